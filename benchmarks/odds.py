@@ -18,13 +18,13 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 
 from rulewright import load
-from rulewright.odds.digits import read_fraction
+from rulewright.dice.digits import read_fraction
 from rulewright.protocol.odds import odds
 
 RUNS = 15
 FEWEST_RUNS = 5  # for jobs that have had ENOUGH_SECONDS by then
 ENOUGH_SECONDS = 8
-MODULES = ("flint", "rulewright.notation.asking")
+MODULES = ("flint", "rulewright.odds.notation")
 
 
 def step(action, **args):

@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 WORK = ROOT / "build" / "mutation"
 NOT_RULES = {"__init__.py", "guide.py", "outcomes.py", "paper.py", "questions.py"}
-DICE = ["core/dice.py", "core/rollers.py", "notation/rolling.py"]
+DICE = ["dice/source.py", "dice/rollers.py", "dice/rolling.py"]
 TESTS = ["tests/rules", "tests/core", "tests/notation/test_rolling.py"]
 
 

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
 from rulewright.core.actions import action, derived
-from rulewright.core.dice import Dice, NeedDice
-from rulewright.core.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
 from rulewright.core.fields import About
 from rulewright.core.guide import Demo, Move, Question, Ruling
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.core.outcomes import Outcome
-from rulewright.core.rollers import Random
 from rulewright.core.ruleset import Options, Ruleset
 from rulewright.core.sheets import Name, NewId, Record, Sheet
+from rulewright.dice.rollers import Random
+from rulewright.dice.source import Dice, NeedDice
 
 if TYPE_CHECKING:
     from rulewright.catalog import load

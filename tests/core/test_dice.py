@@ -6,8 +6,8 @@ from math import comb
 import pytest
 
 from rulewright import Invalid, NeedDice, Random, Sheet, TooBig
-from rulewright.core.dice import Pool
-from rulewright.core.rollers import MAX_COUNTED_DICE, MAX_DICE, Entered, Kept, dice_from, faces_of
+from rulewright.dice.rollers import MAX_COUNTED_DICE, MAX_DICE, Entered, Kept, dice_from, faces_of
+from rulewright.dice.source import Pool
 
 MAYA = Sheet(id="maya", name="Maya")
 

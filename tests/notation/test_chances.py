@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig, notation
-from rulewright.core.rollers import Roller
-from rulewright.notation import asking
+from rulewright.dice.rollers import Roller
+from rulewright.odds import notation as asking
 
 
 class EveryFace(Roller):

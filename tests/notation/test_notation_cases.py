@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rulewright import RulewrightError, notation
-from rulewright.core.rollers import Entered
-from rulewright.notation import asking
+from rulewright.dice.rollers import Entered
+from rulewright.odds import notation as asking
 
 LINES = (Path(__file__).parents[1] / "cases" / "notation.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]

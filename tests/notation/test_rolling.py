@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, NeedDice, Random, RulewrightError, TooBig, notation
-from rulewright.core.dice import Pool
-from rulewright.core.rollers import Entered, faces_of
-from rulewright.notation import rolling
+from rulewright.dice import rolling
+from rulewright.dice.rollers import Entered, faces_of
+from rulewright.dice.source import Pool
 
 
 def roll(text, *faces, **options):

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import load
-from rulewright.core.dice import Pool
+from rulewright.common.budget import Budget
+from rulewright.dice.source import Pool
 from rulewright.odds import solving
 from rulewright.odds.branching import pool_odds
-from rulewright.odds.budget import Budget
 from rulewright.protocol.odds import odds
 from tests.odds.support import Tricky, brute_force, chances, seated, step
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rulewright import NeedDice, NotAllowed
-from rulewright.core.errors import Forbidden
+from rulewright.common.errors import Forbidden
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import time
 import httpx
 import pytest
 
-from rulewright.core.errors import TooBig
+from rulewright.common.errors import TooBig
 from rulewright.web import workers
 
 LONG = {

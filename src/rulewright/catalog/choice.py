@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.catalog.games import game, games, is_game, variant_files
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import did_you_mean, hint, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.core.words import did_you_mean, hint, quoted
 
 
 class RulesChoice(Struct, frozen=True, omit_defaults=True):

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.fields import Field, Group, ListOf, TableOf, Text, Word
 
 NULL = "none"

@@ -10,9 +10,9 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import did_you_mean, unknown
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.words import did_you_mean, unknown
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from rulewright.catalog.choice import RulesChoice, choose
 from rulewright.catalog.documents import NULL, decode, for_toml, means_null, parse_toml, read_bytes
 from rulewright.catalog.games import game, games
-from rulewright.core.errors import BadValue, Invalid, TooBig
+from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.words import hint, listed, quoted
 from rulewright.core.fields import Field, Group, ListOf, Number, TableOf, Text, Word, read_at, read_some
 from rulewright.core.hints import fields_of
 from rulewright.core.sheets import as_json
-from rulewright.core.words import hint, listed, quoted
 
 MAX_BYTES = 5_000_000
 MAX_EXTENDS = 50

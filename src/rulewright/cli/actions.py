@@ -14,13 +14,13 @@ from rulewright.cli.moves import Typed, concerned, flag_for, full_usage, in_orde
 from rulewright.cli.output import harmless, json_option, print_reply
 from rulewright.cli.session import Session, pass_session
 from rulewright.cli.values import as_typed, choices
+from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.words import listed
 from rulewright.core.actions import Action
-from rulewright.core.errors import Invalid, RulewrightError
 from rulewright.core.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.core.words import listed
 
 _INPUT = "input_"  # keeps a game's inputs apart from the command's own parameters
 _PRACTICALLY_ANY = 999  # a bound this far out is not worth a reader's time

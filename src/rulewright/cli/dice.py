@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from rulewright.cli.output import read_line, say
 from rulewright.cli.session import Session
-from rulewright.core.dice import NeedDice, Pool
-from rulewright.core.errors import Invalid
-from rulewright.core.rollers import Entered, Face, Random, faces_of
-from rulewright.core.words import quoted
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
+from rulewright.dice.rollers import Entered, Face, Random, faces_of
+from rulewright.dice.source import NeedDice, Pool
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Send = Callable[[dict[str, Any]], dict[str, Any]]

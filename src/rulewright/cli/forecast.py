@@ -13,14 +13,14 @@ from rulewright.cli.names import game_or_file
 from rulewright.cli.questions import Json, is_notation, is_toml, sheet_fields
 from rulewright.cli.session import Session
 from rulewright.cli.values import read_options
-from rulewright.core.errors import Invalid
+from rulewright.common.budget import Progress
+from rulewright.common.errors import Invalid
+from rulewright.common.words import listed, quoted
 from rulewright.core.fields import Field, ListOf, TableOf, Text, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
-from rulewright.core.words import listed, quoted
 from rulewright.odds import read_scenario
 from rulewright.odds.asking import main_measure
-from rulewright.odds.budget import Progress
 from rulewright.protocol import answer
 from rulewright.protocol import odds as operations
 from rulewright.reports.differences import same_game

@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 # A double quote opens anywhere. A single one opens only at the start of a word or value, and closes at its end.
 _QUOTED = r"""\"([^"]*)"|(?<![^\s=])'(.*?)'(?!\S)"""

@@ -8,13 +8,13 @@ from typing import Any
 from rulewright.cli.lines import quote
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.cli.values import as_typed, choices, read_assignments, read_number, read_value, split_list
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
 from rulewright.core.actions import Action
-from rulewright.core.errors import Invalid
 from rulewright.core.fields import Field, ListOf, Number, SheetInput, TableOf, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import quoted
 
 Typed = dict[str, list[str]]
 """The words given for each input. With + or - after its name, they adjust the sheet's own field of that name."""

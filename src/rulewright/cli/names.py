@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from rulewright.catalog.games import games, is_game
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import id_from, is_id, listed, plain, quoted, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import id_from, is_id, listed, plain, quoted, unknown
 
 _MOST_LISTED = 8
 

@@ -11,7 +11,7 @@ from typing import Any, TextIO, TypedDict, Unpack
 
 import click
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON, for scripts.")
 

@@ -17,7 +17,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from rulewright.cli.lines import last_word, quote, split_line
 from rulewright.cli.output import harmless
 from rulewright.cli.session import Session
-from rulewright.core.errors import RulewrightError
+from rulewright.common.errors import RulewrightError
 
 
 class Completions(Completer):

@@ -11,13 +11,13 @@ from rulewright.cli.actions import flagged, input_options
 from rulewright.cli.moves import place, read_move
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.cli.values import read_assignments, read_number, read_value, split_list
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
-from rulewright.core.words import quoted
 
 Json = dict[str, Any]
 

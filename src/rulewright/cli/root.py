@@ -16,9 +16,9 @@ from rulewright.cli.helping import FittedContext
 from rulewright.cli.names import expand
 from rulewright.cli.output import harmless, print_json, say
 from rulewright.cli.session import SUFFIX, VARIABLE, Session
-from rulewright.core.dice import NeedDice
-from rulewright.core.errors import Invalid, RulewrightError
-from rulewright.core.words import did_you_mean, quoted
+from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.words import did_you_mean, quoted
+from rulewright.dice.source import NeedDice
 
 # To add a command, add a line: its name, then its module in `commands/` and its function. Help keeps this order.
 SECTIONS = {

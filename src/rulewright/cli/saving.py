@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from rulewright.cli.output import harmless, say
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 

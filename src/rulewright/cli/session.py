@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulewright.core.errors import Invalid, RulewrightError
+from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.words import listed
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.words import listed
 
 if TYPE_CHECKING:
     from rulewright.table import Campaign

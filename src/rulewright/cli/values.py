@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 
 from rulewright.cli.names import Aliased, expand, sheet_names
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import plain, quoted
 from rulewright.core.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.core.words import plain, quoted
 
 _TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rulewright.cli.output import say, screen_width
-from rulewright.core.errors import TooBig
+from rulewright.common.errors import TooBig
 
 PATIENCE = 1.0
 """Seconds of work before anything is said about it."""

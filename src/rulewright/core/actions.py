@@ -7,14 +7,14 @@ from typing import Any, TypeVar, get_args, get_type_hints, overload
 
 from msgspec.structs import replace
 
-from rulewright.core.errors import BadValue, Invalid
+from rulewright.common.errors import BadValue, Invalid
+from rulewright.common.words import titled
 from rulewright.core.fields import REQUIRED, Basis, Field, Group, Id, ListOf, SheetInput, read_all
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.outcomes import Done, Outcome
 from rulewright.core.records import Records
 from rulewright.core.running import run
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import titled
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.core.errors import BadValue
-from rulewright.core.words import MAX_ID, hint, is_id, listed, quoted, titled
+from rulewright.common.errors import BadValue
+from rulewright.common.words import MAX_ID, hint, is_id, listed, quoted, titled
 
 Basis = Literal["source", "base", "inferred", "ruling"]
 """Where a rule comes from: the source text, the base game, an analogy, or our reading of a silence."""

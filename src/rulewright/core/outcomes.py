@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from rulewright.core.dice import Pool
+from rulewright.common.words import titled
 from rulewright.core.records import Change
 from rulewright.core.sheets import Record, Sheet, as_json
-from rulewright.core.words import titled
+from rulewright.dice.source import Pool
 
 if TYPE_CHECKING:
     from rulewright.core.ruleset import Ruleset

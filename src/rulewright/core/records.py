@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.words import id_from, unknown
 from rulewright.core.sheets import Record, Sheet, key_for, kind_name
-from rulewright.core.words import id_from, unknown
 
 R = TypeVar("R", bound=Record)
 

@@ -8,19 +8,19 @@ from typing import Annotated, Any, ClassVar, Self, cast, get_type_hints
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rulewright.common.errors import BadValue, Invalid, NotAllowed
+from rulewright.common.words import hint, plain, quoted, unknown
 from rulewright.core.actions import Action, action, guarded
-from rulewright.core.dice import Dice
-from rulewright.core.errors import BadValue, Invalid, NotAllowed
 from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
 from rulewright.core.guide import Demo, Question, Ruling
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.outcomes import in_words
 from rulewright.core.records import Records
-from rulewright.core.rollers import Entered, Face, Random
 from rulewright.core.running import Running
 from rulewright.core.sheets import Name, Record, Sheet, kind_name
-from rulewright.core.words import hint, plain, quoted, unknown
+from rulewright.dice.rollers import Entered, Face, Random
+from rulewright.dice.source import Dice
 
 Condition = Annotated[Name, About("Any words, such as 'prone'.")]
 HeldCondition = Annotated[Name | None, About("The default is all of them.", among=lambda _, sheet: sheet.conditions)]

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from rulewright.core.dice import NeedDice
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.outcomes import Outcome, Report, Several
 from rulewright.core.records import Journal
-from rulewright.core.rollers import Roller
 from rulewright.core.sheets import Sheet
+from rulewright.dice.rollers import Roller
+from rulewright.dice.source import NeedDice
 
 if TYPE_CHECKING:
     from rulewright.core.ruleset import Ruleset

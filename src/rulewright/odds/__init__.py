@@ -1,8 +1,8 @@
 """Exact odds from the very rules that run the table. Knows no game."""
 
+from rulewright.dice.distribution import Distribution
 from rulewright.odds.answers import Odds
 from rulewright.odds.asking import odds, step
-from rulewright.odds.distribution import Distribution
 from rulewright.odds.scenario import read_scenario
 
 __all__ = ["Distribution", "Odds", "odds", "read_scenario", "step"]

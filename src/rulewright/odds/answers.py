@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from rulewright.odds.digits import decimal_text, fraction_text
-from rulewright.odds.distribution import Distribution
+from rulewright.dice.digits import decimal_text, fraction_text
+from rulewright.dice.distribution import Distribution
 from rulewright.odds.scenario import Method
 
 

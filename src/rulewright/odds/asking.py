@@ -7,18 +7,18 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from rulewright.common.budget import Budget, Progress
+from rulewright.common.errors import Invalid, NotAllowed, TooBig
+from rulewright.common.words import id_from
 from rulewright.core.actions import Action
-from rulewright.core.dice import Pool
-from rulewright.core.errors import Invalid, NotAllowed, TooBig
 from rulewright.core.fields import Flag, Number, Word, read_all
 from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import id_from
+from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
 from rulewright.odds.branching import PartlyRolled
-from rulewright.odds.budget import Budget, Progress
 from rulewright.odds.engine import answer
 from rulewright.odds.scenario import Method, Scenario, Step
 

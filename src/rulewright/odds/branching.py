@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import gcd, lcm, log2
 from typing import TypeVar
 
-from rulewright.core.dice import Dice, Pool, Reading
+from rulewright.common.budget import Budget
 from rulewright.core.sheets import Sheet
-from rulewright.odds.budget import Budget
+from rulewright.dice.source import Dice, Pool, Reading
 
 MAX_POOLS = 1_000
 """The most pools that one action may roll. A rule that could roll for ever has no exact odds."""

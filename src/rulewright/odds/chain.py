@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.errors import Endless
+from rulewright.common.errors import Endless
 from rulewright.odds.branching import Branching
 from rulewright.odds.plan import Plan
 from rulewright.odds.steps import Stage

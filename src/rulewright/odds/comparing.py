@@ -8,15 +8,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.core.errors import Endless, Invalid
+from rulewright.common.budget import Budget
+from rulewright.common.errors import Endless, Invalid
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
+from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts
+from rulewright.dice.distribution import in_order
 from rulewright.odds.answers import Odds
-from rulewright.odds.budget import Budget
-from rulewright.odds.digits import decimal_text, fraction_text, fraction_texts
-from rulewright.odds.distribution import in_order
 from rulewright.odds.draft import Draft
 from rulewright.odds.engine import lacking
 from rulewright.odds.sweeping import Axes, can_vary, sweep

@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.errors import Invalid, TooBig
-from rulewright.core.words import quoted
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import quoted
 
 MAX_LENGTH = 2_000
 MAX_DEPTH = 50

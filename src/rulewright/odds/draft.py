@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulewright.common.budget import Budget
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.odds.answers import Odds
-from rulewright.odds.budget import Budget
 from rulewright.odds.engine import answer
 from rulewright.odds.scenario import Scenario
 

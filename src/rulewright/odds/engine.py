@@ -10,11 +10,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.core.errors import RulewrightError, TooBig
+from rulewright.common.budget import Budget
+from rulewright.common.errors import RulewrightError, TooBig
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.answers import Odds
 from rulewright.odds.branching import Branching
-from rulewright.odds.budget import Budget
 from rulewright.odds.chain import Chain, Ending
 from rulewright.odds.plan import Plan
 from rulewright.odds.scenario import Scenario

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import splu
 
+from rulewright.dice.digits import DECIMAL_DIGITS
 from rulewright.odds.chain import Chain, Ending
-from rulewright.odds.digits import DECIMAL_DIGITS
 
 NEGLIGIBLE = 1e-12
 """With no ceiling, rounds are counted until the chance of playing on is less than this."""

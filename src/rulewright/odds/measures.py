@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.fields import Field, Flag, ListOf, Number, Whole, Word
-from rulewright.core.words import hint, quoted, unknown
 from rulewright.odds.conditions import Call, Comparison, Logic, Node, Path, parse
 
 MAX_MEASURES = 50

@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import unknown
 from rulewright.core.fields import Field, Text, Word
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, key_for
-from rulewright.core.words import unknown
 from rulewright.odds.conditions import Comparison, Node, Path, paths_in
 from rulewright.odds.measures import Reader
 from rulewright.odds.replaying import Replayer

@@ -5,10 +5,10 @@ from functools import partial
 from math import floor
 from typing import Any
 
-from rulewright.core.dice import Dice
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import unknown
 from rulewright.core.fields import Field, Flag, Number, Whole, Word
-from rulewright.core.words import unknown
+from rulewright.dice.source import Dice
 from rulewright.odds import measures
 from rulewright.odds.conditions import Call, Comparison, Logic, Node, Path, parse, paths_in, uses
 from rulewright.odds.measures import Lacking, Reader

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
-from rulewright.odds.budget import Budget
+from rulewright.common.budget import Budget
 
 _GUESS_BITS = 48
 _LEAST_GAIN = 4

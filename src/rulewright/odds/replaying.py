@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.actions import Action
-from rulewright.core.dice import Dice
-from rulewright.core.errors import Invalid, NotAllowed
 from rulewright.core.records import Records
 from rulewright.core.running import Running
 from rulewright.core.sheets import Record, Sheet, key_for
+from rulewright.dice.source import Dice
 from rulewright.odds.veils import Peek, Veil, see_through
 from rulewright.odds.world import Edit, OutOfReach, Reach, Slot, World, frozen, out_of_range
 

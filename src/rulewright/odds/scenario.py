@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.core.fields import MAX_NUMBER, About
 
 MAX_STEPS = 1_000

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from rulewright.core.dice import Dice, Reading
-from rulewright.core.rollers import Random
+from rulewright.common.budget import Budget
 from rulewright.core.sheets import Sheet
+from rulewright.dice.rollers import Random
+from rulewright.dice.source import Dice, Reading
 from rulewright.odds.branching import MAX_POOLS, PoolKey, pool_odds
-from rulewright.odds.budget import Budget
 from rulewright.odds.plan import Plan
 from rulewright.odds.steps import Stage
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
-from rulewright.odds.budget import Budget
+from rulewright.common.budget import Budget
 from rulewright.odds.chain import Chain, Ending
 
 _INVERTED = 16  # a part this small is inverted, since the same one tends to come up again and again

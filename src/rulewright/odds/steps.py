@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import gcd
 from typing import Any
 
-from rulewright.core.errors import NotAllowed
+from rulewright.common.errors import NotAllowed
 from rulewright.odds.branching import Branching
 from rulewright.odds.replaying import Effect, Replayer
 from rulewright.odds.world import Reach, Slot, World

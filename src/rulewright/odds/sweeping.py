@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.core.errors import BadValue, Endless, Invalid, TooBig
+from rulewright.common.budget import Budget
+from rulewright.common.errors import BadValue, Endless, Invalid, TooBig
+from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.fields import Field, ListOf, Number, Text, read_all, read_at
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.words import hint, quoted, unknown
-from rulewright.odds.budget import Budget
 from rulewright.odds.draft import Draft
 from rulewright.odds.scenario import Scenario
 

@@ -10,13 +10,13 @@ from typing import Any, cast
 from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.budget import Budget
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.fields import read_at
 from rulewright.core.hints import fields_of
 from rulewright.core.records import R, Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet, key_for
-from rulewright.odds.budget import Budget
 
 _SLOT_BITS = 23
 

@@ -8,16 +8,16 @@ from msgspec import Struct
 
 from rulewright.catalog import RulesChoice, load_variants
 from rulewright.catalog.games import games, variant_files
-from rulewright.core.errors import Forbidden, Invalid, RulewrightError
+from rulewright.common.errors import Forbidden, Invalid, RulewrightError
+from rulewright.common.words import hint, quoted
 from rulewright.core.fields import Text, read_at
 from rulewright.core.records import Records
-from rulewright.core.words import hint, quoted
 from rulewright.protocol import in_campaign, stateless
 from rulewright.protocol.operations import Call, Reply
 from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign, View
-from rulewright.table.sitting import digest
 from rulewright.table.state import decoded
+from rulewright.table.transaction import digest
 
 QUESTIONS = ("odds", "compare", "sweep")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from rulewright.catalog import choose
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.core.fields import About
 from rulewright.core.sheets import as_json
 from rulewright.protocol.operations import (
@@ -25,7 +25,7 @@ from rulewright.protocol.operations import (
 )
 from rulewright.protocol.stateless import roll_notation
 from rulewright.store import Entry
-from rulewright.table import amending, hosting, people, playing, requests, secrets, undoing
+from rulewright.table import amending, hosting, players, playing, requests, secrets, undoing
 from rulewright.table.playing import Play
 from rulewright.table.state import Request
 
@@ -255,19 +255,19 @@ def evening(call: Call, *, do: Literal["start", "end"]) -> Reply:
 @OPERATIONS.writing
 def claim(call: Call, *, sheet: str) -> Reply:
     """As a player, pick a character that nobody has."""
-    people.claim(call.sitting, sheet)
+    players.claim(call.sitting, sheet)
     return _result(call)
 
 
 @OPERATIONS.writing
 def assign(call: Call, *, sheet: str, player: str | None = None) -> Reply:
     """Give a character to a player, or with none, take it back."""
-    people.assign(call.sitting, sheet, player)
+    players.assign(call.sitting, sheet, player)
     return _result(call)
 
 
 @OPERATIONS.writing
 def remove_player(call: Call, *, player: str) -> Reply:
     """Send a player away. Their characters stay."""
-    people.remove(call.sitting, player)
+    players.remove(call.sitting, player)
     return {}

@@ -6,14 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.catalog.choice import choose
-from rulewright.core.errors import BadValue, Invalid
+from rulewright.common.budget import Budget, Progress
+from rulewright.common.errors import BadValue, Invalid
+from rulewright.common.words import quoted
 from rulewright.core.fields import About, Field, ListOf, TableOf, read_all
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import quoted
 from rulewright.odds import comparing, sweeping
-from rulewright.odds.budget import Budget, Progress
 from rulewright.odds.draft import Draft
 from rulewright.odds.scenario import Scenario
 
@@ -43,7 +43,7 @@ def odds(
 ) -> Json:
     """The odds of one question."""
     if "notation" in request:
-        from rulewright.notation import asking
+        from rulewright.odds import notation as asking
 
         return asking.answer(request, progress)
     name, draft, _ = _read(request, campaign)

@@ -7,12 +7,12 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 
 from msgspec import Struct
 
-from rulewright.core.errors import Forbidden
+from rulewright.common.errors import Forbidden
 from rulewright.core.fields import REQUIRED, About, Field, read_all
 from rulewright.core.hints import describe
-from rulewright.core.rollers import MAX_DICE, Roller, dice_from
+from rulewright.dice.rollers import MAX_DICE, Roller, dice_from
 from rulewright.table import Campaign, View
-from rulewright.table.sitting import Sitting
+from rulewright.table.transaction import Sitting
 
 Reply = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Reply])

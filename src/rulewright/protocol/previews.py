@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rulewright.core.dice import NeedDice, Pool
-from rulewright.core.errors import RulewrightError
-from rulewright.core.rollers import Entered, Kept
+from rulewright.common.errors import RulewrightError
+from rulewright.dice.rollers import Entered, Kept
+from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.asking import main_measure, preview
 from rulewright.protocol.operations import Call, Reply
 from rulewright.table import permissions, requests, secrets

@@ -3,13 +3,13 @@
 from typing import Annotated, Any
 
 from rulewright.catalog import choose
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.core.fields import About
 from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records
-from rulewright.core.rollers import Roller, dice_from
 from rulewright.core.running import perform
 from rulewright.core.sheets import Sheet, as_json, kind_name
+from rulewright.dice.rollers import Roller, dice_from
 from rulewright.protocol.operations import (
     Args,
     Each,

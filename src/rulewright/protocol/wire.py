@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
 
 MAX_REQUEST_BYTES = 4_000_000
 MAX_NESTING = 32

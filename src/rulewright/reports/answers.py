@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulewright.dice.digits import fraction_text, read_fraction
+from rulewright.dice.distribution import in_order
 from rulewright.odds import Distribution
-from rulewright.odds.digits import fraction_text, read_fraction
-from rulewright.odds.distribution import in_order
 from rulewright.reports.numbers import number, percent, value_text
 
 Json = Mapping[str, Any]

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from rulewright.catalog import RulesChoice
-from rulewright.core.errors import Endless, Invalid, TooBig
+from rulewright.common.errors import Endless, Invalid, TooBig
+from rulewright.common.words import counted, listed
 from rulewright.core.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.core.words import counted, listed
 from rulewright.reports.answers import MEAN, ROUNDS, TRUE, Answer, Figure, Json, figures, measured
 from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, Table
 from rulewright.reports.charts import Chart, Series

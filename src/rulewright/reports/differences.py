@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from rulewright.common.words import titled
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.core.words import titled
 
 _ABSENT: Any = object()
 

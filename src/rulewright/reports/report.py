@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rulewright.odds.digits import decimal_text, read_fraction
+from rulewright.dice.digits import decimal_text, read_fraction
 from rulewright.reports import spreads
 from rulewright.reports.answers import Answer, Json, measured
 from rulewright.reports.blocks import Block, Paragraph

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.odds.digits import fraction_text
+from rulewright.dice.digits import fraction_text
 from rulewright.reports.answers import MEAN, ROUNDS, TRUE, Answer, Figure, all_values, figures
 from rulewright.reports.blocks import Block, Paragraph, Table
 from rulewright.reports.charts import MOST_BARS, Chart, Series

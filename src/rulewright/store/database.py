@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from rulewright.core.errors import Invalid, StorageError
+from rulewright.common.errors import Invalid, StorageError
 from rulewright.store import schema
 
 PATIENCE = 8.0

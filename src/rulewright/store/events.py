@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.dice import Pool
+from rulewright.dice.source import Pool
 
 BOOKKEEPING = frozenset({"start", "request", "player"})
 """Kinds of event that keep the table running, but are no part of the story. Undo and the log skip them."""

@@ -6,16 +6,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.core.dice import Pool
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.fields import Word, read_at
 from rulewright.core.outcomes import Outcome, Report
-from rulewright.core.rollers import Kept, Random, Roller
+from rulewright.dice.rollers import Kept, Random, Roller
+from rulewright.dice.source import Pool
 from rulewright.store import Entry
 from rulewright.table import undoing
 from rulewright.table.playing import Play, commit
-from rulewright.table.sitting import Sitting
 from rulewright.table.state import HIDDEN, State
+from rulewright.table.transaction import Sitting
 
 MAX_NUDGES = 4_000
 

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any, Self
 
 from rulewright.catalog import RulesChoice, choose
-from rulewright.core.errors import Forbidden, Invalid, RulewrightError
+from rulewright.common.errors import Forbidden, Invalid, RulewrightError
 from rulewright.core.fields import Text, read_at
 from rulewright.core.outcomes import Outcome
-from rulewright.core.rollers import Face, dice_from
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
+from rulewright.dice.rollers import Face, dice_from
 from rulewright.store import Entry, Event, Store
 from rulewright.store.database import Database
-from rulewright.table import hosting, people, playing, secrets, undoing
+from rulewright.table import hosting, playing, secrets, undoing
+from rulewright.table import players as people
 from rulewright.table.playing import Play
-from rulewright.table.sitting import Sitting, now
 from rulewright.table.state import GM, RULES, TITLE, Actor, State
+from rulewright.table.transaction import Sitting, now
 from rulewright.table.view import SeenEvent, View
 
 

@@ -7,7 +7,7 @@ from msgspec import ValidationError
 from msgspec.structs import asdict, replace
 
 from rulewright.catalog import RulesChoice
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.fields import Field, read_some
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words, tell_change
@@ -15,8 +15,8 @@ from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
 from rulewright.store import Entry
 from rulewright.table import secrets
-from rulewright.table.sitting import Sitting, now
 from rulewright.table.state import EVENING, RULES, SCENE, SETTINGS, Settings, decoded
+from rulewright.table.transaction import Sitting, now
 
 
 def change_rules(sitting: Sitting, choice: RulesChoice) -> Entry:

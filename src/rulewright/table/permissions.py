@@ -6,16 +6,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.core.actions import Action
-from rulewright.core.dice import NeedDice
-from rulewright.core.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.core.outcomes import Report
-from rulewright.core.rollers import Entered
 from rulewright.core.sheets import Sheet
+from rulewright.dice.rollers import Entered
+from rulewright.dice.source import NeedDice
 from rulewright.table import secrets
 from rulewright.table.playing import Play
-from rulewright.table.sitting import Sitting
 from rulewright.table.state import SCENE, SHEET
+from rulewright.table.transaction import Sitting
 
 MAX_SHEETS_EACH = 50
 

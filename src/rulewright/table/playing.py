@@ -6,17 +6,17 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.core.errors import NotAllowed, TooBig
+from rulewright.common.errors import NotAllowed, TooBig
+from rulewright.common.words import counted, listed
 from rulewright.core.outcomes import Outcome, Report
 from rulewright.core.records import Change
-from rulewright.core.rollers import Roller
 from rulewright.core.running import perform
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.core.words import counted, listed
+from rulewright.dice.rollers import Roller
 from rulewright.store import Entry
-from rulewright.table import people, secrets
-from rulewright.table.sitting import Sitting, digests
+from rulewright.table import players, secrets
 from rulewright.table.state import HIDDEN, RULES, SHEET, State
+from rulewright.table.transaction import Sitting, digests
 
 MAX_SHEETS = 10_000
 
@@ -82,7 +82,7 @@ def commit(
         **more,
     )
     for id in made if "amends" not in more else ():
-        people.hand_over(sitting, id, state.owners.get(source, maker), secret=secret)
+        players.hand_over(sitting, id, state.owners.get(source, maker), secret=secret)
     return entry
 
 
@@ -99,7 +99,7 @@ def add(sitting: Sitting, sheets: Sequence[Sheet], *, hidden: bool = False, secr
     story = f"New in the story: {names}."
     entry = sitting.log("add", story=story, gist=story, read=read, secret=secret, veiled=made if hidden else [])
     for id in state.owners.keys() & made:
-        people.hand_over(sitting, id, "", secret=secret)
+        players.hand_over(sitting, id, "", secret=secret)
     return entry
 
 

@@ -7,16 +7,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.core.dice import NeedDice, Pool
-from rulewright.core.errors import Forbidden, Invalid, NotAllowed, TooBig
+from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
+from rulewright.common.words import listed
 from rulewright.core.fields import ListOf
-from rulewright.core.rollers import Entered, Kept, Random, Roller
-from rulewright.core.words import listed
+from rulewright.dice.rollers import Entered, Kept, Random, Roller
+from rulewright.dice.source import NeedDice, Pool
 from rulewright.store import Entry
 from rulewright.table import permissions, secrets
 from rulewright.table.playing import Play, commit
-from rulewright.table.sitting import Sitting
 from rulewright.table.state import REQUEST, Request, State
+from rulewright.table.transaction import Sitting
 
 MAX_REQUESTS = 500
 

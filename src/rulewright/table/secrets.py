@@ -5,8 +5,8 @@ from typing import Any
 
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
-from rulewright.table.sitting import Sitting, digests
 from rulewright.table.state import HIDDEN, MASK, SHEET, State
+from rulewright.table.transaction import Sitting, digests
 
 
 def unseen(state: State) -> set[str]:

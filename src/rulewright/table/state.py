@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Struct, convert, json
 
 from rulewright.catalog import RulesChoice
-from rulewright.core.dice import Pool
 from rulewright.core.fields import About
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, as_json, kind_name
+from rulewright.dice.source import Pool
 
 RULES, TITLE, SETTINGS, SCENE, EVENING = "@rules", "@title", "@settings", "@scene", "@evening"
 SHEET, PLAYER, REQUEST = "sheet/", "@player/", "@request/"

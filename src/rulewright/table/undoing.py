@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rulewright.core.errors import Forbidden, Invalid, NotAllowed
+from rulewright.common.errors import Forbidden, Invalid, NotAllowed
+from rulewright.common.words import counted
 from rulewright.core.outcomes import narrate
-from rulewright.core.words import counted
 from rulewright.store import Entry, Event
-from rulewright.table.sitting import Sitting, digest
+from rulewright.table.transaction import Sitting, digest
 
 
 def undo(sitting: Sitting, number: int | None = None, *, cascade: bool = False) -> Entry:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.core.dice import Pool
+from rulewright.common.words import listed
 from rulewright.core.fields import Field
 from rulewright.core.layout import TurnOrder
 from rulewright.core.outcomes import narrate
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import listed
+from rulewright.dice.source import Pool
 from rulewright.store import Entry, Event
 from rulewright.store.events import BOOKKEEPING
 from rulewright.table import secrets

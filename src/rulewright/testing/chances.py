@@ -5,13 +5,13 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from rulewright.core.errors import NotAllowed, RulewrightError, TooBig
+from rulewright.common.errors import NotAllowed, RulewrightError, TooBig
 from rulewright.core.fields import Flag, Text, Whole, Word
 from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records
-from rulewright.core.rollers import Random
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
+from rulewright.dice.rollers import Random
 from rulewright.protocol import odds
 from rulewright.testing.playing import Nonconforming, Played, copies, replay, require
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rulewright.catalog import RulesChoice, choose
 from rulewright.catalog.games import offered
-from rulewright.core.errors import RulewrightError
+from rulewright.common.errors import RulewrightError
 from rulewright.core.guide import Demo
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset

@@ -6,14 +6,14 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from rulewright.common.errors import Invalid
+from rulewright.common.words import id_from
 from rulewright.core.actions import Action
-from rulewright.core.errors import Invalid
 from rulewright.core.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.guide import Move
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import id_from
 
 _WORDS = ("Ash", "Birch", "Cedar Elm", "Fir", "Hazel", "Larch")
 _AWKWARD = (*"aZ7 ,;'\"=+-@()[]{}<>*_#\\\n\r\t\0é雪😀\xa0\u2028", "none", "1.0")

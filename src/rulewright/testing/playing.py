@@ -6,17 +6,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.dice import Dice, Pool
-from rulewright.core.errors import Invalid, RulewrightError, TooBig
+from rulewright.common.errors import Invalid, RulewrightError, TooBig
 from rulewright.core.guide import Move
 from rulewright.core.hints import fields_of
 from rulewright.core.layout import Meter, Tags, Track, Value, Values
 from rulewright.core.outcomes import Outcome, Report, narrate
 from rulewright.core.records import Records
-from rulewright.core.rollers import Face, Random, faces_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.running import perform
 from rulewright.core.sheets import Record, Sheet
+from rulewright.dice.rollers import Face, Random, faces_of
+from rulewright.dice.source import Dice, Pool
 from rulewright.testing.making import Maker
 
 _TRIES = 6

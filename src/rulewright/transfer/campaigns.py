@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import DecodeError, Raw, Struct, json
 
 from rulewright.catalog.documents import check_size, decode
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.store import FORMAT, Entry, Store
 from rulewright.store.database import Database
 from rulewright.table import Campaign, View

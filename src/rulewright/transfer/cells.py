@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from rulewright.catalog.documents import beyond_defaults, for_toml
-from rulewright.core.errors import BadValue
+from rulewright.common.errors import BadValue
 from rulewright.core.fields import Field, Group, ListOf, Text
 from rulewright.core.sheets import as_json
 from rulewright.transfer.typed import understand

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from rulewright.core.errors import BadValue, Invalid
+from rulewright.common.errors import BadValue, Invalid
+from rulewright.common.words import hint, quoted
 from rulewright.core.fields import Field, Group, Id, ListOf, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import hint, quoted
 from rulewright.transfer.typed import heading, headings, understand
 
 MAX_PROBLEMS_SHOWN = 10

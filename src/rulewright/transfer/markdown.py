@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from rulewright.core.dice import Pool
+from rulewright.dice.source import Pool
 from rulewright.table import GM, Actor, Campaign, SeenEvent, View
 
 _ANY_PLAYER = Actor("any player", "")

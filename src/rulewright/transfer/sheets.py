@@ -7,9 +7,9 @@ from pathlib import PurePath
 from typing import Any
 
 from rulewright.catalog.documents import check_size, decode, parse_toml
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import counted, id_from, unknown
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.words import counted, id_from, unknown
 from rulewright.table.playing import MAX_SHEETS
 from rulewright.transfer.entries import MAX_PROBLEMS_SHOWN, Entry, Forms
 from rulewright.transfer.spreadsheets import read_csv, write_csv

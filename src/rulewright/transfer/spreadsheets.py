@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
 from rulewright.core.fields import ListOf
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import quoted
 from rulewright.transfer.cells import read_cell, write_cell
 from rulewright.transfer.entries import MAX_PROBLEMS_SHOWN, Entry, Forms, stated_fields
 

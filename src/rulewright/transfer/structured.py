@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rulewright.catalog.documents import for_toml
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import is_id, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import is_id, quoted
 from rulewright.transfer.entries import Entry, Forms, stated_fields
 
 _BESIDE_SHEETS = {"id", "op", "outcome", "narration", "event", "warnings"}

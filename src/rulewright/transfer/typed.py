@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rulewright.catalog.documents import means_null
-from rulewright.core.errors import BadValue
+from rulewright.common.errors import BadValue
 from rulewright.core.fields import Field, Flag, Group, ListOf, Number, TableOf, Text, Whole, Word
 
 _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "1.0", "x", "✓"), True) | dict.fromkeys(

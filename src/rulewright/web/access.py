@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from rulewright.core.errors import Forbidden
+from rulewright.common.errors import Forbidden
 from rulewright.table import GM, Actor, Campaign
 from rulewright.web.host import Host
 from rulewright.web.seats import digest, same_token

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from rulewright import protocol
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.table import Actor, Campaign, View
 from rulewright.web.access import Role, host, route, run, visitor
 from rulewright.web.feed import RELOAD

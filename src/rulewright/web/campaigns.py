@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright.catalog import choose, game, games
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Name
 from rulewright.web.access import Role, host, route

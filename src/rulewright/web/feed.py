@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rulewright import protocol
-from rulewright.core.errors import RulewrightError
+from rulewright.common.errors import RulewrightError
 from rulewright.table import Actor, Campaign, View
 
 POLL_SECONDS = 0.05

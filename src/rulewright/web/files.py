@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import transfer
-from rulewright.core.words import id_from
+from rulewright.common.words import id_from
 from rulewright.table import Actor, Campaign
 from rulewright.web import campaigns
 from rulewright.web.access import Role, host, route, run, visitor

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from rulewright.core.errors import StorageError
+from rulewright.common.errors import StorageError
 from rulewright.table import Campaign
 from rulewright.web.feed import RELOAD, Feed
 from rulewright.web.network import Network
+from rulewright.web.recent_campaigns import Shelf
 from rulewright.web.seats import Seats
-from rulewright.web.shelf import Shelf
 from rulewright.web.workers import Workers
 
 TURN_SECONDS = 0.002

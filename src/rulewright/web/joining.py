@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.sheets import Name
 from rulewright.table import Campaign, View
 from rulewright.web.access import Role, cookie_name, host, remember, route, token_of, visitor

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import uvicorn
 from starlette.types import ASGIApp
 
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 
 LOOPBACK = "127.0.0.1"
 MAX_HEAD_BYTES = 500_000

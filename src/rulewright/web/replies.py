@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright import protocol
-from rulewright.core.errors import Forbidden, RulewrightError, StorageError
+from rulewright.common.errors import Forbidden, RulewrightError, StorageError
 from rulewright.core.hints import describe
 
 MAX_BODY = protocol.MAX_REQUEST_BYTES

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from typing import Literal, NamedTuple
 
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.table import Actor, Campaign
 
 MAX_CLAIMS = 50

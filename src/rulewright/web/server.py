@@ -9,7 +9,7 @@ from pathlib import Path
 from rulewright.web.app import make_app
 from rulewright.web.host import Host
 from rulewright.web.network import Network
-from rulewright.web.shelf import Shelf
+from rulewright.web.recent_campaigns import Shelf
 
 
 class Server:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from rulewright.core.errors import RulewrightError, TooBig
+from rulewright.common.errors import RulewrightError, TooBig
 
 MAX_WORKERS = 4
 MAX_WORKERS_EACH = 2

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import click
 
 from rulewright.cli.session import Session, pass_session
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.protocol import MAX_REQUEST_BYTES, reply_to
 
 

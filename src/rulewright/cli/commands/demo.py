@@ -14,7 +14,7 @@ from rulewright.cli.names import pick
 from rulewright.cli.output import narrate, say, screen_width
 from rulewright.cli.session import SUFFIX, Session, pass_session
 from rulewright.cli.typeset import draw
-from rulewright.core.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.guide import Demo
 from rulewright.protocol import answer
 from rulewright.table import Campaign, View

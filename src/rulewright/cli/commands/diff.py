@@ -12,7 +12,7 @@ from rulewright.cli.completing import complete_game
 from rulewright.cli.names import game_or_file
 from rulewright.cli.saving import FILE, save
 from rulewright.cli.values import read_options
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 _BY_ENDING = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
 

@@ -10,9 +10,9 @@ from rulewright.cli.names import expand, find_sheet, game_or_file
 from rulewright.cli.output import json_option, narrate, print_json, say
 from rulewright.cli.saving import FILE, save
 from rulewright.cli.session import Session, pass_session
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import counted, listed
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import counted, listed
 
 _force = click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 

@@ -14,10 +14,10 @@ from rulewright.cli.names import expand, pick
 from rulewright.cli.output import json_option, narrate, print_json, print_reply, read_line, say
 from rulewright.cli.session import Session, pass_session
 from rulewright.cli.values import choices
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.words import counted, quoted
 from rulewright.core.actions import Action
-from rulewright.core.errors import Invalid, NotAllowed
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.words import counted, quoted
 
 Event = dict[str, Any]
 

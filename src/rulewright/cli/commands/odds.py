@@ -16,8 +16,8 @@ from rulewright.cli.names import matches
 from rulewright.cli.output import harmless, json_option, print_json, screen_width
 from rulewright.cli.saving import FILE, save
 from rulewright.cli.session import Session, pass_session
-from rulewright.core.errors import Invalid, NotAllowed
-from rulewright.core.words import counted
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.words import counted
 
 if TYPE_CHECKING:
     from rulewright.cli.forecast import Forecast

@@ -9,7 +9,7 @@ from rulewright.cli.lines import split_line
 from rulewright.cli.output import say
 from rulewright.cli.root import FAILED, root, run
 from rulewright.cli.session import Session, pass_session
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 _LEAVE = ("quit", "exit", "q")
 _OWN_WORDS = """\

@@ -11,9 +11,9 @@ from rulewright.cli.names import game_or_file, new_sheet, pick
 from rulewright.cli.output import json_option, print_json, print_reply, say
 from rulewright.cli.session import Session, pass_session
 from rulewright.cli.values import read_assignments, read_options
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
+from rulewright.common.words import listed
 from rulewright.core.hints import fields_of
-from rulewright.core.words import listed
 from rulewright.table import Campaign
 
 

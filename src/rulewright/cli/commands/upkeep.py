@@ -9,8 +9,8 @@ import click
 
 from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.session import Session, pass_session
-from rulewright.core.errors import StorageError
-from rulewright.core.words import counted
+from rulewright.common.errors import StorageError
+from rulewright.common.words import counted
 from rulewright.store.database import Database
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rulewright import About, Invalid, Name, NotAllowed, action
-from rulewright.core.words import counted
+from rulewright.common.words import counted
 from rulewright.rulesets.acid_age.figures import Involved
 from rulewright.rulesets.acid_age.outcomes import Check, Harm, Resistance, Strike, Treatment, TurnEnd
 from rulewright.rulesets.acid_age.reactions import GM, Reactions, named

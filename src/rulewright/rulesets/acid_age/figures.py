@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rulewright import About, Invalid, NotAllowed, Ruleset, derived
-from rulewright.core.words import plain, quoted
+from rulewright.common.words import plain, quoted
 from rulewright.rulesets.acid_age.options import AcidAgeOptions
 from rulewright.rulesets.acid_age.sheets import MOST, Combatant, Figure, Member, Mob, Stat
 

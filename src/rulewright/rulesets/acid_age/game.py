@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from msgspec.structs import asdict
 
 from rulewright import About, Name, NewId, NotAllowed, action
-from rulewright.core.words import id_from, listed, plain
+from rulewright.common.words import id_from, listed, plain
 from rulewright.rulesets.acid_age import guide
+from rulewright.rulesets.acid_age.layout import Paper
 from rulewright.rulesets.acid_age.options import AcidAgeOptions
-from rulewright.rulesets.acid_age.paper import Paper
 from rulewright.rulesets.acid_age.reactions import named
 from rulewright.rulesets.acid_age.sheets import (
     STATS,

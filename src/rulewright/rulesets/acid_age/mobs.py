@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from rulewright import About, Invalid, NewId, NotAllowed, action
-from rulewright.core.words import counted
+from rulewright.common.words import counted
 from rulewright.rulesets.acid_age.figures import Figures
 from rulewright.rulesets.acid_age.sheets import Member, Mob
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rulewright import Outcome
-from rulewright.core.words import counted
+from rulewright.common.words import counted
 from rulewright.rulesets.acid_age.sheets import Hazard
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar
 from msgspec.structs import replace
 
 from rulewright import About, Invalid, Name, NewId, NotAllowed, action
-from rulewright.core.words import id_from, plain, unknown
+from rulewright.common.words import id_from, plain, unknown
 from rulewright.rulesets.acid_age.figures import Involved
 from rulewright.rulesets.acid_age.mobs import Mobs
 from rulewright.rulesets.acid_age.outcomes import PowerUsed, Reaction, ReactionRoll

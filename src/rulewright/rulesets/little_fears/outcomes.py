@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rulewright import About, Outcome
-from rulewright.core.words import counted, listed, signed
+from rulewright.common.words import counted, listed, signed
 
 Result = Literal["success", "cost", "failure"]
 Extra = Literal["scream", "accident"]

@@ -3,7 +3,7 @@
 from typing import Annotated, Generic, TypeVar
 
 from rulewright import About, Invalid, NotAllowed, Ruleset, action, derived
-from rulewright.core.words import hint, plain, quoted
+from rulewright.common.words import hint, plain, quoted
 from rulewright.rulesets.little_fears.options import HealthRow, SharedOptions
 from rulewright.rulesets.little_fears.outcomes import AnyQuiz, Belief, Boxed, Modifier, TableRoll
 from rulewright.rulesets.little_fears.sheets import NO_EDGE, AnyKid, Edge, Stat

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Struct
 
 from rulewright import About, Name, Sheet
-from rulewright.core.words import plain
+from rulewright.common.words import plain
 
 Stat = Literal["hands", "feet", "muscle", "smarts", "spirit"]
 STATS: tuple[Stat, ...] = get_args(Stat)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rulewright import protocol
 from rulewright.catalog import RulesChoice, choose
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.core.fields import About
 from rulewright.core.guide import Question
 from rulewright.core.hints import describe

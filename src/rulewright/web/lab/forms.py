@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
+from rulewright.common.words import titled
 from rulewright.core.fields import About, Field, Flag, Group, ListOf, Number, SheetInput, TableOf
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.core.words import titled
 from rulewright.odds.scenario import Scenario, Step
 from rulewright.web.lab.experiment import Experiment, Side
 from rulewright.web.pages.controls import Choices, Control, control, default_of

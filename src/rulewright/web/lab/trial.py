@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from rulewright import protocol
-from rulewright.core.words import counted
+from rulewright.common.words import counted
 from rulewright.reports.answers import MEAN, ROUNDS, TRUE, figures, measured
 from rulewright.reports.blocks import Block
 from rulewright.reports.charts import Chart, draw

@@ -13,8 +13,8 @@ from starlette.responses import HTMLResponse, Response
 
 from rulewright.catalog import choose
 from rulewright.catalog.house_rules import write_house_rules
-from rulewright.core.errors import Invalid, RulewrightError
-from rulewright.core.words import id_from
+from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.words import id_from
 from rulewright.reports.differences import same_game
 from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run

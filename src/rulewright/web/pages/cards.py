@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulewright.common.words import unknown
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Id, SheetInput
 from rulewright.core.layout import Part, Value
-from rulewright.core.words import unknown
 from rulewright.table import SeenSheet, View
 
 

@@ -9,12 +9,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.words import unknown
 from rulewright.core.actions import Action
-from rulewright.core.errors import Invalid, NotAllowed
 from rulewright.core.fields import Field, Id, ListOf, Number
 from rulewright.core.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.core.words import unknown
 from rulewright.table import Actor, Campaign, View
 from rulewright.web import campaigns, joining
 from rulewright.web.access import host, run

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulewright.common.errors import Forbidden
 from rulewright.core.actions import Action
-from rulewright.core.errors import Forbidden
 from rulewright.core.fields import Field, Id, ListOf, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words

@@ -5,10 +5,10 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rulewright.core.errors import Forbidden, Invalid
+from rulewright.common.errors import Forbidden, Invalid
+from rulewright.common.words import unknown
 from rulewright.core.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.hints import fields_of
-from rulewright.core.words import unknown
 from rulewright.table import Campaign, View
 from rulewright.web.access import Role, host, token_of, visitor
 from rulewright.web.pages import cards, forms, story

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from rulewright.core.dice import Pool
-from rulewright.core.words import counted
+from rulewright.common.words import counted
+from rulewright.dice.source import Pool
 from rulewright.table import GM, SeenEvent, SeenRequest, View
 
 MAX_DICE_DRAWN = 24

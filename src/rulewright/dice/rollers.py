@@ -7,11 +7,11 @@ from struct import unpack
 
 from msgspec.structs import replace
 
-from rulewright.core.dice import Dice, NeedDice, Pool, Reading
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import counted, quoted
 from rulewright.core.fields import Whole, read_all
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import counted, quoted
+from rulewright.dice.source import Dice, NeedDice, Pool, Reading
 
 MAX_DICE = 100_000
 MAX_COUNTED_DICE = 100_000_000

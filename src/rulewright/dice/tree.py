@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 
 def _divide(top: int, bottom: int) -> int:

@@ -8,9 +8,9 @@ must be remembered is what the sieves hold, and the total of the dice that are t
 from collections import defaultdict
 from collections.abc import Iterable
 
-from rulewright.notation import tree
-from rulewright.notation.dice_odds import DieOdds
-from rulewright.notation.weights import Weights, certain
+from rulewright.dice import tree
+from rulewright.dice.dice_odds import DieOdds
+from rulewright.dice.weights import Weights, certain
 
 Held = tuple[tuple[int, ...], ...]
 """What each stage holds, in order of value."""

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 from rulewright.core.sheets import as_json
-from rulewright.odds.digits import decimal_text, fraction_texts
+from rulewright.dice.digits import decimal_text, fraction_texts
 
 _SHOWN = 20
 

@@ -2,8 +2,8 @@
 
 import re
 
-from rulewright.core.errors import Invalid
-from rulewright.core.words import quoted
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
 
 _FOREIGN_MODIFIER = r"[a-z]+[0-9]|(?:kh|kl|dh|dl|cs|ro|xo)(?:\s|$)"
 _NOT_A_WORD = r"[!%^&|=\\)\]{}]|[.,(\s-]*[0-9]+(?![0-9a-z])|x\s+[0-9]"

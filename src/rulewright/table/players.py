@@ -4,13 +4,13 @@ import os
 
 from msgspec.structs import replace
 
-from rulewright.core.errors import Forbidden, TooBig
+from rulewright.common.errors import Forbidden, TooBig
+from rulewright.common.words import unknown
 from rulewright.core.fields import Text, read_at
 from rulewright.core.sheets import Sheet
-from rulewright.core.words import unknown
 from rulewright.table import secrets
-from rulewright.table.sitting import Sitting
 from rulewright.table.state import PLAYER, Actor, Player
+from rulewright.table.transaction import Sitting
 
 MAX_PLAYERS = 200
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from rulewright.catalog import game, games
-from rulewright.core.errors import Invalid, RulewrightError, StorageError
-from rulewright.core.words import id_from
+from rulewright.common.errors import Invalid, RulewrightError, StorageError
+from rulewright.common.words import id_from
 from rulewright.table import Campaign
 from rulewright.web.seats import digest, new_token
 

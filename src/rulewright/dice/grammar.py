@@ -13,13 +13,13 @@ import re
 from collections.abc import Callable
 from typing import NoReturn
 
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import quoted
 from rulewright.core.fields import Text, Whole, read_at
-from rulewright.core.rollers import MAX_DICE
-from rulewright.core.words import quoted
-from rulewright.notation import tree
-from rulewright.notation.comments import read_comment
-from rulewright.notation.tree import Match, Modifier, Node, Term
+from rulewright.dice import tree
+from rulewright.dice.comments import read_comment
+from rulewright.dice.rollers import MAX_DICE
+from rulewright.dice.tree import Match, Modifier, Node, Term
 
 MAX_LENGTH = 1_000
 MAX_DEPTH = 50

@@ -7,7 +7,7 @@ from zlib import adler32, crc32
 
 from msgspec import json
 
-from rulewright.core.errors import Forbidden
+from rulewright.common.errors import Forbidden
 from rulewright.store import Entry, Event, Store
 from rulewright.table.state import Actor, State
 

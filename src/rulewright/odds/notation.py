@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-from rulewright.core.errors import Invalid, TooBig
+from rulewright.common.budget import Budget, Progress
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import quoted
 from rulewright.core.fields import Field, Whole, Word, read_all
-from rulewright.core.words import quoted
-from rulewright.notation import estimates, tree
-from rulewright.notation.chances import chances
-from rulewright.notation.grammar import EXPLODE_LIMIT, read
-from rulewright.notation.reading import reading
-from rulewright.notation.weights import Arithmetic, Weights
+from rulewright.dice import estimates, tree
+from rulewright.dice.chances import chances
+from rulewright.dice.grammar import EXPLODE_LIMIT, read
+from rulewright.dice.reading import reading
+from rulewright.dice.weights import Arithmetic, Weights
 from rulewright.odds import Distribution, Odds, conditions
-from rulewright.odds.budget import Budget, Progress
 from rulewright.odds.engine import sampled
 from rulewright.odds.measures import of_number, parse_measure
 from rulewright.odds.scenario import MAX_TRIALS

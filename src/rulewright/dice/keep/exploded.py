@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from math import comb
 
-from rulewright.notation import tree
-from rulewright.notation.dice_odds import DieOdds
-from rulewright.notation.ranks import kept_ranks, kept_sum
-from rulewright.notation.weights import Weights
+from rulewright.dice import tree
+from rulewright.dice.dice_odds import DieOdds
+from rulewright.dice.keep.order_statistics import kept_ranks, kept_sum
+from rulewright.dice.weights import Weights
 
 
 def fits(explode: tree.Explode, faces: range) -> bool:

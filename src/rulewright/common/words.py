@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Container, Iterable
 from functools import lru_cache
 
-from rulewright.core.errors import Invalid
+from rulewright.common.errors import Invalid
 
 MAX_ID = 64
 _FEW = 12  # more names than this are not worth listing in an error

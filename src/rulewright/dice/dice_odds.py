@@ -1,7 +1,7 @@
 """The odds of one die through the modifiers that treat each die alone: all but keeping and dropping."""
 
-from rulewright.notation import tree
-from rulewright.notation.weights import Arithmetic, Weights, certain
+from rulewright.dice import tree
+from rulewright.dice.weights import Arithmetic, Weights, certain
 
 
 class DieOdds:

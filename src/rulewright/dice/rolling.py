@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 
-from rulewright.core.dice import Pool
-from rulewright.core.errors import TooBig
+from rulewright.common.errors import TooBig
 from rulewright.core.outcomes import Outcome
-from rulewright.core.rollers import MAX_DICE, Roller
-from rulewright.notation import tree
-from rulewright.notation.reading import reading
-from rulewright.notation.tree import Node, Term
+from rulewright.dice import tree
+from rulewright.dice.reading import reading
+from rulewright.dice.rollers import MAX_DICE, Roller
+from rulewright.dice.source import Pool
+from rulewright.dice.tree import Node, Term
 
 MAX_FACES = 1_000_000
 """In one roll, with its rerolls and explosions."""

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from rulewright.core.rollers import Random, Roller
-from rulewright.notation import rolling
-from rulewright.notation.grammar import EXPLODE_LIMIT, read
-from rulewright.notation.rolling import Rolled
+from rulewright.dice import rolling
+from rulewright.dice.grammar import EXPLODE_LIMIT, read
+from rulewright.dice.rollers import Random, Roller
+from rulewright.dice.rolling import Rolled
 
 if TYPE_CHECKING:
     from rulewright.odds import Distribution
@@ -21,6 +21,6 @@ def roll(text: str, dice: Roller | None = None, *, explode_limit: int = EXPLODE_
 
 def distribution(text: str, *, explode_limit: int = EXPLODE_LIMIT) -> "Distribution":
     """The exact chance of each total."""
-    from rulewright.notation import asking  # a roll needn't load the odds
+    from rulewright.odds import notation as asking  # a roll needn't load the odds
 
     return asking.distribution(*read(text, explode_limit))

@@ -3,12 +3,12 @@
 import random
 from collections import Counter
 
-from rulewright.core.dice import Pool
-from rulewright.core.rollers import Roller
-from rulewright.notation import tree
-from rulewright.notation.rolling import Throw
-from rulewright.notation.weights import Arithmetic, Weights, dense, from_dense
-from rulewright.odds.budget import Budget
+from rulewright.common.budget import Budget
+from rulewright.dice import tree
+from rulewright.dice.rollers import Roller
+from rulewright.dice.rolling import Throw
+from rulewright.dice.source import Pool
+from rulewright.dice.weights import Arithmetic, Weights, dense, from_dense
 
 FLOAT_ERROR = 1e-9
 """Floats are only added and multiplied, never subtracted, so rounding stays far below this."""

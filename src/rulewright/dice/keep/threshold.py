@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import prod
 
-from rulewright.notation import tree
-from rulewright.notation.dice_odds import DieOdds
-from rulewright.notation.weights import Weights, by_doubling, certain
+from rulewright.dice import tree
+from rulewright.dice.dice_odds import DieOdds
+from rulewright.dice.weights import Weights, by_doubling, certain
 
 Leaders = dict[int, Weights]
 """The weights of the score of the dice that make the cutoff, for each number of them too few to fill the keep."""

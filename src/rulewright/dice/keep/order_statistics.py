@@ -5,8 +5,8 @@ from itertools import accumulate
 from math import comb, lcm
 from typing import Any
 
-from rulewright.notation.tree import Keep
-from rulewright.notation.weights import Arithmetic, Weights, certain, from_dense, from_polynomial, polynomial
+from rulewright.dice.tree import Keep
+from rulewright.dice.weights import Arithmetic, Weights, certain, from_dense, from_polynomial, polynomial
 
 _STEPS_A_POWER = 6  # what raising a polynomial to a high power costs, in multiplications
 

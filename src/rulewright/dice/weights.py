@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from rulewright.notation.tree import OPERATORS
-from rulewright.odds.budget import Budget
+from rulewright.common.budget import Budget
+from rulewright.dice.tree import OPERATORS
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Unpack
 
 from rulewright import About, Invalid, NewId, Record, action
 from rulewright.rulesets.little_fears import guide
-from rulewright.rulesets.little_fears.growing import Choices, GrowingUp, StartingFear
+from rulewright.rulesets.little_fears.creation import Choices, GrowingUp, StartingFear
+from rulewright.rulesets.little_fears.layout import Paper
 from rulewright.rulesets.little_fears.options import LF1Options
 from rulewright.rulesets.little_fears.outcomes import Belief, Extra, FearCheck, LF1Quiz, LF1Test, Modifier, Roll
-from rulewright.rulesets.little_fears.paper import Paper
 from rulewright.rulesets.little_fears.rules import GrownUp, OpponentStat
 from rulewright.rulesets.little_fears.sheets import NO_EDGE, Age, Edge, LF1Kid, Stat
 

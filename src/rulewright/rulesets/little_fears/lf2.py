@@ -4,10 +4,10 @@ from typing import Annotated, Unpack
 
 from rulewright import About, NewId, NotAllowed, action
 from rulewright.rulesets.little_fears import guide
-from rulewright.rulesets.little_fears.growing import Choices, GrowingUp, StartingFear
+from rulewright.rulesets.little_fears.creation import Choices, GrowingUp, StartingFear
+from rulewright.rulesets.little_fears.layout import Paper
 from rulewright.rulesets.little_fears.options import LF2Options
 from rulewright.rulesets.little_fears.outcomes import Belief, Extra, FearCheck, Modifier, Quiz, Result, Roll, Test
-from rulewright.rulesets.little_fears.paper import Paper
 from rulewright.rulesets.little_fears.rules import GrownUp, OpponentStat
 from rulewright.rulesets.little_fears.sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rulewright.core.errors import TooBig
+from rulewright.common.errors import TooBig
 
 MAX_STATES = 400_000
 MAX_WORK = 8_000_000

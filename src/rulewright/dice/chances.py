@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from rulewright.notation import swollen, tree
-from rulewright.notation.cutoffs import Cutoffs
-from rulewright.notation.dice_odds import DieOdds
-from rulewright.notation.ranks import kept_ranks, kept_sum
-from rulewright.notation.sieves import Sieves
-from rulewright.notation.weights import Arithmetic, Weights, certain
+from rulewright.dice import tree
+from rulewright.dice.dice_odds import DieOdds
+from rulewright.dice.keep import exploded
+from rulewright.dice.keep.general import Sieves
+from rulewright.dice.keep.order_statistics import kept_ranks, kept_sum
+from rulewright.dice.keep.threshold import Cutoffs
+from rulewright.dice.weights import Arithmetic, Weights, certain
 
 MAX_MODIFIERS = 60
 """On one term, in odds."""
@@ -46,9 +47,9 @@ def _term(term: tree.Term, explode_limit: int, arithmetic: Arithmetic) -> Weight
             return arithmetic.power(arithmetic.given(score(die)), term.count)
         return arithmetic.given(kept_sum(die, term.count, ranks, score, exact))
     first = term.modifiers[0]
-    if isinstance(first, tree.Explode) and swollen.fits(first, term.faces) and keeps_start_at(1):
+    if isinstance(first, tree.Explode) and exploded.fits(first, term.faces) and keeps_start_at(1):
         score = partial(odds.score, stage=1 + len(keeps))
-        return arithmetic.given(swollen.kept_after_exploding(odds, first, keeps, score))
+        return arithmetic.given(exploded.kept_after_exploding(odds, first, keeps, score))
     if len(keeps) == 1 and keeps[0].count and not keeps[0].drop:
         return arithmetic.given(Cutoffs(odds, keeps[0]).total())
     return arithmetic.given(Sieves(odds).total())

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypedDict, Unpack, cast
 
 from rulewright import About, NotAllowed, Record, action
-from rulewright.core.words import counted, plain
+from rulewright.common.words import counted, plain
 from rulewright.rulesets.little_fears.rules import K, LittleFears
 from rulewright.rulesets.little_fears.sheets import STATS, Count, Negatives, Positives, Rating, Stat, innocence_at
 

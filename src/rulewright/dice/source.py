@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from rulewright.core.errors import RulewrightError
+from rulewright.common.errors import RulewrightError
 from rulewright.core.sheets import Sheet
 
 Reading = Literal["highest", "lowest", "total", "successes"]

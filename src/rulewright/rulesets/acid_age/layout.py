@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from rulewright.common.words import signed
 from rulewright.core.guide import Demo, Question
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
-from rulewright.core.words import signed
 from rulewright.rulesets.acid_age import guide
 from rulewright.rulesets.acid_age.encounters import Encounters
 from rulewright.rulesets.acid_age.questions import QUESTIONS

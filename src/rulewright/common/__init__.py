@@ -1,0 +1,1 @@
+"""What every other package uses: errors, wording, and the limits on work."""
