@@ -3,6 +3,6 @@
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.answers import Odds
 from rulewright.odds.asking import odds, step
-from rulewright.odds.scenario import read_scenario
+from rulewright.odds.query import read_scenario
 
 __all__ = ["Distribution", "Odds", "odds", "read_scenario", "step"]

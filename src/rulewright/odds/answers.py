@@ -5,7 +5,7 @@ from typing import Any
 
 from rulewright.dice.digits import decimal_text, fraction_text
 from rulewright.dice.distribution import Distribution
-from rulewright.odds.scenario import Method
+from rulewright.odds.query import Method
 
 
 class Odds(Distribution):

@@ -20,7 +20,7 @@ from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
 from rulewright.odds.branching import PartlyRolled
 from rulewright.odds.engine import answer
-from rulewright.odds.scenario import Method, Scenario, Step
+from rulewright.odds.query import Method, Query, Step
 
 PREVIEW_WORK = 40_000
 
@@ -93,7 +93,7 @@ def odds(
         measure = until or main_measure(rules, last.action, last.args)
     asked = {"steps": [each.step for each in steps], "measure": measure, "repeat": repeat, "until": until}
     asked |= {"method": method, "trials": trials, "seed": seed}
-    return answer(rules, Scenario(**read_all(fields_of(Scenario), asked)), Budget(progress))
+    return answer(rules, Query(**read_all(fields_of(Query), asked)), Budget(progress))
 
 
 def main_measure(rules: Ruleset, name: str, args: Mapping[str, Any]) -> str | None:
@@ -116,7 +116,7 @@ def preview(
     measure = measure or main_measure(rules, action, args)
     if measure is None:
         return None
-    scenario = Scenario(steps=(Step(action, dict(args)),), measure=measure)
+    scenario = Query(steps=(Step(action, dict(args)),), measure=measure)
     budget = Budget(work=PREVIEW_WORK)
     try:
         found = answer(rules, scenario, budget, dice=PartlyRolled(budget, rolled))

@@ -120,7 +120,7 @@ class Chain:
             if exits[part[0]] and all(inside.issuperset(exits[node]) for node in part):
                 refused = "".join(f" Step {each['step']} gets skipped: {each['why']}" for each in self.plan.skipped())
                 raise Endless(
-                    f"until may never come true: a run can get where {self.plan.scenario.until!r} is out of reach."
+                    f"until may never come true: a run can get where {self.plan.query.until!r} is out of reach."
                     f"{refused} Change the condition, or give repeat as a ceiling."
                 )
 

@@ -10,11 +10,11 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.odds.answers import Odds
 from rulewright.odds.engine import answer
-from rulewright.odds.scenario import Scenario
+from rulewright.odds.query import Query
 
 
 class Draft(Struct, frozen=True):
-    scenario: Scenario
+    scenario: Query
     sheets: dict[str, Any]
     options: dict[str, Any] = {}
     others: tuple[Record, ...] = ()

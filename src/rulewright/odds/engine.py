@@ -17,7 +17,7 @@ from rulewright.odds.answers import Odds
 from rulewright.odds.branching import Branching
 from rulewright.odds.chain import Chain, Ending
 from rulewright.odds.plan import Plan
-from rulewright.odds.scenario import Scenario
+from rulewright.odds.query import Query
 from rulewright.odds.solving import solve
 from rulewright.odds.steps import Stage
 from rulewright.odds.walking import walk
@@ -40,15 +40,15 @@ def _collector_paused() -> Iterator[None]:
 
 @_collector_paused()
 def answer(
-    rules: Ruleset, scenario: Scenario, budget: Budget, *, lenient: bool = False, dice: Branching | None = None
+    rules: Ruleset, query: Query, budget: Budget, *, lenient: bool = False, dice: Branching | None = None
 ) -> Odds:
-    """The odds of a scenario, starting from `rules.records`, which are not changed."""
-    if scenario.method == "simulate":
-        return _simulated(rules, scenario, budget, lenient)
+    """The odds of a query, starting from `rules.records`, which are not changed."""
+    if query.method == "simulate":
+        return _simulated(rules, query, budget, lenient)
     dice = dice or Branching(budget)
-    plan = Plan(World(rules, budget), scenario, dice, lenient=lenient)
-    if scenario.ceiling is None and plan.counts_for_ever():
-        _must_end(rules, scenario, budget, lenient)
+    plan = Plan(World(rules, budget), query, dice, lenient=lenient)
+    if query.ceiling is None and plan.counts_for_ever():
+        _must_end(rules, query, budget, lenient)
     ending = _apart(plan, dice) if plan.until is None else _run(plan, plan.stages, dice)
     weights: dict[Any, Any] = {}
     for state, weight in ending.weights.items():
@@ -60,25 +60,25 @@ def answer(
     return _described(odds, plan, ending.rounds)
 
 
-def lacking(rules: Ruleset, scenario: Scenario, *, lenient: bool) -> list[str]:
+def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
     """Check a question without running it. If `lenient`, list the paths and words in it that the rules lack."""
     budget = Budget()
-    return list(Plan(World(rules, budget), scenario, Branching(budget), lenient=lenient).lacking)
+    return list(Plan(World(rules, budget), query, Branching(budget), lenient=lenient).lacking)
 
 
 def _described(odds: Odds, plan: Plan, rounds: Fraction) -> Odds:
-    odds.method, odds.skipped = plan.scenario.method, tuple(plan.skipped())
+    odds.method, odds.skipped = plan.query.method, tuple(plan.skipped())
     odds.rounds = None if plan.until is None else rounds
     return odds
 
 
 def _run(plan: Plan, stages: list[Stage], dice: Branching) -> Ending:
-    ceiling = plan.scenario.ceiling
+    ceiling = plan.query.ceiling
     chain = Chain(plan, stages, dice, ceiling)
     parts = chain.parts() if ceiling is None else []
     chain.must_end(parts)
     timeless = ceiling is None and plan.clock is None
-    if plan.scenario.method == "float":
+    if plan.query.method == "float":
         from rulewright.odds import floats  # SciPy is slow to load
 
         return floats.solve(chain, parts) if timeless else floats.walk(chain, ceiling)
@@ -92,10 +92,10 @@ def _run(plan: Plan, stages: list[Stage], dice: Branching) -> Ending:
     return walk(chain, ceiling)
 
 
-def _must_end(rules: Ruleset, scenario: Scenario, budget: Budget, lenient: bool) -> None:
+def _must_end(rules: Ruleset, query: Query, budget: Budget, lenient: bool) -> None:
     """Look for an endless run without the measure's totals, whose growth would hide one."""
     dice = Branching(budget)
-    plan = Plan(World(rules, budget), replace(scenario, measure=scenario.until), dice, lenient=lenient)
+    plan = Plan(World(rules, budget), replace(query, measure=query.until), dice, lenient=lenient)
     chain = Chain(plan, plan.stages, dice, None)
     chain.must_end(chain.parts())
 
@@ -154,13 +154,13 @@ def _together(plan: Plan, one: Ending, other: Ending) -> Ending:
     return _merged(plan, Ending(weights, total, one.rounds, one.error + other.error))
 
 
-def _simulated(rules: Ruleset, scenario: Scenario, budget: Budget, lenient: bool) -> Odds:
+def _simulated(rules: Ruleset, query: Query, budget: Budget, lenient: bool) -> Odds:
     from rulewright.odds.simulating import Sampling, simulate
 
-    seed = scenario.seed or 0
+    seed = query.seed or 0
     budget.advice = "Ask for fewer trials or rounds. If until may never come true, give repeat as a ceiling."
     dice = Sampling(seed, budget)
-    plan = Plan(World(rules, budget), scenario, dice, lenient=lenient)
+    plan = Plan(World(rules, budget), query, dice, lenient=lenient)
     values, lengths = simulate(plan, dice)
     odds = sampled(values, seed)
     if plan.until is not None and odds.sampling is not None:

@@ -17,7 +17,7 @@ from rulewright.dice.weights import Arithmetic, Weights
 from rulewright.odds import Distribution, Odds, conditions
 from rulewright.odds.engine import sampled
 from rulewright.odds.measures import of_number, parse_measure
-from rulewright.odds.scenario import MAX_TRIALS
+from rulewright.odds.query import MAX_TRIALS
 
 MAX_VALUES = 1_200_000
 """Enough for every face of the biggest die."""

@@ -13,8 +13,8 @@ from rulewright.odds import measures
 from rulewright.odds.conditions import Call, Comparison, Logic, Node, Path, parse, paths_in, uses
 from rulewright.odds.measures import Lacking, Reader
 from rulewright.odds.paths import SheetPaths, with_words
+from rulewright.odds.query import MAX_STEPS, Query
 from rulewright.odds.replaying import Replayer
-from rulewright.odds.scenario import MAX_STEPS, Scenario
 from rulewright.odds.steps import Reads, Stage, Tally
 from rulewright.odds.world import Slot, World
 
@@ -24,18 +24,18 @@ ROUNDS, STEP = Path("", "rounds"), Path("", "step")
 class Plan:
     """A question, ready to run. With `lenient`, a path or word that the rules lack goes in `lacking`, not an error."""
 
-    def __init__(self, world: World, scenario: Scenario, dice: Dice, *, lenient: bool = False) -> None:
-        self.world, self.scenario = world, scenario
-        if not scenario.steps:
+    def __init__(self, world: World, query: Query, dice: Dice, *, lenient: bool = False) -> None:
+        self.world, self.query = world, query
+        if not query.steps:
             raise Invalid('steps must list at least one step, such as {"action": …, "args": {…}}.')
-        if sum(step.repeat for step in scenario.steps) > MAX_STEPS:
+        if sum(step.repeat for step in query.steps) > MAX_STEPS:
             raise TooBig(f"A round can have at most {MAX_STEPS:,} steps. Use repeat for the rounds instead.")
-        until = None if scenario.until is None else parse(scenario.until, "until")
-        measure = measures.parse_measure(scenario.measure)
+        until = None if query.until is None else parse(query.until, "until")
+        measure = measures.parse_measure(query.measure)
         measured = measure if isinstance(measure, tuple) else (measure,)
         self.stages: list[Stage] = []
         whens: list[Node | None] = []
-        for number, step in enumerate(scenario.steps, 1):
+        for number, step in enumerate(query.steps, 1):
             replayer = Replayer(world, dice, world.rules.action(step.action), step.args)
             self.stages += [Stage(world, number, replayer) for _ in range(step.repeat)]
             whens += [None if step.when is None else parse(step.when, f"when of step {number}")] * step.repeat
@@ -51,7 +51,7 @@ class Plan:
         self._uses = [use for node in (*measured, *conditions) for use in uses(node)]
         self.clock: Slot | None = None
         """Where to write the number of rounds as a run stops, if only the measure reads it."""
-        capped = scenario.ceiling is None and self._cap(ROUNDS) is not None
+        capped = query.ceiling is None and self._cap(ROUNDS) is not None
         inner = [part for term, _ in self._uses if isinstance(term, Call) for part in term.parts]
         if _reads(ROUNDS, measured) and not _reads(ROUNDS, conditions + inner) and not capped:
             self.clock = Slot(world, 0)
@@ -74,7 +74,7 @@ class Plan:
     def skipped(self) -> list[dict[str, Any]]:
         """The steps that were ever refused, each with one reason."""
         why = {stage.number: stage.refusal for stage in reversed(self.stages) if stage.refusal}
-        return [{"step": at, "action": self.scenario.steps[at - 1].action, "why": why[at]} for at in sorted(why)]
+        return [{"step": at, "action": self.query.steps[at - 1].action, "why": why[at]} for at in sorted(why)]
 
     def counts_for_ever(self) -> bool:
         """Whether a total that only the measure reads could grow without limit."""
@@ -177,7 +177,7 @@ class Plan:
         if term not in self._totals:
             shares: dict[tuple[str, ...], Slot] = {}
             for stage, amount in adders():
-                owner = tuple(stage.replayer.ids[:1]) if stage.replayer and self.scenario.until is None else ()
+                owner = tuple(stage.replayer.ids[:1]) if stage.replayer and self.query.until is None else ()
                 slot = shares[owner] = shares.get(owner) or Slot(self.world, 0)
                 stage.tallies.append(Tally(slot, amount, self._cap(term)))
                 stage.reads.slots |= slot.mask

@@ -62,7 +62,7 @@ class Sampling(Dice):
 
 def simulate(plan: Plan, dice: Sampling) -> tuple[Counter[Any], Counter[int]]:
     """How often each value of the measure came up, and each number of rounds."""
-    budget, until, ceiling, asked = plan.world.budget, plan.until, plan.scenario.ceiling, plan.scenario.trials
+    budget, until, ceiling, asked = plan.world.budget, plan.until, plan.query.ceiling, plan.query.trials
     budget.stage = "Simulating"
     # What a step has done from each state: a move, or a pool's draw with what has followed each of its answers.
     stages = [(stage, dict[int, Any]()) for stage in plan.stages]

@@ -15,7 +15,7 @@ from rulewright.core.fields import Field, ListOf, Number, Text, read_all, read_a
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.draft import Draft
-from rulewright.odds.scenario import Scenario
+from rulewright.odds.query import Query
 
 MAX_CELLS = 2_500
 
@@ -91,7 +91,7 @@ def _varied(rules: Ruleset, draft: Draft, name: str, value: Any) -> Draft:
         sheet = sheets[owner]
         return replace(draft, sheets=sheets | {owner: {**sheet, field: value} if isinstance(sheet, Mapping) else sheet})
     if name == "repeat":
-        return replace(draft, scenario=replace(scenario, repeat=read_at(name, fields_of(Scenario)[name], value)))
+        return replace(draft, scenario=replace(scenario, repeat=read_at(name, fields_of(Query)[name], value)))
     if owner in ("", "args") and any(field in takes for takes in inputs):
         steps = (
             replace(step, args=step.args | {field: value}) if field in takes else step

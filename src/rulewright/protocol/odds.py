@@ -15,7 +15,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.odds import comparing, sweeping
 from rulewright.odds.draft import Draft
-from rulewright.odds.scenario import Scenario
+from rulewright.odds.query import Query
 
 MAX_SIDES = 12
 
@@ -82,15 +82,15 @@ def _read(request: Json, campaign: Ruleset | None, *extra: Field) -> tuple[str |
     own = fields_of(_Setting)
     if campaign is not None and (given := own.keys() & request.keys()):
         raise Invalid(f"{min(given)} must be left out in a campaign, which has its own.")
-    values = read_all({**own, **fields_of(Scenario), **{field.name: field for field in extra}}, request)
+    values = read_all({**own, **fields_of(Query), **{field.name: field for field in extra}}, request)
     setting = _Setting(**{name: values.pop(name) for name in own if name in values})
     more = [values.pop(field.name, None) for field in extra]
     if campaign is None:
-        return setting.rules, Draft(Scenario(**values), setting.sheets, setting.options), more
+        return setting.rules, Draft(Query(**values), setting.sheets, setting.options), more
     held = campaign.records.held.values()
     sheets = {record.id: record.to_json() for record in held if isinstance(record, Sheet)}
     others = tuple(record for record in held if not isinstance(record, Sheet))
-    return None, Draft(Scenario(**values), sheets, others=others, stored=True), more
+    return None, Draft(Query(**values), sheets, others=others, stored=True), more
 
 
 def _rules(name: str | None, campaign: Ruleset | None, files: bool) -> Ruleset:

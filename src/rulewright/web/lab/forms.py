@@ -10,7 +10,7 @@ from rulewright.core.fields import About, Field, Flag, Group, ListOf, Number, Sh
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.odds.scenario import Scenario, Step
+from rulewright.odds.query import Query, Step
 from rulewright.web.lab.experiment import Experiment, Side
 from rulewright.web.pages.controls import Choices, Control, control, default_of
 
@@ -20,7 +20,7 @@ _STEP = {
     ),
     "repeat": describe(Annotated[int, About(label="Times each round", low=1, high=1_000)], "repeat", 1),
 }
-_METHOD = {name: fields_of(Scenario)[name] for name in ("method", "trials")}
+_METHOD = {name: fields_of(Query)[name] for name in ("method", "trials")}
 _ROUNDS = describe(Annotated[int | None, About(label="Rounds", low=0)], "repeat", None)
 
 

@@ -27,7 +27,7 @@ class Step(Struct, frozen=True):
     repeat: Annotated[int, About(low=1, high=MAX_STEPS)] = 1
 
 
-class Scenario(Struct, frozen=True, kw_only=True):
+class Query(Struct, frozen=True, kw_only=True):
     """All of an odds question but the rules and sheets."""
 
     steps: tuple[Step, ...]
