@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pytest
 
 from rulewright import Campaign
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.root import run
-from rulewright.cli.session import Session
 
 
 class Ran(NamedTuple):
@@ -27,7 +27,7 @@ class Terminal:
 
     def run(self, line, typed=""):
         self.monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        status = run(shlex.split(line) if isinstance(line, str) else line, Session())
+        status = run(shlex.split(line) if isinstance(line, str) else line, Invocation())
         return Ran(status, *self.capsys.readouterr())
 
     def __call__(self, line, typed=""):

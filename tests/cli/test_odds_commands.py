@@ -129,7 +129,7 @@ def test_files(cli):
 
 
 def test_too_big_falls_back_unless_a_method_is_named(cli, monkeypatch):
-    monkeypatch.setattr("rulewright.cli.waiting.PATIENCE", 0)
+    monkeypatch.setattr("rulewright.cli.progress.PATIENCE", 0)
     ran = cli.run("odds 20000d6")
     assert "Ctrl-C stops" in ran.err
     assert "by floating point" in ran.err
@@ -141,7 +141,7 @@ def test_ctrl_c_stops_the_work(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("rulewright.cli.waiting.Asker._progress", interrupt)
+    monkeypatch.setattr("rulewright.cli.progress.Asker._progress", interrupt)
     ran = cli.run("odds 2000d6")
     assert (ran.status, ran.out) == (130, "")
 

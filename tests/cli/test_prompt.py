@@ -12,9 +12,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from rulewright.cli import prompt
-from rulewright.cli.lines import quote, split_line
+from rulewright.cli.invocation import Invocation
+from rulewright.cli.quoting import quote, split_line
 from rulewright.cli.root import root, run
-from rulewright.cli.session import Session
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_the_keyboard_has_history_and_outlives_ctrl_c(kids, monkeypatch, tmp_pat
         monkeypatch.setattr(stream, "isatty", lambda: True)
     with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
         keys.send_text("hurt maya 5\x03hurt maya 1\r\x04")
-        assert run(["play"], Session()) == 0
+        assert run(["play"], Invocation()) == 0
     kids.capsys.readouterr()
     assert kids.sheet("maya")["damage"] == 1
     assert list(prompt._history().load_history_strings()) == ["hurt maya 1"]
@@ -95,11 +95,11 @@ def test_the_keyboard_has_history_and_outlives_ctrl_c(kids, monkeypatch, tmp_pat
     ],
 )
 def test_completion_at_the_prompt(kids, typed, offered):
-    session = Session()
-    session.at_prompt = True
-    found = prompt.Completions(root, session).get_completions(Document(typed), CompleteEvent())
+    invocation = Invocation()
+    invocation.at_prompt = True
+    found = prompt.Completions(root, invocation).get_completions(Document(typed), CompleteEvent())
     assert [each.text for each in found] == offered
-    session.close()
+    invocation.close()
 
 
 def test_completion_in_a_shell(cli):

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from rulewright import Campaign
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.root import run
-from rulewright.cli.session import Session
 
 PARTY = "Name;Age;Spirit;Negative Qualities\nZoë;9;3;Screamer\nJune;6;5;\n"
 
@@ -18,11 +18,11 @@ def rulewright(tmp_path, monkeypatch, capsys):
     Path("party.csv").write_bytes(PARTY.encode("cp1252"))
 
     def call(line, status=0):
-        session = Session()
+        invocation = Invocation()
         try:
-            assert run(line.split(), session) == status
+            assert run(line.split(), invocation) == status
         finally:
-            session.close()
+            invocation.close()
         return capsys.readouterr()
 
     return call

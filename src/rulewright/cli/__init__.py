@@ -7,11 +7,11 @@ import sys
 def main() -> None:
     """Run the `rulewright` command."""
     gc.set_threshold(100_000)  # starting up makes many objects and no garbage, so looking for some only costs time
+    from rulewright.cli.invocation import Invocation
     from rulewright.cli.output import suit_any_console
     from rulewright.cli.root import run
-    from rulewright.cli.session import Session
 
     suit_any_console()
-    status = run(sys.argv[1:], Session())
+    status = run(sys.argv[1:], Invocation())
     gc.freeze()  # nor is there any point in looking on the way out
     sys.exit(status)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from rulewright.catalog import RulesChoice, choose, games
 from rulewright.cli import questions
+from rulewright.cli.assignments import read_options
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.names import game_or_file
 from rulewright.cli.questions import Json, is_notation, is_toml, sheet_fields
-from rulewright.cli.session import Session
-from rulewright.cli.values import read_options
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
@@ -35,7 +35,9 @@ _TABLE = TableOf(item=Field())
 class Forecast:
     """`request` is all of a question but its `op`. It is for `campaign`, if that is not None."""
 
-    def __init__(self, session: Session, words: Sequence[str], flags: Mapping[str, Any], sides: Sequence[str] = ()):
+    def __init__(
+        self, invocation: Invocation, words: Sequence[str], flags: Mapping[str, Any], sides: Sequence[str] = ()
+    ):
         self.request: Json = {}
         self.campaign: Campaign | None = None
         self.beside: list[Record] = []
@@ -50,7 +52,7 @@ class Forecast:
         elif words and is_notation(words[0]):
             text = " ".join(words)
             if flag := next((word for word in words if word.startswith("--") and word[2:4].isalpha()), None):
-                raise Invalid(f"There is no option {quoted(flag)}. See {session.command('odds --help')}.")
+                raise Invalid(f"There is no option {quoted(flag)}. See {invocation.command('odds --help')}.")
             self.request, words = {"notation": text}, ()
         self.title: str = read_at("title", Text(), self.request.pop("title", ""))
         self.request.pop("op", None)
@@ -60,19 +62,19 @@ class Forecast:
         if measures := flags["measure"]:
             self.request["measure"] = list(measures) if measures[1:] else measures[0]
         if "notation" not in self.request:
-            self._of_a_game(session, words, flags, sides)
+            self._of_a_game(invocation, words, flags, sides)
         elif given := [name for name in ("rules", "option", "sheet", "vary", "repeat", "until") if flags[name]]:
             raise Invalid(f"--{given[0]} is for a game's actions, so it can't go with dice notation.")
 
     def _of_a_game(
-        self, session: Session, words: Sequence[str], flags: Mapping[str, Any], sides: Sequence[str]
+        self, invocation: Invocation, words: Sequence[str], flags: Mapping[str, Any], sides: Sequence[str]
     ) -> None:
         request = self.request
         if flags["rules"]:
             request["rules"] = game_or_file(flags["rules"])
         named = [questions.split_settings(side) for side in sides]
         on_its_own = "rules" in request or (len(named) > 1 and all(name for name, _ in named)) or "sides" in request
-        campaign = None if on_its_own and (flags["sheet"] or "sheets" in request) else session.find_campaign()
+        campaign = None if on_its_own and (flags["sheet"] or "sheets" in request) else invocation.find_campaign()
         base = self._make(request.get("rules"))
         first = base or (self._make(game_or_file(named[0][0])) if on_its_own and named and named[0][0] else None)
         if campaign and first and not same_game(campaign.rules, first):

@@ -14,17 +14,17 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from rulewright.cli.lines import last_word, quote, split_line
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.output import harmless
-from rulewright.cli.session import Session
+from rulewright.cli.quoting import last_word, quote, split_line
 from rulewright.common.errors import RulewrightError
 
 
 class Completions(Completer):
     """Offers at the prompt what Tab offers in a shell."""
 
-    def __init__(self, root: click.Command, session: Session) -> None:
-        self.shell = ShellComplete(root, {"obj": session}, "rulewright", "")
+    def __init__(self, root: click.Command, invocation: Invocation) -> None:
+        self.shell = ShellComplete(root, {"obj": invocation}, "rulewright", "")
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         before, begun = last_word(document.text_before_cursor)
@@ -38,10 +38,10 @@ class Completions(Completer):
                     yield Completion(quote(item.value), kept - len(begun), display=item.value, display_meta=meta)
 
 
-def line_reader(root: click.Command, session: Session) -> Callable[[str], str]:
+def line_reader(root: click.Command, invocation: Invocation) -> Callable[[str], str]:
     """A function that asks for one line, given its prompt."""
     keyboard: PromptSession[str] = PromptSession(
-        completer=Completions(root, session),
+        completer=Completions(root, invocation),
         history=_history(),
         auto_suggest=AutoSuggestFromHistory(),
         complete_while_typing=False,

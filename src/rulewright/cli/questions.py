@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from rulewright.cli.actions import flagged, input_options
-from rulewright.cli.moves import place, read_move
+from rulewright.cli.action_command import flagged, input_options
+from rulewright.cli.action_inputs import place, read_move
+from rulewright.cli.assignments import read_assignments, read_number, read_value, split_list
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
-from rulewright.cli.values import read_assignments, read_number, read_value, split_list
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.core.fields import Field

@@ -11,11 +11,11 @@ import click
 from click import Command, Context, HelpFormatter, Parameter
 from click.exceptions import NoArgsIsHelpError
 
-from rulewright.cli.actions import ActionCommand
-from rulewright.cli.helping import FittedContext
+from rulewright.cli.action_command import ActionCommand
+from rulewright.cli.help import FittedContext
+from rulewright.cli.invocation import SUFFIX, VARIABLE, Invocation
 from rulewright.cli.names import expand
 from rulewright.cli.output import harmless, print_json, say
-from rulewright.cli.session import SUFFIX, VARIABLE, Session
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import did_you_mean, quoted
 from rulewright.dice.source import NeedDice
@@ -23,9 +23,9 @@ from rulewright.dice.source import NeedDice
 # To add a command, add a line: its name, then its module in `commands/` and its function. Help keeps this order.
 SECTIONS = {
     "Starting": {
-        "new": "starting:new",
+        "new": "new:new",
         "demo": "demo:demo",
-        "add": "starting:add",
+        "add": "new:add",
         "rules": "rules:rules",
     },
     "At the table": {
@@ -33,11 +33,11 @@ SECTIONS = {
         "play": "play:play",
         "show": "show:show",
         "do": "do:do",
-        "roll": "hosting:roll",
-        "note": "hosting:note",
-        "hide": "hosting:hide",
-        "reveal": "hosting:reveal",
-        "evening": "hosting:evening",
+        "roll": "gm:roll",
+        "note": "gm:note",
+        "hide": "gm:hide",
+        "reveal": "gm:reveal",
+        "evening": "gm:evening",
     },
     "Looking back": {
         "log": "history:log",
@@ -57,8 +57,8 @@ SECTIONS = {
         "import": "files:import_",
         "export": "files:export",
         "restore": "files:restore",
-        "check": "upkeep:check",
-        "backup": "upkeep:backup",
+        "check": "backup:check",
+        "backup": "backup:backup",
         "batch": "batch:batch",
         "completion": "completion:completion",
     },
@@ -76,7 +76,7 @@ class Root(click.Group):
     context_class = FittedContext
 
     def list_commands(self, ctx: Context) -> list[str]:
-        rules = _session(ctx).rules_if_any()
+        rules = _invocation(ctx).rules_if_any()
         return list(dict.fromkeys([*(rules.actions() if rules else ()), *COMMANDS]))
 
     def get_command(self, ctx: Context, name: str) -> Command | None:
@@ -104,7 +104,7 @@ class Root(click.Group):
 
     def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
         sections = {title: [(name, self.get_command(ctx, name)) for name in names] for title, names in SECTIONS.items()}
-        if rules := _session(ctx).rules_if_any():
+        if rules := _invocation(ctx).rules_if_any():
             sections[f"Actions of {harmless(rules.title or rules.name)}"] = [
                 (f"do {name}" if name in COMMANDS else name, self._action(ctx, name)) for name in rules.actions()
             ]
@@ -118,17 +118,17 @@ class Root(click.Group):
             formatter.write_text("In a campaign, each of its game's actions is a command too.")
 
     def _action(self, ctx: Context, name: str) -> Command | None:
-        rules = _session(ctx).rules_if_any()
+        rules = _invocation(ctx).rules_if_any()
         return ActionCommand(rules.action(name), rules) if rules and name in rules.actions() else None
 
     def _full_name(self, ctx: Context, typed: str) -> str:
-        session, known = _session(ctx), self.list_commands(ctx)
+        invocation, known = _invocation(ctx), self.list_commands(ctx)
         if (name := expand(typed, known)) in known:
             return name
         near = f" {did_you_mean(typed, known)}".rstrip()
-        if session.find_campaign() is None:  # one that won't open says why, since the word may be its action
+        if invocation.find_campaign() is None:  # one that won't open says why, since the word may be its action
             near += " A game's actions need a campaign, and there is no campaign here: name one with -c FILE."
-        raise Invalid(f"There is no command {quoted(typed)}.{near} {session.command('--help')} lists the commands.")
+        raise Invalid(f"There is no command {quoted(typed)}.{near} {invocation.command('--help')} lists the commands.")
 
 
 def _has_no_use_for(command: Command, words: Sequence[str], ctx: Context) -> bool:
@@ -146,13 +146,13 @@ def _is_negative(word: str, before: str) -> bool:
     return word.startswith("-") and word[1:2].isdigit() and not before.startswith("-")
 
 
-def _session(ctx: Context) -> Session:
-    return ctx.ensure_object(Session)
+def _invocation(ctx: Context) -> Invocation:
+    return ctx.ensure_object(Invocation)
 
 
 def _use_campaign(ctx: Context, _: Parameter, path: Path | None) -> None:
     if path is not None:
-        _session(ctx).use(path)
+        _invocation(ctx).use(path)
 
 
 def _load(ctx: Context, _: Parameter, paths: Sequence[Path]) -> None:
@@ -160,7 +160,7 @@ def _load(ctx: Context, _: Parameter, paths: Sequence[Path]) -> None:
         from rulewright.catalog import load_variants
 
         load_variants(path)
-        _session(ctx).loaded.append(path)
+        _invocation(ctx).loaded.append(path)
 
 
 @click.group(cls=Root, invoke_without_command=True, context_settings={"help_option_names": _HELP})
@@ -192,11 +192,11 @@ def root(ctx: Context) -> None:
         click.echo(ctx.get_help(), sys.stdout)
 
 
-def run(words: Sequence[str], session: Session) -> int:
+def run(words: Sequence[str], invocation: Invocation) -> int:
     """Run one command line, and return its exit status. A failure is told on standard error."""
     try:
-        name = "" if session.at_prompt else "rulewright"
-        status = root.main(words, name, COMPLETE_VARIABLE, standalone_mode=False, obj=session)
+        name = "" if invocation.at_prompt else "rulewright"
+        status = root.main(words, name, COMPLETE_VARIABLE, standalone_mode=False, obj=invocation)
     except click.Abort:
         say("Stopped.", err=True)
         return INTERRUPTED
@@ -205,7 +205,7 @@ def run(words: Sequence[str], session: Session) -> int:
         return MISUSED
     except click.UsageError as error:
         path = (error.ctx.command_path if error.ctx else "").removeprefix("rulewright").strip()
-        advice = f" See {session.command(f'{path} --help'.strip())}."
+        advice = f" See {invocation.command(f'{path} --help'.strip())}."
         if isinstance(error, click.NoSuchOption) and error.option_name in ("-c", "--campaign", "--load"):
             advice = f" Put it before the command: rulewright {error.option_name} FILE {path} …"
         return _fail(Invalid(error.format_message()), words, MISUSED, advice)
@@ -226,8 +226,8 @@ def run(words: Sequence[str], session: Session) -> int:
         culprit, fault = place_of_fault(error) or "Rulewright or a game", f"{type(error).__name__}: {error}"
         return _fail(Invalid(f"{culprit} has a bug ({fault}). RULEWRIGHT_DEBUG=1 shows more."), words)
     finally:
-        if not session.at_prompt:
-            session.close()
+        if not invocation.at_prompt:
+            invocation.close()
     return status if type(status) is int else 0
 
 

@@ -6,21 +6,21 @@ from typing import BinaryIO
 
 import click
 
-from rulewright.cli.session import Session, pass_session
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.common.errors import Invalid
 from rulewright.protocol import MAX_REQUEST_BYTES, reply_to
 
 
 @click.command()
-@pass_session
-def batch(session: Session) -> None:
+@pass_invocation
+def batch(invocation: Invocation) -> None:
     """Answer JSON requests on standard input, one a line.
 
     It acts on a campaign only if -c names one. Otherwise each request brings its own sheets, and nothing is stored.
     """
-    if session.at_prompt:
+    if invocation.at_prompt:
         raise Invalid("batch is for scripts. Run it from a shell: rulewright -c FILE batch")
-    campaign = None if session.given is None else session.campaign
+    campaign = None if invocation.given is None else invocation.campaign
     for line in _lines(sys.stdin.buffer):
         sys.stdout.buffer.write(reply_to(line, campaign) + b"\n")
         sys.stdout.buffer.flush()

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import game, games
+from rulewright.cli.action_inputs import as_command
 from rulewright.cli.commands.play import run_prompt
 from rulewright.cli.commands.show import heading, overview
-from rulewright.cli.completing import complete_game
-from rulewright.cli.moves import as_command
+from rulewright.cli.completions import complete_game
+from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
 from rulewright.cli.names import pick
 from rulewright.cli.output import narrate, say, screen_width
-from rulewright.cli.session import SUFFIX, Session, pass_session
 from rulewright.cli.typeset import draw
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.guide import Demo
@@ -25,13 +25,13 @@ from rulewright.table import Campaign, View
 @click.option("--folder", type=click.Path(file_okay=False, path_type=Path), default=Path(), help="Where to put them.")
 @click.option("--play", "then_play", is_flag=True, help="Then open the first at the prompt.")
 @click.option("--scenes", is_flag=True, help="Only play a short scene of each with real rolls, and keep nothing.")
-@pass_session
-def demo(session: Session, names: Sequence[str], folder: Path, then_play: bool, scenes: bool) -> int:
+@pass_invocation
+def demo(invocation: Invocation, names: Sequence[str], folder: Path, then_play: bool, scenes: bool) -> int:
     """Make a campaign that is ready to play, for each game.
 
     Each is called demo-GAME.rulewright. One that is there already is kept as it is.
     """
-    if then_play and (scenes or session.at_prompt):
+    if then_play and (scenes or invocation.at_prompt):
         raise Invalid("--play can't go with --scenes, or be used at the prompt.")
     found = {name: game(name)().demo() for name in [pick("game", name, games()) for name in names] or games()}
     demos = {name: each for name, each in found.items() if each is not None}
@@ -52,11 +52,11 @@ def demo(session: Session, names: Sequence[str], folder: Path, then_play: bool, 
             say(f"Made {file}: {demos[name].title}, for {game(name).title or name}.")
     first = next(iter(files.values()))
     if not then_play:
-        say(f"Try {session.command('play', first)}.", dim=True)
+        say(f"Try {invocation.command('play', first)}.", dim=True)
         return 0
     say()
-    session.use(first)
-    return run_prompt(session)
+    invocation.use(first)
+    return run_prompt(invocation)
 
 
 def _play_scene(name: str, demo: Demo) -> None:

@@ -7,11 +7,11 @@ import click
 from msgspec.structs import replace
 
 from rulewright.catalog import RulesChoice, choose
+from rulewright.cli.assignments import read_options
 from rulewright.cli.commands.odds import print_blocks
-from rulewright.cli.completing import complete_game
+from rulewright.cli.completions import complete_game
 from rulewright.cli.names import game_or_file
-from rulewright.cli.saving import FILE, save
-from rulewright.cli.values import read_options
+from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid
 
 _BY_ENDING = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
@@ -29,7 +29,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
     BEFORE and NOW are each a game, a house-rule file or a variant loaded with --load, with any options after it in the
     same word: "GAME OPTION=VALUE". The HTML page has charts, and needs no other file.
     """
-    from rulewright.cli.waiting import Asker
+    from rulewright.cli.progress import Asker
     from rulewright.protocol import answer
     from rulewright.reports import writing
     from rulewright.reports.before_now import page

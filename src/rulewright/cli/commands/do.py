@@ -3,22 +3,22 @@
 import click
 from click import Command, Context
 
-from rulewright.cli.actions import ActionCommand
+from rulewright.cli.action_command import ActionCommand
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.names import pick
-from rulewright.cli.session import Session
 
 
 class Actions(click.Group):
     """The actions of the campaign's game, and nothing else."""
 
     def list_commands(self, ctx: Context) -> list[str]:
-        rules = ctx.ensure_object(Session).rules_if_any()
+        rules = ctx.ensure_object(Invocation).rules_if_any()
         return list(rules.actions()) if rules else []
 
     def get_command(self, ctx: Context, name: str) -> Command | None:
         if ctx.resilient_parsing and name not in self.list_commands(ctx):
             return None
-        rules = ctx.ensure_object(Session).rules
+        rules = ctx.ensure_object(Invocation).rules
         return ActionCommand(rules.action(pick("action", name, rules.actions())), rules)
 
 

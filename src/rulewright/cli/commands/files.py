@@ -6,10 +6,10 @@ import click
 
 from rulewright.catalog import choose, games
 from rulewright.catalog.documents import read_bytes
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, find_sheet, game_or_file
 from rulewright.cli.output import json_option, narrate, print_json, say
-from rulewright.cli.saving import FILE, save
-from rulewright.cli.session import Session, pass_session
+from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid
 from rulewright.common.words import counted, listed
 from rulewright.core.sheets import Sheet
@@ -22,8 +22,8 @@ _force = click.option("--force", is_flag=True, help="Replace FILE if it exists."
 @click.option("--hidden", is_flag=True, help="Hide their numbers from the players.")
 @click.option("--check", is_flag=True, help="Read the file and show any warnings, but add nothing.")
 @json_option
-@pass_session
-def import_(session: Session, file: Path, hidden: bool, check: bool, as_json: bool) -> None:
+@pass_invocation
+def import_(invocation: Invocation, file: Path, hidden: bool, check: bool, as_json: bool) -> None:
     """Add sheets from a CSV, TOML or JSON file.
 
     They are added all or none, as one event that can be undone. A CSV has a sheet on each row, and fields as its
@@ -31,9 +31,9 @@ def import_(session: Session, file: Path, hidden: bool, check: bool, as_json: bo
     """
     from rulewright.transfer import MAX_BYTES, read_sheets
 
-    campaign = session.campaign
+    campaign = invocation.campaign
     sheets, warnings = read_sheets(campaign.rules, read_bytes(file, MAX_BYTES), str(file), campaign.sheets)
-    reply = {"sheets": sheets} if check else session.ask({"op": "add", "sheets": sheets, "hidden": hidden})
+    reply = {"sheets": sheets} if check else invocation.ask({"op": "add", "sheets": sheets, "hidden": hidden})
     if as_json:
         print_json(reply | {"warnings": warnings})
         return
@@ -61,12 +61,12 @@ def export() -> None:
 @click.option("--only", multiple=True, metavar="SHEET", help="Just this sheet. Give it again for more.")
 @click.option("--format", type=click.Choice(["csv", "toml", "json"]), help="The default is FILE's ending, or csv.")
 @_force
-@pass_session
-def export_sheets(session: Session, file: Path, only: tuple[str, ...], format: str | None, force: bool) -> None:
+@pass_invocation
+def export_sheets(invocation: Invocation, file: Path, only: tuple[str, ...], format: str | None, force: bool) -> None:
     """Write the sheets as CSV, TOML or JSON, for `import`."""
     from rulewright.transfer import format_of, write_sheets
 
-    rules = session.rules
+    rules = invocation.rules
     chosen = [find_sheet(rules, typed) for typed in only] or rules.records.all(Sheet)
     sheets = {sheet.id: sheet.to_json() for sheet in chosen}
     format = format or ("csv" if str(file) == "-" else format_of(str(file)))
@@ -76,39 +76,39 @@ def export_sheets(session: Session, file: Path, only: tuple[str, ...], format: s
 @export.command("campaign")
 @click.argument("file", type=FILE, default="-")
 @_force
-@pass_session
-def export_campaign(session: Session, file: Path, force: bool) -> None:
+@pass_invocation
+def export_campaign(invocation: Invocation, file: Path, force: bool) -> None:
     """Write everything as JSON, secrets too, for `restore`."""
     from rulewright import transfer
 
-    save(file, transfer.export_campaign(session.campaign), force, "the whole campaign, with the GM's secrets,")
+    save(file, transfer.export_campaign(invocation.campaign), force, "the whole campaign, with the GM's secrets,")
 
 
 @export.command("log")
 @click.argument("file", type=FILE, default="-")
 @click.option("--players", is_flag=True, help="Leave out secret events, the GM's notes and hidden numbers.")
 @_force
-@pass_session
-def export_log(session: Session, file: Path, players: bool, force: bool) -> None:
+@pass_invocation
+def export_log(invocation: Invocation, file: Path, players: bool, force: bool) -> None:
     """Write the log as Markdown, for the GM or for the players."""
     from rulewright import transfer
 
     whose = "the players' log" if players else "the GM's log, with her secrets,"
-    save(file, transfer.export_log(session.campaign, players=players), force, whose)
+    save(file, transfer.export_log(invocation.campaign, players=players), force, whose)
 
 
 @click.command()
 @click.argument("export", type=FILE)
 @click.argument("file", type=FILE, required=False)
-@pass_session
-def restore(session: Session, export: Path, file: Path | None) -> None:
+@pass_invocation
+def restore(invocation: Invocation, export: Path, file: Path | None) -> None:
     """Make a new campaign FILE from an exported one.
 
     FILE may also be given with -c. It must not exist yet. Players join again, since an export holds no tokens.
     """
     from rulewright.transfer import MAX_EXPORT_BYTES, restore_campaign
 
-    path = file or session.given
+    path = file or invocation.given
     if path is None:
         raise Invalid(f"Name the new campaign's file too: rulewright restore {export} NEW.rulewright")
     restore_campaign(read_bytes(export, MAX_EXPORT_BYTES), str(export), path)
@@ -119,14 +119,14 @@ def restore(session: Session, export: Path, file: Path | None) -> None:
 @click.argument("file", type=FILE, default="-")
 @click.option("-r", "--rules", metavar="RULES", help="A game or house-rule file. The default is the campaign's rules.")
 @_force
-@pass_session
-def house_rules(session: Session, file: Path, rules: str | None, force: bool) -> None:
+@pass_invocation
+def house_rules(invocation: Invocation, file: Path, rules: str | None, force: bool) -> None:
     """Write a house-rule file to edit, with every option explained."""
     from rulewright.catalog.house_rules import starter_house_rules
 
     if str(file) != "-" and file.suffix.lower() != ".toml":
         raise Invalid("A house-rule file's name ends in .toml. Try: rulewright house-rules mine.toml --rules GAME")
-    if rules is None and session.find_path() is None:
+    if rules is None and invocation.find_path() is None:
         raise Invalid(f"Say which game to start from, with --rules. Choose from {', '.join(games())}.")
-    choice = session.campaign._choice if rules is None else choose(game_or_file(rules))
+    choice = invocation.campaign._choice if rules is None else choose(game_or_file(rules))
     save(file, starter_house_rules(choice).encode(), force, f"every option of {choice.game}")

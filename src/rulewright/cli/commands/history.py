@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from rulewright.cli.actions import flagged, input_options
-from rulewright.cli.dice import dice_options, with_dice
-from rulewright.cli.moves import read_inputs
+from rulewright.cli.action_command import flagged, input_options
+from rulewright.cli.action_inputs import read_inputs
+from rulewright.cli.assignments import choices
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, pick
 from rulewright.cli.output import json_option, narrate, print_json, print_reply, read_line, say
-from rulewright.cli.session import Session, pass_session
-from rulewright.cli.values import choices
+from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
 from rulewright.core.actions import Action
@@ -32,14 +32,14 @@ cascade_option = click.option("--cascade", "-y", is_flag=True, help="Also undo w
 @click.option("--after", type=click.IntRange(0), metavar="EVENT", help="Start after this one, not at the end.")
 @click.option("--all", "everything", is_flag=True, help="Go on to the end, however many there are.")
 @json_option
-@pass_session
-def log(session: Session, limit: int | None, after: int | None, everything: bool, as_json: bool) -> None:
+@pass_invocation
+def log(invocation: Invocation, limit: int | None, after: int | None, everything: bool, as_json: bool) -> None:
     """List the latest events, with the numbers that undo takes."""
     if everything:
-        events, more = _all_events(session, after or 0), False
+        events, more = _all_events(invocation, after or 0), False
     else:
         limit = LATEST if limit is None else limit
-        reply = session.ask({"op": "log", "after": after, "limit": limit, "latest": after is None})
+        reply = invocation.ask({"op": "log", "after": after, "limit": limit, "latest": after is None})
         events, more = reply["events"], reply["more"]
     if as_json:
         print_json({"events": list(events), "more": more})
@@ -50,13 +50,13 @@ def log(session: Session, limit: int | None, after: int | None, everything: bool
             say(day, bold=True)
         _print_event(event)
     if more:
-        say(f"There is more: {session.command('log --all')}.", dim=True)
+        say(f"There is more: {invocation.command('log --all')}.", dim=True)
     elif not day:
         say("Nothing has happened since." if after else "Nothing has happened yet.")
 
 
-def _all_events(session: Session, after: int) -> Iterator[Event]:
-    while events := session.ask({"op": "log", "after": after, "limit": _PAGE})["events"]:
+def _all_events(invocation: Invocation, after: int) -> Iterator[Event]:
+    while events := invocation.ask({"op": "log", "after": after, "limit": _PAGE})["events"]:
         yield from events
         after = events[-1]["id"]
 
@@ -80,23 +80,23 @@ def _print_event(event: Event, *, err: bool = False) -> None:
 @click.argument("event", type=click.IntRange(0), required=False)
 @cascade_option
 @json_option
-@pass_session
-def undo(session: Session, event: int | None, cascade: bool, as_json: bool) -> None:
+@pass_invocation
+def undo(invocation: Invocation, event: int | None, cascade: bool, as_json: bool) -> None:
     """Take back the latest event, or any other by its number.
 
     If later events depend on it, they are shown first, and go with it only if you agree.
     """
     if event is not None and not cascade:
-        cascade = _agreed(session.ask({"op": "dependents", "event": event})["events"])
-    print_reply(session.ask({"op": "undo", "event": event, "cascade": cascade}), as_json)
+        cascade = _agreed(invocation.ask({"op": "dependents", "event": event})["events"])
+    print_reply(invocation.ask({"op": "undo", "event": event, "cascade": cascade}), as_json)
 
 
 @click.command()
 @json_option
-@pass_session
-def redo(session: Session, as_json: bool) -> None:
+@pass_invocation
+def redo(invocation: Invocation, as_json: bool) -> None:
     """Restore what was last undone, with the same dice."""
-    print_reply(session.ask({"op": "redo"}), as_json)
+    print_reply(invocation.ask({"op": "redo"}), as_json)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -106,9 +106,9 @@ def redo(session: Session, as_json: bool) -> None:
 @cascade_option
 @dice_options
 @json_option
-@pass_session
+@pass_invocation
 def amend(
-    session: Session,
+    invocation: Invocation,
     /,
     words: Sequence[str],
     force: str | None,
@@ -126,15 +126,15 @@ def amend(
     words = words[number is not None :]
     if not words and force is None and secret is None:
         raise Invalid("Say what changes: INPUT=VALUE, one of the action's flags, --force RESULT or --no-secret.")
-    found = session.ask({"op": "dependents", "event": number})
-    event, rules = found["event"], session.rules
+    found = invocation.ask({"op": "dependents", "event": number})
+    event, rules = found["event"], invocation.rules
     request = {"op": "amend", "event": event["id"], "secret": secret}
     if event["action"]:  # anything else gets the table's own refusal
         action = rules.action(event["action"])
         results = choices(action.outcome["result"], rules) if "result" in action.outcome else []
         request |= {"args": _changes(action, words, rules, event["args"]), "force": force and expand(force, results)}
         request["cascade"] = cascade or _agreed(found["events"])
-    print_reply(with_dice(session, request, **dice), as_json)
+    print_reply(with_dice(invocation, request, **dice), as_json)
 
 
 def _changes(action: Action, words: Sequence[str], rules: Ruleset, old: dict[str, Any]) -> dict[str, Any]:

@@ -10,12 +10,12 @@ import click
 from click import Context, Parameter
 
 from rulewright.catalog import games
-from rulewright.cli.actions import ActionCommand
-from rulewright.cli.completing import complete_game, complete_option, starting_with
+from rulewright.cli.action_command import ActionCommand
+from rulewright.cli.completions import complete_game, complete_option, starting_with
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import matches
 from rulewright.cli.output import harmless, json_option, print_json, screen_width
-from rulewright.cli.saving import FILE, save
-from rulewright.cli.session import Session, pass_session
+from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted
 
@@ -29,7 +29,7 @@ _WITH_ACTIONS_FLAGS = {"ignore_unknown_options": True}
 
 
 def _complete(ctx: Context, _: Parameter, start: str) -> list[str]:
-    rules = ctx.ensure_object(Session).rules_if_any()
+    rules = ctx.ensure_object(Invocation).rules_if_any()
     step = [*takewhile(lambda word: word != "then", reversed(ctx.params.get("words") or ()))][::-1]
     if rules is None or not step or len(found := matches(step[0], rules.actions())) != 1:
         return starting_with(start, rules.actions() if rules else ())
@@ -74,8 +74,8 @@ def _question_options(command: Function) -> Function:
 
 @click.command(context_settings=_WITH_ACTIONS_FLAGS)
 @_question_options
-@pass_session
-def odds(session: Session, /, words: Sequence[str], **flags: Any) -> None:
+@pass_invocation
+def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
     """Work out exact odds for dice, an action or a forecast.
 
     QUESTION is dice notation, a scenario file, or actions as they are typed at the table, with `then` between them.
@@ -91,16 +91,16 @@ def odds(session: Session, /, words: Sequence[str], **flags: Any) -> None:
     from rulewright.cli.forecast import Forecast
 
     if not words:
-        raise Invalid(f"Say what to ask about, such as 4d6kh3 or an action. See {session.command('odds --help')}.")
+        raise Invalid(f"Say what to ask about, such as 4d6kh3 or an action. See {invocation.command('odds --help')}.")
     _check_files(flags)
-    forecast = Forecast(session, words, flags)
+    forecast = Forecast(invocation, words, flags)
     _show(forecast, _answer(forecast), flags, _in_brief(words, flags))
 
 
 @click.command(context_settings=_WITH_ACTIONS_FLAGS, options_metavar="[OPTIONS] SIDE...")
 @_question_options
-@pass_session
-def compare(session: Session, /, words: Sequence[str], **flags: Any) -> None:
+@pass_invocation
+def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
     """Ask one question of several rules, side by side.
 
     A SIDE is a game, a house-rule file, or options in one word, with or without a game before them. One side alone is
@@ -118,17 +118,17 @@ def compare(session: Session, /, words: Sequence[str], **flags: Any) -> None:
     if words and is_notation(words[0]):
         if len(set(words)) < 2 or flags["save"]:
             raise Invalid('Give two or more different rolls, each as one word, and no --save: compare 2d6 "1d12 + 1".')
-        rolls = {word: Forecast(session, [word], flags) for word in words}
+        rolls = {word: Forecast(invocation, [word], flags) for word in words}
         sides = [{**_answer(each), "label": word} for word, each in rolls.items()]
         reply = {"exact": all(side["exact"] for side in sides), "sides": sides}
         return _show(rolls[words[0]], reply, flags, " against ".join(rolls))
     count = next((index for index, word in enumerate(words) if not _is_side(word)), len(words))
     if count == len(words):
-        diff = session.command("diff BEFORE NOW")
+        diff = invocation.command("diff BEFORE NOW")
         raise Invalid(
             f"Give the sides, and then an action or a scenario file. For every standard question, use {diff}."
         )
-    forecast = Forecast(session, words[count:], flags, words[:count])
+    forecast = Forecast(invocation, words[count:], flags, words[:count])
     if "sides" not in forecast.request:
         raise Invalid(f"Start with what to compare: house-rule files, OPTION=VALUE, or games ({', '.join(games())}).")
     return _show(forecast, _answer(forecast), flags, _in_brief(words[count:], flags))
@@ -167,7 +167,7 @@ def _check_files(flags: Mapping[str, Any]) -> None:
 
 
 def _answer(forecast: "Forecast") -> Mapping[str, Any]:
-    from rulewright.cli.waiting import Asker
+    from rulewright.cli.progress import Asker
 
     request = forecast.request
     with Asker(forecast.answer) as ask:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import click
 
 from rulewright.catalog import choose
-from rulewright.cli.completing import complete_game, complete_option
-from rulewright.cli.listings import option_row
+from rulewright.cli.assignments import read_options
+from rulewright.cli.completions import complete_game, complete_option
+from rulewright.cli.draw_rules import option_row
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, pick
 from rulewright.cli.output import json_option, print_json, print_reply, screen_width
-from rulewright.cli.session import Session, pass_session
 from rulewright.cli.typeset import draw, titled
-from rulewright.cli.values import read_options
 from rulewright.core import sheets
 from rulewright.core.hints import fields_of
 
@@ -27,18 +27,18 @@ from rulewright.core.hints import fields_of
 )
 @click.option("--name", help="What to call these house rules.")
 @json_option
-@pass_session
-def options(session: Session, words: Sequence[str], game: str | None, name: str | None, as_json: bool) -> None:
+@pass_invocation
+def options(invocation: Invocation, words: Sequence[str], game: str | None, name: str | None, as_json: bool) -> None:
     """Show the campaign's options, or change some.
 
     A change applies from now on. It is logged, and can be undone.
     """
     if game is not None or name is not None or any("=" in word for word in words):
         game = game and game_or_file(game)
-        changes = read_options(words, choose(game).make() if game else session.rules)
-        print_reply(session.ask({"op": "options", "rules": game, "options": changes, "name": name}), as_json)
+        changes = read_options(words, choose(game).make() if game else invocation.rules)
+        print_reply(invocation.ask({"op": "options", "rules": game, "options": changes, "name": name}), as_json)
         return
-    rules = session.rules
+    rules = invocation.rules
     fields = fields_of(type(rules.options))
     wanted = [pick("option", word, fields) for word in words] or list(fields)
     if as_json:

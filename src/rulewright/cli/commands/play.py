@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import click
 
-from rulewright.cli.lines import split_line
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.output import say
+from rulewright.cli.quoting import split_line
 from rulewright.cli.root import FAILED, root, run
-from rulewright.cli.session import Session, pass_session
 from rulewright.common.errors import Invalid
 
 _LEAVE = ("quit", "exit", "q")
@@ -22,43 +22,43 @@ At this prompt:
 
 @click.command()
 @click.option("--ask", is_flag=True, help="Start by asking for real dice, as `dice real` does.")
-@pass_session
-def play(session: Session, ask: bool) -> int:
+@pass_invocation
+def play(invocation: Invocation, ask: bool) -> int:
     """Open a prompt for the same commands, with completion and history.
 
     Without a terminal, it runs the commands on standard input, and fails at the end if any of them did.
     """
-    session.real_dice = ask
-    return run_prompt(session)
+    invocation.real_dice = ask
+    return run_prompt(invocation)
 
 
-def run_prompt(session: Session) -> int:
+def run_prompt(invocation: Invocation) -> int:
     """Take commands until the GM leaves."""
-    if session.at_prompt:
+    if invocation.at_prompt:
         raise Invalid("You are at the prompt already. Type `quit` to leave it.")
-    session.campaign  # noqa: B018  # a file that won't open is refused now, not at each line
-    session.at_prompt = True
+    invocation.campaign  # noqa: B018  # a file that won't open is refused now, not at each line
+    invocation.at_prompt = True
     try:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            return _take_lines(session, _read_piped)
+            return _take_lines(invocation, _read_piped)
         from rulewright.cli.prompt import line_reader
 
-        run(["show"], session)
+        run(["show"], invocation)
         say("\nTab completes. Type `help` for the commands, and `quit` to leave.", dim=True)
-        _take_lines(session, line_reader(root, session))
+        _take_lines(invocation, line_reader(root, invocation))
         return 0
     finally:
-        session.at_prompt = False
+        invocation.at_prompt = False
 
 
-def _take_lines(session: Session, read: Callable[[str], str]) -> int:
+def _take_lines(invocation: Invocation, read: Callable[[str], str]) -> int:
     worst = 0
     while True:
         try:
-            for line in read("real dice> " if session.real_dice else "> ").splitlines():  # several, if pasted
+            for line in read("real dice> " if invocation.real_dice else "> ").splitlines():  # several, if pasted
                 if line.strip().lower() in _LEAVE:
                     return worst
-                worst = max(worst, _take_line(session, line))
+                worst = max(worst, _take_line(invocation, line))
         except EOFError:
             return worst
         except KeyboardInterrupt:
@@ -72,7 +72,7 @@ def _read_piped(_: str) -> str:
     raise EOFError
 
 
-def _take_line(session: Session, line: str) -> int:
+def _take_line(invocation: Invocation, line: str) -> int:
     try:
         words = [] if line.lstrip().startswith("#") else split_line(line)
     except Invalid as error:
@@ -83,14 +83,14 @@ def _take_line(session: Session, line: str) -> int:
         case []:
             return 0
         case ["help" | "?"]:
-            status = run(["--help"], session)
+            status = run(["--help"], invocation)
             say(f"\n{_OWN_WORDS}")
             return status
         case ["help" | "?", *_]:
-            return run([*words[1:], "--help"], session)
+            return run([*words[1:], "--help"], invocation)
         case ["dice", *mode] if mode in ([], ["real"], ["auto"]):
-            session.real_dice = mode == ["real"] if mode else session.real_dice
-            now = "You roll the dice; `dice auto`" if session.real_dice else "Rulewright rolls the dice; `dice real`"
+            invocation.real_dice = mode == ["real"] if mode else invocation.real_dice
+            now = "You roll the dice; `dice auto`" if invocation.real_dice else "Rulewright rolls the dice; `dice real`"
             say(f"{now} changes that.")
             return 0
-    return run(words, session)
+    return run(words, invocation)

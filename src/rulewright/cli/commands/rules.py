@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from rulewright.catalog import choose, game, games
-from rulewright.cli.completing import complete_game
-from rulewright.cli.listings import one_topic, whole_game
+from rulewright.cli.completions import complete_game
+from rulewright.cli.draw_rules import one_topic, whole_game
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, matches
 from rulewright.cli.output import json_option, print_json, say, screen_width
-from rulewright.cli.session import Session, pass_session
 from rulewright.cli.typeset import draw, text, titled
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
@@ -23,18 +23,18 @@ from rulewright.core.sheets import as_json
 @click.argument("topic", required=False)
 @click.option("--games", "only_games", is_flag=True, help="List the games, even in a campaign.")
 @json_option
-@pass_session
-def rules(session: Session, name: str | None, topic: str | None, only_games: bool, as_json: bool) -> None:
+@pass_invocation
+def rules(invocation: Invocation, name: str | None, topic: str | None, only_games: bool, as_json: bool) -> None:
     """List the games, or a game's actions, options and rulings.
 
     GAME is a name or a house-rule file, and the campaign's own by default. TOPIC is actions, sheets, options or
     rulings, or the name of one action or option.
     """
-    if only_games or (name is None and session.find_path() is None):
-        _list_games(session, as_json)
+    if only_games or (name is None and invocation.find_path() is None):
+        _list_games(invocation, as_json)
         return
-    if name is None or not (topic or matches(name, games()) or "." in name or session.find_path() is None):
-        chosen, topic = session.rules, name
+    if name is None or not (topic or matches(name, games()) or "." in name or invocation.find_path() is None):
+        chosen, topic = invocation.rules, name
     else:
         chosen = choose(game_or_file(name)).make()
     if as_json:
@@ -42,18 +42,18 @@ def rules(session: Session, name: str | None, topic: str | None, only_games: boo
         return
     draw(one_topic(chosen, topic, screen_width()) if topic else whole_game(chosen, screen_width()))
     if not topic:
-        say(f"For one action: {session.command(f'rules {name or chosen.name} ACTION')}.", dim=True)
-        say(f"For the other games: {session.command('rules --games')}.", dim=True)
+        say(f"For one action: {invocation.command(f'rules {name or chosen.name} ACTION')}.", dim=True)
+        say(f"For the other games: {invocation.command('rules --games')}.", dim=True)
 
 
-def _list_games(session: Session, as_json: bool) -> None:
+def _list_games(invocation: Invocation, as_json: bool) -> None:
     found = {name: game(name) for name in games()}
     if as_json:
         print_json({"games": [{"name": name, "title": it.title, "credit": it.credit} for name, it in found.items()]})
         return
     rows = [(text(name, fg="cyan"), text(it.title) + text(f"\n{it.credit}", dim=True)) for name, it in found.items()]
     draw(titled(rows, screen_width()))
-    say(f"\nFor a game's actions, options and rulings: {session.command('rules GAME')}.", dim=True)
+    say(f"\nFor a game's actions, options and rulings: {invocation.command('rules GAME')}.", dim=True)
 
 
 def _described(rules: Ruleset) -> dict[str, Any]:

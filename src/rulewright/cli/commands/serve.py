@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.output import say
-from rulewright.cli.session import Session, pass_session
 
 if TYPE_CHECKING:
     from rulewright.web.server import Server
@@ -31,15 +31,15 @@ def _port_option(default: int) -> Callable[[Any], Any]:
 @click.option("--address", multiple=True, metavar="IP", help="Where phones join. The default is each local address.")
 @click.option("--name", multiple=True, metavar="HOST", help="Another host name that the table answers to.")
 @_open_option
-@pass_session
-def serve(session: Session, port: int, lan: bool, address: list[str], name: list[str], browse: bool) -> None:
+@pass_invocation
+def serve(invocation: Invocation, port: int, lan: bool, address: list[str], name: list[str], browse: bool) -> None:
     """Start the live table, for your laptop and the players' phones.
 
     With no campaign it opens the last one played, or a demo. RULEWRIGHT_GM_TOKEN sets the GM's token.
     """
     from rulewright.web.server import Server
 
-    server = Server(session.find_path(), port, lan=lan, addresses=address, names=name)
+    server = Server(invocation.find_path(), port, lan=lan, addresses=address, names=name)
 
     def ready() -> None:
         say(f"The table is open, on {server.host.path}")
@@ -53,12 +53,12 @@ def serve(session: Session, port: int, lan: bool, address: list[str], name: list
 @click.command()
 @_port_option(LAB_PORT)
 @_open_option
-@pass_session
-def lab(session: Session, port: int, browse: bool) -> None:
+@pass_invocation
+def lab(invocation: Invocation, port: int, browse: bool) -> None:
     """Try house rules in a browser, and watch the odds move."""
     from rulewright.web.server import Server
 
-    server = Server(session.find_path(), port)
+    server = Server(invocation.find_path(), port)
     server.run(lambda: _show_link("The lab is open until Ctrl-C:", f"{server.gm_link}?to=lab", browse))
 
 

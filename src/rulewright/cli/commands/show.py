@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import click
 
 from rulewright.catalog import RulesChoice
-from rulewright.cli.completing import complete_sheet
-from rulewright.cli.drawing import on_paper, order_list, party
+from rulewright.cli.completions import complete_sheet
+from rulewright.cli.draw_sheets import on_paper, order_list, party
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import find_sheet
 from rulewright.cli.output import json_option, print_json, say, screen_width
-from rulewright.cli.session import Session, pass_session
 from rulewright.cli.typeset import draw, fit, text
 from rulewright.table import View
 
@@ -18,20 +18,20 @@ from rulewright.table import View
 @click.argument("names", metavar="[SHEET]...", nargs=-1, shell_complete=complete_sheet)
 @click.option("--all", "everyone", is_flag=True, help="Draw every sheet in full.")
 @json_option
-@pass_session
-def show(session: Session, names: Sequence[str], everyone: bool, as_json: bool) -> None:
+@pass_invocation
+def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: bool) -> None:
     """Draw the party and the turn order, or sheets as on paper."""
-    view = View(session.campaign)
+    view = View(invocation.campaign)
     ids = list(view.sheets) if everyone else [find_sheet(view.rules, name).id for name in names]
     if as_json:
-        reply = session.ask({"op": "show"})
+        reply = invocation.ask({"op": "show"})
         print_json(reply | {"sheets": {id: sheet for id, sheet in reply["sheets"].items() if id in ids or not ids}})
         return
     seen, room = [view.sheets[id] for id in ids], screen_width()
     papers = [line for each in seen if each.sheet for line in on_paper(view.rules, each.sheet, each.hidden, room)]
-    draw(papers or [*heading(view, session.campaign._choice, room), *overview(view, room)])
+    draw(papers or [*heading(view, invocation.campaign._choice, room), *overview(view, room)])
     if not view.sheets:
-        say(f"\nThere are no sheets yet. {session.command('--help')} lists the ways to make one.")
+        say(f"\nThere are no sheets yet. {invocation.command('--help')} lists the ways to make one.")
 
 
 def heading(view: View, choice: RulesChoice, room: int) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from click import Context, Parameter
 
 from rulewright.catalog import games
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.names import sheet_names
-from rulewright.cli.session import Session
 from rulewright.core.hints import fields_of
 
 
@@ -20,10 +20,10 @@ def complete_game(ctx: Context, _: Parameter, start: str) -> list[str]:
 
 
 def complete_sheet(ctx: Context, _: Parameter, start: str) -> list[str]:
-    rules = ctx.ensure_object(Session).rules_if_any()
+    rules = ctx.ensure_object(Invocation).rules_if_any()
     return starting_with(start, sheet_names(rules) if rules else ())
 
 
 def complete_option(ctx: Context, _: Parameter, start: str) -> list[str]:
-    rules = ctx.ensure_object(Session).rules_if_any()
+    rules = ctx.ensure_object(Invocation).rules_if_any()
     return starting_with(start, fields_of(type(rules.options)) if rules else ())

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import click
 from msgspec.structs import replace
 
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.output import read_line, say
-from rulewright.cli.session import Session
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.dice.rollers import Entered, Face, Random, faces_of
@@ -32,7 +32,7 @@ def dice_options(command: Function) -> Function:
 
 
 def with_dice(
-    session: Session,
+    invocation: Invocation,
     request: dict[str, Any],
     dice: str | None,
     ask: bool | None,
@@ -40,13 +40,13 @@ def with_dice(
     send: Send | None = None,
 ) -> dict[str, Any]:
     """Send a request, to the campaign by default, with its dice, asking for real ones if that is wanted."""
-    send = send or session.ask
+    send = send or invocation.ask
     if seed is not None:
         if dice is not None or ask:
             raise Invalid("--seed is for dice that Rulewright rolls, so it can't go with --dice or --ask.")
         return send(request | {"seed": seed})
     faces = read_faces(dice or "")
-    if not (session.real_dice if ask is None else ask):
+    if not (invocation.real_dice if ask is None else ask):
         return send(request if dice is None else request | {"dice": faces})
     told: set[str] = set()
     while True:

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from rulewright.cli.completing import complete_sheet, starting_with
-from rulewright.cli.dice import dice_options, with_dice
+from rulewright.cli.completions import complete_sheet, starting_with
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, find_sheet
 from rulewright.cli.output import json_option, print_json, print_reply, say
-from rulewright.cli.session import Session, pass_session
+from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.protocol import answer
 
 _EVENING = ("start", "end")
@@ -21,9 +21,9 @@ _EVENING = ("start", "end")
 @click.option("--secret", is_flag=True, help="Keep it from the players.")
 @dice_options
 @json_option
-@pass_session
+@pass_invocation
 def roll(
-    session: Session, /, words: Sequence[str], explode_limit: int | None, secret: bool, as_json: bool, **dice: Any
+    invocation: Invocation, /, words: Sequence[str], explode_limit: int | None, secret: bool, as_json: bool, **dice: Any
 ) -> None:
     """Roll dice notation, such as 4d6kh3 + 2.
 
@@ -32,20 +32,20 @@ def roll(
     request: dict[str, Any] = {"op": "roll", "notation": " ".join(words)}
     if explode_limit is not None:
         request["explode_limit"] = explode_limit
-    if session.find_path() is None:
-        print_reply(with_dice(session, request, send=answer, **dice), as_json)
+    if invocation.find_path() is None:
+        print_reply(with_dice(invocation, request, send=answer, **dice), as_json)
     else:
-        print_reply(with_dice(session, request | {"secret": secret}, **dice), as_json)
+        print_reply(with_dice(invocation, request | {"secret": secret}, **dice), as_json)
 
 
 @click.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--public", is_flag=True, help="Let the players read it.")
 @json_option
-@pass_session
-def note(session: Session, words: Sequence[str], public: bool, as_json: bool) -> None:
+@pass_invocation
+def note(invocation: Invocation, words: Sequence[str], public: bool, as_json: bool) -> None:
     """Write a note in the log, for your eyes only."""
-    reply = session.ask({"op": "note", "text": " ".join(words), "secret": not public})
+    reply = invocation.ask({"op": "note", "text": " ".join(words), "secret": not public})
     if as_json:
         print_json(reply)
     else:
@@ -55,25 +55,25 @@ def note(session: Session, words: Sequence[str], public: bool, as_json: bool) ->
 @click.command()
 @click.argument("sheet", shell_complete=complete_sheet)
 @json_option
-@pass_session
-def hide(session: Session, sheet: str, as_json: bool) -> None:
+@pass_invocation
+def hide(invocation: Invocation, sheet: str, as_json: bool) -> None:
     """Hide a sheet's numbers from the players."""
-    print_reply(session.ask({"op": "hide", "sheet": find_sheet(session.rules, sheet).id}), as_json)
+    print_reply(invocation.ask({"op": "hide", "sheet": find_sheet(invocation.rules, sheet).id}), as_json)
 
 
 @click.command()
 @click.argument("sheet", shell_complete=complete_sheet)
 @json_option
-@pass_session
-def reveal(session: Session, sheet: str, as_json: bool) -> None:
+@pass_invocation
+def reveal(invocation: Invocation, sheet: str, as_json: bool) -> None:
     """Show the players a sheet as it really is."""
-    print_reply(session.ask({"op": "reveal", "sheet": find_sheet(session.rules, sheet).id}), as_json)
+    print_reply(invocation.ask({"op": "reveal", "sheet": find_sheet(invocation.rules, sheet).id}), as_json)
 
 
 @click.command()
 @click.argument("do", metavar="start|end", shell_complete=lambda _, __, start: starting_with(start, _EVENING))
 @json_option
-@pass_session
-def evening(session: Session, do: str, as_json: bool) -> None:
+@pass_invocation
+def evening(invocation: Invocation, do: str, as_json: bool) -> None:
     """Start an evening, or end it with a recap of what changed."""
-    print_reply(session.ask({"op": "evening", "do": expand(do, _EVENING)}), as_json)
+    print_reply(invocation.ask({"op": "evening", "do": expand(do, _EVENING)}), as_json)

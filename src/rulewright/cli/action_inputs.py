@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
-from rulewright.cli.lines import quote
+from rulewright.cli.assignments import as_typed, choices, read_assignments, read_number, read_value, split_list
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
-from rulewright.cli.values import as_typed, choices, read_assignments, read_number, read_value, split_list
+from rulewright.cli.quoting import quote
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.core.actions import Action

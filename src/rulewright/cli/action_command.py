@@ -7,13 +7,13 @@ from typing import Any
 import click
 from click import Context, HelpFormatter, Option, Parameter
 
-from rulewright.cli.completing import starting_with
-from rulewright.cli.dice import dice_options, with_dice
-from rulewright.cli.helping import FittedContext
-from rulewright.cli.moves import Typed, concerned, flag_for, full_usage, in_order, place, read_move, usage
+from rulewright.cli.action_inputs import Typed, concerned, flag_for, full_usage, in_order, place, read_move, usage
+from rulewright.cli.assignments import as_typed, choices
+from rulewright.cli.completions import starting_with
+from rulewright.cli.help import FittedContext
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.output import harmless, json_option, print_reply
-from rulewright.cli.session import Session, pass_session
-from rulewright.cli.values import as_typed, choices
+from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import listed
 from rulewright.core.actions import Action
@@ -41,7 +41,7 @@ class ActionCommand(click.Command):
         if any(field.about.new for field in action.inputs.values()):
             params.append(Option(["--hidden"], is_flag=True, help="Players see the new sheet's name, not its numbers."))
         params.append(Option(["--secret"], is_flag=True, help="Keep it from the players."))
-        super().__init__(action.name, callback=pass_session(self._play), params=params, help=action.doc)
+        super().__init__(action.name, callback=pass_invocation(self._play), params=params, help=action.doc)
         json_option(dice_options(self))
 
     def request(self, params: Mapping[str, Any]) -> dict[str, Any]:
@@ -50,7 +50,7 @@ class ActionCommand(click.Command):
         typed = place(self.action, params["words"], self.rules, flagged(self.action, params), everyone=everyone)
         return read_move(self.action, typed, self.rules, everyone=everyone)
 
-    def _play(self, session: Session, /, **params: Any) -> None:
+    def _play(self, invocation: Invocation, /, **params: Any) -> None:
         try:
             move = self.request(params)
         except Invalid as error:
@@ -58,7 +58,7 @@ class ActionCommand(click.Command):
             raise Invalid(f"{error}\nFaces have commas between them: --dice 2,3" if spilled else str(error)) from None
         self._must_be_whole(move)
         request = {"op": "play", **move, "secret": params["secret"], "hidden": params.get("hidden")}
-        print_reply(with_dice(session, request, params["dice"], params["ask"], params["seed"]), params["as_json"])
+        print_reply(with_dice(invocation, request, params["dice"], params["ask"], params["seed"]), params["as_json"])
 
     def _must_be_whole(self, move: Mapping[str, Any]) -> None:
         """The rules would refuse it too, but without the campaign's own choices or the way to type them."""
@@ -114,7 +114,7 @@ class ActionCommand(click.Command):
         if isinstance(field, TableOf) and sheet is not None:
             return starting_with(start, (f"{each}=" for each in fields_of(type(sheet))))
         # Not every shell quotes what it completes, and names match with hyphens for spaces.
-        space = " " if ctx.ensure_object(Session).at_prompt else "-"
+        space = " " if ctx.ensure_object(Invocation).at_prompt else "-"
         return starting_with(start, (word.replace(" ", space) for word in choices(field, self.rules, sheet)))
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rulewright.cli.actions import explain
-from rulewright.cli.moves import flag_for, usage
+from rulewright.cli.action_command import explain
+from rulewright.cli.action_inputs import flag_for, usage
+from rulewright.cli.assignments import as_typed
 from rulewright.cli.names import pick
 from rulewright.cli.typeset import Row, fit, text, titled
-from rulewright.cli.values import as_typed
 from rulewright.core.actions import Action
 from rulewright.core.fields import Basis, Field
 from rulewright.core.hints import fields_of

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import choose, games
-from rulewright.cli.completing import complete_game
+from rulewright.cli.assignments import read_assignments, read_options
+from rulewright.cli.completions import complete_game
+from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, new_sheet, pick
 from rulewright.cli.output import json_option, print_json, print_reply, say
-from rulewright.cli.session import Session, pass_session
-from rulewright.cli.values import read_assignments, read_options
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
 from rulewright.core.hints import fields_of
@@ -24,9 +24,9 @@ from rulewright.table import Campaign
 @click.option("--option", "-o", "options", metavar="OPTION=VALUE", multiple=True, help="An option on top of the rules.")
 @click.option("--title", default="", help="What the table calls it. The default is the file's name.")
 @json_option
-@pass_session
+@pass_invocation
 def new(
-    session: Session,
+    invocation: Invocation,
     file: Path,
     settings: Sequence[str],
     game: str | None,
@@ -48,7 +48,7 @@ def new(
         return
     say(f"Made {file}, a campaign of {choice.name or rules.title or rules.name}.")
     maker = next((name for name, it in rules.actions().items() if any(f.about.new for f in it.inputs.values())), "add")
-    say(f"Next: {session.command(f'{maker} --help', file)}, or {session.command('play', file)}.", dim=True)
+    say(f"Next: {invocation.command(f'{maker} --help', file)}, or {invocation.command('play', file)}.", dim=True)
 
 
 @click.command()
@@ -58,9 +58,15 @@ def new(
 @click.option("--hidden", is_flag=True, help="Players see its name, but not its numbers.")
 @click.option("--secret", is_flag=True, help="Players don't know that it exists.")
 @json_option
-@pass_session
+@pass_invocation
 def add(
-    session: Session, name: str, fields: Sequence[str], kind: str | None, hidden: bool, secret: bool, as_json: bool
+    invocation: Invocation,
+    name: str,
+    fields: Sequence[str],
+    kind: str | None,
+    hidden: bool,
+    secret: bool,
+    as_json: bool,
 ) -> None:
     """Add a sheet as it is, with no limits on making one.
 
@@ -68,11 +74,11 @@ def add(
     """
     if "=" in name or not name.strip():
         raise Invalid("Give the sheet's name first, and then its fields: add NAME FIELD=VALUE...")
-    rules = session.rules
+    rules = invocation.rules
     kinds = rules.sheet_kinds()
     said = [word for word in fields if word.lower().startswith("kind=")]
     kind = pick("kind of sheet", kind or (said[-1].partition("=")[2] if said else next(iter(kinds), "")), kinds)
     values = read_assignments((word for word in fields if word not in said), fields_of(kinds[kind]), rules)
     sheet = {"kind": kind, "name": name} | values
     request = {"op": "add", "sheets": {new_sheet(name): sheet}, "hidden": hidden, "secret": secret}
-    print_reply(session.ask(request), as_json)
+    print_reply(invocation.ask(request), as_json)

@@ -18,7 +18,7 @@ SUFFIX = ".rulewright"
 VARIABLE = "RULEWRIGHT_CAMPAIGN"
 
 
-class Session:
+class Invocation:
     """One run of the program: a single command, or a whole evening at the `play` prompt."""
 
     def __init__(self) -> None:
@@ -87,11 +87,11 @@ class Session:
         """A command as this user would type it, for hints. `file` is a campaign other than the present one."""
         if self.at_prompt and file is None:
             return "`help`" if words == "--help" else f"`{words}`"
-        from rulewright.cli.lines import quote  # in double quotes, which every system's shell understands
+        from rulewright.cli.quoting import quote  # in double quotes, which every system's shell understands
 
         file = file or self.given
         with suppress(Invalid):
-            file = None if file == Session().find_path() else file
+            file = None if file == Invocation().find_path() else file
         flags = [*(f"--load {quote(str(each))}" for each in self.loaded), *[f"-c {quote(str(file))}"] * bool(file)]
         return f"`{' '.join(['rulewright', *flags, words])}`"
 
@@ -107,4 +107,4 @@ class Session:
             self._campaign = None
 
 
-pass_session = click.make_pass_decorator(Session)
+pass_invocation = click.make_pass_decorator(Invocation)
