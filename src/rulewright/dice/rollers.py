@@ -3,6 +3,7 @@
 import random
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from struct import unpack
 
 from msgspec.structs import replace
@@ -20,6 +21,9 @@ MAX_FACES_KEPT = 1_000
 
 Face = int | Mapping[str, int]
 """A die's face, or `{"successes": 7}` for a whole pool."""
+
+IN_ODDS = ContextVar("in_odds", default=False)
+"""True while the odds engine is running rules, when dice that it did not supply would make its answer wrong."""
 
 _A_COUNT = {"successes": Whole(name="successes", low=0)}
 
@@ -61,6 +65,14 @@ class Random(Roller):
     def __init__(self, seed: int | str | None = None) -> None:
         super().__init__()
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
+
+    def roll(self, pool: Pool) -> Pool:
+        if IN_ODDS.get():
+            raise Invalid(
+                f"A rule rolls dice of its own ({pool.label}), which the odds can't follow. "
+                'Roll through self.dice, as in self.dice.total_of("2d6+3", who, "Damage").'
+            )
+        return super().roll(pool)
 
     def fill(self, pool: Pool) -> None:
         if pool.reading == "successes" and pool.count > MAX_FACES_KEPT:

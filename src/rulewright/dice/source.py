@@ -10,6 +10,8 @@ from rulewright.common.errors import RulewrightError
 from rulewright.core.sheets import Sheet
 
 Reading = Literal["highest", "lowest", "total", "successes"]
+Handful = tuple[Any, ...]
+"""Dice and how a rule reads them, starting with its kind: `("successes", 5, 10, 7)` counts 7s and up on 5d10."""
 
 
 class Dice(ABC):
