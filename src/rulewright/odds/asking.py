@@ -20,20 +20,21 @@ from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
 from rulewright.odds.branching import PartlyRolled
 from rulewright.odds.engine import answer
-from rulewright.odds.query import Method, Query, Step
+from rulewright.odds.query import Method, Query, Step, read_query
+from rulewright.odds.evaluation import evaluate
 
 PREVIEW_WORK = 40_000
 
 
-class Call(Struct, frozen=True):
-    """An action that has not been taken yet, as `step` makes it."""
+class BoundStep(Struct, frozen=True):
+    """A step with the rules and sheets that it was written for."""
 
     rules: Ruleset
     step: Step
     sheets: tuple[Sheet, ...]
 
 
-def step(action: Callable[..., Any], /, *args: Any, when: str | None = None, repeat: int = 1, **kwargs: Any) -> Call:
+def step(action: Callable[..., Any], /, *args: Any, when: str | None = None, repeat: int = 1, **kwargs: Any) -> BoundStep:
     """A step of a forecast, written like the call itself: `step(rules.climb, ann, height=2)`."""
     rules, described = getattr(action, "__self__", None), getattr(action, "action", None)
     if not isinstance(rules, Ruleset) or not isinstance(described, Action):
@@ -55,11 +56,11 @@ def step(action: Callable[..., Any], /, *args: Any, when: str | None = None, rep
             inputs |= {name[: name.rfind("_") + 1] + key: item for key, item in asdict(value).items()}
         else:
             inputs[name] = by_id(value)
-    return Call(rules, Step(described.name, inputs, when, repeat), tuple(sheets))
+    return BoundStep(rules, Step(described.name, inputs, when, repeat), tuple(sheets))
 
 
 def odds(
-    *steps: Call,
+    *steps: BoundStep,
     measure: str | Sequence[str] | None = None,
     repeat: int | None = None,
     until: str | None = None,
@@ -74,7 +75,7 @@ def odds(
     Paths name sheets by id. `sheets` adds any that no step names. The measure is by default the last outcome's
     main field, or with `until` that condition.
     """
-    if not steps or not all(isinstance(each, Call) for each in steps):
+    if not steps or not all(isinstance(each, BoundStep) for each in steps):
         raise Invalid("odds takes one or more steps: odds(step(rules.ACTION, sheet, …)).")
     rules = steps[0].rules
     if any(type(each.rules) is not type(rules) or each.rules.options != rules.options for each in steps):
@@ -93,7 +94,7 @@ def odds(
         measure = until or main_measure(rules, last.action, last.args)
     asked = {"steps": [each.step for each in steps], "measure": measure, "repeat": repeat, "until": until}
     asked |= {"method": method, "trials": trials, "seed": seed}
-    return answer(rules, Query(**read_all(fields_of(Query), asked)), Budget(progress))
+    return evaluate(read_query(asked | {"rules": rules}), progress).answers[0].odds
 
 
 def main_measure(rules: Ruleset, name: str, args: Mapping[str, Any]) -> str | None:
@@ -116,10 +117,10 @@ def preview(
     measure = measure or main_measure(rules, action, args)
     if measure is None:
         return None
-    scenario = Query(steps=(Step(action, dict(args)),), measure=measure)
+    query = Query(steps=(Step(action, dict(args)),), measure=measure)
     budget = Budget(work=PREVIEW_WORK)
     try:
-        found = answer(rules, scenario, budget, dice=PartlyRolled(budget, rolled))
+        found = answer(rules, query, budget, dice=PartlyRolled(budget, rolled))
     except TooBig:
         return None
     if found.skipped and list(found) == [None]:

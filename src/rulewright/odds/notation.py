@@ -8,16 +8,18 @@ from typing import Any
 from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
-from rulewright.core.fields import Field, Whole, Word, read_all
 from rulewright.dice import estimates, tree
 from rulewright.dice.chances import chances
 from rulewright.dice.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.reading import reading
 from rulewright.dice.weights import Arithmetic, Weights
-from rulewright.odds import Distribution, Odds, conditions
+from rulewright.dice.distribution import Distribution
+from rulewright.odds import conditions
+from rulewright.odds.answers import Odds
 from rulewright.odds.engine import sampled
 from rulewright.odds.measures import of_number, parse_measure
-from rulewright.odds.query import MAX_TRIALS
+from rulewright.odds.query import Query
+from rulewright.odds.result import RollText
 
 MAX_VALUES = 1_200_000
 """Enough for every face of the biggest die."""
@@ -29,17 +31,6 @@ _ADVICE = {
     "float": 'Use fewer or smaller dice, or method "simulate".',
     "simulate": "Use fewer dice, modifiers or trials.",
 }
-_FIELDS = {
-    field.name: field
-    for field in (
-        Field(name="notation"),
-        Field(name="explode_limit", default=EXPLODE_LIMIT),
-        Field(name="measure", default="total"),
-        Word(name="method", choices=tuple(_ADVICE), default="exact"),
-        Field(name="seed", default=None),
-        Whole(name="trials", default=None, nullable=True, low=2, high=MAX_TRIALS),
-    )
-}
 _TOTAL = conditions.Path("", "total")
 
 Measure = conditions.Node | tuple[conditions.Node, ...]
@@ -50,22 +41,20 @@ def distribution(notation: tree.Notation, explode_limit: int) -> Distribution:
     return _whole(weights.of, weights.total)
 
 
-def answer(request: Mapping[str, Any], progress: Progress | None = None) -> dict[str, Any]:
-    """The protocol's `odds` request for a `notation`, given without its `op` and `id`."""
-    asked = {name: field.default for name, field in _FIELDS.items()}
-    asked |= read_all(_FIELDS, request, "field of a request for a notation's odds")
-    notation, explode_limit = read(asked["notation"], asked["explode_limit"])
-    measure, method = parse_measure(asked["measure"]), asked["method"]
+def roll_odds(query: Query, progress: Progress | None = None) -> tuple[Odds, RollText]:
+    """The odds of a query's `notation`, and how it was read."""
+    notation, explode_limit = read(query.notation, EXPLODE_LIMIT if query.explode_limit is None else query.explode_limit)
+    measure, method = parse_measure("total" if query.measure is None else query.measure), query.method
     of_number(measure)  # a bad measure is refused before any work
-    seed = 0 if asked["seed"] is None else asked["seed"]
+    seed = 0 if query.seed is None else query.seed
     if type(seed) not in (int, str) or (type(seed) is int and seed.bit_length() > 256):
         raise Invalid(f"seed must be a whole number or text, not {quoted(seed)}.")
-    if method != "simulate" and (asked["seed"], asked["trials"]) != (None, None):
+    if method != "simulate" and (query.seed, query.trials) != (None, None):
         raise Invalid('trials and seed are only for method "simulate".')
     budget = _budget(method, progress)
 
     if method == "simulate":
-        totals = estimates.simulate(notation, explode_limit, ascii(seed), asked["trials"], budget)
+        totals = estimates.simulate(notation, explode_limit, ascii(seed), query.trials, budget)
         found = sampled(_measured(_modest(totals), measure, budget), seed)
     elif method == "float":
         totals = chances(notation.root, explode_limit, estimates.Floats(budget))
@@ -77,8 +66,7 @@ def answer(request: Mapping[str, Any], progress: Progress | None = None) -> dict
         budget.spend(len(measured) * (1 + totals.bits**1.5 / 8_000))
         found = _whole(measured, totals.total)
     compares = isinstance(notation.root, tree.Chain) and notation.root.rest[0][0] in tree.COMPARISONS
-    told = {"reading": reading(notation.root, explode_limit), "comment": notation.comment, "comparison": compares}
-    return found.to_json() | told
+    return found, RollText(reading(notation.root, explode_limit), notation.comment, compares)
 
 
 def _budget(method: str, progress: Progress | None = None) -> Budget:

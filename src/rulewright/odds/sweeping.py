@@ -1,4 +1,4 @@
-"""One question for every value of one or two inputs, sheet fields or options."""
+"""What a sweep varies: the values along each axis, and the query at each of them."""
 
 from collections.abc import Container, Mapping, Sequence
 from fractions import Fraction
@@ -14,7 +14,8 @@ from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.fields import Field, ListOf, Number, Text, read_all, read_at
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
-from rulewright.odds.draft import Draft
+from rulewright.odds.result import Axes
+from rulewright.odds.setting import all_sheets, sheet_fields
 from rulewright.odds.query import Query
 
 MAX_CELLS = 2_500
@@ -24,9 +25,6 @@ _AXIS = {
     "values": ListOf(name="values", item=Field(), low=1, high=MAX_CELLS, default=None),
     **{name: Number(name=name, default=None) for name in ("from", "to", "by")},
 }
-
-Axes = Mapping[str, Sequence[Any]]
-"""The values of each thing to vary."""
 
 
 def read_axes(over: Sequence[Mapping[str, Any]]) -> Axes:
@@ -38,30 +36,12 @@ def read_axes(over: Sequence[Mapping[str, Any]]) -> Axes:
     return axes
 
 
-def sweep(
-    rules: Ruleset, draft: Draft, axes: Axes, budget: Budget, *, fixed: Container[str] = (), lenient: bool = False
-) -> dict[str, Any]:
-    """The protocol's reply. All the cells share one budget, and are the same along any `fixed` axis."""
-    cells: list[dict[str, Any]] = []
-    combinations, later = list(product(*axes.values())), budget.questions_left - 1
-    for values in combinations:
-        varied, budget.questions_left = draft, (later + 1) * len(combinations) - len(cells)
-        for name, value in zip(axes, values, strict=True):
-            varied = varied if name in fixed else _varied(rules, varied, name, value)
-        try:
-            cells.append({"at": list(values)} | varied.answer(rules, budget, lenient=lenient).to_json())
-        except Endless as error:
-            cells.append({"at": list(values), "error": error.to_json()})
-    described = [{"vary": name, "values": values} for name, values in axes.items()]
-    return {"exact": draft.scenario.method == "exact", "over": described, "cells": cells}
-
-
-def can_vary(rules: Ruleset, draft: Draft, name: str) -> bool:
+def can_vary(rules: Ruleset, query: Query, name: str) -> bool:
     """Whether these rules have the input, option or sheet field of that name."""
     owner, _, field = name.rpartition(".")
-    if owner in draft.sheets:
-        return field in fields_of(type(rules.read_sheet(owner, draft.sheets[owner])))
-    inputs = {each for step in draft.scenario.steps for each in rules.action(step.action).inputs}
+    if owner in (sheets := all_sheets(query)):
+        return field in sheet_fields(rules, sheets[owner])
+    inputs = {each for step in query.steps for each in rules.action(step.action).inputs}
     options = fields_of(type(rules.options))
     return field in {"": {"repeat", *inputs, *options}, "args": inputs, "options": options}.get(owner, ())
 
@@ -82,24 +62,24 @@ def _axis(index: int, given: Mapping[str, Any]) -> tuple[str, list[Any]]:
     return axis["vary"], [int(value) if value.denominator == 1 else float(value) for value in values]
 
 
-def _varied(rules: Ruleset, draft: Draft, name: str, value: Any) -> Draft:
+def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
     """The question with one thing set."""
     owner, _, field = name.rpartition(".")
-    scenario, sheets, options = draft.scenario, draft.sheets, fields_of(type(rules.options))
-    inputs = [rules.action(step.action).inputs for step in scenario.steps]
+    sheets, options = all_sheets(query), fields_of(type(rules.options))
+    inputs = [rules.action(step.action).inputs for step in query.steps]
     if owner in sheets:
-        sheet = sheets[owner]
-        return replace(draft, sheets=sheets | {owner: {**sheet, field: value} if isinstance(sheet, Mapping) else sheet})
+        sheet = query.sheets.get(owner, {})
+        return replace(query, sheets=query.sheets | {owner: {**sheet, field: value} if isinstance(sheet, Mapping) else sheet})
     if name == "repeat":
-        return replace(draft, scenario=replace(scenario, repeat=read_at(name, fields_of(Query)[name], value)))
+        return replace(query, repeat=read_at(name, fields_of(Query)[name], value))
     if owner in ("", "args") and any(field in takes for takes in inputs):
         steps = (
             replace(step, args=step.args | {field: value}) if field in takes else step
-            for step, takes in zip(scenario.steps, inputs, strict=True)
+            for step, takes in zip(query.steps, inputs, strict=True)
         )
-        return replace(draft, scenario=replace(scenario, steps=tuple(steps)))
+        return replace(query, steps=tuple(steps))
     if owner in ("", "options") and field in options:
-        return replace(draft, options=draft.options | {field: value})
+        return replace(query, options=query.options | {field: value})
     if owner not in ("", "args", "options"):
         raise unknown("sheet", owner, sheets)
     stored = [f"{id}.{each}" for id in sheets for kind in rules.sheet_kinds().values() for each in fields_of(kind)]

@@ -1,106 +1,144 @@
-"""The `odds`, `compare` and `sweep` requests. `campaign` is the rules in force, bound to the campaign's records."""
+"""The `odds`, `compare` and `sweep` operations. Each reads its request as a `Query`, and replies with the `Result`."""
 
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.catalog.choice import choose
-from rulewright.common.budget import Budget, Progress
-from rulewright.common.errors import BadValue, Invalid
+from rulewright.catalog import RulesChoice, choose, load_variants
+from rulewright.catalog.games import games, variant_files
+from rulewright.common.budget import Progress
+from rulewright.common.errors import BadValue, Forbidden, Invalid
 from rulewright.common.words import quoted
-from rulewright.core.fields import About, Field, ListOf, TableOf, read_all
-from rulewright.core.hints import describe, fields_of
+from rulewright.core.fields import REQUIRED, Field, Group, ListOf, Text, read_at
+from rulewright.core.hints import fields_of
+from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet
-from rulewright.odds import comparing, sweeping
-from rulewright.odds.draft import Draft
-from rulewright.odds.query import Query
+from rulewright.odds.evaluation import evaluate
+from rulewright.odds.query import MAX_SIDES, Query, Rules, Side, read_query
+from rulewright.odds.result import Json
+from rulewright.odds.setting import stored
+from rulewright.table import View
 
-MAX_SIDES = 12
+T = TypeVar("T")
 
-Json = dict[str, Any]
+SETTING = ("rules", "options", "sheets")
+"""The fields that a campaign supplies."""
 
-
-class _Setting(Struct, frozen=True):
-    rules: str | None = None
-    options: dict[str, Any] = {}
-    sheets: dict[str, Any] = {}
-
-
-class _Side(Struct, frozen=True):
-    rules: str | None = None
-    options: dict[str, Any] = {}
-    label: Annotated[str, About(high=200)] = ""
-
-
-_SIDES = ListOf(name="sides", item=Field(), low=2, high=MAX_SIDES)
-_OVER = ListOf(name="over", item=TableOf(item=Field()), low=1, high=2)
+_RULES = Text(name="rules", nullable=True, default=None)
+_SIDE = {name: field for name, field in fields_of(Side).items() if name != "notation"} | {"rules": _RULES}
+_FIELDS = fields_of(Query) | {
+    "rules": _RULES,
+    "sides": ListOf(name="sides", item=Group(struct=Side, fields=_SIDE), low=2, high=MAX_SIDES),
+}
+NOTATION = {name: _FIELDS[name] for name in ("measure", "method", "trials", "explode_limit")} | {
+    "notation": Field(name="notation"),
+    "seed": Field(name="seed", default=None),  # the notation's simulator takes text too
+}
+"""The fields of `odds` when it is about dice."""
 
 
-def odds(
-    request: Json, campaign: Ruleset | None = None, *, files: bool = True, progress: Progress | None = None
-) -> Json:
-    """The odds of one question."""
-    if "notation" in request:
-        from rulewright.odds import notation as asking
+class QueryOperation(Struct, frozen=True):
+    """An operation whose request is a `Query`."""
 
-        return asking.answer(request, progress)
-    name, draft, _ = _read(request, campaign)
-    return draft.answer(_rules(name, campaign, files), Budget(progress)).to_json()
+    name: str
+    description: str
+    fields: dict[str, Field]
+
+    def read(self, request: Mapping[str, Any], rules: Rules = None, records: Records | None = None) -> Query:
+        """The query in a request. A campaign supplies its `rules` and `records`."""
+        if "notation" in request and self.name == "odds":
+            return read_query(request, NOTATION, "field of a request for a notation's odds")
+        if records is None:
+            return read_query(request, self.fields)
+        if given := request.keys() & SETTING:
+            raise Invalid(f"{min(given)} must be left out in a campaign, which has its own.")
+        return replace(read_query(request, self.fields), rules=rules, records=stored(records))
+
+    def __call__(
+        self, request: Json, rules: Ruleset | None = None, *, files: bool = True, progress: Progress | None = None
+    ) -> Json:
+        """The reply to a request, which may be about some `rules` and the records that they hold."""
+        query = self.read(request, rules.using(records=Records()), rules.records) if rules else self.read(request)
+        return _reply(look_up(query, files=files), progress)
 
 
-def compare(
-    request: Json, campaign: Ruleset | None = None, *, files: bool = True, progress: Progress | None = None
-) -> Json:
-    """One question under several rulesets or sets of options, and how each differs from the first."""
-    name, draft, (listed, over) = _read(request, campaign, _SIDES, replace(_OVER, default=None))
-    sides: list[comparing.Side] = []
-    for index, given in enumerate(listed):
+OPERATIONS: dict[str, QueryOperation] = {}
+
+
+def _register(name: str, description: str, required: tuple[str, ...] = (), optional: tuple[str, ...] = ()) -> Any:
+    absent = {"notation", "explode_limit", "records", "sides", "over"} - {*required, *optional}
+    fields = {key: field for key, field in _FIELDS.items() if key not in absent}
+    fields |= {key: replace(fields[key], default=REQUIRED) for key in ("steps", "measure", *required)}
+    return OPERATIONS.setdefault(name, QueryOperation(name, description, fields))
+
+
+odds: QueryOperation = _register("odds", "The odds of a measure after some rounds of steps.")
+compare: QueryOperation = _register("compare", "One question under several rules.", ("sides",), ("over",))
+sweep: QueryOperation = _register("sweep", "One question for every value of one or two things.", ("over",))
+
+
+def job(op: str, request: Mapping[str, Any], view: View | None, *, files: bool) -> Callable[..., Json]:
+    """A request as a job for `Workers`, on only what the asker may see."""
+    if view is None:
+        query = OPERATIONS[op].read(request)
+    else:
+        player = not view.actor.gm and "notation" not in request
+        if player and not view.settings.odds:
+            raise Forbidden("The GM has turned odds off at this table.")
+        if player and op != "odds":  # other rules could tell her the campaign's options
+            raise Forbidden("Only the GM can ask that.")
+        query = OPERATIONS[op].read(request, view.choice, view.rules.records)
+        if player and any(view.rules.action(step.action).gm for step in query.steps):  # these can read the bestiary
+            raise Forbidden("Only the GM can ask that.")
+    return portable(partial(_reply, look_up(query, files=files)))
+
+
+def portable(work: Callable[..., T]) -> Callable[..., T]:
+    """The same work for another process, which must first load the variants that this one has."""
+    return partial(_with_variants, dict(variant_files), work)
+
+
+def look_up(query: Query, *, files: bool = True) -> Query:
+    """The query with each name of rules replaced by what it names, and a different label on every side."""
+    if query.notation is not None or any(side.notation for side in query.sides):
+        return query
+    sides: list[Side] = []
+    for index, side in enumerate(query.sides):
+        named = query.rules if side.rules is None else side.rules
         try:
-            side: _Side = describe(_Side).read({"rules": given} if isinstance(given, str) else given)
-            rules = _rules(name if side.rules is None else side.rules, campaign, files)
+            rules = _found(named, files)
         except BadValue as error:
             raise error.inside("sides", index) from None
-        label = side.label or _label(side.rules or name or rules.name, side.options)
-        if any(label == other.label for other in sides):
-            label += f" ({index + 1})"
-        sides.append(comparing.Side(label, rules, side.options))
-    return comparing.compare(sides, draft, Budget(progress), over and sweeping.read_axes(over))
+        label = side.label or _label(named, side.options)
+        label += f" ({index + 1})" if any(label == other.label for other in sides) else ""
+        sides.append(replace(side, rules=rules, label=label))
+    return replace(query, sides=tuple(sides)) if sides else replace(query, rules=_found(query.rules, files))
 
 
-def sweep(
-    request: Json, campaign: Ruleset | None = None, *, files: bool = True, progress: Progress | None = None
-) -> Json:
-    """One question for every value of one or two inputs, sheet fields or options."""
-    name, draft, (over,) = _read(request, campaign, _OVER)
-    return sweeping.sweep(_rules(name, campaign, files), draft, sweeping.read_axes(over), Budget(progress))
-
-
-def _read(request: Json, campaign: Ruleset | None, *extra: Field) -> tuple[str | None, Draft, list[Any]]:
-    """The name of the rules, the question, and the value of each extra field."""
-    own = fields_of(_Setting)
-    if campaign is not None and (given := own.keys() & request.keys()):
-        raise Invalid(f"{min(given)} must be left out in a campaign, which has its own.")
-    values = read_all({**own, **fields_of(Query), **{field.name: field for field in extra}}, request)
-    setting = _Setting(**{name: values.pop(name) for name in own if name in values})
-    more = [values.pop(field.name, None) for field in extra]
-    if campaign is None:
-        return setting.rules, Draft(Query(**values), setting.sheets, setting.options), more
-    held = campaign.records.held.values()
-    sheets = {record.id: record.to_json() for record in held if isinstance(record, Sheet)}
-    others = tuple(record for record in held if not isinstance(record, Sheet))
-    return None, Draft(Query(**values), sheets, others=others, stored=True), more
-
-
-def _rules(name: str | None, campaign: Ruleset | None, files: bool) -> Ruleset:
-    if name is not None:
-        return choose(name, files=files).make()
-    if campaign is None:
+def _found(rules: Rules, files: bool) -> Rules:
+    if rules is None:
         raise BadValue("is missing: give a ruleset's name.", "rules")
-    return campaign
+    if isinstance(rules, Ruleset | RulesChoice):
+        return rules
+    return choose(read_at("rules", Text(), rules), files=files)
 
 
-def _label(rules: str, options: Json) -> str:
-    changes = [name if isinstance(value, list | dict) else f"{name}={quoted(value)}" for name, value in options.items()]
-    return " ".join([rules.replace("\\", "/").rpartition("/")[2], *changes])
+def _label(rules: Rules, options: Json) -> str:
+    name = rules.game if isinstance(rules, RulesChoice) else rules.name if isinstance(rules, Ruleset) else str(rules)
+    changes = [key if isinstance(value, list | dict) else f"{key}={quoted(value)}" for key, value in options.items()]
+    return " ".join([name.replace("\\", "/").rpartition("/")[2], *changes])
+
+
+def _reply(query: Query, progress: Progress | None = None) -> Json:
+    return evaluate(query, progress).to_json()
+
+
+def _with_variants(variants: Mapping[str, Path], work: Callable[..., T], progress: Progress | None = None) -> T:
+    for name, file in variants.items():
+        if name not in games():
+            load_variants(file)
+    return work(progress)

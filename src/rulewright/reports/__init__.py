@@ -1,1 +1,1 @@
-"""Odds for people: numbers, tables, charts and the Before/Now page, all made from the protocol's replies."""
+"""Odds for people: a `Result` as sentences, tables and charts, and the Before/Now page."""

@@ -5,24 +5,28 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Endless, Invalid, TooBig
 from rulewright.common.words import counted, listed
 from rulewright.core.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.reports.answers import MEAN, ROUNDS, TRUE, Answer, Figure, Json, figures, measured
-from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, Table
+from rulewright.odds.answers import Odds
+from rulewright.odds.evaluation import evaluate
+from rulewright.odds.query import Query, Side, read_query
+from rulewright.odds.result import Result
+from rulewright.reports import results
+from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, DataTable
 from rulewright.reports.charts import Chart, Series
 from rulewright.reports.differences import Difference, differences, same_game
-from rulewright.reports.numbers import change
-from rulewright.reports.report import Report
+from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
 
 MOST_ISOLATED = 10
 """With more changed options than this, they are not also tried one at a time."""
 
-Ask = Callable[[dict[str, Any]], Json]
-"""Answers a protocol request, or raises a `RulewrightError`."""
+Ask = Callable[[Query], Result]
 
 _ROWS = 12
 _SECTIONS = {"action": "Actions", "rule": "Other rules", "option": "Options", "field": "Sheets"}
@@ -34,34 +38,33 @@ class Effect:
     def __init__(self, question: Question, before: RulesChoice, now: RulesChoice, ask: Ask) -> None:
         self.question = question
         self.about = {name.replace("-", "_") for name in question.about}
-        versions = {"Before": before, "Now": now}
-        sides = [{"label": label, "rules": each.game, "options": each.options} for label, each in versions.items()]
-        reply = ask({**question.ask, "op": "compare", "sides": sides})
-        self.report = Report(question.ask, reply, _plainly(measured(question.ask)))
+        sides = (Side(label="Before", rules=before), Side(label="Now", rules=now))
+        self.result = ask(replace(read_query({"method": "auto", **question.ask}), sides=sides))
+        self.measure = _plainly(results.measured(self.result.query))
         # Of a sweep, the cell that moves most stands for the rest.
-        pairs = list(zip(*self.report.answers.values(), strict=True))
-        self.changed = any(_told(old) != _told(new) for old, new in pairs)
-        self.figure, self.old, self.new = max(
-            ((figure, old, new) for old, new in pairs for figure in reversed(_headline([old, new]))),
-            key=lambda found: abs(_gain(*found) or Fraction(0)),
+        olds, news = (answer.cells for answer in self.result.answers)
+        cells = [(old.at, old.odds, new.odds) for old, new in zip(olds, news, strict=True)]
+        self.changed = any(_told(old) != _told(new) for _, old, new in cells)
+        self.figure, self.at, self.old, self.new = max(
+            ((figure, at, old, new) for at, old, new in cells for figure in reversed(_headline([old, new]))),
+            key=lambda found: abs(found[0].gain(*found[2:]) or Fraction(0)),
         )
 
     def row(self) -> list[str]:
-        figure, gain = self.figure, _gain(self.figure, self.old, self.new)
-        at = f" at {listed(map(str, self.old.reply['at']))}" if "at" in self.old.reply else ""
+        figure = self.figure
+        at = f" at {listed(map(str, self.at))}" if self.at else ""
         which = "" if figure is TRUE else f" ({figure.name if figure.chance else figure.name.lower()})"
-        moved = "—" if gain is None else change(gain, chance=figure.chance)
-        moved = "see below" if gain == 0 and self.changed else moved
+        moved = "see below" if self.changed and figure.gain(self.old, self.new) == 0 else figure.change(self.old, self.new)
         return [self.question.title + at + which, figure.text(self.old), figure.text(self.new), moved]
 
     @property
     def one_line(self) -> bool:
         """Whether its row says all that there is to say."""
-        return self.figure is TRUE and self.report.sweep is None and "rounds" not in self.old.reply
+        return self.figure is TRUE and not self.result.axes and self.result.query.until is None
 
 
-def page(before: RulesChoice, now: RulesChoice, ask: Ask) -> list[Block]:
-    """The whole page. `ask` answers requests with no campaign."""
+def page(before: RulesChoice, now: RulesChoice, ask: Ask = evaluate) -> list[Block]:
+    """The whole page."""
     old, new = before.make(), now.make()
     if not same_game(old, new):
         raise Invalid(f"{old.name} and {new.name} are different games. Give two versions of one game.")
@@ -75,7 +78,7 @@ def page(before: RulesChoice, now: RulesChoice, ask: Ask) -> list[Block]:
     moved = [effect for effect in effects if effect.changed]
     count = counted(len(changes), "rule or option differs", "rules and options differ")
     tested = f", and {len(moved)} of the game's {counted(len(effects), 'standard question')} came out differently"
-    blocks.append(Paragraph(f"{count}{tested * bool(effects)}."))
+    blocks.append(Paragraph(f"{count}{tested if effects else ''}."))
     if moved:
         blocks += [Heading("At a glance", 2), *_glance(moved)]
 
@@ -84,7 +87,7 @@ def page(before: RulesChoice, now: RulesChoice, ask: Ask) -> list[Block]:
     waiting = list(moved)
     for kind, title in _SECTIONS.items():
         section = [each for each in changes if each.kind == kind]
-        blocks += [Heading(title, 2)] * bool(section)
+        blocks += [Heading(title, 2)] if section else []
         brief = []
         for each in section:
             if isolate and kind == "option":
@@ -98,12 +101,12 @@ def page(before: RulesChoice, now: RulesChoice, ask: Ask) -> list[Block]:
                 brief.append([f"{each.title}. {each.about}".strip(), each.before or "—", each.now or "—"])
             else:
                 blocks += [Contrast(each.title, each.before, each.now, each.about), *shown]
-        blocks += [Table(["Option", "Before", "Now"], brief)] * bool(brief)
+        blocks += [DataTable(["Option", "Before", "Now"], brief)] if brief else []
 
     if detail := list(_in_detail([effect for effect in waiting if not effect.one_line])):
         blocks += [Heading("The changes together", 2), *detail]
     if same := [effect.row()[:2] for effect in effects if not effect.changed]:
-        blocks += [Heading("What stays the same", 2), Table(["Question", "Before and now"], same)]
+        blocks += [Heading("What stays the same", 2), DataTable(["Question", "Before and now"], same)]
     return [*blocks, *(Paragraph(each, aside=True) for each in (*unasked, new.credit) if each)]
 
 
@@ -128,7 +131,7 @@ def _glance(effects: Sequence[Effect]) -> Iterator[Block]:
             Series("Now", [float(each.figure.of(each.new) or 0) for each in chances]),
         ]
         yield Chart("The chances that changed", [effect.row()[0] for effect in chances], series, sideways=True)
-    estimated = not all(effect.old.exact for effect in effects)
+    estimated = not all(effect.result.exact for effect in effects)
     exact = "A figure marked ≈ is an estimate, and the rest are exact" if estimated else "Every figure is exact"
     yield Paragraph(f"{exact} until rounded for print. “pts” are percentage points.", aside=True)
 
@@ -139,8 +142,8 @@ def _in_detail(effects: Sequence[Effect]) -> Iterator[Block]:
     for effect in effects:
         if not effect.one_line:
             yield Heading(effect.question.title, 4)
-            yield from effect.report.blocks(rows=_ROWS)
-            yield effect.report.chart(effect.question.title)
+            yield from results.blocks(effect.result, measure=effect.measure, rows=_ROWS)
+            yield results.chart(effect.result, effect.question.title, measure=effect.measure)
 
 
 def _on_its_own(effects: Sequence[Effect]) -> list[Block]:
@@ -149,23 +152,18 @@ def _on_its_own(effects: Sequence[Effect]) -> list[Block]:
     return [Paragraph("On its own, this changes none of the standard questions.", aside=True)]
 
 
-def _table(effects: Sequence[Effect], heading: str = "Question") -> Table:
-    return Table([heading, "Before", "Now", "Change"], [effect.row() for effect in effects])
+def _table(effects: Sequence[Effect], heading: str = "Question") -> DataTable:
+    return DataTable([heading, "Before", "Now", "Change"], [effect.row() for effect in effects])
 
 
-def _headline(answers: Sequence[Answer]) -> list[Figure]:
+def _headline(several: Sequence[Odds | None]) -> list[Figure]:
     """The figures that could stand for a question. Its rounds do so only if it measures nothing else."""
-    found = figures(answers)
+    found = figures(several)
     return [figure for figure in found if figure is not ROUNDS] or found or [MEAN]
 
 
-def _gain(figure: Figure, old: Answer, new: Answer) -> Fraction | None:
-    was, becomes = figure.of(old), figure.of(new)
-    return None if was is None or becomes is None else becomes - was
-
-
-def _told(answer: Answer) -> object:
-    return answer.reply.get("distribution"), answer.reply.get("rounds")
+def _told(odds: Odds | None) -> object:
+    return None if odds is None else (dict(odds), MEAN.of(odds), odds.rounds)
 
 
 def _plainly(measure: str) -> str:

@@ -18,7 +18,7 @@ class Paragraph(Struct, frozen=True):
     """A caveat, set in a quieter type."""
 
 
-class Table(Struct, frozen=True):
+class DataTable(Struct, frozen=True):
     """Each row is a label, then figures."""
 
     headings: Sequence[str]
@@ -36,4 +36,4 @@ class Contrast(Struct, frozen=True):
     about: str = ""
 
 
-Block = Heading | Paragraph | Table | Contrast | Chart
+Block = Heading | Paragraph | DataTable | Contrast | Chart

@@ -117,7 +117,7 @@ def _plot(axes: "Axes", chart: Chart) -> list[Any]:
         every = len(at) // (2 * _MOST_TICKS) + 1
         labels = [_printable(str(place), 28) for place in chart.places[::every]]
         slanted = max(map(len, labels), default=0) * len(labels) > 80
-        axes.set_xticks(at[::every], labels, rotation=30 * slanted, ha="right" if slanted else "center")
+        axes.set_xticks(at[::every], labels, rotation=30 if slanted else 0, ha="right" if slanted else "center")
     axes.set(xlabel=_printable(chart.x_label), ylabel=_printable(chart.y_label, 36))
     if all(height is None or height >= 0 for series in chart.series for height in series.heights):
         axes.set_ylim(bottom=0)

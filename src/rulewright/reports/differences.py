@@ -123,7 +123,8 @@ def _fields(before: Ruleset, now: Ruleset) -> Iterator[Difference]:
         had, has = (kind, name) in old, (kind, name) in new
         if had != has:
             words = f"On a {kind}'s sheet."
-            yield Difference("field", name, field.label, words * had, words * has, field.about.text)
+            was, becomes = (words, "") if had else ("", words)
+            yield Difference("field", name, field.label, was, becomes, field.about.text)
 
 
 def _sheet_fields(rules: Ruleset) -> dict[tuple[str, str], Field]:

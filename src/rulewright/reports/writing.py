@@ -1,12 +1,16 @@
 """Writes a report's blocks as plain text, Markdown or one self-contained web page."""
 
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from textwrap import fill, wrap
+from textwrap import fill
 
-from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, Table
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Column, Table
+
+from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, DataTable
 from rulewright.reports.charts import Chart, inline_svg
-from rulewright.reports.widths import cells
 
 _LONGEST_BAR = 30
 _SHORTEST_BAR = 8
@@ -33,9 +37,9 @@ def as_html(blocks: Sequence[Block]) -> str:
     return environment.get_template("page.html").render(blocks=named, svg=inline_svg) + "\n"
 
 
-def _text(block: Heading | Paragraph | Table | Contrast, width: int) -> str:
-    if isinstance(block, Table):
-        return "\n".join(_text_table(block, width))
+def _text(block: Heading | Paragraph | DataTable | Contrast, width: int) -> str:
+    if isinstance(block, DataTable):
+        return "\n\n".join(_text_tables(block, width))
     if isinstance(block, Contrast):
         lines = [_wrapped(f"{block.title}. {block.about}" if block.about else block.title, width)]
         for label, words in (("  Before: ", block.before), ("  Now:    ", block.now)):
@@ -44,7 +48,7 @@ def _text(block: Heading | Paragraph | Table | Contrast, width: int) -> str:
         return "\n".join(lines)
     text = _wrapped(block.text, width)
     if isinstance(block, Heading) and block.level < 3:
-        return f"{text}\n{'=-'[block.level - 1] * min(cells(text), width)}"
+        return f"{text}\n{'=-'[block.level - 1] * min(cell_len(text), width)}"
     return text
 
 
@@ -55,30 +59,30 @@ def _wrapped(text: str, width: int, start: str = "") -> str:
     )
 
 
-def _text_table(table: Table, width: int) -> Iterator[str]:
-    """Columns that don't fit go below the others, with the labels again."""
+def _text_tables(table: DataTable, width: int) -> Iterator[str]:
+    """Columns that don't fit go below the others, with the labels again, so that no figure is cut."""
     labels, *columns = ([" ".join(cell.split()) for cell in it] for it in zip(table.headings, *table.rows, strict=True))
-    room = width - min(max(map(cells, labels)), _NARROWEST_LABEL, width // 2)
+    room = width - min(_width(labels) - 2, _NARROWEST_LABEL, width // 2)
     parts: list[list[list[str]]] = [[]]
     for column in columns:
-        if parts[-1] and sum(max(map(cells, each)) + 2 for each in (*parts[-1], column)) > room:
+        if parts[-1] and _width(*parts[-1], column) > room:
             parts.append([])
         parts[-1].append(column)
     for index, part in enumerate(parts):
-        yield from [""] * bool(index)
-        yield from _text_columns([labels, *part], () if index else table.bars, width)
+        bar = min(width - _width(labels, *part), _LONGEST_BAR) if index == 0 else 0
+        bars = [["", *("█" * round(each * bar) for each in table.bars)]] if table.bars and bar >= _SHORTEST_BAR else []
+        figures = (Column(justify="right", no_wrap=True) for _ in part)
+        grid = Table.grid(Column(overflow="fold"), *figures, *(Column(no_wrap=True) for _ in bars), padding=(0, 2))
+        for row in zip(labels, *part, *bars, strict=True):
+            grid.add_row(*row)
+        file, wide = io.StringIO(), width + max(0, _width(*part) - room)
+        Console(file=file, width=wide, color_system=None, markup=False, emoji=False, highlight=False).print(grid)
+        yield "\n".join(line.rstrip() for line in file.getvalue().splitlines())
 
 
-def _text_columns(columns: Sequence[Sequence[str]], lengths: Sequence[float], width: int) -> Iterator[str]:
-    widths = [max(map(cells, column)) for column in columns]
-    widths[0] = min(widths[0], max(width - sum(widths[1:]) - 2 * len(widths[1:]), min(_NARROWEST_LABEL, width // 2)))
-    room = min(width - sum(widths) - 2 * len(widths), _LONGEST_BAR)
-    bars = ["", *("█" * round(length * room) for length in lengths)] if room >= _SHORTEST_BAR else []
-    for index, (label, *figures) in enumerate(zip(*columns, strict=True)):
-        first, *more = wrap(label, widths[0], subsequent_indent="  ") if len(label) > widths[0] else [label]
-        padded = [" " * (wide - cells(cell)) + cell for cell, wide in zip(figures, widths[1:], strict=True)]
-        yield "  ".join([first + " " * (widths[0] - cells(first)), *padded, *bars[index : index + 1]]).rstrip()
-        yield from more
+def _width(*columns: Sequence[str]) -> int:
+    """With the gap beside each."""
+    return sum(max(map(cell_len, column)) + 2 for column in columns)
 
 
 def _markdown(block: Block, picture: Callable[[Chart], str] | None) -> str:

@@ -1,0 +1,104 @@
+"""The answer to a `Query`: its `Odds` by side and by cell. A plain question has one side with one cell."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from rulewright.common.errors import Endless
+from rulewright.core.sheets import as_json
+from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts
+from rulewright.dice.distribution import in_order
+from rulewright.odds.answers import Odds
+from rulewright.odds.query import Query
+
+Json = dict[str, Any]
+Axes = Mapping[str, Sequence[Any]]
+"""The values of each thing that a sweep varies."""
+
+
+class Cell(Struct, frozen=True):
+    """The odds at one value of each axis. In a sweep, a run that never stops has an `error` instead."""
+
+    at: tuple[Any, ...]
+    odds: Odds | None
+    error: Endless | None = None
+
+
+class RollText(Struct, frozen=True):
+    """How dice notation was understood."""
+
+    reading: str
+    comment: str
+    comparison: bool
+    """Its total is 1 or 0, for yes or no."""
+
+
+class Answer(Struct, frozen=True):
+    """All that was found for one side."""
+
+    label: str
+    cells: Sequence[Cell]
+    dropped: Sequence[str] = ()
+    """What the question names and these rules lack."""
+    roll: RollText | None = None
+
+    @property
+    def odds(self) -> Odds:
+        """The odds of a question that is not a sweep."""
+        [cell] = self.cells
+        assert cell.odds is not None
+        return cell.odds
+
+
+class Result(Struct, frozen=True):
+    query: Query
+    answers: Sequence[Answer]
+    axes: Axes = {}
+
+    @property
+    def exact(self) -> bool:
+        return all(cell.odds is None or cell.odds.exact for answer in self.answers for cell in answer.cells)
+
+    def to_json(self) -> Json:
+        """The protocol's reply."""
+        if not self.query.sides:
+            return self._answer_json(self.answers[0])
+        sides = [{"label": it.label, "dropped": list(it.dropped)} | self._answer_json(it) for it in self.answers]
+        reply = {"exact": self.exact, "sides": sides}
+        if self.axes:
+            return reply
+        first, *others = self.answers
+        return reply | {"differences": [{"label": it.label} | _difference(first.odds, it.odds) for it in others]}
+
+    def _answer_json(self, answer: Answer) -> Json:
+        if not self.axes:
+            return answer.odds.to_json() | (asdict(answer.roll) if answer.roll else {})
+        over = [{"vary": name, "values": values} for name, values in self.axes.items()]
+        return {"exact": self.exact, "over": over, "cells": [_cell_json(cell) for cell in answer.cells]}
+
+
+def _cell_json(cell: Cell) -> Json:
+    found = {} if cell.odds is None else cell.odds.to_json()
+    return {"at": list(cell.at)} | found | ({"error": cell.error.to_json()} if cell.error else {})
+
+
+def _difference(first: Odds, other: Odds) -> Json:
+    """The other's chances and means, less the first's."""
+    values = sorted(first.keys() | other.keys(), key=in_order)
+    bottom = first.denominator * other.denominator
+    tops = [
+        other.weights.get(value, 0) * first.denominator - first.weights.get(value, 0) * other.denominator
+        for value in values
+    ]
+    exact = first.exact and other.exact
+    text = fraction_text if exact else decimal_text
+    texts = fraction_texts(tops, bottom) if exact else [text(Fraction(top, bottom)) for top in tops]
+    reply: Json = {"distribution": list(map(list, zip(as_json(values), texts, strict=True)))}
+    if first.numeric and other.numeric:
+        reply["mean"] = text(other.mean - first.mean)
+    if first.rounds is not None and other.rounds is not None:
+        reply["rounds"] = text(other.rounds - first.rounds)
+    return reply

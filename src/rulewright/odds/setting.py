@@ -1,0 +1,91 @@
+"""Where a query starts: its rules with their options, on its sheets and other records."""
+
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from rulewright.core.fields import Field
+from rulewright.core.hints import fields_of
+from rulewright.core.records import Records
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Sheet, kind_name
+from rulewright.odds.query import Query, Rules
+
+_SHEET = "sheet/"
+
+
+def made(rules: Rules) -> Ruleset:
+    """The ruleset itself."""
+    assert rules is not None and not isinstance(rules, str), "Look up the query's rules first."
+    return rules if isinstance(rules, Ruleset) else rules.make()
+
+
+def stored(records: Records) -> dict[str, Any]:
+    """Records in the form of `Query.records`."""
+    return {key: record.to_json() for key, record in records.held.items()}
+
+
+def all_sheets(query: Query) -> dict[str, Any]:
+    """Each sheet's data by id: what is stored, under what the query supposes."""
+    sheets = {key.removeprefix(_SHEET): data for key, data in query.records.items() if key.startswith(_SHEET)}
+    for id, given in query.sheets.items():
+        sheets[id] = {**sheets.get(id, {}), **given} if isinstance(given, Mapping) else given
+    return sheets
+
+
+def sheet_fields(rules: Ruleset, sheet: Any) -> Mapping[str, Field]:
+    """The fields that these rules have for a sheet's kind. Data that is no sheet of theirs has none."""
+    kinds = rules.sheet_kinds()
+    kind = kinds.get(str(sheet.get("kind", next(iter(kinds), "")))) if isinstance(sheet, Mapping) else None
+    return fields_of(kind) if kind else {}
+
+
+def starting_rules(rules: Ruleset, query: Query) -> Ruleset:
+    """The rules with the query's options, on its records. Stored fields and kinds that they lack are left out."""
+    rules = rules.using()
+    rules.options = rules.options_with(query.options)
+    query, _ = without_unknown(rules, query, only_stored=True)
+    records = [rules.read_sheet(id, data) for id, data in all_sheets(query).items()]
+    kinds = {kind_name(kind): kind for kind in rules.kinds if not issubclass(kind, Sheet)}
+    others = [(*key.partition("/")[::2], data) for key, data in query.records.items()]
+    kept = [rules.read_record(id, data, {kind: kinds[kind]}) for kind, id, data in others if kind in kinds]
+    rules.records = Records([*rules.records.held.values(), *records, *kept])
+    return rules
+
+
+def without_unknown(
+    rules: Ruleset, query: Query, keep: Container[str] = (), *, only_stored: bool = False
+) -> tuple[Query, list[str]]:
+    """The query without the sheet fields, inputs and options that these rules lack, and their names.
+
+    Names in `keep` stay, unless they are stored: a campaign's own fields are never typing mistakes.
+    """
+    dropped: dict[str, None] = {}
+
+    def known(given: Any, names: Iterable[str], before: str, after: str = "", keep: Container[str] = keep) -> Any:
+        unknown = {name: words for name in given.keys() - names if (words := before + name + after) not in keep}
+        dropped.update(dict.fromkeys(unknown[name] for name in given if name in unknown))
+        return {name: value for name, value in given.items() if name not in unknown}
+
+    records, sheets = dict(query.records), dict(query.sheets)
+    for id, sheet in all_sheets(query).items():
+        if fields := sheet_fields(rules, sheet):
+            names = {*_names(fields), "kind", "derived"}
+            if _SHEET + id in records:
+                records[_SHEET + id] = known(records[_SHEET + id], names, f"field {id}.", keep=())
+            if id in sheets and not only_stored:
+                sheets[id] = known(sheets[id], names, f"field {id}.")
+    query = replace(query, records=records, sheets=sheets)
+    if not only_stored:
+        steps = tuple(
+            replace(it, args=known(it.args, _names(rules.action(it.action).inputs), "input ", f" of {it.action}"))
+            for it in query.steps
+        )
+        options = known(query.options, _names(fields_of(type(rules.options))), "option ")
+        query = replace(query, steps=steps, options=options)
+    return query, list(dropped)
+
+
+def _names(fields: Mapping[str, Field]) -> set[str]:
+    return {*fields, *(field.about.alias for field in fields.values() if field.about.alias)}
