@@ -82,8 +82,8 @@ def grow(path: Path, events: int) -> None:
     """Play a campaign out to this many events, a thousand to a transaction."""
     with Campaign.open(path) if path.exists() else Campaign.demo(path, "lf2") as campaign:
         kids = list(campaign.sheets)
-        while (first := campaign._last_event_id()) < events:
-            with campaign._sitting():
+        while (first := campaign.view().last_event_id) < events:
+            with campaign.session():
                 for number in range(first, min(events, first + 1_000)):
                     kid = kids[number % len(kids)]
                     if number % 5:

@@ -23,7 +23,7 @@ PATHS = (Path(FOLDER.name, str(number)) for number in count())
 def campaign_of(sheets, events=0, rules="lf2"):
     campaign = Campaign.create(next(PATHS), rules)
     campaign.add({f"s{n}": {"age": 9} if rules == "lf2" else {"presence": 2} for n in range(sheets)})
-    with campaign._sitting():
+    with campaign.session():
         for _ in range(events):
             campaign.play("quiz", kid="s0", stat="feet")
     return campaign

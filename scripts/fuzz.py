@@ -97,7 +97,7 @@ def requests(data):
     if not in_campaign:
         ask(request)
         return
-    with suppress(RolledBack), CAMPAIGN._sitting():
+    with suppress(RolledBack), CAMPAIGN.session():
         ask(request, CAMPAIGN)
         raise RolledBack
 

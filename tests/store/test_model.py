@@ -39,7 +39,8 @@ class Evening(RuleBasedStateMachine):
         self.actors = {"gm": GM}
         self.ask("gm", op="settings", values={"physical_dice": True})
         for kid in ("maya", "sam"):
-            self.actors[kid] = self.campaign._join(kid)
+            with self.campaign.session() as session:
+                self.actors[kid] = session.join(kid)
             self.ask(kid, op="claim", sheet=kid)
         self.ticks = {"maya": 0, "sam": 0}
         self.in_effect, self.undone, self.sent = [], [], []

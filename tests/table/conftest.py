@@ -18,7 +18,8 @@ class Person:
         return self("play", action=action, args=args, **({} if dice is None else {"dice": dice}))
 
     def seat(self, name, *sheets):
-        player = Person(self.campaign, self.campaign._join(name))
+        with self.campaign.session() as session:
+            player = Person(self.campaign, session.join(name))
         for sheet in sheets:
             self("assign", sheet=sheet, player=player.actor.id)
         return player

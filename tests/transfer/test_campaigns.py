@@ -7,7 +7,6 @@ from msgspec import json as fast_json
 
 from rulewright import Campaign, Invalid
 from rulewright.protocol import answer
-from rulewright.table import View
 from rulewright.transfer import export_campaign, export_log, restore_campaign
 from rulewright.transfer.campaigns import _Export
 
@@ -15,8 +14,9 @@ from rulewright.transfer.campaigns import _Export
 @pytest.fixture
 def campaign(tmp_path):
     with Campaign.demo(tmp_path / "ford.rulewright", "acid-age") as campaign:
-        campaign._private["token"] = "TOKEN-THAT-STAYS"
-        answer({"op": "claim", "sheet": "ilse"}, campaign, campaign._join("Zoë"))
+        with campaign.session() as session:
+            session.private["token"] = "TOKEN-THAT-STAYS"
+            answer({"op": "claim", "sheet": "ilse"}, campaign, session.join("Zoë"))
         campaign.note("The ferryman lies.")
         campaign.note("It rains.", secret=False)
         campaign.play("write-notes", sheet="ilse", notes="Owes the ferryman.")
@@ -40,8 +40,9 @@ def test_a_restored_campaign_is_the_same_and_plays_on(campaign, tmp_path, saved_
         assert (copy.sheets, copy.log(), copy.title) == (campaign.sheets, campaign.log(), "Ambush at the Ford")
         assert export_campaign(copy) == data
         assert export_log(copy, players=True) == export_log(campaign, players=True)
-        assert [player.sheets for player in View(copy).players] == [("ilse",)]
-        assert (dict(copy._private), copy.check()) == ({}, [])
+        assert [player.sheets for player in copy.view().players] == [("ilse",)]
+        with copy.session() as session:
+            assert (dict(session.private), copy.check()) == ({}, [])
         copy.redo()
         assert copy.sheets["brakka"].damage == 2
 
@@ -94,9 +95,9 @@ def test_the_players_log_keeps_the_gms_secrets(campaign):
 
 
 def test_a_long_log_is_exported_whole(campaign):
-    with campaign._sitting() as sitting:
+    with campaign.session() as session:
         for number in range(1_200):
-            sitting.log("note", story=f"Note {number}")
+            session.log("note", story=f"Note {number}")
     assert export_log(campaign).count(b"Note ") == 1_200
 
 

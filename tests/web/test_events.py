@@ -80,7 +80,7 @@ def test_a_screen_that_stops_reading_holds_nobody_up_and_loses_nothing(serve):
             f"GET /api/events HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {table.token}\r\n\r\n".encode()
         )
         received = stalled.recv(1)
-        with Campaign.open(table.path) as terminal, terminal._sitting():
+        with Campaign.open(table.path) as terminal, terminal.session():
             for _ in range(400):  # 8 MB, which is more than the system will buffer
                 terminal.note(long)
         assert len(told(messages, 400)) == 400

@@ -2,13 +2,13 @@
 
 import re
 
-from rulewright.table import Actor, Campaign, View
+from rulewright.table import Actor, Campaign
 from rulewright.web.pages import story
 
 
 def latest(table):
     with Campaign.open(table.path) as campaign:
-        return story.entries(View(campaign).events())[0]
+        return story.entries(campaign.view().events())[0]
 
 
 def test_the_loser_of_an_opposed_roll_is_not_shown_a_success(serve):
@@ -73,7 +73,7 @@ def test_a_players_own_roll_stays_in_sight_while_the_others_roll(serve):
     for kid in ("sam", "theo"):
         table.ask("play", action="belief", args={"kid": kid})
     with Campaign.open(table.path) as campaign:
-        entries = story.entries(View(campaign, Actor(robin.id, "Robin")).events())
+        entries = story.entries(campaign.view(Actor(robin.id, "Robin")).events())
     entries[2].event.at = "2030-01-01T20:00:00Z"
     for at, shown in (("20:00:05", ["Belief: Maya", "Belief: Theo"]), ("20:01:00", ["Belief: Theo"])):
         entries[0].event.at = f"2030-01-01T{at}Z"

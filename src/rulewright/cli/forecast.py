@@ -90,7 +90,7 @@ class Forecast:
         if flags["option"]:
             request["options"] = self._table("options") | read_options(flags["option"], base or self.games[-1])
         if campaign and not self.campaign and "rules" not in request:
-            self._inherit(campaign._choice)
+            self._inherit(campaign.view().choice)
         at_hand, steps = self._seat(campaign, flags["sheet"]), []
         if words:
             steps = _steps(words, at_hand)

@@ -13,7 +13,7 @@ from rulewright.common.words import hint, quoted
 from rulewright.core.fields import Text, read_at
 from rulewright.core.records import Records
 from rulewright.protocol import in_campaign, stateless
-from rulewright.protocol.operations import Call, Reply
+from rulewright.protocol.operations import Reply
 from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign, View
 from rulewright.table.state import decoded
@@ -66,16 +66,17 @@ def answer(
     if campaign is None:
         return _echo(request) | known[op](files, fields)
     key = read_at("key", _KEY, fields.pop("key", None))
-    with campaign._sitting(actor, key, write=known[op].writes) as sitting:
+    with campaign.session(actor, write=known[op].writes) as session:
+        session.key, session.files = key, files
         if key is None or not known[op].writes:
-            return _echo(request) | known[op](Call(campaign, sitting, files), fields)
+            return _echo(request) | known[op](session, fields)
         asked = digest([op, fields])
-        first, reply = sitting.store.reply(actor.id, key) or (asked, None)
+        first, reply = session.store.reply(actor.id, key) or (asked, None)
         if first != asked:
             raise Invalid(f"The key {quoted(key)} was used for a different request. Give each request its own.")
         if reply is None:
-            reply = known[op](Call(campaign, sitting, files), fields)
-            sitting.store.keep_reply(actor.id, key, asked, reply)
+            reply = known[op](session, fields)
+            session.store.keep_reply(actor.id, key, asked, reply)
         return _echo(request) | reply
 
 
@@ -88,11 +89,11 @@ def question(
         return None
     if campaign is None or "notation" in fields:
         return Job(op, fields, files, variants=dict(variant_files))
-    view = View(campaign, actor)
+    view = campaign.view(actor)
     if not actor.gm:
         _check_players_question(view, op, fields)
     records = {key: record.to_json() for key, record in view.rules.records.held.items()}
-    return Job(op, fields, files, campaign._choice, records, dict(variant_files))
+    return Job(op, fields, files, view.choice, records, dict(variant_files))
 
 
 def reply_to(line: bytes | str, campaign: Campaign | None = None) -> bytes:

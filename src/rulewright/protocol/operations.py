@@ -5,21 +5,16 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, TypeVar, get_type_hints
 
-from msgspec import Struct
-
-from rulewright.common.errors import Forbidden
 from rulewright.core.fields import REQUIRED, About, Field, read_all
 from rulewright.core.hints import describe
-from rulewright.dice.rollers import MAX_DICE, Roller, dice_from
-from rulewright.table import Campaign, View
-from rulewright.table.transaction import Sitting
+from rulewright.dice.rollers import MAX_DICE
 
 Reply = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Reply])
 
-Table = dict[str, Any]
-Sheets = Annotated[Table, About("Sheets by id.", high=10_000)]
-Args = Annotated[Table | None, About("The action's inputs, with sheets named by id.")]
+Json = dict[str, Any]
+Sheets = Annotated[Json, About("Sheets by id.", high=10_000)]
+Args = Annotated[Json | None, About("The action's inputs, with sheets named by id.")]
 Each = Annotated[tuple[str, ...] | None, About("Sheets that each take the action, in place of its first input.")]
 Faces = Annotated[tuple[Any, ...] | None, About("The faces of real dice, in order.", high=10 * MAX_DICE)]
 Seed = Annotated[int | None, About("Makes the roll repeatable.", low=-(2**128), high=2**128)]
@@ -27,25 +22,6 @@ Secret = Annotated[bool, About("Only the GM sees it.")]
 EventId = Annotated[int | None, About("The default is the latest.", low=0, high=2**53)]
 Notation = Annotated[str, About(high=4_000_000)]
 ExplodeLimit = Annotated[int, About("New dice in one die's chain of explosions.", low=0)]
-
-
-class Call(Struct):
-    """What an operation on a campaign works with."""
-
-    campaign: Campaign
-    sitting: Sitting
-    files: bool
-
-    def view(self) -> View:
-        return View(self.campaign, self.sitting.actor)
-
-    def dice(self, faces: Any, seed: int | None) -> Roller:
-        """The dice that a request asks for, if this person may use them."""
-        if seed is not None:
-            self.sitting.gm_only("give a seed")
-        if faces is not None and not self.sitting.actor.gm and not self.sitting.state.settings.physical_dice:
-            raise Forbidden("The GM hasn't allowed real dice at this table. Roll here instead.")
-        return dice_from(faces, seed)
 
 
 class Operation:

@@ -5,23 +5,23 @@ from typing import Annotated, Any
 from rulewright.catalog import choose
 from rulewright.common.errors import Invalid
 from rulewright.core.fields import About
-from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records
 from rulewright.core.running import perform
 from rulewright.core.sheets import Sheet, as_json, kind_name
-from rulewright.dice.rollers import Roller, dice_from
+from rulewright.dice.rollers import dice_from
 from rulewright.protocol.operations import (
     Args,
     Each,
     ExplodeLimit,
     Faces,
+    Json,
     Notation,
     Operations,
     Reply,
     Seed,
     Sheets,
-    Table,
 )
+from rulewright.table.playing import roll_notation
 
 OPERATIONS = Operations()
 
@@ -32,9 +32,9 @@ def play(
     *,
     rules: str,
     action: str,
-    options: Table | None = None,
+    options: Json | None = None,
     sheets: Sheets | None = None,
-    records: Annotated[Table | None, About("Any other records, as an earlier reply gave them.")] = None,
+    records: Annotated[Json | None, About("Any other records, as an earlier reply gave them.")] = None,
     args: Args = None,
     each: Each = None,
     dice: Faces = None,
@@ -67,12 +67,3 @@ def roll(
     """Roll dice notation."""
     outcome = roll_notation(notation, dice_from(dice, seed), explode_limit)
     return {"outcome": outcome.to_json(), "narration": outcome.story()}
-
-
-def roll_notation(text: str, dice: Roller, explode_limit: int) -> Outcome:
-    from rulewright import notation
-
-    dice.start()
-    outcome = notation.roll(text, dice, explode_limit=explode_limit)
-    dice.finish()
-    return outcome

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from rulewright.dice.source import Pool
 
@@ -22,7 +22,7 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     key: str | None = None
     secret: bool = False
     """Only the GM may see it."""
-    veiled: list[str] = []
+    hidden: list[str] = field(default=[], name="veiled")
     """The sheets that it read whose numbers were hidden at the time."""
 
     action: str = ""

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,20 +20,33 @@ _ENTRY = """
 
 
 class Store:
-    """A campaign's log. Call its methods inside `database.transaction()`."""
+    """A campaign's log. Call its methods inside `transaction()`."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
         self.private = Private(database)
+        self._records: tuple[int, dict[str, Any]] | None = None
 
     @classmethod
     def open(cls, path: Path) -> "Store":
         return cls(Database.open(path))
 
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[None]:
+        try:
+            with self.database.transaction(write=write):
+                yield
+        except BaseException:
+            self._records = None  # they may include an event that was rolled back
+            raise
+
     def records(self) -> dict[str, Any]:
-        """The current records by key, oldest first."""
-        rows = self.database.execute("SELECT key, body FROM records WHERE body NOTNULL ORDER BY rowid")
-        return {key: json.decode(body) for key, body in rows}
+        """The current records by key, oldest first. They are cached, so don't change them."""
+        latest = self.last_id()
+        if self._records is None or self._records[0] != latest:
+            rows = self.database.execute("SELECT key, body FROM records WHERE body NOTNULL ORDER BY rowid")
+            self._records = (latest, {key: json.decode(body) for key, body in rows})
+        return self._records[1]
 
     def last_id(self) -> int:
         return int(self.database.one("SELECT max(id) FROM events") or 0)
@@ -114,6 +128,7 @@ class Store:
                 if replayed.get(key) != before:
                     found.append(f"Event {event.id} found {key} different from how the log had left it.")
                 replayed[key] = after
+        self._records = None
         records = self.records()
         differing = (key for key in {**replayed, **records} if replayed.get(key) != records.get(key))
         return found + [f"{key} is not what the log adds up to." for key in differing]

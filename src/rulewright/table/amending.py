@@ -12,16 +12,16 @@ from rulewright.core.outcomes import Outcome, Report
 from rulewright.dice.rollers import Kept, Random, Roller
 from rulewright.dice.source import Pool
 from rulewright.store import Entry
-from rulewright.table import undoing
+from rulewright.table import undo
 from rulewright.table.playing import Play, commit
 from rulewright.table.state import HIDDEN, State
-from rulewright.table.transaction import Sitting
+from rulewright.table.transaction import Transaction
 
 MAX_NUDGES = 4_000
 
 
 def amend(
-    sitting: Sitting,
+    tx: Transaction,
     number: int | None,
     dice: Roller,
     *,
@@ -31,17 +31,17 @@ def amend(
     cascade: bool = False,
 ) -> Entry:
     """Play an event again from the records as it found them. Each pool keeps its faces; `dice` gives any more."""
-    sitting.gm_only("amend a roll")
-    entry = undoing.in_effect(sitting, number)
-    old, state = entry.event, sitting.state
+    tx.gm_only("amend a roll")
+    entry = undo.in_effect(tx, number)
+    old, state = entry.event, tx.state
     if old.kind != "play":
         raise NotAllowed(f"Event {old.id} is not an action, so it can't be amended. Undo it instead.")
     if entry.amended:
         raise NotAllowed(f"Event {old.id} has been amended. Amend its latest version instead.")
     if secret and not old.secret:
         raise NotAllowed(f"The players have seen event {old.id}. Undo it, and roll again in secret.")
-    if later := undoing.allowed_dependents(sitting, entry, cascade):
-        undoing.take_back(sitting, later)
+    if later := undo.allowed_dependents(tx, entry, cascade):
+        undo.take_back(tx, later)
 
     merged = {name: value for name, value in (old.args | dict(args)).items() if value is not None}
     hidden = any(key.startswith(HIDDEN) and after for key, (_, after) in old.changes.items())
@@ -53,7 +53,7 @@ def amend(
     pools = _forcing(state, play, old.pools, force) if force else old.pools
     outcome, report = play.run(state, Kept(pools, dice))
     notice = f"The GM forces {force}." if force else "Amended by the GM."
-    return commit(sitting, play, outcome, report, read_from=found, amends=old.id, base=base, notices=[notice])
+    return commit(tx, play, outcome, report, read_from=found, amends=old.id, base=base, notices=[notice])
 
 
 def _forcing(state: State, play: Play, pools: Sequence[Pool], result: str) -> Sequence[Pool]:

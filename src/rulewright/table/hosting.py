@@ -16,13 +16,13 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.store import Entry
 from rulewright.table import secrets
 from rulewright.table.state import EVENING, RULES, SCENE, SETTINGS, Settings, decoded
-from rulewright.table.transaction import Sitting, now
+from rulewright.table.transaction import Transaction, now
 
 
-def change_rules(sitting: Sitting, choice: RulesChoice) -> Entry:
+def change_rules(tx: Transaction, choice: RulesChoice) -> Entry:
     """Put other options, or another version of the game, in force. The sheets must still fit."""
-    sitting.gm_only("change the rules")
-    state = sitting.state
+    tx.gm_only("change the rules")
+    state = tx.state
     old = state.rules()
     state.put(RULES, choice)
     try:
@@ -39,7 +39,7 @@ def change_rules(sitting: Sitting, choice: RulesChoice) -> Entry:
     told = [_tell_option(name, before.get(name), value) for name, value in after.items() if before.get(name) != value]
     if new.name != old.name:
         told.insert(0, f"{old.name} → {new.name}")
-    return sitting.log("options", story=f"The rules change: {', '.join(told)}." if told else "The rules stay the same.")
+    return tx.log("options", story=f"The rules change: {', '.join(told)}." if told else "The rules stay the same.")
 
 
 def scene_inputs(rules: Ruleset) -> dict[str, Field]:
@@ -48,45 +48,45 @@ def scene_inputs(rules: Ruleset) -> dict[str, Field]:
     return {field.name: field for field in inputs if field.about.scene}
 
 
-def set_scene(sitting: Sitting, values: Mapping[str, Any]) -> Entry:
+def set_scene(tx: Transaction, values: Mapping[str, Any]) -> Entry:
     """Replace the scene. It applies to the rolls that players start themselves."""
-    sitting.gm_only("set the scene")
-    fields = scene_inputs(sitting.state.rules())
+    tx.gm_only("set the scene")
+    fields = scene_inputs(tx.state.rules())
     read = read_some(fields, values, "part of a scene")
     scene = {name: value for name, value in read.items() if value != fields[name].default}
-    sitting.state.put(SCENE, scene or None)
-    return sitting.log("scene", story=f"The scene: {_tell_values(fields, scene) or 'nothing special'}.")
+    tx.state.put(SCENE, scene or None)
+    return tx.log("scene", story=f"The scene: {_tell_values(fields, scene) or 'nothing special'}.")
 
 
-def change_settings(sitting: Sitting, values: Mapping[str, Any]) -> Entry:
-    sitting.gm_only("change the table's settings")
+def change_settings(tx: Transaction, values: Mapping[str, Any]) -> Entry:
+    tx.gm_only("change the table's settings")
     changes = read_some(fields_of(Settings), values, "setting")
-    sitting.state.put(SETTINGS, replace(sitting.state.settings, **changes))
-    return sitting.log("settings", story=f"The table: {_tell_values(fields_of(Settings), changes) or 'no change'}.")
+    tx.state.put(SETTINGS, replace(tx.state.settings, **changes))
+    return tx.log("settings", story=f"The table: {_tell_values(fields_of(Settings), changes) or 'no change'}.")
 
 
-def note(sitting: Sitting, text: str, *, secret: bool | None = None) -> Entry:
+def note(tx: Transaction, text: str, *, secret: bool | None = None) -> Entry:
     """Write in the log. The GM's notes are hers alone, unless she says otherwise."""
     if secret:
-        sitting.gm_only("write a secret note")
-    return sitting.log("note", story=text, secret=sitting.actor.gm if secret is None else secret)
+        tx.gm_only("write a secret note")
+    return tx.log("note", story=text, secret=tx.actor.gm if secret is None else secret)
 
 
-def start_evening(sitting: Sitting) -> Entry:
+def start_evening(tx: Transaction) -> Entry:
     """Remember how the sheets stand, for the recap."""
-    sitting.gm_only("start the evening")
-    state = sitting.state
+    tx.gm_only("start the evening")
+    state = tx.state
     last = state.get(EVENING) or {"number": 0}
     if "since" in last:
         raise NotAllowed(f"Evening {last['number']} is under way. End it first.")
     state.put(EVENING, {"number": last["number"] + 1, "since": now(), "records": state.game_records(masked=True)})
-    return sitting.log("evening", story=f"Evening {last['number'] + 1} begins.")
+    return tx.log("evening", story=f"Evening {last['number'] + 1} begins.")
 
 
-def end_evening(sitting: Sitting) -> Entry:
+def end_evening(tx: Transaction) -> Entry:
     """End the evening with a recap of what changed. It is for everyone, so secret changes stay out of it."""
-    sitting.gm_only("end the evening")
-    state, evening = sitting.state, sitting.state.get(EVENING) or {}
+    tx.gm_only("end the evening")
+    state, evening = tx.state, tx.state.get(EVENING) or {}
     if "since" not in evening:
         raise NotAllowed("No evening is under way. Start one first.")
     rules = state.rules(masked=True)
@@ -95,7 +95,8 @@ def end_evening(sitting: Sitting) -> Entry:
     effects = {key.partition("/")[2]: text for key, text in told.items() if text}
     state.put(EVENING, {"number": evening["number"]})
     story = f"Evening {evening['number']} ends." + ("\nRecap:" if effects else " No sheet has changed.")
-    return sitting.log("evening", story=story, gist=story, effects=effects, veiled=sorted(secrets.veiled(state, told)))
+    hidden = sorted(secrets.hidden_sheets(state, told))
+    return tx.log("evening", story=story, gist=story, effects=effects, hidden=hidden)
 
 
 def _tell_option(name: str, before: Any, after: Any) -> str:

@@ -16,7 +16,7 @@ from rulewright.dice.rollers import Roller
 from rulewright.store import Entry
 from rulewright.table import players, secrets
 from rulewright.table.state import HIDDEN, RULES, SHEET, State
-from rulewright.table.transaction import Sitting, digests
+from rulewright.table.transaction import Transaction, digests
 
 MAX_SHEETS = 10_000
 
@@ -45,8 +45,15 @@ class Play(Struct, frozen=True):
         return perform(state.rules(masked=masked).using(dice), self.action, self.args, self.each)
 
 
+def play_now(tx: Transaction, play: Play, dice: Roller) -> tuple[Outcome, Entry]:
+    """The GM takes an action, and rolls everyone's dice."""
+    tx.gm_only("roll for everyone")
+    outcome, report = play.run(tx.state, dice)
+    return outcome, commit(tx, play, outcome, report)
+
+
 def commit(
-    sitting: Sitting,
+    tx: Transaction,
     play: Play,
     outcome: Outcome,
     report: Report,
@@ -56,7 +63,7 @@ def commit(
     **more: Any,
 ) -> Entry:
     """Log an action that has run. A new sheet goes to the player who made it, and is hidden if its source was."""
-    state, action = sitting.state, report.rules.action(play.action)
+    state, action = tx.state, report.rules.action(play.action)
     named, secret = play.sheets(state), play.secret or action.secret
     title = f"{action.label}: {listed(state.get(SHEET + id)['name'] for id in named)}" if named else action.label
     read = digests(read_from or state, [*report.read, RULES])
@@ -64,7 +71,7 @@ def commit(
     if not secret:
         secrets.bring_on(state, [*named, *(pool.who for pool in report.pools)])
     made = _apply(state, report.changes, secret, hidden=play.hidden or bool(state.get(HIDDEN + source)))
-    entry = sitting.log(
+    entry = tx.log(
         "play",
         action=action.name,
         args=as_json(play.args),
@@ -78,18 +85,19 @@ def commit(
         notices=[*report.notices, *more.pop("notices", ())],
         read=read,
         secret=secret,
-        veiled=sorted(secrets.veiled(state, [*read, *(change.key for change in report.changes)])),
+        hidden=sorted(secrets.hidden_sheets(state, [*read, *(change.key for change in report.changes)])),
         **more,
     )
     for id in made if "amends" not in more else ():
-        players.hand_over(sitting, id, state.owners.get(source, maker), secret=secret)
+        players.hand_over(tx, id, state.owners.get(source, maker), secret=secret)
     return entry
 
 
-def add(sitting: Sitting, sheets: Sequence[Sheet], *, hidden: bool = False, secret: bool = False) -> Entry:
-    """Add checked sheets, all or none."""
-    sitting.gm_only("add sheets")
-    state, rules = sitting.state, sitting.state.rules()
+def add(tx: Transaction, given: Mapping[str, Any], *, hidden: bool = False, secret: bool = False) -> Entry:
+    """Add sheets, given as their fields by id, all or none."""
+    tx.gm_only("add sheets")
+    state, rules = tx.state, tx.state.rules()
+    sheets = [rules.read_sheet(id, data) for id, data in given.items()]
     changes = [Change(sheet.key, None, rules.records.add(sheet)) for sheet in sheets]
     if not changes:
         raise NotAllowed("There are no sheets to add.")
@@ -97,23 +105,29 @@ def add(sitting: Sitting, sheets: Sequence[Sheet], *, hidden: bool = False, secr
     made = _apply(state, changes, secret, hidden=hidden)
     names = listed(sheet.name for sheet in sheets) if len(sheets) <= 12 else counted(len(sheets), "sheet")
     story = f"New in the story: {names}."
-    entry = sitting.log("add", story=story, gist=story, read=read, secret=secret, veiled=made if hidden else [])
+    entry = tx.log("add", story=story, gist=story, read=read, secret=secret, hidden=made if hidden else [])
     for id in state.owners.keys() & made:
-        players.hand_over(sitting, id, "", secret=secret)
+        players.hand_over(tx, id, "", secret=secret)
     return entry
 
 
-def read_sheets(state: State, sheets: Mapping[str, Any]) -> list[Sheet]:
-    """Check sheets given as JSON, by id."""
-    rules = state.rules()
-    return [rules.read_sheet(id, data) for id, data in sheets.items()]
-
-
-def log_roll(sitting: Sitting, text: str, outcome: Outcome, dice: Roller, *, secret: bool) -> Entry:
-    """Log a free roll, which changes nothing."""
+def roll(tx: Transaction, text: str, dice: Roller, explode_limit: int, *, secret: bool = False) -> Entry:
+    """Roll dice notation, which changes nothing."""
+    if secret:
+        tx.gm_only("roll in secret")
+    outcome = roll_notation(text, dice, explode_limit)
     pools = [replace(pool, faces=()) if pool.count > 1_000 else pool for pool in dice.pools[:1_000]]
     told = {"story": outcome.story(), "outcome": outcome.to_json()}
-    return sitting.log("roll", args={"notation": text}, pools=pools, secret=secret, **told)
+    return tx.log("roll", args={"notation": text}, pools=pools, secret=secret, **told)
+
+
+def roll_notation(text: str, dice: Roller, explode_limit: int) -> Outcome:
+    from rulewright import notation  # most commands roll none
+
+    dice.start()
+    outcome = notation.roll(text, dice, explode_limit=explode_limit)
+    dice.finish()
+    return outcome
 
 
 def _apply(state: State, changes: Sequence[Change], secret: bool, *, hidden: bool) -> list[str]:

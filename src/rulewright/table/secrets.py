@@ -6,7 +6,7 @@ from typing import Any
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
 from rulewright.table.state import HIDDEN, MASK, SHEET, State
-from rulewright.table.transaction import Sitting, digests
+from rulewright.table.transaction import Transaction, digests
 
 
 def unseen(state: State) -> set[str]:
@@ -14,7 +14,7 @@ def unseen(state: State) -> set[str]:
     return {id for id, mask in state.under(MASK + SHEET).items() if mask["seen"] is None}
 
 
-def veiled(state: State, keys: Iterable[str] | None = None) -> set[str]:
+def hidden_sheets(state: State, keys: Iterable[str] | None = None) -> set[str]:
     """The sheets whose numbers players may not see: all of them, or those among these records."""
     ids = unseen(state) | set(state.under(HIDDEN))
     return ids if keys is None else ids & {key.removeprefix(SHEET) for key in keys}
@@ -46,14 +46,14 @@ def bring_on(state: State, ids: Collection[str]) -> None:
         state.put(MASK + SHEET + id, None)
 
 
-def hide(sitting: Sitting, id: str, *, hidden: bool) -> Entry:
+def hide(tx: Transaction, id: str, *, hidden: bool) -> Entry:
     """Hide a sheet's numbers, or reveal them, with anything that secret events did to it."""
-    sitting.gm_only("hide or reveal a sheet")
-    state = sitting.state
+    tx.gm_only("hide or reveal a sheet")
+    state = tx.state
     sheet = state.rules().records.get(Sheet, id)
     read = digests(state, [sheet.key])
     state.put(HIDDEN + id, hidden or None)
     if not hidden:
         state.put(MASK + sheet.key, None)
     story = f"{sheet.name}'s numbers are {'hidden' if hidden else 'revealed'}."
-    return sitting.log("hide", story=story, gist=story, read=read, secret=id in unseen(state))
+    return tx.log("hide", story=story, gist=story, read=read, secret=id in unseen(state))

@@ -1,20 +1,33 @@
-"""One person's turn at the campaign: a transaction, in which edits to the records become events."""
+"""One person's transaction, in which edits to the records become events."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from typing import Any
 from zlib import adler32, crc32
 
 from msgspec import json
 
 from rulewright.common.errors import Forbidden
+from rulewright.dice.rollers import Face, Roller, dice_from
 from rulewright.store import Entry, Event, Store
-from rulewright.table.state import Actor, State
+from rulewright.table.state import PLAYER, Actor, State
 
 
-class Sitting:
-    def __init__(self, store: Store, state: State, actor: Actor, key: str | None = None) -> None:
-        self.store, self.state, self.actor, self.key = store, state, actor, key
+class Transaction:
+    key: str | None = None
+    """What makes a retry of this request safe."""
+    files = True
+    """Whether this person may name files on this machine."""
+
+    def __init__(self, store: Store, actor: Actor) -> None:
+        self.store, self.state, self.actor = store, State(store.records()), actor
+        if not actor.gm and self.state.get(PLAYER + actor.id) is None:
+            raise Forbidden("You are no longer at this table. Ask the GM to let you in again.")
+
+    @property
+    def private(self) -> MutableMapping[str, Any]:
+        """JSON values kept in the file, outside the log and every export."""
+        return self.store.private
 
     def gm_only(self, what: str) -> None:
         if not self.actor.gm:
@@ -22,6 +35,14 @@ class Sitting:
 
     def controls(self, sheet: str) -> bool:
         return self.actor.gm or self.state.owners.get(sheet) == self.actor.id
+
+    def dice(self, faces: Iterable[Face] | None, seed: int | None) -> Roller:
+        """Real dice, seeded ones or random ones, if this person may use them."""
+        if seed is not None:
+            self.gm_only("give a seed")
+        if faces is not None and not self.actor.gm and not self.state.settings.physical_dice:
+            raise Forbidden("The GM hasn't allowed real dice at this table. Roll here instead.")
+        return dice_from(faces, seed)
 
     def log(self, kind: str, **told: Any) -> Entry:
         """Make one event of the edits so far."""

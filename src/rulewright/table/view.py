@@ -1,7 +1,7 @@
 """Who sees what. Everything that leaves a campaign for a person passes through here."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,10 +19,7 @@ from rulewright.store.events import BOOKKEEPING
 from rulewright.table import secrets
 from rulewright.table.hosting import scene_inputs
 from rulewright.table.playing import Play
-from rulewright.table.state import EVENING, GM, MASK, SCENE, SHEET, TITLE, Actor, Player, Request
-
-if TYPE_CHECKING:
-    from rulewright.table.campaign import Campaign
+from rulewright.table.state import EVENING, GM, MASK, PLAYER, SCENE, SHEET, TITLE, Actor, Player, Request, State
 
 
 class SeenSheet(Struct, kw_only=True):
@@ -94,26 +91,36 @@ class SeenRequest(Struct, kw_only=True):
 class View:
     """A campaign as it stands now, for one person."""
 
-    def __init__(self, campaign: "Campaign", actor: Actor = GM) -> None:
-        self.actor = actor
-        self._store = campaign._store
-        with self._store.database.transaction():
-            self._state = state = campaign._state()
-            self.last_event_id = self._store.last_id() if actor.gm else self._store.last_shown()
-            self._known = state.rules(masked=not actor.gm)
-            self.title: str = state.get(TITLE) or ""
-            self.settings = state.settings
-            self.players = list(state.players.values())
+    def __init__(self, store: Any, actor: Actor = GM) -> None:
+        store = getattr(store, "_store", store)
+        self.actor, self._store = actor, store
+        with store.transaction():
+            self._state = state = State(store.records())
+            self.last_event_id = store.last_id() if actor.gm else store.last_shown()
+        self.title: str = state.get(TITLE) or ""
         self.scene: dict[str, Any] = state.get(SCENE) or {}
-        self._owners, self._hidden = state.owners, secrets.veiled(state)
+        self.settings, self.choice = state.settings, state.choice
 
-    def through(self, player: Actor) -> "View":
-        """A player's view turned to another player's, without reading the campaign again."""
-        assert not self.actor.gm and not player.gm
-        other = object.__new__(View)
-        worked_out = {name for name in vars(self) if isinstance(vars(View).get(name), cached_property)}
-        vars(other).update({name: value for name, value in vars(self).items() if name not in worked_out}, actor=player)
-        return other
+    @cached_property
+    def players(self) -> list[Player]:
+        return list(self._state.players.values())
+
+    def player(self, id: str) -> Actor | None:
+        """The player with this id, unless she has been removed."""
+        found = self._state.get(PLAYER + id)
+        return Actor(id, found["name"]) if found else None
+
+    @cached_property
+    def _known(self) -> Ruleset:
+        return self._state.rules(masked=not self.actor.gm)
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        return self._state.owners
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        return secrets.hidden_sheets(self._state)
 
     def controls(self, sheet: str) -> bool:
         return self.actor.gm or self._owners.get(sheet) == self.actor.id
@@ -187,7 +194,7 @@ class View:
 
         A live stream wants `bookkeeping` too, which tells of requests and players and has no gaps in its ids.
         """
-        with self._store.database.transaction():
+        with self._store.transaction():
             shown = not self.actor.gm
             entries = self._store.entries(
                 after, before, limit, shown=shown, bookkeeping=bookkeeping, newest_first=latest
@@ -198,8 +205,8 @@ class View:
     def event(self, entry: Entry) -> SeenEvent:
         """One event. It is for the caller to keep a secret one from a player."""
         event, gm = entry.event, self.actor.gm
-        veiled = self._veiled_in(event)
-        with self._store.database.transaction():
+        hidden = self._hidden_in(event)
+        with self._store.transaction():
             numbers = event.targets or ([] if event.amends is None else [event.amends])
             targets = [each for id in numbers if (each := self._store.entry(id)) and (gm or not each.event.secret)]
         if event.targets and not gm:
@@ -215,12 +222,12 @@ class View:
             mine=event.actor == self.actor.id,
             title=event.title,
             narration=narration,
-            effects=[text for id, text in event.effects.items() if id not in veiled],
+            effects=[text for id, text in event.effects.items() if id not in hidden],
             action=event.action,
             args=event.args if gm else {},
             each=event.each,
-            outcome={name: event.outcome[name] for name in event.outcome if not veiled or name == "result"},
-            pools=[pool for pool in event.pools if pool.who not in veiled],
+            outcome={name: event.outcome[name] for name in event.outcome if not hidden or name == "result"},
+            pools=[pool for pool in event.pools if pool.who not in hidden],
             entered=any(pool.entered for pool in event.pools),
             secret=event.secret,
             bookkeeping=event.kind in BOOKKEEPING,
@@ -236,9 +243,9 @@ class View:
         named = Play(request.action, request.args).sheets(self._state)
         if not gm and request.by != self.actor.id and not any(map(self.controls, [*named, request.sheet])):
             return None
-        veiled = {id for id in (*named, *self._hidden) if not (id in self.sheets and self.sheets[id].sheet)}
+        hidden = {id for id in (*named, *self._hidden) if not (id in self.sheets and self.sheets[id].sheet)}
         names = listed(self.sheets[id].name if id in self.sheets else "something" for id in named)
-        discreet = not gm and (request.secret or not veiled.isdisjoint(named))
+        discreet = not gm and (request.secret or not hidden.isdisjoint(named))
         args = {
             name: value
             for name, value in request.args.items()
@@ -261,23 +268,23 @@ class View:
             needs=request.needs,
             sheet=request.sheet if gm or request.sheet in self.sheets else "",
             prompt="" if discreet and request.needs == "approval" else request.prompt,
-            pools=[pool for pool in request.pools if gm or not (request.secret or pool.who in veiled)],
+            pools=[pool for pool in request.pools if gm or not (request.secret or pool.who in hidden)],
             mine=request.needs != "nothing" and awaited == self.actor.id,
             can_cancel=request.needs != "nothing" and (gm or (request.by == self.actor.id and not request.pools)),
             secret=request.secret,
         )
 
-    def _veiled_in(self, event: Event) -> set[str]:
+    def _hidden_in(self, event: Event) -> set[str]:
         """The event's sheets whose numbers were hidden from this person then, or are now."""
         if self.actor.gm:
             return set()
         touched = {key.removeprefix(SHEET) for key in (*event.read, *event.changes)} | event.effects.keys()
-        return {id for id in (*event.veiled, *(self._hidden & touched)) if not self.controls(id)}
+        return {id for id in (*event.hidden, *(self._hidden & touched)) if not self.controls(id)}
 
     def _narration(self, event: Event) -> str:
-        veiled = self._veiled_in(event)
-        if not veiled:
+        hidden = self._hidden_in(event)
+        if not hidden:
             return narrate(event.story, event.effects.values(), event.notices)
         return narrate(
-            event.gist or f"{event.title}.", (text for id, text in event.effects.items() if id not in veiled), ()
+            event.gist or f"{event.title}.", (text for id, text in event.effects.items() if id not in hidden), ()
         )

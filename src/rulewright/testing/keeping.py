@@ -15,13 +15,13 @@ def check_campaign(choice: RulesChoice, scene: Scene) -> None:
     with TemporaryDirectory() as folder:
         path = Path(folder, "kit.rulewright")
         with Campaign.create(path, choice) as campaign:
-            with campaign._sitting():  # one transaction, since waiting for the disk is not what is being tested
+            with campaign.session():  # one transaction, since waiting for the disk is not what is being tested
                 campaign.add(scene.sheets)
                 for played in scene.played:
                     require(_held(campaign) == _by_key(played.before), f"A campaign differs before {played.move}.")
                     campaign.play(played.move.action, dice=played.faces, **played.move.args)
             log = campaign.log()
-        with Campaign.open(path) as campaign, campaign._sitting():
+        with Campaign.open(path) as campaign, campaign.session():
             require(_held(campaign) == end and campaign.log() == log, "Reopening a campaign changed it.")
             for played in reversed(scene.played):
                 campaign.undo()

@@ -19,7 +19,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def export_log(campaign: Campaign, *, players: bool = False) -> bytes:
     """The story so far, by day. The players' version has no secret event, GM's note or hidden number."""
-    view = View(campaign, _ANY_PLAYER if players else GM)
+    view = campaign.view(_ANY_PLAYER if players else GM)
     whose = "The players' log." if players else "The GM's log, with her secrets."
     lines = [f"# {_text(' '.join(view.title.split()))}", "", f"{whose} Times are UTC."]
     for day, events in groupby(_events(view), key=lambda event: event.at[:10]):

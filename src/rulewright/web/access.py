@@ -58,7 +58,7 @@ async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
 
     def as_actor(campaign: Campaign) -> T:
         # A player may have been removed, or the campaign changed, while the request waited its turn.
-        if actor is None or table.id != asked_of or (role is Role.PLAYER and campaign._player(actor.id) is None):
+        if actor is None or table.id != asked_of or (role is Role.PLAYER and campaign.view().player(actor.id) is None):
             raise _unknown()
         return function(campaign, actor)
 

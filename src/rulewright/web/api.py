@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from rulewright import protocol
 from rulewright.common.errors import Invalid
-from rulewright.table import Actor, Campaign, View
+from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run, visitor
 from rulewright.web.feed import RELOAD
 from rulewright.web.replies import MAX_BODY, json_reply, read_body
@@ -47,7 +47,7 @@ async def events(request: Request) -> Response:
     given = request.headers.get("last-event-id") or request.query_params.get("after")
     if given is not None and not (given.isascii() and given.isdigit() and len(given) < 19):
         raise Invalid("Last-Event-ID and after must be the id of an event, or 0 for all of them.")
-    actor, latest = await run(request, lambda campaign, actor: (actor, View(campaign, actor).last_event_id))
+    actor, latest = await run(request, lambda campaign, actor: (actor, campaign.view(actor).last_event_id))
     after = latest if given is None else int(given)
     if after > latest or request.query_params.get("campaign", table.id) != table.id:
         return Response(RELOAD, media_type="text/event-stream")  # what this screen remembers is of another campaign

@@ -7,7 +7,7 @@ Writing a page
     from rulewright.web.access import Role, route, run, visitor
 
     async def party(request: Request) -> Response:
-        return HTMLResponse(await run(request, lambda campaign, actor: render(View(campaign, actor))))
+        return HTMLResponse(await run(request, lambda campaign, actor: render(campaign.view(actor))))
 
     routes = [route("/party", party, Role.PLAYER)]  # players and the GM; add methods=["POST"] as needed
 

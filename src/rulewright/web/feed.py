@@ -120,12 +120,10 @@ class Feed:
 
 
 def _news(campaign: Campaign, screens: list[Screen]) -> list[tuple[Screen, bytes]]:
-    with campaign._sitting(write=False):
-        latest = campaign._last_event_id()
+    with campaign.session(write=False):
+        latest = campaign.view().last_event_id
         behind = [screen for screen in screens if screen.level_with != latest]
-        # One view for the GM and one for the players, since making a view costs more than reading an event.
-        views = {gm: View(campaign, actor) for gm, actor in {each.actor.gm: each.actor for each in behind}.items()}
-        news = [(screen, *_next_page(views[screen.actor.gm], screen)) for screen in behind]
+        news = [(screen, *_next_page(campaign.view(screen.actor), screen)) for screen in behind]
     for screen, _, ids in news:  # only now, so that an error above leaves every screen in its place
         screen.after = ids[-1] if ids else screen.after
         screen.level_with = latest if len(ids) < PAGE else None
@@ -133,10 +131,8 @@ def _news(campaign: Campaign, screens: list[Screen]) -> list[tuple[Screen, bytes
 
 
 def _next_page(view: View, screen: Screen) -> tuple[bytes, list[int]]:
-    if not screen.actor.gm:
-        if not any(player.id == screen.actor.id for player in view.players):
-            return RELOAD, []
-        view = view.through(screen.actor)
+    if not screen.actor.gm and view.player(screen.actor.id) is None:
+        return RELOAD, []
     events = view.events(after=screen.after, limit=PAGE, bookkeeping=True)
     messages = (b"id: %d\ndata: %s\n\n" % (event.id, protocol.encode(event)) for event in events)
     return b"".join(messages), [event.id for event in events]

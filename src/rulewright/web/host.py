@@ -57,7 +57,7 @@ class Host:
         def job() -> T:
             result = function(self._campaign)
             with suppress(StorageError):  # the work is done, and the feed will look again
-                loop.call_soon_threadsafe(self.feed.committed, self._campaign._last_event_id())
+                loop.call_soon_threadsafe(self.feed.committed, self._campaign.view().last_event_id)
             return result
 
         self._under_way += 1

@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.sheets import Name
-from rulewright.table import Campaign, View
+from rulewright.table import Campaign
 from rulewright.web.access import Role, cookie_name, host, remember, route, token_of, visitor
 from rulewright.web.replies import json_reply, read_form
 from rulewright.web.seats import same_token
@@ -118,7 +118,7 @@ async def _standing(request: Request, token: str) -> Response:
     table = host(request)
 
     def look(campaign: Campaign) -> dict[str, Any]:
-        players = [{"id": player.id, "name": player.name} for player in View(campaign).players]
+        players = [{"id": player.id, "name": player.name} for player in campaign.view().players]
         return {"state": table.seats.standing(token), "players": players}
 
     found = await table.run(look)

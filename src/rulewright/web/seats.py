@@ -47,17 +47,18 @@ class Seats:
     def player(self, token: str) -> Actor | None:
         """Whose token this is, unless they have been removed."""
         id = self._kept(f"seat/{digest(token)}") if token else None
-        return self._campaign._player(id) if id else None
+        return self._campaign.view().player(id) if id else None
 
     def join(self, name: str) -> str:
         """Seat a new player, and give their token."""
         token = new_token()
-        self._keep(f"seat/{digest(token)}", self._campaign._join(name).id)
+        with self._campaign.session() as session:
+            self._keep(f"seat/{digest(token)}", session.join(name).id)
         return token
 
     def claim(self, player: str, earlier: str) -> str:
         """Ask for an old seat, instead of any earlier claim. The token works once the GM agrees."""
-        actor = self._campaign._player(player)
+        actor = self._campaign.view().player(player)
         if actor is None:
             raise Invalid("That player is not at this table. Join with your name instead.")
         others = [claim for claim in self.claims if claim.id != digest(earlier)]
@@ -85,8 +86,10 @@ class Seats:
         return "refused" if digest(token) in self._refused else "out"
 
     def _kept(self, key: str) -> str | None:
-        return self._campaign._private.get(key)
+        with self._campaign.session(write=False) as session:
+            return session.private.get(key)
 
     def _keep(self, key: str, value: str) -> str:
-        self._campaign._private[key] = value
+        with self._campaign.session() as session:
+            session.private[key] = value
         return value

@@ -43,7 +43,7 @@ async def page(request: Request) -> Response:
     def look(campaign: Campaign, _: Actor) -> dict[str, Any]:
         return {
             "title": campaign.title,
-            "choice": campaign._choice,
+            "choice": campaign.view().choice,
             "rules": campaign.rules,
             "party": party(campaign.sheets.values()),
         }

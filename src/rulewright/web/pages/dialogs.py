@@ -74,7 +74,7 @@ async def event(request: Request) -> Response:
     asked = {"op": "dependents", "event": number(request, "event")}
 
     def draw(campaign: Campaign, actor: Actor) -> Response:
-        view, found = View(campaign, actor), protocol.answer(asked, campaign, actor)
+        view, found = campaign.view(actor), protocol.answer(asked, campaign, actor)
         [chosen] = view.events(after=found["event"]["id"] - 1, limit=1)
         amendable = chosen.kind == "play" and not chosen.amended and chosen.action in view.rules.actions()
         form = forms.amending(view, chosen) if amendable else None

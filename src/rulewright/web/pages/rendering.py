@@ -50,4 +50,4 @@ async def seen(request: Request, template: str, context: Callable[[View], dict[s
     def draw(view: View) -> HTMLResponse:
         return render(template, view=view, gm=view.actor.gm, table=host(request).id, **context(view))
 
-    return await run(request, lambda campaign, actor: draw(View(campaign, actor)))
+    return await run(request, lambda campaign, actor: draw(campaign.view(actor)))

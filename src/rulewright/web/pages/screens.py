@@ -66,7 +66,7 @@ def number(request: Request, name: str) -> int | None:
 
 def _door(request: Request, campaign: Campaign) -> Response:
     """A guest has no view of her own yet, so the template gets the title, the look and the players, and no more."""
-    view, standing = View(campaign), host(request).seats.standing(token_of(request, Role.PLAYER))
+    view, standing = campaign.view(), host(request).seats.standing(token_of(request, Role.PLAYER))
     return render("join.html", title=view.title, look=look_of(view), players=view.players, standing=standing)
 
 
