@@ -8,7 +8,7 @@ import sys
 import pytest
 from prompt_toolkit.utils import get_cwidth
 
-from rulewright.cli.output import harmless
+from rulewright.common.text import harmless
 
 NASTY = "[bold red]x[/] [/nope] :smile: \x1b]0;title\x07\x1b[2J\x9b31m\r\u202e"
 
@@ -112,7 +112,8 @@ def test_plain_commands_import_nothing_heavy(kids, words):
     imports = kids.process(*words, PYTHONPROFILEIMPORTTIME="1").stderr.decode()
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"shutil", "prompt_toolkit", "importlib.metadata", "lark", "flint", "numpy", "starlette"}
+    assert not loaded & {"chardet", "prompt_toolkit", "lark", "flint", "numpy", "starlette"}
+    assert "rich" not in loaded or words[0] not in ("quiz", "log")
 
 
 @pytest.mark.parametrize("line", ["serve --lan --address 127.0.0.2", "lab"])

@@ -51,7 +51,7 @@ def test_one_bad_row_stops_them_all(rulewright):
 
 def test_a_check_adds_nothing(rulewright):
     reply = json.loads(rulewright("import party.csv --check --json").out)
-    assert (list(reply["sheets"]), len(reply["warnings"]), sheets()) == (["zoe", "june"], 1, {})
+    assert (list(reply["sheets"]), len(reply["warnings"]), sheets()) == (["zoe", "june"], 2, {})
 
 
 @pytest.mark.parametrize("file", ["out.csv", "out.toml", "out.json"])

@@ -36,7 +36,6 @@ SAVED_AS = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": TABS.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 with no BOM": TABS.encode("utf-16-le"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "old Mac lines": CLEAN.replace("\n", "\r"),
     "a title": "Our kids, by name; autumn,,,,\n\n" + CLEAN,
     "a title that is a heading": "Notes\n" + CLEAN,
@@ -194,6 +193,7 @@ def test_ids_from_names_in_any_script(name, id):
 
 
 def test_a_guessed_encoding_gets_a_warning():
+    assert read(CLEAN.encode("cp1252"))[0] == EXPECTED
     assert "If names look wrong" in read("name,age\nМария Иванова,9\n".encode("cp1251"))[1][0]
 
 

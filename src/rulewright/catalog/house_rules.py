@@ -9,13 +9,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.catalog.choice import RulesChoice, choose
-from rulewright.catalog.documents import NULL, decode, for_toml, means_null, parse_toml, read_bytes
+from rulewright.catalog.documents import for_toml
 from rulewright.catalog.games import game, games
 from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.text import read_toml
 from rulewright.common.words import hint, listed, quoted
 from rulewright.core.fields import Field, Group, ListOf, Number, TableOf, Text, Word, read_at, read_some
 from rulewright.core.hints import fields_of
 from rulewright.core.sheets import as_json
+from rulewright.core.typed import NULL, means_null
 
 MAX_BYTES = 5_000_000
 MAX_EXTENDS = 50
@@ -30,7 +32,7 @@ def read_house_rules(path: Path) -> RulesChoice:
 
 
 def _read(path: Path, extending: tuple[Path, ...]) -> RulesChoice:
-    document = parse_toml(decode(read_bytes(path, MAX_BYTES), str(path))[0], str(path))
+    document = read_toml(path, MAX_BYTES)
     base = _extended(path, document, (*extending, path))
     try:
         name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())

@@ -12,9 +12,10 @@ from rulewright.cli.assignments import as_typed, choices
 from rulewright.cli.completions import starting_with
 from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import harmless, json_option, print_reply
+from rulewright.cli.output import json_option, print_reply
 from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.text import harmless
 from rulewright.common.words import listed
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
-from rulewright.cli.assignments import as_typed, choices, read_assignments, read_number, read_value, split_list
+from rulewright.cli.assignments import as_typed, choices, read_assignments, read_value
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.cli.quoting import quote
 from rulewright.common.errors import Invalid
@@ -15,6 +15,7 @@ from rulewright.core.fields import Field, ListOf, Number, SheetInput, TableOf, T
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
+from rulewright.core.typed import read_number, split_list
 
 Typed = dict[str, list[str]]
 """The words given for each input. With + or - after its name, they adjust the sheet's own field of that name."""

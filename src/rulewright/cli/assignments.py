@@ -1,4 +1,4 @@
-"""Turns typed words into the JSON values that requests carry, and back. The protocol does the checking."""
+"""Reads `name=value` words. Values are read by `core.typed`, and the names in them may be cut short."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,14 +9,13 @@ from typing import Any
 import msgspec
 
 from rulewright.cli.names import Aliased, expand, sheet_names
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import BadValue, Invalid
 from rulewright.common.words import plain, quoted
-from rulewright.core.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Word
+from rulewright.core.fields import Field, Group, Id, ListOf, SheetInput, TableOf, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
-
-_TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
+from rulewright.core.typed import from_text
 
 
 def choices(field: Field, rules: Ruleset, sheet: Sheet | None = None) -> list[str]:
@@ -34,48 +33,25 @@ def choices(field: Field, rules: Ruleset, sheet: Sheet | None = None) -> list[st
 
 def read_value(field: Field, text: str, rules: Ruleset, sheet: Sheet | None = None) -> Any:
     """What a word means for a field. One that means nothing stays text, so that the field's own error names it."""
-    if not isinstance(field, ListOf):
-        return _read_one(field, text, rules, choices(field, rules, sheet))
-    if text.lstrip().startswith(("[", "{")) and not isinstance(data := _literal(text), str):
-        return data if isinstance(data, list) else [data]
     known = choices(field, rules, sheet)
-    items = [text] if plain(text) in map(plain, known) else split_list(text)
-    return [_read_one(field.item, item, rules, known) for item in items]
+    if isinstance(field, SheetInput | Text | Id):
+        return _full_name(field, text, rules, known)
+    try:
+        value = [text] if isinstance(field, ListOf) and plain(text) in map(plain, known) else from_text(field, text)
+    except BadValue as error:
+        raise error.inside(field.name) from None
+    if isinstance(field, ListOf) and isinstance(value, list):
+        return [_full_name(field.item, item, rules, known) for item in value]
+    return _full_name(field, value, rules, known)
 
 
-def split_list(text: str) -> list[str]:
-    """Items with `;` between them, or `,` if there is no `;`."""
-    return [item.strip() for item in text.split(";" if ";" in text else ",") if item.strip()]
-
-
-def _read_one(field: Field, text: str, rules: Ruleset, known: list[str]) -> Any:
+def _full_name(field: Field, value: Any, rules: Ruleset, known: list[str]) -> Any:
+    if not isinstance(value, str):
+        return value
     if isinstance(field, SheetInput):
         # A sheet of the wrong kind that is named in full gets the rules' own refusal.
-        return text if rules.records.find(Sheet, text) else expand(text, sheet_names(rules, field.kinds))
-    if isinstance(field, Text | Id) or known:
-        return expand(text, known)
-    if field.nullable and text.lower() in ("", "none", "null"):
-        return None
-    if isinstance(field, Flag):
-        return _TRUTH.get(text.lower(), text)
-    return read_number(text) if isinstance(field, Number) else _literal(text)
-
-
-def read_number(text: str) -> int | float | str:
-    """A number, or the text itself if it isn't one."""
-    number = text.strip().replace("−", "-")
-    if re.fullmatch(r"[-+]?\d{1,100}", number):
-        return int(number)
-    return float(number) if re.fullmatch(r"[-+]?\d{0,100}\.\d+", number) else text
-
-
-def _literal(text: str) -> Any:
-    """A value written as in JSON or in a house-rule file, or else the text itself."""
-    with suppress(msgspec.DecodeError, ValueError, RecursionError):
-        return msgspec.json.decode(text)
-    with suppress(msgspec.DecodeError, ValueError, RecursionError):
-        return msgspec.to_builtins(msgspec.toml.decode(f"value = {text}")["value"])
-    return text
+        return value if rules.records.find(Sheet, value) else expand(value, sheet_names(rules, field.kinds))
+    return expand(value, known)
 
 
 def read_assignments(

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rich.console import RenderableType
+from rich.text import Text
+
 from rulewright.cli.action_command import explain
 from rulewright.cli.action_inputs import flag_for, usage
 from rulewright.cli.assignments import as_typed
 from rulewright.cli.names import pick
-from rulewright.cli.typeset import Row, fit, text, titled
+from rulewright.cli.tables import Row, definitions, text
 from rulewright.core.actions import Action
 from rulewright.core.fields import Basis, Field
 from rulewright.core.hints import fields_of
@@ -29,19 +32,19 @@ ruling: our reading of a silence
 _PARTS = ("actions", "sheets", "options", "rulings")
 
 
-def whole_game(rules: Ruleset, room: int) -> Iterator[str]:
+def whole_game(rules: Ruleset) -> Iterator[RenderableType]:
     """Every topic, under the game's title and credit."""
-    yield from fit(text(rules.title or rules.name, bold=True) + text(f"  {rules.name}\n{rules.credit}", dim=True), room)
+    yield text(rules.title or rules.name, "bold") + text(f"  {rules.name}\n{rules.credit}", "dim")
     for part in _PARTS:
-        yield from one_topic(rules, part, room)
-    yield from fit(text(_KEY, dim=True), room)
+        yield from one_topic(rules, part)
+    yield text(_KEY, "dim")
 
 
-def one_topic(rules: Ruleset, typed: str, room: int) -> Iterator[str]:
+def one_topic(rules: Ruleset, typed: str) -> Iterator[RenderableType]:
     """A part of the game, one action or one option."""
 
-    def section(title: str, rows: Sequence[Row]) -> list[str]:
-        return ["", text(title, bold=True), *titled(rows, room, indent=2)] if rows else []
+    def section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
+        return ["", text(title, "bold"), definitions(rows, indent=2)] if rows else []
 
     options, actions = fields_of(type(rules.options)), rules.actions()
     topic = pick("action or option", typed, [*_PARTS, *actions, *options])
@@ -56,35 +59,35 @@ def one_topic(rules: Ruleset, typed: str, room: int) -> Iterator[str]:
         yield from section("Rulings", [(text(it.topic), _basis(it.basis), text(it.text)) for it in rules.rulings])
     elif topic in actions:
         action = actions[topic]
-        yield from fit(text(f"{action.name} {usage(action)}  ", bold=True) + _basis(action.basis), room)
-        yield from fit(text("\n\n".join(" ".join(part.split()) for part in action.doc.split("\n\n"))), room)
+        yield text(f"{action.name} {usage(action)}  ", "bold") + _basis(action.basis)
+        yield text("\n\n".join(" ".join(part.split()) for part in action.doc.split("\n\n")))
         yield from section("Inputs", [_field_row(field, rules) for field in action.inputs.values()])
         if action.outcome:
-            yield from fit(text("\nOutcome: ", bold=True) + text(", ".join(action.outcome)), room)
+            yield text("\nOutcome: ", "bold") + text(", ".join(action.outcome))
     else:
-        yield from titled([option_row(options[topic], rules, whole=True)], room)
+        yield definitions([option_row(options[topic], rules, whole=True)])
 
 
 def _action_row(action: Action) -> Row:
     flags = [f"--{flag_for(name)}" for name in action.inputs if name not in action.positional]
     inputs = " ".join(filter(None, [usage(action), *flags]))
-    about = text(action.summary + " GM only." * action.gm) + text(inputs and f"\n{inputs}", dim=True)
-    return text(action.name, fg="cyan"), _basis(action.basis), about
+    about = text(action.summary + (" GM only." if action.gm else "")) + text(f"\n{inputs}" if inputs else "", "dim")
+    return text(action.name, "cyan"), _basis(action.basis), about
 
 
 def _field_row(field: Field, rules: Ruleset) -> Row:
-    """Most fields and inputs stand on their action's or sheet's footing, so only the others are marked."""
-    mark = "" if field.about.basis == "source" else f" ({_basis(field.about.basis)})"
-    return text(field.name, fg="cyan"), text(explain(field, rules) or f"{field.label}.") + mark
+    """Only a field that does not come from the source text is marked."""
+    mark = "" if field.about.basis == "source" else text(" (") + _basis(field.about.basis) + ")"
+    return text(field.name, "cyan"), text(explain(field, rules) or f"{field.label}.") + mark
 
 
 def option_row(field: Field, rules: Ruleset, *, whole: bool = False) -> Row:
     """An option, its value in these rules, and what it does. A table is summed up unless it is wanted `whole`."""
     now, own = (as_json(getattr(options, field.name)) for options in (rules.options, type(rules).options))
     changed = "" if now == own else " (changed)" if _is_table(own) else f" (the game's is {as_typed(own)})"
-    value = text(_shown(now, whole), bold=True) + text(changed, fg="yellow")
+    value = text(_shown(now, whole), "bold") + text(changed, "yellow")
     about = value + ("\n" if _is_table(now) else "  ") + text(field.about.text)
-    return text(field.name, fg="cyan"), _basis(field.about.basis), about
+    return text(field.name, "cyan"), _basis(field.about.basis), about
 
 
 def _is_table(value: Any) -> bool:
@@ -100,6 +103,6 @@ def _shown(value: Any, whole: bool) -> str:
     return ", ".join(value) if isinstance(value, dict) else f"{len(rows)} rows"
 
 
-def _basis(basis: Basis) -> str:
+def _basis(basis: Basis) -> Text:
     words, colour = BASES[basis]
-    return text(words, fg=colour)
+    return text(words, colour)

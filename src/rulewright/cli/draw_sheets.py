@@ -1,129 +1,145 @@
 """Draws sheets, the party and the turn order."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import groupby
 
-from rulewright.cli.typeset import Body, Row, fit, flow, padded, text, titled, width
+from rich import box
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.table import Column, Table
+from rich.text import Text
+
+from rulewright.catalog import RulesChoice
+from rulewright.cli.output import screen_width
+from rulewright.cli.tables import Row, definitions, text
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
+from rulewright.table import View
 
 SHEET_WIDTH = 76
 MOST_BOXES = 40
 """A longer row is drawn as a bar with its count."""
 _BAR = 20
-
-_faint = partial(text, dim=True)
-_marked = partial(text, fg="cyan", bold=True)
+_MARKED = "bold cyan"
 
 
-def on_paper(rules: Ruleset, sheet: Sheet, hidden: bool, room: int) -> Iterator[str]:
+def heading(view: View, choice: RulesChoice) -> Text:
+    """The campaign's title and rules."""
+    about = [view.rules.title or view.rules.name, choice.name or ("house rules" if choice.options else "")]
+    about.append(f"evening {view.evening}" if view.evening else "")
+    return text(view.title, "bold") + text(f"  {' · '.join(filter(None, about))}", "dim")
+
+
+def overview(view: View) -> Iterator[RenderableType]:
+    """How everyone stands, whose turn it is, and what is waiting."""
+    sheets = [seen.sheet for seen in view.sheets.values() if seen.sheet]
+    yield from _party(view.rules, sheets, [id for id, seen in view.sheets.items() if seen.hidden])
+    if view.turn_order:
+        yield from ["", text(f"Round {view.turn_order.round}", "bold"), _turns(view.rules, view.turn_order)]
+    if waiting := [f"Waiting for {it.needs}: {it.title}" for it in view.requests if it.needs != "nothing"]:
+        yield text("\n".join(["", *waiting]), "yellow")
+
+
+def on_paper(rules: Ruleset, sheet: Sheet, hidden: bool) -> Panel:
     """A whole sheet, in a frame."""
-    parts = [part for part in (*rules.layout(sheet), Tags("Conditions", sheet.conditions)) if _has_content(part)]
-    rows: list[Row] = [(text(part.title, bold=True), _part(part)) for part in parts]
+    parts = [*rules.layout(sheet), Tags("Conditions", sheet.conditions)]
+    rows: list[Row] = [(text(it.title, "bold"), _part(it)) for it in parts if not isinstance(it, Tags) or it.tags]
     if sheet.notes:
-        rows.append((text("Notes", bold=True), text(sheet.notes, italic=True)))
-    inside = min(room, SHEET_WIDTH) - len("|  |")
-    about = _faint(" · ".join([sheet.id, sheet.kind, *["hidden"] * hidden]))
-    title, *more = fit(f"{text(sheet.name, bold=True)}  {about}", inside - 2)
-    yield f"{_faint('╭─')} {title} {_faint('─' * (inside - width(title) - 1) + '╮')}"
-    for line in (*more, *titled(rows, inside)):
-        yield f"{_faint('│')} {padded(line, inside)} {_faint('│')}"
-    yield _faint(f"╰{'─' * (inside + 2)}╯")
+        rows.append((text("Notes", "bold"), text(sheet.notes, "italic")))
+    about = f"  {sheet.id} · {sheet.kind}{' · hidden' if hidden else ''}"
+    title, width = text(sheet.name, "bold not dim") + text(about, "dim"), min(SHEET_WIDTH, screen_width())
+    if title.cell_len > width - len("+-  -+"):  # the frame would cut it short
+        return Panel(Group(title, definitions(rows)), width=width, border_style="dim")
+    return Panel(definitions(rows), title=title, title_align="left", width=width, border_style="dim")
 
 
-def _has_content(part: Part) -> bool:
-    return not isinstance(part, Tags) or bool(part.tags)
-
-
-def _part(part: Part) -> Body:
+def _part(part: Part) -> RenderableType:
     if isinstance(part, Values):
-        return flow([_value(value) for value in part.values])
+        return _in_a_row([_value(value) for value in part.values])
     if isinstance(part, Tags):
         return text(", ".join(part.tags))
-    if isinstance(part, Meter):
-        return _bar(part.left, part.full)
-    return _track(part)
+    return _bar(part.left, part.full) if isinstance(part, Meter) else _track(part)
 
 
-def _value(value: Value, labelled: bool = True) -> str:
-    note = text(f" ({value.note})" if value.note else "", fg="yellow")
-    return text(f"{value.label} " if labelled else "") + _marked(value.value) + note
+def _in_a_row(items: Sequence[Text]) -> Columns:
+    return Columns(filter(None, items), padding=(0, 3))
 
 
-def _track(track: Track) -> Body:
+def _value(value: Value, labelled: bool = True) -> Text:
+    note = text(f" ({value.note})" if value.note else "", "yellow")
+    return text(f"{value.label} " if labelled else "") + text(value.value, _MARKED) + note
+
+
+def _track(track: Track) -> RenderableType:
     rating = [_value(track.rating, track.rating.label != track.title)] if track.rating else []
-    labels = [text(row.label, bold=row.current) for row in track.rows]
-    widest = max(map(width, labels), default=0)
-    rows = [padded(label, widest + bool(widest)) + _boxes(row) for label, row in zip(labels, track.rows, strict=True)]
-    return flow([*rating, *rows]) if len(rows) <= 1 else "\n".join([*rating, *rows])
+    widest = max((len(row.label) for row in track.rows), default=0)
+    labels = [text(row.label.ljust(widest + 1) if widest else "", "bold" if row.current else "") for row in track.rows]
+    rows = [label + _boxes(row) for label, row in zip(labels, track.rows, strict=True)]
+    return _in_a_row(rating + rows) if len(rows) <= 1 else Group(*rating, *rows)
 
 
-def _boxes(row: Boxes) -> str:
+def _boxes(row: Boxes) -> Text:
     if row.size > MOST_BOXES:
         drawn = _bar(row.filled, row.size)
     else:
-        drawn = " ".join(text("■", fg="yellow") if index < row.filled else _faint("□") for index in range(row.size))
-    return "  ".join(filter(None, [drawn, _faint(row.note), _marked("◀" * row.current)]))
+        drawn = text(" ").join(text("■", "yellow") if at < row.filled else text("□", "dim") for at in range(row.size))
+    return text("  ").join(filter(None, [drawn, text(row.note, "dim"), text("◀" if row.current else "", _MARKED)]))
 
 
-def _bar(left: int, full: int) -> str:
+def _bar(left: int, full: int) -> Text:
     share = min(1, max(0, left / full)) if full > 0 else 0
-    lit = min(_BAR - (share < 1), max(share > 0, round(share * _BAR)))  # full or empty only when it really is
+    lit = round(share * _BAR)
+    if 0 < share < 1:  # full or empty only when it really is
+        lit = min(_BAR - 1, max(1, lit))
     colour = "green" if share > 1 / 2 else "yellow" if share > 1 / 4 else "red"
-    return text("█" * lit, fg=colour) + _faint("░" * (_BAR - lit)) + text(f" {left:,}/{full:,}", bold=True)
+    return text("█" * lit, colour) + text("░" * (_BAR - lit), "dim") + text(f" {left:,}/{full:,}", "bold")
 
 
-def party(rules: Ruleset, sheets: Sequence[Sheet], hidden: Sequence[str], room: int) -> Iterator[str]:
+def _party(rules: Ruleset, sheets: Sequence[Sheet], hidden: Sequence[str]) -> Iterator[RenderableType]:
     """Every sheet at a glance: a table for each kind, or a list where a table won't fit."""
     kinds = list(rules.sheet_kinds())
     everyone = [(sheet, rules.glance(sheet)) for sheet in sorted(sheets, key=lambda it: kinds.index(it.kind))]
     for labels, group in groupby(everyone, lambda glance: [value.label for value in glance[1]]):
         glances = list(group)
-        any_conditions = any(sheet.conditions for sheet, _ in glances)
-        heading = [glances[0][0].kind.capitalize(), *labels, "Conditions" * any_conditions]
-        rows = [
-            [_name(sheet, hidden), *(_value(value, labelled=False) for value in values), _conditions(sheet)]
-            for sheet, values in glances
-        ]
+        headings = [text(label) for label in (glances[0][0].kind.capitalize(), *labels)]
+        rows = [[_name(sheet, hidden), *(_value(it, labelled=False) for it in values)] for sheet, values in glances]
+        conditions = [text(", ".join(sheet.conditions), "yellow") for sheet, _ in glances]
         yield ""
-        if table := _table([_faint(each) for each in heading], rows, room):
-            yield from table
+        if table := _table(headings, rows, conditions):
+            yield table
             continue
-        for sheet, values in glances:
-            yield from fit(_name(sheet, hidden), room)
-            yield from fit(flow([*map(_value, values), _conditions(sheet)]), room, indent=2)
+        for (sheet, values), more in zip(glances, conditions, strict=True):
+            yield _name(sheet, hidden)
+            yield Padding.indent(Group(_in_a_row([*map(_value, values)]), *filter(None, [more])), 2)
 
 
-def _table(heading: Sequence[str], rows: Sequence[Sequence[str]], room: int) -> list[str]:
-    """Only the last column may wrap. Where that isn't enough, there is no table."""
-    *widths, last = (max(map(width, column)) + 2 for column in zip(heading, *rows, strict=True))
-    margin = sum(widths)
-    if margin + width(heading[-1]) > room or any("\n" in cell for row in rows for cell in row[:-1]):
-        return []
-    lines = []
-    for *cells, end in (heading, *rows):
-        first, *more = fit(end, room, margin)
-        lines += ["".join(map(padded, cells, widths)) + first[margin:], *more]
-    return [lines[0], _faint("─" * min(room, margin + (last if heading[-1] else 0) - 2)), *lines[1:]]
+def _table(headings: Sequence[Text], rows: Sequence[Sequence[Text]], conditions: Sequence[Text]) -> Table | None:
+    """Only the conditions may wrap. Where that isn't enough, there is no table."""
+    widths = [max(cell.cell_len for cell in column) for column in zip(headings, *rows, strict=True)]
+    last = ["Conditions"] if any(conditions) else []
+    if sum(width + 2 for width in [*widths, *map(len, last)]) - 2 > screen_width():
+        return None
+    columns = [Column(title, width=width, no_wrap=True) for title, width in zip(headings, widths, strict=True)]
+    table = Table(*columns, *last, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False, show_edge=False)
+    table.header_style = table.border_style = "dim"
+    for row, more in zip(rows, conditions, strict=True):
+        table.add_row(*row, *([more] if last else []))
+    return table
 
 
-def _name(sheet: Sheet, hidden: Sequence[str]) -> str:
-    notes = [sheet.id] * (sheet.id.casefold() != sheet.name.casefold()) + ["hidden"] * (sheet.id in hidden)
-    return text(sheet.name, bold=True) + _faint(f" ({', '.join(notes)})" if notes else "")
+def _name(sheet: Sheet, hidden: Sequence[str]) -> Text:
+    notes = [sheet.id if sheet.id.casefold() != sheet.name.casefold() else "", "hidden" if sheet.id in hidden else ""]
+    return text(sheet.name, "bold") + text(f" ({', '.join(filter(None, notes))})" if any(notes) else "", "dim")
 
 
-def _conditions(sheet: Sheet) -> str:
-    return text(", ".join(sheet.conditions), fg="yellow")
-
-
-def order_list(rules: Ruleset, order: TurnOrder, room: int) -> Iterator[str]:
-    """Whose turn it is, and who follows."""
-    yield text(f"Round {order.round}", bold=True)
+def _turns(rules: Ruleset, order: TurnOrder) -> Table:
+    table = Table.grid(Column(no_wrap=True), Column(), padding=(0, 1))
     for place, turn in enumerate(order.turns, 1):
         sheet = rules.records.find(Sheet, turn.id)
-        name = (_marked if turn.current else text)(sheet.name if sheet else turn.id)
-        start = f"{_marked('▶') if turn.current else ' '} {_faint(f'{place:2}')} "
-        first, *more = fit(f"{name}  {_faint(turn.note)}", room, width(start))
-        yield from [start + first.lstrip(" "), *more]
+        name = text(sheet.name if sheet else turn.id, _MARKED if turn.current else "")
+        mark = text("▶" if turn.current else " ", _MARKED)
+        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {turn.note}", "dim"))
+    return table

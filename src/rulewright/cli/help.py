@@ -4,17 +4,20 @@ from collections.abc import Iterable
 
 import click
 
-from rulewright.cli.output import screen_width
+from rulewright.cli.output import console, screen_width
 
 _WIDEST = 100
 
 
 class _Formatter(click.HelpFormatter):
     def write_dl(self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2) -> None:
-        from rulewright.cli.typeset import text, titled
+        from rulewright.cli.tables import definitions, text
 
-        for line in titled([(text(term), text(about)) for term, about in rows], self.width, self.current_indent):
-            self.write(line.rstrip() + "\n")
+        screen = console()
+        table = definitions([(text(term), text(about)) for term, about in rows], self.current_indent)
+        for line in screen.render_lines(table, screen.options.update_width(self.width)):
+            if words := "".join(piece.text for piece in line).rstrip():
+                self.write(words + "\n")
 
 
 class FittedContext(click.Context):

@@ -1,73 +1,74 @@
-"""Printing. Whatever a user wrote passes through `harmless` before it reaches a terminal."""
+"""Printing. A terminal gets colour and wrapping from Rich. A pipe gets whole lines, and no wait for Rich to load."""
 
 import codecs
 import io
 import os
-import re
 import sys
 import unicodedata
-from collections.abc import Callable
-from typing import Any, TextIO, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from rulewright.common.errors import Invalid
+from rulewright.common.text import harmless as harmless
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON, for scripts.")
 
 _NARROWEST = 20
-_BIDI = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # these reorder the text around them
-_ASCII = {
-    "→": "->",
-    "≥": ">=",
-    "≤": "<=",
-    "…": "...",
-    "▶": ">",
-    "◀": "<",
-    "×": "x",
-    "■": "#",
-    "█": "#",
-    "□": ".",
-    "░": ".",
+_ASCII = dict(zip("▶◀×■█□░−–—·‘’“”", "><x##..----''\"\"", strict=True)) | {"→": "->", "≥": ">=", "≤": "<="}
+_HIGHLIGHTS = {
+    r"\b(passes|succeeds|wins)\b": "bold green",
+    r"\b(fails|loses)\b": "bold red",
+    r"\b\d+\s→\s\d+\b": "bold cyan",
 }
-_ASCII |= dict.fromkeys("╭╮╰╯", "+") | {"│": "|"}
-_ASCII |= dict.fromkeys("−–—·─", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”", '"')
-_WORTH_A_GLANCE = r"\b(?P<green>passes|succeeds|wins)\b|\b(?P<red>fails|loses)\b|(?P<cyan>\b\d+\s→\s\d+\b)"
 
 
-def harmless(text: str) -> str:
-    """Text with its control characters spelled out, so that it can't drive the terminal. Line breaks stay."""
-    if text.isprintable():
-        return text
-    return "".join(map(_visible, text.replace("\r\n", "\n")))
+def console(err: bool = False) -> "Console":
+    """A console that takes nothing in a text for markup."""
+    from rich.console import Console
+
+    made = Console(
+        stderr=err, markup=False, emoji=False, highlight=False, color_system=None if os.getenv("NO_COLOR") else "auto"
+    )
+    made.width = max(_NARROWEST, made.width)
+    return made
 
 
-def _visible(char: str) -> str:
-    if char in "\n\t":
-        return char.replace("\t", " ")
-    return ascii(char)[1:-1] if char in _BIDI or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char
+def screen_width(otherwise: int = 80) -> int:
+    return console().width if sys.stdout.isatty() or os.getenv("COLUMNS") else otherwise
 
 
-class Style(TypedDict, total=False):
-    fg: str
-    bold: bool
-    dim: bool
-    italic: bool
+def draw(*parts: "RenderableType", err: bool = False) -> None:
+    """Print tables and the like, with no spaces at the ends of their lines."""
+    from rich.console import Group
+    from rich.text import Text
+
+    screen = console(err)
+    rendered = screen.render_lines(Group(*parts), pad=False)
+    lines = [Text.assemble(*((piece.text, piece.style or "") for piece in line)) for line in rendered]
+    for line in lines:
+        line.rstrip()
+    screen.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def say(text: str = "", *, err: bool = False, lead: str = "", **style: Unpack[Style]) -> None:
-    """Print text, under a hanging `lead`."""
+def say(words: str = "", style: str = "", *, err: bool = False, lead: str = "", highlight: bool = False) -> None:
+    """Print anyone's words, indented under `lead`. `highlight` picks out the verdicts and changes in a narration."""
     stream = sys.stderr if err else sys.stdout
-    _print(lambda fitted: click.style(fitted, **style) if style else fitted, text, lead, stream)
+    indent = "\n" + " " * len(lead)
+    if not stream.isatty():
+        click.echo(lead + harmless(words).replace("\n", indent), stream)
+        return
+    from rich.text import Text
 
-
-def narrate(text: str, lead: str = "") -> None:
-    """Print what happened, with its verdicts and changes picked out."""
-
-    def tint(found: re.Match[str]) -> str:
-        return click.style(found[0], found.lastgroup, bold=True)
-
-    _print(lambda fitted: re.sub(_WORTH_A_GLANCE, tint, fitted), text, lead, sys.stdout)
+    screen, text = console(err), Text(harmless(words), style)
+    for pattern, colour in _HIGHLIGHTS.items() if highlight else ():
+        text.highlight_regex(pattern, colour)
+    # A link is never folded or cut, so that it can be copied.
+    lines = [text] if " " not in words else text.wrap(screen, max(10, screen.width - len(lead)))
+    screen.print(Text.assemble((lead, "dim"), Text(indent).join(lines)), soft_wrap=True)
 
 
 def read_line(question: str) -> str:
@@ -93,33 +94,7 @@ def print_reply(reply: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(reply)
     else:
-        narrate(reply["narration"] + (" [secret]" if reply.get("event", {}).get("secret") else ""))
-
-
-def screen_width(otherwise: int = 80) -> int:
-    """`COLUMNS`, or else the terminal's width. `shutil` knows this too, but is slow to import."""
-    try:
-        columns = int(os.environ.get("COLUMNS") or os.get_terminal_size(sys.stdout.fileno()).columns)
-    except (OSError, ValueError):
-        return otherwise
-    return max(_NARROWEST, columns) if columns > 0 else otherwise
-
-
-def in_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def _print(styled: Callable[[str], str], text: str, lead: str, stream: TextIO) -> None:
-    lines = harmless(text).split("\n")
-    if stream.isatty():  # a terminal would break lines inside words; a pipe gets them whole
-        from textwrap import wrap
-
-        room = max(10, screen_width() - len(lead))
-        lines = [
-            part for line in lines for part in wrap(line, room, break_on_hyphens=False, break_long_words=False) or [""]
-        ]
-    text = ("\n" + " " * len(lead)).join(lines)
-    click.echo(click.style(lead, dim=True) + styled(text) if in_colour(stream) else lead + text, stream)
+        say(reply["narration"] + (" [secret]" if reply.get("event", {}).get("secret") else ""), highlight=True)
 
 
 def suit_any_console() -> None:
@@ -135,14 +110,10 @@ def suit_any_console() -> None:
         sys.stdin.reconfigure(errors="surrogateescape")  # unreadable bytes are then refused by name, like arguments
 
 
-def in_ascii(text: str) -> str:
-    """The nearest text in ASCII: "Zoë → 3" is "Zoe -> 3"."""
-    return "".join(
-        _ASCII.get(char) or unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode() or "?"
-        for char in text
-    )
-
-
 def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """The nearest text in ASCII: "Zoë → 3" is "Zoe -> 3"."""
     assert isinstance(error, UnicodeEncodeError)
-    return in_ascii(error.object[error.start : error.end]), error.end
+    char = error.object[error.start]
+    return _ASCII.get(char) or unicodedata.normalize("NFKD", char).encode(
+        "ascii", "ignore"
+    ).decode() or "?", error.start + 1

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from rulewright.cli.output import harmless, say
+from rulewright.cli.output import say
 from rulewright.common.errors import Invalid
+from rulewright.common.text import harmless
 
 FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 

@@ -9,7 +9,7 @@ import click
 
 from rulewright.cli.action_command import flagged, input_options
 from rulewright.cli.action_inputs import place, read_move
-from rulewright.cli.assignments import read_assignments, read_number, read_value, split_list
+from rulewright.cli.assignments import read_assignments, read_value
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
@@ -18,6 +18,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
+from rulewright.core.typed import read_number, split_list
 
 Json = dict[str, Any]
 

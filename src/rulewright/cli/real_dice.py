@@ -55,7 +55,7 @@ def with_dice(
         except NeedDice as need:
             for notice in need.notices:
                 if notice not in told:
-                    say(notice, err=True, italic=True)
+                    say(notice, err=True, style="italic")
             told.update(need.notices)
             faces += _ask_for(need.pool, need.count)
 
@@ -75,7 +75,7 @@ def read_faces(text: str) -> list[Face]:
 
 def _ask_for(pool: Pool, lacking: int) -> list[Face]:
     """Ask until the pool is filled, so that a slip of the finger doesn't lose the pools before this one."""
-    say(f"{pool.label}: {pool.instruction}.", err=True, bold=True)
+    say(f"{pool.label}: {pool.instruction}.", err=True, style="bold")
     rest = replace(pool, count=lacking, faces=())
     faces: list[Face] = []
     while True:
@@ -91,7 +91,7 @@ def _ask_for(pool: Pool, lacking: int) -> list[Face]:
         except NeedDice as need:
             faces, lacking = faces + more, need.count
         except Invalid as error:
-            say(str(error), err=True, lead="  ", fg="red")
+            say(str(error), err=True, lead="  ", style="red")
         else:
             return faces + more
 

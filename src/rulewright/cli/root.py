@@ -15,8 +15,9 @@ from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import SUFFIX, VARIABLE, Invocation
 from rulewright.cli.names import expand
-from rulewright.cli.output import harmless, print_json, say
+from rulewright.cli.output import print_json, say
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.text import harmless
 from rulewright.common.words import did_you_mean, quoted
 from rulewright.dice.source import NeedDice
 
@@ -235,5 +236,5 @@ def _fail(error: RulewrightError, words: Sequence[str], status: int = FAILED, ad
     if "--json" in words:
         print_json({"error": error.to_json()}, err=True)
     else:
-        say(f"Error: {error}{advice}", err=True, fg="red")
+        say(f"Error: {error}{advice}", err=True, style="red")
     return status

@@ -8,8 +8,8 @@ from typing import Any
 
 from msgspec import DecodeError, Raw, Struct, json
 
-from rulewright.catalog.documents import check_size, decode
 from rulewright.common.errors import Invalid
+from rulewright.common.text import check_size, decode
 from rulewright.store import FORMAT, Entry, Store
 from rulewright.store.database import Database
 from rulewright.table import Campaign, View

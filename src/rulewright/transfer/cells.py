@@ -8,7 +8,7 @@ from rulewright.catalog.documents import beyond_defaults, for_toml
 from rulewright.common.errors import BadValue
 from rulewright.core.fields import Field, Group, ListOf, Text
 from rulewright.core.sheets import as_json
-from rulewright.transfer.typed import understand
+from rulewright.core.typed import from_text
 
 _SIGNS = "[-=+@－＝＋＠]"
 _FORMULA = re.compile(f"'*{_SIGNS}")
@@ -23,12 +23,7 @@ def read_cell(field: Field, cell: str) -> Any:
         cell = cell[1:]
     if isinstance(field, Text):
         return None if field.nullable and cell == "{}" else _unquoted(cell)
-    if type(field) is Field:
-        try:
-            return json.loads(cell)
-        except (ValueError, RecursionError):
-            return cell
-    return understand(field, cell)
+    return from_text(field, cell)
 
 
 def write_cell(field: Field, value: Any) -> str:

@@ -6,14 +6,14 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
-from rulewright.catalog.documents import check_size, decode, parse_toml
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.text import check_size, decode, parse_toml
 from rulewright.common.words import counted, id_from, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.table.playing import MAX_SHEETS
-from rulewright.transfer.entries import MAX_PROBLEMS_SHOWN, Entry, Forms
+from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
+from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader
 from rulewright.transfer.spreadsheets import read_csv, write_csv
-from rulewright.transfer.structured import parse_json, read_structured, write_json, write_toml
 
 MAX_BYTES = 10_000_000
 
@@ -38,60 +38,61 @@ def read_sheets(rules: Ruleset, data: bytes, filename: str, taken_ids: Iterable[
     """Every sheet in a file, checked, and warnings to show. If any is wrong, the error says where each one is."""
     format = format_of(filename)
     check_size(data, filename, MAX_BYTES)
-    text, warnings = decode(data, filename)
+    text, assumed = decode(data, filename)
+    warnings = [f"{filename} was read as {assumed}. If names look wrong, save it as UTF-8."] if assumed else []
     if not text.strip():
         raise Invalid(f"{filename} is empty.")
-    forms = Forms(rules)
-    entries = list(islice(_entries(text, filename, format, forms, warnings), MAX_SHEETS + 1))
-    if not entries:
+    reader = SheetReader(rules)
+    raws = list(islice(_raw_sheets(text, filename, format, reader, warnings), MAX_SHEETS + 1))
+    if not raws:
         raise Invalid(f"{filename} has no sheets in it.")
-    if len(entries) > MAX_SHEETS:
+    if len(raws) > MAX_SHEETS:
         raise TooBig(f"{filename} has more than {MAX_SHEETS:,} sheets, the most that a campaign holds.")
 
-    ids, sheets, problems = _Ids(entries, taken_ids), Sheets(), []
-    for entry in entries:
+    ids, sheets, problems = _Ids(raws, taken_ids), Sheets(), []
+    for raw in raws:
         try:
-            id, about_id = ids.given(entry, forms) if "id" in entry.values else ids.made(entry, forms)
-            sheet, about_sheet = forms.sheet(entry, id)
+            id, about_id = ids.given(raw, reader) if "id" in raw.values else ids.made(raw, reader)
+            sheet, about_sheet = reader.sheet(raw, id)
         except Invalid as error:
             problems.append(str(error))
         else:
             sheets[id] = sheet.to_json()
-            warnings += [f"{entry.where} ({sheet.name}): {warning}" for warning in about_id + about_sheet]
+            warnings += [f"{raw.where} ({sheet.name}): {warning}" for warning in about_id + about_sheet]
     if problems:
         more = len(problems) - MAX_PROBLEMS_SHOWN
         raise Invalid("\n".join(problems[:MAX_PROBLEMS_SHOWN] + [f"And {counted(more, 'more sheet')}."] * (more > 0)))
     return sheets, warnings
 
 
-def _entries(text: str, filename: str, format: str, forms: Forms, warnings: list[str]) -> Iterator[Entry]:
+def _raw_sheets(text: str, filename: str, format: str, reader: SheetReader, warnings: list[str]) -> Iterator[RawSheet]:
     if format == "csv":
-        return read_csv(text, filename, forms, warnings)
+        return read_csv(text, filename, reader, warnings)
     parse = parse_toml if format == "toml" else parse_json
-    return read_structured(parse(text, filename), filename, forms)
+    return read_structured(parse(text, filename), filename, reader)
 
 
 class _Ids:
-    """Finds each entry its id, with any warning."""
+    """Finds each sheet its id, with any warning."""
 
-    def __init__(self, entries: Iterable[Entry], taken: Iterable[str]) -> None:
+    def __init__(self, raws: Iterable[RawSheet], taken: Iterable[str]) -> None:
         self._taken = set(taken)
-        self._spoken_for = {str(entry.values["id"]) for entry in entries if "id" in entry.values}
+        self._spoken_for = {str(raw.values["id"]) for raw in raws if "id" in raw.values}
         self._tries = Counter[str]()
 
-    def given(self, entry: Entry, forms: Forms) -> tuple[str, list[str]]:
+    def given(self, raw: RawSheet, reader: SheetReader) -> tuple[str, list[str]]:
         """An id that the file gives must be free."""
-        id = entry.value(forms.fields["id"])
+        id = raw.value(reader.fields["id"])
         if id in self._taken:
-            raise entry.error("id", f"the id {id!r} is in use. Choose another, or remove the sheet that has it.")
+            raise raw.error("id", f"the id {id!r} is in use. Choose another, or remove the sheet that has it.")
         self._taken.add(id)
         return id, []
 
-    def made(self, entry: Entry, forms: Forms) -> tuple[str, list[str]]:
+    def made(self, raw: RawSheet, reader: SheetReader) -> tuple[str, list[str]]:
         """An id made from a name is numbered until it is free."""
-        name = entry.value(forms.fields["name"]) if "name" in entry.values else ""
+        name = raw.value(reader.fields["name"]) if "name" in raw.values else ""
         if not name.strip():
-            raise entry.error("name", "a sheet needs a name or an id.")
+            raise raw.error("name", "a sheet needs a name or an id.")
         id = usual = id_from(name)
         while id in self._taken or id in self._spoken_for:
             self._tries[usual] += 1

@@ -13,7 +13,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.transfer.cells import read_cell, write_cell
-from rulewright.transfer.entries import MAX_PROBLEMS_SHOWN, Entry, Forms, stated_fields
+from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader, stated_fields
 
 MAX_ROWS_ABOVE_HEADER = 100
 MAX_CELL = 10_000_000
@@ -24,16 +24,16 @@ _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average):?", re.IGNORECASE)
 Row = list[str]
 
 
-def read_csv(text: str, filename: str, forms: Forms, warnings: list[str]) -> Iterator[Entry]:
-    """An entry for each row below the header. Rows and columns are numbered as a spreadsheet shows them."""
+def read_csv(text: str, filename: str, reader: SheetReader, warnings: list[str]) -> Iterator[RawSheet]:
+    """A raw sheet for each row below the header. Rows and columns are numbered as a spreadsheet shows them."""
     csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
-    separator, top = _find_header(text, filename, forms)
+    separator, top = _find_header(text, filename, reader)
     rows = _rows(text, separator, filename)
     *above, (_, header) = islice(rows, top + 1)
     for number, row in above:
         if sum(map(bool, row)) > 2 and any(cell.isdigit() for cell in row):
             warnings.append(f"{filename}, row {number}: It is above the header, so it was left out.")
-    names = _columns(header, f"{filename}, row {top + 1}", forms)
+    names = _columns(header, f"{filename}, row {top + 1}", reader)
     places = {name: f"column {_letter(index)} ({header[index]})" for index, name in names.items()}
     for number, row in rows:
         if not any(row) or row == header:
@@ -46,25 +46,25 @@ def read_csv(text: str, filename: str, forms: Forms, warnings: list[str]) -> Ite
                 f"If it is part of a cell that contains {separator!r}, put that cell in double quotes."
             )
         values = {names[index]: cell for index, cell in filled.items()}
-        if len(row) > len(header) and any(isinstance(forms.fields[name], ListOf) for name in list(values)[:-1]):
+        if len(row) > len(header) and any(isinstance(reader.fields[name], ListOf) for name in list(values)[:-1]):
             warnings.append(f"{where}: It has more cells than the header. If a list spilled over, put it in quotes.")
         if "kind" not in values and _SUMMARY.fullmatch(row[min(filled)]):
             warnings.append(f"{where}: It looks like a row of totals, so it was left out. To keep it, give its kind.")
         else:
-            yield Entry(where, values, places, read_cell)
+            yield RawSheet(where, values, places, read_cell)
 
 
-def _find_header(text: str, filename: str, forms: Forms) -> tuple[str, int]:
+def _find_header(text: str, filename: str, reader: SheetReader) -> tuple[str, int]:
     """The separator and the row that give the most known headings. Whatever is above is a title."""
     best, found = 0, None
     for separator in _SEPARATORS:
         rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         for index, row in enumerate(islice(rows, MAX_ROWS_ABOVE_HEADER + 1)):
-            known = len({forms.name_of(cell) for cell in row[:1000] if len(cell) < 100} - {None})
+            known = len({reader.name_of(cell) for cell in row[:1000] if len(cell) < 100} - {None})
             if known > best:
                 best, found = known, (separator, index)
     if found is None:
-        example = ", ".join(list(forms.fields)[2:9])
+        example = ", ".join(list(reader.fields)[2:9])
         raise Invalid(f"{filename} has no header. Start with a row that names the columns, such as {example}.")
     return found
 
@@ -82,11 +82,11 @@ def _rows(text: str, separator: str, filename: str) -> Iterator[tuple[int, Row]]
         ) from None
 
 
-def _columns(header: Row, where: str, forms: Forms) -> dict[int, str]:
+def _columns(header: Row, where: str, reader: SheetReader) -> dict[int, str]:
     names: dict[int, str] = {}
     problems = []
     for index, text in enumerate(header):
-        name = forms.name_of(text)
+        name = reader.name_of(text)
         if name in names.values():
             problems.append(
                 f"{where}, column {_letter(index)}: {quoted(text)} is a second column for {name}. Keep one."
@@ -94,7 +94,7 @@ def _columns(header: Row, where: str, forms: Forms) -> dict[int, str]:
         elif name:
             names[index] = name
         elif text:
-            problems.append(f"{where}, column {_letter(index)}: {forms.unknown(text)}")
+            problems.append(f"{where}, column {_letter(index)}: {reader.unknown(text)}")
         if len(problems) == MAX_PROBLEMS_SHOWN:
             break
     if problems:

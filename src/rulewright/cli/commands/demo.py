@@ -8,12 +8,11 @@ import click
 from rulewright.catalog import game, games
 from rulewright.cli.action_inputs import as_command
 from rulewright.cli.commands.play import run_prompt
-from rulewright.cli.commands.show import heading, overview
 from rulewright.cli.completions import complete_game
+from rulewright.cli.draw_sheets import heading, overview
 from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
 from rulewright.cli.names import pick
-from rulewright.cli.output import narrate, say, screen_width
-from rulewright.cli.typeset import draw
+from rulewright.cli.output import draw, say
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.guide import Demo
 from rulewright.protocol import answer
@@ -52,7 +51,7 @@ def demo(invocation: Invocation, names: Sequence[str], folder: Path, then_play: 
             say(f"Made {file}: {demos[name].title}, for {game(name).title or name}.")
     first = next(iter(files.values()))
     if not then_play:
-        say(f"Try {invocation.command('play', first)}.", dim=True)
+        say(f"Try {invocation.command('play', first)}.", style="dim")
         return 0
     say()
     invocation.use(first)
@@ -62,19 +61,21 @@ def demo(invocation: Invocation, names: Sequence[str], folder: Path, then_play: 
 def _play_scene(name: str, demo: Demo) -> None:
     from tempfile import TemporaryDirectory
 
-    room = screen_width()
     with TemporaryDirectory() as folder, Campaign.demo(Path(folder, name + SUFFIX), name) as campaign:
         view = View(campaign)
-        draw([*heading(view, campaign._choice, room), *overview(view, room)])
+        draw(heading(view, campaign._choice), *overview(view))
         for move in demo.scene:
             say()
             if move.say:
-                say(move.say, italic=True)
-            say(f"> {as_command(campaign.rules.action(move.action), move.args)}", bold=True)
+                say(move.say, style="italic")
+            say(f"> {as_command(campaign.rules.action(move.action), move.args)}", style="bold")
             try:
-                narrate(answer({"op": "play", "action": move.action, "args": move.args}, campaign)["narration"])
+                say(
+                    answer({"op": "play", "action": move.action, "args": move.args}, campaign)["narration"],
+                    highlight=True,
+                )
             except NotAllowed as refusal:  # the rolls are real, so the story may have gone another way
                 say(str(refusal))
         say()
-        say("After the scene", bold=True)
-        draw([*overview(View(campaign), room), ""])
+        say("After the scene", style="bold")
+        draw(*overview(View(campaign)), "")

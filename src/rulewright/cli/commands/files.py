@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import choose, games
-from rulewright.catalog.documents import read_bytes
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, find_sheet, game_or_file
-from rulewright.cli.output import json_option, narrate, print_json, say
+from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid
+from rulewright.common.text import read_bytes
 from rulewright.common.words import counted, listed
 from rulewright.core.sheets import Sheet
 
@@ -38,9 +38,9 @@ def import_(invocation: Invocation, file: Path, hidden: bool, check: bool, as_js
         print_json(reply | {"warnings": warnings})
         return
     for warning in warnings:
-        say(f"Warning: {warning}", err=True, fg="yellow")
+        say(f"Warning: {warning}", err=True, style="yellow")
     ids = ", ".join(list(sheets)[:20]) + (", …" if len(sheets) > 20 else ".")
-    narrate(f"{'Would add' if check else 'Added'} {counted(len(sheets), 'sheet')}: {ids}")
+    say(f"{'Would add' if check else 'Added'} {counted(len(sheets), 'sheet')}: {ids}", highlight=True)
 
 
 class _Exports(click.Group):

@@ -12,7 +12,7 @@ from rulewright.cli.action_inputs import read_inputs
 from rulewright.cli.assignments import choices
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, pick
-from rulewright.cli.output import json_option, narrate, print_json, print_reply, read_line, say
+from rulewright.cli.output import json_option, print_json, print_reply, read_line, say
 from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
@@ -47,10 +47,10 @@ def log(invocation: Invocation, limit: int | None, after: int | None, everything
     day = ""
     for event in events:
         if day != (day := f"{_when(event):%A %d %B %Y}".replace(" 0", " ")):
-            say(day, bold=True)
+            say(day, style="bold")
         _print_event(event)
     if more:
-        say(f"There is more: {invocation.command('log --all')}.", dim=True)
+        say(f"There is more: {invocation.command('log --all')}.", style="dim")
     elif not day:
         say("Nothing has happened since." if after else "Nothing has happened yet.")
 
@@ -71,9 +71,9 @@ def _print_event(event: Event, *, err: bool = False) -> None:
     words = "Note: " * (event["kind"] == "note") + event["narration"] + (f" [{', '.join(tags)}]" if tags else "")
     stamp = f"{event['id']:4}  {_when(event):%H:%M}  "
     if err or event["undone"] or event["amended"]:
-        say(words, err=err, lead=stamp, dim=not err)
+        say(words, err=err, lead=stamp, style="" if err else "dim")
     else:
-        narrate(words, lead=stamp)
+        say(words, lead=stamp, highlight=True)
 
 
 @click.command()
@@ -157,7 +157,7 @@ def _agreed(later: Sequence[Event]) -> bool:
     """Show what would go with an event, and get the GM's word for it."""
     if not later:
         return False
-    say(f"{counted(len(later), 'later event')} would be undone too:", err=True, bold=True)
+    say(f"{counted(len(later), 'later event')} would be undone too:", err=True, style="bold")
     for event in later[:LATEST]:
         _print_event(event, err=True)
     if len(later) > LATEST:

@@ -48,7 +48,7 @@ def new(
         return
     say(f"Made {file}, a campaign of {choice.name or rules.title or rules.name}.")
     maker = next((name for name, it in rules.actions().items() if any(f.about.new for f in it.inputs.values())), "add")
-    say(f"Next: {invocation.command(f'{maker} --help', file)}, or {invocation.command('play', file)}.", dim=True)
+    say(f"Next: {invocation.command(f'{maker} --help', file)}, or {invocation.command('play', file)}.", style="dim")
 
 
 @click.command()

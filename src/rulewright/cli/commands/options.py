@@ -10,8 +10,8 @@ from rulewright.cli.completions import complete_game, complete_option
 from rulewright.cli.draw_rules import option_row
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, pick
-from rulewright.cli.output import json_option, print_json, print_reply, screen_width
-from rulewright.cli.typeset import draw, titled
+from rulewright.cli.output import draw, json_option, print_json, print_reply
+from rulewright.cli.tables import definitions
 from rulewright.core import sheets
 from rulewright.core.hints import fields_of
 
@@ -44,4 +44,4 @@ def options(invocation: Invocation, words: Sequence[str], game: str | None, name
     if as_json:
         print_json({"options": {each: sheets.as_json(getattr(rules.options, each)) for each in wanted}})
         return
-    draw(titled([option_row(fields[each], rules, whole=bool(words)) for each in wanted], screen_width()))
+    draw(definitions([option_row(fields[each], rules, whole=bool(words)) for each in wanted]))

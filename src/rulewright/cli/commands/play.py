@@ -44,7 +44,7 @@ def run_prompt(invocation: Invocation) -> int:
         from rulewright.cli.prompt import line_reader
 
         run(["show"], invocation)
-        say("\nTab completes. Type `help` for the commands, and `quit` to leave.", dim=True)
+        say("\nTab completes. Type `help` for the commands, and `quit` to leave.", style="dim")
         _take_lines(invocation, line_reader(root, invocation))
         return 0
     finally:
@@ -76,7 +76,7 @@ def _take_line(invocation: Invocation, line: str) -> int:
     try:
         words = [] if line.lstrip().startswith("#") else split_line(line)
     except Invalid as error:
-        say(f"Error: {error}", err=True, fg="red")
+        say(f"Error: {error}", err=True, style="red")
         return FAILED
     words = words[words[:1] == ["rulewright"] :]  # so that a line from the manual can be pasted
     match [word.lower() for word in words]:

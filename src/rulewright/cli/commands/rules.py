@@ -10,8 +10,8 @@ from rulewright.cli.completions import complete_game
 from rulewright.cli.draw_rules import one_topic, whole_game
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, matches
-from rulewright.cli.output import json_option, print_json, say, screen_width
-from rulewright.cli.typeset import draw, text, titled
+from rulewright.cli.output import draw, json_option, print_json, say
+from rulewright.cli.tables import definitions, text
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
@@ -40,10 +40,10 @@ def rules(invocation: Invocation, name: str | None, topic: str | None, only_game
     if as_json:
         print_json(_described(chosen))
         return
-    draw(one_topic(chosen, topic, screen_width()) if topic else whole_game(chosen, screen_width()))
+    draw(*(one_topic(chosen, topic) if topic else whole_game(chosen)))
     if not topic:
-        say(f"For one action: {invocation.command(f'rules {name or chosen.name} ACTION')}.", dim=True)
-        say(f"For the other games: {invocation.command('rules --games')}.", dim=True)
+        say(f"For one action: {invocation.command(f'rules {name or chosen.name} ACTION')}.", style="dim")
+        say(f"For the other games: {invocation.command('rules --games')}.", style="dim")
 
 
 def _list_games(invocation: Invocation, as_json: bool) -> None:
@@ -51,9 +51,9 @@ def _list_games(invocation: Invocation, as_json: bool) -> None:
     if as_json:
         print_json({"games": [{"name": name, "title": it.title, "credit": it.credit} for name, it in found.items()]})
         return
-    rows = [(text(name, fg="cyan"), text(it.title) + text(f"\n{it.credit}", dim=True)) for name, it in found.items()]
-    draw(titled(rows, screen_width()))
-    say(f"\nFor a game's actions, options and rulings: {invocation.command('rules GAME')}.", dim=True)
+    rows = [(text(name, "cyan"), text(it.title) + text(f"\n{it.credit}", "dim")) for name, it in found.items()]
+    draw(definitions(rows))
+    say(f"\nFor a game's actions, options and rulings: {invocation.command('rules GAME')}.", style="dim")
 
 
 def _described(rules: Ruleset) -> dict[str, Any]:

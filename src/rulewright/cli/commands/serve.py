@@ -67,7 +67,7 @@ def _show_link(words: str, link: str, browse: bool) -> None:
     import webbrowser
 
     say(words)
-    say(link, lead="  ", bold=True)
+    say(link, lead="  ", style="bold")
     # With no desktop, a text browser would take over this terminal.
     desktop = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys()
     if browse and desktop:

@@ -10,7 +10,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.words import is_id, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.transfer.entries import Entry, Forms, stated_fields
+from rulewright.transfer.raw_sheets import RawSheet, SheetReader, stated_fields
 
 _BESIDE_SHEETS = {"id", "op", "outcome", "narration", "event", "warnings"}
 """What a request or a reply may have as well, so that either can be imported."""
@@ -34,57 +34,57 @@ def parse_json(text: str, filename: str) -> Any:
         raise Invalid(f"{filename} is not valid JSON. {error}.") from None
 
 
-def read_structured(data: Any, filename: str, forms: Forms) -> Iterator[Entry]:
-    """Entries from a table of sheets by id or a list of them, bare or under `sheets` or their kind; or one sheet."""
+def read_structured(data: Any, filename: str, reader: SheetReader) -> Iterator[RawSheet]:
+    """Raw sheets from a table of sheets by id or a list of them, bare or under `sheets` or their kind; or one sheet."""
     if isinstance(data, dict) and "events" in data and "format" in data:
         raise Invalid(f"{filename} is a whole campaign, not a file of sheets. Use restore for it.")
     if isinstance(data, list):
-        yield from _several(data, filename, forms, {})
+        yield from _several(data, filename, reader, {})
         return
     if not isinstance(data, dict):
         raise Invalid(f"{filename} must hold a table of sheets by id, or a list of sheets, not {quoted(data)}.")
     holders: dict[str, dict[str, str]] = {"sheets": {}, "sheet": {}}
-    holders |= {key: {"kind": kind} for kind in forms.forms for key in (kind, kind + "s")}
+    holders |= {key: {"kind": kind} for kind in reader.kinds for key in (kind, kind + "s")}
     held = {key: value for key, value in data.items() if key.lower() in holders and _holds_sheets(value)}
-    if not held and any(forms.name_of(key) and not isinstance(value, dict) for key, value in data.items()):
-        yield _entry(data, filename, forms, {})
+    if not held and any(reader.name_of(key) and not isinstance(value, dict) for key, value in data.items()):
+        yield _raw_sheet(data, filename, reader, {})
         return
     for key, value in data.items():
         if key in held:
-            yield from _several(value, filename, forms, holders[key.lower()])
+            yield from _several(value, filename, reader, holders[key.lower()])
         elif "sheets" not in held or key not in _BESIDE_SHEETS:
-            yield from _several({key: value}, filename, forms, {})
+            yield from _several({key: value}, filename, reader, {})
 
 
 def _holds_sheets(value: Any) -> bool:
     return isinstance(value, list) or (isinstance(value, dict) and all(type(each) is dict for each in value.values()))
 
 
-def _several(sheets: Any, filename: str, forms: Forms, implied: dict[str, str]) -> Iterator[Entry]:
+def _several(sheets: Any, filename: str, reader: SheetReader, implied: dict[str, str]) -> Iterator[RawSheet]:
     if isinstance(sheets, list):
         for number, sheet in enumerate(sheets, start=1):
-            yield _entry(sheet, f"{filename}, {implied.get('kind', 'sheet')} {number}", forms, implied)
+            yield _raw_sheet(sheet, f"{filename}, {implied.get('kind', 'sheet')} {number}", reader, implied)
         return
     for key, sheet in sheets.items():
-        entry = _entry(sheet, f"{filename}, {quoted(key)}", forms, implied | {"id" if is_id(key) else "name": key})
-        if is_id(key) and entry.values["id"] != key:
-            raise entry.error("id", f"the sheet has another id inside it, {quoted(entry.values['id'])}. Keep one.")
-        yield entry
+        raw = _raw_sheet(sheet, f"{filename}, {quoted(key)}", reader, implied | {"id" if is_id(key) else "name": key})
+        if is_id(key) and raw.values["id"] != key:
+            raise raw.error("id", f"the sheet has another id inside it, {quoted(raw.values['id'])}. Keep one.")
+        yield raw
 
 
-def _entry(sheet: Any, where: str, forms: Forms, implied: dict[str, str]) -> Entry:
+def _raw_sheet(sheet: Any, where: str, reader: SheetReader, implied: dict[str, str]) -> RawSheet:
     if not isinstance(sheet, dict):
         raise Invalid(f"{where}: A sheet must be a table of fields, not {quoted(sheet)}.")
     values = {}
     for key, value in sheet.items():
-        name = forms.name_of(key)
+        name = reader.name_of(key)
         if name in values:
             raise Invalid(f"{where}: {quoted(key)} gives {name} a second time. Keep one.")
         if name:
             values[name] = str(value) if name == "id" and type(value) is int else value
         elif key != "derived":
-            raise Invalid(f"{where}: {forms.unknown(key)}")
-    return Entry(where, implied | values, {})
+            raise Invalid(f"{where}: {reader.unknown(key)}")
+    return RawSheet(where, implied | values, {})
 
 
 def write_json(rules: Ruleset, sheets: Sequence[Sheet]) -> bytes:

@@ -1,19 +1,25 @@
-"""Values as people type them, read by their field's description: `3.0`, `Yes`, `Brave; Quick`, `Axe (bonus=1)`."""
+"""Values as people type them, in the terminal or in a file: `3.0`, `Yes`, `Brave; Quick`, `Axe (bonus=1)`.
 
-import json
+What can't be understood is left as text, for its field to refuse by name.
+"""
+
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
-from rulewright.catalog.documents import means_null
+import msgspec
+
 from rulewright.common.errors import BadValue
 from rulewright.core.fields import Field, Flag, Group, ListOf, Number, TableOf, Text, Whole, Word
 
-_FLAGS = dict.fromkeys(("true", "yes", "y", "1", "1.0", "x", "✓"), True) | dict.fromkeys(
-    ("false", "no", "n", "0", "0.0"), False
-)
-_NOTHING = ("none", "n/a", "-", "–", "—")
+NULL = "none"
+"""TOML and CSV have no null, so this word stands for it. Where a text could be that word, `{}` does."""
+
+_YES = ("true", "yes", "y", "on", "1", "1.0", "x", "✓")
+_NO = ("false", "no", "n", "off", "0", "0.0")
+_NOTHING = ("", "none", "null", "n/a", "-", "–", "—")
 _DECIMAL = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,2})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,. '])\d{3}(\1\d{3}){0,5}", re.ASCII)
 _NAME_AND_DETAILS = re.compile(r"([^()]*)(?:\(([^()]*)\))?")
@@ -37,12 +43,17 @@ def headings(fields: Iterable[Field]) -> dict[str, str]:
     return found
 
 
-def understand(field: Field, value: Any) -> Any:
-    """The value that was meant, for the field to check. What can't be understood is left for it to refuse."""
+def from_text(field: Field, text: str) -> Any:
+    """The value that typed text means, for the field to check."""
+    return from_data(field, _literal(text) if type(field) is Field else text)
+
+
+def from_data(field: Field, value: Any) -> Any:
+    """The same for a value of JSON or TOML, any part of which may be typed text."""
     if means_null(field, value):
         return None
     if isinstance(value, str):
-        value = _from_text(field, value)
+        value = _read(field, value)
     if isinstance(field, ListOf) and isinstance(value, list):
         return [_within(index, field.item, item) for index, item in enumerate(value)]
     if isinstance(field, ListOf) and isinstance(field.item, Number) and type(value) in (int, float):
@@ -54,9 +65,33 @@ def understand(field: Field, value: Any) -> Any:
     return value
 
 
+def means_null(field: Field, value: Any) -> bool:
+    """Whether this is how a file writes null for that field."""
+    if not field.nullable:
+        return False
+    if takes_null_as_text(field):
+        return bool(value == {})
+    return isinstance(value, str) and value.strip().lower() in (NULL, "null")
+
+
+def takes_null_as_text(field: Field) -> bool:
+    """Whether the word for null is also a value of this field."""
+    return isinstance(field, Text) or (isinstance(field, Word) and NULL in field.choices)
+
+
+def read_number(text: str) -> int | float | str:
+    """A number, or the text itself if it isn't one."""
+    number = text.strip().replace("−", "-")
+    if not _DECIMAL.fullmatch(number):
+        return text
+    if number.lstrip("+-").isdigit():
+        return int(number)
+    return float(number.replace(",", "."))
+
+
 def _within(where: str | int, field: Field, value: Any) -> Any:
     try:
-        return understand(field, value)
+        return from_data(field, value)
     except BadValue as error:
         raise error.inside(where) from None
 
@@ -71,7 +106,7 @@ def _group(fields: Mapping[str, Field], given: Mapping[str, Any]) -> dict[str, A
     return values
 
 
-def _from_text(field: Field, text: str) -> Any:
+def _read(field: Field, text: str) -> Any:
     if isinstance(field, Text) or type(field) is Field:
         return text
     word = unicodedata.normalize("NFKC", text).strip().casefold()
@@ -81,26 +116,33 @@ def _from_text(field: Field, text: str) -> Any:
     if field.nullable and word in _NOTHING:
         return None
     if isinstance(field, Flag):
-        return _FLAGS.get(word, text)
+        return word in _YES if word in _YES + _NO else text
     if isinstance(field, Number):
         return _number(field, word.replace("−", "-"), text)
     if word.startswith(("[", "{")):
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
-            if not isinstance(field, ListOf) or not isinstance(field.item, Text):
-                raise BadValue("starts like JSON, but is not valid JSON.") from None
+        if not isinstance(data := _literal(text), str):
+            return [data] if isinstance(field, ListOf) and isinstance(data, dict) else data
+        if not (isinstance(field, ListOf) and isinstance(field.item, Text)):
+            raise BadValue("starts like JSON or TOML, but is neither.")
     if isinstance(field, ListOf):
-        return [] if word in _NOTHING else [item.removeprefix(field.about.prefix) for item in _items(text)]
+        return [] if word in _NOTHING else [item.removeprefix(field.about.prefix) for item in split_list(text)]
     return _details(field, text) if isinstance(field, Group) else text
+
+
+def _literal(text: str) -> Any:
+    """A value written as in JSON or TOML, or else the text itself."""
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+        return msgspec.json.decode(text)
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+        return msgspec.to_builtins(msgspec.toml.decode(f"value = {text}")["value"])
+    return text
 
 
 def _number(field: Number, word: str, text: str) -> Any:
     """1,000 is a thousand in some countries and one in others, so it is read only where just one of them fits."""
     readings: list[float] = []
-    if _DECIMAL.fullmatch(word):
-        number = float(word.replace(",", "."))
-        readings.append(int(number) if number.is_integer() else number)
+    if not isinstance(number := read_number(word), str):
+        readings.append(number if number % 1 else int(number))
     if _THOUSANDS.fullmatch(word) and (isinstance(field, Whole) or word.count(".") != 1):
         readings.append(int(re.sub("[,. ']", "", word)))
     fitting = [
@@ -111,13 +153,14 @@ def _number(field: Number, word: str, text: str) -> Any:
     return next(iter(fitting or readings), text)
 
 
-def _items(text: str) -> list[str]:
+def split_list(text: str) -> list[str]:
     """Semicolons or line breaks separate a list. Where it has neither, commas do. Brackets keep theirs."""
     for separators in (";\n", ","):
         items, depth = [""], 0
         balanced = text.count("(") == text.count(")")
         for char in text:
-            depth += balanced * ((char == "(") - (char == ")"))
+            if balanced and char in "()":
+                depth += 1 if char == "(" else -1
             if char in separators and depth <= 0:
                 items.append("")
             else:
@@ -130,7 +173,7 @@ def _items(text: str) -> list[str]:
 def _details(group: Group, text: str) -> dict[str, Any]:
     """A row of a list, written `Name (field=value, …)`."""
     match = _NAME_AND_DETAILS.fullmatch(text.strip())
-    pairs = [re.split("[=:]", pair, maxsplit=1) for pair in _items(match[2] or "")] if match else []
+    pairs = [re.split("[=:]", pair, maxsplit=1) for pair in split_list(match[2] or "")] if match else []
     if match is None or any(len(pair) != 2 for pair in pairs):
         raise BadValue(f"must be written as Name (field=value, …), with any of {', '.join(group.fields)}.")
     if match[1].strip():

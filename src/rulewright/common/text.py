@@ -1,0 +1,74 @@
+"""Bytes to text, for every file that people give us, and text made safe to show."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from rulewright.common.errors import Invalid, TooBig
+
+# Control characters, lone surrogates, and the marks that reorder the text around them.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file's bytes, if it has no more than so many."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise Invalid(f"Can't read {path}: {getattr(error, 'strerror', error)}.") from None
+    check_size(data, str(path), limit)
+    return data
+
+
+def check_size(data: bytes, filename: str, limit: int) -> None:
+    if len(data) > limit:
+        raise TooBig(f"{filename} is over {limit // 1_000_000:,} MB, the most for such a file. Is it the right one?")
+
+
+def decode(data: bytes, filename: str) -> tuple[str, str]:
+    """A file's text with plain line ends, and the encoding that was assumed if it is not Unicode."""
+    from chardet import EncodingEra, detect
+
+    encoding = detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise Invalid(f"{filename} is not plain text. From a spreadsheet or word processor, save it as CSV or text.")
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise Invalid(f"{filename} is damaged or cut short. Save it again as UTF-8.") from None
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _without_fence(text), "" if encoding.lower().startswith(("utf", "ascii")) else encoding
+
+
+def _without_fence(text: str) -> str:
+    """Text copied from a chat or a manual may still have its code fence. Lines keep their numbers."""
+    first, _, rest = text.partition("\n")
+    if first.startswith("```") and rest.rstrip().endswith("\n```"):
+        return "\n" + rest.rstrip().removesuffix("```")
+    return text
+
+
+def read_toml(path: Path, limit: int) -> dict[str, Any]:
+    """A TOML file's data, however it was saved."""
+    return parse_toml(decode(read_bytes(path, limit), str(path))[0], str(path))
+
+
+def parse_toml(text: str, filename: str) -> dict[str, Any]:
+    """TOML's data, or an error that gives the line."""
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise Invalid(f"{filename} is nested too deeply to read.") from None
+    except ValueError as error:
+        if "\xa0" in text:  # text copied from a web page has no-break spaces
+            return parse_toml(text.replace("\xa0", " "), filename)
+        fix = 'Use straight quotes (").' if re.search("[=[] *[“”‘’„]", text) else 'Write key = 12, true or "text".'
+        raise Invalid(f"{filename} is not valid TOML: {error}. {fix}") from None
+
+
+def harmless(text: str) -> str:
+    """Text with its control characters spelled out, so that it can't drive a terminal. Line breaks stay."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
