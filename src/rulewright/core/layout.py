@@ -1,4 +1,4 @@
-"""How a sheet looks on paper, in parts that the terminal and the web can both draw without knowing the game."""
+"""How a sheet looks on paper, in parts that the terminal and the web can both draw for any game."""
 
 from msgspec import Struct
 

@@ -1,21 +1,26 @@
 """Initiative, turns and defending."""
 
 from collections.abc import Sequence
-from itertools import groupby
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 
 from rulewright import About, Invalid, NotAllowed, action
-from rulewright.rulesets.acid_age.fighting import Distance, Fighting, SkipBleed
-from rulewright.rulesets.acid_age.outcomes import Turn
-from rulewright.rulesets.acid_age.sheets import Combatant, Encounter, Mob, Place
+
+from .figures import Figures
+from .inputs import Distance, SkipBleed
+from .outcomes import Turn, TurnEnd
+from .sheets import Combatant, Encounter, Mob, Place
 
 CURRENT = "current"
 Position = Annotated[int, About("A place in the order, from 1.", low=1)]
 
 
-class Encounters(Fighting):
+class Encounters(Figures):
+    if TYPE_CHECKING:  # from wounds.py
+
+        def end_turn(self, target: Combatant, *, skip_bleed: bool = False) -> TurnEnd: ...
+
     @action(gm=True, basis="base", label="Start an encounter")
     def start_encounter(
         self, combatants: Annotated[tuple[Combatant, ...], About("The default is everyone standing.")] = ()
@@ -96,9 +101,7 @@ class Encounters(Fighting):
         else:
             self.must_stand(target)
             successes = self.roll_initiative(target)
-            slower = (
-                at for at, place in enumerate(others) if place.successes is not None and place.successes < successes
-            )
+            slower = (at for at, it in enumerate(others) if it.successes is not None and it.successes < successes)
             others.insert(next(slower, len(others)), Place(id, successes))
             encounter.order = tuple(others)
         self.tell(f"{target.name} enters the order at {self.position(encounter, target) + 1}.")
@@ -112,9 +115,7 @@ class Encounters(Fighting):
         if encounter.turn == target.id:
             self.pass_turn(encounter)
         staying = [place for place in encounter.order if place.id != target.id]
-        encounter.order = tuple(
-            replace(each, controller="") if each.controller == target.id else each for each in staying
-        )
+        encounter.order = tuple(replace(it, controller="") if it.controller == target.id else it for it in staying)
         self.tell(f"{target.name} leaves the encounter.")
         if encounter.turn == target.id:
             self.end_encounter()
@@ -145,10 +146,8 @@ class Encounters(Fighting):
         """Most successes go first. Ties go to the higher Presence, and then to a die."""
         rank = {each.id: (self.roll_initiative(each), self.best_presence(each)) for each in combatants}
         order: list[Combatant] = []
-        for _, group in groupby(
-            sorted(combatants, key=lambda each: rank[each.id], reverse=True), lambda it: rank[it.id]
-        ):
-            tied = list(group)
+        for place in sorted(set(rank.values()), reverse=True):
+            tied = [each for each in combatants if rank[each.id] == place]
             if len(tied) > 1:
                 tied.sort(key=lambda each: -self.dice.die(self.options.die, each, "Initiative tie"))
             order += tied
@@ -193,14 +192,14 @@ class Encounters(Fighting):
     def after_splitting(self, old: Mob, new: Mob) -> None:
         """A new mob acts right after the one that it left."""
         encounter = self.encounter()
-        for index, place in enumerate(encounter.order if encounter else ()):
-            if encounter and place.id == old.id:
-                order = encounter.order
-                encounter.order = _with_minions([*order[: index + 1], replace(place, id=new.id), *order[index + 1 :]])
+        if encounter and encounter.has(old):
+            order, index = list(encounter.order), self.position(encounter, old)
+            order.insert(index + 1, replace(order[index], id=new.id))
+            encounter.order = _with_minions(order)
 
     def before_removing(self, sheet: Combatant) -> None:
         encounter = self.encounter()
-        if encounter and any(place.id == sheet.id for place in encounter.order):
+        if encounter and encounter.has(sheet):
             self.leave(sheet)
         self.stop_defending(sheet)
 

@@ -1,14 +1,14 @@
-"""What a figure's or a mob's numbers come to, and how they roll and take damage."""
+"""The rules that every chapter builds on: derived values, dice pools, damage and Willpower."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from rulewright import About, Invalid, NotAllowed, Ruleset, derived
 from rulewright.common.words import plain, quoted
-from rulewright.rulesets.acid_age.options import AcidAgeOptions
-from rulewright.rulesets.acid_age.sheets import MOST, Combatant, Figure, Member, Mob, Stat
+
+from .options import AcidAgeOptions
+from .sheets import MOST, Combatant, Figure, Member, Mob, Stat
 
 Quiet = Annotated[int, About(quiet=True)]
-Involved = Annotated[int | None, About("Only the first so many standing figures roll.", low=1)]
 
 
 class Figures(Ruleset):
@@ -23,8 +23,6 @@ class Figures(Ruleset):
                 if plain(name) in map(plain, names[:index]):
                     raise Invalid(f"{sheet.name} lists {quoted(name)} twice. Name each attack and power once.")
 
-    # One figure, alone or in a mob
-
     def figure_health(self, figure: Figure | Member) -> int:
         """Health is Fierce + 4, unless it is listed."""
         return figure.fierce + self.options.health_base if figure.max_health is None else figure.max_health
@@ -36,10 +34,7 @@ class Figures(Ruleset):
     @derived
     def max_health(self, target: Combatant) -> int:
         """A mob's Health is that of all its figures."""
-        if isinstance(target, Mob):
-            return sum([member.count * self.figure_health(member) for member in target.members])
-        assert isinstance(target, Figure)
-        return self.figure_health(target)
+        return sum([count * self.figure_health(figure) for figure, count in _groups(target)])
 
     @derived
     def health(self, target: Combatant) -> int:
@@ -66,12 +61,8 @@ class Figures(Ruleset):
     @derived
     def defense(self, target: Combatant) -> int:
         """A mob has the Defense of its first standing figure. Each defender lowers it, but never below 2."""
-        if isinstance(target, Mob):
-            standing = self.standing(target)
-            front = standing[0][0] if standing else target.members[-1]
-        else:
-            assert isinstance(target, Figure)
-            front = target
+        standing = self.standing(target) if isinstance(target, Mob) else ()
+        front, _ = standing[0] if standing else _groups(target)[-1]
         defended = self.figure_defense(front) - self.options.defending_bonus * len(target.defended_by)
         return max(self.options.min_defense, defended)
 
@@ -100,8 +91,7 @@ class Figures(Ruleset):
     def standing(self, target: Combatant, involved: int | None = None) -> list[tuple[Figure | Member, int]]:
         """A mob's damage fills its figures in order. Gives each group with figures left, and how many take part."""
         if not isinstance(target, Mob):
-            assert isinstance(target, Figure)
-            return [] if self.down(target) else [(target, 1)]
+            return [] if self.down(target) else _groups(target)
         groups: list[tuple[Figure | Member, int]] = []
         damage, room = target.damage, MOST if involved is None else involved
         for member in target.members:
@@ -113,12 +103,21 @@ class Figures(Ruleset):
                 room -= count
         return groups
 
+    def fallen(self, mob: Mob) -> int:
+        """How many of a mob's figures have fallen."""
+        return sum(member.count for member in mob.members) - self.size(mob)
+
     def must_stand(self, target: Combatant) -> None:
         """One that is down can't roll, or be attacked."""
         if self.down(target):
             raise NotAllowed(f"{target.name} is down.")
 
-    # Rolling
+    def must_reach(self, distance: float | None, range: float | None) -> None:
+        """A target must be within range, which is Reach unless one is listed."""
+        limit = self.options.reach if range is None else range
+        if distance is not None and distance > limit:
+            what = "Reach" if range is None else "the range"
+            raise NotAllowed(f"The distance is {distance:g} in, and {what} is {limit:g} in.")
 
     def pool(self, target: Combatant, stat: Stat, bonus: int, involved: int | None) -> int:
         """A figure rolls its stat and bonus in dice. A mob adds up the dice of all its standing figures."""
@@ -132,8 +131,6 @@ class Figures(Ruleset):
         if dice == 0:
             return int(self.dice.lowest(options.empty_pool_dice, options.die, target, purpose) >= options.success_on)
         return self.dice.successes(dice, options.die, options.success_on, target, purpose)
-
-    # Harm
 
     def take_damage(self, target: Combatant, amount: int) -> int:
         """Damage stops when the Health is gone. Gives the figures lost."""
@@ -150,3 +147,14 @@ class Figures(Ruleset):
     def drain(self, figure: Figure, amount: int) -> None:
         """Willpower is lost, until there is none."""
         figure.drained += min(amount, self.willpower(figure))
+
+    def pay_willpower(self, user: Combatant, cost: int) -> None:
+        """Only a figure has Willpower, and it can't spend more than it has."""
+        has = self.willpower(user) if isinstance(user, Figure) else 0
+        if not isinstance(user, Figure) or has < cost:
+            raise NotAllowed(f"That takes {cost} Willpower, and {user.name} has {has}.")
+        self.drain(user, cost)
+
+
+def _groups(target: Combatant) -> list[tuple[Figure | Member, int]]:
+    return [(each, each.count) for each in target.members] if isinstance(target, Mob) else [(cast(Figure, target), 1)]

@@ -1,150 +1,43 @@
-"""Acid Age, whole: the rules of a fight, with characters to make and a bestiary to add from."""
+"""Acid Age: its chapters, and how the table shows them."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from pathlib import Path
 
-from msgspec.structs import asdict
+from rulewright import Demo, Question
 
-from rulewright import About, Name, NewId, NotAllowed, action
-from rulewright.common.words import id_from, listed, plain
-from rulewright.rulesets.acid_age import guide
-from rulewright.rulesets.acid_age.layout import Paper
-from rulewright.rulesets.acid_age.options import AcidAgeOptions
-from rulewright.rulesets.acid_age.reactions import named
-from rulewright.rulesets.acid_age.sheets import (
-    STATS,
-    Attack,
-    Bonus,
-    Combatant,
-    DefenseModifier,
-    Difficulty,
-    Encounter,
-    Figure,
-    Inches,
-    Increment,
-    Member,
-    Mob,
-    Power,
-    Rating,
-    SavedHazard,
-    Stat,
-    Wound,
-)
-
-BlockName = Annotated[
-    Name, About("A stat block.", among=lambda rules, _: [block.name for block in rules.options.stat_blocks.values()])
-]
+from . import guide, layout
+from .attacks import Attacks
+from .creation import Creation
+from .encounters import Encounters
+from .mobs import Mobs
+from .options import AcidAgeOptions
+from .questions import QUESTIONS
+from .reactions import Reactions
+from .sheets import Encounter, Figure, Mob, SavedHazard
+from .wounds import Wounds
 
 
-class AcidAge(Paper):
+class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
     name = "acid-age"
     title = "Acid Age"
     credit = "Acid Age and its design posts are from crumblingkeep.com."
     kinds = (Figure, Mob, Encounter, SavedHazard)
-    rulings = guide.RULINGS
     options: AcidAgeOptions = AcidAgeOptions()
 
-    @action(basis="base", label="Make a character")
-    def create(
-        self,
-        figure: NewId,
-        *,
-        name: str = "",
-        fierce: Rating = 0,
-        dark: Rating = 0,
-        primal: Rating = 0,
-        presence: Rating = 0,
-    ) -> Figure:
-        """Make a player character, spreading 3, 2, 1 and 0 over the stats."""
-        made = Figure(id=figure, name=name, fierce=fierce, dark=dark, primal=primal, presence=presence)
-        left = list(self.options.starting_stats)
-        for stat in STATS:
-            if getattr(made, stat) in left:
-                left.remove(getattr(made, stat))
-        if left:
-            spread = listed(map(str, self.options.starting_stats))
-            raise NotAllowed(
-                f"A new character has one stat each at {spread}. Still to place: {listed(map(str, left))}."
-            )
-        return self.records.add(made)
+    rulings = guide.RULINGS
 
-    @action(basis="base")
-    def grow(self, figure: Figure, stat: Stat) -> None:
-        """Raise a character's stat by one, up to 5."""
-        rating = getattr(figure, stat) + 1
-        if rating > self.options.highest_stat:
-            raise NotAllowed(f"{stat.title()} {rating} is over the cap of {self.options.highest_stat}.")
-        setattr(figure, stat, rating)
-        self.needs_approval(f"raising {stat.title()}")
+    look = Path(__file__).parent / "look"
+    glance = layout.glance
+    blank = layout.blank
+    buttons = layout.buttons
+    gm_buttons = layout.gm_buttons
+    form_values = layout.form_values
+    main_measure = layout.main_measure
+    turn_order = layout.turn_order
+    layout = layout.layout
 
-    @action(gm=True, basis="base", label="Add from the bestiary")
-    def summon(
-        self,
-        block: BlockName,
-        count: Annotated[int, About("More than one is a mob.", low=1, high=100_000)] = 1,
-        *,
-        name: str = "",
-        id: Annotated[NewId | None, About("The default is made from the name.")] = None,
-    ) -> Combatant:
-        """Add a figure or a mob from the bestiary."""
-        blocks = self.options.stat_blocks
-        stats = asdict(blocks.get(block) or named("stat block", block, blocks.values()))
-        stem = name or stats["name"] + "s" * (count > 1)
-        fresh = id_from(stem, {each.id for each in self.records.all(Combatant)})
-        number = "" if id or name or fresh == id_from(stem) else " " + fresh.rpartition("_")[2]
-        common: dict[str, Any] = {"id": id or fresh, "name": stem + number}
-        if count == 1:
-            return self.records.add(Figure(**(stats | common)))
-        member = Member(count=count, **{key: stats[key] for key in Member.__struct_fields__ if key != "count"})
-        return self.records.add(
-            Mob(members=(member,), **{key: stats[key] for key in ("attacks", "powers", "notes")}, **common)
-        )
+    def demo(self) -> Demo:
+        return guide.THE_FORD
 
-    @action(gm=True, basis="base")
-    def add_attack(
-        self,
-        target: Combatant,
-        name: Name,
-        *,
-        stat: Stat = "fierce",
-        bonus: Bonus = 0,
-        range: Inches | None = None,
-        defense_modifier: DefenseModifier = 0,
-        wound: Wound | None = None,
-    ) -> None:
-        """Put a named attack on a sheet, in place of any with that name."""
-        others = tuple(each for each in target.attacks if plain(each.name) != plain(name))
-        target.attacks = (*others, Attack(name, stat, bonus, range, defense_modifier, wound))
-
-    @action(gm=True, basis="base")
-    def add_power(
-        self,
-        target: Combatant,
-        name: Name,
-        stat: Stat,
-        difficulty: Difficulty,
-        *,
-        cost: Annotated[int, About("Willpower to use it.", low=0, high=999)] = 0,
-        increment: Increment = 0,
-        wound: Wound | None = None,
-        on_success: str = "",
-        on_failure: str = "",
-    ) -> None:
-        """Put a named power on a sheet, in place of any with that name. Its targets make the Reaction Check given."""
-        others = tuple(each for each in target.powers if plain(each.name) != plain(name))
-        target.powers = (
-            *others,
-            Power(stat, difficulty, increment, wound, on_success, on_failure, name=name, cost=cost),
-        )
-
-    def creation_warnings(self, sheet: Combatant) -> list[str]:
-        """A figure with nothing listed is taken for a player character, whose stats only grow from the spread."""
-        if not isinstance(sheet, Figure) or sheet.max_health is not None or sheet.defense is not None:
-            return []
-        ratings, start = sorted(getattr(sheet, stat) for stat in STATS), sorted(self.options.starting_stats)
-        if ratings[-1] > self.options.highest_stat:
-            return [f"A character's stats grow to {self.options.highest_stat}, not {ratings[-1]}."]
-        if ratings != start:
-            return [
-                f"A new character's stats are {listed(map(str, start[::-1]))}, not {listed(map(str, ratings[::-1]))}."
-            ]
-        return []
+    def questions(self) -> Sequence[Question]:
+        return QUESTIONS

@@ -1,6 +1,6 @@
 """The rulings behind the game, and the demo."""
 
-from rulewright.core.guide import Demo, Move, Ruling
+from rulewright import Demo, Move, Ruling
 
 RULINGS = (
     Ruling("base", "Figures", "The four stats, and the formulas for Health, Speed, Willpower and Defense."),
@@ -27,30 +27,16 @@ RULINGS = (
     Ruling("ruling", "Bestiary", "The Wooly Walker's stats, and the Tribal Warrior's Fierce, are Rulewright's own."),
 )
 
+_AXE = {"name": "Bone Axe", "bonus": 1, "wound": 1}
+_SLING = {"name": "Sling", "stat": "primal", "range": 12}
+_DREAD = {"name": "Dread", "cost": 1, "stat": "presence", "difficulty": 1, "on_failure": "backs away"}
+
 THE_FORD = Demo(
     title="Ambush at the Ford",
     sheets={
-        "brakka": {
-            "name": "Brakka",
-            "fierce": 3,
-            "primal": 2,
-            "presence": 1,
-            "attacks": [{"name": "Bone Axe", "bonus": 1, "wound": 1}],
-        },
-        "ilse": {
-            "name": "Ilse",
-            "dark": 3,
-            "presence": 2,
-            "primal": 1,
-            "powers": [{"name": "Dread", "cost": 1, "stat": "presence", "difficulty": 1, "on_failure": "backs away"}],
-        },
-        "orrin": {
-            "name": "Orrin",
-            "primal": 3,
-            "fierce": 2,
-            "dark": 1,
-            "attacks": [{"name": "Sling", "stat": "primal", "range": 12}],
-        },
+        "brakka": {"name": "Brakka", "fierce": 3, "primal": 2, "presence": 1, "attacks": [_AXE]},
+        "ilse": {"name": "Ilse", "dark": 3, "presence": 2, "primal": 1, "powers": [_DREAD]},
+        "orrin": {"name": "Orrin", "primal": 3, "fierce": 2, "dark": 1, "attacks": [_SLING]},
     },
     setup=(
         Move("summon", {"block": "Tribal Warrior", "count": 5, "id": "warriors"}),

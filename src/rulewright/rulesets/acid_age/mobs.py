@@ -1,19 +1,24 @@
 """Splitting and joining mobs, with their damage kept."""
 
 from itertools import groupby
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 
 from rulewright import About, Invalid, NewId, NotAllowed, action
 from rulewright.common.words import counted
-from rulewright.rulesets.acid_age.figures import Figures
-from rulewright.rulesets.acid_age.sheets import Member, Mob
+
+from .figures import Figures
+from .sheets import Member, Mob
 
 Members = tuple[Member, ...]
 
 
 class Mobs(Figures):
+    if TYPE_CHECKING:  # from encounters.py
+
+        def after_splitting(self, old: Mob, new: Mob) -> None: ...
+
     @action(basis="base")
     def split(
         self, mob: Mob, new: NewId, count: Annotated[int, About("How many figures leave.", low=1)], *, name: str = ""
@@ -33,10 +38,10 @@ class Mobs(Figures):
         standing = self.size(mob) + self.size(other)
         mob.damage = sum(min(each.damage, self.max_health(each)) for each in (mob, other))
         mob.members = _merged(
-            _some(mob.members, 0, ours)
-            + _some(other.members, 0, theirs)
-            + _some(mob.members, ours)
-            + _some(other.members, theirs)
+            _slice(mob.members, 0, ours)
+            + _slice(other.members, 0, theirs)
+            + _slice(mob.members, ours)
+            + _slice(other.members, theirs)
         )
         mob.wounds += other.wounds
         mob.attacks += tuple(each for each in other.attacks if each.name not in {own.name for own in mob.attacks})
@@ -45,29 +50,18 @@ class Mobs(Figures):
         if self.size(mob) < standing:
             self.tell("The damage of two hurt figures adds up, and it is enough to fell one.")
 
-    def fallen(self, mob: Mob) -> int:
-        """How many of a mob's figures have fallen."""
-        return sum(member.count for member in mob.members) - self.size(mob)
-
-    def fallen_health(self, mob: Mob) -> int:
-        """The Health that the fallen figures had, which no healing gives back."""
-        return sum(member.count * self.figure_health(member) for member in _some(mob.members, 0, self.fallen(mob)))
-
     def split_off(self, mob: Mob, id: str, skip: int, count: int, name: str = "") -> Mob:
-        """Move some standing figures to a new mob. The first one, who alone can be hurt, always stays."""
+        """Move `count` standing figures to a new mob. The first `skip` stay, since only the first can be hurt."""
         start = self.fallen(mob) + skip
-        leaving = _some(mob.members, start, start + count)
+        leaving = _slice(mob.members, start, start + count)
         new = self.records.add(Mob(id=id, name=name, members=leaving, attacks=mob.attacks, powers=mob.powers))
-        mob.members = _merged(_some(mob.members, 0, start) + _some(mob.members, start + count))
+        mob.members = _merged(_slice(mob.members, 0, start) + _slice(mob.members, start + count))
         self.after_splitting(mob, new)
         self.tell(f"{counted(count, 'figure leaves', 'figures leave')} {mob.name}.")
         return new
 
-    def after_splitting(self, old: Mob, new: Mob) -> None:
-        """A new mob has no ties until there is an encounter."""
 
-
-def _some(members: Members, start: int, stop: int | None = None) -> Members:
+def _slice(members: Members, start: int, stop: int | None = None) -> Members:
     """The figures from one position up to another, in their groups."""
     found, first = [], 0
     for member in members:

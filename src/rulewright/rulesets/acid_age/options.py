@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import field
 
 from rulewright import About, Options
-from rulewright.rulesets.acid_age.sheets import Attack, Hazard, Inches, Power, Rating, StatBlock
+
+from .sheets import Attack, Hazard, Inches, Power, Rating, StatBlock
 
 Small = Annotated[int, About(low=0, high=99)]
 Base = Annotated[Small, About(basis="base")]

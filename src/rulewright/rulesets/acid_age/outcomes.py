@@ -1,4 +1,4 @@
-"""What each action comes to, and how it is told."""
+"""The outcome of each action, and its narration."""
 
 from typing import Literal
 
@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from rulewright import Outcome
 from rulewright.common.words import counted
-from rulewright.rulesets.acid_age.sheets import Hazard
+
+from .sheets import Hazard
 
 
 def _successes(number: int) -> str:
@@ -107,10 +108,9 @@ class Treatment(Outcome):
     who: str
 
     def story(self) -> str:
-        now = f"it is {'still ' * (not self.successes)}D{self.after}" if self.after else "it is gone"
-        return (
-            f"{self.who} treats a D{self.before} wound, {_dice(self.before)}: {_successes(self.successes)}, so {now}."
-        )
+        now = "gone" if not self.after else f"D{self.after}" if self.successes else f"still D{self.after}"
+        rolled = f"{_dice(self.before)}: {_successes(self.successes)}"
+        return f"{self.who} treats a D{self.before} wound, {rolled}, so it is {now}."
 
     def gist(self) -> str:
         return f"{self.who} treats a wound."

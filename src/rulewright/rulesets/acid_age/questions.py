@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from rulewright.core.guide import Question
+from rulewright import Question
 
 _DICE = ("die", "success_on", "pool", "roll_pool")
 _REACTION = ("react", "face", "roll_reaction", "judge_reaction", *_DICE)
+_TRAMPLE = ("hazards", *_REACTION)
 _WOUNDS = ("treat", "end_turn", "bleeding", "treatments_per_turn", "take_damage", *_DICE)
 _ATTACK = ("attack", "block", "defense", "defense_base", "min_defense", "health_base", "damage_per_hit", *_DICE)
 
 
-def _warriors(count: int) -> dict[str, Any]:
+def _react(count: int, measure: str, **args: Any) -> dict[str, Any]:
     members = [{"name": "Tribal Warrior", "count": count, "fierce": 1, "primal": 1, "max_health": 2}]
-    return {"warriors": {"kind": "mob", "members": members}}
+    sheets = {"warriors": {"kind": "mob", "members": members}}
+    return {"sheets": sheets, "steps": [_step("react", target="warriors", **args)], "measure": measure}
 
 
 def _step(action: str, **args: Any) -> dict[str, Any]:
@@ -29,7 +31,6 @@ def _wound(health: int, difficulty: int) -> Question:
     return Question(f"Going down from a D{difficulty} wound at Health {health}, treating it each turn", ask, _WOUNDS)
 
 
-_TRAMPLE = _step("react", target="warriors", hazard="trample")
 _DUEL = {
     "sheets": {"hero": {"fierce": 3, "primal": 1}, "rival": {"fierce": 2, "primal": 3}},
     "steps": [_step("attack", attacker="hero", target="rival"), _step("attack", attacker="rival", target="hero")],
@@ -37,27 +38,15 @@ _DUEL = {
 }
 
 QUESTIONS = (
-    Question(
-        "Damage from a trample on five warriors",
-        {"sheets": _warriors(5), "steps": [_TRAMPLE], "measure": "outcome.damage"},
-        ("hazards", *_REACTION),
-    ),
+    Question("Damage from a trample on five warriors", _react(5, "outcome.damage", hazard="trample"), _TRAMPLE),
     Question(
         "Warriors left of five after a trample, with 3 bonus dice each",
-        {
-            "sheets": _warriors(5),
-            "steps": [_step("react", target="warriors", hazard="trample", bonus=3)],
-            "measure": "warriors.size",
-        },
-        ("hazards", "take_damage", "standing", *_REACTION),
+        _react(5, "warriors.size", hazard="trample", bonus=3),
+        ("take_damage", "standing", *_TRAMPLE),
     ),
     Question(
         "How many of 12 warriors pass a Primal check of difficulty 2",
-        {
-            "sheets": _warriors(12),
-            "steps": [_step("react", target="warriors", stat="primal", difficulty=2)],
-            "measure": "outcome.passed",
-        },
+        _react(12, "outcome.passed", stat="primal", difficulty=2),
         _REACTION,
     ),
     Question(

@@ -1,29 +1,17 @@
 """Reaction Checks, and the hazards and powers that call for them."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from rulewright import About, Invalid, Name, NewId, NotAllowed, action
+from rulewright import About, Invalid, Name, NewId, action
 from rulewright.common.words import id_from, plain, unknown
-from rulewright.rulesets.acid_age.figures import Involved
-from rulewright.rulesets.acid_age.mobs import Mobs
-from rulewright.rulesets.acid_age.outcomes import PowerUsed, Reaction, ReactionRoll
-from rulewright.rulesets.acid_age.sheets import (
-    Bonus,
-    Combatant,
-    Difficulty,
-    Figure,
-    Hazard,
-    Increment,
-    Mob,
-    SavedHazard,
-    Stat,
-    Wound,
-)
 
-GM = About(gm=True)
+from .figures import Figures
+from .inputs import GM, Involved, named
+from .outcomes import PowerUsed, Reaction, ReactionRoll
+from .sheets import Bonus, Combatant, Difficulty, Hazard, Increment, Mob, Power, SavedHazard, Stat, Wound
+
 HazardName = Annotated[Name, About("A saved Reaction Check.", among=lambda rules, _: rules.hazards())]
 SavedName = Annotated[Name, About(among=lambda rules, _: [each.name for each in rules.records.all(SavedHazard)])]
 PowerName = Annotated[Name, About("A power on its sheet.", among=lambda _, user: [each.name for each in user.powers])]
@@ -32,24 +20,11 @@ OnFailure = Annotated[str, About("What failure does.")]
 FailureWound = Annotated[Wound | None, About("The wound that failure leaves.")]
 
 
-class _Named(Protocol):
-    @property
-    def name(self) -> str: ...
+class Reactions(Figures):
+    if TYPE_CHECKING:  # from mobs.py
 
+        def split_off(self, mob: Mob, id: str, skip: int, count: int, name: str = "") -> Mob: ...
 
-N = TypeVar("N", bound=_Named)
-
-
-def named(what: str, name: str, known: Iterable[N]) -> N:
-    """The attack, power or stat block of that name, in any case."""
-    by_name = {each.name: each for each in known}
-    for each in by_name.values():
-        if plain(each.name) == plain(name.replace("_", " ")):
-            return each
-    raise unknown(what, name, by_name)
-
-
-class Reactions(Mobs):
     @action(label="Reaction Check")
     def react(
         self,
@@ -71,15 +46,8 @@ class Reactions(Mobs):
         A mob rolls all its dice at once. With no Damage Increment, each difficulty's worth of successes passes one
         figure. With one, the difficulty is multiplied by the figures, and each success lacking does that much damage.
         """
-        check = self.called_for(
-            hazard,
-            stat=stat,
-            difficulty=difficulty,
-            increment=increment,
-            wound=wound,
-            on_success=on_success,
-            on_failure=on_failure,
-        )
+        effects = {"wound": wound, "on_success": on_success, "on_failure": on_failure}
+        check = self.called_for(hazard, stat=stat, difficulty=difficulty, increment=increment, **effects)
         return self.face(target, check, bonus, involved, split_failed)
 
     @action(basis="base", label="Use a power")
@@ -93,6 +61,25 @@ class Reactions(Mobs):
             self.pay_willpower(user, used.cost)
         once_each = {target.id or target.name: target for target in targets}
         return PowerUsed(user.name, used.name, {id: self.face(target, used) for id, target in once_each.items()})
+
+    @action(gm=True, basis="base")
+    def add_power(
+        self,
+        target: Combatant,
+        name: Name,
+        stat: Stat,
+        difficulty: Difficulty,
+        *,
+        cost: Annotated[int, About("Willpower to use it.", low=0, high=999)] = 0,
+        increment: Increment = 0,
+        wound: Wound | None = None,
+        on_success: str = "",
+        on_failure: str = "",
+    ) -> None:
+        """Put a named power on a sheet, in place of any with that name. Its targets make the Reaction Check given."""
+        others = tuple(each for each in target.powers if plain(each.name) != plain(name))
+        power = Power(stat, difficulty, increment, wound, on_success, on_failure, name=name, cost=cost)
+        target.powers = (*others, power)
 
     @action(gm=True, basis="base", secret=True)
     def save_hazard(
@@ -108,11 +95,12 @@ class Reactions(Mobs):
     ) -> None:
         """Save a Reaction Check under a name, in place of any that has it."""
         hazard = Hazard(stat, difficulty, increment, wound, on_success, on_failure)
-        if saved := self._saved(name):
-            saved.hazard = hazard
+        saved = {plain(each.name): each for each in self.records.all(SavedHazard)}
+        if plain(name) in saved:
+            saved[plain(name)].hazard = hazard
         else:
-            taken = {each.id for each in self.records.all(SavedHazard)}
-            self.records.add(SavedHazard(id=id_from(name, taken), name=name, hazard=hazard))
+            id = id_from(name, {each.id for each in saved.values()})
+            self.records.add(SavedHazard(id=id, name=name, hazard=hazard))
         self.tell(f"Saved {name}: {stat.title()}, difficulty {difficulty}, DI {increment}.")
 
     @action(gm=True, basis="base", secret=True)
@@ -130,12 +118,12 @@ class Reactions(Mobs):
         figures = self.size(target) if involved is None else min(involved, self.size(target))
         roll = self.roll_reaction(target, check, bonus, figures)
         result = self.judge_reaction(check, roll, figures)
-        listed = (check.on_success if result != "failure" else "", check.on_failure if result != "success" else "")
+        effects = (check.on_success if result != "failure" else "", check.on_failure if result != "success" else "")
         outcome = Reaction(
             result=result,
             successes=roll.successes,
             difficulty=check.difficulty,
-            effects=tuple(filter(None, listed)),
+            effects=tuple(filter(None, effects)),
             who=target.name,
             dice=roll.dice,
             figures=figures,
@@ -167,13 +155,6 @@ class Reactions(Mobs):
             return "success"
         return "both" if roll.passed and not check.increment else "failure"
 
-    def pay_willpower(self, user: Combatant, cost: int) -> None:
-        """Only a figure has Willpower, and it can't spend more than it has."""
-        has = self.willpower(user) if isinstance(user, Figure) else 0
-        if not isinstance(user, Figure) or has < cost:
-            raise NotAllowed(f"That takes {cost} Willpower, and {user.name} has {has}.")
-        self.drain(user, cost)
-
     def hazards(self) -> dict[str, Hazard]:
         """The hazards by name: the rules' own, then those saved in the campaign."""
         return self.options.hazards | {saved.name: saved.hazard for saved in self.records.all(SavedHazard)}
@@ -189,6 +170,3 @@ class Reactions(Mobs):
         if found is None:
             raise unknown("hazard", name, self.hazards())
         return replace(found, **given)
-
-    def _saved(self, name: str) -> SavedHazard | None:
-        return next((each for each in self.records.all(SavedHazard) if plain(each.name) == plain(name)), None)

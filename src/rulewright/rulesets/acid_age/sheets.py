@@ -140,3 +140,6 @@ class Encounter(Record, kw_only=True):
     order: tuple[Place, ...]
     turn: Annotated[str, About("The id of whoever is acting.")]
     round: Annotated[int, About(low=1)] = 1
+
+    def has(self, combatant: Combatant) -> bool:
+        return any(place.id == combatant.id for place in self.order)

@@ -1,8 +1,8 @@
 """Little Fears, by Jason L Blair: `LF1` before the LF2 house rules from regretgames.com, and `LF2` with them."""
 
-from rulewright.rulesets.little_fears.lf1 import LF1
-from rulewright.rulesets.little_fears.lf2 import LF2
-from rulewright.rulesets.little_fears.outcomes import Belief, FearCheck, Quiz, Test
-from rulewright.rulesets.little_fears.sheets import Edge, Kid, LF1Kid, Stat
+from .lf1 import LF1
+from .lf2 import LF2
+from .outcomes import Belief, FearCheck, Quiz, Test
+from .sheets import Edge, Kid, LF1Kid, Stat
 
 __all__ = ["LF1", "LF2", "Belief", "Edge", "FearCheck", "Kid", "LF1Kid", "Quiz", "Stat", "Test"]

@@ -2,17 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, TypedDict, Unpack, cast
+from typing import Annotated, Any, Generic, TypedDict, Unpack, cast
 
-from rulewright import About, NotAllowed, Record, action
+from rulewright import About, NotAllowed, Record, Ruleset, action
 from rulewright.common.words import counted, plain
-from rulewright.rulesets.little_fears.rules import K, LittleFears
-from rulewright.rulesets.little_fears.sheets import STATS, Count, Negatives, Positives, Rating, Stat, innocence_at
+
+from .options import SharedOptions
+from .rules import K
+from .sheets import STATS, Count, Negatives, Positives, Rating, Stat, innocence_at
 
 StartingFear = Annotated[Count, About("Fear taken for extra Playaround Points.")]
 
 
-class Choices(TypedDict, total=False):
+class Purchases(TypedDict, total=False):
     """What Playaround Points buy."""
 
     hands: Rating
@@ -24,7 +26,9 @@ class Choices(TypedDict, total=False):
     negative: Negatives
 
 
-class GrowingUp(LittleFears[K]):
+class Creation(Ruleset, Generic[K]):
+    options: SharedOptions
+
     @abstractmethod
     def starting_points(self, age: int) -> int:
         """A new kid's Playaround Points."""
@@ -69,9 +73,8 @@ class GrowingUp(LittleFears[K]):
         if price > kid.points:
             raise NotAllowed(f"{kid.name} has {has}, and that costs {price}: {price - kid.points} too many.")
         kid.points -= price
-        self.tell(
-            f"{kid.name} has {has} {f'− {price} spent' if price >= 0 else f'+ {-price} back'} = {kid.points} left."
-        )
+        change = f"− {price} spent" if price >= 0 else f"+ {-price} back"
+        self.tell(f"{kid.name} has {has} {change} = {kid.points} left.")
 
     def creation_warnings(self, sheet: K) -> list[str]:
         fear = min(sheet.fear, self.options.max_starting_fear)
@@ -86,10 +89,7 @@ class GrowingUp(LittleFears[K]):
 
     @action
     def birthday(
-        self,
-        kid: K,
-        *,
-        keep_innocence: Annotated[bool, About("Give up the new point to keep her Innocence.")] = False,
+        self, kid: K, *, keep_innocence: Annotated[bool, About("Give up the new point to keep her Innocence.")] = False
     ) -> None:
         """Grow a year older, losing an Innocence and gaining a Playaround Point."""
         kid.age += 1
@@ -102,7 +102,7 @@ class GrowingUp(LittleFears[K]):
             self.needs_approval("keeping her Innocence")
 
     @action(label="Spend points")
-    def spend(self, kid: K, **choices: Unpack[Choices]) -> None:
+    def spend(self, kid: K, **choices: Unpack[Purchases]) -> None:
         """Spend or move Playaround Points, by giving the new value of each stat or list that changes."""
         before = kid.__copy__()
         for name, value in choices.items():

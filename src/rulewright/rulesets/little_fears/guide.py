@@ -1,6 +1,6 @@
 """The rulings behind both editions, and the demo."""
 
-from rulewright.core.guide import Demo, Move, Ruling
+from rulewright import Demo, Move, Ruling
 
 _SHARED = (
     Ruling("base", "Stats", "A kid has Hands, Feet, Muscle, Smarts and Spirit, and rolls six-sided dice."),

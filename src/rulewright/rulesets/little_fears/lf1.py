@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Unpack
 
 from rulewright import About, Invalid, NewId, Record, action
-from rulewright.rulesets.little_fears import guide
-from rulewright.rulesets.little_fears.creation import Choices, GrowingUp, StartingFear
-from rulewright.rulesets.little_fears.layout import Paper
-from rulewright.rulesets.little_fears.options import LF1Options
-from rulewright.rulesets.little_fears.outcomes import Belief, Extra, FearCheck, LF1Quiz, LF1Test, Modifier, Roll
-from rulewright.rulesets.little_fears.rules import GrownUp, OpponentStat
-from rulewright.rulesets.little_fears.sheets import NO_EDGE, Age, Edge, LF1Kid, Stat
+
+from . import guide
+from .creation import Purchases, StartingFear
+from .game import LittleFears
+from .options import LF1Options
+from .outcomes import Belief, Extra, FearCheck, LF1Quiz, LF1Test, Modifier, Roll
+from .rules import GrownUp, OpponentStat
+from .sheets import NO_EDGE, Age, Edge, LF1Kid, Stat
 
 
-class LF1(Paper[LF1Kid], GrowingUp[LF1Kid]):
+class LF1(LittleFears[LF1Kid]):
     name = "lf1"
     title = "Little Fears (Before)"
     kinds = (LF1Kid,)
@@ -85,7 +86,7 @@ class LF1(Paper[LF1Kid], GrowingUp[LF1Kid]):
 
     @action(basis="base", label="Make a kid")
     def create(
-        self, kid: NewId, *, age: Age, name: str = "", fear: StartingFear = 0, **choices: Unpack[Choices]
+        self, kid: NewId, *, age: Age, name: str = "", fear: StartingFear = 0, **choices: Unpack[Purchases]
     ) -> LF1Kid:
         """Make a kid with six Playaround Points, and more for taking Fear."""
         return self.make_kid(kid, {"age": age, "name": name, "fear": fear, **choices})

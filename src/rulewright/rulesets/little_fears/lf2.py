@@ -3,13 +3,14 @@
 from typing import Annotated, Unpack
 
 from rulewright import About, NewId, NotAllowed, action
-from rulewright.rulesets.little_fears import guide
-from rulewright.rulesets.little_fears.creation import Choices, GrowingUp, StartingFear
-from rulewright.rulesets.little_fears.layout import Paper
-from rulewright.rulesets.little_fears.options import LF2Options
-from rulewright.rulesets.little_fears.outcomes import Belief, Extra, FearCheck, Modifier, Quiz, Result, Roll, Test
-from rulewright.rulesets.little_fears.rules import GrownUp, OpponentStat
-from rulewright.rulesets.little_fears.sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat
+
+from . import guide
+from .creation import Purchases, StartingFear
+from .game import LittleFears
+from .options import LF2Options
+from .outcomes import Belief, Extra, FearCheck, Modifier, Quiz, Result, Roll, Test
+from .rules import GrownUp, OpponentStat
+from .sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat
 
 BY_THE_GM = About(gm=True, scene=True)
 Difficulty = Annotated[int, About("Added to the target. It may be negative.", low=-999, high=999, short="d"), BY_THE_GM]
@@ -18,7 +19,7 @@ Partial = Annotated[bool | None, About("Spend only the ticks that the table can 
 Unsafe = Annotated[bool, About("She wakes somewhere unsafe, so her ticks stay.", label="Unsafe sleep"), BY_THE_GM]
 
 
-class LF2(Paper[Kid], GrowingUp[Kid]):
+class LF2(LittleFears[Kid]):
     name = "lf2"
     title = "Little Fears (Now)"
     kinds = (Kid,)
@@ -58,9 +59,8 @@ class LF2(Paper[Kid], GrowingUp[Kid]):
         ours = self.roll_side(kid, stat, 0, our_modifiers)
         theirs = self.roll_side(opponent, opponent_stat or stat, rating or 0, their_modifiers)
         costly = high_stakes and self.options.costly_tests
-        return Test(
-            self.judge(ours.total, theirs.total, costly), self.judge(theirs.total, ours.total, costly), ours, theirs
-        )
+        result = self.judge(ours.total, theirs.total, costly)
+        return Test(result, self.judge(theirs.total, ours.total, costly), ours, theirs)
 
     @action
     def fear_check(
@@ -81,9 +81,8 @@ class LF2(Paper[Kid], GrowingUp[Kid]):
     ) -> Belief:
         """Make a Spirit Quiz with her age as the target. Failure fills an Innocence box."""
         modifiers = self.belief_modifiers(kid, edge)
-        return self.settle_belief(
-            kid, self.roll_quiz(kid, "spirit", kid.age + difficulty, modifiers, "Belief", high_stakes)
-        )
+        quiz = self.roll_quiz(kid, "spirit", kid.age + difficulty, modifiers, "Belief", high_stakes)
+        return self.settle_belief(kid, quiz)
 
     @action
     def sleep(self, kid: Kid, *, unsafe: Unsafe = False) -> None:
@@ -102,7 +101,7 @@ class LF2(Paper[Kid], GrowingUp[Kid]):
         name: str = "",
         fear: StartingFear = 0,
         give_up_innocence: Annotated[bool, About("Give up an Innocence for an extra point.")] = False,
-        **choices: Unpack[Choices],
+        **choices: Unpack[Purchases],
     ) -> Kid:
         """Make a kid with a Playaround Point for each year, and more for taking Fear or giving up Innocence."""
         extra_points = self.options.points_per_innocence if give_up_innocence else 0
@@ -139,9 +138,8 @@ class LF2(Paper[Kid], GrowingUp[Kid]):
     def roll_side(self, kid: Kid | None, stat: Stat, rating: int, modifiers: tuple[Modifier, ...]) -> Roll:
         """One side of a Test adds a die to its stat."""
         if kid is None:
-            return Roll(
-                "the opponent", "rating", rating, self.keep_die(None, modifiers, "Test, for the opponent"), modifiers
-            )
+            kept = self.keep_die(None, modifiers, "Test, for the opponent")
+            return Roll("the opponent", "rating", rating, kept, modifiers)
         kid.just_failed_fear = False
         return self.roll(kid, stat, modifiers, "Test")
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rulewright import About, Name, Options
-from rulewright.rulesets.little_fears.sheets import INNOCENCE_AT_BIRTH, Age, Count, Rating
+
+from .sheets import INNOCENCE_AT_BIRTH, Age, Count, Rating
 
 Limit = Annotated[int, About(low=1, high=999)]
 BaseCount = Annotated[Count, About(basis="base")]

@@ -1,4 +1,4 @@
-"""What each roll comes to, and how it is told."""
+"""The outcome of each roll, and its narration."""
 
 from typing import Annotated, Literal
 
@@ -162,7 +162,8 @@ class FearCheck(Outcome, kw_only=True):
     def story(self) -> str:
         parts = [self.quiz.story() if self.quiz else f"{self.who} makes no Fear check.", str(self.table or "")]
         if self.extras:
-            parts.append(f"{self.who} {listed(_EXTRAS[extra] for extra in self.extras)}{' too' * bool(self.table)}.")
+            extras = f"{self.who} {listed(_EXTRAS[extra] for extra in self.extras)}"
+            parts.append(f"{extras} too." if self.table else f"{extras}.")
         return " ".join(filter(None, parts))
 
     def gist(self) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulewright.core.guide import Question
+from rulewright import Question
 
 _QUIZ = ("quiz", "roll_quiz", "judge", "keep_die", "die", "quiz_target", "quiz_inclusive", "passes")
 _TEST = ("test", "roll_side", "judge", "die", "both_miss_wins", "costly_tests")

@@ -4,9 +4,10 @@ from typing import Annotated, Generic, TypeVar
 
 from rulewright import About, Invalid, NotAllowed, Ruleset, action, derived
 from rulewright.common.words import hint, plain, quoted
-from rulewright.rulesets.little_fears.options import HealthRow, SharedOptions
-from rulewright.rulesets.little_fears.outcomes import AnyQuiz, Belief, Boxed, Modifier, TableRoll
-from rulewright.rulesets.little_fears.sheets import NO_EDGE, AnyKid, Edge, Stat
+
+from .options import HealthRow, SharedOptions
+from .outcomes import AnyQuiz, Belief, Boxed, Modifier, TableRoll
+from .sheets import NO_EDGE, AnyKid, Edge, Stat
 
 K = TypeVar("K", bound=AnyKid)
 
@@ -16,8 +17,7 @@ GrownUp = Annotated[int | None, About("The bare stat of a grown-up or monster.",
 OpponentStat = Annotated[Stat | None, About("The default is the same stat.")]
 
 
-class LittleFears(Ruleset, Generic[K]):
-    credit = "Little Fears is by Jason L Blair. The LF2 house rules were published at regretgames.com."
+class SharedRules(Ruleset, Generic[K]):
     options: SharedOptions
 
     def validate(self, sheet: K) -> None:

@@ -1,0 +1,101 @@
+"""Plain rolls, and attacks on Health and on Willpower."""
+
+from typing import Annotated
+
+from rulewright import About, Invalid, Name, action
+from rulewright.common.words import plain
+
+from .figures import Figures
+from .inputs import GM, AtLeastOne, Distance, Involved, named
+from .outcomes import Check, Resistance, Strike
+from .sheets import MOST, Attack, Bonus, Combatant, DefenseModifier, Figure, Inches, Mob, Stat, Wound
+
+AttackName = Annotated[Name, About("An attack on its sheet.", among=lambda _, it: [each.name for each in it.attacks])]
+
+_UNARMED = Attack("")
+
+
+class Attacks(Figures):
+    @action(basis="base")
+    def check(
+        self, target: Combatant, stat: Stat, *, bonus: Annotated[Bonus, GM] = 0, involved: Involved = None
+    ) -> Check:
+        """Roll a stat's dice, and count the successes."""
+        self.must_stand(target)
+        dice = self.pool(target, stat, bonus, involved)
+        return Check(self.roll_pool(target, dice, "Check"), target.name, stat, dice)
+
+    @action(basis="inferred")
+    def attack(
+        self,
+        attacker: Combatant,
+        target: Combatant,
+        using: AttackName | None = None,
+        *,
+        stat: Annotated[Stat | None, About("The default is Fierce, or the named attack's.")] = None,
+        bonus: Annotated[Bonus, GM] = 0,
+        involved: Involved = None,
+        distance: Distance = None,
+        range: Annotated[Inches | None, About("The default is Reach, or the named attack's."), GM] = None,
+        defense_modifier: Annotated[DefenseModifier, GM] = 0,
+        wound: Annotated[Wound | None, About("The wound that any damage leaves."), GM] = None,
+    ) -> Strike:
+        """Roll to hit. The target rolls a die for each hit, blocks one at its Defense or more, and takes the rest."""
+        if attacker is target:
+            raise Invalid(f"target: {attacker.name} can't attack itself.")
+        weapon = _UNARMED if using is None else named(f"attack of {attacker.name}'s called", using, attacker.attacks)
+        self.must_stand(attacker)
+        self.must_stand(target)
+        self.must_reach(distance, weapon.range if range is None else range)
+        stat, wound = stat or weapon.stat, wound or weapon.wound
+        dice = self.pool(attacker, stat, weapon.bonus + bonus, involved)
+        hits = self.roll_pool(attacker, dice, "Attack")
+        defense = max(self.options.min_defense, self.defense(target) + weapon.defense_modifier + defense_modifier)
+        blocked = self.block(target, hits, defense, "Defense")
+        damage = (hits - blocked) * self.options.damage_per_hit
+        lost = self.take_damage(target, damage)
+        if damage and wound:
+            self.gain_wound(target, wound)
+        mob = isinstance(target, Mob)
+        return Strike(hits, defense, blocked, damage, lost, attacker.name, target.name, weapon.name, stat, dice, mob)
+
+    @action(gm=True, basis="base")
+    def add_attack(
+        self,
+        target: Combatant,
+        name: Name,
+        *,
+        stat: Stat = "fierce",
+        bonus: Bonus = 0,
+        range: Inches | None = None,
+        defense_modifier: DefenseModifier = 0,
+        wound: Wound | None = None,
+    ) -> None:
+        """Put a named attack on a sheet, in place of any with that name."""
+        others = tuple(each for each in target.attacks if plain(each.name) != plain(name))
+        target.attacks = (*others, Attack(name, stat, bonus, range, defense_modifier, wound))
+
+    @action(basis="base")
+    def resist(self, target: Figure, hits: Annotated[AtLeastOne, About(high=MOST)]) -> Resistance:
+        """Roll a die for each hit on the mind. Each at Resolve or more blocks one, and the rest drain Willpower."""
+        self.must_stand(target)
+        resolve = self.resolve(target)
+        blocked = self.block(target, hits, resolve, "Resolve")
+        self.drain(target, hits - blocked)
+        return Resistance(resolve, blocked, hits - blocked, target.name)
+
+    @action(basis="base", label="Spend Willpower")
+    def spend_willpower(self, target: Figure, amount: AtLeastOne = 1) -> None:
+        """Spend Willpower that the figure has."""
+        self.pay_willpower(target, amount)
+
+    @action(gm=True, basis="base", label="Restore Willpower")
+    def restore_willpower(
+        self, target: Figure, amount: Annotated[AtLeastOne | None, About("The default is all of it.")] = None
+    ) -> None:
+        """Give Willpower back."""
+        target.drained = 0 if amount is None else max(0, min(target.drained, self.max_willpower(target)) - amount)
+
+    def block(self, target: Combatant, hits: int, needs: int, purpose: str) -> int:
+        """The target rolls a die for each hit, and each die that is high enough blocks one."""
+        return self.dice.successes(hits, self.options.die, needs, target, purpose)
