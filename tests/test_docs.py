@@ -1,4 +1,14 @@
-"""Every sample in the docs runs. A page is one sitting: its blocks run in order, in a folder of their own."""
+"""Every sample in the docs runs, and prints what the page shows. `…` stands for anything.
+
+A page's blocks run in order, in a folder of their own. To test one page: pytest tests/test_docs.py -k server.md
+
+    console   `$ rulewright …`, then lines of its output. If they start with `Error:`, the command must fail.
+    json      Requests, each followed by its reply or by the next request. `"…": "…"` stands for the other fields.
+    python    Joined into one program. Output goes in `print(…)  # → output`, or in a `text` block just below.
+    sh        Lines that set something up, start a server or talk to one.
+
+A block whose first line is `# name.toml` or `# name.py` is saved as that file.
+"""
 
 import json
 import os
@@ -7,7 +17,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+from decimal import Decimal
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -17,40 +29,72 @@ from rulewright.protocol import reply_to
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$(?=\n+```text\n(.*?)^```$|)", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(python|console|json|sh)", page.read_text("utf-8"), re.MULTILINE)]
+ANY = "…"
+END_OF_BLOCK = "<end of block>"
 
 
-def python(*arguments):
+def python(*arguments, fails=False):
     environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "100"}
     done = subprocess.run(
         [sys.executable, *arguments], input="", capture_output=True, encoding="utf-8", env=environment
     )
-    assert done.returncode == 0, f"{arguments}\n{done.stderr}"
-    return done.stdout
+    assert bool(done.returncode) == fails, f"{arguments}\n{done.stderr}"
+    return done.stderr if fails else done.stdout
+
+
+def shows(shown, printed):
+    """Whether the lines shown are printed, in that order and as whole words. Spacing may differ."""
+    lines = [" ".join(line.split()) for line in shown.splitlines() if line.strip()]
+    rest = f" {' '.join(printed.split())} "
+    for part in (part for line in lines for part in f" {line} ".split(ANY) if part.strip()):
+        _, found, after = rest.partition(part)
+        if not found:
+            return False
+        rest = f" {after}" if part.endswith(" ") else after
+    return True
+
+
+def matches(shown, value):
+    """Whether a reply is as shown. A number may be shown rounded."""
+    match shown, value:
+        case str(), _ if shown == ANY:
+            return True
+        case str(), str():
+            return bool(re.fullmatch(".*".join(map(re.escape, shown.split(ANY))), value, re.DOTALL))
+        case dict(), dict():
+            names = shown.keys() - {ANY}
+            complete = names <= value.keys() if ANY in shown else names == value.keys()
+            return complete and all(matches(shown[name], value[name]) for name in names)
+        case [first, *rest], list() if first == ANY:
+            return any(matches(rest, value[start:]) for start in range(len(value) + 1))
+        case [first, *rest], [found, *more]:
+            return matches(first, found) and matches(rest, more)
+        case float(), float():
+            return shown == round(value, -Decimal(str(shown)).as_tuple().exponent)
+    return shown == value and isinstance(shown, bool) == isinstance(value, bool)
 
 
 def run_commands(block):
-    """What a page shows after a command must be among what the command prints."""
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
         program, *arguments = shlex.split(command, comments=True)
         assert program == "rulewright", command
-        printed = " ".join(python("-m", program, *arguments).split())
-        for line in shown.splitlines():
-            for part in line.split("…"):
-                assert " ".join(part.split()) in printed, command
+        printed = python("-m", program, *arguments, fails=shown.startswith("Error:"))
+        assert shows(shown, printed), f"$ {command}\n{printed}"
 
 
 class Shell:
     """Runs the lines of `sh` blocks: those that set something up, start a server or talk to one."""
 
-    def __init__(self, monkeypatch):
-        self.monkeypatch, self.server, self.address = monkeypatch, None, ""
+    def __init__(self, monkeypatch, fixture):
+        self.monkeypatch, self.fixture = monkeypatch, fixture
+        self.server, self.address = None, ""
 
     def run(self, line):
         if completion := re.search(r"rulewright completion (\w+)", line):
             script = python("-m", *completion[0].split())
-            if shutil.which(completion[1]):
+            if os.name == "posix" and shutil.which(completion[1]):
                 subprocess.run([completion[1], "-c", script], check=True)
             return
         match shlex.split(line, comments=True):
@@ -81,7 +125,9 @@ class Shell:
         if "-c" in words and not Path(file := words[words.index("-c") + 1]).exists():
             Campaign.demo(file, "lf2").close()
         self.stop()
-        private = ["--port", "0", "--no-open", *["--address", "127.0.0.2"] * ("--lan" in words)]
+        private = ["--port", "0", "--no-open"]
+        if "--lan" in words:
+            private += ["--address", self.fixture("second_address")]
         command = [sys.executable, "-m", "rulewright", *(word for word in words if word != "&"), *private]
         self.server = subprocess.Popen(command, stdout=subprocess.PIPE)
         links = (re.search(rb"http://([^/]+)/", line) for line in self.server.stdout)
@@ -105,24 +151,43 @@ class Shell:
 
 
 @pytest.fixture
-def shell(monkeypatch):
-    shell = Shell(monkeypatch)
+def shell(monkeypatch, request):
+    shell = Shell(monkeypatch, request.getfixturevalue)
     yield shell
     shell.stop()
 
 
-def run_request(block):
-    request, _ = json.JSONDecoder().raw_decode(block)
-    if isinstance(request, dict) and "op" in request:
-        assert "error" not in json.loads(reply_to(json.dumps(request))), block
+def run_requests(block):
+    values = []
+    while block := block.strip():
+        value, end = json.JSONDecoder().raw_decode(block)
+        values.append(value)
+        block = block[end:]
+    for request, shown in pairwise([*values, None]):
+        if is_request(request):
+            reply = send(request)
+            assert "error" not in reply if shown is None or is_request(shown) else matches(shown, reply), reply
+
+
+def is_request(value):
+    return isinstance(value, dict) and "op" in value
+
+
+def send(request):
+    """A request that names no rules or dice goes to the page's latest campaign, or else to a demo."""
+    if request.keys() & {"rules", "sides", "notation"}:
+        return json.loads(reply_to(json.dumps(request)))
+    path = max(Path().glob("*.rulewright"), key=os.path.getmtime, default=None)
+    with Campaign.open(path) if path else Campaign.demo("demo.rulewright", "lf2") as campaign:
+        return json.loads(reply_to(json.dumps(request), campaign))
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_samples(page, tmp_path, monkeypatch, shell):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    program = []
-    for language, block in BLOCK.findall(page.read_text("utf-8")):
+    program, shown = [], []
+    for language, block, output in BLOCK.findall(page.read_text("utf-8")):
         if named := re.match(r"# ([\w-]+\.(?:toml|py))\n", block):
             Path(named[1]).write_text(block, encoding="utf-8")
         elif language == "console":
@@ -131,12 +196,28 @@ def test_samples(page, tmp_path, monkeypatch, shell):
             for line in block.replace("\\\n", "").splitlines():
                 shell.run(line)
         elif language == "json":
-            run_request(block)
+            run_requests(block)
         elif language == "python":
-            program.append(block)
+            program.append(f"{block}print({END_OF_BLOCK!r})")
+            shown.append("\n".join([*re.findall(r"print\(.*  # → (.*)", block), output]))
     if program:
         Path("samples.py").write_text("\n".join(program), encoding="utf-8")
-        python("samples.py")
+        for expected, printed in zip(shown, python("samples.py").split(END_OF_BLOCK)[:-1], strict=True):
+            assert shows(expected, printed), printed
+
+
+def test_wrong_output_is_noticed():
+    printed = "Maya rolls 12: a success.\nFear  0 → 1"
+    assert shows("Maya rolls …: a success.\n…\nFear 0 → 1", printed)
+    assert not any(shows(wrong, printed) for wrong in ("Maya rolls 1", "Fear 0 → 1\nMaya", "Maya … a failure."))
+
+
+def test_a_wrong_reply_is_noticed():
+    reply = {"mean": "1/12", "rows": [[0, True], [1, 0.5306]]}
+    assert matches({"mean": "1/…", "rows": ["…", [1, 0.53]]}, reply)
+    assert not matches({"mean": "1/12"}, reply)
+    wrong = [{"mean": "1/1"}, {"mode": "…"}, {"rows": [[0, True]]}, {"rows": [[0, 1], "…"]}, {"rows": ["…", [1, 0.54]]}]
+    assert not any(matches(each | {"…": "…"}, reply) for each in wrong)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,6 +1,7 @@
 """Pins all that a release promises. `python -m tests.test_public_surface` adds what is new; no line may ever go."""
 
 import inspect
+import pkgutil
 import re
 from importlib import import_module
 from pathlib import Path
@@ -12,7 +13,7 @@ from rulewright import Ruleset, protocol
 from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
 from rulewright.core.hints import fields_of
-from rulewright.protocol import in_campaign, stateless
+from rulewright.protocol.operations import Operations
 from rulewright.web.app import all_routes
 
 SNAPSHOT = Path(__file__).with_name("public-surface.txt")
@@ -89,15 +90,34 @@ def flags(name, command):
         yield from flags(f"{name} {sub}", each)
 
 
+def field_paths(fields, inside=()):
+    """Each field's name, and those nested in it, as in `steps.when`. A group that holds itself is listed once."""
+    for name, field in fields.items():
+        yield name
+        while hasattr(field, "item"):
+            field = field.item
+        nested = getattr(field, "fields", {})
+        if nested.keys() not in inside:
+            yield from (f"{name}.{path}" for path in field_paths(nested, (*inside, nested.keys())))
+
+
+def operations():
+    """Any module of the protocol may register operations. Questions of odds work with or without a campaign."""
+    places = {"stateless": "alone", "odds": "anywhere"}
+    for module in pkgutil.iter_modules(protocol.__path__):
+        for registry in vars(import_module(f"{protocol.__name__}.{module.name}")).values():
+            for name, operation in registry.items() if isinstance(registry, Operations) else ():
+                place = places.get(operation.function.__module__.rpartition(".")[2], "in a campaign")
+                yield from (f"op {name} {place}: {path}" for path in ("op", *field_paths(operation.fields)))
+
+
 def surface():
     lines = [*python_names(), *(line for name in GAMES for line in game_names(name))]
     root = next(each for each in vars(import_module("rulewright.cli.root")).values() if isinstance(each, Root))
     lines += flags("command rulewright", root)
     for name in COMMANDS:
         lines += flags(f"command {name}", root.get_command(None, name))
-    for place, operations in (("alone", stateless.OPERATIONS), ("in a campaign", in_campaign.OPERATIONS)):
-        for name, operation in operations.items():
-            lines += (f"op {name} {place}: {field}" for field in ("op", *operation.fields))
+    lines += operations()
     for route in all_routes():
         lines += (f"route {method} {route.path}" for method in (route.methods if route.path in ROUTES else ()))
     return set(lines)
@@ -109,6 +129,10 @@ def promised():
 
 def test_nothing_promised_has_gone():
     assert sorted(promised() - surface()) == []
+
+
+def test_questions_of_odds_are_pinned_with_their_steps():
+    assert {f"op {name} anywhere: steps.when" for name in ("odds", "compare", "sweep")} <= promised()
 
 
 def test_nothing_is_promised_by_accident():
