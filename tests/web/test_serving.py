@@ -24,7 +24,7 @@ def test_the_first_start_is_on_the_demos_and_the_next_on_the_last_played(serve):
     assert titles(table.gm.get("/api/campaigns")) == [("The House on Alder Lane", True), ("Ambush at the Ford", False)]
     assert table.ask("show")["rules"] == "lf2"
     table.gm.post("/api/campaigns", json={"title": "../Ours", "rules": "lf1", "options": {"die": 8}})
-    assert table.host.path == table.host.shelf.campaigns / "ours.rulewright"
+    assert table.host.path == table.host.recent.folder / "ours.rulewright"
     shown = table.restart().ask("show")
     assert (shown["title"], shown["rules"], shown["options"]["die"]) == ("../Ours", "lf1", 8)
 
@@ -44,7 +44,7 @@ def test_each_campaign_has_its_own_players(serve):
 
 def test_a_campaign_that_wont_open_leaves_the_table_as_it_was(serve):
     table = serve(None)
-    (table.host.shelf.campaigns / "broken.rulewright").write_bytes(b"not a campaign" * 100)
+    (table.host.recent.folder / "broken.rulewright").write_bytes(b"not a campaign" * 100)
     broken = table.gm.get("/api/campaigns").json()["campaigns"][-1]
     assert broken["problem"].startswith("broken.rulewright is not a Rulewright campaign")
     assert table.gm.post("/api/campaigns/open", json={"id": broken["id"]}).status_code == 424

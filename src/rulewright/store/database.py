@@ -19,7 +19,7 @@ PATIENCE = 8.0
 CHECKED_WHEN_OPENED = 2_000_000
 """Bytes. Every page of a smaller file is checked on opening; a bigger one would slow each command."""
 
-_PAUSE = 0.01
+_RETRY_SECONDS = 0.01
 _DAMAGED = "is damaged, and has been left as it is. Use a backup"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Close that, and try again",
@@ -38,8 +38,8 @@ class Database:
         self.path = path
         self._address = address_of(path.resolve())
         self._connect()
-        self._troubled = not os.access(path, os.W_OK)
-        """Until a write goes through, connect afresh each time: a connection that began read-only stays so."""
+        self._must_reconnect = not os.access(path, os.W_OK)
+        """True until a write succeeds, because a connection that began read-only stays so."""
 
     @classmethod
     def open(cls, path: Path) -> "Database":
@@ -74,18 +74,19 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """One consistent look at the file, or one change to it. Inside another, it is part of that one."""
+        """A consistent read, or an atomic write. A nested transaction joins the outer one."""
         if self.connection.in_transaction:
             yield
             return
-        if self._troubled:
+        if self._must_reconnect:
             stale = self.connection
             self._connect()
             stale.close()
             self._checked_format()
         with self._locked(write=write):
             yield
-        self._troubled &= not write
+        if write:
+            self._must_reconnect = False
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
         return self.connection.execute(sql, values)
@@ -111,7 +112,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            self._troubled = True
+            self._must_reconnect = True
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             raise (StorageError(f"{self.path} {cause}.") if cause else self.damaged(error)) from error
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -121,23 +122,23 @@ class Database:
         # The default rollback journal keeps a campaign in one file, which people can copy or mail.
         with self.explained():
             self.connection = sqlite3.connect(
-                self._address, timeout=_PAUSE, uri=True, isolation_level=None, check_same_thread=False
+                self._address, timeout=_RETRY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
             )
 
     @contextmanager
     def _locked(self, *, write: bool) -> Iterator[None]:
         with self.explained():
             try:
-                self._patiently("BEGIN IMMEDIATE" if write else "BEGIN")
-                self._patiently("PRAGMA schema_version")  # a reader takes its lock at its first read
+                self._retry_while_busy("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._retry_while_busy("PRAGMA schema_version")  # a reader takes its lock at its first read
                 self.connection.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000:.0f}")
                 yield
                 self.connection.execute("COMMIT")
             finally:
                 self.connection.rollback()
-                self.connection.execute(f"PRAGMA busy_timeout = {_PAUSE * 1000:.0f}")
+                self.connection.execute(f"PRAGMA busy_timeout = {_RETRY_SECONDS * 1000:.0f}")
 
-    def _patiently(self, sql: str) -> None:
+    def _retry_while_busy(self, sql: str) -> None:
         """Retry often. SQLite's own waits grow so long that a busy writer could keep the file for ever."""
         deadline = time.monotonic() + PATIENCE
         while True:
@@ -165,8 +166,8 @@ class Database:
                 raise self.damaged(verdict.splitlines()[-1])
         with self.explained():
             # EXTRA also syncs the folder once the journal is gone, which is the moment that a commit counts.
-            self._patiently("PRAGMA synchronous = EXTRA")
-            self._patiently("PRAGMA fullfsync = ON")
+            self._retry_while_busy("PRAGMA synchronous = EXTRA")
+            self._retry_while_busy("PRAGMA fullfsync = ON")
         return found
 
     def _migrate(self) -> None:

@@ -62,7 +62,7 @@ async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
             raise _unknown()
         return function(campaign, actor)
 
-    return await (table.run if request.method == "POST" else table.look)(as_actor)
+    return await (table.run if request.method == "POST" else table.run_for_page)(as_actor)
 
 
 def route(path: str, handler: Handler, role: Role, methods: Sequence[str] = ("GET",)) -> Route:
@@ -103,24 +103,24 @@ async def _identify(request: Request) -> Visitor:
     if same_token(token_of(request, Role.GM), table.gm_token):
         return Visitor(Role.GM, GM, table.id)
 
-    def seated(campaign: Campaign) -> Visitor:
+    def by_token(campaign: Campaign) -> Visitor:
         actor = table.seats.player(token_of(request, Role.PLAYER))
         if actor is not None:
             return Visitor(Role.PLAYER, actor, table.id)
         invited = same_token(token_of(request, Role.GUEST), table.seats.invitation)
         return Visitor(Role.GUEST if invited else Role.STRANGER, None, table.id)
 
-    return await table.run(seated)
+    return await table.run(by_token)
 
 
 def _limit_rate(request: Request, who: Visitor) -> None:
-    """Each request books a slice of time, and nobody may book too far ahead. One flood slows only its sender."""
-    booked, now = host(request).booked, time.monotonic()
+    """A leaky bucket for each visitor, so that a flood of requests slows only its sender."""
+    spent, now = host(request).rate_limits, time.monotonic()
     key = (who.role, who.actor.id if who.actor else request.client.host if request.client else "")
-    until = max(now, booked.get(key, now)) + 1 / REQUESTS_A_SECOND[who.role]
+    until = max(now, spent.get(key, now)) + 1 / REQUESTS_A_SECOND[who.role]
     if until > now + BURST_SECONDS:
         raise HTTPException(429, "Too many requests at once. Wait a moment.", {"Retry-After": "1"})
-    booked[key] = until
+    spent[key] = until
 
 
 def _unknown() -> HTTPException:

@@ -39,9 +39,9 @@ def rulesets() -> list[tuple[str, Ruleset]]:
 def listing(request: Request) -> dict[str, Any]:
     """The campaigns on this computer and the games that a new one could use. It opens files: keep it off the loop."""
     table = host(request)
-    paths = dict.fromkeys([table.path, *table.shelf.paths()])
+    paths = dict.fromkeys([table.path, *table.recent.paths()])
     return {
-        "campaigns": [table.shelf.describe(path) | {"current": path == table.path} for path in paths],
+        "campaigns": [table.recent.describe(path) | {"current": path == table.path} for path in paths],
         "games": [{"name": it.name, "title": title, "demo": it.demo() is not None} for title, it in rulesets()],
     }
 
@@ -54,16 +54,16 @@ async def start(request: Request) -> Response:
     table, form = host(request), await read_form(request, Starting)
     choose(form.rules, form.options, files=False)  # refuses a path
     if form.demo:
-        path = await asyncio.to_thread(table.shelf.start_demo, form.rules)
+        path = await asyncio.to_thread(table.recent.start_demo, form.rules)
     else:
-        path = await asyncio.to_thread(table.shelf.start, form.title.strip(), form.rules, form.options)
+        path = await asyncio.to_thread(table.recent.start, form.title.strip(), form.rules, form.options)
     await table.switch(path)
     return await show(request)
 
 
 async def switch(request: Request) -> Response:
     table, form = host(request), await read_form(request, Opening)
-    path = await asyncio.to_thread(table.shelf.find, form.id)
+    path = await asyncio.to_thread(table.recent.find, form.id)
     if path != table.path:
         await table.switch(path)
     return await show(request)

@@ -11,12 +11,12 @@ from rulewright.common.errors import StorageError
 from rulewright.table import Campaign
 from rulewright.web.feed import RELOAD, Feed
 from rulewright.web.network import Network
-from rulewright.web.recent_campaigns import Shelf
+from rulewright.web.recent_campaigns import RecentCampaigns
 from rulewright.web.seats import Seats
 from rulewright.web.workers import Workers
 
-TURN_SECONDS = 0.002
-MOST_TURNS_GIVEN = 50
+PAGE_WAIT_SECONDS = 0.002
+MAX_PAGE_WAITS = 50
 """So that pages are still drawn while a script keeps the campaign busy."""
 
 T = TypeVar("T")
@@ -29,18 +29,18 @@ class Host:
     seats: Seats
     _campaign: Campaign
 
-    def __init__(self, path: Path, shelf: Shelf, network: Network, gm_token: str) -> None:
-        self.shelf = shelf
+    def __init__(self, path: Path | None, recent: RecentCampaigns, network: Network) -> None:
+        self.recent = recent
         self.network = network
-        self.gm_token = gm_token
+        self.gm_token = recent.gm_token()
         self.workers = Workers()
         self.feed = Feed(self.run)
-        self.booked: dict[object, float] = {}
-        """For the rate limit: until when each visitor's requests have used up their share."""
-        self._lookers = asyncio.Lock()
+        self.rate_limits: dict[object, float] = {}
+        """For each visitor, the time up to which her allowance of requests is spent."""
+        self._drawing = asyncio.Lock()
         self._under_way = 0
         self._thread = ThreadPoolExecutor(1, "campaign")
-        self._open(path)
+        self._open(path or recent.last_played())
 
     @property
     def id(self) -> str:
@@ -66,13 +66,13 @@ class Host:
         finally:
             self._under_way -= 1
 
-    async def look(self, function: Callable[[Campaign], T]) -> T:
-        """`run`, for what only draws a page. These go one at a time, and give way to rolls and their events."""
-        async with self._lookers:
-            for _ in range(MOST_TURNS_GIVEN):
+    async def run_for_page(self, function: Callable[[Campaign], T]) -> T:
+        """`run` at a lower priority: pages are drawn one at a time, after any waiting rolls and their events."""
+        async with self._drawing:
+            for _ in range(MAX_PAGE_WAITS):
                 if not (self._under_way or self.feed.busy):
                     break
-                await asyncio.sleep(TURN_SECONDS)
+                await asyncio.sleep(PAGE_WAIT_SECONDS)
             return await self.run(function)
 
     async def switch(self, path: Path) -> None:
@@ -88,8 +88,8 @@ class Host:
         await self.run(swap)
 
     def without_paths(self, message: str) -> str:
-        """A message with no word of how this machine's folders are named."""
-        for folder in (self.shelf.campaigns, self.path.parent):
+        """A message with this machine's folders taken out of its file names."""
+        for folder in (self.recent.folder, self.path.parent):
             if folder != folder.parent:
                 message = message.replace(str(folder / "_")[:-1], "")
         return message
@@ -107,4 +107,4 @@ class Host:
             campaign.close()
             raise
         self._campaign, self.seats, self.path = campaign, seats, path
-        self.shelf.note_played(self.path)
+        self.recent.note_played(self.path)

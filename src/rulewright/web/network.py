@@ -17,14 +17,14 @@ from rulewright.common.errors import Invalid, NotAllowed
 LOOPBACK = "127.0.0.1"
 MAX_HEAD_BYTES = 500_000
 """The lab keeps a whole question in its URL."""
-LAST_WORDS_SECONDS = 0.3
-"""How long replies in flight get to finish when a door closes."""
+CLOSING_SECONDS = 0.3
+"""How long replies in flight get to finish when a listener closes."""
 
 
-class Door(uvicorn.Server):
+class Listener(uvicorn.Server):
     """One listening socket, which can be closed without stopping the process."""
 
-    def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
+    def __init__(self, app: ASGIApp, bound: socket.socket) -> None:
         # There is no access log, because links hold tokens.
         config = uvicorn.Config(
             app,
@@ -39,43 +39,43 @@ class Door(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
-        self._serving = asyncio.create_task(self.serve([listener]))
+        self._serving = asyncio.create_task(self.serve([bound]))
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Ctrl-C is for the whole table to handle."""
+        """`Server` handles Ctrl-C, for all the listeners."""
         yield
 
     async def close(self) -> None:
         self.should_exit = True
-        await asyncio.wait([self._serving], timeout=LAST_WORDS_SECONDS)
+        await asyncio.wait([self._serving], timeout=CLOSING_SECONDS)
         for connection in list(self.server_state.connections):
             connection.transport.abort()
         await self._serving
 
 
 class Network:
-    """The table's doors. Making one takes the port, so that a busy port fails before anything else is done."""
+    """The table's listeners. Making one takes the port, so that a busy port fails before anything else is done."""
 
     def __init__(self, port: int, addresses: Sequence[str] = (), names: Sequence[str] = ()) -> None:
-        self._home = _listen(LOOPBACK, port)
+        self._loopback = _listen(LOOPBACK, port)
         self._chosen = addresses
-        self._doors: dict[str, Door] = {}
-        self.port: int = self._home.getsockname()[1]
+        self._listeners: dict[str, Listener] = {}
+        self.port: int = self._loopback.getsockname()[1]
         machine = socket.gethostname().lower()
         self.names = {"localhost", machine, f"{machine.partition('.')[0]}.local", *map(str.lower, names)}
 
     @property
     def lan(self) -> list[str]:
         """The addresses that phones can reach now, the likeliest first."""
-        return [address for address in self._doors if address != LOOPBACK]
+        return [address for address in self._listeners if address != LOOPBACK]
 
     def link(self, token: str, address: str = LOOPBACK) -> str:
         return f"http://{address}:{self.port}/enter/{quote(token, safe='')}"
 
     def start(self, app: ASGIApp) -> None:
         self._app = app
-        self._doors[LOOPBACK] = Door(app, self._home)
+        self._listeners[LOOPBACK] = Listener(app, self._loopback)
 
     async def open_lan(self) -> None:
         """Listen on the addresses that the machine has now, which may not be those it had an hour ago."""
@@ -86,19 +86,19 @@ class Network:
         )
         for address in addresses:
             try:
-                if address not in self._doors:
-                    self._doors[address] = Door(self._app, _listen(address, self.port))
+                if address not in self._listeners:
+                    self._listeners[address] = Listener(self._app, _listen(address, self.port))
             except Invalid as error:
                 problem = error
         if not self.lan:
             raise problem
 
     async def close_lan(self, keep: Sequence[str] = ()) -> None:
-        await asyncio.gather(*[self._doors.pop(address).close() for address in self.lan if address not in keep])
+        await asyncio.gather(*[self._listeners.pop(each).close() for each in self.lan if each not in keep])
 
     async def close(self) -> None:
-        await asyncio.gather(*[door.close() for door in self._doors.values()])
-        self._home.close()
+        await asyncio.gather(*[each.close() for each in self._listeners.values()])
+        self._loopback.close()
 
 
 def lan_addresses() -> list[str]:

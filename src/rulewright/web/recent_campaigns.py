@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
+
 from rulewright.catalog import game, games
 from rulewright.common.errors import Invalid, RulewrightError, StorageError
 from rulewright.common.words import id_from
@@ -15,16 +17,12 @@ SUFFIX = ".rulewright"
 MAX_RECENT = 50
 
 
-class Shelf:
-    """A folder of the user's. A table whose file was named still runs if the folder can't be written."""
+class RecentCampaigns:
+    """Kept in the user's data folder. A campaign named by its path is still served if that can't be written."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        from platformdirs import user_data_path
-
-        self.folder = (
-            folder or Path(os.environ.get("RULEWRIGHT_HOME") or user_data_path("rulewright", False))
-        ).resolve()
-        self.campaigns = self.folder / "campaigns"
+    def __init__(self) -> None:
+        self.home = Path(os.environ.get("RULEWRIGHT_HOME") or user_data_path("rulewright", False)).resolve()
+        self.folder = self.home / "campaigns"
 
     def gm_token(self) -> str:
         """The same one every time, so that the GM's browser and bookmark outlive a restart."""
@@ -34,14 +32,14 @@ class Shelf:
         return token
 
     def paths(self) -> list[Path]:
-        """Every campaign at hand, the last played first."""
+        """Every known campaign, the last played first."""
         recent = map(Path, self._read("recent").splitlines())
-        return [path for path in dict.fromkeys([*recent, *sorted(self.campaigns.glob(f"*{SUFFIX}"))]) if path.is_file()]
+        return [path for path in dict.fromkeys([*recent, *sorted(self.folder.glob(f"*{SUFFIX}"))]) if path.is_file()]
 
     def note_played(self, path: Path) -> None:
         self._write("recent", "\n".join(map(str, [*dict.fromkeys([path, *self.paths()])][:MAX_RECENT])))
 
-    def usual(self) -> Path:
+    def last_played(self) -> Path:
         """The last campaign played that still opens. The first time, every game's demo is made."""
         for path in self.paths():
             if not self.describe(path)["problem"]:
@@ -63,10 +61,10 @@ class Shelf:
     def new_path(self, title: str) -> Path:
         """A free place for a campaign. Only a title's letters and digits reach the file's name."""
         try:
-            self.campaigns.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise StorageError(f"Can't make the campaigns' folder: {error.strerror}. Set RULEWRIGHT_HOME.") from None
-        return self.campaigns / (id_from(title[:40], {path.stem for path in self.campaigns.iterdir()}) + SUFFIX)
+        return self.folder / (id_from(title[:40], {path.stem for path in self.folder.iterdir()}) + SUFFIX)
 
     def find(self, id: str) -> Path:
         for path in self.paths():
@@ -85,17 +83,17 @@ class Shelf:
 
     def _read(self, name: str) -> str:
         try:
-            return (self.folder / name).read_text(encoding="utf-8", errors="surrogateescape")
+            return (self.home / name).read_text(encoding="utf-8", errors="surrogateescape")
         except OSError:
             return ""
 
     def _write(self, name: str, text: str) -> None:
         with suppress(OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            draft = self.folder / f"{name}.{new_token()}"
+            self.home.mkdir(parents=True, exist_ok=True)
+            draft = self.home / f"{name}.{new_token()}"
             draft.touch(mode=0o600)
             draft.write_text(text, encoding="utf-8", errors="surrogateescape")
-            draft.replace(self.folder / name)
+            draft.replace(self.home / name)
 
 
 def _id(path: Path) -> str:

@@ -9,31 +9,23 @@ from pathlib import Path
 from rulewright.web.app import make_app
 from rulewright.web.host import Host
 from rulewright.web.network import Network
-from rulewright.web.recent_campaigns import Shelf
+from rulewright.web.recent_campaigns import RecentCampaigns
 
 
 class Server:
     """Making one takes the port and opens the campaign: the last one played, if none is named."""
 
     def __init__(
-        self,
-        path: Path | None,
-        port: int,
-        *,
-        lan: bool = False,
-        addresses: Sequence[str] = (),
-        names: Sequence[str] = (),
-        shelf: Shelf | None = None,
+        self, path: Path | None, port: int, lan: bool = False, addresses: Sequence[str] = (), names: Sequence[str] = ()
     ) -> None:
-        shelf = shelf or Shelf()
         network = Network(port, addresses, names)
-        self.host = Host(path or shelf.usual(), shelf, network, shelf.gm_token())
+        self.host = Host(path, RecentCampaigns(), network)
         self.gm_link = network.link(self.host.gm_token)
         self._lan = lan
         self._stopping = asyncio.Event()
 
     async def serve(self, ready: Callable[[], object]) -> None:
-        """Serve until `stop`, calling `ready` once the doors are open."""
+        """Serve until `stop`, calling `ready` once it is listening."""
         host = self.host
         self._loop = asyncio.get_running_loop()
         host.network.start(make_app(host))

@@ -31,13 +31,13 @@ class Workers:
     def __init__(self) -> None:
         self._all: set[_Worker] = set()
         self._idle: list[_Worker] = []
-        self._room = asyncio.Semaphore(MAX_WORKERS)
-        self._share: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(MAX_WORKERS_EACH))
+        self._slots = asyncio.Semaphore(MAX_WORKERS)
+        self._slots_each = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(MAX_WORKERS_EACH))
         self._waiters = ThreadPoolExecutor(MAX_WORKERS * 2, "worker")
 
     async def run(self, job: Callable[[Progress], T], asker: str, on_progress: Progress | None = None) -> T:
         """The result of a picklable job. It is given a function to call with its progress, which is passed on."""
-        async with self._share[asker], self._room:
+        async with self._slots_each[asker], self._slots:
             worker = self._take()
             try:
                 async with asyncio.timeout(MAX_SECONDS):
@@ -74,14 +74,14 @@ class Workers:
     async def _finish(self, worker: "_Worker", job: Any, on_progress: Progress | None) -> tuple[str, Any]:
         loop = asyncio.get_running_loop()
 
-        def converse() -> tuple[str, Any]:
+        def exchange() -> tuple[str, Any]:
             worker.pipe.send(job)
             while (message := worker.pipe.recv())[0] == "progress":
                 if on_progress is not None:
                     loop.call_soon_threadsafe(on_progress, *message[1])
             return message[0], message[1]
 
-        return await loop.run_in_executor(self._waiters, converse)
+        return await loop.run_in_executor(self._waiters, exchange)
 
 
 class _Worker:
@@ -103,7 +103,7 @@ def _work(pipe: Any) -> None:
             pipe.send(("progress", progress))
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears Ctrl-C too, and ends its workers
-    threading.Thread(target=_leave_with_server, daemon=True).start()
+    threading.Thread(target=_exit_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(5)
     while True:
@@ -122,7 +122,7 @@ def _work(pipe: Any) -> None:
             pipe.send(("error", RuntimeError(f"A worker failed:\n{traceback.format_exc()}")))
 
 
-def _leave_with_server() -> None:
+def _exit_with_server() -> None:
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(0)
