@@ -1,10 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check
 ARGS ?=
 FUZZ_SECONDS ?= 180
-BENCH_PYTHON ?= $(shell for each in python3.15 python3.14 python3.13 python3.12 $(PYTHON); do $$each -c '' 2>/dev/null && echo $$each && break; done)
 
-.PHONY: run play test bench soak mutants fuzz
+# icepool needs Python 3.12 or newer. Take the newest on the path or among pyenv's.
+PYENV_ROOT ?= $(HOME)/.pyenv
+BENCH_PYTHONS = $(foreach each,3.15 3.14 3.13 3.12,python$(each) $(wildcard $(PYENV_ROOT)/versions/$(each).*/bin/python))
+BENCH_PYTHON ?= $(shell for each in $(BENCH_PYTHONS) $(PYTHON); do $$each -c '' 2>/dev/null && echo $$each && break; done)
+
+# Without bytecode, every command compiles Rulewright before it starts.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run play test lint suite bench soak mutants fuzz
 
 run: .venv/installed
 	@$(BIN)/rulewright serve $(ARGS)
@@ -14,12 +22,17 @@ play: .venv/installed
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/rulewright demo lf2 --play; else $(BIN)/rulewright demo --scenes; fi
 
 test: .venv/installed-dev
-	$(BIN)/python scripts/find_browser.py
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 lint suite
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto --dist loadfile -q
+	$(BIN)/mypy
+
+suite: .venv/installed-dev
+	$(BIN)/python scripts/find_browser.py
+	$(BIN)/pytest -n auto --dist worksteal -q $(ARGS)
 
 # Every benchmark runs, even after one misses its target.
 bench: .venv/installed .venv-bench/installed
@@ -30,26 +43,26 @@ soak: .venv/installed-dev
 	RULEWRIGHT_KILLS=300 $(BIN)/pytest -q tests/store/test_kills.py
 
 mutants: .venv/installed-dev
-	$(BIN)/python -m pip install --quiet mutmut==3.10.0
+	$(BIN)/python $(INSTALL) mutmut==3.10.0
 	$(BIN)/python scripts/mutate.py
 
 fuzz: .venv/installed-dev
-	$(BIN)/python -m pip install --quiet atheris==3.0.0
+	$(BIN)/python $(INSTALL) atheris==3.0.0
 	for target in notation conditions requests importers; do \
 		$(BIN)/python scripts/fuzz.py $$target -max_total_time=$(FUZZ_SECONDS) || exit; done
 
 .venv/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Rulewright needs Python 3.11 or newer: make PYTHON=python3.11')"
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python $(INSTALL) --editable .
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/python $(INSTALL) --editable ".[dev]"
 	@touch $@
 
 .venv-bench/installed: pyproject.toml
 	@$(BENCH_PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 12) and 'icepool needs Python 3.12 or newer: make bench BENCH_PYTHON=/path/to/python3.12')"
 	$(BENCH_PYTHON) -m venv .venv-bench
-	.venv-bench/bin/python -m pip install --quiet --disable-pip-version-check --editable . "icepool>=2.2.2"
+	.venv-bench/bin/python $(INSTALL) --editable . "icepool>=2.2.2" stormpy
 	@touch $@

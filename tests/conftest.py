@@ -2,10 +2,17 @@
 
 import asyncio
 import json
+import os
+import socket
 import threading
 from contextlib import contextmanager
 
 import pytest
+
+# Tests start hundreds of processes. Without bytecode, each would spend most of its time compiling Rulewright.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Each process would also start a BLAS thread for every core, and the cores are already busy with other tests.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +20,16 @@ def own_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's real campaigns."""
     monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("RULEWRIGHT_GM_TOKEN", raising=False)
+
+
+@pytest.fixture
+def second_address():
+    """The loopback address that stands for the local network. macOS has it only once it is added."""
+    try:
+        socket.create_server((LiveServer.LAN, 0)).close()
+    except OSError:
+        pytest.skip(f"This test needs: sudo ifconfig lo0 alias {LiveServer.LAN}")
+    return LiveServer.LAN
 
 
 class LiveServer:

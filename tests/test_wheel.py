@@ -1,15 +1,19 @@
-"""The wheel, installed in a clean venv outside the checkout, has all that the demo, a chart and the table need."""
+"""The wheel runs the demo, a chart and the table, in a venv with only its declared dependencies."""
 
 import os
 import re
+import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"LC_ALL": "C", "PYTHONUTF8": "0"}
@@ -21,16 +25,32 @@ def run(*command, **options):
     return done.stdout
 
 
+def copy_dependencies(package, site):
+    """Copying them from this environment, with their bytecode, is many times quicker than installing them again."""
+    for wanted in map(Requirement, package.requires or ()):
+        needed = wanted.marker is None or wanted.marker.evaluate({"extra": ""})
+        if needed and not list(distributions(name=wanted.name, path=[str(site)])):
+            found = distribution(wanted.name)
+            for name in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
+                source = found.locate_file(name)
+                (shutil.copytree if source.is_dir() else shutil.copy2)(source, site / name)
+            copy_dependencies(found, site)
+
+
 @pytest.fixture(scope="module")
 def command(tmp_path_factory):
     """RULEWRIGHT_INSTALL names something else to install, such as a git+file:// URL."""
     folder = tmp_path_factory.mktemp("installed")
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT)
     venv.create(folder / "venv")
-    scripts = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    paths = sysconfig.get_paths("venv", {"base": folder / "venv", "platbase": folder / "venv"})
+    pip = [sys.executable, "-m", "pip", "--python", folder / "venv"]
     wanted = os.environ.get("RULEWRIGHT_INSTALL") or next(folder.glob("*.whl"))
-    run(sys.executable, "-m", "pip", "--python", folder / "venv", "install", "--quiet", "--no-compile", wanted)
-    return scripts / "rulewright"
+    run(*pip, "install", "--quiet", "--no-compile", "--no-deps", wanted)
+    [installed] = distributions(path=[paths["purelib"]])
+    copy_dependencies(installed, Path(paths["purelib"]))
+    run(*pip, "check")
+    return Path(paths["scripts"], "rulewright")
 
 
 def test_the_demo_and_a_chart(command, tmp_path):

@@ -8,14 +8,35 @@ permissions:
   contents: read
 
 jobs:
-  test:
+  # Lint and the whole suite, with the browsers and the wheel, on the oldest Python.
+  everything:
     runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make test
+
+  # The rest of the suite, on the other systems and the newest Python.
+  suite:
     strategy:
+      fail-fast: false
       matrix:
-        python: ["3.11", "3.15"]
+        include:
+          - { os: ubuntu-latest, python: "3.15" }
+          - { os: windows-latest, python: "3.13" }
+          - { os: macos-latest, python: "3.13" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: make test
+      - name: Add the loopback address that stands for the local network
+        if: runner.os == 'macOS'
+        run: sudo ifconfig lo0 alias 127.0.0.2 up
+      - run: python -m pip install --editable ".[dev]"
+      - run: python -m pytest -n auto --dist worksteal -q --ignore=tests/browser --ignore=tests/test_wheel.py

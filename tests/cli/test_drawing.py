@@ -116,7 +116,7 @@ def test_plain_commands_import_nothing_heavy(kids, words):
 
 
 @pytest.mark.parametrize("line", ["serve --lan --address 127.0.0.2", "lab"])
-def test_the_links_to_the_table_print_in_colour(kids, monkeypatch, line):
+def test_the_links_to_the_table_print_in_colour(kids, monkeypatch, second_address, line):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
 

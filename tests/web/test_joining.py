@@ -1,6 +1,5 @@
 """Getting a seat, getting it back, and losing it."""
 
-import socket
 from types import SimpleNamespace
 
 import httpx
@@ -74,13 +73,8 @@ def test_a_new_invitation_stops_the_old_one_and_keeps_the_players(serve):
     assert player.post("/api", json=SHOW).status_code == 200
 
 
-def test_phones_can_connect_only_while_the_gm_lets_them(serve):
+def test_phones_can_connect_only_while_the_gm_lets_them(serve, second_address):
     table = serve()
-    with socket.socket() as probe:
-        try:
-            probe.bind((table.LAN, 0))
-        except OSError:
-            pytest.skip("This system has only one loopback address.")
     phone, page = table.client(), f"http://{table.LAN}:{table.port}/api/join"
     for _ in range(2):
         with pytest.raises(httpx.TransportError):
