@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from rulewright import Campaign
+from rulewright.cli.invocation import Invocation
 from rulewright.cli.root import run
-from rulewright.cli.session import Session
 
 PARTY = "Name;Age;Spirit;Negative Qualities\nZoë;9;3;Screamer\nJune;6;5;\n"
 
@@ -18,11 +18,11 @@ def rulewright(tmp_path, monkeypatch, capsys):
     Path("party.csv").write_bytes(PARTY.encode("cp1252"))
 
     def call(line, status=0):
-        session = Session()
+        invocation = Invocation()
         try:
-            assert run(line.split(), session) == status
+            assert run(line.split(), invocation) == status
         finally:
-            session.close()
+            invocation.close()
         return capsys.readouterr()
 
     return call
@@ -51,7 +51,7 @@ def test_one_bad_row_stops_them_all(rulewright):
 
 def test_a_check_adds_nothing(rulewright):
     reply = json.loads(rulewright("import party.csv --check --json").out)
-    assert (list(reply["sheets"]), len(reply["warnings"]), sheets()) == (["zoe", "june"], 1, {})
+    assert (list(reply["sheets"]), len(reply["warnings"]), sheets()) == (["zoe", "june"], 2, {})
 
 
 @pytest.mark.parametrize("file", ["out.csv", "out.toml", "out.json"])

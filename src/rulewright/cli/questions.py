@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from rulewright.cli.actions import flagged, input_options
-from rulewright.cli.moves import place, read_move
+from rulewright.cli.action_command import flagged, input_options
+from rulewright.cli.action_inputs import place, read_move
+from rulewright.cli.assignments import read_assignments, read_value
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
-from rulewright.cli.values import read_assignments, read_number, read_value, split_list
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.core.fields import Field
@@ -18,6 +18,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
+from rulewright.core.typed import read_number, split_list
 
 Json = dict[str, Any]
 
