@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rulewright.catalog import load_variants
-from rulewright.protocol import answer
-from rulewright.reports.answers import MEAN, Answer
-from rulewright.reports.blocks import Block, Heading, Paragraph, Table
+from rulewright.odds.evaluation import evaluate
+from rulewright.protocol.odds import compare, look_up
+from rulewright.reports import results
+from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph
 from rulewright.reports.charts import Chart, Series, draw
-from rulewright.reports.report import Report
+from rulewright.reports.figures import MEAN
 from rulewright.reports.writing import as_markdown
 
 ROOT = Path(__file__).parents[1]
@@ -43,19 +45,17 @@ def swept(title: str, steps: list[Any], over: dict[str, Any], *, chart: bool = F
     """One question of both editions as a table, and perhaps a chart. `over` gives the values of each field."""
     axes = [{"vary": name, "values": list(values)} for name, values in over.items()]
     question = {"sheets": KIDS, "steps": steps, "over": axes, "measure": PASSES, **asked}
-    reply = answer({**question, "op": "compare", "sides": EDITIONS})
-    for side in reply["sides"]:
-        for axis in side["over"]:
-            axis["vary"] = axis["vary"].removeprefix("kid.").replace(".", "'s ").capitalize()
-    report = Report(question, reply, asked.get("measure", "").removeprefix("kid.").title())
-    table = next(block for block in report.blocks() if isinstance(block, Table))
+    result = evaluate(look_up(compare.read({**question, "sides": EDITIONS})))
+    named = {name.removeprefix("kid.").replace(".", "'s ").capitalize(): it for name, it in result.axes.items()}
+    result, measure = replace(result, axes=named), asked.get("measure", "").removeprefix("kid.").title()
+    table = next(block for block in results.blocks(result, measure=measure) if isinstance(block, DataTable))
     first, *columns = table.headings
     if len(axes) == 2:
-        columns = [f"{reply['sides'][0]['over'][1]['vary']} {column}" for column in columns]
+        columns = [f"{list(named)[1]} {column}" for column in columns]
     yield Heading(title)
-    yield Table([first, *columns], table.rows)
+    yield DataTable([first, *columns], table.rows)
     if chart:
-        yield report.chart(title)
+        yield results.chart(result, title, measure=measure)
 
 
 def quizzes_and_tests() -> Iterator[Block]:
@@ -135,12 +135,14 @@ def by_primal(title: str, measure: str, **args: Any) -> Iterator[Block]:
     primals, steps, rows = range(1, 5), [{"action": "react", "args": {"target": "mob", **args}}], []
     for primal in primals:
         sheets = {"mob": {"kind": "mob", "members": [{"count": 5, "primal": primal, "max_health": 4}]}}
-        reply = answer({"op": "compare", "sides": sides, "sheets": sheets, "steps": steps, "measure": measure})
-        rows.append([Answer(side) for side in reply["sides"]])
+        query = compare.read({"sides": sides, "sheets": sheets, "steps": steps, "measure": measure})
+        rows.append([side.odds for side in evaluate(look_up(query)).answers])
     labels = [side["label"] for side in sides]
     yield Heading(title)
-    yield Table(["Primal", *labels], [[str(at), *map(MEAN.text, row)] for at, row in zip(primals, rows, strict=True)])
-    series = [Series(label, [float(row[at].chances.mean) for row in rows]) for at, label in enumerate(labels)]
+    yield DataTable(
+        ["Primal", *labels], [[str(at), *map(MEAN.text, row)] for at, row in zip(primals, rows, strict=True)]
+    )
+    series = [Series(label, [float(row[at].mean) for row in rows]) for at, label in enumerate(labels)]
     yield Chart(title, list(primals), series, "Primal", "Mean", chances=False)
 
 

@@ -13,6 +13,7 @@ from rulewright import Ruleset, protocol
 from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
 from rulewright.core.hints import fields_of
+from rulewright.protocol import odds
 from rulewright.protocol.operations import Operations
 from rulewright.web.app import all_routes
 
@@ -103,12 +104,15 @@ def field_paths(fields, inside=()):
 
 def operations():
     """Any module of the protocol may register operations. Questions of odds work with or without a campaign."""
-    places = {"stateless": "alone", "odds": "anywhere"}
+    places = {"stateless": "alone"}
     for module in pkgutil.iter_modules(protocol.__path__):
         for registry in vars(import_module(f"{protocol.__name__}.{module.name}")).values():
             for name, operation in registry.items() if isinstance(registry, Operations) else ():
                 place = places.get(operation.function.__module__.rpartition(".")[2], "in a campaign")
                 yield from (f"op {name} {place}: {path}" for path in ("op", *field_paths(operation.fields)))
+    for name, operation in odds.OPERATIONS.items():
+        fields = operation.fields | (odds.NOTATION if name == "odds" else {})
+        yield from (f"op {name} anywhere: {path}" for path in ("op", *field_paths(fields)))
 
 
 def surface():

@@ -132,8 +132,8 @@ def test_too_big_falls_back_unless_a_method_is_named(cli, monkeypatch):
     monkeypatch.setattr("rulewright.cli.progress.PATIENCE", 0)
     ran = cli.run("odds 20000d6")
     assert "Ctrl-C stops" in ran.err
-    assert "by floating point" in ran.err
-    assert "within 1.0e-09" in ran.out
+    assert "it is an estimate" in ran.err
+    assert "floating point: each chance is within 1.0e-09" in ran.out
     assert "float" in cli.fails("odds 20000d6 --method exact")
 
 
@@ -141,7 +141,7 @@ def test_ctrl_c_stops_the_work(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("rulewright.cli.progress.Asker._progress", interrupt)
+    monkeypatch.setattr("rulewright.cli.progress.ProgressLine._show", interrupt)
     ran = cli.run("odds 2000d6")
     assert (ran.status, ran.out) == (130, "")
 

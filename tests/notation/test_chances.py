@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig, notation
 from rulewright.dice.rollers import Roller
-from rulewright.odds import notation as asking
+from rulewright.protocol.odds import odds
 
 
 class EveryFace(Roller):
@@ -117,7 +117,7 @@ def test_big_pools_agree_with_other_ways_of_working():
     ],
 )
 def test_measures(measure, expected):
-    assert asking.answer({"notation": "d4", "measure": measure})["distribution"] == expected
+    assert odds({"notation": "d4", "measure": measure})["distribution"] == expected
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_measures(measure, expected):
 )
 def test_bad_requests(fields):
     with pytest.raises(Invalid):
-        asking.answer({"notation": "d6"} | fields)
+        odds({"notation": "d6"} | fields)
 
 
 @pytest.mark.parametrize(
@@ -142,11 +142,11 @@ def test_bad_requests(fields):
 )
 def test_too_big(text):
     with pytest.raises(TooBig, match="simulate"):
-        asking.answer({"notation": text})
+        odds({"notation": text})
 
 
 def test_floats_reach_past_exact_odds():
-    reply = asking.answer({"notation": "20000d6", "method": "float"})
+    reply = odds({"notation": "20000d6", "method": "float"})
     assert not reply["exact"]
     assert float(reply["mean"]) == pytest.approx(70_000, rel=1e-10)
 
@@ -154,7 +154,7 @@ def test_floats_reach_past_exact_odds():
 @pytest.mark.parametrize("method", [{"method": "float"}, {"method": "simulate", "seed": 3, "trials": 2_000}])
 def test_an_estimate_is_within_its_stated_error(method):
     request = {"notation": "30d6+4d6kh3 > 115"}
-    reply = asking.answer(request | method)
+    reply = odds(request | method)
     assert not reply["exact"]
-    assert abs(float(reply["mean"]) - Fraction(asking.answer(request)["mean"])) < float(reply["error_bound"]) < 0.05
-    assert reply == asking.answer(request | method)
+    assert abs(float(reply["mean"]) - Fraction(odds(request)["mean"])) < float(reply["error_bound"]) < 0.05
+    assert reply == odds(request | method)

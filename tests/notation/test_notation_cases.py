@@ -7,7 +7,7 @@ import pytest
 
 from rulewright import RulewrightError, notation
 from rulewright.dice.rollers import Entered
-from rulewright.odds import notation as asking
+from rulewright.protocol.odds import odds
 
 LINES = (Path(__file__).parents[1] / "cases" / "notation.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]
@@ -15,7 +15,7 @@ CASES = [json.loads(line) for line in LINES]
 
 def answer(op, **request):
     if op == "odds":
-        return asking.answer(request)
+        return odds(request)
     dice = Entered(request.get("dice", []))
     outcome = notation.roll(request["notation"], dice)
     dice.finish()

@@ -11,8 +11,7 @@ from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
 from rulewright.common.words import id_from
 from rulewright.core.actions import Action
-from rulewright.core.fields import Flag, Number, Word, read_all
-from rulewright.core.hints import fields_of
+from rulewright.core.fields import Flag, Number, Word
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
@@ -20,8 +19,8 @@ from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
 from rulewright.odds.branching import PartlyRolled
 from rulewright.odds.engine import answer
-from rulewright.odds.query import Method, Query, Step, read_query
 from rulewright.odds.evaluation import evaluate
+from rulewright.odds.query import Method, Query, Step, read_query
 
 PREVIEW_WORK = 40_000
 
@@ -34,7 +33,9 @@ class BoundStep(Struct, frozen=True):
     sheets: tuple[Sheet, ...]
 
 
-def step(action: Callable[..., Any], /, *args: Any, when: str | None = None, repeat: int = 1, **kwargs: Any) -> BoundStep:
+def step(
+    action: Callable[..., Any], /, *args: Any, when: str | None = None, repeat: int = 1, **kwargs: Any
+) -> BoundStep:
     """A step of a forecast, written like the call itself: `step(rules.climb, ann, height=2)`."""
     rules, described = getattr(action, "__self__", None), getattr(action, "action", None)
     if not isinstance(rules, Ruleset) or not isinstance(described, Action):

@@ -10,10 +10,10 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
 from rulewright.dice import estimates, tree
 from rulewright.dice.chances import chances
+from rulewright.dice.distribution import Distribution
 from rulewright.dice.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.reading import reading
 from rulewright.dice.weights import Arithmetic, Weights
-from rulewright.dice.distribution import Distribution
 from rulewright.odds import conditions
 from rulewright.odds.answers import Odds
 from rulewright.odds.engine import sampled
@@ -43,7 +43,9 @@ def distribution(notation: tree.Notation, explode_limit: int) -> Distribution:
 
 def roll_odds(query: Query, progress: Progress | None = None) -> tuple[Odds, RollText]:
     """The odds of a query's `notation`, and how it was read."""
-    notation, explode_limit = read(query.notation, EXPLODE_LIMIT if query.explode_limit is None else query.explode_limit)
+    notation, explode_limit = read(
+        query.notation, EXPLODE_LIMIT if query.explode_limit is None else query.explode_limit
+    )
     measure, method = parse_measure("total" if query.measure is None else query.measure), query.method
     of_number(measure)  # a bad measure is refused before any work
     seed = 0 if query.seed is None else query.seed

@@ -1,22 +1,20 @@
 """What a sweep varies: the values along each axis, and the query at each of them."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import product
 from math import prod
 from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.common.budget import Budget
-from rulewright.common.errors import BadValue, Endless, Invalid, TooBig
+from rulewright.common.errors import BadValue, Invalid, TooBig
 from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.fields import Field, ListOf, Number, Text, read_all, read_at
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.odds.query import Query
 from rulewright.odds.result import Axes
 from rulewright.odds.setting import all_sheets, sheet_fields
-from rulewright.odds.query import Query
 
 MAX_CELLS = 2_500
 
@@ -69,7 +67,9 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
     inputs = [rules.action(step.action).inputs for step in query.steps]
     if owner in sheets:
         sheet = query.sheets.get(owner, {})
-        return replace(query, sheets=query.sheets | {owner: {**sheet, field: value} if isinstance(sheet, Mapping) else sheet})
+        return replace(
+            query, sheets=query.sheets | {owner: {**sheet, field: value} if isinstance(sheet, Mapping) else sheet}
+        )
     if name == "repeat":
         return replace(query, repeat=read_at(name, fields_of(Query)[name], value))
     if owner in ("", "args") and any(field in takes for takes in inputs):

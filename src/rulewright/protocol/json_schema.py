@@ -7,7 +7,6 @@ from rulewright.core import fields
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
-from rulewright.protocol.dispatch import QUESTIONS
 from rulewright.protocol.in_campaign import OPERATIONS
 
 Schema = dict[str, Any]
@@ -27,9 +26,7 @@ def schema(rules: Ruleset) -> Schema:
         if name in ("play", "ask"):
             request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in rules.actions()]
         requests.append(request)
-    requests.append(
-        {"description": "A question of odds.", "properties": {"op": {"enum": QUESTIONS}}, "required": ["op"]}
-    )
+    requests += _questions()
     actions = {}
     for name, action in rules.actions().items():
         args = _object(action.inputs)
@@ -42,6 +39,18 @@ def schema(rules: Ruleset) -> Schema:
         "oneOf": requests,
         "$defs": actions,
     }
+
+
+def _questions() -> list[Schema]:
+    from rulewright.protocol import odds
+
+    requests = [_object(odds.NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}]
+    for name, operation in odds.OPERATIONS.items():
+        own = {key: field for key, field in operation.fields.items() if key not in odds.SETTING}
+        requests.append(_object(own, op={"const": name}, id={}) | {"description": operation.description})
+        if sides := requests[-1]["properties"].get("sides"):
+            sides["items"] = {"anyOf": [{"type": "string"}, sides["items"]]}
+    return [request | {"required": ["op", *request["required"]]} for request in requests]
 
 
 def _object(members: Mapping[str, Field], /, **more: Schema) -> Schema:

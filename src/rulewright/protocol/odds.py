@@ -30,11 +30,12 @@ SETTING = ("rules", "options", "sheets")
 
 _RULES = Text(name="rules", nullable=True, default=None)
 _SIDE = {name: field for name, field in fields_of(Side).items() if name != "notation"} | {"rules": _RULES}
-_FIELDS = fields_of(Query) | {
+FIELDS = {name: field for name, field in fields_of(Query).items() if name not in ("notation", "explode_limit")} | {
     "rules": _RULES,
-    "sides": ListOf(name="sides", item=Group(struct=Side, fields=_SIDE), low=2, high=MAX_SIDES),
+    "sides": ListOf(name="sides", item=Group(struct=Side, fields=_SIDE), low=2, high=MAX_SIDES, default=()),
 }
-NOTATION = {name: _FIELDS[name] for name in ("measure", "method", "trials", "explode_limit")} | {
+"""Every field of a query about a game, as it is written in JSON or TOML."""
+NOTATION = {name: fields_of(Query)[name] for name in ("measure", "method", "trials", "explode_limit")} | {
     "notation": Field(name="notation"),
     "seed": Field(name="seed", default=None),  # the notation's simulator takes text too
 }
@@ -70,8 +71,8 @@ OPERATIONS: dict[str, QueryOperation] = {}
 
 
 def _register(name: str, description: str, required: tuple[str, ...] = (), optional: tuple[str, ...] = ()) -> Any:
-    absent = {"notation", "explode_limit", "records", "sides", "over"} - {*required, *optional}
-    fields = {key: field for key, field in _FIELDS.items() if key not in absent}
+    absent = {"records", "sides", "over"} - {*required, *optional}
+    fields = {key: field for key, field in FIELDS.items() if key not in absent}
     fields |= {key: replace(fields[key], default=REQUIRED) for key in ("steps", "measure", *required)}
     return OPERATIONS.setdefault(name, QueryOperation(name, description, fields))
 

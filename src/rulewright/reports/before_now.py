@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import Query, Side, read_query
 from rulewright.odds.result import Result
 from rulewright.reports import results
-from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, DataTable
+from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph
 from rulewright.reports.charts import Chart, Series
 from rulewright.reports.differences import Difference, differences, same_game
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
@@ -54,7 +53,9 @@ class Effect:
         figure = self.figure
         at = f" at {listed(map(str, self.at))}" if self.at else ""
         which = "" if figure is TRUE else f" ({figure.name if figure.chance else figure.name.lower()})"
-        moved = "see below" if self.changed and figure.gain(self.old, self.new) == 0 else figure.change(self.old, self.new)
+        moved = (
+            "see below" if self.changed and figure.gain(self.old, self.new) == 0 else figure.change(self.old, self.new)
+        )
         return [self.question.title + at + which, figure.text(self.old), figure.text(self.new), moved]
 
     @property

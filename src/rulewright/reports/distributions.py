@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from rulewright.dice.digits import fraction_text
 from rulewright.odds.answers import Odds
-from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, all_values, chance_text, figures, yes_or_no
-from rulewright.reports.blocks import Block, Paragraph, DataTable
+from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import MOST_BARS, Chart, Series
+from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, all_values, chance_text, figures, yes_or_no
 from rulewright.reports.numbers import change, number, one_in, value_text
 
 MOST_ROWS = 30

@@ -45,7 +45,9 @@ def blocks(result: Result, *, measure: str = "", fractions: bool = False, rows: 
 def chart(result: Result, title: str = "", *, measure: str = "") -> Chart:
     result, measure = readable(result, measure)
     title = title or result.query.notation or measure
-    return Sweep(measure, result).chart(title) if result.axes else distributions.chart(title, measure, _by_label(result))
+    return (
+        Sweep(measure, result).chart(title) if result.axes else distributions.chart(title, measure, _by_label(result))
+    )
 
 
 def as_csv(result: Result) -> str:

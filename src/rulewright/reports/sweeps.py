@@ -5,10 +5,10 @@ from typing import Any
 
 from rulewright.odds.answers import Odds
 from rulewright.odds.result import Result
-from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
-from rulewright.reports.blocks import Block, Paragraph, DataTable
+from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import Chart, Series
-from rulewright.reports.numbers import change, value_text
+from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
+from rulewright.reports.numbers import value_text
 
 MOST_FIGURES = 12
 
@@ -46,9 +46,7 @@ class Sweep:
         lone = not self.across and len(self.cells) == 1
         chances = [figure for figure in self.figures if figure.chance]
         drawn = chances[:MOST_FIGURES] if lone and chances else chances[-1:] or self.figures[:1]
-        seconds = (
-            [f"{self.across} {value_text(each)}" for each in self.axes[self.across]] if self.across else [""]
-        )
+        seconds = [f"{self.across} {value_text(each)}" for each in self.axes[self.across]] if self.across else [""]
         series = [
             Series(
                 figure.name if lone else ", ".join(filter(None, [label, second])),

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 
-from rulewright.reports.blocks import Block, Contrast, Heading, Paragraph, DataTable
+from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph
 from rulewright.reports.charts import Chart, inline_svg
 
 _LONGEST_BAR = 30

@@ -29,8 +29,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
     BEFORE and NOW are each a game, a house-rule file or a variant loaded with --load, with any options after it in the
     same word: "GAME OPTION=VALUE". The HTML page has charts, and needs no other file.
     """
-    from rulewright.cli.progress import Asker
-    from rulewright.protocol import answer
+    from rulewright.cli.progress import ProgressLine
     from rulewright.reports import writing
     from rulewright.reports.before_now import page
 
@@ -38,8 +37,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
     format = format or ("text" if printed else _BY_ENDING.get(file.suffix.lower()))
     if format is None:
         raise Invalid(f"The format of {file} is not clear. End its name in .txt, .md or .html, or give --format.")
-    with Asker(answer) as ask:
-        blocks = page(_version(before), _version(now), ask)
+    blocks = page(_version(before), _version(now), ProgressLine().evaluate)
     if printed and format == "text":
         print_blocks(blocks)
         return
@@ -48,7 +46,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
 
 
 def _version(word: str) -> RulesChoice:
-    from rulewright.cli.questions import is_toml, split_settings
+    from rulewright.cli.query_words import is_toml, split_settings
 
     name, settings = (word, []) if is_toml(word) else split_settings(word)
     choice = choose(game_or_file(name))

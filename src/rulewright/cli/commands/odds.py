@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click import Context, Parameter
+from msgspec.structs import replace
 
 from rulewright.catalog import games
 from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.completions import complete_game, complete_option, starting_with
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import matches
-from rulewright.cli.output import harmless, json_option, print_json, screen_width
+from rulewright.cli.output import harmless, json_option, print_json, say, screen_width
 from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted
 
 if TYPE_CHECKING:
-    from rulewright.cli.forecast import Forecast
+    from rulewright.cli.query_command import QueryCommand
     from rulewright.reports.blocks import Block
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -88,13 +89,12 @@ def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
       odds ACTION SHEET --until "SHEET.FIELD >= 3"
       odds ACTION SHEET --vary SHEET.FIELD=1..6
     """
-    from rulewright.cli.forecast import Forecast
+    from rulewright.cli.query_command import QueryCommand
 
     if not words:
         raise Invalid(f"Say what to ask about, such as 4d6kh3 or an action. See {invocation.command('odds --help')}.")
     _check_files(flags)
-    forecast = Forecast(invocation, words, flags)
-    _show(forecast, _answer(forecast), flags, _in_brief(words, flags))
+    _answer(QueryCommand(invocation, words, flags), flags, _in_brief(words, flags))
 
 
 @click.command(context_settings=_WITH_ACTIONS_FLAGS, options_metavar="[OPTIONS] SIDE...")
@@ -111,31 +111,32 @@ def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> No
       compare OPTION=VALUE ACTION SHEET --repeat 20 --measure SHEET.FIELD
       compare 2d6 1d12
     """
-    from rulewright.cli.forecast import Forecast
-    from rulewright.cli.questions import is_notation
+    from rulewright.cli.query_command import QueryCommand
+    from rulewright.cli.query_words import is_notation
+    from rulewright.odds.query import Side
 
     _check_files(flags)
     if words and is_notation(words[0]):
         if len(set(words)) < 2 or flags["save"]:
             raise Invalid('Give two or more different rolls, each as one word, and no --save: compare 2d6 "1d12 + 1".')
-        rolls = {word: Forecast(invocation, [word], flags) for word in words}
-        sides = [{**_answer(each), "label": word} for word, each in rolls.items()]
-        reply = {"exact": all(side["exact"] for side in sides), "sides": sides}
-        return _show(rolls[words[0]], reply, flags, " against ".join(rolls))
+        command = QueryCommand(invocation, words[:1], flags)
+        rolls = tuple(Side(label=word, notation=word) for word in dict.fromkeys(words))
+        command.query = replace(command.query, notation=None, sides=rolls)
+        return _answer(command, flags, " against ".join(side.label for side in rolls))
     count = next((index for index, word in enumerate(words) if not _is_side(word)), len(words))
     if count == len(words):
         diff = invocation.command("diff BEFORE NOW")
         raise Invalid(
             f"Give the sides, and then an action or a scenario file. For every standard question, use {diff}."
         )
-    forecast = Forecast(invocation, words[count:], flags, words[:count])
-    if "sides" not in forecast.request:
+    command = QueryCommand(invocation, words[count:], flags, words[:count])
+    if not command.query.sides:
         raise Invalid(f"Start with what to compare: house-rule files, OPTION=VALUE, or games ({', '.join(games())}).")
-    return _show(forecast, _answer(forecast), flags, _in_brief(words[count:], flags))
+    return _answer(command, flags, _in_brief(words[count:], flags))
 
 
 def _is_side(word: str) -> bool:
-    from rulewright.cli.questions import is_toml, split_settings
+    from rulewright.cli.query_words import is_toml, split_settings
     from rulewright.odds import read_scenario
 
     name, settings = split_settings(word)
@@ -146,7 +147,7 @@ def _is_side(word: str) -> bool:
 
 def _in_brief(words: Sequence[str], flags: Mapping[str, Any]) -> str:
     repeat, until = flags["repeat"], flags["until"]
-    rounds = "" if repeat is None else "at most " * bool(until) + counted(repeat, "round")
+    rounds = "" if repeat is None else ("at most " if until else "") + counted(repeat, "round")
     return ", ".join(filter(None, [" ".join(words), until and f"until {until}", rounds]))
 
 
@@ -166,35 +167,37 @@ def _check_files(flags: Mapping[str, Any]) -> None:
             raise Invalid(f"There is no folder {file.parent} to write {file.name} in.")
 
 
-def _answer(forecast: "Forecast") -> Mapping[str, Any]:
-    from rulewright.cli.progress import Asker
-
-    request = forecast.request
-    with Asker(forecast.answer) as ask:
-        return ask({"op": "compare" if "sides" in request else "sweep" if "over" in request else "odds", **request})
-
-
-def _show(forecast: "Forecast", reply: Mapping[str, Any], flags: Mapping[str, Any], typed: str) -> None:
-    """`typed` is the question in the asker's words, for a chart with no other title."""
+def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> None:
+    """Work it out, print it and write any files. `typed` is the question in brief, for a chart with no other title."""
+    from rulewright.cli.progress import ProgressLine
+    from rulewright.reports import results
     from rulewright.reports.blocks import Heading, Paragraph
     from rulewright.reports.charts import draw
-    from rulewright.reports.report import Report
-    from rulewright.reports.spreads import MOST_ROWS
+    from rulewright.reports.distributions import MOST_ROWS
 
-    csv, chart, scenario = flags["csv"], flags["chart"], flags["save"]
+    query, csv, chart, scenario = command.query, flags["csv"], flags["chart"], flags["save"]
+    result = ProgressLine().evaluate(query)
+    if query.method == "auto" and not result.exact:
+        say("That is too big to work out exactly, so it is an estimate.", err=True)
     if flags["as_json"]:
-        print_json(reply)
+        print_json(result.to_json())
         return
-    if reply.get("skipped") and reply["distribution"] == [[None, "1"]] and not forecast.request["steps"][1:]:
-        raise NotAllowed(reply["skipped"][0]["why"])  # a sure "none" would only puzzle
-    report, saved = Report(forecast.request, reply), scenario and forecast.as_toml(scenario)
+    if len(query.steps) == 1 and not (query.sides or query.over):
+        odds = result.answers[0].odds
+        if odds.skipped and list(odds) == [None]:
+            raise NotAllowed(odds.skipped[0]["why"])  # a sure "none" would only puzzle
+    if scenario:
+        from rulewright.cli.query_file import as_toml
+
+        saved = as_toml(query, command.title, scenario.parent, as_it_stands=command.as_it_stands)
     if Path("-") not in (csv, scenario):
-        blocks = report.blocks(fractions=flags["fractions"], rows=None if flags["every"] else MOST_ROWS)
-        print_blocks([*[Heading(forecast.title)] * bool(forecast.title), *blocks, *map(Paragraph, forecast.notes)])
+        body = results.blocks(result, fractions=flags["fractions"], rows=None if flags["every"] else MOST_ROWS)
+        print_blocks([*([Heading(command.title)] if command.title else []), *body, *map(Paragraph, command.notes)])
     if csv:
-        save(csv, report.csv().encode(), flags["force"], "every chance")
+        save(csv, results.as_csv(result).encode(), flags["force"], "every chance")
     if chart:
-        save(chart, draw(report.chart(forecast.title or typed), chart.suffix.lower()[1:]), flags["force"], "the chart")
+        picture = draw(results.chart(result, command.title or typed), chart.suffix.lower()[1:])
+        save(chart, picture, flags["force"], "the chart")
     if scenario:
         save(scenario, saved, flags["force"], "the scenario")
 

@@ -11,7 +11,8 @@ from rulewright.core.hints import describe, fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.odds.query import Query, Step
-from rulewright.web.lab.experiment import Experiment, Side
+from rulewright.web.lab.experiment import Experiment
+from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.pages.controls import Choices, Control, control, default_of
 
 _STEP = {
@@ -40,7 +41,7 @@ class Forms:
 
     def __init__(self, experiment: Experiment) -> None:
         self.games = [side.game() for side in experiment.sides]
-        self.question = experiment.question()
+        self.question = experiment.standard_question()
         standard = self.games[0].questions()
         self.ask = (standard[0].ask if standard else {}) if experiment.dice else experiment.ask
         self.actions = {name: each for game in self.games[::-1] for name, each in game.actions().items()}
@@ -97,7 +98,7 @@ class Forms:
         fitting = {name for name, kind in kinds if issubclass(kind, item.kinds)}
         return [(sheet.name, titled(sheet.name)) for sheet in self.sheets if sheet.kind in fitting]
 
-    def _side(self, side: Side, game: Ruleset) -> Card:
+    def _side(self, side: RulesCard, game: Ruleset) -> Card:
         own, controls = as_json(game.options), []
         for name, field in fields_of(type(game.options)).items():
             value = side.options.get(name, own[name])

@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
@@ -13,17 +14,18 @@ from starlette.responses import HTMLResponse, Response
 
 from rulewright.catalog import choose
 from rulewright.catalog.house_rules import write_house_rules
+from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import id_from
+from rulewright.protocol.odds import portable
 from rulewright.reports.differences import same_game
 from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run
 from rulewright.web.api import while_connected
 from rulewright.web.campaigns import rulesets
-from rulewright.web.lab import plot
+from rulewright.web.lab import findings, plot
 from rulewright.web.lab.experiment import MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms, party
-from rulewright.web.lab.trial import Trial
 from rulewright.web.replies import download, read_body
 
 _ASKER = "the lab"
@@ -65,23 +67,23 @@ async def answer(request: Request) -> Response:
     """A stream of progress, and then the findings or an error. Hanging up stops the work."""
     body, progress = await read_body(request), asyncio.Queue[Any]()
 
-    async def findings() -> dict[str, Any]:
+    async def last_message() -> dict[str, Any]:
         try:
             experiment = Experiment.read(body).tidied()
-            trial = Trial(experiment)
-            found = await host(request).workers.run(trial, _ASKER, lambda *said: progress.put_nowait(said))
+            job = portable(partial(findings.for_page, experiment))
+            found = await host(request).workers.run(job, _ASKER, lambda *said: progress.put_nowait(said))
         except RulewrightError as error:
             return {"error": error.to_json()}
         finally:
             progress.put_nowait(None)
         blocks = [(type(block).__name__, block) for block in found.blocks]
         html = _templates.get_template("findings.html").render(
-            found=found, blocks=blocks, plot=plot.plot(found.chart), frame=plot, query=experiment.query()
+            found=found, blocks=blocks, plot=plot.plot(found.chart), frame=plot, query=experiment.address()
         )
-        return {"html": html, "query": experiment.query()}
+        return {"html": html, "query": experiment.address()}
 
     async def messages() -> AsyncIterator[str]:
-        work = asyncio.create_task(findings())
+        work = asyncio.create_task(last_message())
         try:
             while said := await progress.get():
                 yield json.dumps({"stage": said[0], "share": said[1]})
@@ -93,11 +95,11 @@ async def answer(request: Request) -> Response:
 
 
 async def table_file(request: Request) -> Response:
-    return download(await _file(request, Trial(_asked(request), "csv")), "odds.csv", "text/csv")
+    return download(await _file(request, findings.as_csv), "odds.csv", "text/csv")
 
 
 async def chart_file(request: Request) -> Response:
-    return download(await _file(request, Trial(_asked(request), "svg")), "odds.svg", "image/svg+xml")
+    return download(await _file(request, findings.as_svg), "odds.svg", "image/svg+xml")
 
 
 async def rules_file(request: Request) -> Response:
@@ -112,8 +114,9 @@ def _asked(request: Request) -> Experiment:
     return Experiment.read(request.query_params.get("q", ""))
 
 
-async def _file(request: Request, trial: Trial) -> Any:
-    return await while_connected(request, host(request).workers.run(trial, _ASKER))
+async def _file(request: Request, write: Callable[[Experiment, Progress], Any]) -> Any:
+    job = portable(partial(write, _asked(request)))
+    return await while_connected(request, host(request).workers.run(job, _ASKER))
 
 
 def _page(experiment: Experiment, table: dict[str, Any]) -> str:

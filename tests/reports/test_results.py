@@ -3,47 +3,50 @@ import csv
 import pytest
 
 from rulewright.catalog import RulesChoice
-from rulewright.protocol import answer
+from rulewright.odds import Odds
+from rulewright.odds.evaluation import evaluate
+from rulewright.odds.query import Query
+from rulewright.odds.result import Answer, Cell, Result
 from rulewright.reports.before_now import page
-from rulewright.reports.blocks import Table
-from rulewright.reports.report import Report
+from rulewright.reports.blocks import DataTable
+from rulewright.reports.results import as_csv, blocks
 from rulewright.reports.writing import as_html, as_markdown, as_text
 
 
-def report(**request):
-    return Report(request, answer({"op": "odds", **request}))
+def result(**fields):
+    return evaluate(Query(**fields))
 
 
-def rows(report, **style):
-    return next(block for block in report.blocks(**style) if isinstance(block, Table)).rows
+def rows(result, **style):
+    return next(block for block in blocks(result, **style) if isinstance(block, DataTable)).rows
 
 
 def test_a_table_has_chances_and_running_totals():
-    two_dice = report(notation="2d6")
+    two_dice = result(notation="2d6")
     assert rows(two_dice)[2] == ("4", "8.33%", "1 in 12", "91.67%", "16.67%")
     assert rows(two_dice, fractions=True)[2] == ("4", "1/12", "1 in 12", "11/12", "1/6")
-    assert "Mean 7, median 7. The middle half is 5 to 9, and the middle 90% is 3 to 11." in as_text(two_dice.blocks())
+    assert "Mean 7, median 7. The middle half is 5 to 9, and the middle 90% is 3 to 11." in as_text(blocks(two_dice))
 
 
 def test_many_values_share_rows_and_none_is_lost():
-    assert [row[:2] for row in rows(report(notation="d100"))[:2]] == [("1 to 4", "4.00%"), ("5 to 9", "5.00%")]
-    assert rows(report(notation="500d6"))[-1][-1] == "100%"
-    assert len(rows(report(notation="d100"), rows=None)) == 100
+    assert [row[:2] for row in rows(result(notation="d100"))[:2]] == [("1 to 4", "4.00%"), ("5 to 9", "5.00%")]
+    assert rows(result(notation="500d6"))[-1][-1] == "100%"
+    assert len(rows(result(notation="d100"), rows=None)) == 100
 
 
 def test_a_chance_too_small_for_a_float_is_not_0():
-    assert "8.4e-388%" in as_text(report(notation="(500d6) >= 3000").blocks())
+    assert "8.4e-388%" in as_text(blocks(result(notation="(500d6) >= 3000")))
 
 
 def test_an_estimate_never_claims_that_something_is_impossible():
-    text = as_text(report(notation="(20d6) = 120", method="simulate", trials=100).blocks())
+    text = as_text(blocks(result(notation="(20d6) = 120", method="simulate", trials=100)))
     assert "<9.80%" in text
     assert "100 simulated runs" in text
 
 
 def test_csv_holds_no_formula():
-    reply = {"exact": True, "distribution": [[-1, "1/4"], ["=A1;+B1", "3/4"]]}
-    assert list(csv.reader(Report({"measure": "@x"}, reply).csv().splitlines())) == [
+    found = Result(Query(measure="@x"), [Answer("", [Cell((), Odds({-1: 1, "=A1;+B1": 3}))])])
+    assert list(csv.reader(as_csv(found).splitlines())) == [
         ["'@x", "chance", "numerator", "denominator"],
         ["-1", "0.25", "1", "4"],
         ["'=A1;'+B1", "0.75", "3", "4"],
@@ -53,7 +56,7 @@ def test_csv_holds_no_formula():
 @pytest.fixture(scope="module")
 def house_rules():
     now = RulesChoice("lf2", {"quiz_target": 6, "youngest": 5}, name="<b>Easy</b> *rules*")
-    return page(RulesChoice("lf2"), now, answer)
+    return page(RulesChoice("lf2"), now)
 
 
 def test_each_option_is_shown_with_its_own_effect(house_rules):

@@ -1,7 +1,7 @@
-"""Reads the words of `odds` and `compare` into the parts of a request."""
+"""Reads the words of `odds` and `compare` into the parts of a `Query`."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -13,12 +13,12 @@ from rulewright.cli.assignments import read_assignments, read_value
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
-from rulewright.core.fields import Field
-from rulewright.core.hints import fields_of
-from rulewright.core.records import Records
+from rulewright.core.fields import Field, TableOf, read_at
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Record, Sheet
+from rulewright.core.sheets import Sheet
 from rulewright.core.typed import read_number, split_list
+from rulewright.odds.query import Query, Step, read_query
+from rulewright.odds.setting import all_sheets, sheet_fields
 
 Json = dict[str, Any]
 
@@ -45,50 +45,28 @@ def split_settings(text: str) -> tuple[str, list[str]]:
     return name, [re.sub(r"""^([^=]*=)(["'])(.*)\2$""", r"\1\3", each) for each in settings]
 
 
-def sheet_fields(sheet: Json, rules: Ruleset) -> Mapping[str, Field]:
-    """The fields that these rules have for a sheet's kind."""
-    kinds = rules.sheet_kinds()
-    kind = kinds.get(str(sheet.get("kind", next(iter(kinds), ""))))
-    return fields_of(kind) if kind else {}
-
-
-def read_sheets(texts: Sequence[str], known: Mapping[str, Json], games: Sequence[Ruleset]) -> dict[str, Json]:
-    """The known sheets, with those of `--sheet` added or changed. A field may belong to any of the games."""
-    sheets = dict(known)
+def read_sheets(texts: Sequence[str], query: Query, games: Sequence[Ruleset]) -> dict[str, Json]:
+    """The query's sheets, with those of `--sheet` added or changed. A field may belong to any of the games."""
+    sheets, known = dict(query.sheets), all_sheets(query)
     for text in texts:
         name, settings = split_settings(text)
         if not name:
             raise Invalid(f'--sheet {quoted(text)} needs a name first: --sheet "NAME FIELD=VALUE FIELD=VALUE".')
-        id = next((id for id in sheets if id.lower() == name.lower()), new_sheet(name))
-        sheet = dict(sheets.get(id) or ({} if id == name else {"name": name}))
+        id = next((id for id in known | sheets if id.lower() == name.lower()), new_sheet(name))
+        sheet = read_at(id, TableOf(item=Field()), sheets.get(id, {} if id == name or id in known else {"name": name}))
         kinds = games[0].sheet_kinds()
         for said in [each for each in settings if each.lower().startswith("kind=")]:
             sheet["kind"] = pick("kind of sheet", said.partition("=")[2], kinds)
             settings.remove(said)
-        fields = {name: field for rules in games for name, field in sheet_fields(sheet, rules).items()}
-        sheets[id] = sheet | read_assignments(settings, fields, games[0], sheet)
+        whole = known.get(id, {}) | sheet
+        fields = {name: field for rules in games for name, field in sheet_fields(rules, whole).items()}
+        sheets[id] = sheet | read_assignments(settings, fields, games[0], whole)
     return sheets
 
 
-def fitted(sheets: Mapping[str, Json], rules: Ruleset, others: Sequence[Ruleset]) -> dict[str, Json]:
-    """Sheets without the fields that only the other rules have."""
-
-    def fit(sheet: Json) -> Json:
-        foreign = {name for other in others for name in sheet_fields(sheet, other)} - sheet_fields(sheet, rules).keys()
-        return {name: value for name, value in sheet.items() if name not in foreign}
-
-    return {id: fit(sheet) if isinstance(sheet, dict) else sheet for id, sheet in sheets.items()}
-
-
-def seated(rules: Ruleset, sheets: Mapping[str, Json], beside: Sequence[Record] = ()) -> Ruleset:
-    """The rules with these sheets at hand, and any other records that they know."""
-    others = [record for record in beside if isinstance(record, rules.kinds)]
-    return rules.using(records=Records([*(rules.read_sheet(id, data) for id, data in sheets.items()), *others]))
-
-
-def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Json]) -> str:
+def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Step]) -> str:
     """A measure or condition with its paths spelled out: `Ann.Go` is `ann.gold`. What is unclear is left as it is."""
-    fixed = {"outcome", *(it for step in steps for it in step["args"].values() if isinstance(it, str))}  # or new ids
+    fixed = {"outcome", *(it for step in steps for it in step.args.values() if isinstance(it, str))}  # or new ids
 
     def one(typed: str, known: Iterable[str]) -> str:
         return found[0] if len(found := matches(typed, known)) == 1 else typed
@@ -102,13 +80,13 @@ def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Json]) -> str:
     return re.sub(r"(?<![\w.])([^\W\d]\w*)\.(\w+)", path, text)
 
 
-def read_steps(words: Sequence[str], rules: Ruleset) -> list[Json]:
+def read_steps(words: Sequence[str], rules: Ruleset) -> list[Step]:
     """Actions as they are typed at the table, with `then` between them."""
     runs = (list(run) for is_then, run in groupby(words, lambda word: word.lower() == "then") if not is_then)
     return [step for run in runs for step in _steps(run, rules)]
 
 
-def _steps(words: list[str], rules: Ruleset) -> list[Json]:
+def _steps(words: list[str], rules: Ruleset) -> list[Step]:
     action = rules.action(pick(f"{rules.name} action", words[0], rules.actions()))
     own = [
         click.Option(["--when"]),
@@ -125,7 +103,8 @@ def _steps(words: list[str], rules: Ruleset) -> list[Json]:
     move = read_move(action, typed, rules, everyone=params["all"])
     timing = {"when": params.get("when"), "repeat": params.get("times")}
     step = {"action": action.name, "args": move["args"]} | {name: it for name, it in timing.items() if it is not None}
-    return [step | {"args": {action.subject: id, **move["args"]}} for id in move.get("each", ())] or [step]
+    steps = [step | {"args": {action.subject: id, **move["args"]}} for id in move.get("each", ())] or [step]
+    return list(read_query({"steps": steps}).steps)
 
 
 def read_axis(text: str, games: Sequence[Ruleset]) -> Json:
