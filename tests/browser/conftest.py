@@ -32,7 +32,18 @@ class Table:
         return screen
 
     def phone(self, name, character=None):
-        return self.screen().join(self.server.join_link, name, character)
+        """A player's phone, already seated. Joining through the page costs two more page loads."""
+        client, screen = self.server.player(name), self.screen()
+        if character:
+            sheets = self.server.ask("show")["sheets"]
+            [id] = [id for id, sheet in sheets.items() if sheet["name"] == character]
+            self.server.ask("assign", sheet=id, player=client.id)
+        home = f"http://{self.server.NAME}:{self.server.port}/"
+        screen.context.add_cookies(
+            [{"name": name, "value": value, "url": home} for name, value in client.cookies.items()]
+        )
+        screen.page.goto(home)
+        return screen
 
     def sheet(self, id):
         return self.server.ask("show")["sheets"][id]

@@ -17,6 +17,11 @@ _LEAN = [
     "--disable-features=HttpsUpgrades,PaintHolding,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
     "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 ]
+_CENTRE = """it => {
+    it.scrollIntoView({block: "nearest"});
+    const {x, y, width, height} = it.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+}"""
 
 
 def launch(playwright):
@@ -99,9 +104,7 @@ class Screen:
 
     def _aim(self, target):
         """A script is quicker than any finger, and two taps in one place would count as a double tap."""
-        target.scroll_into_view_if_needed()
-        box, (when, where) = target.bounding_box(), self._last_tap
-        here = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        here, (when, where) = target.evaluate(_CENTRE), self._last_tap
         if math.dist(here, where) < DOUBLE_TAP_PIXELS:
             time.sleep(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()))
         self._last_tap = (when, here)

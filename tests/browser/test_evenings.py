@@ -12,7 +12,7 @@ def allow_real_dice(gm):
 
 def test_an_evening_of_little_fears(table):
     table = table("lf2")
-    gm, robin, kit = table.gm(), table.phone("Robin", "Maya"), table.phone("Kit")
+    gm, robin, kit = table.gm(), table.screen().join(table.server.join_link, "Robin", "Maya"), table.phone("Kit")
     assert robin.page.evaluate("isSecureContext") is False
 
     # Kit makes a kid, and is told how the points stand.

@@ -3,25 +3,30 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from rulewright.catalog import load
 
-SMALL_TARGETS = """() => [...document.querySelectorAll("button, a, input, select, textarea, summary")]
-    .filter(it => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
-    .map(it => it.outerHTML.slice(0, 200))"""
+LAYOUT_FAULTS = """width => [
+    ...[...document.querySelectorAll("button, a, input, select, textarea, summary")]
+        .filter(it => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
+        .map(it => "too small to tap: " + it.outerHTML.slice(0, 200)),
+    ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
+]"""
+# An open dialog makes the rest of the page inert, and only the violations are worth sending back.
+AXE_FAULTS = """options => axe.run(document.querySelector("dialog[open]") ?? document, options).then(
+    ({violations}) => violations.flatMap(({id, nodes}) => nodes.map(it => `${id}: ${it.html} ${it.failureSummary}`)))"""
 
 
 def check(screen):
     page = screen.page
-    assert page.evaluate(SMALL_TARGETS) == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert page.evaluate("innerWidth") == page.viewport_size["width"]
+    assert page.evaluate(LAYOUT_FAULTS, page.viewport_size["width"]) == []
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):  # only the colours differ
         page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page, options={"resultTypes": ["violations"], **rules})
-        assert found.violations_count == 0, f"{scheme}: {found.generate_report()}"
+        assert page.evaluate(AXE_FAULTS, {"resultTypes": ["violations"], **rules}) == [], scheme
 
 
 def play_the_demo_scene(table):

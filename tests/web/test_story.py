@@ -3,12 +3,12 @@
 import re
 
 from rulewright.table import Actor, Campaign
-from rulewright.web.pages import story
+from rulewright.web.pages import log
 
 
 def latest(table):
     with Campaign.open(table.path) as campaign:
-        return story.entries(campaign.view().events())[0]
+        return log.items(campaign.view().events())[0]
 
 
 def test_the_loser_of_an_opposed_roll_is_not_shown_a_success(serve):
@@ -16,7 +16,7 @@ def test_the_loser_of_an_opposed_roll_is_not_shown_a_success(serve):
     table.ask("play", action="quiz", args={"kid": "maya", "stat": "feet"}, dice=[6])
     assert latest(table).result == "success"
     table.ask("play", action="test", args={"kid": "maya", "stat": "feet", "opponent": "sam"}, dice=[6, 1])
-    assert (latest(table).result, [each.label for each in latest(table).handfuls]) == ("", ["Maya", "Sam"])
+    assert (latest(table).result, [each.label for each in latest(table).pools]) == ("", ["Maya", "Sam"])
 
 
 def test_dice_say_whose_they_are_and_what_for(serve):
@@ -27,13 +27,13 @@ def test_dice_say_whose_they_are_and_what_for(serve):
         args={"attacker": "brakka", "target": "ilse", "using": "Bone Axe"},
         dice=[{"successes": 1}, 2],
     )
-    assert [(each.label, each.summary) for each in latest(table).handfuls] == [
+    assert [(each.label, each.summary) for each in latest(table).pools] == [
         ("Attack", "4d10: 1 success"),
         ("Defense", "1d10: 0 successes"),
     ]
     table.ask("play", action="end-encounter")
     table.ask("play", action="start-encounter", seed=2)
-    labels = [each.label for each in latest(table).handfuls]
+    labels = [each.label for each in latest(table).pools]
     assert "Brakka" in labels
     assert "Initiative" not in labels
 
@@ -73,11 +73,11 @@ def test_a_players_own_roll_stays_in_sight_while_the_others_roll(serve):
     for kid in ("sam", "theo"):
         table.ask("play", action="belief", args={"kid": kid})
     with Campaign.open(table.path) as campaign:
-        entries = story.entries(campaign.view(Actor(robin.id, "Robin")).events())
+        entries = log.items(campaign.view(Actor(robin.id, "Robin")).events())
     entries[2].event.at = "2030-01-01T20:00:00Z"
     for at, shown in (("20:00:05", ["Belief: Maya", "Belief: Theo"]), ("20:01:00", ["Belief: Theo"])):
         entries[0].event.at = f"2030-01-01T{at}Z"
-        assert [each.heading for each in story.docked(entries)] == shown
+        assert [each.heading for each in log.docked(entries)] == shown
 
 
 def test_a_player_is_told_that_she_will_not_see_a_secret_roll(serve):

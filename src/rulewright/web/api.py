@@ -56,7 +56,7 @@ async def events(request: Request) -> Response:
     return EventSourceResponse(
         table.feed.follow(actor, after),
         ping=PING_SECONDS,
-        # A page can't see a comment, and a script has no use for an event that isn't one.
+        # Browsers hide the default ping, a comment, from a page's code. Scripts keep the comment.
         ping_message_factory=_page_ping if "campaign" in request.query_params else None,
         sep="\n",
     )

@@ -46,15 +46,15 @@ async def enter(request: Request) -> Response:
     )
 
 
-async def standing(request: Request) -> Response:
-    return await _standing(request, token_of(request, Role.PLAYER))
+async def status(request: Request) -> Response:
+    return await _status(request, token_of(request, Role.PLAYER))
 
 
 async def join(request: Request) -> Response:
     table, form = host(request), await read_form(request, Joining, SMALL_BODY)
     who, earlier = visitor(request), token_of(request, Role.PLAYER)
     if who.role is Role.PLAYER:  # a second tap
-        return await standing(request)
+        return await status(request)
 
     def take_seat(campaign: Campaign) -> str:
         if table.id != who.campaign:
@@ -67,7 +67,7 @@ async def join(request: Request) -> Response:
 
     token = await table.run(take_seat)
     table.feed.lobby_changed()
-    reply = await _standing(request, token)
+    reply = await _status(request, token)
     remember(request, reply, Role.PLAYER, token)
     return reply
 
@@ -114,23 +114,23 @@ async def qr_code(request: Request) -> Response:
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
-async def _standing(request: Request, token: str) -> Response:
+async def _status(request: Request, token: str) -> Response:
     table = host(request)
 
-    def look(campaign: Campaign) -> dict[str, Any]:
+    def describe(campaign: Campaign) -> dict[str, Any]:
         players = [{"id": player.id, "name": player.name} for player in campaign.view().players]
-        return {"state": table.seats.standing(token), "players": players}
+        return {"state": table.seats.status(token), "players": players}
 
-    found = await table.run(look)
+    found = await table.run(describe)
     reply = json_reply(found)
-    if found["state"] == "in":  # or a player who is removed could walk straight back in
+    if found["state"] == "in":  # otherwise a removed player could join again with the same cookie
         reply.delete_cookie(cookie_name(table, Role.GUEST), httponly=True)
     return reply
 
 
 routes = [
     route("/enter/{token:path}", enter, Role.STRANGER),
-    route("/api/join", standing, Role.GUEST),
+    route("/api/join", status, Role.GUEST),
     route("/api/join", join, Role.GUEST, ["POST"]),
     route("/api/claims", claims, Role.GM),
     route("/api/claims", decide, Role.GM, ["POST"]),

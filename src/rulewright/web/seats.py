@@ -1,4 +1,4 @@
-"""Who has a place at one campaign's table: the invitation, the players' tokens, and those asking for a seat back."""
+"""Who may use one campaign: the invitation, the players' tokens, and phones asking for an old seat."""
 
 import hashlib
 import secrets
@@ -31,29 +31,29 @@ class Claim(NamedTuple):
 
 
 class Seats:
-    """Use it on the campaign's thread. The file keeps only digests of players' tokens, outside the log and exports."""
+    """Use on the campaign's thread. The file keeps only digests of players' tokens, outside the log and exports."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._refused: set[str] = set()
         self.claims: tuple[Claim, ...] = ()
-        self.id = self._kept("table") or self._keep("table", secrets.token_hex(4))
-        self.invitation = self._kept("invitation") or self._keep("invitation", new_token())
+        self.id = self._load("table") or self._save("table", secrets.token_hex(4))
+        self.invitation = self._load("invitation") or self._save("invitation", new_token())
 
     def renew_invitation(self) -> None:
         """Old links and QR codes stop working. Those who have joined stay."""
-        self.invitation = self._keep("invitation", new_token())
+        self.invitation = self._save("invitation", new_token())
 
     def player(self, token: str) -> Actor | None:
         """Whose token this is, unless they have been removed."""
-        id = self._kept(f"seat/{digest(token)}") if token else None
+        id = self._load(f"seat/{digest(token)}") if token else None
         return self._campaign.view().player(id) if id else None
 
     def join(self, name: str) -> str:
         """Seat a new player, and give their token."""
         token = new_token()
         with self._campaign.session() as session:
-            self._keep(f"seat/{digest(token)}", session.join(name).id)
+            self._save(f"seat/{digest(token)}", session.join(name).id)
         return token
 
     def claim(self, player: str, earlier: str) -> str:
@@ -73,23 +73,23 @@ class Seats:
         if claim is None:
             raise NotAllowed("That phone is no longer waiting.")
         if allow:
-            self._keep(f"seat/{id}", claim.player)
+            self._save(f"seat/{id}", claim.player)
         else:
             self._refused.add(id)
         self.claims = tuple(other for other in self.claims if other is not claim)
 
-    def standing(self, token: str) -> Literal["in", "waiting", "refused", "out"]:
+    def status(self, token: str) -> Literal["in", "waiting", "refused", "out"]:
         if self.player(token) is not None:
             return "in"
         if any(claim.id == digest(token) for claim in self.claims):
             return "waiting"
         return "refused" if digest(token) in self._refused else "out"
 
-    def _kept(self, key: str) -> str | None:
+    def _load(self, key: str) -> str | None:
         with self._campaign.session(write=False) as session:
             return session.private.get(key)
 
-    def _keep(self, key: str, value: str) -> str:
+    def _save(self, key: str, value: str) -> str:
         with self._campaign.session() as session:
             session.private[key] = value
         return value

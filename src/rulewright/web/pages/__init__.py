@@ -9,8 +9,8 @@ from rulewright.web.pages import dialogs, screens
 
 routes = [
     route("/", screens.home, Role.STRANGER),
-    route("/log", screens.log, Role.PLAYER),
-    route("/print", screens.paper, Role.PLAYER),
+    route("/log", screens.whole_log, Role.PLAYER),
+    route("/print", screens.printout, Role.PLAYER),
     route("/dialog/menu", dialogs.menu, Role.PLAYER),
     route("/dialog/sheet", dialogs.sheet, Role.PLAYER),
     route("/dialog/action", dialogs.action, Role.PLAYER),
@@ -21,5 +21,5 @@ routes = [
     route("/dialog/options", dialogs.options, Role.GM),
     route("/dialog/notes", dialogs.notes, Role.GM),
     route("/dialog/phones", dialogs.phones, Role.GM),
-    route("/dialog/campaigns", dialogs.shelf, Role.GM),
+    route("/dialog/campaigns", dialogs.campaign_list, Role.GM),
 ]

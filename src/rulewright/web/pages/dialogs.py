@@ -18,10 +18,10 @@ from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import Actor, Campaign, View
 from rulewright.web import campaigns, joining
 from rulewright.web.access import host, run
-from rulewright.web.pages import cards, forms, story
+from rulewright.web.pages import cards, forms, log
 from rulewright.web.pages.controls import default_of, editors
-from rulewright.web.pages.rendering import render, seen
-from rulewright.web.pages.screens import number
+from rulewright.web.pages.rendering import render, render_view
+from rulewright.web.pages.screens import event_number
 
 EVENTS_SEARCHED_FOR_NOTES = 2_000
 
@@ -33,7 +33,7 @@ async def menu(request: Request) -> Response:
         settings = editors(fields_of(type(view.settings)), as_json(view.settings))
         return {"actions": cards.table_actions(view), "makers": cards.makers(view), "settings": settings}
 
-    return await seen(request, "dialogs/menu.html", context)
+    return await render_view(request, "dialogs/menu.html", context)
 
 
 async def sheet(request: Request) -> Response:
@@ -41,7 +41,7 @@ async def sheet(request: Request) -> Response:
         found = cards.find(view, request.query_params.get("sheet", ""))
         return {"seen": found, "menu": forms.menu_of(view, found)}
 
-    return await seen(request, "dialogs/sheet.html", context)
+    return await render_view(request, "dialogs/sheet.html", context)
 
 
 async def action(request: Request) -> Response:
@@ -56,7 +56,7 @@ async def action(request: Request) -> Response:
         form = forms.starting(view, chosen, own, _usable(chosen, args))
         return {"form": form, "seen": own, "new_id": cards.new_id(chosen)}
 
-    return await seen(request, "dialogs/action.html", context)
+    return await render_view(request, "dialogs/action.html", context)
 
 
 async def answer(request: Request) -> Response:
@@ -66,12 +66,12 @@ async def answer(request: Request) -> Response:
                 return {"asked": asked, "form": forms.answering(view, asked), "terms": forms.terms(view, asked)}
         raise NotAllowed("That request is no longer waiting.")
 
-    return await seen(request, "dialogs/answer.html", context)
+    return await render_view(request, "dialogs/answer.html", context)
 
 
 async def event(request: Request) -> Response:
     """The GM's overrides for one event, and what would go with it."""
-    asked = {"op": "dependents", "event": number(request, "event")}
+    asked = {"op": "dependents", "event": event_number(request, "event")}
 
     def draw(campaign: Campaign, actor: Actor) -> Response:
         view, found = campaign.view(actor), protocol.answer(asked, campaign, actor)
@@ -79,7 +79,7 @@ async def event(request: Request) -> Response:
         amendable = chosen.kind == "play" and not chosen.amended and chosen.action in view.rules.actions()
         form = forms.amending(view, chosen) if amendable else None
         results = form.results if form and not chosen.each else ()
-        context = {"entry": story.entry(chosen), "later": found["events"], "form": form, "results": results}
+        context = {"entry": log.item(chosen), "later": found["events"], "form": form, "results": results}
         return render("dialogs/event.html", view=view, gm=True, **context)
 
     return await run(request, draw)
@@ -96,7 +96,7 @@ async def edit(request: Request) -> Response:
         chosen = {name: fields[name] for name in wanted if name in fields} or _own_first(fields)
         return {"seen": found, "controls": editors(chosen, found.sheet.to_json())}
 
-    return await seen(request, "dialogs/edit.html", context)
+    return await render_view(request, "dialogs/edit.html", context)
 
 
 async def add(request: Request) -> Response:
@@ -107,20 +107,20 @@ async def add(request: Request) -> Response:
         if kind not in kinds:
             raise unknown("kind of sheet", kind, kinds)
         fields = _own_first(fields_of(kinds[kind]))
-        # A default outside its own range only stands for one that the game works out.
+        # A default below the field's range, such as 0, means that the game works the value out.
         worked_out = [name for name, it in fields.items() if isinstance(it, Number) and (default_of(it) or 0) < it.low]
         controls = editors(fields, dict.fromkeys(worked_out))
         controls[0].required = True
         return {"kind": kind, "controls": controls}
 
-    return await seen(request, "dialogs/add.html", context)
+    return await render_view(request, "dialogs/add.html", context)
 
 
 async def options(request: Request) -> Response:
     def context(view: View) -> dict[str, Any]:
         return {"controls": editors(fields_of(type(view.rules.options)), as_json(view.rules.options))}
 
-    return await seen(request, "dialogs/options.html", context)
+    return await render_view(request, "dialogs/options.html", context)
 
 
 async def notes(request: Request) -> Response:
@@ -128,16 +128,16 @@ async def notes(request: Request) -> Response:
         events = view.events(limit=EVENTS_SEARCHED_FOR_NOTES, latest=True)
         return {"notes": [each for each in events[::-1] if each.kind == "note" and each.secret and not each.undone]}
 
-    return await seen(request, "dialogs/notes.html", context)
+    return await render_view(request, "dialogs/notes.html", context)
 
 
 async def phones(request: Request) -> Response:
     table = host(request)
     lobby = {"invitation": joining.invitation(request), "claims": table.seats.claims, "present": table.feed.present()}
-    return await seen(request, "dialogs/phones.html", lambda _: lobby)
+    return await render_view(request, "dialogs/phones.html", lambda _: lobby)
 
 
-async def shelf(request: Request) -> Response:
+async def campaign_list(request: Request) -> Response:
     return render("dialogs/campaigns.html", **await asyncio.to_thread(campaigns.listing, request))
 
 

@@ -112,12 +112,13 @@ def terms(view: View, request: SeenRequest) -> list[str]:
 
 
 def in_brief(fields: Mapping[str, Field], values: Mapping[str, Any]) -> list[str]:
-    """Each value in a word or two. A choice speaks for itself, and so does the label of a flag that is set."""
+    """Each value in a word or two: "Feet", "Difficulty 2", "High stakes"."""
     told = []
     for name in filter(fields.__contains__, values):
         field, value = fields[name], values[name]
         chosen = isinstance(field, Word) or field.about.among
-        told.append(worded(in_words(value)) if chosen else field.label + f" {in_words(value)}" * (value is not True))
+        labelled = field.label if value is True else f"{field.label} {in_words(value)}"
+        told.append(worded(in_words(value)) if chosen else labelled)
     return told
 
 

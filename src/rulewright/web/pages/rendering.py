@@ -44,7 +44,7 @@ def render(template: str, /, **context: Any) -> HTMLResponse:
     return HTMLResponse(_TEMPLATES.get_template(template).render(context))
 
 
-async def seen(request: Request, template: str, context: Callable[[View], dict[str, Any]]) -> HTMLResponse:
+async def render_view(request: Request, template: str, context: Callable[[View], dict[str, Any]]) -> HTMLResponse:
     """A template, drawn from the campaign as the asker may see it."""
 
     def draw(view: View) -> HTMLResponse:

@@ -1,4 +1,4 @@
-"""Whole pages: the way in, the table, the earlier log, and sheets to print."""
+"""Whole pages: the join page, the table, the earlier log, and sheets to print."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ from rulewright.core.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.table import Campaign, View
 from rulewright.web.access import Role, host, token_of, visitor
-from rulewright.web.pages import cards, forms, story
+from rulewright.web.pages import cards, forms, log
 from rulewright.web.pages.controls import control, default_of
-from rulewright.web.pages.rendering import look_of, render, seen
+from rulewright.web.pages.rendering import look_of, render, render_view
 
 RECENT_EVENTS = 12
 RECENT_EVENTS_FOR_GM = 30
@@ -25,24 +25,24 @@ async def home(request: Request) -> Response:
     if role is Role.STRANGER:
         return render("stranger.html")
     if role is Role.GUEST:
-        return await table.run(lambda campaign: _door(request, campaign))
+        return await table.run(lambda campaign: _join_page(request, campaign))
     if role is Role.PLAYER:
-        return await seen(request, "player.html", _table)
+        return await render_view(request, "player.html", _table)
     lobby = {"claims": table.seats.claims, "present": table.feed.present(), "lan": table.network.lan}
-    return await seen(request, "gm.html", lambda view: _table(view) | _gm_tools(view) | lobby)
+    return await render_view(request, "gm.html", lambda view: _table(view) | _gm_tools(view) | lobby)
 
 
-async def log(request: Request) -> Response:
-    before = number(request, "before")
+async def whole_log(request: Request) -> Response:
+    before = event_number(request, "before")
 
     def page(view: View) -> dict[str, Any]:
         events = view.events(limit=EVENTS_A_PAGE, before=before, latest=True)
-        return {"entries": story.entries(events), "earlier": events[0].id if len(events) == EVENTS_A_PAGE else None}
+        return {"entries": log.items(events), "earlier": events[0].id if len(events) == EVENTS_A_PAGE else None}
 
-    return await seen(request, "log.html", page)
+    return await render_view(request, "log.html", page)
 
 
-async def paper(request: Request) -> Response:
+async def printout(request: Request) -> Response:
     """One sheet, a blank of one kind, or with neither, all of the asker's sheets."""
     id, kind = request.query_params.get("sheet"), request.query_params.get("blank")
 
@@ -54,32 +54,32 @@ async def paper(request: Request) -> Response:
             raise Forbidden("You can print only your own characters.")
         return {"blank": None, "cards": [cards.card(view, each) for each in chosen]}
 
-    return await seen(request, "paper.html", page)
+    return await render_view(request, "printout.html", page)
 
 
-def number(request: Request, name: str) -> int | None:
+def event_number(request: Request, name: str) -> int | None:
     text = request.query_params.get(name)
     if text is not None and not (text.isascii() and text.isdigit() and len(text) < 16):
         raise Invalid(f"{name} must be the number of an event.")
     return None if text is None else int(text)
 
 
-def _door(request: Request, campaign: Campaign) -> Response:
+def _join_page(request: Request, campaign: Campaign) -> Response:
     """A guest has no view of her own yet, so the template gets the title, the look and the players, and no more."""
-    view, standing = campaign.view(), host(request).seats.standing(token_of(request, Role.PLAYER))
-    return render("join.html", title=view.title, look=look_of(view), players=view.players, standing=standing)
+    view, status = campaign.view(), host(request).seats.status(token_of(request, Role.PLAYER))
+    return render("join.html", title=view.title, look=look_of(view), players=view.players, status=status)
 
 
 def _table(view: View) -> dict[str, Any]:
     order = view.turn_order
     events = view.events(limit=RECENT_EVENTS_FOR_GM if view.actor.gm else RECENT_EVENTS, latest=True)
     acting = next((turn.id for turn in order.turns if turn.current), None) if order else None
-    entries = story.entries(events)
+    entries = log.items(events)
     return {
         "cards": [cards.card(view, each) for each in view.sheets.values()],
         "entries": entries,
-        "docked": story.docked(entries),
-        "groups": story.request_groups(view),
+        "docked": log.docked(entries),
+        "groups": log.request_groups(view),
         "terms": lambda request: forms.terms(view, request),
         "scene_terms": forms.in_brief(view.scene_inputs, view.scene),
         "makers": cards.makers(view),
@@ -105,11 +105,11 @@ def _blank(view: View, name: str) -> Any:
     kinds = view.rules.sheet_kinds()
     if name not in kinds:
         raise unknown("kind of sheet", name, kinds)
-    sheet = view.rules.sheet("blank", kind=name, **_least(fields_of(kinds[name])))
+    sheet = view.rules.sheet("blank", kind=name, **_required_values(fields_of(kinds[name])))
     return cards.parts_of(view, view.rules.blank(sheet))
 
 
-def _least(fields: dict[str, Field]) -> dict[str, Any]:
+def _required_values(fields: dict[str, Field]) -> dict[str, Any]:
     return {name: _any_value(field) for name, field in fields.items() if field.required}
 
 
@@ -122,4 +122,4 @@ def _any_value(field: Field) -> Any:
         return "_" * int(field.low)
     if isinstance(field, ListOf):
         return [_any_value(field.item)] * int(field.low)
-    return False if isinstance(field, Flag) else _least(getattr(field, "fields", {}))
+    return False if isinstance(field, Flag) else _required_values(getattr(field, "fields", {}))

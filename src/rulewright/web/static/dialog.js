@@ -1,7 +1,7 @@
-// The page's one dialog, and how problems are told.
+// The page's one dialog, and where errors are shown.
 
 import { get } from "./api.js";
-import { morph, parse } from "./morph.js";
+import { morph, parse } from "./dom.js";
 
 export const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");

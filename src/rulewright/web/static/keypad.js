@@ -1,7 +1,7 @@
 // Takes the faces of real dice, or a pool's count of successes.
 
 import { dialog, show } from "./dialog.js";
-import { element } from "./morph.js";
+import { element } from "./dom.js";
 
 const MAX_KEYS = 31;
 

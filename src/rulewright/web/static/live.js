@@ -1,11 +1,11 @@
 // Keeps the page as the server would draw it now: on each event, after sleep, and after losing the network.
 
 import { get, pause } from "./api.js";
-import { element, morph, parse } from "./morph.js";
+import { element, morph, parse } from "./dom.js";
 
 const SILENCE = 40_000; // the server pings every 15 seconds
 const RETRY = 1000;
-const EARLY = 40; // how long news waits for the redraw that tells it in full
+const EARLY = 40; // how long an event waits for the redraw before its bare narration is shown
 
 const page = document.getElementById("page");
 const offline = document.getElementById("offline");
@@ -29,7 +29,7 @@ async function draw() {
   if (["screen", "table"].some((name) => fresh.dataset[name] !== page.dataset[name])) return location.reload();
   morph(page, fresh);
   if (fresh.dataset.last) page.dataset.last = fresh.dataset.last;
-  tellEarly();
+  showEarly();
   if (!stream || stream.readyState === EventSource.OPEN) offline.hidden = true;
   if ("waiting" in fresh.dataset) reconnect();
   document.dispatchEvent(new Event("drawn"));
@@ -69,11 +69,11 @@ async function connect() {
 function announce(event) {
   if (event.bookkeeping) return;
   document.getElementById("said").textContent = event.narration;
-  setTimeout(() => (news.push(event), tellEarly()), EARLY);
+  setTimeout(() => (news.push(event), showEarly()), EARLY);
 }
 
 /** A crowded server is slow to draw, so until it has, each event shows as its bare narration. */
-function tellEarly() {
+function showEarly() {
   news = news.filter(({ id }) => id > Number(page.dataset.last));
   for (const shown of page.querySelectorAll(".early")) shown.remove();
   const told = ({ narration }) => element("p", narration, "early lines");

@@ -1,7 +1,7 @@
 // Shows what a form would do before it is sent: the exact chances, the points left, or why it can't be done.
 
 import { post } from "./api.js";
-import { element } from "./morph.js";
+import { element } from "./dom.js";
 import { requestOf } from "./sending.js";
 import { unfilled } from "./values.js";
 

@@ -1,6 +1,6 @@
 // Keeps the answer in step with the forms: one question at a time, and always the latest.
 
-import { morph, parse } from "/static/morph.js";
+import { morph, parse } from "/static/dom.js";
 import { experiment, one, query } from "./reading.js";
 
 const QUIET_MS = 400; // a question that is quicker than this shows no progress bar

@@ -14,7 +14,7 @@ MAX_POOLS_DRAWN = 12
 TIME_TO_READ = timedelta(seconds=20)
 
 
-class Handful(Struct):
+class DrawnPool(Struct):
     pool: Pool
     dice: Sequence[tuple[int, bool]]
     """Each face, and whether it counted. A big pool, or one known only by its result, has none."""
@@ -28,11 +28,11 @@ class Handful(Struct):
         return f"{pool.count}d{pool.sides}: {value}"
 
 
-class Entry(Struct):
+class LogItem(Struct):
     event: SeenEvent
     told: str
-    """The narration, less what changed."""
-    handfuls: Sequence[Handful]
+    """The narration without its effects, which are drawn apart."""
+    pools: Sequence[DrawnPool]
 
     @property
     def aside(self) -> bool:
@@ -50,28 +50,28 @@ class Entry(Struct):
         return result if isinstance(result, str) and len({pool.who for pool in self.event.pools}) < 2 else ""
 
 
-def entry(event: SeenEvent) -> Entry:
+def item(event: SeenEvent) -> LogItem:
     told = event.narration
     for effect in event.effects:
         told = "".join(part.rstrip() for part in told.rsplit(effect, 1))
     told = "" if told.strip() == f"{event.title}." else told.strip()
-    return Entry(
-        event, told, [Handful(pool, _dice(pool), _label(pool, event)) for pool in event.pools[:MAX_POOLS_DRAWN]]
+    return LogItem(
+        event, told, [DrawnPool(pool, _dice(pool), _label(pool, event)) for pool in event.pools[:MAX_POOLS_DRAWN]]
     )
 
 
-def entries(events: Sequence[SeenEvent]) -> list[Entry]:
+def items(events: Sequence[SeenEvent]) -> list[LogItem]:
     """The newest first."""
-    return [entry(event) for event in reversed(events)]
+    return [item(event) for event in reversed(events)]
 
 
-def docked(entries: Sequence[Entry]) -> list[Entry]:
-    """The newest entry. When all roll at once it is soon someone else's, so one's own recent roll stays before it."""
-    own = next((each for each in entries if each.event.mine), None)
-    if own is None or own is entries[0] or not own.event.pools or own.event.undone or own.event.amended:
-        return list(entries[:1])
-    since = datetime.fromisoformat(entries[0].event.at) - datetime.fromisoformat(own.event.at)
-    return [own, entries[0]] if since <= TIME_TO_READ else [entries[0]]
+def docked(recent: Sequence[LogItem]) -> list[LogItem]:
+    """The newest item. The reader's own recent roll stays beside it, or others' rolls would push it out unread."""
+    own = next((each for each in recent if each.event.mine), None)
+    if own is None or own is recent[0] or not own.event.pools or own.event.undone or own.event.amended:
+        return list(recent[:1])
+    since = datetime.fromisoformat(recent[0].event.at) - datetime.fromisoformat(own.event.at)
+    return [own, recent[0]] if since <= TIME_TO_READ else [recent[0]]
 
 
 def request_groups(view: View) -> list[list[SeenRequest]]:
