@@ -6,12 +6,12 @@ import sys
 
 def main() -> None:
     """Run the `rulewright` command."""
-    gc.set_threshold(100_000)  # starting up makes many objects and no garbage, so looking for some only costs time
+    gc.set_threshold(100_000)  # imports make many objects and no garbage, so collecting early only costs time
     from rulewright.cli.invocation import Invocation
     from rulewright.cli.output import suit_any_console
     from rulewright.cli.root import run
 
     suit_any_console()
     status = run(sys.argv[1:], Invocation())
-    gc.freeze()  # nor is there any point in looking on the way out
+    gc.freeze()  # skips the collection at exit
     sys.exit(status)

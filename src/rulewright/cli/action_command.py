@@ -63,7 +63,7 @@ class ActionCommand(click.Command):
 
     def _must_be_whole(self, move: Mapping[str, Any]) -> None:
         """The rules would refuse it too, but without the campaign's own choices or the way to type them."""
-        given = {*move["args"], *[self.action.subject] * ("each" in move)}
+        given = {*move["args"], self.action.subject} if "each" in move else move["args"]
         for field in self.action.inputs.values():
             if field.required and field.name not in given:
                 known = choices(field, self.rules, concerned(self.action, field.name, move["args"], self.rules))

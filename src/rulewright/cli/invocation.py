@@ -92,7 +92,7 @@ class Invocation:
         file = file or self.given
         with suppress(Invalid):
             file = None if file == Invocation().find_path() else file
-        flags = [*(f"--load {quote(str(each))}" for each in self.loaded), *[f"-c {quote(str(file))}"] * bool(file)]
+        flags = [f"--load {quote(str(each))}" for each in self.loaded] + ([f"-c {quote(str(file))}"] if file else [])
         return f"`{' '.join(['rulewright', *flags, words])}`"
 
     def use(self, path: Path) -> None:

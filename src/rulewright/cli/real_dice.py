@@ -74,7 +74,7 @@ def read_faces(text: str) -> list[Face]:
 
 
 def _ask_for(pool: Pool, lacking: int) -> list[Face]:
-    """Ask until the pool is filled, so that a slip of the finger doesn't lose the pools before this one."""
+    """Ask until the pool is filled, so that a typing mistake doesn't lose the pools before this one."""
     say(f"{pool.label}: {pool.instruction}.", err=True, style="bold")
     rest = replace(pool, count=lacking, faces=())
     faces: list[Face] = []

@@ -35,7 +35,7 @@ def parse_json(text: str, filename: str) -> Any:
 
 
 def read_structured(data: Any, filename: str, reader: SheetReader) -> Iterator[RawSheet]:
-    """Raw sheets from a table of sheets by id or a list of them, bare or under `sheets` or their kind; or one sheet."""
+    """One sheet, or a table of them by id, or a list. Several may be under `sheets` or under their kind."""
     if isinstance(data, dict) and "events" in data and "format" in data:
         raise Invalid(f"{filename} is a whole campaign, not a file of sheets. Use restore for it.")
     if isinstance(data, list):

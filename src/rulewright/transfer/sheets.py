@@ -60,8 +60,9 @@ def read_sheets(rules: Ruleset, data: bytes, filename: str, taken_ids: Iterable[
             sheets[id] = sheet.to_json()
             warnings += [f"{raw.where} ({sheet.name}): {warning}" for warning in about_id + about_sheet]
     if problems:
-        more = len(problems) - MAX_PROBLEMS_SHOWN
-        raise Invalid("\n".join(problems[:MAX_PROBLEMS_SHOWN] + [f"And {counted(more, 'more sheet')}."] * (more > 0)))
+        if (more := len(problems) - MAX_PROBLEMS_SHOWN) > 0:
+            problems[MAX_PROBLEMS_SHOWN:] = [f"And {counted(more, 'more sheet')}."]
+        raise Invalid("\n".join(problems))
     return sheets, warnings
 
 

@@ -39,7 +39,7 @@ def backup(invocation: Invocation, file: Path | None, as_json: bool) -> None:
     """
     if file is None or file.is_dir():
         folder, dated = file or invocation.path.parent, f"{invocation.path.name}.{time.strftime('%Y%m%d-%H%M%S')}"
-        names = (folder / f"{dated}{f'-{number}' * (number > 1)}.backup" for number in count(1))
+        names = (folder / (f"{dated}-{number}.backup" if number > 1 else f"{dated}.backup") for number in count(1))
         file = next(each for each in names if not each.exists())
     with closing(Database.open(invocation.path)) as database:  # this needs no rules, so no variant need be loaded
         database.backup(file)

@@ -66,9 +66,10 @@ def _when(event: Event) -> datetime:
 
 
 def _print_event(event: Event, *, err: bool = False) -> None:
-    tags = [word for word in ("secret", "undone", "amended") if event[word]]
-    tags += ["real dice"] * event["entered"] + [f"by {event['by']}"] * (not event["mine"])
-    words = "Note: " * (event["kind"] == "note") + event["narration"] + (f" [{', '.join(tags)}]" if tags else "")
+    marks = {word: event[word] for word in ("secret", "undone", "amended")}
+    marks |= {"real dice": event["entered"], f"by {event['by']}": not event["mine"]}
+    tags = ", ".join(mark for mark, applies in marks.items() if applies)
+    words = ("Note: " if event["kind"] == "note" else "") + event["narration"] + (f" [{tags}]" if tags else "")
     stamp = f"{event['id']:4}  {_when(event):%H:%M}  "
     if err or event["undone"] or event["amended"]:
         say(words, err=err, lead=stamp, style="" if err else "dim")
