@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
-from rulewright.core.actions import action, derived
+from rulewright.core.decorators import action, derived
 from rulewright.core.fields import About
 from rulewright.core.guide import Demo, Move, Question, Ruling
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values

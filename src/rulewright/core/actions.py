@@ -1,9 +1,9 @@
-"""Actions and derived values: ruleset methods whose signatures and docstrings are read into descriptions."""
+"""The description of an action, read from its method's signature and docstring."""
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial, wraps
-from typing import Any, TypeVar, get_args, get_type_hints, overload
+from functools import cached_property
+from typing import Any, get_args, get_type_hints
 
 from msgspec.structs import replace
 
@@ -13,10 +13,7 @@ from rulewright.core.fields import REQUIRED, Basis, Field, Group, Id, ListOf, Sh
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.outcomes import Done, Outcome
 from rulewright.core.records import Records
-from rulewright.core.running import run
 from rulewright.core.sheets import Sheet
-
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Action:
@@ -151,47 +148,3 @@ def _prefix(group: str) -> str:
 
 def _sheet_input(field: Field) -> bool:
     return isinstance(field.item if isinstance(field, ListOf) else field, SheetInput)
-
-
-@overload
-def action(method: Method, /) -> Method: ...
-@overload
-def action(
-    *, gm: bool = False, basis: Basis = "source", label: str = "", secret: bool = False
-) -> Callable[[Method], Method]: ...
-def action(
-    method: Any = None, /, *, gm: bool = False, basis: Basis = "source", label: str = "", secret: bool = False
-) -> Any:
-    """Mark a ruleset's method as something that people can do. With `gm`, only the GM can."""
-
-    def mark(function: Callable[..., Any]) -> Callable[..., Any]:
-        return guarded(Action(function, gm=gm, basis=basis, label=label, secret=secret))
-
-    return mark if method is None else mark(method)
-
-
-def guarded(described: Action) -> Callable[..., Any]:
-    """The method as Python callers see it: inputs and sheets are checked, and an error changes nothing."""
-    function = described.function
-
-    @wraps(function)
-    def method(rules: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if rules._running is not None:  # one rule calling another
-            return function(rules, *args, **kwargs)
-        given = dict(zip(described.positional, args), **kwargs)  # noqa: B905 - the next line checks, and it's quicker
-        if len(given) < len(args) + len(kwargs):
-            raise Invalid(f"{function.__name__} takes {', '.join(described.positional)} once each, the rest by name.")
-        arguments = read_all(described.parameters, given, "input")
-        sheets = described.sheets_in(arguments)
-        for sheet in sheets:
-            rules.check_sheet(sheet)
-        return run(rules, partial(function, rules, **arguments), sheets)[0]
-
-    method.action = described  # type: ignore[attr-defined]
-    return method
-
-
-def derived(method: Method) -> Method:
-    """Mark a ruleset's method as a value worked out from one sheet, to be shown with it and measured in odds."""
-    method.derived = True  # type: ignore[attr-defined]
-    return method

@@ -61,6 +61,18 @@ def fields_of(struct: type[Struct]) -> dict[str, Field]:
     }
 
 
+@cache
+def mutable_fields(struct: type[Struct]) -> tuple[str, ...]:
+    """The fields whose values a rule could change in place, such as a dict."""
+    return tuple(name for name, field in fields_of(struct).items() if _mutable(field))
+
+
+def _mutable(field: Field) -> bool:
+    if isinstance(field, fields.Group):
+        return not field.struct.__struct_config__.frozen or bool(mutable_fields(field.struct))
+    return _mutable(field.item) if isinstance(field, fields.ListOf) else type(field) in (Field, fields.TableOf)
+
+
 def _made(default: Any) -> Any:
     if default is NODEFAULT:
         return REQUIRED

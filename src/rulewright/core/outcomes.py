@@ -1,28 +1,49 @@
 """What an action gives back, and how it is told. Narration is made only when asked for, so odds never pay for it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
 
 from msgspec import Struct
 
 from rulewright.common.words import titled
+from rulewright.core.fields import Field
 from rulewright.core.records import Change
 from rulewright.core.sheets import Record, Sheet, as_json
+from rulewright.core.tracking import Access, FieldNames
 from rulewright.dice.source import Pool
 
-if TYPE_CHECKING:
-    from rulewright.core.ruleset import Ruleset
+
+class Describer(Protocol):
+    """As much of a ruleset as telling an action needs."""
+
+    def action(self, name: str) -> Any: ...
+    def readable(self, kind: type[Record]) -> Mapping[str, Field]: ...
+    def values(self, record: Record) -> dict[str, Any]: ...
 
 
 class Report(Struct):
     """All that the engine saw while an action ran."""
 
-    rules: "Ruleset"
+    rules: Describer
     pools: Sequence[Pool]
     changes: Sequence[Change]
     read: set[str]
     notices: Sequence[str]
     approvals: Sequence[str]
+    access: Callable[[], Access] = Access
+    """Works out which fields were read and written. That runs the rule again, so it waits until it is asked."""
+
+    @property
+    def reads(self) -> FieldNames:
+        return self.access().reads
+
+    @property
+    def writes(self) -> FieldNames:
+        return self.access().writes
+
+    @property
+    def listed(self) -> frozenset[type[Record]]:
+        return self.access().listed
 
     def effects(self) -> dict[str, str]:
         """What changed, in words, by sheet id."""
@@ -93,7 +114,7 @@ def narrate(story: str, effects: Iterable[str], notices: Sequence[str]) -> str:
     return ("\n" if "\n" in story else " ").join(parts) or "Nothing changes."
 
 
-def tell_change(rules: "Ruleset", change: Change) -> str:
+def tell_change(rules: Describer, change: Change) -> str:
     """How a sheet changed: "Maya: Fear 0 → 1, Ticks 5 → 0." Other records are told by their actions."""
     before, after = change.before, change.after
     if isinstance(before, Sheet) and isinstance(after, Sheet) and before.kind == after.kind:
@@ -104,7 +125,7 @@ def tell_change(rules: "Ruleset", change: Change) -> str:
     return f"Out of the story: {before.name}." if isinstance(before, Sheet) else ""
 
 
-def _differences(rules: "Ruleset", before: Record, after: Record) -> Iterator[str]:
+def _differences(rules: Describer, before: Record, after: Record) -> Iterator[str]:
     old, new = rules.values(before), rules.values(after)
     for name, field in rules.readable(type(after)).items():
         if old[name] == new[name] or field.about.quiet:

@@ -1,15 +1,32 @@
 """The records that rules may reach, and the journal of what one action read and changed."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from copy import deepcopy
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import id_from, unknown
+from rulewright.core.hints import mutable_fields
 from rulewright.core.sheets import Record, Sheet, key_for, kind_name
 
 R = TypeVar("R", bound=Record)
+
+
+def snapshot(record: R) -> R:
+    """A copy that no later change to the record can reach."""
+    copy = record.__copy__()
+    for name in mutable_fields(type(record)):
+        setattr(copy, name, deepcopy(getattr(record, name)))
+    return copy
+
+
+def restore(record: Record, earlier: Record) -> None:
+    """Put a record back as it was in a snapshot, which can be used again."""
+    earlier = snapshot(earlier)
+    for name in record.__struct_fields__:
+        setattr(record, name, getattr(earlier, name))
 
 
 class Change(Struct, frozen=True):
@@ -35,7 +52,7 @@ class Journal:
 
     def note(self, record: Record) -> None:
         if id(record) not in self.seen:
-            self.seen[id(record)] = (record, record.__copy__())
+            self.seen[id(record)] = (record, snapshot(record))
 
     def changes(self, held: dict[str, Record]) -> list[Change]:
         was = held if self.held_before is None else self.held_before
@@ -43,18 +60,17 @@ class Journal:
         for record, before in self.seen.values():
             if was is held:
                 if record != before:
-                    changes.append(Change(record.key, before, record.__copy__()))
+                    changes.append(Change(record.key, before, snapshot(record)))
                 continue
             key = record.key
             kept, had = held.get(key) is record, was.get(key) is record or key in self.adopted
             if kept != had or record != before:
-                changes.append(Change(key, None if kept > had else before, None if had > kept else record.__copy__()))
+                changes.append(Change(key, None if kept > had else before, None if had > kept else snapshot(record)))
         return changes
 
     def restore(self, records: "Records") -> None:
         for record, before in self.seen.values():
-            for name in record.__struct_fields__:
-                setattr(record, name, getattr(before, name))
+            restore(record, before)
         if self.held_before is not None:
             records.held = self.held_before
 
@@ -91,9 +107,7 @@ class Records:
 
     def add(self, record: R) -> R:
         """Keep a new record. A sheet with no id gets one from its name. Adding one already kept does nothing."""
-        if isinstance(record, Sheet):
-            record.id = record.id or id_from(record.name, {each.id for each in self.held.values()})
-            record.name = record.name or record.id
+        self._name(record)
         holder = self.held.get(record.key)
         if holder is not record:
             if holder is not None:
@@ -108,6 +122,25 @@ class Records:
         """Stop keeping a record."""
         self._before_moving(record)
         self.held.pop(record.key, None)
+
+    def savepoint(self) -> Any:
+        """How things stand part-way through an action, for `roll_back`."""
+        assert self.journal is not None
+        return {key: snapshot(record) for key, (record, _) in self.journal.seen.items()}, dict(self.held)
+
+    def roll_back(self, savepoint: Any) -> None:
+        """Take back every change that the running action has made since a savepoint."""
+        assert self.journal is not None
+        then, held = savepoint
+        for key, (record, before) in self.journal.seen.items():
+            restore(record, then.get(key, before))
+        self.held = dict(held)
+
+    def _name(self, record: Record) -> None:
+        if isinstance(record, Sheet) and not record.id:
+            record.id = id_from(record.name, {each.id for each in self.held.values()})
+        if isinstance(record, Sheet) and not record.name:
+            record.name = record.id
 
     def _before_moving(self, record: Record) -> None:
         if self.journal is not None:

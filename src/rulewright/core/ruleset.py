@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import BadValue, Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted, unknown
-from rulewright.core.actions import Action, action, guarded
+from rulewright.core.actions import Action
+from rulewright.core.decorators import Running, action, guarded
 from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
 from rulewright.core.guide import Demo, Question, Ruling
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.outcomes import in_words
-from rulewright.core.records import Records
-from rulewright.core.running import Running
+from rulewright.core.records import Records, snapshot
 from rulewright.core.sheets import Name, Record, Sheet, kind_name
 from rulewright.dice.rollers import Entered, Face, Random
 from rulewright.dice.source import Dice
@@ -49,7 +49,7 @@ class Ruleset:
         self.dice: Dice = Random()
         self.records = Records()
         self._running: Running | None = None
-        self._sound: dict[str, Record] = {}  # each record as it last passed the check, which it need not take again
+        self._checked: dict[str, Record] = {}  # each record as it last passed the check, which it need not take again
 
     def __init_subclass__(cls) -> None:
         """A method that replaces an action is that action, with or without the decorator."""
@@ -107,7 +107,7 @@ class Ruleset:
         own = {name: field for name, field in self.readable(kind).items() if name not in fields_of(Sheet)}
         values, stored = self.values(sheet), fields_of(kind)
         lists = [name for name in own if isinstance(values[name], tuple)]
-        row = [Value(own[name].label, in_words(values[name]), name * (name in stored)) for name in own]
+        row = [Value(own[name].label, in_words(values[name]), name if name in stored else "") for name in own]
         return [
             Values("", tuple(value for name, value in zip(own, row, strict=True) if name not in lists)),
             *(Tags(own[name].label, tuple(map(in_words, values[name])), name) for name in lists),
@@ -159,8 +159,9 @@ class Ruleset:
             raise Invalid(f"kind can't be changed: {sheet.name} is a {sheet.kind}.")
         for name, value in read_some(fields_of(type(sheet)), given).items():
             setattr(sheet, name, value)
-        sheet.name = sheet.name or sheet.id
-        self.check_sheet(sheet)
+        if given.get("name") == "":
+            sheet.name = sheet.id
+        self.validate(sheet)
 
     @action(basis="ruling")
     def rename(self, sheet: Sheet, name: Name) -> None:
@@ -274,7 +275,7 @@ class Ruleset:
 
     def check_sheet(self, record: Record) -> None:
         """Raise `Invalid` unless every field is in range and they fit together. Lists become tuples."""
-        if record == self._sound.get(record.id):
+        if record == self._checked.get(record.id):
             return
         name = ""
         try:
@@ -286,7 +287,7 @@ class Ruleset:
             raise error.inside(record.id or record.kind, name) from None
         if isinstance(record, Sheet):
             self.validate(record)
-        self._sound[record.id] = record.__copy__()
+        self._checked[record.id] = snapshot(record)
 
     def values(self, record: Record) -> dict[str, Any]:
         """The value of each of `readable`'s fields."""

@@ -1,79 +1,105 @@
-"""Runs a rule so that it either happens whole or not at all."""
+"""Takes an action by name, and finds out which fields it read and wrote."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from contextlib import closing, suppress
+from functools import cache, partial
+from typing import Any
 
-from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.core.decorators import Running, run
+from rulewright.core.hints import fields_of
+from rulewright.core.inspection import can_hide_reads
 from rulewright.core.outcomes import Outcome, Report, Several
-from rulewright.core.records import Journal
-from rulewright.core.sheets import Sheet
-from rulewright.dice.rollers import Roller
-from rulewright.dice.source import NeedDice
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Record, Sheet
+from rulewright.core.tracking import KIND, Access, FieldNames, Tracker
+from rulewright.dice.rollers import Entered, Kept, Roller
 
-if TYPE_CHECKING:
-    from rulewright.core.ruleset import Ruleset
-
-T = TypeVar("T")
+Args = Mapping[str, Any]
 
 
-class Running(Journal):
-    """The journal of a running action, with what its rules have said to the table."""
+def perform(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = None) -> tuple[Outcome, Report]:
+    """Take an action on sheets named by id. With `each`, those sheets all take it, in turn and as one."""
+    rule, sheets = _bind(rules, name, args, each)
+    outcome, report, journal = run(rules, rule, sheets)
+    report.read.update(sheet.key for sheet in sheets)
 
-    __slots__ = ("approvals", "notices")
+    @cache
+    def access() -> Access:
+        held = rules.records.held if journal.held_before is None else journal.held_before
+        before = {key: journal.seen.get(id(record), (record, record))[1] for key, record in held.items()}
+        return _trace(rules.using(Kept(report.pools, Entered([]))), before, name, args, each)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.notices: list[str] = []
-        self.approvals: list[str] = []
-
-
-def run(rules: "Ruleset", rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, Report]:
-    """Call a rule, check what it changed, and put everything back if anything goes wrong."""
-    records, dice = rules.records, cast(Roller, rules.dice)  # odds never come this way
-    running = rules._running = records.journal = Running()
-    for sheet in sheets:
-        running.note(sheet)
-    dice.start()
-    try:
-        value = rule()
-        changes = running.changes(records.held)
-        for change in changes:
-            if change.after is not None:
-                try:
-                    rules.check_sheet(change.after)
-                except Invalid as error:
-                    raise NotAllowed(f"That would take a sheet out of range: {error}") from None
-        dice.finish()
-    except BaseException as error:
-        running.restore(records)
-        if isinstance(error, NeedDice):
-            error.notices = running.notices
-        raise
-    finally:
-        rules._running = records.journal = None
-    report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals)
-    if isinstance(value, Outcome):
-        value.__dict__["report"] = report
-    return value, report
+    report.access = access
+    return outcome, report
 
 
-def perform(
-    rules: "Ruleset", name: str, args: Mapping[str, Any], each: Sequence[str] | None = None
-) -> tuple[Outcome, Report]:
-    """Take an action by name, on sheets named by id. With `each`, those sheets all take it, in turn and as one."""
+def trace(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = None) -> Access:
+    """What an action reads and writes until it ends, is refused or runs out of dice. No record is changed."""
+    return _trace(rules, rules.records.held, name, args, each)
+
+
+def _bind(
+    rules: Ruleset, name: str, args: Args, each: Sequence[str] | None
+) -> tuple[Callable[[], Outcome], list[Sheet]]:
     action = rules.action(name)
     if each is None:
-        calls = {"": action.bind(args, rules.records)}
-    elif action.subject is None or action.subject in args or not each:
+        arguments = action.bind(args, rules.records)
+        return partial(action.call, rules, arguments), action.sheets_in(arguments)
+    if action.subject is None or action.subject in args or not each:
         raise Invalid(f"each must list the sheets that take the action, in place of {action.subject or 'one sheet'}.")
-    else:
-        calls = {id: action.bind({**args, action.subject: id}, rules.records) for id in each}
+    calls = {id: action.bind({**args, action.subject: id}, rules.records) for id in each}
     sheets = [sheet for arguments in calls.values() for sheet in action.sheets_in(arguments)]
+    return lambda: Several({id: action.call(rules, arguments) for id, arguments in calls.items()}), sheets
 
-    def rule() -> Outcome:
-        outcomes = {id: action.call(rules, arguments) for id, arguments in calls.items()}
-        return outcomes[""] if each is None else Several(outcomes)
 
-    outcome, report = run(rules, rule, sheets)
-    report.read.update(sheet.key for sheet in sheets)
-    return outcome, report
+class _Held:
+    """A source of real records, which lists what it is asked for."""
+
+    def __init__(self, records: Mapping[str, Record]) -> None:
+        self.records = records
+        self.reads: list[tuple[str, str]] = []
+        self.listed: set[type[Record]] = set()
+
+    def value(self, key: str, name: str) -> Any:
+        self.reads.append((key, name))
+        record = self.records.get(key)
+        return record and type(record) if name is KIND else getattr(record, name)
+
+    def example(self, key: str) -> Record:
+        return self.records[key]
+
+    def keys(self, kind: type[Record]) -> Iterable[str]:
+        self.listed.add(kind)
+        return [key for key, record in self.records.items() if isinstance(record, kind)]
+
+
+def _trace(rules: Ruleset, records: Mapping[str, Record], name: str, args: Args, each: Sequence[str] | None) -> Access:
+    source = _Held(records)
+    with closing(Tracker(everything=can_hide_reads(type(rules)))) as tracker:
+        tracking = rules.using(records=tracker)
+
+        def play() -> None:
+            tracking._running = Running()
+            if isinstance(tracking.dice, Roller):
+                tracking.dice.start()
+            _bind(tracking, name, args, each)[0]()
+
+        tracker.start(source)
+        with suppress(RulewrightError):
+            tracker.attempt(play)
+        writes = []
+        for tracked, field, value in tracker.writes:
+            if field is KIND:
+                kind = type(value or tracked.record or Record())
+                writes += [(tracked.key, each) for each in (KIND, *fields_of(kind))]
+            elif field not in tracked.mutable or field not in tracked.filled or value != tracked.filled[field]:
+                writes.append((tracked.key, field))
+    return Access(_by_key(source.reads), _by_key(writes), frozenset(source.listed))
+
+
+def _by_key(fields: Iterable[tuple[str, str]]) -> FieldNames:
+    names: dict[str, set[str]] = {}
+    for key, name in fields:
+        names.setdefault(key, set()).add(name)
+    return {key: frozenset(each) for key, each in names.items()}

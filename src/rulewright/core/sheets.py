@@ -3,21 +3,37 @@
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import force_setattr
 
 from rulewright.core.fields import About
 
 Name = Annotated[str, About(low=1, high=200)]
 NewId = Annotated[str, About("The new sheet's id: letters, digits or _.", new=True)]
 
+TRACKED: dict[int, Any] = {}
+"""The records whose reads and writes are being noted, by `id()`. See `tracking.py`."""
+
 
 class Record(Struct, kw_only=True, tag_field="kind", tag=str.lower, forbid_unknown_fields=True):
-    """Something that a campaign remembers. Rules change it in place, but each field's value is immutable."""
+    """Something that a campaign remembers. Rules change it in place."""
 
     id: str = ""
 
     if TYPE_CHECKING:  # every struct has it, but msgspec's stubs don't say so
 
         def __copy__(self) -> Self: ...
+
+    else:
+
+        def __getattr__(self, name: str) -> Any:
+            """Python calls this only for a missing attribute, such as a tracked record's field before it is read."""
+            tracked = TRACKED.get(id(self))
+            return object.__getattribute__(self, name) if tracked is None else tracked.read(name)
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            force_setattr(self, name, value)
+            if (tracked := TRACKED.get(id(self))) is not None:
+                tracked.writes.append((tracked, name, value))
 
     @property
     def kind(self) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.actions import Action
+from rulewright.core.decorators import Running
 from rulewright.core.records import Records
-from rulewright.core.running import Running
 from rulewright.core.sheets import Record, Sheet, key_for
 from rulewright.dice.source import Dice
 from rulewright.odds.veils import Peek, Veil, see_through

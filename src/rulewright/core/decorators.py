@@ -1,0 +1,101 @@
+"""`@action` and `@derived`. An action either happens whole or not at all."""
+
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
+from typing import Any, TypeVar, overload
+
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.core.actions import Action
+from rulewright.core.fields import Basis, read_all
+from rulewright.core.outcomes import Outcome, Report
+from rulewright.core.records import Journal
+from rulewright.core.sheets import Sheet
+from rulewright.dice.source import NeedDice
+
+T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@overload
+def action(method: Method, /) -> Method: ...
+@overload
+def action(
+    *, gm: bool = False, basis: Basis = "source", label: str = "", secret: bool = False
+) -> Callable[[Method], Method]: ...
+def action(
+    method: Any = None, /, *, gm: bool = False, basis: Basis = "source", label: str = "", secret: bool = False
+) -> Any:
+    """Mark a ruleset's method as something that people can do. With `gm`, only the GM can."""
+
+    def mark(function: Callable[..., Any]) -> Callable[..., Any]:
+        return guarded(Action(function, gm=gm, basis=basis, label=label, secret=secret))
+
+    return mark if method is None else mark(method)
+
+
+def guarded(described: Action) -> Callable[..., Any]:
+    """The method as Python callers see it: inputs and sheets are checked, and an error changes nothing."""
+    function = described.function
+
+    @wraps(function)
+    def method(rules: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if rules._running is not None:  # one rule calling another
+            return function(rules, *args, **kwargs)
+        given = dict(zip(described.positional, args), **kwargs)  # noqa: B905 - the next line checks, and it's quicker
+        if len(given) < len(args) + len(kwargs):
+            raise Invalid(f"{function.__name__} takes {', '.join(described.positional)} once each, the rest by name.")
+        arguments = read_all(described.parameters, given, "input")
+        sheets = described.sheets_in(arguments)
+        for sheet in sheets:
+            rules.check_sheet(sheet)
+        return run(rules, partial(function, rules, **arguments), sheets)[0]
+
+    method.action = described  # type: ignore[attr-defined]
+    return method
+
+
+def derived(method: Method) -> Method:
+    """Mark a ruleset's method as a value worked out from one sheet, to be shown with it and measured in odds."""
+    method.derived = True  # type: ignore[attr-defined]
+    return method
+
+
+class Running(Journal):
+    """The journal of a running action, with what its rules have said to the table."""
+
+    __slots__ = ("approvals", "notices")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notices: list[str] = []
+        self.approvals: list[str] = []
+
+
+def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, Report, Journal]:
+    """Call a rule, check what it changed, and put everything back if anything goes wrong."""
+    records, dice = rules.records, rules.dice
+    running = rules._running = records.journal = Running()
+    for sheet in sheets:
+        running.note(sheet)
+    dice.start()
+    try:
+        value = rule()
+        changes = running.changes(records.held)
+        for change in changes:
+            if change.after is not None:
+                try:
+                    rules.check_sheet(change.after)
+                except Invalid as error:
+                    raise NotAllowed(f"That would take a sheet out of range: {error}") from None
+        dice.finish()
+    except BaseException as error:
+        running.restore(records)
+        if isinstance(error, NeedDice):
+            error.notices = running.notices
+        raise
+    finally:
+        rules._running = records.journal = None
+    report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals)
+    if isinstance(value, Outcome):
+        value.__dict__["report"] = report
+    return value, report, running

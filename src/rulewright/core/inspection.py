@@ -1,0 +1,62 @@
+"""Looks over a game's own code for anything that could hide a read from `tracking.py`."""
+
+import dis
+import sys
+from collections.abc import Iterator
+from functools import cache
+from inspect import getattr_static
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from rulewright.core.sheets import Record
+
+_HANDLER = dis.opmap["PUSH_EXC_INFO"]  # begins every `except`, `finally` and the clean-up of a `with`
+
+
+def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
+    """The functions outside Rulewright and the standard library that a ruleset's methods can reach by name."""
+    seen: dict[int, Any] = {}
+    waiting: list[Any] = [ruleset]
+    while waiting:
+        thing = waiting.pop()
+        if id(thing) in seen:
+            continue
+        seen[id(thing)] = thing
+        if isinstance(thing, FunctionType) and _is_foreign(thing.__globals__.get("__name__")):
+            codes = list(_nested(thing.__code__))
+            names = {name for code in codes for name in code.co_names}
+            used = [thing.__globals__.get(name) for name in names]
+            modules = [each for each in used if isinstance(each, ModuleType) and _is_foreign(each.__name__)]
+            waiting += [*used, *(vars(module).get(name) for module in modules for name in names)]
+            yield from codes
+        waiting += _parts(thing)
+
+
+@cache
+def can_hide_reads(ruleset: type[Any]) -> bool:
+    """Whether a rule could catch the error that reports an unseen read, or a record answers for its own fields."""
+    hooked = any(getattr(kind, "__getattr__") is not vars(Record)["__getattr__"] for kind in ruleset.kinds)  # noqa: B009
+    return hooked or any(_HANDLER in code.co_code[::2] for code in foreign_code(ruleset))
+
+
+def _parts(thing: Any) -> list[Any]:
+    if isinstance(thing, type):
+        return [*thing.__mro__, *(vars(thing).values() if _is_foreign(thing.__module__) else ())]
+    if isinstance(thing, FunctionType):
+        return [cell.cell_contents for cell in thing.__closure__ or () if cell != type(cell)()]
+    if isinstance(thing, tuple | list | dict):
+        return list(thing.values() if isinstance(thing, dict) else thing)
+    wrapped = [name for name in ("__wrapped__", "__func__", "fget", "func") if getattr_static(thing, name, None)]
+    return [type(thing), *(getattr(thing, name, None) for name in wrapped)]
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _is_foreign(module: str | None) -> bool:
+    package = (module or "").partition(".")[0]
+    return package not in ("rulewright", "msgspec") and package not in sys.stdlib_module_names
