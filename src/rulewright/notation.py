@@ -2,21 +2,34 @@
 
 from typing import TYPE_CHECKING
 
-from rulewright.dice import rolling
-from rulewright.dice.grammar import EXPLODE_LIMIT, read
+from rulewright.core.outcomes import Outcome
+from rulewright.dice.notation import rolling
+from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.rollers import Random, Roller
-from rulewright.dice.rolling import Rolled
 
 if TYPE_CHECKING:
-    from rulewright.odds import Distribution
+    from rulewright.dice.distribution import Distribution
 
 __all__ = ["distribution", "roll"]
+
+
+class Rolled(Outcome):
+    """A free roll."""
+
+    total: int
+    comment: str
+
+    def story(self) -> str:
+        return str(self.__dict__["told"])
 
 
 def roll(text: str, dice: Roller | None = None, *, explode_limit: int = EXPLODE_LIMIT) -> Rolled:
     """Roll a text. Whoever gives `dice` calls their `start` and `finish`."""
     notation, explode_limit = read(text, explode_limit)
-    return rolling.roll(notation, Random() if dice is None else dice, explode_limit)
+    total, told = rolling.roll(notation, Random() if dice is None else dice, explode_limit)
+    rolled = Rolled(total, notation.comment)
+    rolled.__dict__["told"] = told
+    return rolled
 
 
 def distribution(text: str, *, explode_limit: int = EXPLODE_LIMIT) -> "Distribution":

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, NeedDice, Random, RulewrightError, TooBig, notation
-from rulewright.dice import rolling
+from rulewright.dice.notation import rolling
 from rulewright.dice.rollers import Entered, faces_of
 from rulewright.dice.source import Pool
 

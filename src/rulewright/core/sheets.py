@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
+from rulewright.common.plain_data import as_json as as_json
 from rulewright.core.fields import About
 
 Name = Annotated[str, About(low=1, high=200)]
@@ -49,16 +50,3 @@ def kind_name(kind: type[Record]) -> str:
 def key_for(kind: type[Record], id: str) -> str:
     """Where a record is kept. Sheets of all kinds share one set of ids."""
     return f"{'sheet' if issubclass(kind, Sheet) else kind_name(kind)}/{id}"
-
-
-def as_json(value: Any) -> Any:
-    """Structs and tuples as the dicts and lists that JSON would give back."""
-    return _with_lists(to_builtins(value))
-
-
-def _with_lists(value: Any) -> Any:
-    if type(value) is dict:
-        return {key: _with_lists(item) for key, item in value.items()}
-    if type(value) is tuple or type(value) is list:
-        return [_with_lists(item) for item in value]
-    return value

@@ -1,1 +1,1 @@
-"""Dice: where they come from, their notation, and their exact chances. Knows no rule."""
+"""Dice: what a rule may ask of them, the sources that answer, and their odds."""

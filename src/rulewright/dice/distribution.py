@@ -1,13 +1,14 @@
-"""The chance of each value of a measure."""
+"""The chance of each value: of a roll, or of a measure."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
-from rulewright.core.sheets import as_json
+from rulewright.common.plain_data import as_json
 from rulewright.dice.digits import decimal_text, fraction_texts
 
 _SHOWN = 20
@@ -21,12 +22,18 @@ class Distribution(Mapping[Any, Fraction]):
     (Fraction(3, 4), Fraction(5, 2))
     """
 
-    def __init__(self, weights: Mapping[Any, int], denominator: int | None = None) -> None:
+    def __init__(self, weights: Mapping[Any, Any], denominator: int | None = None) -> None:
         """`denominator` is the sum of the weights: give it if it is already known."""
-        self._numeric = set(map(type, weights)) <= {int, bool, float}
-        values = sorted(weights, key=None if self._numeric else in_order)
-        self.weights: dict[Any, int] = {value: weight for value in values if (weight := weights[value])}
-        self.denominator = sum(self.weights.values()) if denominator is None else denominator
+        self.raw = weights
+        """The weights as they were given, in any order. Arithmetic reads these, and so never pays for sorting."""
+        self.denominator: int = sum(weights.values()) if denominator is None else denominator
+
+    @cached_property
+    def weights(self) -> dict[Any, int]:
+        """The weight of each value that can happen, in order."""
+        raw = self.raw
+        values = sorted(raw, key=None if _all_numbers(raw) else in_order)
+        return {value: weight for value in values if (weight := raw[value])}
 
     def __getitem__(self, value: Any) -> Fraction:
         return Fraction(self.weights[value], self.denominator)
@@ -42,7 +49,7 @@ class Distribution(Mapping[Any, Fraction]):
         rows = [(str(value), weight / self.denominator) for value, weight in list(self.weights.items())[:_SHOWN]]
         width = max((len(value) for value, _ in rows), default=0)
         lines = [f"{value:>{width}}  {_percent(chance):>8}" for value, chance in rows]
-        return "\n".join(lines + [f"… and {len(self) - _SHOWN:,} more"] * (len(self) > _SHOWN))
+        return "\n".join([*lines, f"… and {len(self) - _SHOWN:,} more"] if len(self) > _SHOWN else lines)
 
     def chance(self, value: Any = True) -> Fraction:
         """The chance of a value, or that a test of the value holds. By default, the chance of true."""
@@ -63,7 +70,7 @@ class Distribution(Mapping[Any, Fraction]):
     @property
     def numeric(self) -> bool:
         """Whether every value is a number, or true or false, so that there is a mean."""
-        return self._numeric or set(map(type, self.weights)) <= {int, bool, float}
+        return _all_numbers(self.weights)
 
     @property
     def mean(self) -> Fraction:
@@ -85,9 +92,10 @@ class Distribution(Mapping[Any, Fraction]):
     def map(self, function: Callable[[Any], Any]) -> "Distribution":
         """The distribution of a function of the value."""
         weights: dict[Any, int] = {}
-        for value, weight in self.weights.items():
-            mapped = function(value)
-            weights[mapped] = weights.get(mapped, 0) + weight
+        for value, weight in self.raw.items():
+            if weight:
+                mapped = function(value)
+                weights[mapped] = weights.get(mapped, 0) + weight
         return Distribution(weights, self.denominator)
 
     def to_json(self, *, exact: bool = True) -> dict[str, Any]:
@@ -96,10 +104,11 @@ class Distribution(Mapping[Any, Fraction]):
         def texts(tops: Any, bottom: int) -> list[str]:
             return fraction_texts(tops, bottom) if exact else [decimal_text(Fraction(top, bottom)) for top in tops]
 
-        values = self.weights if self._numeric else as_json(list(self.weights))
+        numeric = self.numeric
+        values = self.weights if numeric else as_json(list(self.weights))
         chances = texts(self.weights.values(), self.denominator)
         reply = {"exact": exact, "distribution": list(map(list, zip(values, chances, strict=True)))}
-        if self.numeric:
+        if numeric:
             total = self._total()
             reply["mean"] = texts([total.numerator], total.denominator * self.denominator)[0]
         return reply
@@ -121,6 +130,10 @@ def in_order(value: Any) -> tuple[int, Any]:
     if value is None:
         return 0, 0
     return (1, value) if isinstance(value, int | float) else (2, str(value))
+
+
+def _all_numbers(values: Iterable[Any]) -> bool:
+    return set(map(type, values)) <= {int, bool, float}
 
 
 def _as_written(number: float | Fraction) -> Fraction | int:

@@ -9,10 +9,8 @@ from struct import unpack
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
-from rulewright.common.words import counted, quoted
-from rulewright.core.fields import Whole, read_all
-from rulewright.core.sheets import Sheet
-from rulewright.dice.source import Dice, NeedDice, Pool, Reading
+from rulewright.common.words import counted, hint, quoted
+from rulewright.dice.source import Dice, NeedDice, Pool, Reading, Who
 
 MAX_DICE = 100_000
 MAX_COUNTED_DICE = 100_000_000
@@ -25,8 +23,6 @@ Face = int | Mapping[str, int]
 IN_ODDS = ContextVar("in_odds", default=False)
 """True while the odds engine is running rules, when dice that it did not supply would make its answer wrong."""
 
-_A_COUNT = {"successes": Whole(name="successes", low=0)}
-
 
 class Roller(Dice):
     """Dice that are really rolled. `pools` holds those of the running action."""
@@ -34,7 +30,7 @@ class Roller(Dice):
     def __init__(self) -> None:
         self.pools: list[Pool] = []
 
-    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Sheet | None, purpose: str) -> int:
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         id, name = ("", "") if who is None else (who.id, who.name)
         return self.roll(Pool(reading, count, sides, at_least, id, name, purpose)).value
 
@@ -190,9 +186,18 @@ def faces_of(pools: Iterable[Pool]) -> list[Face]:
     return [face for pool in pools for face in pool.faces or [{"successes": pool.value}]]
 
 
+def whole_number(name: str, value: object, most: int) -> int:
+    """A checked number from a request, where JSON doesn't tell 3.0 from 3."""
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= most and value == int(value):
+        return int(value)
+    raise Invalid(f"{name} must be a whole number from 0 to {most:,}, not {quoted(value)}.")
+
+
 def _read_face(face: object) -> Face:
     if isinstance(face, Mapping):
-        return read_all(_A_COUNT, face)
+        for name in face.keys() - {"successes"}:
+            raise Invalid(f"{quoted(name)} is not a known field. {hint(name, ['successes'])}")
+        return {"successes": whole_number("successes", face.get("successes"), MAX_COUNTED_DICE)}
     if type(face) is int or (type(face) is float and face.is_integer()):
         return int(face)
     raise Invalid(f'dice must list whole numbers, or {{"successes": 7}} for a whole pool, not {quoted(face)}.')

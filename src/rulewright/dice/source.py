@@ -2,43 +2,49 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
 from rulewright.common.errors import RulewrightError
-from rulewright.core.sheets import Sheet
 
 Reading = Literal["highest", "lowest", "total", "successes"]
 Handful = tuple[Any, ...]
 """Dice and how a rule reads them, starting with its kind: `("successes", 5, 10, 7)` counts 7s and up on 5d10."""
 
 
+class Who(Protocol):
+    """Whoever rolls: any sheet."""
+
+    id: str
+    name: str
+
+
 class Dice(ABC):
     """A source of dice. `who` is the sheet that rolls (None for the GM), and `purpose` says what for."""
 
-    def die(self, sides: int, who: Sheet | None, purpose: str) -> int:
+    def die(self, sides: int, who: Who | None, purpose: str) -> int:
         """One die."""
         return self.summary("total", 1, sides, 0, who, purpose)
 
-    def highest(self, count: int, sides: int, who: Sheet | None, purpose: str) -> int:
+    def highest(self, count: int, sides: int, who: Who | None, purpose: str) -> int:
         """The highest of several dice."""
         return self.summary("highest", count, sides, 0, who, purpose) if count > 0 else 0
 
-    def lowest(self, count: int, sides: int, who: Sheet | None, purpose: str) -> int:
+    def lowest(self, count: int, sides: int, who: Who | None, purpose: str) -> int:
         """The lowest of several dice."""
         return self.summary("lowest", count, sides, 0, who, purpose) if count > 0 else 0
 
-    def total(self, count: int, sides: int, who: Sheet | None, purpose: str) -> int:
+    def total(self, count: int, sides: int, who: Who | None, purpose: str) -> int:
         """The sum of several dice."""
         return self.summary("total", count, sides, 0, who, purpose) if count > 0 else 0
 
-    def successes(self, count: int, sides: int, at_least: int, who: Sheet | None, purpose: str) -> int:
+    def successes(self, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         """How many of the dice show `at_least` or more."""
         return self.summary("successes", count, sides, at_least, who, purpose) if count > 0 else 0
 
     @abstractmethod
-    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Sheet | None, purpose: str) -> int:
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         """Answer for a pool of one or more dice. This is all that a source has to do."""
 
 

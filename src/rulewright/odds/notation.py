@@ -1,7 +1,8 @@
 """Questions about a roll's odds: checks the request, picks the arithmetic, and measures the total."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -9,13 +10,13 @@ from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
 from rulewright.core.fields import Field, Whole, Word, read_all
-from rulewright.dice import estimates, tree
-from rulewright.dice.chances import chances
-from rulewright.dice.grammar import EXPLODE_LIMIT, read
-from rulewright.dice.reading import reading
-from rulewright.dice.weights import Arithmetic, Weights
+from rulewright.dice.arithmetic import FLOAT_ERROR, Arithmetic, Floats, bits
+from rulewright.dice.notation import tree
+from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
+from rulewright.dice.notation.odds import chances
+from rulewright.dice.notation.words import reading
+from rulewright.dice.sampling import Sampler, chance_error, mean_error
 from rulewright.odds import Distribution, Odds, conditions
-from rulewright.odds.engine import sampled
 from rulewright.odds.measures import of_number, parse_measure
 from rulewright.odds.query import MAX_TRIALS
 
@@ -23,6 +24,8 @@ MAX_VALUES = 1_200_000
 """Enough for every face of the biggest die."""
 MAX_WORK = 10_000_000
 MAX_ESTIMATED_DIGITS = 100
+TRIALS = 100_000
+FEWEST_TRIALS = 30
 
 _ADVICE = {
     "exact": 'Use fewer or smaller dice, or method "float" or "simulate".',
@@ -47,7 +50,7 @@ Measure = conditions.Node | tuple[conditions.Node, ...]
 
 def distribution(notation: tree.Notation, explode_limit: int) -> Distribution:
     weights = chances(notation.root, explode_limit, Arithmetic(_budget("exact")))
-    return _whole(weights.of, weights.total)
+    return _whole(weights.raw, weights.denominator)
 
 
 def answer(request: Mapping[str, Any], progress: Progress | None = None) -> dict[str, Any]:
@@ -65,17 +68,18 @@ def answer(request: Mapping[str, Any], progress: Progress | None = None) -> dict
     budget = _budget(method, progress)
 
     if method == "simulate":
-        totals = estimates.simulate(notation, explode_limit, ascii(seed), asked["trials"], budget)
-        found = sampled(_measured(_modest(totals), measure, budget), seed)
+        sample = Sampler(ascii(seed), budget).of(("total_of", notation.text, explode_limit))
+        totals = _simulate(sample, asked["trials"], budget)
+        found = _estimate(_measured(_modest(totals), measure, budget), seed)
     elif method == "float":
-        totals = chances(notation.root, explode_limit, estimates.Floats(budget))
+        totals = chances(notation.root, explode_limit, Floats(budget))
         found = _from_floats(_measured(_modest(totals), measure, budget))
     else:
         totals = chances(notation.root, explode_limit, Arithmetic(budget))
         measured = _measured(totals, measure, budget)
-        budget.hold(len(measured), totals.bits * 10)  # as digits, twice over
-        budget.spend(len(measured) * (1 + totals.bits**1.5 / 8_000))
-        found = _whole(measured, totals.total)
+        budget.hold(len(measured), bits(totals) * 10)  # as digits, twice over
+        budget.spend(len(measured) * (1 + bits(totals) ** 1.5 / 8_000))
+        found = _whole(measured, totals.denominator)
     compares = isinstance(notation.root, tree.Chain) and notation.root.rest[0][0] in tree.COMPARISONS
     told = {"reading": reading(notation.root, explode_limit), "comment": notation.comment, "comparison": compares}
     return found.to_json() | told
@@ -85,8 +89,27 @@ def _budget(method: str, progress: Progress | None = None) -> Budget:
     return Budget(progress, work=MAX_WORK, states=MAX_VALUES, advice=_ADVICE[method])
 
 
-def _modest(totals: Weights) -> Weights:
-    if max(map(abs, totals.of)) > 10**MAX_ESTIMATED_DIGITS:
+def _simulate(sample: Callable[[], int], asked: int | None, budget: Budget) -> Distribution:
+    """As many rolls as asked, or else up to `TRIALS` while half the budget lasts."""
+    totals = Counter[int]()
+    for trial in range(asked or TRIALS):
+        if not asked and trial >= FEWEST_TRIALS and budget.spent > budget.max_work / 2:
+            break
+        totals[sample()] += 1
+    return Distribution(totals)
+
+
+def _estimate(counts: Mapping[Any, int], seed: int | str) -> Odds:
+    found = Odds(counts)
+    found.method, found.error_bound = "simulate", chance_error(found.denominator)
+    found.sampling = {"trials": found.denominator, "seed": seed}
+    if found.numeric:
+        found.sampling["mean_error"] = mean_error(counts)
+    return found
+
+
+def _modest(totals: Distribution) -> Distribution:
+    if max(map(abs, totals.raw)) > 10**MAX_ESTIMATED_DIGITS:
         raise TooBig(f"An estimate can't have totals of over {MAX_ESTIMATED_DIGITS} digits. Use smaller numbers.")
     return totals
 
@@ -99,15 +122,15 @@ def _from_floats(chances: Mapping[Any, float]) -> Odds:
     ratios = {value: float(chance).as_integer_ratio() for value, chance in chances.items()}
     bottom = max(each for _, each in ratios.values())  # all are powers of two
     found = Odds({value: top * (bottom // each) for value, (top, each) in ratios.items()})
-    found.method, found.error_bound = "float", estimates.FLOAT_ERROR
+    found.method, found.error_bound = "float", FLOAT_ERROR
     return found
 
 
-def _measured(weights: Weights, measure: Measure, budget: Budget) -> Mapping[Any, Any]:
+def _measured(weights: Distribution, measure: Measure, budget: Budget) -> Mapping[Any, Any]:
     """A condition can change only at the numbers that it names, so it is tested once for each run between them."""
     if measure == _TOTAL:
-        return weights.of
-    totals, value_of = sorted(weights.of), of_number(measure)
+        return weights.raw
+    totals, value_of = sorted(weights.raw), of_number(measure)
     parts = measure if isinstance(measure, tuple) else (measure,)
     numbers = [number for part in parts for number in _numbers(part)]
     cuts = {find(totals, number) for number in numbers for find in (bisect_left, bisect_right)}
@@ -117,7 +140,7 @@ def _measured(weights: Weights, measure: Measure, budget: Budget) -> Mapping[Any
     measured: dict[Any, Any] = {}
     for start, stop in pairwise(sorted({0, *cuts, len(totals)})):
         value = value_of(totals[start])
-        measured[value] = measured.get(value, 0) + sum(map(weights.of.__getitem__, totals[start:stop]))
+        measured[value] = measured.get(value, 0) + sum(map(weights.raw.__getitem__, totals[start:stop]))
     return measured
 
 

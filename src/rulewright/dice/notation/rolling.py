@@ -4,12 +4,11 @@ from collections import deque
 from collections.abc import Iterator
 
 from rulewright.common.errors import TooBig
-from rulewright.core.outcomes import Outcome
-from rulewright.dice import tree
-from rulewright.dice.reading import reading
+from rulewright.dice.notation import tree
+from rulewright.dice.notation.tree import Node, Term
+from rulewright.dice.notation.words import reading
 from rulewright.dice.rollers import MAX_DICE, Roller
 from rulewright.dice.source import Pool
-from rulewright.dice.tree import Node, Term
 
 MAX_FACES = 1_000_000
 """In one roll, with its rerolls and explosions."""
@@ -21,25 +20,13 @@ _LONGEST_TRAIL = 60
 _ONE_BY_ONE = 20  # past this many waiting dice, their next faces are asked for together
 
 
-class Rolled(Outcome):
-    """A free roll."""
-
-    total: int
-    comment: str
-
-    def story(self) -> str:
-        return str(self.__dict__["told"])
-
-
-def roll(notation: tree.Notation, dice: Roller, explode_limit: int) -> Rolled:
+def roll(notation: tree.Notation, dice: Roller, explode_limit: int) -> tuple[int, str]:
+    """The total, and a sentence that shows the dice and says how the text was read."""
     throw = Throw(dice, explode_limit)
-    rolled = Rolled(tree.evaluate(notation.root, throw.term), notation.comment)
+    total = tree.evaluate(notation.root, throw.term)
     comment = f" ({notation.comment})" if notation.comment else ""
-    rolled.__dict__["told"] = (
-        f"{notation.text}{comment}: {_shown(notation.root, iter(throw.hands))} → {rolled.total}. "
-        f"Read as {reading(notation.root, explode_limit)}."
-    )
-    return rolled
+    shown = _shown(notation.root, iter(throw.hands))
+    return total, f"{notation.text}{comment}: {shown} → {total}. Read as {reading(notation.root, explode_limit)}."
 
 
 class Hand:

@@ -1,8 +1,8 @@
 """Says in words how a text was read, since dice rollers disagree about what the same text means."""
 
 from rulewright.common.words import counted
-from rulewright.dice import tree
-from rulewright.dice.tree import Match, Modifier, Node, Term
+from rulewright.dice.notation import tree
+from rulewright.dice.notation.tree import Match, Modifier, Node, Term
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}

@@ -2,19 +2,20 @@
 
 from functools import partial
 
-from rulewright.dice import tree
-from rulewright.dice.dice_odds import DieOdds
-from rulewright.dice.keep import exploded
-from rulewright.dice.keep.general import Sieves
-from rulewright.dice.keep.order_statistics import kept_ranks, kept_sum
-from rulewright.dice.keep.threshold import Cutoffs
-from rulewright.dice.weights import Arithmetic, Weights, certain
+from rulewright.dice.arithmetic import Arithmetic, certain
+from rulewright.dice.distribution import Distribution
+from rulewright.dice.notation import tree
+from rulewright.dice.notation.keep import exploded
+from rulewright.dice.notation.keep.general import DieByDie
+from rulewright.dice.notation.keep.ranks import kept_ranks, kept_sum
+from rulewright.dice.notation.keep.threshold import Thresholds
+from rulewright.dice.notation.one_die import OneDie
 
 MAX_MODIFIERS = 60
 """On one term, in odds."""
 
 
-def chances(node: tree.Node, explode_limit: int, arithmetic: Arithmetic) -> Weights:
+def chances(node: tree.Node, explode_limit: int, arithmetic: Arithmetic) -> Distribution:
     if isinstance(node, int):
         return certain(node)
     if isinstance(node, tree.Term):
@@ -22,19 +23,25 @@ def chances(node: tree.Node, explode_limit: int, arithmetic: Arithmetic) -> Weig
     if isinstance(node, tree.Chain):
         weights = chances(node.first, explode_limit, arithmetic)
         for sign, operand in node.rest:
-            weights = arithmetic.apply(sign, weights, chances(operand, explode_limit, arithmetic))
+            weights = _apply(sign, weights, chances(operand, explode_limit, arithmetic), arithmetic)
         return weights
     weights = chances(node.inner, explode_limit, arithmetic)
     return weights.map(int.__neg__) if isinstance(node, tree.Negated) else weights
 
 
-def _term(term: tree.Term, explode_limit: int, arithmetic: Arithmetic) -> Weights:
+def _apply(sign: str, a: Distribution, b: Distribution, arithmetic: Arithmetic) -> Distribution:
+    if sign in "+-":
+        return arithmetic.add(a, b if sign == "+" else b.map(int.__neg__))
+    return arithmetic.pairs(tree.OPERATORS[sign], a, b) if sign in "*/" else arithmetic.compare(sign, a, b)
+
+
+def _term(term: tree.Term, explode_limit: int, arithmetic: Arithmetic) -> Distribution:
     if term.count == 0:
         return certain(0)
     if len(term.modifiers) > MAX_MODIFIERS:
         raise arithmetic.budget.too_big(f"more than {MAX_MODIFIERS} modifiers on one term")
     exact = Arithmetic(arithmetic.budget)
-    odds = DieOdds(term, explode_limit, exact)
+    odds = OneDie(term, explode_limit, exact)
     die, stage = odds.advance(odds.fresh, 0)
     keeps = [each for each in term.modifiers if isinstance(each, tree.Keep)]
 
@@ -51,5 +58,5 @@ def _term(term: tree.Term, explode_limit: int, arithmetic: Arithmetic) -> Weight
         score = partial(odds.score, stage=1 + len(keeps))
         return arithmetic.given(exploded.kept_after_exploding(odds, first, keeps, score))
     if len(keeps) == 1 and keeps[0].count and not keeps[0].drop:
-        return arithmetic.given(Cutoffs(odds, keeps[0]).total())
-    return arithmetic.given(Sieves(odds).total())
+        return arithmetic.given(Thresholds(odds, keeps[0]).total())
+    return arithmetic.given(DieByDie(odds).total())

@@ -15,11 +15,10 @@ from typing import NoReturn
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
-from rulewright.core.fields import Text, Whole, read_at
-from rulewright.dice import tree
-from rulewright.dice.comments import read_comment
-from rulewright.dice.rollers import MAX_DICE
-from rulewright.dice.tree import Match, Modifier, Node, Term
+from rulewright.dice.notation import tree
+from rulewright.dice.notation.comments import read_comment
+from rulewright.dice.notation.tree import Match, Modifier, Node, Term
+from rulewright.dice.rollers import MAX_DICE, whole_number
 
 MAX_LENGTH = 1_000
 MAX_DEPTH = 50
@@ -40,11 +39,13 @@ _COMPARISON = r">=|<=|>|<|="
 
 def read(text: object, explode_limit: object) -> tuple[tree.Notation, int]:
     """The roll that a text means, and a checked limit for its explosions."""
-    if isinstance(text, str) and len(text) > MAX_LENGTH:
+    if not isinstance(text, str):
+        raise Invalid(f"notation must be text of at most {MAX_LENGTH:,} characters, not {quoted(text)}.")
+    if len(text) > MAX_LENGTH:
         raise TooBig(f"The notation has {len(text):,} characters, and the most is {MAX_LENGTH:,}. Shorten it.")
-    typed = read_at("notation", Text(high=MAX_LENGTH), text)
-    limit = read_at("explode_limit", Whole(low=0, high=MAX_EXPLODE_LIMIT), explode_limit)
-    return _Parser(typed.strip()).whole(), limit
+    if not text.isascii() and any("\ud800" <= char <= "\udfff" for char in text):
+        raise Invalid("notation is not readable text: send it as UTF-8.")
+    return _Parser(text.strip()).whole(), whole_number("explode_limit", explode_limit, MAX_EXPLODE_LIMIT)
 
 
 class _Parser:

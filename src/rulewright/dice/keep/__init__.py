@@ -1,1 +1,0 @@
-"""The chances of a pool that keeps or drops some of its dice, with a method for each kind of pool."""
