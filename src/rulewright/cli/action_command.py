@@ -12,9 +12,10 @@ from rulewright.cli.assignments import as_typed, choices
 from rulewright.cli.completions import starting_with
 from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import harmless, json_option, print_reply
+from rulewright.cli.output import json_option, print_reply
 from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.text import harmless
 from rulewright.common.words import listed
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word
@@ -62,7 +63,7 @@ class ActionCommand(click.Command):
 
     def _must_be_whole(self, move: Mapping[str, Any]) -> None:
         """The rules would refuse it too, but without the campaign's own choices or the way to type them."""
-        given = {*move["args"], *[self.action.subject] * ("each" in move)}
+        given = {*move["args"], self.action.subject} if "each" in move else move["args"]
         for field in self.action.inputs.values():
             if field.required and field.name not in given:
                 known = choices(field, self.rules, concerned(self.action, field.name, move["args"], self.rules))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
-from rulewright.cli.assignments import as_typed, choices, read_assignments, read_number, read_value, split_list
+from rulewright.cli.assignments import as_typed, choices, read_assignments, read_value
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.cli.quoting import quote
 from rulewright.common.errors import Invalid
@@ -15,6 +15,7 @@ from rulewright.core.fields import Field, ListOf, Number, SheetInput, TableOf, T
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
+from rulewright.core.typed import read_number, split_list
 
 Typed = dict[str, list[str]]
 """The words given for each input. With + or - after its name, they adjust the sheet's own field of that name."""
@@ -50,7 +51,7 @@ def full_usage(action: Action) -> str:
 
 
 def place(action: Action, words: Sequence[str], rules: Ruleset, flagged: Typed, *, everyone: bool = False) -> Typed:
-    """Deal words out to the inputs that no flag has filled. Spare ones go to a last input that is text or a list."""
+    """Give each word, in order, to an input that no flag has filled. Spare ones go to a last input that is text or a list."""
     left, flagged = _take_settings(action, words, flagged)
     fields = [each for each in in_order(action) if each.name not in flagged]
     fields = [each for each in fields if not (everyone and each.name == action.subject)]
