@@ -5,8 +5,7 @@ from math import gcd, lcm, log2
 from typing import TypeVar
 
 from rulewright.common.budget import Budget
-from rulewright.core.sheets import Sheet
-from rulewright.dice.source import Dice, Pool, Reading
+from rulewright.dice.source import Dice, Pool, Reading, Who
 
 MAX_POOLS = 1_000
 """The most pools that one action may roll. A rule that could roll for ever has no exact odds."""
@@ -32,7 +31,7 @@ class Branching(Dice):
         self._forks: list[tuple[Iterator[tuple[int, int]], int, int]] = []
         self._weight = self._out_of = 1
 
-    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Sheet | None, purpose: str) -> int:
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         for answer in self._replay:
             return answer
         if len(self._forks) >= MAX_POOLS:

@@ -8,9 +8,8 @@ from itertools import accumulate
 from typing import Any
 
 from rulewright.common.budget import Budget
-from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
-from rulewright.dice.source import Dice, Reading
+from rulewright.dice.source import Dice, Reading, Who
 from rulewright.odds.branching import MAX_POOLS, PoolKey, pool_odds
 from rulewright.odds.plan import Plan
 from rulewright.odds.steps import Stage
@@ -31,7 +30,7 @@ class Sampling(Dice):
         self.path: list[tuple[Callable[[], int], int]] = []
         self._depth = 0
 
-    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Sheet | None, purpose: str) -> int:
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         if self._depth == len(self.path):
             if self._depth >= 100 * MAX_POOLS:
                 raise self._budget.too_big(f"more than {100 * MAX_POOLS:,} rolls in one action")
