@@ -49,7 +49,11 @@ def members(name, value):
         chosen = {each for owner in ours for each in vars(owner) if each[0] != "_"}
     for each in chosen:
         member = getattr(value, each)
-        yield from signature(f"{name}.{each}", member) if inspect.isroutine(member) else [f"{name}.{each}"]
+        yield from (
+            signature(f"{name}.{each}", member)
+            if inspect.isroutine(member) and callable(member)
+            else [f"{name}.{each}"]
+        )
     if issubclass(value, msgspec.Struct):
         yield from (f"{name}.{each}" for each in value.__struct_fields__)
 

@@ -10,12 +10,14 @@ from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
 from rulewright.dice.arithmetic import FLOAT_ERROR, Arithmetic, Floats, bits
+from rulewright.dice.distribution import Distribution
 from rulewright.dice.notation import tree
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.notation.odds import chances
 from rulewright.dice.notation.words import reading
 from rulewright.dice.sampling import Sampler, chance_error, mean_error
-from rulewright.odds import Distribution, Odds, conditions
+from rulewright.odds import conditions
+from rulewright.odds.answers import Odds
 from rulewright.odds.measures import of_number, parse_measure
 from rulewright.odds.query import Query
 from rulewright.odds.result import RollText

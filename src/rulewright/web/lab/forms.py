@@ -1,6 +1,6 @@
 """The lab's forms, made from the rules' own descriptions and filled in from an experiment."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -8,11 +8,9 @@ from msgspec import Struct
 from rulewright.common.words import titled
 from rulewright.core.fields import About, Field, Flag, Group, ListOf, Number, SheetInput, TableOf
 from rulewright.core.hints import describe, fields_of
-from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.odds.query import Query, Step
 from rulewright.web.lab.experiment import Experiment
-from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.pages.controls import Choices, Control, control, default_of
 
 _STEP = {
@@ -25,8 +23,8 @@ _METHOD = {name: fields_of(Query)[name] for name in ("method", "trials")}
 _ROUNDS = describe(Annotated[int | None, About(label="Rounds", low=0)], "repeat", None)
 
 
-class Card(Struct, kw_only=True):
-    """One form: a sheet, a step or a side. What is seldom needed is folded away under `more`."""
+class Form(Struct, kw_only=True):
+    """One form: a sheet, a step or a card of rules. What is seldom needed is folded away under `more`."""
 
     name: str
     kind: str = ""
@@ -47,7 +45,7 @@ class Forms:
         self.actions = {name: each for game in self.games[::-1] for name, each in game.actions().items()}
         self.sheets = [self._sheet(id, given) for id, given in self.ask.get("sheets", {}).items()]
         self.steps = [self._step(describe(Step).read(step)) for step in self.ask.get("steps", ())]
-        self.sides = [self._side(side, game) for side, game in zip(experiment.sides, self.games, strict=True)]
+        self.step_actions = [step.name for step in self.steps]
         self.rounds = _filled(_ROUNDS, self.ask)
         self.method = [_filled(field, self.ask) for field in _METHOD.values()]
 
@@ -75,18 +73,18 @@ class Forms:
         described = (game.readable(each) if derived else fields_of(each) for game, each in kinds)
         return {name: field for each in described for name, field in each.items() if name not in fields_of(Sheet)}
 
-    def _sheet(self, id: str, given: Mapping[str, Any]) -> Card:
+    def _sheet(self, id: str, given: Mapping[str, Any]) -> Form:
         kind = given.get("kind", next(iter(self.games[0].sheet_kinds())))
         # A blank leaves the value to the rules, whose defaults may hang on options or on other fields.
         controls = [_filled(field, given, blank=True) for field in self._fields_of(kind).values()]
-        return _card(id, kind, controls, given)
+        return form_of(id, kind, controls, given)
 
-    def _step(self, step: Step) -> Card:
+    def _step(self, step: Step) -> Form:
         action = self.actions.get(step.action) or self.games[0].action(step.action)
         inputs = (game.action(action.name).inputs for game in self.games[::-1] if action.name in game.actions())
         fields = {name: field for each in inputs for name, field in each.items()}
         controls = [_filled(field, step.args, self._sheets_for(field)) for field in fields.values()]
-        card = _card(action.name, "", controls, step.args)
+        card = form_of(action.name, "", controls, step.args)
         card.extra = [_filled(field, {"when": step.when, "repeat": step.repeat}) for field in _STEP.values()]
         return card
 
@@ -97,19 +95,6 @@ class Forms:
         kinds = (pair for game in self.games for pair in game.sheet_kinds().items())
         fitting = {name for name, kind in kinds if issubclass(kind, item.kinds)}
         return [(sheet.name, titled(sheet.name)) for sheet in self.sheets if sheet.kind in fitting]
-
-    def _side(self, side: RulesCard, game: Ruleset) -> Card:
-        own, controls = as_json(game.options), []
-        for name, field in fields_of(type(game.options)).items():
-            value = side.options.get(name, own[name])
-            controls.append(control(field, own[name] | value if isinstance(field, TableOf) else value))
-            controls[-1].unsent, controls[-1].required = (own[name],), False
-        tables = [each for each in controls if each.kind in ("list", "table", "group")]
-        simple = [each for each in controls if each not in tables]
-        relevant = self.question.about if self.question else _relevant(game, [step.name for step in self.steps])
-        card = _card(side.label, side.rules, simple, [*relevant, *side.options])
-        card.tables = tables
-        return card
 
 
 def party(sheets: Iterable[Sheet]) -> dict[str, dict[str, Any]]:
@@ -124,12 +109,6 @@ def _numbers(sheet: Sheet) -> dict[str, Any]:
     return {name: stored[name] for name, field in own.items() if stored[name] or stored[name] != default_of(field)}
 
 
-def _relevant(game: Ruleset, actions: Sequence[str]) -> list[str]:
-    """The options that the game's own questions tie to these actions."""
-    alike = (each for each in game.questions() if all(step["action"] in actions for step in each.ask.get("steps", ())))
-    return [name for question in alike for name in question.about]
-
-
 def _filled(field: Field, given: Mapping[str, Any], choices: Choices | None = None, *, blank: bool = False) -> Control:
     """A control that sends its value only if it was given, or is changed."""
     usual = None if blank and not isinstance(field, Flag | Group) else default_of(field)
@@ -142,7 +121,8 @@ def _filled(field: Field, given: Mapping[str, Any], choices: Choices | None = No
     return made
 
 
-def _card(name: str, kind: str, controls: list[Control], shown: Iterable[str]) -> Card:
+def form_of(name: str, kind: str, controls: list[Control], shown: Iterable[str]) -> Form:
+    """A form that shows the controls named in `shown`, and any that must be filled in."""
     names = set(shown)
     main = [each for each in controls if each.name in names or (each.required and each.unsent == (None,))]
-    return Card(name=name, kind=kind, main=main, more=[each for each in controls if each not in main])
+    return Form(name=name, kind=kind, main=main, more=[each for each in controls if each not in main])

@@ -26,6 +26,7 @@ from rulewright.web.campaigns import rulesets
 from rulewright.web.lab import findings, plot
 from rulewright.web.lab.experiment import MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms, party
+from rulewright.web.lab.rules_forms import rules_form
 from rulewright.web.replies import download, read_body
 
 _ASKER = "the lab"
@@ -120,10 +121,11 @@ async def _file(request: Request, write: Callable[[Experiment, Progress], Any]) 
 
 
 def _page(experiment: Experiment, table: dict[str, Any]) -> str:
-    game, known = experiment.sides[0].game(), rulesets()
+    game, known, forms = experiment.sides[0].game(), rulesets(), Forms(experiment)
     return _templates.get_template("lab.html").render(
         experiment=experiment,
-        forms=Forms(experiment),
+        forms=forms,
+        cards=[rules_form(card, forms) for card in experiment.sides],
         game=game,
         rulesets=known,
         versions={each.name: title for title, each in known if same_game(each, game)},

@@ -1,10 +1,10 @@
 // Keeps the answer in step with the forms: one question at a time, and always the latest.
 
 import { morph, parse } from "/static/dom.js";
-import { experiment, one, query } from "./reading.js";
+import { UNREACHABLE, one, query } from "./page.js";
+import { experiment } from "./reading.js";
 
 const QUIET_MS = 400; // a question that is quicker than this shows no progress bar
-export const UNREACHABLE = "Can't reach Rulewright. Is it still running?";
 
 let running = null;
 

@@ -1,8 +1,10 @@
 // The lab's buttons. A change of value asks again; a change of shape has the server draw the forms again first.
 
-import { controlButtons, valuesOf } from "/static/values.js";
-import { UNREACHABLE, ask, showTrouble, stop } from "./asking.js";
-import { all, mode, one, query, question, readAsk, readSide } from "./reading.js";
+import { controlButtons } from "/static/values.js";
+import { ask, showTrouble, stop } from "./asking.js";
+import { UNREACHABLE, one, query } from "./page.js";
+import { mode, question, readAsk } from "./reading.js";
+import { markChanges, sideButtons } from "./sides.js";
 
 const keepAsk = (value) => (one("#question").dataset.ask = JSON.stringify(value));
 
@@ -22,26 +24,15 @@ async function redraw(shown, open = one(".side[open]")?.id) {
   refresh();
 }
 
-/** Marks the options that differ from the game's own, and asks again. */
 function refresh() {
   document.body.dataset.showing = mode();
-  for (const side of all(".side")) {
-    const changed = valuesOf(one("form", side));
-    for (const field of all(".options > .field", side)) field.classList.toggle("changed", field.dataset.name in changed);
-    one("summary h2", side).textContent = one("[data-label]", side).value || one("[data-rules]", side).value;
-  }
+  markChanges();
   ask();
-}
-
-let toastTimer;
-function toast(text) {
-  one("#toast").textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (one("#toast").textContent = ""), 6000);
 }
 
 const buttons = {
   ...controlButtons,
+  ...sideButtons,
   stop,
   again: ask,
   async pick(button) {
@@ -58,19 +49,6 @@ const buttons = {
     const shown = question();
     shown.sides.push({ ...shown.sides.at(-1), label: `House rules ${shown.sides.length}` });
     redraw(shown, null);
-  },
-  async save(button) {
-    const address = `/lab/rules.toml?${query({ sides: [readSide(button.closest(".side"))] })}`;
-    const reply = await fetch(address);
-    reply.ok ? location.assign(address) : toast((await reply.json()).error.message);
-  },
-  async apply(button) {
-    const { rules, label, options } = readSide(button.closest(".side"));
-    const body = JSON.stringify({ op: "options", rules, options, name: label });
-    const reply = await fetch("/api", { method: "POST", headers: { Prefer: "errors-in-body" }, body })
-      .then((response) => response.json())
-      .catch(() => ({ error: { message: UNREACHABLE } }));
-    toast(reply.error?.message ?? `${button.title}: ${reply.narration} You can undo it at the table.`);
   },
 };
 

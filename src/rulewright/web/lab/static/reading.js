@@ -1,17 +1,10 @@
 // Reads the lab's forms as an experiment: see lab/experiment.py.
 
 import { valuesOf } from "/static/values.js";
-
-export const one = (selector, within = document) => within.querySelector(selector);
-export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+import { all, one } from "./page.js";
+import { readSide } from "./sides.js";
 
 const parts = (text, separator) => (text ?? "").split(separator).map((part) => part.trim()).filter(Boolean);
-
-export const readSide = (side) => ({
-  rules: one("[data-rules]", side).value,
-  label: one("[data-label]", side).value,
-  options: valuesOf(one("form", side)),
-});
 
 /** The question as its forms now have it. */
 export function readAsk() {
@@ -42,5 +35,3 @@ export function experiment() {
   const { dice, ...ask } = valuesOf(one("#dice"));
   return { ...question(), ask, dice: parts(dice, "\n") };
 }
-
-export const query = (value) => `q=${encodeURIComponent(JSON.stringify(value))}`;
