@@ -28,14 +28,8 @@ def previewed(session: Session, play: Play, request_id: str | None) -> Reply:
 
     hidden = {id for id in secrets.hidden_sheets(state) if not session.controls(id)}
     discreet = player and (play.secret or not hidden.isdisjoint(play.sheets(state)))
-    reply: Reply = {
-        "request": request_id,
-        "roll": None,
-        "notices": [],
-        "narration": None,
-        "approval": False,
-        "odds": None,
-    }
+    reply: Reply = {"request": request_id, "notices": [], "approval": False}
+    reply |= dict.fromkeys(["roll", "narration", "odds"])
     dice = Kept(pools, Entered([]))
     try:
         with permissions.discreetly(session, play):

@@ -161,24 +161,19 @@ class Private(MutableMapping[str, Any]):
         self._database = database
 
     def __getitem__(self, key: str) -> Any:
-        with self._database.transaction():
-            body = self._database.one("SELECT body FROM private WHERE key = ?", key)
-            if body is None:
-                raise KeyError(key)
-            return json.decode(body)
+        if (body := self._database.one("SELECT body FROM private WHERE key = ?", key)) is None:
+            raise KeyError(key)
+        return json.decode(body)
 
     def __setitem__(self, key: str, value: Any) -> None:
-        with self._database.transaction(write=True):
-            self._database.execute("INSERT OR REPLACE INTO private VALUES (?, ?)", key, _text(value))
+        self._database.execute("INSERT OR REPLACE INTO private VALUES (?, ?)", key, _text(value))
 
     def __delitem__(self, key: str) -> None:
-        with self._database.transaction(write=True):
-            if not self._database.execute("DELETE FROM private WHERE key = ?", key).rowcount:
-                raise KeyError(key)
+        if not self._database.execute("DELETE FROM private WHERE key = ?", key).rowcount:
+            raise KeyError(key)
 
     def __iter__(self) -> Iterator[str]:
-        with self._database.transaction():
-            return iter([key for (key,) in self._database.execute("SELECT key FROM private")])
+        return iter([key for (key,) in self._database.execute("SELECT key FROM private")])
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

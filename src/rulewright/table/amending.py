@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.fields import Word, read_at
-from rulewright.core.outcomes import Outcome, Report
 from rulewright.dice.rollers import Kept, Random, Roller
 from rulewright.dice.source import Pool
 from rulewright.store import Entry
@@ -64,7 +63,7 @@ def _forcing(state: State, play: Play, pools: Sequence[Pool], result: str) -> Se
     read_at("force", field, result)
     for tried in _nudges(pools):
         with suppress(NotAllowed, LookupError):  # a reading that no die has may run off the end of a table
-            if _result(play.run(state, Kept(tried, Random(0)))) == result:
+            if getattr(play.run(state, Kept(tried, Random(0)))[0], "result", None) == result:
                 return tried
     raise NotAllowed(f"No reading of the dice gives {result} here. Change the inputs, or edit the sheet.")
 
@@ -78,7 +77,3 @@ def _nudges(pools: Sequence[Pool]) -> Iterator[Sequence[Pool]]:
         pool = pools[index]
         if pool.reading != "successes" or pool.value + change >= 0:
             yield [*pools[:index], replace(pool, value=pool.value + change, forced=True), *pools[index + 1 :]]
-
-
-def _result(ran: tuple[Outcome, Report]) -> Any:
-    return getattr(ran[0], "result", None)

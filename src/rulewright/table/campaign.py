@@ -103,9 +103,6 @@ class Campaign:
         with self._store.transaction(write=write):
             yield Session(self._store, actor)
 
-    _sitting = session
-    _choice = property(lambda self: self.view().choice)
-
     def view(self, actor: Actor = GM) -> View:
         """The campaign as it stands now, for one person."""
         return View(self._store, actor)

@@ -1,7 +1,7 @@
 """One person's transaction, in which edits to the records become events."""
 
 import time
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable
 from typing import Any
 from zlib import adler32, crc32
 
@@ -21,13 +21,9 @@ class Transaction:
 
     def __init__(self, store: Store, actor: Actor) -> None:
         self.store, self.state, self.actor = store, State(store.records()), actor
+        self.private = store.private
         if not actor.gm and self.state.get(PLAYER + actor.id) is None:
             raise Forbidden("You are no longer at this table. Ask the GM to let you in again.")
-
-    @property
-    def private(self) -> MutableMapping[str, Any]:
-        """JSON values kept in the file, outside the log and every export."""
-        return self.store.private
 
     def gm_only(self, what: str) -> None:
         if not self.actor.gm:

@@ -14,12 +14,12 @@ from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.dice.source import Pool
-from rulewright.store import Entry, Event
+from rulewright.store import Entry, Event, Store
 from rulewright.store.events import BOOKKEEPING
 from rulewright.table import secrets
 from rulewright.table.hosting import scene_inputs
 from rulewright.table.playing import Play
-from rulewright.table.state import EVENING, GM, MASK, PLAYER, SCENE, SHEET, TITLE, Actor, Player, Request, State
+from rulewright.table.state import EVENING, MASK, PLAYER, SCENE, SHEET, TITLE, Actor, Player, Request, State
 
 
 class SeenSheet(Struct, kw_only=True):
@@ -91,8 +91,7 @@ class SeenRequest(Struct, kw_only=True):
 class View:
     """A campaign as it stands now, for one person."""
 
-    def __init__(self, store: Any, actor: Actor = GM) -> None:
-        store = getattr(store, "_store", store)
+    def __init__(self, store: Store, actor: Actor) -> None:
         self.actor, self._store = actor, store
         with store.transaction():
             self._state = state = State(store.records())
@@ -195,11 +194,8 @@ class View:
         A live stream wants `bookkeeping` too, which tells of requests and players and has no gaps in its ids.
         """
         with self._store.transaction():
-            shown = not self.actor.gm
-            entries = self._store.entries(
-                after, before, limit, shown=shown, bookkeeping=bookkeeping, newest_first=latest
-            )
-            seen = [self.event(entry) for entry in list(entries)]
+            how = {"shown": not self.actor.gm, "bookkeeping": bookkeeping, "newest_first": latest}
+            seen = [self.event(entry) for entry in list(self._store.entries(after, before, limit, **how))]
         return seen[::-1] if latest else seen
 
     def event(self, entry: Entry) -> SeenEvent:
@@ -246,17 +242,10 @@ class View:
         hidden = {id for id in (*named, *self._hidden) if not (id in self.sheets and self.sheets[id].sheet)}
         names = listed(self.sheets[id].name if id in self.sheets else "something" for id in named)
         discreet = not gm and (request.secret or not hidden.isdisjoint(named))
-        args = {
-            name: value
-            for name, value in request.args.items()
-            if not (discreet and action.inputs[name].about.gm)
-            and (
-                gm
-                or name not in action.sheet_inputs
-                or all(id in self.sheets for id in named)
-                or value == request.sheet
-            )
-        }
+        withheld = {name for name, field in action.inputs.items() if discreet and field.about.gm}
+        if not gm and not all(id in self.sheets for id in named):
+            withheld |= {name for name in action.sheet_inputs if request.args.get(name) != request.sheet}
+        args = {name: value for name, value in request.args.items() if name not in withheld}
         awaited = self._owners.get(request.sheet, "") if request.needs == "dice" else ""
         return SeenRequest(
             id=request.id,

@@ -12,7 +12,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.text import check_size, decode
 from rulewright.store import FORMAT, Entry, Store
 from rulewright.store.database import Database
-from rulewright.table import Campaign, View
+from rulewright.table import Campaign
 
 MAX_EXPORT_BYTES = 1_000_000_000
 
@@ -43,14 +43,14 @@ class _Export(_Heading, kw_only=True, forbid_unknown_fields=True):
 
 def export_campaign(campaign: Campaign) -> bytes:
     """Everything that has happened, the GM's secrets too, with one event a line."""
-    with campaign._sitting(write=False) as sitting:
+    with campaign.session(write=False) as session:
         export = _Export(
             format=_MARK,
             version=FORMAT,
             title=campaign.title,
-            rules=json.decode(json.encode(campaign._choice)),
+            rules=json.decode(json.encode(campaign.view().choice)),
             sheets={id: sheet.to_json() for id, sheet in campaign.sheets.items()},
-            events=[Raw(b"\n" + json.encode(entry)) for entry in sitting.store.entries()],
+            events=[Raw(b"\n" + json.encode(entry)) for entry in session.store.entries()],
         )
     export.checksum = export.digest()
     return json.encode(export) + b"\n"
@@ -86,7 +86,7 @@ def _fill(store: Store, events: Iterable[Raw], filename: str) -> None:
             store.insert(json.decode(event, type=Entry))
         if problems := store.problems():
             raise _damaged(filename, problems[0])
-        View(Campaign(store))  # what opening it will do
+        Campaign(store).rules  # noqa: B018 - what opening it will do
     except (DecodeError, IntegrityError, OverflowError, LookupError, TypeError) as error:
         raise _damaged(filename, error) from None
 

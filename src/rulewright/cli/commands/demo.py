@@ -16,7 +16,7 @@ from rulewright.cli.output import draw, say
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.guide import Demo
 from rulewright.protocol import answer
-from rulewright.table import Campaign, View
+from rulewright.table import Campaign
 
 
 @click.command()
@@ -62,8 +62,8 @@ def _play_scene(name: str, demo: Demo) -> None:
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as folder, Campaign.demo(Path(folder, name + SUFFIX), name) as campaign:
-        view = View(campaign)
-        draw(heading(view, campaign._choice), *overview(view))
+        view = campaign.view()
+        draw(heading(view, view.choice), *overview(view))
         for move in demo.scene:
             say()
             if move.say:
@@ -78,4 +78,4 @@ def _play_scene(name: str, demo: Demo) -> None:
                 say(str(refusal))
         say()
         say("After the scene", style="bold")
-        draw(*overview(View(campaign)), "")
+        draw(*overview(campaign.view()), "")

@@ -128,5 +128,5 @@ def house_rules(invocation: Invocation, file: Path, rules: str | None, force: bo
         raise Invalid("A house-rule file's name ends in .toml. Try: rulewright house-rules mine.toml --rules GAME")
     if rules is None and invocation.find_path() is None:
         raise Invalid(f"Say which game to start from, with --rules. Choose from {', '.join(games())}.")
-    choice = invocation.campaign._choice if rules is None else choose(game_or_file(rules))
+    choice = invocation.campaign.view().choice if rules is None else choose(game_or_file(rules))
     save(file, starter_house_rules(choice).encode(), force, f"every option of {choice.game}")

@@ -8,7 +8,6 @@ from rulewright.cli.completions import complete_sheet
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import find_sheet
 from rulewright.cli.output import draw, json_option, print_json, say
-from rulewright.table import View
 
 
 @click.command()
@@ -18,7 +17,7 @@ from rulewright.table import View
 @pass_invocation
 def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: bool) -> None:
     """Draw the party and the turn order, or sheets as on paper."""
-    view = View(invocation.campaign)
+    view = invocation.campaign.view()
     ids = list(view.sheets) if everyone else [find_sheet(view.rules, name).id for name in names]
     if as_json:
         reply = invocation.ask({"op": "show"})
@@ -27,6 +26,6 @@ def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: 
     from rulewright.cli.draw_sheets import heading, on_paper, overview
 
     papers = [on_paper(view.rules, seen.sheet, seen.hidden) for id in ids if (seen := view.sheets[id]).sheet]
-    draw(*papers or [heading(view, invocation.campaign._choice), *overview(view)])
+    draw(*papers or [heading(view, view.choice), *overview(view)])
     if not view.sheets:
         say(f"\nThere are no sheets yet. {invocation.command('--help')} lists the ways to make one.")
