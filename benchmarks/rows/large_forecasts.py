@@ -1,0 +1,81 @@
+"""Whole fights and whole evenings, beside Storm."""
+
+from harness import Ask, Peer, Row, storm
+from questions import fight, step
+
+KIDS = {
+    "maya": {"age": 9, "spirit": 3, "feet": 3, "muscle": 2},
+    "sam": {"age": 7, "spirit": 2, "feet": 3, "muscle": 1},
+    "theo": {"age": 11, "spirit": 4, "feet": 2, "muscle": 4},
+    "june": {"age": 10, "spirit": 5, "feet": 4, "muscle": 3},
+}
+FAILED = "outcome.result == failure"
+
+
+def duel(health, turns=False, **ask):
+    first, second = step("attack", attacker="a", target="b"), step("attack", attacker="b", target="a")
+    return fight(
+        {"a": {"fierce": 3, "primal": 1, "max_health": health}, "b": {"fierce": 2, "primal": 3, "max_health": health}},
+        *([step("start-encounter"), first, step("next"), second, step("next")] if turns else [first, second]),
+        until="a.down or b.down",
+        measure="b.down",
+        **ask,
+    )
+
+
+def evening(*ids, **ask):
+    steps = [
+        each
+        for id in ids
+        for each in (
+            step("fear-check", kid=id),
+            step("belief", FAILED, kid=id),
+            step("quiz", kid=id, stat="feet"),
+            step("hurt", FAILED, kid=id, boxes=1),
+            step("sleep", "rounds % 6 == 5", kid=id),
+        )
+    ]
+    sheets = {id: KIDS[id] for id in ids}
+    return {"rules": "lf2", "sheets": sheets, "steps": steps, "repeat": 24, "measure": "sum(*.fear)", **ask}
+
+
+ROWS = [
+    Row("duel-77", "The duel at Health 77, exact", Ask(duel(77)), [storm("duel", 5, health=77, exact=True)]),
+    Row(
+        "duel-223",
+        "The duel at Health 223, floats",
+        Ask(duel(223, method="float")),
+        [storm("duel", 0.7, health=223, exact=False)],
+        tolerance=1e-6,
+    ),
+    Row(
+        "duel-600",
+        "The duel at Health 600, floats",
+        Ask(duel(600, method="float")),
+        [storm("duel", 1, health=600, exact=False)],
+        tolerance=1e-6,
+        mebibytes=1024,
+    ),
+    # Here the turns can't change who wins, so Storm's model leaves them out.
+    Row(
+        "duel-turns",
+        "The duel at Health 77 with its encounter and turns, exact",
+        Ask(duel(77, turns=True)),
+        [Peer("the bare duel", Ask(duel(77)), 1 / 2), storm("duel", health=77, exact=True)],
+    ),
+    Row(
+        "evening",
+        "Four kids' total Fear after an evening of 24 rounds, exact",
+        Ask(evening(*KIDS), "distribution"),
+        [Peer("one kid", Ask(evening("maya")), 1 / 5, same_answer=False), storm("evening", kids=KIDS)],
+        seconds=2,
+    ),
+    Row(
+        "simulated",
+        "10,000 simulated runs of that evening",
+        Ask(evening(*KIDS, method="simulate", trials=10_000, seed=1)),
+        [storm("simulated_evening", kids=KIDS, runs=10_000)],
+        tolerance=0.1,  # about four standard errors of the difference
+        seconds=2,
+    ),
+]
