@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
+from rulewright.core.choices import NeedChoice
 from rulewright.core.decorators import action, derived
 from rulewright.core.fields import About
 from rulewright.core.guide import Demo, Move, Question, Ruling
@@ -29,6 +30,7 @@ __all__ = [
     "Meter",
     "Move",
     "Name",
+    "NeedChoice",
     "NeedDice",
     "NewId",
     "NotAllowed",

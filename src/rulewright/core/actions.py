@@ -3,17 +3,42 @@
 import inspect
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, get_args, get_type_hints
+from typing import Annotated, Any, cast, get_args, get_type_hints
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue, Invalid
+from rulewright.common.errors import BadValue, Invalid, NotAllowed
 from rulewright.common.words import titled
-from rulewright.core.fields import REQUIRED, Basis, Field, Group, Id, ListOf, SheetInput, read_all
+from rulewright.core.fields import (
+    REQUIRED,
+    About,
+    Basis,
+    Field,
+    Group,
+    Id,
+    ListOf,
+    SheetInput,
+    Whole,
+    read_all,
+    read_at,
+)
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.outcomes import Done, Outcome
 from rulewright.core.records import Records
 from rulewright.core.sheets import Sheet
+
+ROLLED = "inputs as dice"
+"""Among bound arguments: the notation of each input that is still to be rolled."""
+
+
+class DiceInput(Struct, frozen=True):
+    """A whole-number input given as dice: `{"roll": "1d6"}`."""
+
+    roll: Annotated[str, About("Dice notation, such as 1d6.", low=1)]
+
+
+_DICE = describe(DiceInput)
 
 
 class Action:
@@ -93,7 +118,7 @@ class Action:
     def bind(self, args: Mapping[str, Any], records: Records) -> dict[str, Any]:
         """Check flat inputs, with sheets named by id, and turn them into the method's keyword arguments."""
         found = {name: self._find(name, args[name], records) for name in self.sheet_inputs if name in args}
-        values = read_all(self.inputs, {**args, **found}, f"input of {self.name}")
+        values = self.read(self.inputs, {**args, **found}, f"input of {self.name}")
         for name, parameter in self.parameters.items():
             if isinstance(parameter, Group):
                 prefix = _prefix(name)
@@ -101,6 +126,15 @@ class Action:
                 if members or parameter.required:
                     values[name] = parameter.struct(**members)
         return values
+
+    def read(self, fields: Mapping[str, Field], given: Mapping[str, Any], noun: str) -> dict[str, Any]:
+        """Check inputs. One given as dice is a number in range for now, and waits under `ROLLED` for `play`."""
+        rolled = {name: it for name, it in given.items() if type(it) is dict and isinstance(fields.get(name), Whole)}
+        if not rolled:
+            return read_all(fields, given, noun)
+        texts = {name: read_at(name, _DICE, it).roll for name, it in rolled.items()}
+        least = {name: int(cast(Whole, fields[name]).low) for name in rolled}
+        return read_all(fields, {**given, **least}, noun) | {ROLLED: texts}
 
     def sheets_in(self, arguments: Mapping[str, Any]) -> list[Sheet]:
         """The sheets among bound arguments."""
@@ -113,8 +147,34 @@ class Action:
 
     def call(self, rules: Any, arguments: Mapping[str, Any]) -> Outcome:
         """Run the bare rule on bound arguments, with no checks and no way back."""
-        value = self.function(rules, **arguments)
+        value = self.play(rules, arguments)
         return value if isinstance(value, Outcome) else Done(None if value is None else value.id)
+
+    def play(self, rules: Any, arguments: Mapping[str, Any]) -> Any:
+        """Roll any inputs that are dice, and give whatever the rule then returns."""
+        if ROLLED not in arguments:
+            return self.function(rules, **arguments)
+        values = dict(arguments)
+        for name, text in values.pop(ROLLED).items():
+            number = self._roll(rules, self.inputs[name], text, values)
+            if name in self.parameters:
+                values[name] = number
+                continue
+            for group, parameter in self.parameters.items():
+                prefix = _prefix(group)
+                if isinstance(parameter, Group) and name in [prefix + key for key in parameter.fields]:
+                    values[group] = replace(values[group], **{name.removeprefix(prefix): number})
+        return self.function(rules, **values)
+
+    def _roll(self, rules: Any, field: Field, text: str, arguments: Mapping[str, Any]) -> int:
+        """The GM rolls for her own actions and inputs, and otherwise the sheet that the input concerns."""
+        who = None if self.gm or field.about.gm else arguments.get(self.concerns(field.name) or "")
+        number: int = rules.dice.total_of(text, who if isinstance(who, Sheet) else None, field.label)
+        try:
+            field.read(number)
+        except BadValue:
+            raise NotAllowed(f"{text} came to {number}, and {field.label} must be {field.expects}.") from None
+        return number
 
     def _find(self, name: str, value: Any, records: Records) -> Any:
         field = self.inputs[name]

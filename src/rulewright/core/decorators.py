@@ -6,7 +6,8 @@ from typing import Any, TypeVar, overload
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.actions import Action
-from rulewright.core.fields import Basis, read_all
+from rulewright.core.choices import Choice, NeedChoice
+from rulewright.core.fields import Basis
 from rulewright.core.outcomes import Outcome, Report
 from rulewright.core.records import Journal
 from rulewright.core.sheets import Sheet
@@ -44,11 +45,11 @@ def guarded(described: Action) -> Callable[..., Any]:
         given = dict(zip(described.positional, args), **kwargs)  # noqa: B905 - the next line checks, and it's quicker
         if len(given) < len(args) + len(kwargs):
             raise Invalid(f"{function.__name__} takes {', '.join(described.positional)} once each, the rest by name.")
-        arguments = read_all(described.parameters, given, "input")
+        arguments = described.read(described.parameters, given, "input")
         sheets = described.sheets_in(arguments)
         for sheet in sheets:
             rules.check_sheet(sheet)
-        return run(rules, partial(function, rules, **arguments), sheets)[0]
+        return run(rules, partial(described.play, rules, arguments), sheets)[0]
 
     method.action = described  # type: ignore[attr-defined]
     return method
@@ -63,12 +64,13 @@ def derived(method: Method) -> Method:
 class Running(Journal):
     """The journal of a running action, with what its rules have said to the table."""
 
-    __slots__ = ("approvals", "notices")
+    __slots__ = ("approvals", "choices", "notices")
 
     def __init__(self) -> None:
         super().__init__()
         self.notices: list[str] = []
         self.approvals: list[str] = []
+        self.choices: list[Choice] = []
 
 
 def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, Report, Journal]:
@@ -78,6 +80,7 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
     for sheet in sheets:
         running.note(sheet)
     dice.start()
+    rules.chooser.start()
     try:
         value = rule()
         changes = running.changes(records.held)
@@ -90,12 +93,12 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         dice.finish()
     except BaseException as error:
         running.restore(records)
-        if isinstance(error, NeedDice):
-            error.notices = running.notices
+        if isinstance(error, NeedDice | NeedChoice):
+            vars(error).update(notices=running.notices, pools=dice.pools, made=running.choices)
         raise
     finally:
         rules._running = records.journal = None
-    report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals)
+    report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals, running.choices)
     if isinstance(value, Outcome):
         value.__dict__["report"] = report
     return value, report, running

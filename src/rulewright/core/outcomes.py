@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from rulewright.common.words import titled
+from rulewright.core.choices import Choice
 from rulewright.core.fields import Field
 from rulewright.core.records import Change
 from rulewright.core.sheets import Record, Sheet, as_json
@@ -30,6 +31,7 @@ class Report(Struct):
     read: set[str]
     notices: Sequence[str]
     approvals: Sequence[str]
+    choices: Sequence[Choice] = ()
     access: Callable[[], Access] = Access
     """Works out which fields were read and written. That runs the rule again, so it waits until it is asked."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, cast, get_type_hints
+from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import BadValue, Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted, unknown
 from rulewright.core.actions import Action
+from rulewright.core.choices import Answers, Choice, Chooser, Option, ask
 from rulewright.core.decorators import Running, action, guarded
 from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
 from rulewright.core.guide import Demo, Question, Ruling
@@ -22,6 +23,7 @@ from rulewright.core.sheets import Name, Record, Sheet, kind_name
 from rulewright.dice.rollers import Entered, Face, Random
 from rulewright.dice.source import Dice
 
+Offered = TypeVar("Offered", bound=Option)
 Condition = Annotated[Name, About("Any words, such as 'prone'.")]
 HeldCondition = Annotated[Name | None, About("The default is all of them.", among=lambda _, sheet: sheet.conditions)]
 
@@ -47,6 +49,7 @@ class Ruleset:
     def __init__(self, **options: Any) -> None:
         self.options = self.options_with(options)
         self.dice: Dice = Random()
+        self.chooser: Chooser = Answers()
         self.records = Records()
         self._running: Running | None = None
         self._checked: dict[str, Record] = {}  # each record as it last passed the check, which it need not take again
@@ -63,17 +66,29 @@ class Ruleset:
     def __repr__(self) -> str:
         return f"<{self.name} rules>"
 
-    def using(self, dice: Dice | Iterable[Face] | None = None, records: Records | None = None) -> Self:
-        """The same rules with other dice (a list means the faces of real ones), or on other records."""
+    def using(
+        self,
+        dice: Dice | Iterable[Face] | None = None,
+        records: Records | None = None,
+        choices: Chooser | Iterable[Option] | None = None,
+    ) -> Self:
+        """The same rules with other dice (a list means the faces of real ones), records, or answers to choices."""
         other = object.__new__(type(self))
         other.__dict__.update(self.__dict__, _running=None)
         if dice is not None:
             other.dice = dice if isinstance(dice, Dice) else Entered(dice)
         if records is not None:
             other.records = records
+        if choices is not None:
+            other.chooser = choices if isinstance(choices, Chooser) else Answers(choices)
         return other
 
     # What a rule may say to the table.
+
+    def choose(self, who: Sheet | None, question: str, options: Sequence[Offered]) -> Offered:
+        """Ask a sheet's player, or with None the GM, to pick an option. The first is the default."""
+        choice = Choice(*((who.id, who.name) if who else ("", "")), question, tuple(options))
+        return cast(Offered, ask(self.chooser, choice, self._running.choices if self._running else []))
 
     def tell(self, notice: str) -> None:
         """Add a sentence to the narration, or say it before the next roll."""

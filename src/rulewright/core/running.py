@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.core.choices import Answers, KeptChoices
 from rulewright.core.decorators import Running, run
 from rulewright.core.hints import fields_of
 from rulewright.core.inspection import can_hide_reads
@@ -28,7 +29,8 @@ def perform(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = 
     def access() -> Access:
         held = rules.records.held if journal.held_before is None else journal.held_before
         before = {key: journal.seen.get(id(record), (record, record))[1] for key, record in held.items()}
-        return _trace(rules.using(Kept(report.pools, Entered([]))), before, name, args, each)
+        again = rules.using(Kept(report.pools, Entered([])), choices=KeptChoices(report.choices, Answers()))
+        return _trace(again, before, name, args, each)
 
     report.access = access
     return outcome, report
@@ -81,6 +83,7 @@ def _trace(rules: Ruleset, records: Mapping[str, Record], name: str, args: Args,
 
         def play() -> None:
             tracking._running = Running()
+            tracking.chooser.start()
             if isinstance(tracking.dice, Roller):
                 tracking.dice.start()
             _bind(tracking, name, args, each)[0]()
