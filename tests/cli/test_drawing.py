@@ -98,6 +98,11 @@ def test_consoles_without_unicode(kids, encoding):
     assert b"not readable text" in ran.stderr
 
 
+def test_piped_commands_are_utf8_whatever_the_code_page(kids):
+    ran = kids.process("play", stdin="rename maya Zoë\r\n".encode("utf-8-sig"), PYTHONIOENCODING="cp1252")
+    assert (ran.returncode, kids.sheet("maya")["name"]) == (0, "Zoë")
+
+
 @pytest.mark.parametrize("words", [["show"], ["log"], ["batch"]])
 def test_a_closed_pipe_is_no_error_to_print(kids, words):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -49,6 +49,28 @@ def test_one_bad_row_stops_them_all(rulewright):
     assert sheets() == {}
 
 
+def test_an_encoding_can_be_named(rulewright):
+    Path("czech.csv").write_bytes("name,age\nJiří,9".encode("cp1250"))
+    assert "--encoding" in rulewright("import czech.csv --check").err
+    assert rulewright("import czech.csv --encoding windows-1250").err == ""
+    assert sheets()["jiri"].name == "Jiří"
+
+
+def test_a_house_rule_file_says_which_encoding_was_assumed(rulewright):
+    Path("mine.toml").write_bytes('name = "Gentle Café"\nextends = "lf2"'.encode("cp1252"))
+    assert "Warning: mine.toml is not Unicode" in rulewright("options --rules mine.toml").err
+
+
+def test_a_tilde_is_home_and_a_macos_companion_file_is_no_campaign(rulewright, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    Path("._game.rulewright").write_bytes(b"\0\5\26\7")
+    rulewright("import ~/party.csv")
+    rulewright("-c ~/game.rulewright house-rules ~/mine.toml")
+    rulewright("new ~/other.db --rules ~/mine.toml")
+    assert (list(sheets()), sheets("other.db")) == (["zoe", "june"], {})
+
+
 def test_a_check_adds_nothing(rulewright):
     reply = json.loads(rulewright("import party.csv --check --json").out)
     assert (list(reply["sheets"]), len(reply["warnings"]), sheets()) == (["zoe", "june"], 2, {})

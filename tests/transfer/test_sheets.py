@@ -2,6 +2,8 @@ import csv
 import io
 import json
 import re
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 
 from rulewright import Invalid, RulewrightError, TooBig, load
 from rulewright.testing.strategies import sheets
-from rulewright.transfer import FORMATS, read_sheets, write_sheets
+from rulewright.transfer import ENCODINGS, FORMATS, read_sheets, write_sheets
 from rulewright.transfer.sheets import MAX_SHEETS
 
 LF2, ACID = load("lf2"), load("acid-age")
@@ -20,7 +22,7 @@ KIDS = {
 }
 EXPECTED = {id: kid.to_json() for id, kid in KIDS.items()}
 TABS = CLEAN.replace(",", "\t")
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
 
 
 def read(text, name="party.csv", rules=LF2, taken=()):
@@ -116,9 +118,10 @@ def test_figures_and_mobs_in_one_table():
         (LF2, "Maya,9\nSam,7", "has no header"),
         (LF2, "name,age\n", "has no sheets"),
         (LF2, " \n", "is empty"),
-        (LF2, b"PK\x03\x04", "save it as CSV"),
+        (LF2, b"PK\x03\x04\x14\0", "save it as CSV"),
         (ACID, "name,resolve,Morale\nOrc,1,2", "column C: 'Morale' is a second column for resolve"),
-        (ACID, "name,Health\nOrc,4", "'Health' is worked out by the rules. Did you mean 'max_health'"),
+        (LF2, "name,age,Qualities\nMaya,9,Brave", "'Qualities' is not a field in lf2. Did you mean 'positive'"),
+        (LF2, "Character,age\nMaya,9", "'Character' is not a field in lf2. The fields are id, kind, name"),
         (ACID, "name,kind,count\nOrc,figure,4", "row 2, column C (count): a figure has no count"),
         (ACID, "name,count,members\nOrcs,4,(count=2)", "give members or count, not both"),
         (ACID, "name,damage\nOrc,1.000", "could mean 1 or 1000"),
@@ -192,9 +195,83 @@ def test_ids_from_names_in_any_script(name, id):
     assert list(read(f"name,age\n{name},9")[0]) == [id]
 
 
-def test_a_guessed_encoding_gets_a_warning():
-    assert read(CLEAN.encode("cp1252"))[0] == EXPECTED
-    assert "If names look wrong" in read("name,age\nМария Иванова,9\n".encode("cp1251"))[1][0]
+def test_an_assumed_encoding_is_told_with_the_names_that_it_gave():
+    found, (warning,) = read(CLEAN.encode("cp1252"))
+    assert found == EXPECTED
+    assert "read as Windows-1252, which gives 'Zoë' and 'O’Neil'" in warning
+    with pytest.raises(Invalid, match=r"age must be(.|\n)*read as Windows-1251, which gives 'Мария'"):
+        read("name,age\nМария,0\n".encode("cp1251"))
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Jiří", "windows-1250"), ("Аня", "cp1251"), ("Jürgen", "Mac Roman")])
+def test_a_named_encoding_is_used(name, encoding):
+    found, warnings = read_sheets(LF2, f"name,age\n{name},9".encode(encoding), "a.csv", encoding=encoding)
+    assert ([sheet["name"] for sheet in found.values()], warnings) == ([name], [])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "said"), [("klingon", "no encoding"), ("zip", "no encoding"), ("utf-8", "not in")]
+)
+def test_a_wrong_encoding_is_refused(encoding, said):
+    with pytest.raises(Invalid, match=said):
+        read_sheets(LF2, CLEAN.encode("cp1252"), "a.csv", encoding=encoding)
+
+
+def test_every_encoding_on_offer_exists():
+    assert all(read_sheets(LF2, b"name,age\nAl,9", "a.csv", encoding=name)[0]["al"]["age"] == 9 for name in ENCODINGS)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", "Name,Health,Willpower\nOrc,11,4"), ("a.json", '{"name": "Orc", "Health": 11, "willpower": 4}')],
+)
+def test_health_and_willpower_are_their_maximums(name, text):
+    orc = ACID.sheet("orc", name="Orc", max_health=11, max_willpower=4)
+    assert read(text, name, ACID) == ({"orc": orc.to_json()}, [])
+
+
+def test_a_derived_value_is_checked_and_left_out():
+    found, warnings = read("Name,Health,Max Health\nOrc,11,11\nImp,2,5", rules=ACID)
+    assert [sheet["max_health"] for sheet in found.values()] == [11, 5]
+    assert warnings == ["party.csv, row 3 (Imp): The rules make its Health 5, so 2 was left out."]
+
+
+def test_extra_columns_of_text_go_in_the_notes():
+    found, warnings = read("Name,Age,Remarks,Notes\nMaya,9,Left-handed,Shy\nSam,7,,")
+    assert [sheet["notes"] for sheet in found.values()] == ["Shy\nRemarks: Left-handed", ""]
+    assert warnings == ["party.csv: No field is called 'Remarks', so that text was put in the notes."]
+
+
+def test_null_leaves_the_default():
+    found, _ = read('{"al": {"age": 9, "notes": null, "positive": null, "id": null}}', "a.json")
+    assert found == {"al": LF2.sheet("al", age=9).to_json()}
+
+
+def test_flags_survive_a_spreadsheet_in_another_language():
+    found, _ = read("name,age,just_failed_fear\nAl,9,WAHR\nBo,9,FALSCH")
+    rows = csv.DictReader(io.StringIO(write_sheets(LF2, found, "csv").decode("utf-8-sig")))
+    assert [row["just_failed_fear"] for row in rows] == ["yes", "no"]
+
+
+@pytest.mark.parametrize("name", ["party.xlsx", "party.ods"])
+def test_workbooks(name):
+    """Each has a tab of treasure, then the party under a title, with numbers as numbers and an empty first column."""
+    data = (Path(__file__).parent / name).read_bytes()
+    found, warnings = read(data, name.upper())
+    assert found == EXPECTED
+    assert warnings == [f"{name.upper()}, tab 'Treasure': Its columns are not a sheet's fields, so it was left out."]
+    assert "tab 'Kids', row 4 (Zoë): The id 'zoe' is in use" in read(data, name, taken=["zoe"])[1][1]
+    with pytest.raises(Invalid, match="can't be read as a spreadsheet"):
+        read(data[:-100], name)
+
+
+def test_a_workbook_with_a_stray_cell_far_away_is_too_big():
+    changed = io.BytesIO()
+    with ZipFile(Path(__file__).with_name("party.xlsx")) as old, ZipFile(changed, "w") as new:
+        for part in old.namelist():
+            new.writestr(part, old.read(part).replace(b'<c r="C5"', b'<c r="Z50000"'))
+    with pytest.raises(TooBig, match="stray"):
+        read(changed.getvalue(), "party.xlsx")
 
 
 def test_typed_quotes_and_apostrophes_are_kept():

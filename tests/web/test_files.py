@@ -22,6 +22,12 @@ def test_a_bad_cell_is_named_and_nothing_is_added(serve):
     assert table.ask("show")["sheets"] == {}
 
 
+def test_an_encoding_can_be_chosen(serve):
+    table, czech = serve(demo=False), "name,age\nJiří,9".encode("cp1250")
+    reply = table.gm.post("/api/import/sheets", params={"name": "a.csv", "encoding": "windows-1250"}, content=czech)
+    assert (reply.json()["warnings"], table.ask("show")["sheets"]["jiri"]["name"]) == ([], "Jiří")
+
+
 def test_a_restored_campaign_has_the_story_but_none_of_the_tokens(serve):
     table = serve()
     player = table.player("Ann")

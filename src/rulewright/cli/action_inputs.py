@@ -51,7 +51,7 @@ def full_usage(action: Action) -> str:
 
 
 def place(action: Action, words: Sequence[str], rules: Ruleset, flagged: Typed, *, everyone: bool = False) -> Typed:
-    """Give each word, in order, to an input that no flag has filled. Spare ones go to a last input that is text or a list."""
+    """Give the words, in order, to the inputs that no flag has filled. A last text or list takes any spare ones."""
     left, flagged = _take_settings(action, words, flagged)
     fields = [each for each in in_order(action) if each.name not in flagged]
     fields = [each for each in fields if not (everyone and each.name == action.subject)]

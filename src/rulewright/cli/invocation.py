@@ -36,8 +36,9 @@ class Invocation:
         if self.given is not None:
             return self.given
         if named := os.environ.get(VARIABLE):
-            return Path(named)
-        here = sorted(path for path in Path().glob("*" + SUFFIX) if path.is_file())
+            return Path(os.path.expanduser(named))  # noqa: PTH111 - Path's raises for ~nobody
+        # On a foreign disk, macOS keeps a "._" file beside each of its own.
+        here = sorted(path for path in Path().glob("*" + SUFFIX) if path.is_file() and not path.name.startswith("._"))
         if len(here) > 1:
             raise Invalid(f"This folder holds the campaigns {listed(map(str, here))}. Choose one with -c FILE.")
         return here[0] if here else None

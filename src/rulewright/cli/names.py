@@ -1,5 +1,6 @@
 """Names as people type them at a table: in any case, and cut short."""
 
+import os
 from collections.abc import Collection, Iterable
 
 from rulewright.catalog.games import games, is_game
@@ -47,8 +48,8 @@ def pick(what: str, typed: str, known: Collection[str]) -> str:
 
 
 def game_or_file(typed: str) -> str:
-    """The game that a word means. Anything else, such as a house-rule file, comes back as it is."""
-    return typed if is_game(typed) else expand(typed, games())
+    """The game that a word means. Anything else is taken for a house-rule file."""
+    return typed if is_game(typed) else expand(os.path.expanduser(typed), games())  # noqa: PTH111 - it stays text
 
 
 def sheet_names(rules: Ruleset, kinds: tuple[type[Sheet], ...] = (Sheet,)) -> Aliased:

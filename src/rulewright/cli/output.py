@@ -71,6 +71,11 @@ def say(words: str = "", style: str = "", *, err: bool = False, lead: str = "", 
     screen.print(Text.assemble((lead, "dim"), Text(indent).join(lines)), soft_wrap=True)
 
 
+def warn(words: object, *_: object) -> None:
+    """Print a warning. This also stands in for `warnings.showwarning`."""
+    say(f"Warning: {words}", "yellow", err=True)
+
+
 def read_line(question: str) -> str:
     """Ask for a line. The question goes to standard error, so that `--json` prints nothing but its reply."""
     click.echo(harmless(question), sys.stderr, nl=False)
@@ -107,7 +112,8 @@ def suit_any_console() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="nearest")
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="surrogateescape")  # unreadable bytes are then refused by name, like arguments
+        # Piped text is UTF-8, whatever the console's code page. Unreadable bytes are refused by name, like arguments.
+        sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="surrogateescape")
 
 
 def _nearest(error: UnicodeError) -> tuple[str, int]:

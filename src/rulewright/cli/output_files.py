@@ -1,8 +1,9 @@
-"""Writes what a command has made to a file, or prints it."""
+"""Files that a command line names, and writing to them."""
 
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,7 +11,15 @@ from rulewright.cli.output import say
 from rulewright.common.errors import Invalid
 from rulewright.common.text import harmless
 
-FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+class FileName(click.Path):
+    """A path with its `~` expanded, which neither Windows nor the `play` prompt does for us."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 - Path's raises for ~nobody
+
+
+FILE = FileName(path_type=Path, readable=False, allow_dash=True)
 
 
 def save(file: Path, data: bytes, force: bool, what: str) -> None:

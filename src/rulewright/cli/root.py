@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from itertools import pairwise
@@ -15,7 +16,8 @@ from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import SUFFIX, VARIABLE, Invocation
 from rulewright.cli.names import expand
-from rulewright.cli.output import print_json, say
+from rulewright.cli.output import print_json, say, warn
+from rulewright.cli.output_files import FILE
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import did_you_mean, quoted
@@ -169,7 +171,7 @@ def _load(ctx: Context, _: Parameter, paths: Sequence[Path]) -> None:
     "-c",
     "--campaign",
     metavar="FILE",
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     callback=_use_campaign,
     expose_value=False,
     is_eager=True,
@@ -178,7 +180,7 @@ def _load(ctx: Context, _: Parameter, paths: Sequence[Path]) -> None:
 @click.option(
     "--load",
     metavar="FILE.py",
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     multiple=True,
     callback=_load,
     expose_value=False,
@@ -197,7 +199,9 @@ def run(words: Sequence[str], invocation: Invocation) -> int:
     """Run one command line, and return its exit status. A failure is told on standard error."""
     try:
         name = "" if invocation.at_prompt else "rulewright"
-        status = root.main(words, name, COMPLETE_VARIABLE, standalone_mode=False, obj=invocation)
+        with warnings.catch_warnings():
+            warnings.showwarning = warn  # type: ignore[assignment]
+            status = root.main(words, name, COMPLETE_VARIABLE, standalone_mode=False, obj=invocation)
     except click.Abort:
         say("Stopped.", err=True)
         return INTERRUPTED

@@ -1,10 +1,12 @@
 """Bytes to text, for every file that people give us, and text made safe to show."""
 
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import listed, quoted
 
 # Control characters, lone surrogates, and the marks that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
@@ -26,19 +28,28 @@ def check_size(data: bytes, filename: str, limit: int) -> None:
         raise TooBig(f"{filename} is over {limit // 1_000_000:,} MB, the most for such a file. Is it the right one?")
 
 
-def decode(data: bytes, filename: str) -> tuple[str, str]:
-    """A file's text with plain line ends, and the encoding that was assumed if it is not Unicode."""
+def decode(data: bytes, filename: str, encoding: str = "") -> tuple[str, str]:
+    """A file's text with plain line ends, and the encoding that was assumed, unless that is Unicode."""
     from chardet import EncodingEra, detect
 
-    encoding = detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None:
+    used = encoding or detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
+    if used is None:
         raise Invalid(f"{filename} is not plain text. From a spreadsheet or word processor, save it as CSV or text.")
     try:
-        text = data.decode(encoding)
+        text = data.decode(used)
     except UnicodeError:
-        raise Invalid(f"{filename} is damaged or cut short. Save it again as UTF-8.") from None
+        raise Invalid(f"{filename} is damaged, or is not in {used}. Save it again as UTF-8.") from None
+    except (LookupError, ValueError):
+        raise Invalid(f"There is no encoding {quoted(used)}. Try windows-1252, windows-1250 or mac-roman.") from None
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return _without_fence(text), "" if encoding.lower().startswith(("utf", "ascii")) else encoding
+    return _without_fence(text), "" if encoding or used.lower().startswith(("utf", "ascii")) else used
+
+
+def assumed_encoding(filename: str, encoding: str, text: str) -> str:
+    """A sentence that quotes the first words in doubt, so that a wrong guess shows."""
+    words = (word[0] for word in re.finditer(r"[\w\x80-\U0010ffff]+", text[:100_000]) if not word[0].isascii())
+    sample = listed(map(quoted, list(dict.fromkeys(words))[:3]))
+    return f"{filename} is not Unicode, so it was read as {encoding}{f', which gives {sample}' if sample else ''}."
 
 
 def _without_fence(text: str) -> str:
@@ -50,8 +61,12 @@ def _without_fence(text: str) -> str:
 
 
 def read_toml(path: Path, limit: int) -> dict[str, Any]:
-    """A TOML file's data, however it was saved."""
-    return parse_toml(decode(read_bytes(path, limit), str(path))[0], str(path))
+    """A TOML file's data, however it was saved. A guess at its encoding is told as a `UnicodeWarning`."""
+    text, assumed = decode(read_bytes(path, limit), str(path))
+    if assumed:
+        notice = f"{assumed_encoding(str(path), assumed, text)} If that is wrong, save it as UTF-8."
+        warnings.warn(notice, UnicodeWarning, stacklevel=1)
+    return parse_toml(text, str(path))
 
 
 def parse_toml(text: str, filename: str) -> dict[str, Any]:

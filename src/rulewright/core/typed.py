@@ -17,11 +17,13 @@ from rulewright.core.fields import Field, Flag, Group, ListOf, Number, TableOf, 
 NULL = "none"
 """TOML and CSV have no null, so this word stands for it. Where a text could be that word, `{}` does."""
 
-_YES = ("true", "yes", "y", "on", "1", "1.0", "x", "✓")
-_NO = ("false", "no", "n", "off", "0", "0.0")
+# Each ends with what spreadsheets save in German, French, Spanish, Italian, Dutch and Portuguese.
+_YES = ("true", "yes", "y", "on", "1", "1.0", "x", "✓", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro")
+_NO = ("false", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "onwaar")
 _NOTHING = ("", "none", "null", "n/a", "-", "–", "—")
 _DECIMAL = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,2})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,. '])\d{3}(\1\d{3}){0,5}", re.ASCII)
+_DICE = re.compile(r"(?<![a-z])d(?:[\d%({]|f(?![a-z]))|\ddf", re.IGNORECASE)
 _NAME_AND_DETAILS = re.compile(r"([^()]*)(?:\(([^()]*)\))?")
 
 
@@ -46,6 +48,13 @@ def headings(fields: Iterable[Field]) -> dict[str, str]:
 def from_text(field: Field, text: str) -> Any:
     """The value that typed text means, for the field to check."""
     return from_data(field, _literal(text) if type(field) is Field else text)
+
+
+def input_from_text(field: Field, text: str) -> Any:
+    """The same for an action's input, where dice may stand for a whole number: `1d6` is `{"roll": "1d6"}`."""
+    value = from_text(field, text)
+    is_dice = isinstance(field, Whole) and isinstance(value, str) and _DICE.search(value)
+    return {"roll": text.strip()} if is_dice else value
 
 
 def from_data(field: Field, value: Any) -> Any:

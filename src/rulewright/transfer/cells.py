@@ -6,7 +6,7 @@ from typing import Any
 
 from rulewright.catalog.documents import beyond_defaults, for_toml
 from rulewright.common.errors import BadValue
-from rulewright.core.fields import Field, Group, ListOf, Text
+from rulewright.core.fields import Field, Flag, Group, ListOf, Text
 from rulewright.core.sheets import as_json
 from rulewright.core.typed import from_text
 
@@ -30,6 +30,8 @@ def write_cell(field: Field, value: Any) -> str:
     """A value as a person would type it or, where that would lose something, as JSON."""
     if value is None:
         return str(for_toml(field, None))
+    if isinstance(field, Flag):  # a spreadsheet would save true and false in its own language
+        return "yes" if value else "no"
     if isinstance(value, int | float):
         return json.dumps(value)
     if isinstance(field, Text):

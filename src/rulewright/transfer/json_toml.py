@@ -75,16 +75,19 @@ def _several(sheets: Any, filename: str, reader: SheetReader, implied: dict[str,
 def _raw_sheet(sheet: Any, where: str, reader: SheetReader, implied: dict[str, str]) -> RawSheet:
     if not isinstance(sheet, dict):
         raise Invalid(f"{where}: A sheet must be a table of fields, not {quoted(sheet)}.")
-    values = {}
-    for key, value in sheet.items():
-        name = reader.name_of(key)
+    values, derived = {}, {}
+    for (key, value), name in zip(sheet.items(), reader.names_of(list(sheet)), strict=True):
         if name in values:
             raise Invalid(f"{where}: {quoted(key)} gives {name} a second time. Keep one.")
         if name:
-            values[name] = str(value) if name == "id" and type(value) is int else value
+            values[name] = str(value) if name in ("id", "name") and type(value) is int else value
+        elif worked_out := reader.derived_name(key):
+            derived[worked_out] = value
         elif key != "derived":
             raise Invalid(f"{where}: {reader.unknown(key)}")
-    return RawSheet(where, implied | values, {})
+    # Like a blank cell, a null where none can stand leaves the default.
+    given = {name: value for name, value in values.items() if value is not None or reader.fields[name].nullable}
+    return RawSheet(where, implied | given, {}, derived=derived)
 
 
 def write_json(rules: Ruleset, sheets: Sequence[Sheet]) -> bytes:

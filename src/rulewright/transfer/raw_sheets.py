@@ -1,13 +1,14 @@
 """One sheet as a file gives it, and how it becomes a real one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from rulewright.common.errors import BadValue, Invalid
-from rulewright.common.words import hint, quoted
+from rulewright.common.words import quoted
 from rulewright.core.fields import Field, Group, Id, ListOf, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
@@ -26,6 +27,10 @@ class RawSheet(Struct):
     places: dict[str, str]
     """Where each value is, in the file's own words: "column C (Age)"."""
     read: Callable[[Field, Any], Any] = from_data
+    derived: dict[str, Any] = {}
+    """What the file says of values that the rules work out."""
+    notes: list[str] = []
+    """Text that belongs to no field."""
 
     def value(self, field: Field) -> Any:
         """A checked value."""
@@ -63,21 +68,42 @@ class SheetReader:
         for own in self.kinds.values():
             self.fields |= {name: each for name, each in (own.fields | own.flat).items() if name not in self.fields}
         self._headings = headings(self.fields.values())
+        self._derived = headings(it for kind in rules.sheet_kinds().values() for it in rules.derived(kind).values())
 
     def name_of(self, text: str) -> str | None:
-        """The field that a heading names."""
+        """The field that a heading names. Where the rules work out Health from `max_health`, "Health" names that."""
+        return self._stored_name(text) or self._headings.get(f"max{heading(self.derived_name(text) or '')}")
+
+    def names_of(self, header: Sequence[str]) -> list[str | None]:
+        """The same for a whole header. Beside "Max Health", "Health" names no field."""
+        stored = [self._stored_name(text) for text in header]
+        taken, names = set(stored), map(self.name_of, header)
+        return [own or (None if name in taken else name) for own, name in zip(stored, names, strict=True)]
+
+    def _stored_name(self, text: str) -> str | None:
         return text if text in self.fields else self._headings.get(heading(text))
+
+    def derived_name(self, text: str) -> str | None:
+        """The derived value that a heading names."""
+        return self._derived.get(heading(text))
+
+    def nearest(self, text: str) -> str | None:
+        """The field that a heading misspells or cuts short."""
+        word = heading(text[:100])
+        close = [self._headings[each] for each in get_close_matches(word, self._headings, n=1, cutoff=0.75)]
+        partly = [name for name, field in self.fields.items() if len(word) > 2 and word in heading(field.label)]
+        return next(iter(close + partly), None)
 
     def unknown(self, text: str) -> str:
         """Why a heading names no field, and what to do."""
-        derived = {heading(name) for kind in self.rules.sheet_kinds().values() for name in self.rules.derived(kind)}
-        why = "is worked out by the rules" if heading(text) in derived else f"is not a field in {self.rules.name}"
-        return f"{quoted(text)} {why}. {hint(text, self.fields)} Rename it (free text goes in notes) or take it out."
+        near = self.nearest(text)
+        hint = f"Did you mean {near!r}?" if near else f"The fields are {', '.join(self.fields)}."
+        return f"{quoted(text)} is not a field in {self.rules.name}. {hint} Rename it, or take it out."
 
     def sheet(self, raw: RawSheet, id: str) -> tuple[Sheet, list[str]]:
         """A checked sheet, with warnings."""
         kind = raw.value(self.fields["kind"]) if "kind" in raw.values else self._likeliest(raw)
-        own, warnings, noted = self.kinds[kind], [], []
+        own, warnings, noted = self.kinds[kind], [], [*raw.notes]
         flat = own.flat if own.groups not in raw.values else {}
         for name in self._strays(raw, own.fields | flat):
             if name in own.flat:
@@ -95,7 +121,14 @@ class SheetReader:
             sheet = self.rules.sheet(id, kind=kind, **values)
         except Invalid as error:
             raise Invalid(f"{raw.where}: {error}") from None
-        return sheet, warnings + self.rules.creation_warnings(sheet)
+        return sheet, [*warnings, *self._disagreements(raw, sheet), *self.rules.creation_warnings(sheet)]
+
+    def _disagreements(self, raw: RawSheet, sheet: Sheet) -> list[str]:
+        fields, warnings = self.rules.derived(type(sheet)), []
+        for name, given in raw.derived.items():
+            if name in fields and (real := getattr(self.rules, name)(sheet)) != raw.read(fields[name], given):
+                warnings.append(f"The rules make its {fields[name].label} {in_words(real)}, so {given} was left out.")
+        return warnings
 
     def _likeliest(self, raw: RawSheet) -> str:
         """The first kind that has a place for every value. Failing that, one that is typed flat."""

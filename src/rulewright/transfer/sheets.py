@@ -7,18 +7,41 @@ from pathlib import PurePath
 from typing import Any
 
 from rulewright.common.errors import Invalid, TooBig
-from rulewright.common.text import check_size, decode, parse_toml
+from rulewright.common.text import assumed_encoding, check_size, decode, parse_toml
 from rulewright.common.words import counted, id_from, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.table.playing import MAX_SHEETS
+from rulewright.transfer.csv_files import read_csv, write_csv
 from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
 from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader
-from rulewright.transfer.spreadsheets import read_csv, write_csv
 
 MAX_BYTES = 10_000_000
 
 FORMATS = {"csv": "text/csv", "toml": "application/toml", "json": "application/json"}
 """The formats, with their media types."""
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "windows-1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "windows-1250": "Central European (Windows)",
+    "windows-1251": "Cyrillic (Windows)",
+    "windows-1253": "Greek (Windows)",
+    "windows-1254": "Turkish (Windows)",
+    "windows-1255": "Hebrew (Windows)",
+    "windows-1256": "Arabic (Windows)",
+    "windows-1257": "Baltic (Windows)",
+    "cp874": "Thai (Windows)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+}
+"""Encodings to offer. Any that Python knows can be named."""
+
+_NAME_ENCODING = "import it again with its encoding: --encoding in the terminal, or Encoding in the browser."
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 Sheets = dict[str, dict[str, Any]]
 """Sheets by id, as the protocol's `add` takes them and its `show` gives them."""
@@ -30,20 +53,40 @@ def format_of(filename: str) -> str:
     if ending in ("tsv", "tab", "txt"):
         return "csv"
     if ending not in FORMATS:
-        raise Invalid(f"{filename} must end in .csv, .toml or .json. In a spreadsheet, choose Save As, then CSV.")
+        raise Invalid(f"{filename} must end in .csv, .toml or .json. Sheets can also be imported from .xlsx and .ods.")
     return ending
 
 
-def read_sheets(rules: Ruleset, data: bytes, filename: str, taken_ids: Iterable[str] = ()) -> tuple[Sheets, list[str]]:
+def read_sheets(
+    rules: Ruleset, data: bytes, filename: str, taken_ids: Iterable[str] = (), encoding: str = ""
+) -> tuple[Sheets, list[str]]:
     """Every sheet in a file, checked, and warnings to show. If any is wrong, the error says where each one is."""
-    format = format_of(filename)
     check_size(data, filename, MAX_BYTES)
-    text, assumed = decode(data, filename)
-    warnings = [f"{filename} was read as {assumed}. If names look wrong, save it as UTF-8."] if assumed else []
+    reader, warnings = SheetReader(rules), list[str]()
+    if filename.lower().endswith(_WORKBOOKS):
+        from rulewright.transfer.workbooks import read_workbook
+
+        return _checked(read_workbook(data, filename, reader, warnings), filename, reader, taken_ids, warnings)
+    format = format_of(filename)
+    text, assumed = decode(data, filename, encoding)
     if not text.strip():
         raise Invalid(f"{filename} is empty.")
-    reader = SheetReader(rules)
-    raws = list(islice(_raw_sheets(text, filename, format, reader, warnings), MAX_SHEETS + 1))
+    notice = f"{assumed_encoding(filename, assumed, text)} If that is wrong, {_NAME_ENCODING}" if assumed else ""
+    try:
+        if format == "csv":
+            raws = read_csv(text, filename, reader, warnings)
+        else:
+            raws = read_structured((parse_toml if format == "toml" else parse_json)(text, filename), filename, reader)
+        sheets, warnings = _checked(raws, filename, reader, taken_ids, warnings)
+    except Invalid as error:
+        raise Invalid(f"{error}\n{notice}".rstrip()) from None
+    return sheets, [notice, *warnings] if notice else warnings
+
+
+def _checked(
+    found: Iterator[RawSheet], filename: str, reader: SheetReader, taken_ids: Iterable[str], warnings: list[str]
+) -> tuple[Sheets, list[str]]:
+    raws = list(islice(found, MAX_SHEETS + 1))
     if not raws:
         raise Invalid(f"{filename} has no sheets in it.")
     if len(raws) > MAX_SHEETS:
@@ -64,13 +107,6 @@ def read_sheets(rules: Ruleset, data: bytes, filename: str, taken_ids: Iterable[
             problems[MAX_PROBLEMS_SHOWN:] = [f"And {counted(more, 'more sheet')}."]
         raise Invalid("\n".join(problems))
     return sheets, warnings
-
-
-def _raw_sheets(text: str, filename: str, format: str, reader: SheetReader, warnings: list[str]) -> Iterator[RawSheet]:
-    if format == "csv":
-        return read_csv(text, filename, reader, warnings)
-    parse = parse_toml if format == "toml" else parse_json
-    return read_structured(parse(text, filename), filename, reader)
 
 
 class _Ids:

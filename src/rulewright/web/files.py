@@ -17,8 +17,9 @@ MAX_RESTORE_BYTES = 200_000_000
 
 async def import_sheets(request: Request) -> Response:
     data, name = await read_body(request, transfer.MAX_BYTES), request.query_params.get("name", "sheets.csv")
+    encoding = request.query_params.get("encoding", "")
     rules, taken = await run(request, lambda campaign, _: (campaign.rules, list(campaign.sheets)))
-    sheets, warnings = await asyncio.to_thread(transfer.read_sheets, rules, data, name, taken)
+    sheets, warnings = await asyncio.to_thread(transfer.read_sheets, rules, data, name, taken, encoding)
     await run(request, lambda campaign, _: campaign.add(sheets))
     return json_reply({"sheets": list(sheets), "warnings": warnings})
 
@@ -44,7 +45,9 @@ async def export_sheets(request: Request) -> Response:
 
 async def export_campaign(request: Request) -> Response:
     def export(campaign: Campaign, _: Actor) -> Response:
-        return download(transfer.export_campaign(campaign), f"{id_from(campaign.title)}.json", "application/json")
+        return download(
+            transfer.export_campaign(campaign), f"{id_from(campaign.title)}_campaign.json", "application/json"
+        )
 
     return await run(request, export)
 

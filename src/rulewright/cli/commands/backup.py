@@ -9,6 +9,7 @@ import click
 
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.output import json_option, print_json, say
+from rulewright.cli.output_files import FILE
 from rulewright.common.errors import StorageError
 from rulewright.common.words import counted
 from rulewright.store.database import Database
@@ -29,7 +30,7 @@ def check(invocation: Invocation, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False), required=False)
+@click.argument("file", type=FILE, required=False)
 @json_option
 @pass_invocation
 def backup(invocation: Invocation, file: Path | None, as_json: bool) -> None:

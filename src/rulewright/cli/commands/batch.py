@@ -1,6 +1,7 @@
 """`batch`: the protocol, a line at a time."""
 
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -35,4 +36,4 @@ def _lines(stream: BinaryIO) -> Iterator[bytes]:
             rest = stream.readline(most)
             blank = blank and not rest.strip()
         if not blank:
-            yield line.removesuffix(b"\n").removesuffix(b"\r")
+            yield line.removeprefix(BOM_UTF8).removesuffix(b"\n").removesuffix(b"\r")

@@ -13,6 +13,7 @@ from rulewright.cli.draw_sheets import heading, overview
 from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
 from rulewright.cli.names import pick
 from rulewright.cli.output import draw, say
+from rulewright.cli.output_files import FileName
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.guide import Demo
 from rulewright.protocol import answer
@@ -21,7 +22,7 @@ from rulewright.table import Campaign, View
 
 @click.command()
 @click.argument("names", metavar="[GAME]...", nargs=-1, shell_complete=complete_game)
-@click.option("--folder", type=click.Path(file_okay=False, path_type=Path), default=Path(), help="Where to put them.")
+@click.option("--folder", type=FileName(file_okay=False, path_type=Path), default=Path(), help="Where to put them.")
 @click.option("--play", "then_play", is_flag=True, help="Then open the first at the prompt.")
 @click.option("--scenes", is_flag=True, help="Only play a short scene of each with real rolls, and keep nothing.")
 @pass_invocation

@@ -7,7 +7,7 @@ import click
 from rulewright.catalog import choose, games
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, find_sheet, game_or_file
-from rulewright.cli.output import json_option, print_json, say
+from rulewright.cli.output import json_option, print_json, say, warn
 from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid
 from rulewright.common.text import read_bytes
@@ -20,25 +20,26 @@ _force = click.option("--force", is_flag=True, help="Replace FILE if it exists."
 @click.command("import")
 @click.argument("file", type=FILE)
 @click.option("--hidden", is_flag=True, help="Hide their numbers from the players.")
+@click.option("--encoding", default="", metavar="NAME", help="Of a file that is not Unicode, such as windows-1250.")
 @click.option("--check", is_flag=True, help="Read the file and show any warnings, but add nothing.")
 @json_option
 @pass_invocation
-def import_(invocation: Invocation, file: Path, hidden: bool, check: bool, as_json: bool) -> None:
-    """Add sheets from a CSV, TOML or JSON file.
+def import_(invocation: Invocation, file: Path, hidden: bool, encoding: str, check: bool, as_json: bool) -> None:
+    """Add sheets from a .csv, .xlsx, .ods, .toml or .json file.
 
-    They are added all or none, as one event that can be undone. A CSV has a sheet on each row, and fields as its
-    columns. For one to fill in, export a campaign's sheets, even if it has none yet.
+    They are added all or none, as one event that can be undone. A spreadsheet has a sheet on each row, and fields as
+    its columns. For one to fill in, export a campaign's sheets, even if it has none yet.
     """
     from rulewright.transfer import MAX_BYTES, read_sheets
 
     campaign = invocation.campaign
-    sheets, warnings = read_sheets(campaign.rules, read_bytes(file, MAX_BYTES), str(file), campaign.sheets)
+    sheets, warnings = read_sheets(campaign.rules, read_bytes(file, MAX_BYTES), str(file), campaign.sheets, encoding)
     reply = {"sheets": sheets} if check else invocation.ask({"op": "add", "sheets": sheets, "hidden": hidden})
     if as_json:
         print_json(reply | {"warnings": warnings})
         return
     for warning in warnings:
-        say(f"Warning: {warning}", err=True, style="yellow")
+        warn(warning)
     ids = ", ".join(list(sheets)[:20]) + (", …" if len(sheets) > 20 else ".")
     say(f"{'Would add' if check else 'Added'} {counted(len(sheets), 'sheet')}: {ids}", highlight=True)
 

@@ -11,6 +11,7 @@ from rulewright.cli.completions import complete_game
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, new_sheet, pick
 from rulewright.cli.output import json_option, print_json, print_reply, say
+from rulewright.cli.output_files import FILE
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
 from rulewright.core.hints import fields_of
@@ -18,7 +19,7 @@ from rulewright.table import Campaign
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=FILE)
 @click.argument("settings", metavar="[OPTION=VALUE]...", nargs=-1)
 @click.option("--rules", "-r", "game", metavar="GAME", shell_complete=complete_game, help="A game or house-rule file.")
 @click.option("--option", "-o", "options", metavar="OPTION=VALUE", multiple=True, help="An option on top of the rules.")

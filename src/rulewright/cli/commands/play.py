@@ -67,9 +67,12 @@ def _take_lines(invocation: Invocation, read: Callable[[str], str]) -> int:
 
 
 def _read_piped(_: str) -> str:
-    if line := sys.stdin.readline():
-        return line
-    raise EOFError
+    line = sys.stdin.readline()
+    if "\0" in line:
+        raise Invalid("These commands are in UTF-16. Save or pipe them as UTF-8.")
+    if not line:
+        raise EOFError
+    return line.lstrip("\ufeff")  # files that were joined each bring a byte-order mark
 
 
 def _take_line(invocation: Invocation, line: str) -> int:

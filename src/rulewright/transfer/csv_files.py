@@ -1,0 +1,54 @@
+"""Sheets as CSV."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from rulewright.common.errors import Invalid
+from rulewright.core.hints import fields_of
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Sheet
+from rulewright.transfer.cells import write_cell
+from rulewright.transfer.raw_sheets import RawSheet, SheetReader, stated_fields
+from rulewright.transfer.rows import Row, find_header, no_header, read_rows
+
+MAX_CELL = 10_000_000
+
+_SEPARATORS = ",;\t|"
+
+
+def read_csv(text: str, filename: str, reader: SheetReader, warnings: list[str]) -> Iterator[RawSheet]:
+    """The separator is the one that gives the most known headings."""
+    csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
+    headers = {each: find_header(_rows(text, each, filename, strict=False), reader) for each in _SEPARATORS}
+    separator = max(headers, key=lambda each: headers[each][0])
+    known, top = headers[separator]
+    if not known:
+        raise no_header(filename, reader)
+    return read_rows(_rows(text, separator, filename), top, filename, reader, warnings, separator)
+
+
+def _rows(text: str, separator: str, filename: str, strict: bool = True) -> Iterator[Row]:
+    done = 0
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict):
+            yield [cell.strip("\0").strip() for cell in row]
+            done += 1
+    except csv.Error:
+        raise Invalid(
+            f'{filename}, row {done + 1}: A cell that starts with " must end with one. Inside it, write "" for ".'
+        ) from None
+
+
+def write_csv(rules: Ruleset, sheets: Sequence[Sheet]) -> bytes:
+    """With no sheets, the header alone, to fill in. Excel needs the byte-order mark to know UTF-8."""
+    kinds = dict.fromkeys(type(sheet) for sheet in sheets) or rules.sheet_kinds().values()
+    own = dict.fromkeys(name for kind in kinds for name in fields_of(kind) if name not in fields_of(Sheet))
+    out = io.StringIO()
+    writer = csv.DictWriter(out, ["id", "kind", "name", *own, "conditions", "notes"])
+    writer.writeheader()
+    for sheet in sheets:
+        values = sheet.to_json()
+        cells = {name: write_cell(field, values[name]) for name, field in stated_fields(rules, sheet).items()}
+        writer.writerow({"id": sheet.id, "kind": sheet.kind, **cells})
+    return out.getvalue().encode("utf-8-sig")
