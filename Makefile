@@ -64,5 +64,5 @@ fuzz: .venv/installed-dev
 .venv-bench/installed: pyproject.toml
 	@$(BENCH_PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 12) and 'icepool needs Python 3.12 or newer: make bench BENCH_PYTHON=/path/to/python3.12')"
 	$(BENCH_PYTHON) -m venv .venv-bench
-	.venv-bench/bin/python $(INSTALL) --editable . "icepool>=2.2.2" stormpy
+	.venv-bench/bin/python $(INSTALL) --editable . "icepool>=2.2.2" "stormpy>=2"
 	@touch $@

@@ -49,6 +49,7 @@ ROWS = [
         [storm("two_targets", 1, health=45, exact=False)],
         tolerance=1e-6,
     ),
+    # Storm builds a model of two players, but has no solver for one. The published answer stands in for it.
     Row(
         "pig",
         "Pig for two to 100, floats, with `effort` 10",
