@@ -64,11 +64,13 @@ def derived(method: Method) -> Method:
 class Running(Journal):
     """The journal of a running action, with what its rules have said to the table."""
 
-    __slots__ = ("approvals", "choices", "notices")
+    __slots__ = ("approvals", "choices", "notices", "sources", "unless_forced")
 
     def __init__(self) -> None:
         super().__init__()
         self.notices: list[str] = []
+        self.unless_forced: tuple[str, ...] = ()
+        self.sources: dict[str, str] = {}
         self.approvals: list[str] = []
         self.choices: list[Choice] = []
 
@@ -98,7 +100,10 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         raise
     finally:
         rules._running = records.journal = None
+    if running.unless_forced and any(pool.forced for pool in dice.pools):
+        running.notices = [notice for notice in running.notices if notice not in running.unless_forced]
     report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals, running.choices)
+    report.sources = running.sources
     if isinstance(value, Outcome):
         value.__dict__["report"] = report
     return value, report, running

@@ -45,6 +45,8 @@ class About(Struct, frozen=True):
     """The words that this can be, given the ruleset and the sheet that it concerns (or None)."""
     new: bool = False
     """This input is the id of a sheet that the action makes."""
+    labels: tuple[tuple[str, str], ...] = ()
+    """Fixed words that don't speak for themselves, each with what to show in its place."""
 
 
 class Field(Struct, kw_only=True):
@@ -131,6 +133,9 @@ class Word(Field, kw_only=True):
     """One of a few fixed words."""
 
     choices: tuple[str, ...]
+
+    def label_of(self, word: str) -> str:
+        return dict(self.about.labels).get(word) or titled(word)
 
     @property
     def expects(self) -> str:

@@ -32,6 +32,8 @@ class Report(Struct):
     notices: Sequence[str]
     approvals: Sequence[str]
     choices: Sequence[Choice] = ()
+    sources: dict[str, str] = {}
+    """The id of the sheet that each new sheet came from."""
     access: Callable[[], Access] = Access
     """Works out which fields were read and written. That runs the rule again, so it waits until it is asked."""
 
@@ -65,6 +67,10 @@ class Outcome(Struct, dict=True):
     def gist(self) -> str:
         """What players may hear when the GM hides the numbers of a sheet that took part."""
         return ""
+
+    def forced_story(self) -> str:
+        """What happened when the GM forced the result, so that the dice don't account for it."""
+        return self.gist() or self.story()
 
     @property
     def report(self) -> Report | None:

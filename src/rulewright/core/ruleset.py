@@ -1,6 +1,6 @@
 """The base of every game."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_type_hints
@@ -14,7 +14,7 @@ from rulewright.core.actions import Action
 from rulewright.core.choices import Answers, Choice, Chooser, Option, ask
 from rulewright.core.decorators import Running, action, guarded
 from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
-from rulewright.core.guide import Demo, Question, Ruling
+from rulewright.core.guide import Conversion, Demo, Outlook, Question, Ruling
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.outcomes import in_words
@@ -31,6 +31,10 @@ HeldCondition = Annotated[Name | None, About("The default is all of them.", amon
 class Options(Struct, frozen=True, kw_only=True):
     """The numbers and tables that a house rule may change. A game's options add their own fields."""
 
+    def conflicts(self) -> list[str]:
+        """A sentence for each way that options which are each in range don't fit together."""
+        return []
+
 
 class Ruleset:
     """One version of a game. Its methods are its rules; a variant is a subclass that replaces some."""
@@ -44,10 +48,12 @@ class Ruleset:
     rulings: ClassVar[Sequence[Ruling]] = ()
     look: ClassVar[Path | None] = None
     """A folder with `look.css` and its pictures, for the web table."""
+    called_by_gm: ClassVar[tuple[str, ...]] = ()
+    """Actions that players roll when the GM calls for them, and so have no button to start."""
     options: Options = Options()
 
     def __init__(self, **options: Any) -> None:
-        self.options = self.options_with(options)
+        self.options = self._read_options(options)  # stored options must open, even if they conflict
         self.dice: Dice = Random()
         self.chooser: Chooser = Answers()
         self.records = Records()
@@ -90,10 +96,17 @@ class Ruleset:
         choice = Choice(*((who.id, who.name) if who else ("", "")), question, tuple(options))
         return cast(Offered, ask(self.chooser, choice, self._running.choices if self._running else []))
 
-    def tell(self, notice: str) -> None:
+    def tell(self, notice: str, *, unless_forced: bool = False) -> None:
         """Add a sentence to the narration, or say it before the next roll."""
         if self._running is not None and notice not in self._running.notices:
             self._running.notices.append(notice)
+            if unless_forced:
+                self._running.unless_forced += (notice,)
+
+    def came_from(self, new: Sheet, source: Sheet) -> None:
+        """A new sheet takes the owner and secrecy of its source. The default is the first sheet in the action."""
+        if self._running is not None:
+            self._running.sources[new.id] = source.id
 
     def needs_approval(self, what: str) -> None:
         """At a shared table, a player's action waits here until the GM agrees."""
@@ -148,6 +161,18 @@ class Ruleset:
         """What an action's form starts with in place of its defaults, given the sheet that takes it (or None)."""
         return {}
 
+    def available(self, action: str, sheet: Any) -> bool:
+        """Whether an action could work now for this sheet (or None). If not, no button or list offers it."""
+        return True
+
+    def targetable(self, action: str, input: str, sheet: Any) -> bool:
+        """Whether a form offers this sheet for an input other than who acts."""
+        return True
+
+    def offers(self, action: str, input: str, sheet: Any) -> Mapping[Any, str] | None:
+        """The values that a form offers for an input, with their labels. None is any; empty leaves the input out."""
+        return None
+
     def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
         """The path whose odds people most want before this roll, if it isn't the outcome's `result` or first field."""
         return None
@@ -163,6 +188,16 @@ class Ruleset:
     def questions(self) -> Sequence[Question]:
         """The game's standard questions, for the lab's gallery and for `diff`."""
         return ()
+
+    def outlook(self, players: Collection[str], dials: Mapping[str, int]) -> Outlook | None:
+        """The question behind "How will this go?", given the ids of the players' sheets and the GM's numbers."""
+        return None
+
+    def convert(self, before: "Ruleset", sheet: Sheet) -> Conversion:
+        """A sheet from another version of the game, as these rules keep it."""
+        if type(sheet) not in self.kinds:
+            raise NotAllowed(f"{self.title or self.name} can't use sheets from {before.title or before.name}.")
+        return Conversion(sheet)
 
     # Actions that every game has.
 
@@ -250,15 +285,24 @@ class Ruleset:
         return {kind_name(kind): kind for kind in cls.kinds if issubclass(kind, Sheet)}
 
     def options_with(self, changes: Mapping[str, Any]) -> Any:
-        """These options with some changed. An option that is a table of names gains entries rather than losing any."""
+        """These options with some changed. A table of names gains the entries given, and loses those given as None."""
+        options = self._read_options(changes)
+        if conflicts := [each for each in options.conflicts() if each not in self.options.conflicts()]:
+            raise Invalid(" ".join(conflicts))
+        return options
+
+    def _read_options(self, changes: Mapping[str, Any]) -> Any:
         if not changes:
             return self.options
-        fields = fields_of(type(self.options))
-        values = read_some(fields, changes, f"option of {self.name}")
-        for name in values:
-            if isinstance(fields[name], TableOf):
-                values[name] = getattr(self.options, name) | values[name]
-        return replace(self.options, **values)
+        fields, given = fields_of(type(self.options)), dict(changes)
+        for name, field in fields.items():
+            if isinstance(field, TableOf) and isinstance(given.get(name), Mapping):
+                entries = getattr(self.options, name) or {}
+                removed = {key for key, entry in given[name].items() if entry is None and not field.item.nullable}
+                for key in removed - {*entries, *(getattr(type(self).options, name) or ())}:
+                    raise BadValue(f"has no {quoted(key)} to remove. {hint(key, entries)}", name)
+                given[name] = {key: entry for key, entry in {**entries, **given[name]}.items() if key not in removed}
+        return replace(self.options, **read_some(fields, given, f"option of {self.name}"))
 
     # Sheets in and out.
 

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.core.actions import Action
 from rulewright.core.choices import Answers, KeptChoices
 from rulewright.core.decorators import Running, run
 from rulewright.core.hints import fields_of
@@ -47,12 +48,23 @@ def _bind(
     action = rules.action(name)
     if each is None:
         arguments = action.bind(args, rules.records)
-        return partial(action.call, rules, arguments), action.sheets_in(arguments)
+        return partial(_call, action, rules, arguments), action.sheets_in(arguments)
     if action.subject is None or action.subject in args or not each:
         raise Invalid(f"each must list the sheets that take the action, in place of {action.subject or 'one sheet'}.")
     calls = {id: action.bind({**args, action.subject: id}, rules.records) for id in each}
     sheets = [sheet for arguments in calls.values() for sheet in action.sheets_in(arguments)]
-    return lambda: Several({id: action.call(rules, arguments) for id, arguments in calls.items()}), sheets
+    return lambda: Several({id: _call(action, rules, arguments) for id, arguments in calls.items()}), sheets
+
+
+def _call(action: Action, rules: Ruleset, arguments: Args) -> Outcome:
+    """A sheet that the call makes comes from the first sheet given to it, unless the rule names another."""
+    outcome = action.call(rules, arguments)
+    journal, given = rules.records.journal, action.sheets_in(arguments)
+    if given and isinstance(journal, Running) and journal.held_before is not None:
+        for record, _ in journal.seen.values():
+            if isinstance(record, Sheet) and record.key not in journal.held_before:
+                journal.sources.setdefault(record.id, given[0].id)
+    return outcome
 
 
 class _Held:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
@@ -86,7 +87,7 @@ def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[Played]])
     random = Random(0)
     for name, field in fields_of(type(base.make().options)).items():
         for value in limits(field):
-            rules = base.with_options({name: value}).make()
+            rules = _house_ruled(base, {name: value}).make()
             for moves in reached.values():
                 played = random.choice(moves)
                 try:
@@ -94,6 +95,11 @@ def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[Played]])
                 except Nonconforming as error:
                     error.add_note(f"Options: {name} = {value!r}")
                     raise
+
+
+def _house_ruled(base: RulesChoice, changes: Mapping[str, Any]) -> RulesChoice:
+    """The rules with these changes, unless the game refuses them as conflicting."""
+    return base if base.make()._read_options(changes).conflicts() else base.with_options(changes)
 
 
 def _explore(base: RulesChoice, scenes: int) -> None:
@@ -112,7 +118,7 @@ def _explore(base: RulesChoice, scenes: int) -> None:
     @given(actions, st.booleans(), st.booleans(), st.integers(min_value=0))
     def play(names: list[str], house_ruled: bool, wild: bool, seed: int) -> None:
         random = Random(seed)
-        choice = base.with_options(Maker(base.make(), random, wild=wild).option_changes() if house_ruled else {})
+        choice = _house_ruled(base, Maker(base.make(), random, wild=wild).option_changes() if house_ruled else {})
         note(f"Options: {choice.options}")
         maker = Maker(choice.make(), random, wild=wild)
         scene = Scene(maker.rules, maker.sheets())
