@@ -6,6 +6,7 @@ from rulewright.core.outcomes import Outcome
 from rulewright.dice.notation import rolling
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.rollers import Random, Roller
+from rulewright.dice.source import Dice
 
 if TYPE_CHECKING:
     from rulewright.dice.distribution import Distribution
@@ -23,10 +24,14 @@ class Rolled(Outcome):
         return str(self.__dict__["told"])
 
 
-def roll(text: str, dice: Roller | None = None, *, explode_limit: int = EXPLODE_LIMIT) -> Rolled:
+def roll(text: str, dice: Dice | None = None, *, explode_limit: int = EXPLODE_LIMIT) -> Rolled:
     """Roll a text. Whoever gives `dice` calls their `start` and `finish`."""
     notation, explode_limit = read(text, explode_limit)
-    total, told = rolling.roll(notation, Random() if dice is None else dice, explode_limit)
+    if dice is None or isinstance(dice, Roller):
+        total, told = rolling.roll(notation, (dice or Random()).roll, explode_limit)
+    else:  # a rule has passed on the dice of the odds, which know totals and no faces
+        total = dice.handful(("total_of", text, explode_limit), None, notation.text)
+        told = f"{notation.text} → {total}."
     rolled = Rolled(total, notation.comment)
     rolled.__dict__["told"] = told
     return rolled

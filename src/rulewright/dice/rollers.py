@@ -2,26 +2,32 @@
 
 import random
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
+from itertools import islice
 from struct import unpack
+from typing import Any
 
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
-from rulewright.common.words import counted, hint, quoted
-from rulewright.dice.source import Dice, NeedDice, Pool, Reading, Who
+from rulewright.common.words import counted
+from rulewright.dice.entering import MAX_COUNTED_DICE as MAX_COUNTED_DICE
+from rulewright.dice.entering import Face as Face
+from rulewright.dice.entering import checked_face, read_face, value_of_count
+from rulewright.dice.handfuls import roll_handful
+from rulewright.dice.pool import MAX_DICE as MAX_DICE
+from rulewright.dice.pool import Alike, Handful, Pool, Reading
+from rulewright.dice.source import Dice, NeedDice, Who
 
-MAX_DICE = 100_000
-MAX_COUNTED_DICE = 100_000_000
 MAX_FACES_KEPT = 1_000
 """A bigger pool of successes is rolled and logged as its count alone."""
 
-Face = int | Mapping[str, int]
-"""A die's face, or `{"successes": 7}` for a whole pool."""
-
 IN_ODDS = ContextVar("in_odds", default=False)
 """True while the odds engine is running rules, when dice that it did not supply would make its answer wrong."""
+
+_SUMMARIES = ("highest", "lowest", "total", "successes")
 
 
 class Roller(Dice):
@@ -33,6 +39,10 @@ class Roller(Dice):
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         id, name = ("", "") if who is None else (who.id, who.name)
         return self.roll(Pool(reading, count, sides, at_least, id, name, purpose)).value
+
+    def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
+        id, name = ("", "") if who is None else (who.id, who.name)
+        return roll_handful(handful, Pool("total", 0, 0, 0, id, name, purpose), self.fill, self.pools)
 
     def roll(self, pool: Pool) -> Pool:
         """Fill in a pool's faces and value, and record it."""
@@ -62,26 +72,37 @@ class Random(Roller):
         super().__init__()
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
 
-    def roll(self, pool: Pool) -> Pool:
+    def fill(self, pool: Pool) -> None:
         if IN_ODDS.get():
             raise Invalid(
                 f"A rule rolls dice of its own ({pool.label}), which the odds can't follow. "
                 'Roll through self.dice, as in self.dice.total_of("2d6+3", who, "Damage").'
             )
-        return super().roll(pool)
+        self._fill(pool)
 
-    def fill(self, pool: Pool) -> None:
+    def _fill(self, pool: Pool) -> None:
+        lacking = pool.count - len(pool.faces)
         if pool.reading == "successes" and pool.count > MAX_FACES_KEPT:
             winning = min(pool.sides, max(0, pool.sides - pool.at_least + 1))
-            pool.value = pool.read(pool.faces) + self._binomial(pool.count - len(pool.faces), winning, pool.sides)
+            pool.value = pool.read(pool.faces) + self._binomial(lacking, winning, pool.sides)
             pool.faces = ()
             return
-        first, sides = pool.first_face, pool.sides
-        fair = 2**32 - 2**32 % sides  # numbers from here up would favour the low faces
-        while lacking := pool.count - len(pool.faces):
-            numbers = unpack(f"<{lacking}I", self._random.randbytes(4 * lacking))
-            pool.faces += tuple([first + number % sides for number in numbers if number < fair])
+        for dice in (pool.last(lacking) if pool.faces else pool).kinds if lacking else ():
+            numbers = self._numbers(dice.count, dice.sides, 0 if dice.faces else dice.first_face)
+            pool.faces += tuple(map(dice.faces.__getitem__, numbers) if dice.faces else numbers)
         pool.value = pool.read(pool.faces)
+
+    def _numbers(self, count: int, sides: int, first: int) -> list[int]:
+        """Random numbers past the last whole multiple of `sides` are thrown away: they would favour the low faces."""
+        numbers: list[int] = []
+        while lacking := count - len(numbers):
+            if count > MAX_FACES_KEPT and sides < 128 and first >= 0:  # a byte a die, with no loop in Python
+                faces, unfair = bytes(first + byte % sides for byte in range(256)), bytes(range(256 - 256 % sides, 256))
+                numbers += self._random.randbytes(lacking).translate(faces, unfair)
+            else:
+                fair, drawn = 2**32 - 2**32 % sides, unpack(f"<{lacking}I", self._random.randbytes(4 * lacking))
+                numbers += [first + number % sides for number in drawn if number < fair]
+        return numbers
 
     def _binomial(self, trials: int, winning: int, sides: int) -> int:
         """Exactly how many uniform numbers fall under winning/sides, comparing them all a binary digit at a time."""
@@ -101,7 +122,7 @@ class Entered(Roller):
 
     def __init__(self, faces: Iterable[Face]) -> None:
         super().__init__()
-        self._faces = [_read_face(face) for face in faces]
+        self._faces = [read_face(face) for face in faces]
         self._used = 0
 
     def start(self) -> None:
@@ -112,12 +133,12 @@ class Entered(Roller):
         pool.entered = True
         lacking = pool.count - len(pool.faces)
         items = self._faces[self._used : self._used + lacking]
-        if items and not isinstance(items[0], int):
-            pool.value = _checked_count(pool, items[0]["successes"], lacking) + pool.read(pool.faces)
-            pool.faces = ()
+        if items and not isinstance(items[0], int | str):
+            pool.value, pool.faces = value_of_count(pool, items[0]["successes"]), ()
             self._used += 1
             return
-        faces = tuple(_checked_face(pool, item) for item in items)
+        dice = (each for each in pool.last(lacking).kinds for _ in range(each.count))
+        faces = tuple(checked_face(pool, die, item) for item, die in zip(items, dice, strict=False))
         if len(faces) < lacking:
             raise NeedDice(pool, lacking - len(faces))
         self._used += lacking
@@ -136,21 +157,42 @@ class Kept(Roller):
         super().__init__()
         self._earlier, self._more = earlier, more
         self._unused = list(earlier)
+        self._old: Pool | None = None
+        self._loose: dict[object, deque[Any]] = {}
+        """The old faces that the handful being rolled has yet to use, by kind of die."""
 
     def start(self) -> None:
         super().start()
         self._more.start()
         self._unused = list(self._earlier)
 
+    def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
+        key = ("" if who is None else who.id, purpose)
+        found = (at for at, old in enumerate(self._unused) if (old.who, old.purpose) == key and _is(old, handful[0]))
+        at = next(found, None)
+        old = self._old = None if at is None else self._unused.pop(at)
+        if old is not None and (old.forced or not old.faces) and old.handful == handful:
+            self.pools.append(replace(old))
+            return old.answer
+        self._loose = defaultdict(deque)
+        if old is not None:
+            faces = iter(old.faces)
+            for dice in old.kinds:
+                self._loose[dice.kind].extend(islice(faces, dice.count))
+        return super().handful(handful, who, purpose)
+
     def fill(self, pool: Pool) -> None:
+        if pool.reading not in _SUMMARIES or pool.notation:
+            self._fill_by_kind(pool)
+            return
         old = self._take(pool)
         if old is not None:
             pool.entered, pool.faces = old.entered, old.faces[: pool.count]
-            same_dice = (old.reading, old.count, old.at_least) == (pool.reading, pool.count, pool.at_least)
-            if same_dice and (old.forced or not old.faces):
+            same_test = (old.reading, old.at_least) == (pool.reading, pool.at_least)
+            if same_test and old.count == pool.count and (old.forced or not old.faces):
                 pool.value, pool.forced = old.value, old.forced
                 return
-            if not old.faces and (old.reading, old.at_least) == (pool.reading, pool.at_least):
+            if same_test and not old.faces and pool.reading == "successes":
                 self._resize(old, pool)
                 return
         if len(pool.faces) < pool.count:
@@ -161,9 +203,32 @@ class Kept(Roller):
     def finish(self) -> None:
         self._more.finish()
 
+    def _fill_by_kind(self, pool: Pool) -> None:
+        kept = [self._old_faces(dice) for dice in pool.kinds]
+        if not any(kept):
+            self._more.fill(pool)
+            return
+        pool.entered = self._old is not None and self._old.entered
+        lacking = [replace(dice, count=dice.count - len(faces)) for dice, faces in zip(pool.kinds, kept, strict=True)]
+        if any(dice.count for dice in lacking):
+            rest = pool.with_dice([dice for dice in lacking if dice.count])
+            rest.reading = "total_of" if pool.notation else pool.reading  # a count can't join faces
+            self._more.fill(rest)
+            pool.entered, new = pool.entered or rest.entered, iter(rest.faces)
+            kept = [[*faces, *islice(new, dice.count)] for faces, dice in zip(kept, lacking, strict=True)]
+        pool.faces = tuple(face for faces in kept for face in faces)
+        pool.value = pool.read(pool.faces)
+
+    def _old_faces(self, dice: Alike) -> list[Any]:
+        """A card that has since left the deck is drawn again."""
+        loose = self._loose.get(dice.kind, deque())
+        faces = [loose.popleft() for _ in range(min(dice.count, len(loose)))]
+        return [face for face in faces if face in dice.every_face]
+
     def _take(self, pool: Pool) -> Pool | None:
+        key = (pool.who, pool.purpose, pool.kinds[0].kind)
         for index, old in enumerate(self._unused):
-            if (old.who, old.purpose, old.sides) == (pool.who, pool.purpose, pool.sides):
+            if (old.who, old.purpose, old.kinds[0].kind) == key and old.reading in _SUMMARIES and not old.notation:
                 return self._unused.pop(index)
         return None
 
@@ -176,6 +241,10 @@ class Kept(Roller):
             pool.value += extra.value
 
 
+def _is(pool: Pool, kind: str) -> bool:
+    return kind == ("total_of" if pool.notation else pool.reading)
+
+
 def dice_from(faces: Iterable[Face] | None = None, seed: int | None = None) -> Roller:
     """Real dice if there are faces, and otherwise random ones."""
     return Random(seed) if faces is None else Entered(faces)
@@ -183,41 +252,4 @@ def dice_from(faces: Iterable[Face] | None = None, seed: int | None = None) -> R
 
 def faces_of(pools: Iterable[Pool]) -> list[Face]:
     """What to enter to get these pools again."""
-    return [face for pool in pools for face in pool.faces or [{"successes": pool.value}]]
-
-
-def whole_number(name: str, value: object, most: int) -> int:
-    """A checked number from a request, where JSON doesn't tell 3.0 from 3."""
-    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= most and value == int(value):
-        return int(value)
-    raise Invalid(f"{name} must be a whole number from 0 to {most:,}, not {quoted(value)}.")
-
-
-def _read_face(face: object) -> Face:
-    if isinstance(face, Mapping):
-        for name in face.keys() - {"successes"}:
-            raise Invalid(f"{quoted(name)} is not a known field. {hint(name, ['successes'])}")
-        return {"successes": whole_number("successes", face.get("successes"), MAX_COUNTED_DICE)}
-    if type(face) is int or (type(face) is float and face.is_integer()):
-        return int(face)
-    raise Invalid(f'dice must list whole numbers, or {{"successes": 7}} for a whole pool, not {quoted(face)}.')
-
-
-def _checked_face(pool: Pool, face: Face) -> int:
-    if not isinstance(face, int):
-        raise Invalid(f"{pool.label}: enter all of the pool's faces or its count of successes, not some of each.")
-    if face == 0 and pool.sides == 10:
-        return 10
-    last = pool.first_face + pool.sides - 1
-    if not pool.first_face <= face <= last:
-        raise Invalid(f"{pool.label}: the die has no face {quoted(face)}. Enter {pool.first_face} to {last}.")
-    return face
-
-
-def _checked_count(pool: Pool, successes: int, dice: int) -> int:
-    if pool.reading != "successes":
-        raise Invalid(f"{pool.label} needs the faces, not a count of successes: {pool.instruction}.")
-    least, most = dice if pool.at_least <= 1 else 0, dice if pool.at_least <= pool.sides else 0
-    if not least <= successes <= most:
-        raise Invalid(f"{pool.label}: {dice}d{pool.sides} can't give {counted(successes, 'success', 'successes')}.")
-    return successes
+    return [face for pool in pools for face in pool.faces or [{"successes": pool.successes}]]

@@ -6,20 +6,23 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import accumulate
 from math import sqrt
-from typing import Any
+from typing import Any, get_args
 
 from rulewright.common.budget import Budget
 from rulewright.dice.notation import tree
 from rulewright.dice.notation.grammar import read
-from rulewright.dice.notation.rolling import Throw
+from rulewright.dice.notation.rolling import Throw, roll_term
 from rulewright.dice.pools import pool_odds
 from rulewright.dice.rollers import Random, Roller
-from rulewright.dice.source import Handful, Pool
+from rulewright.dice.pool import Handful, Pool, Reading
+from rulewright.common.errors import TooBig
 
 Z_95 = 1.96
 """Standard errors to each side of a 95% interval."""
 
 _TABLED = 200  # a pool of more dice or sides than this is really rolled
+_TABLE_WORK = 10_000
+_PURPOSE = "A simulated roll"
 
 
 class Sampler:
@@ -35,20 +38,31 @@ class Sampler:
         return self._samplers.get(handful) or self._samplers.setdefault(handful, self._sampler(handful))
 
     def _sampler(self, handful: Handful) -> Callable[[], Any]:
-        if handful[0] == "total_of":
-            return partial(self._total_of, *read(*handful[1:]))
-        reading, count, sides, at_least = handful
-        if max(count, sides) > _TABLED:
-            return partial(self._dice.summary, reading, count, sides, at_least, None, "A simulated roll")
-        answers, total = pool_odds(handful, self._budget)
+        """From a table of the odds where that is cheap, and otherwise by really rolling."""
+        if handful[0] in get_args(Reading):
+            if max(handful[1:3]) > _TABLED:
+                return partial(self._dice.summary, *handful, None, _PURPOSE)
+            answers, total = pool_odds(handful, self._budget)
+        else:
+            allowance = Budget(work=_TABLE_WORK)
+            try:
+                answers, total = pool_odds(handful, allowance)
+            except TooBig:
+                return partial(self._roll, handful)
+            finally:
+                self._budget.spend(min(allowance.spent, _TABLE_WORK))
         bounds = [weight / total for weight in accumulate(weight for _, weight in answers)]
         uniform = self._uniform
         return lambda: answers[bisect(bounds, uniform())][0]
 
-    def _total_of(self, notation: tree.Notation, explode_limit: int) -> int:
-        throw = Throw(self._dice, explode_limit)
-        total = tree.evaluate(notation.root, throw.term)
-        self._budget.spend(len(notation.text) / 2 + throw.steps / 5)
+    def _roll(self, handful: Handful) -> Any:
+        if handful[0] != "total_of":
+            self._budget.spend(15)
+            return self._dice.handful(handful, None, _PURPOSE)
+        notation, explode_limit = read(*handful[1:])
+        throw = Throw(partial(roll_term, self._dice.fill), explode_limit)
+        total = throw.value(notation.root)
+        self._budget.spend(throw.work)
         return total
 
 
@@ -59,10 +73,10 @@ class _Paid(Random):
         super().__init__(seed)
         self._budget = budget
 
-    def roll(self, pool: Pool) -> Pool:
+    def fill(self, pool: Pool) -> None:
         self._budget.spend(5 + pool.count / (200 if pool.reading == "successes" and pool.count > 1_000 else 5))
         self.start()
-        return Roller.roll(self, pool)
+        self._fill(pool)
 
 
 def chance_error(trials: int) -> float:

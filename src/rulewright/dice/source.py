@@ -1,16 +1,17 @@
-"""What a rule may ask of the dice: summaries, never faces. That is what lets one rule give exact odds."""
+"""What a rule may ask of the dice. Each call is one handful, so it has one prompt, and odds by formula."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, Literal, Protocol
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, Protocol
 
-from msgspec import Struct
+from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.words import quoted
+from rulewright.dice.handfuls import Die, face_groups, roll_handful
+from rulewright.dice.pool import Handful, Pool, Reading
 
-from rulewright.common.errors import RulewrightError
-
-Reading = Literal["highest", "lowest", "total", "successes"]
-Handful = tuple[Any, ...]
-"""Dice and how a rule reads them, starting with its kind: `("successes", 5, 10, 7)` counts 7s and up on 5d10."""
+__all__ = ["Dice", "Die", "Handful", "NeedDice", "Pool", "Reading", "Who"]
 
 
 class Who(Protocol):
@@ -43,52 +44,54 @@ class Dice(ABC):
         """How many of the dice show `at_least` or more."""
         return self.summary("successes", count, sides, at_least, who, purpose) if count > 0 else 0
 
+    def total_of(self, notation: str, who: Who | None, purpose: str) -> int:
+        """The total of any dice notation, such as "2d6+3"."""
+        total: int = self.handful(("total_of", notation), who, purpose)
+        return total
+
+    def faces(self, count: int, sides: int, who: Who | None, purpose: str, keep: int | None = None) -> tuple[int, ...]:
+        """The faces, highest first. With `keep`, only that many of the highest."""
+        if keep is None or keep > count:
+            keep = count
+        return self.handful(("faces", count, sides, keep), who, purpose) if keep > 0 else ()
+
+    def counts(
+        self, count: int, sides: int, faces: Iterable[int | Iterable[int]], who: Who | None, purpose: str
+    ) -> tuple[int, ...]:
+        """For each face, or collection of faces, how many of the dice show it."""
+        groups = face_groups(faces, sides)
+        return self.handful(("counts", count, sides, groups), who, purpose) if count > 0 else (0,) * len(groups)
+
+    def symbols(self, dice: Mapping[Die, int], who: Who | None, purpose: str) -> Counter[str]:
+        """How many of each symbol come up, on so many of each kind of die."""
+        try:
+            kinds = tuple([(die.name, die.faces, count) for die, count in dice.items() if count > 0])
+        except AttributeError:
+            raise Invalid('symbols needs dice and their numbers, as in {Die("Skill", ("", "hit")): 2}.') from None
+        found: Counter[str] = Counter.__new__(Counter)  # Counter's own start-up is most of a short rule's time
+        if kinds:
+            dict.update(found, self.handful(("symbols", kinds), who, purpose))
+        return found
+
+    def draw(self, cards: Iterable[str], who: Who | None, purpose: str) -> str:
+        """One of the cards, each place as likely as another. The rule keeps its own deck."""
+        if isinstance(cards, str):
+            raise Invalid(f"draw needs a tuple of cards, such as ('ace', 'king'), not the one text {quoted(cards)}.")
+        card: str = self.handful(("draw", tuple(cards)), who, purpose)
+        return card
+
     @abstractmethod
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
-        """Answer for a pool of one or more dice. This is all that a source has to do."""
+        """Answer for a pool of one or more dice that is read as one number. This is all that a source has to do."""
 
+    def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
+        """Answer for any other handful. Unless a source knows better, its dice are asked for one at a time."""
+        return roll_handful(handful, Pool("total", 0, 0, 0, "", "", purpose), partial(self._one_by_one, who), [])
 
-class Pool(Struct, omit_defaults=True):
-    """One handful of dice, as the log keeps it."""
-
-    reading: Reading
-    count: int
-    sides: int
-    at_least: int
-    who: str
-    """The id of the sheet that rolled, or "" for the GM."""
-    name: str
-    purpose: str
-    first_face: int = 1
-    """The lowest face: 1, except on a Fate die."""
-    faces: tuple[int, ...] = ()
-    """Empty if only the summary is known."""
-    value: int = 0
-    entered: bool = False
-    forced: bool = False
-
-    @property
-    def label(self) -> str:
-        """Whose roll this is, and for what."""
-        return f"{self.name}: {self.purpose}" if self.name else self.purpose
-
-    @property
-    def instruction(self) -> str:
-        """What to do with real dice: "roll 2d6, keeping the higher"."""
-        dice = f"roll {self.count}d{'F' if self.first_face < 0 else self.sides}"
-        if self.reading == "successes":
-            return f"{dice}, counting each {self.at_least} or more"
-        if self.count == 1 or self.reading == "total":
-            return dice
-        return f"{dice}, keeping the {self.reading if self.count > 2 else self.reading.removesuffix('st') + 'r'}"
-
-    def read(self, faces: Sequence[int]) -> int:
-        """The summary of these faces."""
-        if self.reading == "successes":
-            return sum(face >= self.at_least for face in faces)
-        if self.reading == "total":
-            return sum(faces)
-        return max(faces) if self.reading == "highest" else min(faces)
+    def _one_by_one(self, who: Who | None, pool: Pool) -> None:
+        dice = (each for each in pool.kinds for _ in range(each.count))
+        pool.faces = tuple(die.every_face[self.die(die.sides, who, pool.purpose) - 1] for die in dice)
+        pool.value = pool.read(pool.faces)
 
 
 class NeedDice(RulewrightError):
@@ -108,13 +111,15 @@ class NeedDice(RulewrightError):
         return " ".join([*self.notices, f"{self.pool.label}: {self.pool.instruction}{lacking}."])
 
     def to_json(self) -> dict[str, Any]:
-        pool = self.pool
+        pool, lacking = self.pool, self.pool.last(self.count)
         return super().to_json() | {
             "count": self.count,
-            "sides": pool.sides,
+            "sides": lacking.sides,
             "label": pool.label,
             "instruction": pool.instruction,
             "reading": pool.reading,
-            "first_face": pool.first_face,
+            "first_face": lacking.first_face,
+            "dice": [each.to_json() for each in lacking.kinds],
+            "takes_count": pool.takes_count,
             "notices": list(self.notices),
         }

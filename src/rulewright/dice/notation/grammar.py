@@ -18,11 +18,11 @@ from rulewright.common.words import quoted
 from rulewright.dice.notation import tree
 from rulewright.dice.notation.comments import read_comment
 from rulewright.dice.notation.tree import Match, Modifier, Node, Term
-from rulewright.dice.rollers import MAX_DICE, whole_number
+from rulewright.dice.pool import MAX_DICE, MAX_SIDES
+from rulewright.dice.entering import whole_number
 
 MAX_LENGTH = 1_000
 MAX_DEPTH = 50
-MAX_SIDES = 1_000_000
 EXPLODE_LIMIT = 20
 MAX_EXPLODE_LIMIT = 1_000
 FATE = range(-1, 2)
@@ -37,7 +37,7 @@ _FATE_DICE = rf"([0-9]*)\s*d\s*(f)(?={_MODIFIERS}*{_WORD_END})"
 _COMPARISON = r">=|<=|>|<|="
 
 
-def read(text: object, explode_limit: object) -> tuple[tree.Notation, int]:
+def read(text: object, explode_limit: object = EXPLODE_LIMIT) -> tuple[tree.Notation, int]:
     """The roll that a text means, and a checked limit for its explosions."""
     if not isinstance(text, str):
         raise Invalid(f"notation must be text of at most {MAX_LENGTH:,} characters, not {quoted(text)}.")

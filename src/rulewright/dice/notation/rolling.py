@@ -1,14 +1,14 @@
 """Rolls a parsed text with real dice, and shows them."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from rulewright.common.errors import TooBig
 from rulewright.dice.notation import tree
 from rulewright.dice.notation.tree import Node, Term
 from rulewright.dice.notation.words import reading
-from rulewright.dice.rollers import MAX_DICE, Roller
-from rulewright.dice.source import Pool
+from rulewright.dice.pool import MAX_DICE, Alike, Pool
 
 MAX_FACES = 1_000_000
 """In one roll, with its rerolls and explosions."""
@@ -20,9 +20,9 @@ _LONGEST_TRAIL = 60
 _ONE_BY_ONE = 20  # past this many waiting dice, their next faces are asked for together
 
 
-def roll(notation: tree.Notation, dice: Roller, explode_limit: int) -> tuple[int, str]:
+def roll(notation: tree.Notation, fill: Callable[[Pool], object], explode_limit: int) -> tuple[int, str]:
     """The total, and a sentence that shows the dice and says how the text was read."""
-    throw = Throw(dice, explode_limit)
+    throw = Throw(partial(roll_term, fill), explode_limit)
     total = tree.evaluate(notation.root, throw.term)
     comment = f" ({notation.comment})" if notation.comment else ""
     shown = _shown(notation.root, iter(throw.hands))
@@ -73,7 +73,7 @@ class Hand:
 class Throw:
     """One go at a whole roll."""
 
-    def __init__(self, dice: Roller, explode_limit: int) -> None:
+    def __init__(self, dice: Callable[[Term, int, str], Pool], explode_limit: int) -> None:
         self.dice = dice
         self.explode_limit = explode_limit
         self.hands: list[Hand] = []
@@ -82,7 +82,7 @@ class Throw:
 
     def term(self, term: Term) -> int:
         """Roll a term's dice, then apply each modifier in turn."""
-        hand = Hand(term, self._handful(term, term.count, term.text) if term.count else None)
+        hand = Hand(term, self._handful(term, term.count, "") if term.count else None)
         self.hands.append(hand)
         for modifier in term.modifiers:
             self.steps += len(hand.kept)
@@ -126,18 +126,42 @@ class Throw:
         """The next face. Each waiting die needs at least one, so taking that many at once wastes none."""
         if not self._ready:
             count = min(waiting, MAX_DICE) if waiting > _ONE_BY_ONE else 1
-            self._ready.extend(self._handful(term, count, f"{term.text}, {why}").faces)
+            self._ready.extend(self._handful(term, count, why).faces)
         return self._ready.popleft()
 
-    def _handful(self, term: Term, count: int, purpose: str) -> Pool:
+    def _handful(self, term: Term, count: int, why: str) -> Pool:
         self.faces += count
         self.handfuls += 1
         if self.faces > MAX_FACES or self.handfuls > MAX_HANDFULS:
             raise TooBig(f"{term.text} rerolls or explodes too often to finish. Narrow its test, or roll fewer dice.")
-        pool = Pool("total", count, len(term.faces), 0, "", "", purpose, term.faces.start)
-        if (at_least := term.success_on) is not None:
-            pool.reading, pool.at_least = "successes", at_least
-        return self.dice.roll(pool)
+        if not why and self._ready:
+            return Pool("total", count, 0, 0, "", "", "", faces=tuple(self._ready.popleft() for _ in range(count)))
+        return self.dice(term, count, why)
+
+    def supply(self, faces: tuple[int, ...]) -> None:
+        self._ready.extend(faces)
+
+    def value(self, node: Node) -> int:
+        return tree.evaluate(node, self.term)
+
+    def uncounted(self) -> list[int]:
+        return []
+
+    @property
+    def work(self) -> float:
+        return 5 + self.steps / 5
+
+
+def roll_term(fill: Callable[[Pool], object], term: Term, count: int, why: str) -> Pool:
+    pool = Pool("total", count, len(term.faces), 0, "", "", f"{term.text}, {why}" if why else term.text, term.faces.start)
+    if (at_least := term.success_on) is not None:
+        pool.reading, pool.at_least = "successes", at_least
+    fill(pool)
+    return pool
+
+
+def opening_dice(root: Node) -> list[Alike]:
+    return []
 
 
 def _shown(node: Node, hands: Iterator[Hand]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
+from rulewright.dice.pool import Alike
 
 
 def _divide(top: int, bottom: int) -> int:
@@ -92,6 +93,9 @@ class Term(Struct, frozen=True):
     faces: range
     modifiers: tuple[Modifier, ...] = ()
     counting: Match | None = None
+
+    def dice(self, count: int) -> Alike:
+        return Alike.of(count, self.faces)
 
     @property
     def success_on(self) -> int | None:

@@ -14,7 +14,7 @@ def one_rank(weights: list[int], count: int, rank: int) -> Iterator[int]:
     passed, later, before = 0, sum(weights), 0
     for weight in weights:
         passed, later = passed + weight, later - weight
-        ways = _at_least(rank + 1, count, passed, later)
+        ways = at_least(rank + 1, count, passed, later)
         yield ways - before
         before = ways
 
@@ -28,7 +28,7 @@ def leading(weights: list[int], scores: Iterator[Any], count: int, ranks: range)
         later -= weight
         beating: Any = 1
         for ahead in range(keep):  # the long number comes last, so that only short ones are multiplied in pairs
-            ways = comb(count, ahead) * _at_least(keep - ahead, count - ahead, weight, later)
+            ways = comb(count, ahead) * at_least(keep - ahead, count - ahead, weight, later)
             summed += beating * score ** (keep - ahead) * ways
             beating *= better
         better += score * weight
@@ -46,10 +46,10 @@ def leading_plainly(sides: int, count: int, keep: int) -> list[int]:
         sums = list(accumulate(sums))
         terms = [(-1) ** taken * comb(ahead, taken) for taken in range(ahead + 1)]
         for face in range(sides - 1):
-            ways = comb(count, ahead) * _at_least(keep - ahead, count - ahead, 1, face)
+            ways = comb(count, ahead) * at_least(keep - ahead, count - ahead, 1, face)
             for at, term in zip(range(face * keep + ahead, len(sums), sides - 1 - face), terms, strict=False):
                 sums[at] += term * ways
-    sums[-1] += _at_least(keep, count, 1, sides - 1)  # nothing beats the best face
+    sums[-1] += at_least(keep, count, 1, sides - 1)  # nothing beats the best face
     return sums
 
 
@@ -82,11 +82,11 @@ def middle(weights: list[int], scores: Iterator[Any], count: int, ranks: range) 
             for more in range(ranks.stop - placed):
                 ways = powers[max(placed + more - first, 0)] * (comb(left, more) * weight**more)
                 dealt[placed + more] = dealt.get(placed + more, 0) + so_far * ways
-            summed += so_far * (powers[ranks.stop - first] * _at_least(ranks.stop - placed, left, weight, later))
+            summed += so_far * (powers[ranks.stop - first] * at_least(ranks.stop - placed, left, weight, later))
     return summed
 
 
-def _at_least(needed: int, dice: int, hit: int, miss: int) -> int:
+def at_least(needed: int, dice: int, hit: int, miss: int) -> int:
     """The weight of `needed` or more hits, summed over whichever tail is shorter."""
     if needed <= dice - needed:
         return int((hit + miss) ** dice - _fewer(needed, dice, hit, miss))
