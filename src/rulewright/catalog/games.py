@@ -31,25 +31,25 @@ def games() -> list[str]:
 
 def is_game(name: str) -> bool:
     """Whether this is one of `games()`, which is slower to list."""
-    return name in _variants or _declared_nearby(name) is not None or name in _installed()
+    return name in _variants or _own_entry_point(name) is not None or name in _installed()
 
 
 def game(name: str) -> type[Ruleset]:
     """The ruleset of that name."""
     if name in _variants:
         return _variants[name]
-    nearby = _declared_nearby(name)
-    if nearby is None and name not in _installed():
+    own = _own_entry_point(name)
+    if own is None and name not in _installed():
         raise unknown("ruleset", name, games())
     try:
-        found: type[Ruleset] = getattr(import_module(nearby[0]), nearby[1]) if nearby else _installed()[name].load()
+        found: type[Ruleset] = getattr(import_module(own[0]), own[1]) if own else _installed()[name].load()
     except Exception as error:
         raise Invalid(f"The game {name} is installed but won't load ({error}). Reinstall its package.") from error
     return found
 
 
 def load_variants(path: str | Path) -> list[type[Ruleset]]:
-    """Run a Python file and offer the rulesets that it defines. Only a person's own say-so should lead here."""
+    """Run a Python file and offer the rulesets that it defines. It runs code, so call it only when a user asks."""
     file = Path(path).resolve()
     module = ModuleType(f"rulewright_variant_{len(sys.modules)}")
     module.__file__ = str(file)
@@ -78,7 +78,7 @@ def load_variants(path: str | Path) -> list[type[Ruleset]]:
 
 
 def _check_overrides(variant: type[Ruleset], source: bytes, path: str | Path) -> None:
-    """A misspelt rule would change nothing, in silence. It shows as a method that nothing replaces or calls."""
+    """Catch a misspelt rule: a method that overrides nothing, is never called, and is named nearly like a rule."""
     rules = {name for base in variant.__mro__[1:] for name in vars(base) if not name.startswith("_")}
     for name, value in vars(variant).items():
         unused = isinstance(value, FunctionType) and not vars(value) and source.count(name.encode()) == 1
@@ -103,10 +103,10 @@ def offered(ruleset: type[Ruleset]) -> Iterator[str]:
 
 
 @cache
-def _declared_nearby(name: str) -> tuple[str, str] | None:
+def _own_entry_point(name: str) -> tuple[str, str] | None:
     """A game's module and class, if a package named rulewright… declares it plainly.
 
-    A shortcut for the usual case: importing `importlib.metadata` would take a fifth of a command's time.
+    Asking `importlib.metadata` takes 40 ms, which would make every command a third slower.
     """
     for folder in sys.path:
         with suppress(OSError, UnicodeError):

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.catalog.choice import RulesChoice, choose
+from rulewright.catalog.choice import RulesChoice
 from rulewright.catalog.documents import for_toml
 from rulewright.catalog.games import game, games
 from rulewright.common.errors import BadValue, Invalid, TooBig
@@ -26,12 +26,8 @@ _KEYS = ("name", "extends", "options")
 _TITLE = Text(high=200)
 
 
-def read_house_rules(path: Path) -> RulesChoice:
-    """The rules that a file describes, on top of whatever it extends."""
-    return _read(path, ())
-
-
-def _read(path: Path, extending: tuple[Path, ...]) -> RulesChoice:
+def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoice:
+    """The rules that a file describes, on top of whatever it extends. `extending` are the files that led here."""
     document = read_toml(path, MAX_BYTES)
     base = _extended(path, document, (*extending, path))
     try:
@@ -49,15 +45,11 @@ def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) 
         choices = listed([*games(), "another house-rule file"], "or")
         raise Invalid(f'{path}: extends must name {choices}. Put extends = "…" at the top, above [options].')
     if name in games():
-        return choose(name)
+        return RulesChoice.of_game(name)
     if name.lower().endswith(".py"):
         raise Invalid(f"{path}: extends can't name code. Load {quoted(name)} with --load, and extend its ruleset.")
     other = path.parent / name.replace("\\", "/")
-    try:
-        found = other.is_file()
-    except OSError:
-        found = False
-    if not found:
+    if not Path(other).is_file():
         beside = [each.name for each in path.parent.glob("*.toml") if each.name != path.name]
         near = hint(name, [*games(), *beside])
         raise Invalid(
@@ -68,7 +60,7 @@ def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) 
         raise Invalid(f"{path}: extends goes round in a loop ({loop}). One of them must extend a ruleset.")
     if len(chain) >= MAX_EXTENDS:
         raise TooBig(f"{path}: extends goes through more than {MAX_EXTENDS} files. Merge some of them.")
-    return _read(other, chain)
+    return read_house_rules(other, chain)
 
 
 def _changes(base: RulesChoice, document: Mapping[str, Any]) -> dict[str, Any]:
@@ -174,7 +166,8 @@ def _explained(field: Field) -> str:
     said = [field.about.text or f"{field.label}."]
     item = field.item if isinstance(field, ListOf | TableOf) else None
     if isinstance(field, Number | Word):
-        said.append(f"{field.expects[0].upper()}{field.expects[1:]}{f', or {NULL!r}' * field.nullable}.")
+        or_null = f", or {NULL!r}" if field.nullable else ""
+        said.append(f"{field.expects[0].upper()}{field.expects[1:]}{or_null}.")
     if isinstance(item, Group):
         said.append(f"Each may have {listed(item.fields)}.")
     if isinstance(field, TableOf):
