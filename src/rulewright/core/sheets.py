@@ -2,22 +2,39 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
+from rulewright.common.plain_data import as_json as as_json
 from rulewright.core.fields import About
 
 Name = Annotated[str, About(low=1, high=200)]
 NewId = Annotated[str, About("The new sheet's id: letters, digits or _.", new=True)]
 
+TRACKED: dict[int, Any] = {}
+"""The records whose reads and writes are being noted, by `id()`. See `tracking.py`."""
+
 
 class Record(Struct, kw_only=True, tag_field="kind", tag=str.lower, forbid_unknown_fields=True):
-    """Something that a campaign remembers. Rules change it in place, but each field's value is immutable."""
+    """Something that a campaign remembers. Rules change it in place."""
 
     id: str = ""
 
     if TYPE_CHECKING:  # every struct has it, but msgspec's stubs don't say so
 
         def __copy__(self) -> Self: ...
+
+    else:
+
+        def __getattr__(self, name: str) -> Any:
+            """Python calls this only for a missing attribute, such as a tracked record's field before it is read."""
+            tracked = TRACKED.get(id(self))
+            return object.__getattribute__(self, name) if tracked is None else tracked.read(name)
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            force_setattr(self, name, value)
+            if (tracked := TRACKED.get(id(self))) is not None:
+                tracked.writes.append((tracked, name, value))
 
     @property
     def kind(self) -> str:
@@ -49,16 +66,3 @@ def kind_name(kind: type[Record]) -> str:
 def key_for(kind: type[Record], id: str) -> str:
     """Where a record is kept. Sheets of all kinds share one set of ids."""
     return f"{'sheet' if issubclass(kind, Sheet) else kind_name(kind)}/{id}"
-
-
-def as_json(value: Any) -> Any:
-    """Structs and tuples as the dicts and lists that JSON would give back."""
-    return _with_lists(to_builtins(value))
-
-
-def _with_lists(value: Any) -> Any:
-    if type(value) is dict:
-        return {key: _with_lists(item) for key, item in value.items()}
-    if type(value) is tuple or type(value) is list:
-        return [_with_lists(item) for item in value]
-    return value
