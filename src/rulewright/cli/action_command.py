@@ -7,7 +7,17 @@ from typing import Any
 import click
 from click import Context, HelpFormatter, Option, Parameter
 
-from rulewright.cli.action_inputs import Typed, concerned, flag_for, full_usage, in_order, place, read_move, usage
+from rulewright.cli.action_inputs import (
+    Typed,
+    concerned,
+    flag_for,
+    full_usage,
+    in_order,
+    input_words,
+    place,
+    read_move,
+    usage,
+)
 from rulewright.cli.assignments import as_typed, choices
 from rulewright.cli.completions import starting_with
 from rulewright.cli.help import FittedContext
@@ -66,7 +76,8 @@ class ActionCommand(click.Command):
         given = {*move["args"], self.action.subject} if "each" in move else move["args"]
         for field in self.action.inputs.values():
             if field.required and field.name not in given:
-                known = choices(field, self.rules, concerned(self.action, field.name, move["args"], self.rules))
+                sheet = concerned(self.action, field.name, move["args"], self.rules)
+                known = input_words(self.action, field.name, self.rules, sheet)
                 wanted = listed(known, "or") if 0 < len(known) <= _MOST_LISTED else field.expects
                 raise Invalid(f"{field.name} is missing: give {wanted}. Type: {self.name} {full_usage(self.action)}")
 
@@ -116,7 +127,8 @@ class ActionCommand(click.Command):
             return starting_with(start, (f"{each}=" for each in fields_of(type(sheet))))
         # Not every shell quotes what it completes, and names match with hyphens for spaces.
         space = " " if ctx.ensure_object(Invocation).at_prompt else "-"
-        return starting_with(start, (word.replace(" ", space) for word in choices(field, self.rules, sheet)))
+        known = input_words(self.action, name, self.rules, sheet)
+        return starting_with(start, (word.replace(" ", space) for word in known))
 
 
 def input_options(action: Action, complete: Any = None) -> list[Parameter]:

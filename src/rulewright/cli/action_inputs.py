@@ -6,16 +6,16 @@ from itertools import takewhile
 from typing import Any
 
 from rulewright.cli.assignments import as_typed, choices, read_assignments, read_value
-from rulewright.cli.names import matches, new_sheet, pick, sheet_names
+from rulewright.cli.names import expand, matches, new_sheet, pick, sheet_names
 from rulewright.cli.quoting import quote
 from rulewright.common.errors import Invalid
-from rulewright.common.words import quoted
+from rulewright.common.words import listed, quoted
 from rulewright.core.actions import Action
-from rulewright.core.fields import Field, ListOf, Number, SheetInput, TableOf, Text, Word
+from rulewright.core.fields import Field, Flag, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.core.typed import read_number, split_list
+from rulewright.core.typed import input_from_text, is_dice, read_number, split_list
 
 Typed = dict[str, list[str]]
 """The words given for each input. With + or - after its name, they adjust the sheet's own field of that name."""
@@ -59,9 +59,11 @@ def place(action: Action, words: Sequence[str], rules: Ruleset, flagged: Typed, 
     for index, field in enumerate(fields):
         later, count = fields[index + 1 :], 1
         if field.name == action.subject and _takes_several(later):
-            count = _leading_sheets(left, later, rules)
+            count = _leading_sheets(action, left, later, rules)
         elif not later and isinstance(field, ListOf | TableOf | Text):
             count = len(left)
+        elif not later and isinstance(field, Whole) and left and isinstance(read_number(left[0]), str):
+            count = len(left)  # dice or a label, either of which may have spaces
         if left:
             typed[field.name], left = left[:count], left[count:]
     if everyone and (left or action.subject in flagged):
@@ -90,13 +92,15 @@ def _takes_several(later: Sequence[Field]) -> bool:
     return not later or isinstance(later[0], Word | Number)
 
 
-def _leading_sheets(words: Sequence[str], later: Sequence[Field], rules: Ruleset) -> int:
+def _leading_sheets(action: Action, words: Sequence[str], later: Sequence[Field], rules: Ruleset) -> int:
     if not later:
         return len(words)
     count, sheets = 1, sheet_names(rules)
+    first = next((rules.records.find(Sheet, id) for word in words[:1] for id in matches(word, sheets)), None)
+    known = input_words(action, later[0].name, rules, first)
     while count < len(words) - sum(field.required for field in later):
         word, spare = words[count], len(words) - count > len(later)
-        fits_next = matches(word, choices(later[0], rules)) or not isinstance(read_number(word), str)
+        fits_next = matches(word, known) or not isinstance(read_number(word), str) or is_dice(word)
         is_sheet = bool(matches(word, sheets))
         # A word that could be either is a sheet only if there is one to spare. So is one that is neither: a typo.
         if not (spare if is_sheet == bool(fits_next) else is_sheet):
@@ -141,9 +145,44 @@ def read_inputs(
             args[name] = new_sheet(called := " ".join(words))
             if called != args[name] and "name" not in typed and isinstance(action.inputs.get("name"), Text):
                 args["name"] = called
+        elif isinstance(field, Whole):
+            args[name] = _whole_number(field, " ".join(words), _labels(action, name, rules, sheet))
         else:
             args[name] = read_value(field, " ".join(words), rules, sheet)
     return args
+
+
+def _whole_number(field: Whole, text: str, labels: Mapping[str, int] | None) -> Any:
+    """A number, dice to roll, or the label of the thing that a number stands for: the wound `D2` is not a die."""
+    if labels is None or not isinstance(read_number(text), str) or text.strip()[:1].isdigit():
+        return input_from_text(field, text)
+    if (label := expand(text, labels)) not in labels:
+        choose = f"Choose {listed(labels, 'or')}." if labels else "There is none to choose."
+        raise Invalid(f"{field.label} can't be {quoted(text)}. {choose}")
+    return labels[label]
+
+
+def _labels(action: Action, input: str, rules: Ruleset, sheet: Sheet | None) -> dict[str, Any] | None:
+    offers = rules.offers(action.name, input, sheet) if sheet and isinstance(sheet, _kinds(action, input)) else None
+    return None if offers is None else {label: value for value, label in offers.items()}
+
+
+def _kinds(action: Action, input: str) -> tuple[type[Sheet], ...]:
+    field = action.inputs.get(action.concerns(input) or "")
+    return field.kinds if isinstance(field, SheetInput) else ()
+
+
+def input_words(action: Action, input: str, rules: Ruleset, sheet: Sheet | None) -> list[str]:
+    """The words that an input takes now, as a form would offer them. `sheet` is the one that it concerns."""
+    field, labels = action.inputs[input], _labels(action, input, rules, sheet)
+    if labels is not None and not isinstance(field, Flag):
+        return list(labels) if isinstance(field, Whole) else [str(value) for value in labels.values()]
+    known = choices(field, rules, sheet)
+    if input == action.subject:
+        return [id for id in known if rules.available(action.name, rules.records.get(Sheet, id))]
+    if input in action.sheet_inputs:
+        return [id for id in known if rules.targetable(action.name, input, rules.records.get(Sheet, id))]
+    return known
 
 
 def concerned(action: Action, input: str, args: Mapping[str, Any], rules: Ruleset) -> Sheet | None:

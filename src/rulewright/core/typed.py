@@ -53,8 +53,12 @@ def from_text(field: Field, text: str) -> Any:
 def input_from_text(field: Field, text: str) -> Any:
     """The same for an action's input, where dice may stand for a whole number: `1d6` is `{"roll": "1d6"}`."""
     value = from_text(field, text)
-    is_dice = isinstance(field, Whole) and isinstance(value, str) and _DICE.search(value)
-    return {"roll": text.strip()} if is_dice else value
+    return {"roll": text.strip()} if isinstance(field, Whole) and is_dice(text) else value
+
+
+def is_dice(text: str) -> bool:
+    """Whether there is a die in this text. The notation's own parser judges the rest."""
+    return _DICE.search(text) is not None
 
 
 def from_data(field: Field, value: Any) -> Any:
