@@ -37,7 +37,7 @@ def groups(mob):
 def test_the_trample_shows_its_arithmetic():
     reaction = AcidAge().using([hits(3)]).react(warriors(), hazard="Trample")
     assert str(reaction) == (
-        "Warriors, Primal, 5 dice: 3 successes, needs 2 × 5 figures = 10: fails by 7 × DI 2 = 14 damage, "
+        "Warriors against Trample, Primal, 5 dice: 3 successes, needs 2 × 5 figures = 10: fails by 7 × DI 2 = 14 damage, "
         "and 5 figures fall. Warriors: Health 10 → 0, now down."
     )
     assert pools(reaction) == [("mob", "Reaction Check", 5, 7)]
@@ -103,7 +103,7 @@ def test_a_damaging_check_is_all_or_nothing():
         1,
     )
     check = AcidAge().using([hits(2)]).react(brakka(), hazard="trample", difficulty=1)
-    assert (check.failed_by, str(check)) == (0, "Brakka, Primal, 2 dice: 2 successes, needs 1: passes.")
+    assert (check.failed_by, str(check)) == (0, "Brakka against Trample, Primal, 2 dice: 2 successes, needs 1: passes.")
     with pytest.raises(Invalid, match="stat and a difficulty"):
         AcidAge().react(mob, "primal")
 
@@ -318,7 +318,7 @@ def test_a_chosen_wound_is_treated_in_place_of_the_worst():
 
 def test_an_empty_pool_is_still_its_owners_to_roll():
     check = AcidAge().using([7, 8]).check(brakka(dark=0), "dark")
-    assert (check.successes, check.dice, pools(check)) == (1, 0, [("brakka", "Check", 2, 0)])
+    assert (check.successes, check.dice, pools(check)) == (1, 0, [("brakka", "Check", 2, 7)])
 
 
 def test_a_lone_figure_stands_until_it_is_down():
@@ -374,3 +374,40 @@ def test_joining_says_when_it_fells_a_figure(damage, size):
 def test_splitting_between_groups_leaves_no_empty_one():
     mob = mixed()
     assert (groups(AcidAge().split(mob, "rear", 3)), groups(mob)) == ([("Strong", 3)], [("Weak", 2)])
+
+
+def test_those_who_fail_take_any_name_and_come_from_their_own_mob():
+    rules = AcidAge().using([8, 8, *[1] * 3, 1, 1, 8, *[1] * 4], Records([brakka(), warriors(), warriors(id="rear")]))
+    args = {"stat": "primal", "difficulty": 1, "split_failed": "The Stragglers"}
+    outcome, report = perform(rules, "react", args, ["mob", "brakka", "rear"])
+    made = [rules.records.get(Mob, outcome.each[id].split_into) for id in ("mob", "rear")]
+    assert [(mob.name, rules.size(mob)) for mob in made] == [("The Stragglers", 3), ("The Stragglers 2", 4)]
+    assert report.sources == {"the_stragglers": "mob", "the_stragglers_2": "rear"}
+    for taken in ("brakka", "mob"):
+        with pytest.raises(NotAllowed, match="in use"):  # not NeedDice: it is refused before the roll
+            perform(rules.using([]), "react", args | {"target": "mob", "split_failed": taken})
+
+
+def test_healing_starts_from_no_health_however_much_damage_was_set():
+    rules, figure, mob = AcidAge(), brakka(damage=50), warriors(damage=10)
+    rules.heal(figure, 2)
+    assert rules.health(figure) == 2
+    rules.heal(mob, 3)
+    assert mob.damage == 10
+
+
+def test_the_gist_keeps_the_hazard_and_the_effects_but_no_numbers():
+    dread = Power("presence", 1, on_success="stands firm", on_failure="backs away", name="Dread")
+    used = AcidAge().using([1, 1, 1]).power(Figure(name="Ilse", powers=(dread,)), "dread", [brakka(), warriors()])
+    assert used.gist().splitlines()[1] == "Brakka fails a Presence Reaction Check. On failure: backs away."
+    trampled = AcidAge().using([1, 1]).react(brakka(), hazard="TRAMPLE")
+    assert trampled.gist() == "Brakka fails a Primal Reaction Check against Trample."
+    assert AcidAge.action("react").outcome["result"].label_of("both") == "Partial pass"
+
+
+def test_a_house_rule_removes_or_renames_a_hazard():
+    rules = AcidAge(hazards={"trample": None, "stampede": {"stat": "primal", "difficulty": 2}})
+    assert list(rules.hazards()) == ["stampede"]
+    assert list(AcidAge().options_with({"stat_blocks": {"flayed_man": None}}).stat_blocks)[1] == "tribal_warrior"
+    with pytest.raises(Invalid, match="Did you mean 'trample'"):
+        AcidAge(hazards={"trampel": None})

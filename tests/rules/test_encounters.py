@@ -1,6 +1,11 @@
+import random
+import shutil
+from pathlib import Path
+
 import pytest
 
-from rulewright import Invalid, NotAllowed
+from rulewright import Campaign, Invalid, NotAllowed
+from rulewright.core.running import perform
 from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob
 
 
@@ -109,7 +114,7 @@ def test_entering_leaving_and_moving(fight):
     rules.leave(eel)
     assert (fight.order, dee.defended_by) == ("imp bo dee cy ann*", ())
     rules.remove(fight.ann)
-    assert (fight.order, rules.turn_order().round) == ("imp* bo dee cy", 2)
+    assert (fight.order, rules.turn_order().round) == ("imp* bo dee cy", 1)
     with pytest.raises(NotAllowed, match="not in the encounter"):
         rules.leave(eel)
 
@@ -161,3 +166,75 @@ def test_leaving_frees_only_ones_own_minions(fight):
 def test_removing_a_bystander_leaves_the_order_alone(fight):
     fight.rules.remove(fight.rules.records.add(Figure(name="Di")))
     assert fight.order == "ann* bo cy"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_everyone_gets_one_turn_a_round_however_the_order_changes(fight, seed):
+    rules, chance, turns = fight.rules, random.Random(seed), [(1, "ann")]
+    everyone = [fight.ann, fight.bo, fight.cy, Figure(name="Di")]
+    rules.enter(everyone[3])
+    while turns[-1][0] < 5:
+        one, other = chance.sample(everyone, 2)
+        match chance.randrange(4):
+            case 0:
+                rules.reorder(one, chance.randint(1, 4))
+            case 1 if not rules.encounter().order[rules.position(rules.encounter(), other)].controller:
+                rules.enter(one, controller=other)
+            case 2 if one.id != rules.encounter().turn:
+                rules.leave(one)
+                rules.enter(one)
+        turn = rules.next()
+        turns.append((turn.round, turn.turn))
+    assert sorted(turns[:-1]) == [(round, id) for round in range(1, 5) for id in ("ann", "bo", "cy", "di")]
+
+
+def test_those_split_from_a_mob_that_has_acted_wait_for_the_next_round(fight):
+    rules, mob = fight.rules, Mob(name="Mob", members=(Member(count=4, presence=1),))
+    rules.using([7, 7, 7, 7]).enter(mob)
+    assert [rules.next().turn, rules.next().turn] == ["mob", "bo"]
+    rules.split(mob, "rear", 1)
+    assert [rules.next().turn for _ in range(3)] == ["cy", "mob", "rear"]
+
+
+def test_a_turn_bleeds_once(fight):
+    rules, ann = fight.rules, fight.ann
+    rules.wound(ann, 1)
+    rules.wound(fight.bo, 1)
+    rules.end_turn(ann)
+    assert [rules.next().ended.damage for _ in range(4)] == [0, 1, 0, 1]
+    assert ann.damage == 2
+
+
+def test_a_try_between_fights_is_not_the_first_turns():
+    rules, ann, bo = AcidAge(), Figure(name="Ann", wounds=(1,)), Figure(name="Bo", wounds=(1,))
+    for figure in (ann, bo):
+        rules.using([1]).treat(figure)
+    with pytest.raises(NotAllowed, match="Bleed, which ends the turn"):
+        rules.treat(ann)
+    assert "end-turn" in rules.buttons(ann)
+    rules.start_encounter([ann])
+    rules.enter(bo)
+    assert (ann.treatments, bo.treatments, "end-turn" in rules.buttons(ann)) == (0, 0, False)
+
+
+def test_ending_a_turn_reads_nothing_of_bystanders_unless_they_are_defended(fight):
+    rules = fight.rules
+    di, _ = (rules.records.add(Figure(name=name)) for name in ("Di", "Ed"))
+    rules.defend(fight.bo, di)
+    _, report = perform(rules, "next", {})
+    assert di.defended_by == ()
+    assert "sheet/ed" not in report.reads and report.reads["sheet/cy"] <= {"kind", "id", "defended_by"}
+
+
+def test_an_encounter_stored_by_the_first_release_plays_on(tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "store/format-1/acid-age.sqlite", tmp_path / "old.rulewright")
+    campaign = Campaign.open(path)
+    was = campaign.rules.encounter()
+    ids = [place.id for place in was.order]
+    waiting = [id for id in ids[ids.index(was.turn) + 1 :] if not campaign.rules.down(campaign.sheets[id])]
+    campaign.play("reorder", target=was.turn, position=len(ids))
+    turns = []
+    while campaign.play("next") and (now := campaign.rules.encounter()).round == was.round:
+        turns.append(now.turn)
+    campaign.close()
+    assert was.acted is None and turns == waiting != []

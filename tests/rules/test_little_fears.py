@@ -168,7 +168,7 @@ def test_costly_tests(dice, stakes, results):
 def test_a_test_has_exactly_one_other_side(rules, kind):
     kid = maya(kind)
     for inputs, message in [
-        ({}, "either an opponent"),
+        ({}, "needs an opponent|only one of them"),
         ({"opponent": sam(kind), "rating": 1}, "not both"),
         ({"opponent": kid}, "both sides"),
         ({"rating": 1, "opponent_stat": "feet"}, "opponent_stat"),
@@ -245,7 +245,7 @@ def test_belief():
         str(belief)
         == "Belief: Maya, Innocence 7, die 3, needs under 3: fails. Maya: Innocence 7 → 6, Innocence boxes 9 → 0."
     )
-    with pytest.raises(Invalid, match="no 'Brave'"):
+    with pytest.raises(Invalid, match="no Quality 'Brave'"):
         LF2().belief(maya(innocence=0), edge=Edge(("Brave",)))
 
 

@@ -42,7 +42,7 @@ class Attacks(Figures):
     ) -> Strike:
         """Roll to hit. The target rolls a die for each hit, blocks one at its Defense or more, and takes the rest."""
         if attacker is target:
-            raise Invalid(f"target: {attacker.name} can't attack itself.")
+            raise Invalid(f"{attacker.name} can't attack itself. Choose another target.")
         weapon = _UNARMED if using is None else named(f"attack of {attacker.name}'s called", using, attacker.attacks)
         self.must_stand(attacker)
         self.must_stand(target)

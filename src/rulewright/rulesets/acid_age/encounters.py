@@ -10,9 +10,8 @@ from rulewright import About, Invalid, NotAllowed, action
 from .figures import Figures
 from .inputs import Distance, SkipBleed
 from .outcomes import Turn, TurnEnd
-from .sheets import Combatant, Encounter, Mob, Place
+from .sheets import CURRENT, Combatant, Encounter, Mob, Place
 
-CURRENT = "current"
 Position = Annotated[int, About("A place in the order, from 1.", low=1)]
 
 
@@ -33,7 +32,11 @@ class Encounters(Figures):
         if not standing:
             raise NotAllowed("Nobody is standing to fight. Add a figure or a mob first.")
         order = self.initiative(standing)
-        self.records.add(Encounter(id=CURRENT, order=order, turn=order[0].id))
+        encounter = self.records.add(Encounter(id=CURRENT, order=order, turn=order[0].id, acted=()))
+        defended = [each for each in self.records.all(Combatant) if each.defended_by]
+        encounter.bystanders = tuple(each.id for each in defended if not encounter.has(each))
+        for each in standing:
+            each.treatments = 0
         self.start_turn(chosen[order[0].id])
         names = tuple(chosen[place.id].name for place in order)
         return Turn(1, order[0].id, names[0], order=names)
@@ -50,7 +53,8 @@ class Encounters(Figures):
         acting = self.records.get(Combatant, encounter.turn)
         if target is not None and target is not acting:
             raise NotAllowed(f"It is {acting.name}'s turn, not {target.name}'s.")
-        ended = self.end_turn(acting, skip_bleed=skip_bleed)
+        ended = self.end_turn(acting, skip_bleed=skip_bleed or encounter.bled)
+        encounter.bled = False
         following = self.pass_turn(encounter)
         if following is None:
             return Turn(encounter.round, None, "", ended)
@@ -70,13 +74,15 @@ class Encounters(Figures):
         self.must_reach(distance if ally else None, None)
         self.stop_defending(defender)
         protected.defended_by += (defender.id,)
+        self._keep_track_of(protected)
         self.tell(f"{defender.name} defends{'' if protected is defender else ' ' + protected.name}.")
 
     @action(gm=True, basis="base")
     def stop_defending(self, defender: Combatant) -> None:
         """Stop defending. In an encounter this happens by itself, when the defender's next turn comes."""
-        for each in self.records.all(Combatant):
-            each.defended_by = tuple(id for id in each.defended_by if id != defender.id)
+        for each in self._on_the_scene():
+            if defender.id in each.defended_by:
+                each.defended_by = tuple(id for id in each.defended_by if id != defender.id)
 
     @action(gm=True, basis="base", label="Enter the encounter")
     def enter(
@@ -87,7 +93,7 @@ class Encounters(Figures):
     ) -> None:
         """Join the encounter, rolling for a place in the order. Anyone may be made a minion, even if already in it."""
         if controller is target:
-            raise Invalid(f"controller: {target.name} can't control itself.")
+            raise Invalid(f"{target.name} can't control itself.")
         encounter, id = self.must_fight(), self.records.add(target).id
         others = [place for place in encounter.order if place.id != id]
         if controller is not None:
@@ -95,7 +101,7 @@ class Encounters(Figures):
             if leader.controller:
                 raise NotAllowed(f"{controller.name} is a minion, so it can't control one.")
             others = [replace(place, controller=leader.id) if place.controller == id else place for place in others]
-            encounter.order = _with_minions([*others, Place(id, controller=leader.id)])
+            others.append(Place(id, controller=leader.id))
         elif len(others) < len(encounter.order):
             raise NotAllowed(f"{target.name} is already in the encounter.")
         else:
@@ -103,7 +109,9 @@ class Encounters(Figures):
             successes = self.roll_initiative(target)
             slower = (at for at, it in enumerate(others) if it.successes is not None and it.successes < successes)
             others.insert(next(slower, len(others)), Place(id, successes))
-            encounter.order = tuple(others)
+        if not encounter.has(target):
+            target.treatments = 0
+        _set_order(encounter, others)
         self.tell(f"{target.name} enters the order at {self.position(encounter, target) + 1}.")
 
     @action(gm=True, basis="base", label="Leave the encounter")
@@ -113,9 +121,11 @@ class Encounters(Figures):
         self.position(encounter, target)
         self.stop_defending(target)
         if encounter.turn == target.id:
+            encounter.bled = False
             self.pass_turn(encounter)
         staying = [place for place in encounter.order if place.id != target.id]
-        encounter.order = tuple(replace(it, controller="") if it.controller == target.id else it for it in staying)
+        _set_order(encounter, [replace(it, controller="") if it.controller == target.id else it for it in staying])
+        self._keep_track_of(target)
         self.tell(f"{target.name} leaves the encounter.")
         if encounter.turn == target.id:
             self.end_encounter()
@@ -127,15 +137,16 @@ class Encounters(Figures):
         order = list(encounter.order)
         place = order.pop(self.position(encounter, target))
         order.insert(position - 1, replace(place, controller=""))
-        encounter.order = _with_minions(order)
+        _set_order(encounter, order)
         self.tell(f"{target.name} moves to {self.position(encounter, target) + 1} in the order.")
 
     @action(gm=True, basis="base", label="End the encounter")
     def end_encounter(self) -> None:
         """End the encounter. Nobody is defending any more, but wounds stay."""
-        self.records.remove(self.must_fight())
-        for each in self.records.all(Combatant):
+        encounter = self.must_fight()
+        for each in self._on_the_scene():
             each.defended_by, each.treatments = (), 0
+        self.records.remove(encounter)
         self.tell("The encounter is over.")
 
     def roll_initiative(self, target: Combatant) -> int:
@@ -162,25 +173,23 @@ class Encounters(Figures):
         self.stop_defending(target)
 
     def pass_turn(self, encounter: Encounter) -> Combatant | None:
-        """The turn goes to the next one standing. After the last in the order, a new round begins."""
-        ids = [place.id for place in encounter.order]
-        now = ids.index(encounter.turn)
-        for step in range(now + 1, now + 1 + len(ids)):
-            following = self.records.get(Combatant, ids[step % len(ids)])
-            self.start_turn(following)
-            if not self.down(following):
-                encounter.turn = following.id
-                encounter.round += step // len(ids)
-                return following
+        """The turn goes to the first one standing who hasn't had one. When all have, a new round begins."""
+        for new_round, acted in ((False, [*encounter.had_turn(), encounter.turn]), (True, [])):
+            for id in [place.id for place in encounter.order if place.id not in acted]:
+                following = self.records.get(Combatant, id)
+                self.start_turn(following)
+                if not self.down(following):
+                    encounter.turn, encounter.acted = id, tuple(acted)
+                    if new_round:
+                        encounter.round += 1
+                    return following
+                acted.append(id)
         return None
-
-    def encounter(self) -> Encounter | None:
-        return self.records.find(Encounter, CURRENT)
 
     def must_fight(self) -> Encounter:
         encounter = self.encounter()
         if encounter is None:
-            raise NotAllowed("There is no encounter. Begin one with start-encounter.")
+            raise NotAllowed("There is no encounter. Start an encounter first.")
         return encounter
 
     def position(self, encounter: Encounter, target: Combatant) -> int:
@@ -195,18 +204,37 @@ class Encounters(Figures):
         if encounter and encounter.has(old):
             order, index = list(encounter.order), self.position(encounter, old)
             order.insert(index + 1, replace(order[index], id=new.id))
-            encounter.order = _with_minions(order)
+            _set_order(encounter, order)
+            if old.id in encounter.had_turn():
+                encounter.acted = (*encounter.had_turn(), new.id)
 
     def before_removing(self, sheet: Combatant) -> None:
         encounter = self.encounter()
         if encounter and encounter.has(sheet):
             self.leave(sheet)
         self.stop_defending(sheet)
+        if encounter and sheet.id in (encounter.acted or ()):  # a newcomer may be given the same id
+            encounter.acted = tuple(id for id in encounter.had_turn() if id != sheet.id)
+
+    def _on_the_scene(self) -> list[Combatant]:
+        """Whoever might be defended. An encounter knows, which spares each turn a look at every sheet."""
+        encounter = self.encounter()
+        if encounter is None or encounter.bystanders is None:
+            return self.records.all(Combatant)
+        ids = [*(place.id for place in encounter.order), *encounter.bystanders]
+        return [each for id in ids if (each := self.records.find(Combatant, id))]
+
+    def _keep_track_of(self, target: Combatant) -> None:
+        encounter = self.encounter()
+        if encounter and target.defended_by and not encounter.has(target) and encounter.bystanders is not None:
+            encounter.bystanders = tuple(dict.fromkeys([*encounter.bystanders, target.id]))
 
 
-def _with_minions(order: Sequence[Place]) -> tuple[Place, ...]:
-    """The same order, with each minion right after its controller."""
-    leaders = [place for place in order if not place.controller]
-    return tuple(
-        each for leader in leaders for each in (leader, *(place for place in order if place.controller == leader.id))
-    )
+def _set_order(encounter: Encounter, order: Sequence[Place]) -> None:
+    """Each minion goes right after its controller. Nobody gains or loses a turn in this round."""
+    groups = {place.id: [place] for place in order if not place.controller}
+    for place in order:
+        if place.controller in groups:
+            groups[place.controller].append(place)
+    encounter.acted = encounter.had_turn()
+    encounter.order = tuple(place for group in groups.values() for place in group)

@@ -6,7 +6,7 @@ from rulewright import About, Invalid, NotAllowed, Ruleset, derived
 from rulewright.common.words import plain, quoted
 
 from .options import AcidAgeOptions
-from .sheets import MOST, Combatant, Figure, Member, Mob, Stat
+from .sheets import CURRENT, MOST, Combatant, Encounter, Figure, Member, Mob, Stat
 
 Quiet = Annotated[int, About(quiet=True)]
 
@@ -34,7 +34,9 @@ class Figures(Ruleset):
     @derived
     def max_health(self, target: Combatant) -> int:
         """A mob's Health is that of all its figures."""
-        return sum([count * self.figure_health(figure) for figure, count in _groups(target)])
+        if isinstance(target, Mob):
+            return sum([member.count * self.figure_health(member) for member in target.members])
+        return self.figure_health(cast(Figure, target))
 
     @derived
     def health(self, target: Combatant) -> int:
@@ -54,6 +56,16 @@ class Figures(Ruleset):
         return 0 if self.down(target) else 1
 
     @derived
+    def fallen(self, mob: Mob) -> Quiet:
+        """A mob's damage fills its figures in order, and each whose Health is used up has fallen."""
+        fallen, damage = 0, mob.damage
+        for member in mob.members:
+            health = self.figure_health(member)
+            fallen += min(member.count, damage // health)
+            damage = max(0, damage - member.count * health)
+        return fallen
+
+    @derived
     def bleeding(self, target: Combatant) -> Quiet:
         """The sum of its wounds."""
         return sum(target.wounds)
@@ -61,8 +73,10 @@ class Figures(Ruleset):
     @derived
     def defense(self, target: Combatant) -> int:
         """A mob has the Defense of its first standing figure. Each defender lowers it, but never below 2."""
-        standing = self.standing(target) if isinstance(target, Mob) else ()
-        front, _ = standing[0] if standing else _groups(target)[-1]
+        front: Figure | Member = cast(Figure, target)
+        if isinstance(target, Mob):
+            standing = self.standing(target)
+            front = standing[0][0] if standing else target.members[-1]
         defended = self.figure_defense(front) - self.options.defending_bonus * len(target.defended_by)
         return max(self.options.min_defense, defended)
 
@@ -89,23 +103,22 @@ class Figures(Ruleset):
         return max(self.options.min_resolve, self.options.resolve_base - self.max_willpower(figure))
 
     def standing(self, target: Combatant, involved: int | None = None) -> list[tuple[Figure | Member, int]]:
-        """A mob's damage fills its figures in order. Gives each group with figures left, and how many take part."""
+        """Each group with figures left, and how many of them take part."""
         if not isinstance(target, Mob):
-            return [] if self.down(target) else _groups(target)
+            return [] if self.down(target) else [(cast(Figure, target), 1)]
         groups: list[tuple[Figure | Member, int]] = []
-        damage, room = target.damage, MOST if involved is None else involved
+        fallen, room = self.fallen(target), MOST if involved is None else involved
         for member in target.members:
-            health = self.figure_health(member)
-            count = min(room, member.count - damage // health)
-            damage = max(0, damage - member.count * health)
+            count = min(room, member.count - fallen)
+            fallen = max(0, fallen - member.count)
             if count > 0:
                 groups.append((member, count))
                 room -= count
         return groups
 
-    def fallen(self, mob: Mob) -> int:
-        """How many of a mob's figures have fallen."""
-        return sum(member.count for member in mob.members) - self.size(mob)
+    def encounter(self) -> Encounter | None:
+        """The fight under way, if there is one."""
+        return self.records.find(Encounter, CURRENT)
 
     def must_stand(self, target: Combatant) -> None:
         """One that is down can't roll, or be attacked."""
@@ -129,7 +142,10 @@ class Figures(Ruleset):
         """Each 7 or more is a success. A pool of no dice rolls two, and keeps the lower as its one die."""
         options = self.options
         if dice == 0:
-            return int(self.dice.lowest(options.empty_pool_dice, options.die, target, purpose) >= options.success_on)
+            lowest = self.dice.summary(
+                "lowest", options.empty_pool_dice, options.die, options.success_on, target, purpose
+            )
+            return int(lowest >= options.success_on)
         return self.dice.successes(dice, options.die, options.success_on, target, purpose)
 
     def take_damage(self, target: Combatant, amount: int) -> int:
@@ -154,7 +170,3 @@ class Figures(Ruleset):
         if not isinstance(user, Figure) or has < cost:
             raise NotAllowed(f"That takes {cost} Willpower, and {user.name} has {has}.")
         self.drain(user, cost)
-
-
-def _groups(target: Combatant) -> list[tuple[Figure | Member, int]]:
-    return [(each, each.count) for each in target.members] if isinstance(target, Mob) else [(cast(Figure, target), 1)]

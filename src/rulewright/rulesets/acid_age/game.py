@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import guide, layout
+from . import forms, guide, layout
 from .attacks import Attacks
 from .creation import Creation
 from .encounters import Encounters
@@ -29,12 +29,17 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
     look = Path(__file__).parent / "look"
     glance = layout.glance
     blank = layout.blank
-    buttons = layout.buttons
-    gm_buttons = layout.gm_buttons
-    form_values = layout.form_values
-    main_measure = layout.main_measure
     turn_order = layout.turn_order
     layout = layout.layout
+
+    buttons = forms.buttons
+    gm_buttons = forms.gm_buttons
+    available = forms.available
+    offers = forms.offers
+    form_values = forms.form_values
+    targetable = forms.targetable
+    main_measure = forms.main_measure
+    called_by_gm = ("react",)
 
     def demo(self) -> Demo:
         return guide.THE_FORD

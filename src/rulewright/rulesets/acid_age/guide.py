@@ -20,6 +20,8 @@ RULINGS = (
     Ruling("ruling", "Reaction Checks", "A mob's damaging check pools its dice and does not divide them."),
     Ruling("ruling", "Wounds", "Wounds stay separate. A mob's wound bleeds once, for the whole mob."),
     Ruling("ruling", "Wounds", "There is one minor action a turn. See treatments_per_turn."),
+    Ruling("ruling", "Wounds", "A fight starts with a fresh try. Between fights, bleeding ends a turn and gives one."),
+    Ruling("ruling", "Turns", "Everyone standing gets one turn a round and bleeds once, however the order changes."),
     Ruling("ruling", "Down", "One that is down can't roll or be attacked, and its turn is skipped."),
     Ruling("ruling", "Defending", "A figure defends one figure at a time, and different defenders add up."),
     Ruling("ruling", "Initiative", "A mob breaks ties with its best Presence. Equal tie dice keep the listed order."),

@@ -1,18 +1,14 @@
-"""How the table shows figures, mobs, their buttons and the turn order."""
-
-from collections.abc import Mapping, Sequence
-from typing import Any
+"""How the table shows figures, mobs and the turn order."""
 
 from rulewright import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.common.words import signed
 
-from .encounters import Encounters
 from .figures import Figures
-from .reactions import Reactions
 from .sheets import STATS, Attack, Combatant, Figure, Member, Mob, Place, Power
 
 
 def layout(rules: Figures, sheet: Combatant) -> list[Part]:
+    down = [Tags("State", (_down(sheet),))] if rules.down(sheet) else []
     health = Meter("Health", rules.health(sheet), rules.max_health(sheet), "damage")
     defense = Value("Defense", rules.defense(sheet), note="defended" if sheet.defended_by else "")
     tags = [
@@ -23,9 +19,10 @@ def layout(rules: Figures, sheet: Combatant) -> list[Part]:
     if isinstance(sheet, Mob):
         dice = tuple(Value(stat.title(), rules.pool(sheet, stat, 0, None), stat) for stat in STATS)
         survivors = Track("Standing", _survivors(rules, sheet), rating=Value("Standing", rules.size(sheet)))
-        return [Values("Pooled dice", dice, action="check"), survivors, health, Values("", (defense,)), *tags]
+        return [*down, Values("Pooled dice", dice, action="check"), survivors, health, Values("", (defense,)), *tags]
     assert isinstance(sheet, Figure)
     return [
+        *down,
         Values("Stats", tuple(Value(stat.title(), getattr(sheet, stat), stat) for stat in STATS), action="check"),
         health,
         Meter("Willpower", rules.willpower(sheet), rules.max_willpower(sheet), "drained"),
@@ -39,8 +36,9 @@ def glance(rules: Figures, sheet: Combatant) -> list[Value]:
         own = Value("Willpower", f"{rules.willpower(sheet)}/{rules.max_willpower(sheet)}", "drained")
     else:
         own = Value("Standing", rules.size(sheet))
+    health = f"{rules.health(sheet)}/{rules.max_health(sheet)}"
     return [
-        Value("Health", f"{rules.health(sheet)}/{rules.max_health(sheet)}", "damage"),
+        Value("Health", _down(sheet) if rules.down(sheet) else health, "damage"),
         own,
         Value("Defense", rules.defense(sheet)),
         Value("Wounds", " ".join(f"D{wound}" for wound in sheet.wounds) or "none", "wounds"),
@@ -53,39 +51,16 @@ def blank(rules: Figures, sheet: Combatant) -> Combatant:
     return sheet
 
 
-def buttons(rules: Figures, sheet: Combatant) -> Sequence[str]:
-    if rules.down(sheet):
-        return ["heal"]
-    power, treat = ["power"] if sheet.powers else [], ["treat"] if sheet.wounds else []
-    return ["attack", *power, *treat, "react", "defend", "damage"]
-
-
-def gm_buttons(rules: Encounters) -> Sequence[str]:
-    return ["check", "react", "defend", "wound", "summon", "end-encounter" if rules.encounter() else "start-encounter"]
-
-
-def form_values(rules: Figures, action: str, sheet: Combatant | None) -> dict[str, Any]:
-    if action == "create":
-        return dict(zip(STATS, rules.options.starting_stats, strict=True))
-    if action == "attack" and sheet is not None and sheet.attacks:
-        return {"using": sheet.attacks[0].name}
-    return {}
-
-
-def main_measure(rules: Reactions, action: str, arguments: Mapping[str, Any]) -> str | None:
-    if action == "react" and isinstance(arguments["target"], Mob):
-        given = {name: arguments.get(name) for name in ("stat", "difficulty", "increment")}
-        harmful = rules.called_for(arguments.get("hazard"), **given).increment
-        return "outcome.figures_lost" if harmful else "outcome.passed"
-    return {"attack": "outcome.damage", "resist": "outcome.drained"}.get(action)
-
-
-def turn_order(rules: Encounters) -> TurnOrder | None:
+def turn_order(rules: Figures) -> TurnOrder | None:
     encounter = rules.encounter()
     if encounter is None:
         return None
     turns = tuple(Turn(place.id, place.id == encounter.turn, _note(rules, place)) for place in encounter.order)
     return TurnOrder(encounter.round, turns, "next")
+
+
+def _down(sheet: Combatant) -> str:
+    return "Wiped out" if isinstance(sheet, Mob) else "Down"
 
 
 def _note(rules: Figures, place: Place) -> str:

@@ -33,7 +33,7 @@ class Mobs(Figures):
     def join(self, mob: Mob, other: Mob) -> None:
         """Merge another mob into this one. Their damage adds up, and so do their wounds."""
         if mob is other:
-            raise Invalid(f"other: {mob.name} can't join itself.")
+            raise Invalid(f"{mob.name} can't join itself.")
         ours, theirs = self.fallen(mob), self.fallen(other)
         standing = self.size(mob) + self.size(other)
         mob.damage = sum(min(each.damage, self.max_health(each)) for each in (mob, other))
@@ -56,6 +56,7 @@ class Mobs(Figures):
         leaving = _slice(mob.members, start, start + count)
         new = self.records.add(Mob(id=id, name=name, members=leaving, attacks=mob.attacks, powers=mob.powers))
         mob.members = _merged(_slice(mob.members, 0, start) + _slice(mob.members, start + count))
+        self.came_from(new, mob)
         self.after_splitting(mob, new)
         self.tell(f"{counted(count, 'figure leaves', 'figures leave')} {mob.name}.")
         return new

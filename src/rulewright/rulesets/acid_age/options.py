@@ -61,3 +61,8 @@ class AcidAgeOptions(Options, frozen=True, kw_only=True):
     stat_blocks: Annotated[dict[str, StatBlock], About("The bestiary.", basis="base")] = field(
         default_factory=_STAT_BLOCKS.copy
     )
+
+    def conflicts(self) -> list[str]:
+        if max(self.starting_stats) <= self.highest_stat:
+            return []
+        return [f"Starting stats can't go up to {max(self.starting_stats)} while Highest stat is {self.highest_stat}."]

@@ -1,10 +1,10 @@
 """The outcome of each action, and its narration."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from rulewright import Outcome
+from rulewright import About, Outcome
 from rulewright.common.words import counted
 
 from .sheets import Hazard
@@ -49,7 +49,7 @@ class ReactionRoll(Struct, frozen=True):
 class Reaction(Outcome, kw_only=True):
     """A Reaction Check. One that does damage has `failed_by`; one that doesn't has `passed` and `failed`."""
 
-    result: Literal["success", "failure", "both"]
+    result: Annotated[Literal["success", "failure", "both"], About(labels=(("both", "Partial pass"),))]
     successes: int
     difficulty: int
     passed: int | None = None
@@ -62,13 +62,21 @@ class Reaction(Outcome, kw_only=True):
     dice: int
     figures: int
     check: Hazard
+    hazard: Annotated[str | None, About("The name of the hazard, if it was one.")] = None
+    split_into: Annotated[str | None, About("The id of the mob made of those who failed.")] = None
 
     def story(self) -> str:
+        rolled = f"{self.check.stat.title()}, {_dice(self.dice)}: {_successes(self.successes)}"
+        return f"{self.who}{self._against()}, {rolled}{self._arithmetic()}.{self._effects()}"
+
+    def _against(self) -> str:
+        return f" against {self.hazard[0].upper()}{self.hazard[1:].replace('_', ' ')}" if self.hazard else ""
+
+    def _effects(self) -> str:
         check = self.check
-        rolled = f"{self.who}, {check.stat.title()}, {_dice(self.dice)}: {_successes(self.successes)}"
         on_success = f" On success: {check.on_success}." if check.on_success and self.result != "failure" else ""
         on_failure = f" On failure: {check.on_failure}." if check.on_failure and self.result != "success" else ""
-        return f"{rolled}{self._arithmetic()}.{on_success}{on_failure}"
+        return on_success + on_failure
 
     def _arithmetic(self) -> str:
         if not self.check.increment and self.figures > 1:
@@ -82,7 +90,7 @@ class Reaction(Outcome, kw_only=True):
 
     def gist(self) -> str:
         verdict = {"success": "passes", "failure": "fails", "both": "partly passes"}[self.result]
-        return f"{self.who} {verdict} a {self.check.stat.title()} Reaction Check."
+        return f"{self.who} {verdict} a {self.check.stat.title()} Reaction Check{self._against()}.{self._effects()}"
 
 
 class PowerUsed(Outcome):

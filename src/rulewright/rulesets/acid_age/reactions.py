@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from rulewright import About, Invalid, Name, NewId, action
-from rulewright.common.words import id_from, plain, unknown
+from rulewright import About, Invalid, Name, NotAllowed, action
+from rulewright.common.words import id_from, is_id, plain, quoted, unknown
 
 from .figures import Figures
 from .inputs import GM, Involved, named
 from .outcomes import PowerUsed, Reaction, ReactionRoll
-from .sheets import Bonus, Combatant, Difficulty, Hazard, Increment, Mob, Power, SavedHazard, Stat, Wound
+from .sheets import Bonus, Combatant, Difficulty, Figure, Hazard, Increment, Mob, Power, SavedHazard, Stat, Wound
 
 HazardName = Annotated[Name, About("A saved Reaction Check.", among=lambda rules, _: rules.hazards())]
 SavedName = Annotated[Name, About(among=lambda rules, _: [each.name for each in rules.records.all(SavedHazard)])]
@@ -18,6 +18,7 @@ PowerName = Annotated[Name, About("A power on its sheet.", among=lambda _, user:
 OnSuccess = Annotated[str, About("What success does.")]
 OnFailure = Annotated[str, About("What failure does.")]
 FailureWound = Annotated[Wound | None, About("The wound that failure leaves.")]
+SplitName = Annotated[Name | None, About("If only some pass, the rest become a mob with this name.", high=190)]
 
 
 class Reactions(Figures):
@@ -39,7 +40,7 @@ class Reactions(Figures):
         on_failure: Annotated[OnFailure | None, GM] = None,
         bonus: Annotated[Bonus, GM] = 0,
         involved: Involved = None,
-        split_failed: Annotated[NewId | None, About("If only some pass, the rest become a mob with this id.")] = None,
+        split_failed: SplitName = None,
     ) -> Reaction:
         """Make a Reaction Check, by its stat and difficulty or by a hazard's name.
 
@@ -48,7 +49,13 @@ class Reactions(Figures):
         """
         effects = {"wound": wound, "on_success": on_success, "on_failure": on_failure}
         check = self.called_for(hazard, stat=stat, difficulty=difficulty, increment=increment, **effects)
-        return self.face(target, check, bonus, involved, split_failed)
+        namesake = self.records.find(Combatant, split_failed) if split_failed and isinstance(target, Mob) else None
+        if namesake is target or isinstance(namesake, Figure):
+            raise NotAllowed(f"The name {quoted(split_failed)} is in use. Give those who fail another.")
+        outcome = self.face(target, check, bonus, involved, split_failed)
+        if hazard:
+            outcome.hazard = self._hazard_name(hazard)
+        return outcome
 
     @action(basis="base", label="Use a power")
     def power(
@@ -137,7 +144,8 @@ class Reactions(Figures):
         else:
             outcome.passed, outcome.failed = roll.passed, figures - roll.passed
         if split and result == "both" and isinstance(target, Mob):
-            target = self.split_off(target, split, roll.passed, figures - roll.passed)
+            outcome.split_into, name = self._unused(split)
+            target = self.split_off(target, outcome.split_into, roll.passed, figures - roll.passed, name)
         if check.wound and result != "success":
             self.gain_wound(target, check.wound)
         return outcome
@@ -164,9 +172,22 @@ class Reactions(Figures):
         given = {key: value for key, value in given.items() if value is not None}
         if name is None:
             if "stat" not in given or "difficulty" not in given:
-                raise Invalid("A Reaction Check needs a stat and a difficulty, or the name of a hazard.")
+                raise Invalid("A Reaction Check needs a hazard, or a stat and a difficulty from the GM.")
             return Hazard(**given)
-        found = {plain(known): hazard for known, hazard in self.hazards().items()}.get(plain(name))
-        if found is None:
-            raise unknown("hazard", name, self.hazards())
-        return replace(found, **given)
+        return replace(self.hazards()[self._hazard_name(name)], **given)
+
+    def _hazard_name(self, name: str) -> str:
+        """A hazard's name as it was written down."""
+        names = {plain(known): known for known in self.hazards()}
+        if plain(name) not in names:
+            raise unknown("hazard", name, names.values())
+        return names[plain(name)]
+
+    def _unused(self, name: str) -> tuple[str, str]:
+        """An id and a name for a new mob, numbered if another mob has them."""
+        stem = name if is_id(name) else id_from(name)
+        id, numbered, number = stem, name, 1
+        while self.records.find(Combatant, id):
+            number += 1
+            id, numbered = f"{stem[:56]}_{number}", f"{name} {number}"
+        return id, numbered

@@ -126,6 +126,10 @@ class SavedHazard(Record, kw_only=True, tag="hazard"):
     hazard: Hazard
 
 
+CURRENT = "current"
+"""The id of the one encounter."""
+
+
 class Place(Struct, frozen=True):
     """A place in the order. A minion has a `controller`, and acts with it."""
 
@@ -134,12 +138,27 @@ class Place(Struct, frozen=True):
     controller: str = ""
 
 
+Ids = Annotated[tuple[Name, ...], About(high=10_000)]
+
+
 class Encounter(Record, kw_only=True):
     """The fight under way."""
 
     order: tuple[Place, ...]
     turn: Annotated[str, About("The id of whoever is acting.")]
     round: Annotated[int, About(low=1)] = 1
+    acted: Annotated[Ids | None, About("Who has had a turn this round. The default is those ahead in the order.")] = (
+        None
+    )
+    bled: Annotated[bool, About("Whoever is acting has already bled this turn.")] = False
+    bystanders: Annotated[Ids | None, About("Who is being defended outside the order. The default is anyone.")] = None
 
     def has(self, combatant: Combatant) -> bool:
         return any(place.id == combatant.id for place in self.order)
+
+    def had_turn(self) -> tuple[str, ...]:
+        """The ids of those whose turn in this round is over."""
+        if self.acted is not None:
+            return self.acted
+        ids = [place.id for place in self.order]
+        return tuple(ids[: ids.index(self.turn)])

@@ -10,7 +10,7 @@ from .inputs import AtLeastOne, SkipBleed
 from .outcomes import Harm, Treatment, TurnEnd
 from .sheets import Combatant, Mob, Wound
 
-WhichWound = Annotated[int | None, About("Its position. The default is the worst.", low=1)]
+WhichWound = Annotated[int | None, About("Which one, counting from the oldest. The default is the worst.", low=1)]
 
 
 class Wounds(Figures):
@@ -22,7 +22,9 @@ class Wounds(Figures):
         if not wounds or (wound or 0) > len(wounds):
             raise NotAllowed(f"{target.name} has {counted(len(wounds), 'wound') if wounds else 'no wound to treat'}.")
         if target.treatments >= self.options.treatments_per_turn:
-            raise NotAllowed(f"{target.name} has no more tries at a wound this turn.")
+            encounter = self.encounter()
+            ending = "End the turn" if encounter and encounter.has(target) else "Bleed, which ends the turn,"
+            raise NotAllowed(f"{target.name} has no more tries at a wound this turn. {ending} before trying again.")
         index = wounds.index(max(wounds)) if wound is None else wound - 1
         successes = self.roll_pool(target, wounds[index], "Treating a wound")
         after = wounds[index] - successes
@@ -32,10 +34,12 @@ class Wounds(Figures):
 
     @action(label="Bleed")
     def end_turn(self, target: Combatant, *, skip_bleed: SkipBleed = False) -> TurnEnd:
-        """Lose Health equal to the wounds' difficulties. In an encounter, `next` does this and moves on."""
+        """End a turn outside an encounter: lose Health equal to the wounds' difficulties, and get a new try at one."""
         damage = 0 if skip_bleed else self.bleeding(target)
         self.take_damage(target, damage)
         target.treatments = 0
+        if (encounter := self.encounter()) and encounter.turn == target.id:
+            encounter.bled = True
         return TurnEnd(damage, target.name)
 
     @action(gm=True)
@@ -51,8 +55,13 @@ class Wounds(Figures):
     @action(gm=True, basis="ruling")
     def heal(self, target: Combatant, amount: AtLeastOne) -> None:
         """Give Health back. This can raise a figure that is down, but in a mob it mends only the first one standing."""
+        if mended := min(amount, self.healable(target)):
+            target.damage = min(target.damage, self.max_health(target)) - mended
+        elif self.down(target):
+            self.tell(f"Nobody in {target.name} is left standing to heal.")
+
+    def healable(self, target: Combatant) -> int:
+        """The Health that healing can give back. A mob's fallen figures stay down."""
         if not isinstance(target, Mob):
-            target.damage = max(0, target.damage - amount)
-        elif standing := self.standing(target):
-            unhurt = sum(count * self.figure_health(figure) for figure, count in standing)
-            target.damage -= min(amount, unhurt - self.health(target))
+            return self.max_health(target) - self.health(target)
+        return sum(count * self.figure_health(figure) for figure, count in self.standing(target)) - self.health(target)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import guide, layout
+from . import conversion, forms, guide, layout
 from .creation import Creation
 from .questions import QUESTIONS
 from .rules import K, SharedRules
@@ -17,10 +17,15 @@ class LittleFears(Creation[K], SharedRules[K]):
     look = Path(__file__).parent / "look"
     glance = layout.glance
     blank = layout.blank
-    buttons = layout.buttons
-    gm_buttons = layout.gm_buttons
-    form_values = layout.form_values
     layout = layout.layout
+
+    buttons = forms.buttons
+    gm_buttons = forms.gm_buttons
+    available = forms.available
+    offers = forms.offers
+    form_values = forms.form_values
+
+    convert = conversion.convert
 
     def demo(self) -> Demo:
         return guide.HAUNTED_HOUSE

@@ -13,6 +13,7 @@ _SHARED = (
     Ruling("ruling", "Belief", "The die for a failed Fear check is a positive, so a negative cancels it."),
     Ruling("ruling", "Belief", "That die is lost at her next Quiz, Test, Belief roll, Fear check or sleep."),
     Ruling("ruling", "Belief", "A kid with no Innocence can't try Belief."),
+    Ruling("ruling", "Changing edition", "A kid keeps her stats, Qualities, points, Fear, Innocence and filled boxes."),
 )
 
 LF1_RULINGS = (

@@ -1,6 +1,5 @@
-"""How the table shows a kid's sheet and its buttons."""
+"""How the table shows a kid's sheet."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from rulewright import Boxes, Part, Tags, Track, Value, Values
@@ -40,23 +39,6 @@ def glance(rules: SharedRules[Any], sheet: AnyKid) -> list[Value]:
 def blank(rules: SharedRules[Any], sheet: AnyKid) -> AnyKid:
     sheet.muscle = rules.options.highest_stat
     return sheet
-
-
-def buttons(rules: SharedRules[Any], sheet: AnyKid) -> Sequence[str]:
-    return ["fear-check", "belief", "test", "sleep", "hurt", "heal", *(["spend"] if sheet.points else [])]
-
-
-def gm_buttons(rules: SharedRules[Any]) -> Sequence[str]:
-    return ["quiz", "fear-check", "belief", "test", "sleep"]
-
-
-def form_values(rules: SharedRules[Any], action: str, sheet: AnyKid | None) -> dict[str, Any]:
-    if action == "create":
-        age = (rules.options.youngest + rules.options.oldest) // 2
-        return {"age": age, **dict.fromkeys(STATS, rules.options.starting_stat)}
-    if action == "spend" and sheet is not None:
-        return {name: getattr(sheet, name) for name in (*STATS, "positive", "negative")}
-    return {}
 
 
 def _fear_track(rules: SharedRules[Any], kid: AnyKid) -> Track:

@@ -104,7 +104,7 @@ class LF1(LittleFears[LF1Kid]):
     def roll_under(self, kid: LF1Kid, target: int, modifiers: tuple[Modifier, ...], purpose: str) -> int:
         """In a Quiz the best die is the lowest."""
         if not self.passes(1, target):
-            self.tell(f"No die can pass this for {kid.name}.")
+            self.tell(f"No die can pass this for {kid.name}.", unless_forced=True)
         return self.keep_die(kid, modifiers, purpose, low_is_best=True)
 
     def passes(self, die: int, target: int) -> bool:
@@ -128,7 +128,7 @@ class LF1(LittleFears[LF1Kid]):
     def extras(self, kid: LF1Kid, bed_wetter: bool) -> tuple[Extra, ...]:
         """A Screamer screams in place of a Fear check. A Bed Wetter has an accident when the GM says so."""
         if bed_wetter and not kid.suffers("Bed Wetter"):
-            raise Invalid(f"bed_wetter: {kid.name} doesn't have the Negative Quality Bed Wetter.")
+            raise Invalid(f"{kid.name} doesn't have the Negative Quality Bed Wetter.")
         screams: tuple[Extra, ...] = ("scream",) if kid.suffers("Screamer") else ()
         return (*screams, "accident") if bed_wetter else screams
 

@@ -130,7 +130,8 @@ class LF2(LittleFears[Kid]):
         """A Quiz adds a die to the stat, to reach a target."""
         best = kid.stat(stat) + self.options.die
         if best < target and self.judge(best, target, high_stakes) == "failure":
-            self.tell(f"No die can pass this for {kid.name}: the best total is {best}, and it needs {target}.")
+            why = f"the best total is {best}, and it needs {target}"
+            self.tell(f"No die can pass this for {kid.name}: {why}.", unless_forced=True)
         roll = self.roll(kid, stat, modifiers, purpose)
         total = roll.kept + roll.rating
         return Quiz(self.judge(total, target, high_stakes), roll.kept, target, roll, total)

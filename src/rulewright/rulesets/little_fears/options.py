@@ -67,6 +67,17 @@ class SharedOptions(Options, frozen=True, kw_only=True):
     birthday_points: Annotated[Count, About("Playaround Points gained at a birthday.")] = 1
     birthday_innocence: Annotated[Count, About("Innocence lost at a birthday.")] = 1
 
+    def conflicts(self) -> list[str]:
+        ranges = (
+            ("Youngest", self.youngest, "Oldest", self.oldest),
+            ("Starting stat", self.starting_stat, "Highest stat", self.highest_stat),
+        )
+        return [
+            f"{low} is {least}, which is over {high}, {most}. Change one of them, or no kid can be made."
+            for low, least, high, most in ranges
+            if least > most
+        ]
+
 
 class LF1Options(SharedOptions, frozen=True, kw_only=True):
     quiz_inclusive: Annotated[Ruled, About("A die equal to the target passes too.")] = False

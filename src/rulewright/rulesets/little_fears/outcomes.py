@@ -160,7 +160,13 @@ class FearCheck(Outcome, kw_only=True):
         return cls(result="success", fear_gained=fear_gained, who=quiz.roll.who, quiz=quiz)
 
     def story(self) -> str:
-        parts = [self.quiz.story() if self.quiz else f"{self.who} makes no Fear check.", str(self.table or "")]
+        return self._after(self.quiz.story() if self.quiz else f"{self.who} makes no Fear check.")
+
+    def forced_story(self) -> str:
+        return self._after(self.quiz.gist()) if self.quiz else self.story()
+
+    def _after(self, check: str) -> str:
+        parts = [check, str(self.table or "")]
         if self.extras:
             extras = f"{self.who} {listed(_EXTRAS[extra] for extra in self.extras)}"
             parts.append(f"{extras} too." if self.table else f"{extras}.")

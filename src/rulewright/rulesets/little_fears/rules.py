@@ -44,12 +44,12 @@ class SharedRules(Ruleset, Generic[K]):
     def quality(self, kid: K | None, name: str) -> Modifier:
         """A Positive Quality adds a positive, and a Negative Quality a negative."""
         if kid is None:
-            raise Invalid("opponent_qualities needs an opponent who is a kid. Use opponent_positive for a rating.")
+            raise Invalid("Only an opponent who is a kid has Qualities. Give a rating positives or negatives instead.")
         for qualities, dice in ((kid.positive, 1), (kid.negative, -1)):
             for quality in qualities:
                 if plain(quality) == plain(name):
                     return Modifier(quality, dice)
-        raise Invalid(f"qualities: {kid.name} has no {quoted(name)}. {hint(name, kid.positive + kid.negative)}")
+        raise Invalid(f"{kid.name} has no Quality {quoted(name)}. {hint(name, kid.positive + kid.negative)}")
 
     def keep_die(
         self, kid: K | None, modifiers: tuple[Modifier, ...], purpose: str, *, low_is_best: bool = False
@@ -61,12 +61,14 @@ class SharedRules(Ruleset, Generic[K]):
 
     def check_sides(self, kid: K, opponent: K | None, rating: int | None, opponent_stat: Stat | None) -> None:
         """A Test is against another kid, or against the bare rating of a grown-up or monster."""
-        if (opponent is None) == (rating is None):
-            raise Invalid("A Test needs either an opponent (another kid) or a rating (0 to 20), and not both.")
+        if opponent is None and rating is None:
+            raise Invalid("A Test needs an opponent. Choose who it is against.")
+        if opponent is not None and rating is not None:
+            raise Invalid("A Test is against another kid or against a rating. Give only one of them.")
         if opponent is kid:
-            raise Invalid(f"opponent: {kid.name} can't be on both sides of a Test.")
+            raise Invalid(f"{kid.name} can't be on both sides of a Test. Choose another opponent.")
         if opponent is None and opponent_stat is not None:
-            raise Invalid("opponent_stat needs an opponent who is a kid: a rating is already the stat.")
+            raise Invalid("A rating is already the opponent's stat. Choose a stat only for an opponent who is a kid.")
 
     # Health
 

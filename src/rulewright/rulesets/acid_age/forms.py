@@ -1,0 +1,101 @@
+"""What the table's buttons and forms offer: only what can work."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .figures import Figures
+from .reactions import Reactions
+from .sheets import STATS, Combatant, Figure, Mob, Power
+from .wounds import Wounds
+
+
+def buttons(rules: Wounds, sheet: Combatant) -> Sequence[str]:
+    if rules.down(sheet):
+        return ["remove"] if isinstance(sheet, Mob) else ["heal"]
+    usual = ("attack", "power", "treat", "end-turn", "defend", "damage")
+    return [action for action in usual if rules.available(action, sheet)]
+
+
+def gm_buttons(rules: Figures) -> Sequence[str]:
+    return ["check", "react", "defend", "wound", "summon", "end-encounter" if rules.encounter() else "start-encounter"]
+
+
+def available(rules: Wounds, action: str, sheet: Combatant | None) -> bool:
+    encounter = rules.encounter()
+    if sheet is None:
+        in_a_fight = action in ("end-encounter", "next", "enter", "leave", "reorder")
+        return encounter is None if action == "start-encounter" else encounter is not None or not in_a_fight
+    standing, fighting = not rules.down(sheet), encounter is not None and encounter.has(sheet)
+    match action:
+        case "check" | "react" | "attack" | "resist" | "defend" | "damage" | "wound":
+            return standing
+        case "power":
+            return standing and bool(affordable(rules, sheet))
+        case "treat":
+            return standing and bool(sheet.wounds) and sheet.treatments < rules.options.treatments_per_turn
+        case "end-turn":
+            return standing and not fighting and bool(sheet.wounds or sheet.treatments)
+        case "heal":
+            return rules.healable(sheet) > 0
+        case "spend-willpower":
+            return isinstance(sheet, Figure) and rules.willpower(sheet) > 0
+        case "restore-willpower":
+            return isinstance(sheet, Figure) and sheet.drained > 0
+        case "split":
+            return rules.size(sheet) > 1
+        case "next":
+            return encounter is not None and encounter.turn == sheet.id
+        case "enter":
+            return encounter is not None and standing
+        case "leave" | "reorder":
+            return fighting
+    return True
+
+
+def targetable(rules: Figures, action: str, input: str, sheet: Combatant) -> bool:
+    if input == "controller":
+        encounter = rules.encounter()
+        return encounter is not None and any(it.id == sheet.id and not it.controller for it in encounter.order)
+    return not rules.down(sheet)
+
+
+def offers(rules: Figures, action: str, input: str, sheet: Combatant | None) -> Mapping[Any, str] | None:
+    if sheet is None:
+        return None
+    match action, input:
+        case "treat", "wound":
+            return {sheet.wounds.index(wound) + 1: f"D{wound}" for wound in sheet.wounds}
+        case "power", "power":
+            return {power.name: power.name for power in affordable(rules, sheet)}
+        case "grow", "stat":
+            return {stat: stat.title() for stat in STATS if getattr(sheet, stat) < rules.options.highest_stat}
+        case "reorder", "position" if encounter := rules.encounter():
+            others = [place for place in encounter.order if place.id != sheet.id]
+            ahead = {at: rules.records.find(Combatant, it.id) for at, it in enumerate(others, 1) if not it.controller}
+            return {at: f"Before {each.name}" for at, each in ahead.items() if each} | {len(others) + 1: "Last"}
+        case _, "involved" | "split_failed" if rules.size(sheet) < 2:
+            return {}
+    return None
+
+
+def form_values(rules: Figures, action: str, sheet: Combatant | None) -> dict[str, Any]:
+    if action == "create":
+        return dict(zip(STATS, rules.options.starting_stats, strict=True))
+    if action == "attack" and sheet is not None and sheet.attacks:
+        return {"using": sheet.attacks[0].name}
+    if action == "treat" and sheet is not None and sheet.wounds:
+        return {"wound": sheet.wounds.index(max(sheet.wounds)) + 1}
+    return {}
+
+
+def main_measure(rules: Reactions, action: str, arguments: Mapping[str, Any]) -> str | None:
+    if action == "react" and isinstance(arguments["target"], Mob):
+        given = {name: arguments.get(name) for name in ("stat", "difficulty", "increment")}
+        harmful = rules.called_for(arguments.get("hazard"), **given).increment
+        return "outcome.figures_lost" if harmful else "outcome.passed"
+    return {"attack": "outcome.damage", "resist": "outcome.drained"}.get(action)
+
+
+def affordable(rules: Figures, user: Combatant) -> list[Power]:
+    willpower = rules.willpower(user) if isinstance(user, Figure) else 0
+    return [power for power in user.powers if power.cost <= willpower]

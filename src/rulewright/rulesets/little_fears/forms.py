@@ -1,0 +1,46 @@
+"""What the table's buttons and forms offer: only what can work."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .options import LF2Options
+from .rules import SharedRules
+from .sheets import STATS, AnyKid
+
+
+def buttons(rules: SharedRules[Any], sheet: AnyKid) -> Sequence[str]:
+    return ["fear-check", "belief", "test", "sleep", "hurt", "heal", *(["spend"] if sheet.points else [])]
+
+
+def gm_buttons(rules: SharedRules[Any]) -> Sequence[str]:
+    return ["quiz", "fear-check", "belief", "test", "sleep"]
+
+
+def form_values(rules: SharedRules[Any], action: str, sheet: AnyKid | None) -> dict[str, Any]:
+    if action == "create":
+        age = (rules.options.youngest + rules.options.oldest) // 2
+        return {"age": age, **dict.fromkeys(STATS, rules.options.starting_stat)}
+    if action == "spend" and sheet is not None:
+        return {name: getattr(sheet, name) for name in (*STATS, "positive", "negative")}
+    return {}
+
+
+def available(rules: SharedRules[Any], action: str, sheet: AnyKid | None) -> bool:
+    if sheet is not None and action == "belief":
+        return sheet.innocence > 0
+    if sheet is not None and action == "heal":
+        return sheet.damage > 0
+    return True
+
+
+def offers(rules: SharedRules[Any], action: str, input: str, sheet: AnyKid | None) -> Mapping[Any, str] | None:
+    options = rules.options
+    if input == "high_stakes" and isinstance(options, LF2Options):
+        matters = options.cost_margin > 0 and (action != "test" or options.costly_tests)
+    elif input == "bed_wetter" and sheet is not None:
+        matters = sheet.suffers("Bed Wetter")
+    elif input == "keep_innocence" and sheet is not None:
+        matters = sheet.innocence > 0
+    else:
+        matters = True
+    return None if matters else {}

@@ -1,0 +1,108 @@
+"""What the games' buttons and forms offer can work, and nothing that works is withheld from a fight."""
+
+import pytest
+
+from rulewright import Invalid, NotAllowed, Random
+from rulewright.core.records import Records
+from rulewright.core.running import perform
+from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob, Power
+from rulewright.rulesets.little_fears import LF1, LF2, Kid, LF1Kid
+
+DREAD = Power("presence", 1, name="Dread", cost=1)
+ARGS = {
+    "check": {"stat": "dark"},
+    "react": {"hazard": "trample"},
+    "attack": {"target": "foe"},
+    "power": {"power": "Dread", "targets": ["foe"]},
+    "treat": {},
+    "defend": {},
+    "leave": {},
+    "next": {},
+}
+
+
+@pytest.mark.parametrize("fighting", [False, True])
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        Figure(id="it", dark=1, powers=(DREAD,), wounds=(2,)),
+        Figure(id="it", dark=1, drained=1, powers=(DREAD,), wounds=(2,), treatments=1),
+        Figure(id="it", dark=1, powers=(DREAD,), wounds=(2,), damage=4),
+        Mob(id="it", members=(Member(count=2),), powers=(DREAD,)),
+        Mob(id="it", members=(Member(count=2),), damage=8),
+    ],
+)
+def test_an_action_is_available_just_when_the_rules_allow_it(sheet, fighting):
+    for action, args in ARGS.items():
+        rules = AcidAge().using(Random(1), Records([sheet.__copy__(), Figure(id="foe")]))
+        if fighting:
+            rules.start_encounter()
+        available = rules.available(action, rules.records.get(type(sheet), "it"))
+        try:
+            perform(rules, action, {rules.action(action).subject: "it", **args})
+        except NotAllowed:
+            assert not available, action
+        else:
+            assert available, action
+
+
+def test_the_fallen_say_so_and_are_no_targets():
+    rules, down, wiped_out = AcidAge(), Figure(damage=4), Mob(members=(Member(),), damage=4)
+    assert [rules.layout(each)[0].tags for each in (down, wiped_out)] == [("Down",), ("Wiped out",)]
+    assert [rules.buttons(each) for each in (down, wiped_out)] == [["heal"], ["remove"]]
+    assert [rules.available("heal", each) for each in (down, wiped_out, Figure())] == [True, False, False]
+    assert [rules.targetable("attack", "target", each) for each in (down, Figure())] == [False, True]
+
+
+def test_wounds_are_offered_by_their_difficulty():
+    rules, ash = AcidAge(), Figure(wounds=(1, 2, 1))
+    assert rules.offers("treat", "wound", ash) == {1: "D1", 2: "D2"}
+    assert rules.form_values("treat", ash) == {"wound": 2}
+    assert rules.offers("react", "split_failed", ash) == {}
+
+
+def test_a_place_in_the_order_is_offered_by_who_is_there():
+    rules, figures = AcidAge(), [Figure(name=name, presence=1) for name in ("Ann", "Bo", "Cy")]
+    rules.using([1, 1, 1, 3, 2, 1]).start_encounter(figures)
+    assert rules.offers("reorder", "position", figures[0]) == {1: "Before Bo", 2: "Before Cy", 3: "Last"}
+
+
+def test_high_stakes_are_offered_only_where_they_matter():
+    kid = Kid(age=9)
+    assert [LF2().offers(action, "high_stakes", kid) for action in ("quiz", "test")] == [None, {}]
+    assert LF2(costly_tests=True).offers("test", "high_stakes", kid) is None
+    assert LF2(cost_margin=0).offers("quiz", "high_stakes", kid) == {}
+    assert LF1().offers("fear-check", "bed_wetter", LF1Kid(age=9)) == {}
+    assert not LF2().available("belief", Kid(age=14))
+
+
+def test_options_that_conflict_are_refused_unless_they_were_stored():
+    with pytest.raises(Invalid, match="Youngest is 14, which is over Oldest, 12"):
+        LF2().options_with({"youngest": 14})
+    assert LF2().options_with({"youngest": 14, "oldest": 16}).youngest == 14
+    assert LF2(youngest=14).options_with({"tick_limit": 5}).tick_limit == 5
+
+
+def test_a_kid_changes_edition():
+    before = LF1Kid(id="sam", name="Sam", age=7, muscle=3, feet=5, damage=10, soul=8, fear=2, innocence=5, notes="Hi")
+    moved = LF2().convert(LF1(), before)
+    kid = moved.sheet
+    assert (type(kid), kid.ticks, kid.feet, kid.damage, kid.fear, kid.innocence, kid.notes) == (
+        Kid,
+        0,
+        5,
+        10,
+        2,
+        5,
+        "Hi",
+    )
+    assert moved.notes[:3] == (
+        "Soul 8 is gone, and Fear ticks start at 0.",
+        "Health boxes 15 → 21.",
+        "Filled boxes stay filled (a ruling), so Feeling Dizzy → Bad.",
+    )
+    assert "Feet 5 is over the cap of 3 at age 7" in moved.notes[3]
+    before.soul = 10
+    assert LF1().convert(LF2(), kid).sheet == before
+    with pytest.raises(NotAllowed, match="can't use sheets from Acid Age"):
+        LF2().convert(AcidAge(), Figure())
