@@ -37,8 +37,8 @@ def groups(mob):
 def test_the_trample_shows_its_arithmetic():
     reaction = AcidAge().using([hits(3)]).react(warriors(), hazard="Trample")
     assert str(reaction) == (
-        "Warriors against Trample, Primal, 5 dice: 3 successes, needs 2 × 5 figures = 10: fails by 7 × DI 2 = 14 damage, "
-        "and 5 figures fall. Warriors: Health 10 → 0, now down."
+        "Warriors against Trample, Primal, 5 dice: 3 successes, needs 2 × 5 figures = 10: "
+        "fails by 7 × DI 2 = 14 damage, and 5 figures fall. Warriors: Health 10 → 0, now down."
     )
     assert pools(reaction) == [("mob", "Reaction Check", 5, 7)]
 

@@ -29,7 +29,7 @@ ARGS = {
         Figure(id="it", dark=1, drained=1, powers=(DREAD,), wounds=(2,), treatments=1),
         Figure(id="it", dark=1, powers=(DREAD,), wounds=(2,), damage=4),
         Mob(id="it", members=(Member(count=2),), powers=(DREAD,)),
-        Mob(id="it", members=(Member(count=2),), damage=8),
+        Mob(id="it", members=(Member(count=2),), powers=(DREAD,), damage=8),
     ],
 )
 def test_an_action_is_available_just_when_the_rules_allow_it(sheet, fighting):

@@ -168,7 +168,7 @@ def test_costly_tests(dice, stakes, results):
 def test_a_test_has_exactly_one_other_side(rules, kind):
     kid = maya(kind)
     for inputs, message in [
-        ({}, "needs an opponent|only one of them"),
+        ({}, "needs an opponent"),
         ({"opponent": sam(kind), "rating": 1}, "not both"),
         ({"opponent": kid}, "both sides"),
         ({"rating": 1, "opponent_stat": "feet"}, "opponent_stat"),

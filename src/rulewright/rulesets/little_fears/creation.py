@@ -104,7 +104,7 @@ class Creation(Ruleset, Generic[K]):
     @action(label="Spend points")
     def spend(self, kid: K, **choices: Unpack[Purchases]) -> None:
         """Spend or move Playaround Points, by giving the new value of each stat or list that changes."""
-        before = kid.__copy__()
+        before = type(kid)(age=kid.age, **{name: getattr(kid, name) for name in Purchases.__annotations__})
         for name, value in choices.items():
             setattr(kid, name, value)
         self.validate(kid)

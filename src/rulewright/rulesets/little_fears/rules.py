@@ -64,7 +64,7 @@ class SharedRules(Ruleset, Generic[K]):
         if opponent is None and rating is None:
             raise Invalid("A Test needs an opponent. Choose who it is against.")
         if opponent is not None and rating is not None:
-            raise Invalid("A Test is against another kid or against a rating. Give only one of them.")
+            raise Invalid("A Test is against another kid or against a rating, not both.")
         if opponent is kid:
             raise Invalid(f"{kid.name} can't be on both sides of a Test. Choose another opponent.")
         if opponent is None and opponent_stat is not None:
