@@ -13,6 +13,7 @@ from rulewright import Ruleset, protocol
 from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
 from rulewright.core.hints import fields_of
+from rulewright.odds.query import NOTATION
 from rulewright.protocol import odds
 from rulewright.protocol.operations import Operations
 from rulewright.web.app import all_routes
@@ -115,7 +116,7 @@ def operations():
                 place = places.get(operation.function.__module__.rpartition(".")[2], "in a campaign")
                 yield from (f"op {name} {place}: {path}" for path in ("op", *field_paths(operation.fields)))
     for name, operation in odds.OPERATIONS.items():
-        fields = operation.fields | (odds.NOTATION if name == "odds" else {})
+        fields = operation.fields | (NOTATION if name == "odds" else {})
         yield from (f"op {name} anywhere: {path}" for path in ("op", *field_paths(fields)))
 
 

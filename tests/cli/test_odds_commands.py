@@ -170,7 +170,7 @@ def test_diff_of_a_variant(cli):
         ("odds 2d6 --vary x=1..2", "dice notation"),
         ("odds 2d6 --repeat 3", "dice notation"),
         ("odds 2d6 --chart a.gif", ".svg or .png"),
-        ("odds missing.toml", "can't be read"),
+        ("odds missing.toml", "Can't read missing.toml"),
         (f"odds --rules lf2 {MAYA} quiz maya feet --dificulty 1", "--difficulty"),
         (f"odds --rules lf2 {MAYA} fear-check maya --repeat 5", "--measure"),
         (f"odds --rules lf2 {MAYA} quiz maya feet --vary difficulty", "NAME=1..6"),

@@ -67,7 +67,7 @@ def test_a_scenario_file_finds_house_rules_beside_it(tmp_path):
     assert (Path(request["rules"]), request["repeat"]) == (tmp_path / "house.toml", 3)
     assert request["sides"] == ["lf1", {"rules": str(tmp_path / "b.toml")}]
     file.write_text("repeat = ", "utf-8")
-    with pytest.raises(Invalid, match="not TOML"):
+    with pytest.raises(Invalid, match="not valid TOML"):
         read_scenario(file)
     with pytest.raises(Invalid, match="can't be read"):
         read_scenario(tmp_path / "none.toml")

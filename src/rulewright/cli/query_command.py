@@ -18,9 +18,9 @@ from rulewright.common.words import listed, quoted
 from rulewright.core.fields import Text, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.asking import main_measure
-from rulewright.odds.query import Query, Rules, Side, Step, read_query, read_scenario
+from rulewright.odds.query import NOTATION, Query, Rules, Side, Step, read_query, read_scenario
 from rulewright.odds.setting import made, starting_rules, stored, without_unknown
-from rulewright.protocol.odds import FIELDS, NOTATION, look_up
+from rulewright.protocol.odds import look_up
 from rulewright.reports.differences import same_game
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class QueryCommand:
         if flags["rules"]:
             given["rules"] = game_or_file(flags["rules"])
         if "notation" not in given:
-            self.query = read_query(given, FIELDS)
+            self.query = read_query(given)
             self._ask(words, flags, self._set_up(invocation, flags, sides))
         elif wrong := [name for name in _FOR_A_GAME if flags[name]]:
             raise Invalid(f"--{wrong[0]} is for a game's actions, so it can't go with dice notation.")

@@ -13,7 +13,7 @@ from rulewright.odds import engine
 from rulewright.odds.query import Query, Side
 from rulewright.odds.result import Answer, Axes, Cell, Result
 from rulewright.odds.setting import made, starting_rules, without_unknown
-from rulewright.odds.sweeping import can_vary, read_axes, varied
+from rulewright.odds.sweeping import read_axes, read_target, varied
 
 
 def evaluate(query: Query, progress: Progress | None = None) -> Result:
@@ -28,17 +28,20 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(replace(query, notation=it.notation), it.label, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
-    axes, budget = read_axes(query.over), Budget(progress)
+    axes, target, budget = read_axes(query.over), read_target(query), Budget(progress)
+    budget.max_work, budget.max_states = int(budget.max_work * query.effort), int(budget.max_states * query.effort)
     fits = _fit_all(query, games) if query.sides else [(query, [])]
     # Along an axis that one side lacks and another has, its answer stays the same.
-    varying = [{name for name in axes if query.sides and can_vary(rules, query, name)} for rules in games]
+    varying = [_variable(rules, fitted, axes) for rules, (fitted, _) in zip(games, fits, strict=True)]
     answers: list[Answer] = []
     for side, rules, (fitted, dropped), own in zip(sides, games, fits, varying, strict=True):
         fixed = [name for name in axes if name not in own and any(name in other for other in varying)]
         with _naming(side):
             cells = _cells(rules, fitted, axes, fixed, budget, len(sides) - len(answers), lenient=bool(dropped))
+            if target is not None:
+                _need_means(cells)
         answers.append(Answer(side.label, cells, [*dropped, *(f"{name} to vary" for name in fixed)]))
-    return Result(query, answers, axes)
+    return Result(query, answers, axes, target)
 
 
 def _of_dice(query: Query, label: str, progress: Progress | None) -> Answer:
@@ -65,6 +68,23 @@ def _cells(
                 raise
             cells.append(Cell(at, None, error))
     return cells
+
+
+def _variable(rules: Ruleset, query: Query, axes: Axes) -> set[str]:
+    """The axes whose paths these rules have."""
+    found = set()
+    for name, values in axes.items():
+        with suppress(Invalid):
+            varied(rules, query, name, values[0])
+            found.add(name)
+    return found
+
+
+def _need_means(cells: Sequence[Cell]) -> None:
+    if all(cell.error for cell in cells):
+        raise Endless(f"No value gives a mean to seek. {cells[0].error}")
+    if not any(cell.odds is not None and cell.odds.numeric for cell in cells):
+        raise Invalid("Only a mean can be sought. Measure a number, or a condition such as outcome.result == WORD.")
 
 
 def _fit_all(query: Query, games: Sequence[Ruleset]) -> list[tuple[Query, list[str]]]:

@@ -52,11 +52,25 @@ class Answer(Struct, frozen=True):
         assert cell.odds is not None
         return cell.odds
 
+    def means(self) -> list[tuple[Fraction, Cell]]:
+        """Each cell that has a mean, with it."""
+        return [(cell.odds.mean, cell) for cell in self.cells if cell.odds is not None and cell.odds.numeric]
+
+    def nearest(self, target: Fraction) -> Cell:
+        """The cell whose mean is closest to a target, the first of equals."""
+        return min(self.means(), key=lambda pair: abs(pair[0] - target))[1]
+
+    def reaches(self, target: Fraction) -> bool:
+        """Whether a target lies between the lowest and highest means."""
+        means = [mean for mean, _ in self.means()]
+        return min(means) <= target <= max(means)
+
 
 class Result(Struct, frozen=True):
     query: Query
     answers: Sequence[Answer]
     axes: Axes = {}
+    target: Fraction | None = None
 
     @property
     def exact(self) -> bool:
@@ -77,7 +91,10 @@ class Result(Struct, frozen=True):
         if not self.axes:
             return answer.odds.to_json() | (asdict(answer.roll) if answer.roll else {})
         over = [{"vary": name, "values": values} for name, values in self.axes.items()]
-        return {"exact": self.exact, "over": over, "cells": [_cell_json(cell) for cell in answer.cells]}
+        reply = {"exact": self.exact, "over": over, "cells": [_cell_json(cell) for cell in answer.cells]}
+        if self.target is None:
+            return reply
+        return reply | {"nearest": _cell_json(answer.nearest(self.target)), "reached": answer.reaches(self.target)}
 
 
 def _cell_json(cell: Cell) -> Json:

@@ -10,14 +10,14 @@ from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, kind_name
-from rulewright.odds.query import Query, Rules
+from rulewright.odds.query import Query, Rules, with_actions
 
 _SHEET = "sheet/"
 
 
 def made(rules: Rules) -> Ruleset:
     """The ruleset itself."""
-    assert rules is not None and not isinstance(rules, str), "Look up the query's rules first."
+    assert rules is not None and not isinstance(rules, str | dict), "Look up the query's rules first."
     return rules if isinstance(rules, Ruleset) else rules.make()
 
 
@@ -71,21 +71,24 @@ def without_unknown(
     records, sheets = dict(query.records), dict(query.sheets)
     for id, sheet in all_sheets(query).items():
         if fields := sheet_fields(rules, sheet):
-            names = {*_names(fields), "kind", "derived"}
+            names = {*names_of(fields), "kind", "derived"}
             if _SHEET + id in records:
                 records[_SHEET + id] = known(records[_SHEET + id], names, f"field {id}.", keep=())
             if id in sheets and not only_stored:
                 sheets[id] = known(sheets[id], names, f"field {id}.")
     query = replace(query, records=records, sheets=sheets)
     if not only_stored:
-        steps = tuple(
-            replace(it, args=known(it.args, _names(rules.action(it.action).inputs), "input ", f" of {it.action}"))
-            for it in query.steps
+        steps = with_actions(
+            query.steps,
+            lambda it: replace(
+                it, args=known(it.args, names_of(rules.action(it.action).inputs), "input ", f" of {it.action}")
+            ),
         )
-        options = known(query.options, _names(fields_of(type(rules.options))), "option ")
+        options = known(query.options, names_of(fields_of(type(rules.options))), "option ")
         query = replace(query, steps=steps, options=options)
     return query, list(dropped)
 
 
-def _names(fields: Mapping[str, Field]) -> set[str]:
+def names_of(fields: Mapping[str, Field]) -> set[str]:
+    """Aliases included."""
     return {*fields, *(field.about.alias for field in fields.values() if field.about.alias)}

@@ -12,7 +12,7 @@ from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign
 from rulewright.table.transaction import digest
 
-QUESTIONS = ("odds", "compare", "sweep")
+QUESTIONS = ("odds", "compare", "sweep", "seek")
 
 _KEY = Text(low=1, high=200, nullable=True)
 

@@ -42,9 +42,10 @@ def schema(rules: Ruleset) -> Schema:
 
 
 def _questions() -> list[Schema]:
+    from rulewright.odds.query import NOTATION
     from rulewright.protocol import odds
 
-    requests = [_object(odds.NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}]
+    requests = [_object(NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}]
     for name, operation in odds.OPERATIONS.items():
         own = {key: field for key, field in operation.fields.items() if key not in odds.SETTING}
         requests.append(_object(own, op={"const": name}, id={}) | {"description": operation.description})

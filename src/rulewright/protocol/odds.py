@@ -1,4 +1,4 @@
-"""The `odds`, `compare` and `sweep` operations. Each reads its request as a `Query`, and replies with the `Result`."""
+"""The operations about odds. Each reads its request as a `Query`, and replies with the `Result`."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -13,33 +13,19 @@ from rulewright.catalog.games import games, variant_files
 from rulewright.common.budget import Progress
 from rulewright.common.errors import BadValue, Forbidden, Invalid
 from rulewright.common.words import quoted
-from rulewright.core.fields import REQUIRED, Field, Group, ListOf, Text, read_at
-from rulewright.core.hints import fields_of
+from rulewright.core.fields import REQUIRED, Field, Text, read_at
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import MAX_SIDES, Query, Rules, Side, read_query
+from rulewright.odds.query import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
 from rulewright.odds.result import Json
 from rulewright.odds.setting import stored
 from rulewright.table import View
 
 T = TypeVar("T")
 
-SETTING = ("rules", "options", "sheets")
+SETTING = ("rules", "options", "sheets", "records")
 """The fields that a campaign supplies."""
-
-_RULES = Text(name="rules", nullable=True, default=None)
-_SIDE = {name: field for name, field in fields_of(Side).items() if name != "notation"} | {"rules": _RULES}
-FIELDS = {name: field for name, field in fields_of(Query).items() if name not in ("notation", "explode_limit")} | {
-    "rules": _RULES,
-    "sides": ListOf(name="sides", item=Group(struct=Side, fields=_SIDE), low=2, high=MAX_SIDES, default=()),
-}
-"""Every field of a query about a game, as it is written in JSON or TOML."""
-NOTATION = {name: fields_of(Query)[name] for name in ("measure", "method", "trials", "explode_limit")} | {
-    "notation": Field(name="notation"),
-    "seed": Field(name="seed", default=None),  # the notation's simulator takes text too
-}
-"""The fields of `odds` when it is about dice."""
 
 
 class QueryOperation(Struct, frozen=True):
@@ -53,11 +39,12 @@ class QueryOperation(Struct, frozen=True):
         """The query in a request. A campaign supplies its `rules` and `records`."""
         if "notation" in request and self.name == "odds":
             return read_query(request, NOTATION, "field of a request for a notation's odds")
-        if records is None:
-            return read_query(request, self.fields)
-        if given := request.keys() & SETTING:
+        if records is not None and (given := request.keys() & SETTING):
             raise Invalid(f"{min(given)} must be left out in a campaign, which has its own.")
-        return replace(read_query(request, self.fields), rules=rules, records=stored(records))
+        query = read_query(request, self.fields)
+        if "target" in self.fields and query.target is None:
+            raise BadValue("must be a number: the mean to seek.", "target")
+        return query if records is None else replace(query, rules=rules, records=stored(records))
 
     def __call__(
         self, request: Json, rules: Ruleset | None = None, *, files: bool = True, progress: Progress | None = None
@@ -71,7 +58,7 @@ OPERATIONS: dict[str, QueryOperation] = {}
 
 
 def _register(name: str, description: str, required: tuple[str, ...] = (), optional: tuple[str, ...] = ()) -> Any:
-    absent = {"records", "sides", "over"} - {*required, *optional}
+    absent = {"sides", "over", "target"} - {*required, *optional}
     fields = {key: field for key, field in FIELDS.items() if key not in absent}
     fields |= {key: replace(fields[key], default=REQUIRED) for key in ("steps", "measure", *required)}
     return OPERATIONS.setdefault(name, QueryOperation(name, description, fields))
@@ -80,6 +67,7 @@ def _register(name: str, description: str, required: tuple[str, ...] = (), optio
 odds: QueryOperation = _register("odds", "The odds of a measure after some rounds of steps.")
 compare: QueryOperation = _register("compare", "One question under several rules.", ("sides",), ("over",))
 sweep: QueryOperation = _register("sweep", "One question for every value of one or two things.", ("over",))
+seek: QueryOperation = _register("seek", "A sweep, and the cell whose mean is nearest a target.", ("over", "target"))
 
 
 def job(op: str, request: Mapping[str, Any], view: View | None, *, files: bool) -> Callable[..., Json]:
@@ -93,7 +81,10 @@ def job(op: str, request: Mapping[str, Any], view: View | None, *, files: bool) 
         if player and op != "odds":  # other rules could tell her the campaign's options
             raise Forbidden("Only the GM can ask that.")
         query = OPERATIONS[op].read(request, view.choice, view.rules.records)
-        if player and any(view.rules.action(step.action).gm for step in query.steps):  # these can read the bestiary
+        if query.effort > 1 and not view.actor.gm:
+            raise Forbidden("Only the GM can ask for more effort.")
+        # The GM's actions could read the bestiary.
+        if player and any(view.rules.action(step.action).gm for step in actions_in(query.steps)):
             raise Forbidden("Only the GM can ask that.")
     return portable(partial(_reply, look_up(query, files=files)))
 
@@ -125,10 +116,12 @@ def _found(rules: Rules, files: bool) -> Rules:
         raise BadValue("is missing: give a ruleset's name.", "rules")
     if isinstance(rules, Ruleset | RulesChoice):
         return rules
-    return choose(read_at("rules", Text(), rules), files=files)
+    return choose(rules if isinstance(rules, dict) else read_at("rules", Text(), rules), files=files)
 
 
 def _label(rules: Rules, options: Json) -> str:
+    if isinstance(rules, dict):
+        rules = rules.get("name") or rules.get("extends")
     name = rules.game if isinstance(rules, RulesChoice) else rules.name if isinstance(rules, Ruleset) else str(rules)
     changes = [key if isinstance(value, list | dict) else f"{key}={quoted(value)}" for key, value in options.items()]
     return " ".join([name.replace("\\", "/").rpartition("/")[2], *changes])

@@ -13,8 +13,7 @@ from rulewright.core.fields import About
 from rulewright.core.guide import Question
 from rulewright.core.hints import describe
 from rulewright.core.sheets import as_json
-from rulewright.odds.query import Query, Side, read_query
-from rulewright.protocol.odds import FIELDS, NOTATION
+from rulewright.odds.query import NOTATION, Query, Side, read_query
 from rulewright.web.lab.rules_card import RulesCard
 
 MAX_SIDES = 6
@@ -68,4 +67,4 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
         if not self.ask.get("steps"):
             raise Invalid("There is nothing to ask yet. Under Build, add a sheet and a step.")
         sides = (Side(label=label, rules=card.choice()) for label, card in zip(self.labels(), self.sides, strict=True))
-        return replace(read_query(self.ask, FIELDS), sides=tuple(sides))
+        return replace(read_query(self.ask), sides=tuple(sides))
