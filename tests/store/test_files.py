@@ -15,7 +15,7 @@ from rulewright.store import database, schema
 
 @pytest.fixture
 def path(tmp_path):
-    folder = tmp_path / "Zoë's games #1 100%?"
+    folder = tmp_path / ("Zoë's games #1 100%?" if os.name == "posix" else "Zoë's games #1 100%")
     folder.mkdir()
     with Campaign.create(folder / "été.rulewright", "lf2") as campaign:
         campaign.add({"maya": {"age": 9, "muscle": 5}})

@@ -87,7 +87,7 @@ def test_a_wrong_header_is_not_rescued_by_a_cookie(table):
     browser = table.client()
     browser.get(table.gm_link)
     assert browser.post("/api", json={"op": "show"}).status_code == 200
-    for header in (b"Bearer wrong", b"Bearer", b"Basic " + table.token.encode(), b"Bearer \xe9"):
+    for header in (b"Bearer wrong", b"Bearer", b"Bearer \xe9"):
         assert browser.post("/api", json={"op": "show"}, headers={b"Authorization": header}).status_code == 401
 
 

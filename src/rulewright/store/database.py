@@ -1,18 +1,19 @@
-"""The SQLite file itself: opening it safely, transactions, backups, and its errors in plain words."""
+"""The SQLite file itself: opening it safely, transactions, noticing what others do to it, and its errors in words."""
 
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
+from weakref import WeakSet
 
 import msgspec
 
-from rulewright.common.errors import Invalid, StorageError
-from rulewright.store import schema
+from rulewright.common.errors import RulewrightError, StorageError
+from rulewright.store import files, schema
 
 PATIENCE = 8.0
 """Seconds to wait for another program to finish with the file."""
@@ -29,6 +30,15 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: "can't be read or saved. Check that the disk is connected and has room, and try again",
     sqlite3.SQLITE_NOTADB: "is not a Rulewright campaign, and has been left as it is",
 }
+_OPEN: WeakSet["Database"] = WeakSet()
+
+
+class _Stamp(NamedTuple):
+    """What the file system says of a file. Any write to it changes this."""
+
+    inode: tuple[int, int]
+    size: int
+    times: tuple[int, int]
 
 
 class Database:
@@ -36,10 +46,20 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._address = address_of(path.resolve())
-        self._connect()
+        """What messages call the file."""
+        self.file = path.resolve()
+        self.generation = 0
+        """Goes up whenever anyone else has written to the file. Whatever was read from it is then stale."""
+        self.replacements = 0
+        """Goes up when the file turns out to hold another history, as when a backup is copied over it."""
+        self.after_commit: Callable[[], None] | None = None
+        """Called once, if the transaction under way is saved."""
+        self._last_event: tuple[int, int] | None = None
         self._must_reconnect = not os.access(path, os.W_OK)
         """True until a write succeeds, because a connection that began read-only stays so."""
+        self._stamp = _stamp(self.file)
+        self._connect()
+        _OPEN.add(self)
 
     @classmethod
     def open(cls, path: Path) -> "Database":
@@ -48,29 +68,30 @@ class Database:
             raise StorageError(f"There is no campaign file at {path}. Make one with: rulewright new FILE --rules GAME")
         database = cls(path)
         try:
-            if database._checked_format() < schema.FORMAT:
-                database._migrate()
+            database._prepare()
         except BaseException:
             database.close()
             raise
+        files.remove_abandoned_drafts(database.file.parent)
         return database
 
     @classmethod
     @contextmanager
     def create(cls, path: Path) -> Iterator["Database"]:
         """An empty campaign to fill. It appears at the path only once it is whole."""
-        with _new_file(path) as draft, closing(cls(draft)) as database:
+        with files.new_file(path) as draft, closing(cls(draft)) as database:
             database.path = path
             with database.explained():
                 database.connection.executescript(
                     f"BEGIN; PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.FORMAT};"
                     f"{schema.TABLES} COMMIT;"
                 )
-            with database.transaction(write=True):
+            with database._locked(write=True):
                 yield database
 
     def close(self) -> None:
         self.connection.close()
+        _OPEN.discard(self)
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
@@ -78,15 +99,21 @@ class Database:
         if self.connection.in_transaction:
             yield
             return
-        if self._must_reconnect:
-            stale = self.connection
-            self._connect()
-            stale.close()
-            self._checked_format()
-        with self._locked(write=write):
-            yield
+        if write and _stamp(self.file) is None:
+            self._put_back()
+        self.refresh()
+        try:
+            with self._locked(write=write):
+                yield
+                last_event = self._read_last_event() if write else None
+        finally:
+            after_commit, self.after_commit = self.after_commit, None
         if write:
-            self._must_reconnect = False
+            self._last_event, self._must_reconnect = last_event, False
+            if (stamp := _stamp(self.file)) and self._is_ours(stamp):
+                self._stamp = stamp
+        if after_commit:
+            after_commit()
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
         return self.connection.execute(sql, values)
@@ -96,12 +123,54 @@ class Database:
         rows = self.execute(sql, *values).fetchall()
         return rows[0][0] if rows else None
 
-    def backup(self, path: Path) -> None:
-        """Copy the campaign to a new file. It is safe while others are writing."""
-        with _new_file(path) as draft, self.transaction(), closing(Database(draft)) as copy:
+    def refresh(self) -> None:
+        """Connect afresh if anyone else has touched the file. SQLite's own cache can't tell a copy made over it.
+
+        While the file is missing or unusable, the old connection stays open: it may be the last copy there is.
+        """
+        stamp = _stamp(self.file)
+        if stamp is None or (stamp == self._stamp and not self._must_reconnect):
+            return
+        old, known = self.connection, self._last_event
+        self._connect()
+        try:
+            self._prepare()
+            with self._locked(write=False):
+                replaced = known is not None and known != self._read_event(known[0])
+        except BaseException:
+            self.connection.close()
+            self.connection, self._last_event = old, known
+            raise
+        with closing(old):
+            if replaced and not self._is_ours(stamp):
+                self._keep_replaced(old)
+        if replaced:
+            self.replacements += 1
+        if stamp != self._stamp:
+            self.generation += 1
+        self._stamp = stamp
+
+    @property
+    def lost(self) -> bool:
+        """Whether the file that is open is no longer the one at its path."""
+        return (stamp := _stamp(self.file)) is None or not self._is_ours(stamp)
+
+    def copy_to(self, path: Path, check: Callable[["Database"], None] | None = None) -> None:
+        """Copy the campaign to a new file, which appears only if `check` raises nothing. Others may be writing."""
+        with files.new_file(path) as draft, closing(Database(draft)) as copy:
+            copy.path = path
+            with self.transaction(), copy.explained():
+                self.connection.backup(copy.connection)
+            if check:
+                copy.path = self.path  # whatever is wrong with the copy is wrong with the campaign
+                check(copy)
+
+    def rescue(self, path: Path, connection: sqlite3.Connection | None = None) -> None:
+        """Copy what an open connection still holds, after its file was deleted or replaced."""
+        with files.new_file(path) as draft, closing(Database(draft)) as copy:
             copy.path = path
             with copy.explained():
-                self.connection.backup(copy.connection)
+                (connection or self.connection).backup(copy.connection)
 
     def damaged(self, detail: object) -> StorageError:
         return StorageError(f"{self.path} {_DAMAGED}. ({str(detail)[:200]})")
@@ -122,7 +191,7 @@ class Database:
         # The default rollback journal keeps a campaign in one file, which people can copy or mail.
         with self.explained():
             self.connection = sqlite3.connect(
-                self._address, timeout=_RETRY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+                address_of(self.file), timeout=_RETRY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
             )
 
     @contextmanager
@@ -149,34 +218,73 @@ class Database:
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
 
-    def _checked_format(self) -> int:
+    def _prepare(self) -> None:
+        """Make a new connection ready for use, or refuse its file."""
+        if not any(other.file == self.file and other is not self for other in list(_OPEN)):
+            files.set_aside_foreign_journal(self.file)
         with self._locked(write=False):
-            if self.one("PRAGMA application_id") != schema.APPLICATION_ID:
-                raise StorageError(f"{self.path} {_CAUSES[sqlite3.SQLITE_NOTADB]}.")
-            found: int = self.one("PRAGMA user_version")
-            if found > schema.FORMAT:
-                raise StorageError(
-                    f"{self.path} comes from a newer Rulewright (format {found}; this one reads up to "
-                    f"{schema.FORMAT}), and has been left as it is. Upgrade Rulewright to open it."
-                )
-            size = self.path.stat().st_size
-            if found < 1 or size % self.one("PRAGMA page_size"):
-                raise self.damaged("it is cut short" if found >= 1 else "it has no format number")
-            if size < CHECKED_WHEN_OPENED and (verdict := self.one("PRAGMA quick_check(1)")) != "ok":
-                raise self.damaged(verdict.splitlines()[-1])
+            found = self._checked_format()
+            self._last_event = self._read_last_event()
         with self.explained():
             # EXTRA also syncs the folder once the journal is gone, which is the moment that a commit counts.
             self._retry_while_busy("PRAGMA synchronous = EXTRA")
             self._retry_while_busy("PRAGMA fullfsync = ON")
+        if found < schema.FORMAT:
+            self._migrate()
+
+    def _checked_format(self) -> int:
+        if self.one("PRAGMA application_id") != schema.APPLICATION_ID:
+            raise StorageError(f"{self.path} {_CAUSES[sqlite3.SQLITE_NOTADB]}.")
+        found: int = self.one("PRAGMA user_version")
+        if found > schema.FORMAT:
+            raise StorageError(
+                f"{self.path} comes from a newer Rulewright (format {found}; this one reads up to "
+                f"{schema.FORMAT}), and has been left as it is. Upgrade Rulewright to open it."
+            )
+        size = stamp.size if (stamp := _stamp(self.file)) else 0
+        if found < 1 or size % self.one("PRAGMA page_size"):
+            raise self.damaged("it is cut short" if found >= 1 else "it has no format number")
+        if size < CHECKED_WHEN_OPENED and (verdict := self.one("PRAGMA quick_check(1)")) != "ok":
+            raise self.damaged(verdict.splitlines()[-1])
         return found
 
     def _migrate(self) -> None:
-        stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"
-        self.backup(self.path.with_name(f"{self.path.name}.{stamp}.backup"))
-        with self.transaction(write=True):
+        with self._locked(write=False):
+            # Two programs may be opening the file at once, so each backup has a name of its own.
+            self.copy_to(files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
+        with self._locked(write=True):
             for step in schema.MIGRATIONS[self.one("PRAGMA user_version") - 1 :]:
                 step(self.connection)
             self.execute(f"PRAGMA user_version = {schema.FORMAT}")
+            self._last_event = self._read_last_event()
+
+    def _read_event(self, id: int | None) -> tuple[int, int] | None:
+        """An event's id and a hash of it, by which to know later that the file still has the same history."""
+        body = self.one("SELECT CAST(body AS BLOB) FROM events WHERE id = ?", id)
+        return None if id is None or body is None else (id, hash(body))
+
+    def _read_last_event(self) -> tuple[int, int] | None:
+        return self._read_event(self.one("SELECT max(id) FROM events"))
+
+    def _is_ours(self, stamp: _Stamp) -> bool:
+        return self._stamp is not None and stamp.inode == self._stamp.inode
+
+    def _put_back(self) -> None:
+        if not self.file.parent.is_dir():
+            raise StorageError(f"{self.path} can't be saved, because its folder is gone. Put that back, and try again.")
+        self.rescue(self.file)
+        files.warn(f"{self.path} was deleted or moved while it was open, so it has been saved there again.")
+
+    def _keep_replaced(self, old: sqlite3.Connection) -> None:
+        if files.journal_of(self.file).exists():  # the old connection would take the new file's journal for its own
+            return
+        try:
+            self.rescue(kept := files.backup_path(self.file, "replaced"), old)
+        except RulewrightError as error:
+            files.warn(f"{self.path} was replaced while it was open, and what it held could not be kept. {error}")
+        else:
+            files.remove_old_backups(self.file, "replaced")
+            files.warn(f"{self.path} was replaced while it was open. What it held is kept as {kept.name}.")
 
 
 def address_of(path: PurePath) -> str:
@@ -185,21 +293,9 @@ def address_of(path: PurePath) -> str:
     return f"file:///{place.removeprefix('/')}?mode=rw"
 
 
-@contextmanager
-def _new_file(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the path if all goes well. It never replaces a file."""
-    draft = path.parent / f".{os.urandom(6).hex()}.draft"
+def _stamp(file: Path) -> _Stamp | None:
     try:
-        if path.exists():
-            raise FileExistsError
-        draft.touch(exist_ok=False)
-        try:
-            yield draft
-            path.touch(exist_ok=False)  # claims the name, if another program hasn't meanwhile
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except FileExistsError:
-        raise Invalid(f"{path} already exists, and has been left as it is. Choose another name.") from None
-    except OSError as error:
-        raise StorageError(f"{path} can't be made: {error.strerror}. Choose a folder that you can write to.") from None
+        found = file.stat()
+    except OSError:
+        return None
+    return _Stamp((found.st_dev, found.st_ino), found.st_size, (found.st_mtime_ns, found.st_ctime_ns))

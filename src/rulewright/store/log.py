@@ -25,7 +25,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.private = Private(database)
-        self._records: tuple[int, dict[str, Any]] | None = None
+        self._records: tuple[tuple[int, int], dict[str, Any]] | None = None
 
     @classmethod
     def open(cls, path: Path) -> "Store":
@@ -42,7 +42,7 @@ class Store:
 
     def records(self) -> dict[str, Any]:
         """The current records by key, oldest first. They are cached, so don't change them."""
-        latest = self.last_id()
+        latest = (self.database.generation, self.last_id())
         if self._records is None or self._records[0] != latest:
             rows = self.database.execute("SELECT key, body FROM records WHERE body NOTNULL ORDER BY rowid")
             self._records = (latest, {key: json.decode(body) for key, body in rows})

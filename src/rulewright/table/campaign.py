@@ -12,7 +12,7 @@ from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Face
-from rulewright.store import Entry, Event, Store
+from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database
 from rulewright.table.playing import Play
 from rulewright.table.session import Session
@@ -153,8 +153,8 @@ class Campaign:
         return problems
 
     def backup(self, path: str | Path) -> None:
-        """Copy the campaign to a new file. It is safe while the table is being served."""
-        self._store.database.backup(Path(path))
+        """Copy the campaign to a new file, even while it is being served. A damaged campaign is refused."""
+        backups.back_up(self._store, Path(path))
 
     def _seen(self, entry: Entry) -> SeenEvent:
         return self.view().event(entry)

@@ -13,7 +13,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
-from rulewright.store import Entry
+from rulewright.store import Entry, backups
 from rulewright.table import secrets
 from rulewright.table.state import EVENING, RULES, SCENE, SETTINGS, Settings, decoded
 from rulewright.table.transaction import Transaction, now
@@ -80,6 +80,7 @@ def start_evening(tx: Transaction) -> Entry:
     if "since" in last:
         raise NotAllowed(f"Evening {last['number']} is under way. End it first.")
     state.put(EVENING, {"number": last["number"] + 1, "since": now(), "records": state.game_records(masked=True)})
+    backups.back_up_after_commit(tx.store)
     return tx.log("evening", story=f"Evening {last['number'] + 1} begins.")
 
 

@@ -62,7 +62,11 @@ async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
             raise _unknown()
         return function(campaign, actor)
 
-    return await (table.run if request.method == "POST" else table.run_for_page)(as_actor)
+    runner = table.run if request.method == "POST" else table.run_for_page
+    if actor is None or actor.gm:
+        return await runner(as_actor)
+    # Her pages have a share of their own, so that her rolls never wait behind them.
+    return await table.shares[actor.id, request.method == "POST"].run(runner, as_actor)
 
 
 def route(path: str, handler: Handler, role: Role, methods: Sequence[str] = ("GET",)) -> Route:
@@ -87,15 +91,14 @@ def cookie_name(table: Host, role: Role) -> str:
 
 def remember(request: Request, response: Response, role: Role, token: str) -> None:
     """Give the browser its token. Lax cookies, unlike strict ones, arrive with a link from a camera or a chat."""
-    response.set_cookie(cookie_name(host(request), role), token, COOKIE_SECONDS, httponly=True, samesite="lax")
+    name, secure = cookie_name(host(request), role), request.headers.get("x-forwarded-proto") == "https"
+    response.set_cookie(name, token, COOKIE_SECONDS, secure=secure, httponly=True, samesite="lax")
 
 
 def token_of(request: Request, role: Role) -> str:
-    """The token that a request offers for a role. A header, even a wrong one, is taken before any cookie."""
-    if "authorization" in request.headers:
-        scheme, _, token = request.headers["authorization"].partition(" ")
-        return token.strip() if scheme.lower() == "bearer" else ""
-    return request.cookies.get(cookie_name(host(request), role), "")
+    """A Bearer token, even a wrong one, is taken before any cookie. Other schemes, such as Basic, are a proxy's."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else request.cookies.get(cookie_name(host(request), role), "")
 
 
 async def _identify(request: Request) -> Visitor:

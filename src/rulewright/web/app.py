@@ -45,4 +45,4 @@ def make_app(host: Host) -> Guard:
         exception_handlers=ERROR_HANDLERS,
     )
     app.state.host = host
-    return Guard(app, host.network.names)
+    return Guard(app, host.network)

@@ -1,6 +1,6 @@
 """What every request passes first: the Host and Origin checks, and the headers that every reply carries."""
 
-from collections.abc import Collection
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rulewright.web.network import Network
 from rulewright.web.replies import refusal
 
 HEADERS = {
@@ -25,9 +26,9 @@ HEADERS = {
 class Guard:
     """Keeps other websites from using a browser that is at the table."""
 
-    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, network: Network) -> None:
         self.app = app
-        self.names = names
+        self.network = network
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -45,14 +46,21 @@ class Guard:
         host = request.headers.get("host", "").lower()
         if not self._is_ours(host):
             return "The table doesn't answer to that host name. Use its address, or start it with --name."
-        if request.headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
-            return "The table takes no requests from other websites."
+        origin = request.headers.get("origin", f"http://{host}").lower()
+        if origin not in (f"http://{host}", f"https://{host}") and not self._is_proxy(origin, request):
+            return "The table takes no requests from other websites. Behind a proxy, give its host name with --name."
         return None
+
+    def _is_proxy(self, origin: str, request: Request) -> bool:
+        """A proxy may rewrite Host or drop its port. A browser says when a page is from another port of that name."""
+        found = re.fullmatch(r"https://([^:/]+)(?::\d+)?|http://([^:/]+)", origin)
+        named = found is not None and (found[1] or found[2]) in self.network.given_names
+        return named and request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
 
     def _is_ours(self, host: str) -> bool:
         """A website can point its own name at this machine, but it can't own a bare address."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return "@" not in host and (name in self.names or bool(ip_address(name)))
+            return "@" not in host and (name in self.network.names or bool(ip_address(name)))
         except ValueError:
             return False

@@ -1,14 +1,18 @@
 """The running table: the open campaign, the one thread that touches it, and all that the routes share."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from rulewright.common.errors import StorageError
+from rulewright.common.errors import RulewrightError, StorageError
+from rulewright.store import backups, files
+from rulewright.store.database import Database
 from rulewright.table import Campaign
+from rulewright.web.fair_share import FairShare
 from rulewright.web.feed import RELOAD, Feed
 from rulewright.web.network import Network
 from rulewright.web.recent_campaigns import RecentCampaigns
@@ -28,6 +32,7 @@ class Host:
     path: Path
     seats: Seats
     _campaign: Campaign
+    _database: Database
 
     def __init__(self, path: Path | None, recent: RecentCampaigns, network: Network) -> None:
         self.recent = recent
@@ -37,6 +42,7 @@ class Host:
         self.feed = Feed(self.run)
         self.rate_limits: dict[object, float] = {}
         """For each visitor, the time up to which her allowance of requests is spent."""
+        self.shares = defaultdict[object, FairShare](FairShare)
         self._drawing = asyncio.Lock()
         self._under_way = 0
         self._thread = ThreadPoolExecutor(1, "campaign")
@@ -55,6 +61,7 @@ class Host:
         loop = asyncio.get_running_loop()
 
         def job() -> T:
+            self._follow_file(loop)
             result = function(self._campaign)
             with suppress(StorageError):  # the work is done, and the feed will look again
                 loop.call_soon_threadsafe(self.feed.committed, self._campaign.view().last_event_id)
@@ -78,14 +85,7 @@ class Host:
     async def switch(self, path: Path) -> None:
         """Play another campaign. If it won't open, this one stays."""
         loop = asyncio.get_running_loop()
-
-        def swap(old: Campaign) -> None:
-            self._open(path)
-            # This reaches the loop before any news from the new campaign can.
-            loop.call_soon_threadsafe(self.feed.end_all, RELOAD)
-            old.close()
-
-        await self.run(swap)
+        await self.run(lambda _: self._switch(path, loop))
 
     def without_paths(self, message: str) -> str:
         """A message with this machine's folders taken out of its file names."""
@@ -97,14 +97,41 @@ class Host:
     def close(self) -> None:
         self.workers.close()
         self._thread.shutdown(cancel_futures=True)
-        self._campaign.close()
+        self._close_campaign(self._campaign, self._database)
+
+    def _follow_file(self, loop: asyncio.AbstractEventLoop) -> None:
+        """If another version has been put in the file's place, play that one, and have every screen load it."""
+        with suppress(RulewrightError):  # whatever needs the file will report this, and switching needs none
+            self._database.refresh()
+            if self._database.replacements:
+                self._switch(self.path, loop)
+
+    def _switch(self, path: Path, loop: asyncio.AbstractEventLoop) -> None:
+        old = self._campaign, self._database
+        self._open(path)
+        loop.call_soon_threadsafe(self.feed.end_all, RELOAD)  # this reaches the loop before any new event can
+        self._close_campaign(*old)
+
+    def _close_campaign(self, campaign: Campaign, database: Database) -> None:
+        """If its file has gone, the open connection is the last copy, and is saved among the browser's campaigns."""
+        try:
+            if database.lost:
+                database.rescue(kept := self.recent.new_path(f"{database.file.stem} rescued"))
+                files.warn(f"{database.path} was deleted or moved while it was open. It is kept as {kept}.")
+        except RulewrightError as error:
+            files.warn(f"{database.path} is gone, and could not be kept. {error}")
+        finally:
+            campaign.close()
 
     def _open(self, path: Path) -> None:
         campaign = Campaign.open(path := path.resolve())
         try:
+            with campaign.session(write=False) as session:
+                store = session.store
+            backups.back_up_after_a_break(store)
             seats = Seats(campaign)
         except BaseException:
             campaign.close()
             raise
-        self._campaign, self.seats, self.path = campaign, seats, path
+        self._campaign, self._database, self.seats, self.path = campaign, store.database, seats, path
         self.recent.note_played(self.path)

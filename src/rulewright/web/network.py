@@ -6,28 +6,34 @@ import os
 import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from ipaddress import IPv4Address
 from urllib.parse import quote
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.web.addresses import lan_addresses
+from rulewright.web.connections import limited_to, most_connections
 
 LOOPBACK = "127.0.0.1"
 MAX_HEAD_BYTES = 500_000
 """The lab keeps a whole question in its URL."""
 CLOSING_SECONDS = 0.3
 """How long replies in flight get to finish when a listener closes."""
+BACKLOG = 512
+ACCEPTED_AT_ONCE = 8
+"""A connection holds a file for a moment before it is counted, so a rush of them is taken a few at a time."""
 
 
 class Listener(uvicorn.Server):
     """One listening socket, which can be closed without stopping the process."""
 
-    def __init__(self, app: ASGIApp, bound: socket.socket) -> None:
+    def __init__(self, app: ASGIApp, bound: socket.socket, protocol: type[asyncio.Protocol]) -> None:
         # There is no access log, because links hold tokens.
         config = uvicorn.Config(
             app,
+            http=protocol,
+            backlog=ACCEPTED_AT_ONCE,
             lifespan="off",
             ws="none",
             access_log=False,
@@ -40,6 +46,11 @@ class Listener(uvicorn.Server):
         )
         super().__init__(config)
         self._serving = asyncio.create_task(self.serve([bound]))
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        for each in sockets or ():
+            each.listen(BACKLOG)  # asyncio has just set the system's queue to the number that it accepts at once
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -60,34 +71,38 @@ class Network:
     def __init__(self, port: int, addresses: Sequence[str] = (), names: Sequence[str] = ()) -> None:
         self._loopback = _listen(LOOPBACK, port)
         self._chosen = addresses
+        self._likeliest: Sequence[str] = ()
+        self._protocol = limited_to(most_connections())
         self._listeners: dict[str, Listener] = {}
         self.port: int = self._loopback.getsockname()[1]
         machine = socket.gethostname().lower()
-        self.names = {"localhost", machine, f"{machine.partition('.')[0]}.local", *map(str.lower, names)}
+        self.given_names = {name.lower() for name in names}
+        self.names = {"localhost", machine, f"{machine.partition('.')[0]}.local", *self.given_names}
 
     @property
     def lan(self) -> list[str]:
         """The addresses that phones can reach now, the likeliest first."""
-        return [address for address in self._listeners if address != LOOPBACK]
+        return [address for address in self._likeliest if address in self._listeners and address != LOOPBACK]
 
     def link(self, token: str, address: str = LOOPBACK) -> str:
         return f"http://{address}:{self.port}/enter/{quote(token, safe='')}"
 
     def start(self, app: ASGIApp) -> None:
         self._app = app
-        self._listeners[LOOPBACK] = Listener(app, self._loopback)
+        self._listeners[LOOPBACK] = Listener(app, self._loopback, self._protocol)
 
     async def open_lan(self) -> None:
         """Listen on the addresses that the machine has now, which may not be those it had an hour ago."""
-        addresses = self._chosen or lan_addresses()
+        addresses = list(dict.fromkeys(self._chosen or await asyncio.to_thread(lan_addresses)))
         await self.close_lan(keep=addresses)
+        self._likeliest = addresses
         problem: Exception = NotAllowed(
             "This computer is on no network. Join the players' Wi-Fi, or a phone's hotspot."
         )
         for address in addresses:
             try:
                 if address not in self._listeners:
-                    self._listeners[address] = Listener(self._app, _listen(address, self.port))
+                    self._listeners[address] = Listener(self._app, _listen(address, self.port), self._protocol)
             except Invalid as error:
                 problem = error
         if not self.lan:
@@ -101,24 +116,13 @@ class Network:
         self._loopback.close()
 
 
-def lan_addresses() -> list[str]:
-    """This machine's addresses, with home networks before those that VPNs and containers favour."""
-    import ifaddr
-
-    found = {IPv4Address(each.ip) for adapter in ifaddr.get_adapters() for each in adapter.ips if each.is_IPv4}
-    usable = [address for address in found if not (address.is_loopback or address.is_link_local)]
-    # An address on the open internet is a last resort, as on some campus networks.
-    nearby = [address for address in usable if not address.is_global] or usable
-    return [str(each) for each in sorted(nearby, key=lambda each: (each.packed[0] != 192, each.packed[0] != 10, each))]
-
-
 def _listen(address: str, port: int) -> socket.socket:
     listener = socket.socket(proto=socket.IPPROTO_TCP)  # asyncio turns off Nagle's delay only if TCP is named
     try:
         if os.name == "posix":  # lets a restart take the port at once; on Windows it would let two tables share it
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind((address, port))
-        listener.listen(512)
+        listener.listen(BACKLOG)
     except OSError as error:
         listener.close()
         if error.errno == errno.EADDRINUSE:

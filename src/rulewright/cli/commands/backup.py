@@ -1,8 +1,6 @@
 """`check` and `backup`: looking after a campaign's file."""
 
-import time
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 
 import click
@@ -12,7 +10,10 @@ from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.output_files import FILE
 from rulewright.common.errors import StorageError
 from rulewright.common.words import counted
+from rulewright.store import Store
+from rulewright.store.backups import back_up
 from rulewright.store.database import Database
+from rulewright.store.files import backup_path
 
 
 @click.command()
@@ -34,16 +35,14 @@ def check(invocation: Invocation, as_json: bool) -> None:
 @json_option
 @pass_invocation
 def backup(invocation: Invocation, file: Path | None, as_json: bool) -> None:
-    """Copy the campaign to a new file, even while it is being served.
+    """Copy the campaign to a new file, even while it is being served. A damaged campaign is refused.
 
     FILE may be a folder. The default is a dated name beside the campaign. Open a copy with -c, like any campaign.
     """
     if file is None or file.is_dir():
-        folder, dated = file or invocation.path.parent, f"{invocation.path.name}.{time.strftime('%Y%m%d-%H%M%S')}"
-        names = (folder / (f"{dated}-{number}.backup" if number > 1 else f"{dated}.backup") for number in count(1))
-        file = next(each for each in names if not each.exists())
+        file = backup_path(invocation.path, folder=file)
     with closing(Database.open(invocation.path)) as database:  # this needs no rules, so no variant need be loaded
-        database.backup(file)
+        back_up(Store(database), file)
     if as_json:
         print_json({"file": str(file)})
     else:

@@ -1,0 +1,51 @@
+"""Backups that are known to be sound, and the few that are made without being asked for."""
+
+import time
+from pathlib import Path
+
+from rulewright.common.errors import RulewrightError
+from rulewright.store import files
+from rulewright.store.database import Database
+from rulewright.store.log import Store
+
+BREAK_SECONDS = 6 * 3600
+"""Play after a break this long is a new evening, whether or not the GM says so."""
+
+_KIND = "evening"
+
+
+def back_up(store: Store, path: Path) -> None:
+    """Copy a campaign to a new file, even while others write to it. A damaged one is refused, and nothing is made."""
+
+    def check(copy: Database) -> None:
+        with copy.transaction():
+            problems = Store(copy).problems()
+        if problems:
+            raise copy.damaged(problems[0])
+
+    store.database.copy_to(path, check)
+
+
+def back_up_after_commit(store: Store) -> None:
+    """Make the evening's backup, once the transaction under way is saved."""
+    store.database.after_commit = lambda: _back_up_evening(store)
+
+
+def back_up_after_a_break(store: Store) -> None:
+    """Make the evening's backup, if the campaign has been left for hours and has changed since the last one."""
+    path = store.database.file
+    changed = path.stat().st_mtime
+    saved = any(file.stat().st_mtime >= changed for file in files.backups_of(path, _KIND))
+    if not saved and time.time() - changed > BREAK_SECONDS:
+        _back_up_evening(store)
+
+
+def _back_up_evening(store: Store) -> None:
+    """If it fails, the older backups stay and play goes on."""
+    path = store.database.file
+    try:
+        back_up(store, files.backup_path(path, _KIND))
+    except RulewrightError as error:
+        files.warn(f"No backup was made this evening. {error}")
+    else:
+        files.remove_old_backups(path, _KIND)
