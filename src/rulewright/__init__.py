@@ -13,7 +13,7 @@ from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Options, Ruleset
 from rulewright.core.sheets import Name, NewId, Record, Sheet
 from rulewright.dice.rollers import Random
-from rulewright.dice.source import Dice, NeedDice
+from rulewright.dice.source import Dice, Die, NeedDice
 
 if TYPE_CHECKING:
     from rulewright.catalog import load
@@ -25,6 +25,7 @@ __all__ = [
     "Campaign",
     "Demo",
     "Dice",
+    "Die",
     "Endless",
     "Invalid",
     "Meter",

@@ -45,6 +45,8 @@ def test_too_few_faces_say_what_is_lacking():
     with pytest.raises(NeedDice) as need:
         Entered([1]).highest(3, 6, MAYA, "Quiz")
     assert need.value.to_json() == {
+        "dice": [{"count": 2, "sides": 6, "name": "", "label": "2d6", "keys": []}],
+        "takes_count": False,
         "code": "need_dice",
         "message": "Maya: Quiz: roll 3d6, keeping the highest (2 more to enter).",
         "count": 2,

@@ -80,7 +80,9 @@ def _listed_face(pool: Pool, die: Alike, face: int | str) -> int | str:
     for each in die.faces:
         if typed in (_words(str(each)), _words(die.look(each))):
             return each
-    what = "the deck has no card" if pool.reading == "draw" else f"the {die.name + ' ' if die.name else ''}die has no face"
+    what = (
+        "the deck has no card" if pool.reading == "draw" else f"the {die.name + ' ' if die.name else ''}die has no face"
+    )
     raise Invalid(f"{pool.label}: {what} {quoted(face)}. {hint(face, map(die.look, die.faces))}")
 
 

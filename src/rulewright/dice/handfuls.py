@@ -1,10 +1,10 @@
 """Checks the handfuls that are not read as one summary, and rolls each as one pool.
 
-    ("total_of", "2d6+3")                             12
-    ("faces", count, sides, keep)                     (6, 4)
-    ("counts", count, sides, ((7, 8, 9, 10), (1,)))   (3, 1)
-    ("symbols", ((name, faces, count), …))            (("edge", 1), ("hit", 2))
-    ("draw", cards)                                   "ace"
+("total_of", "2d6+3")                             12
+("faces", count, sides, keep)                     (6, 4)
+("counts", count, sides, ((7, 8, 9, 10), (1,)))   (3, 1)
+("symbols", ((name, faces, count), …))            (("edge", 1), ("hit", 2))
+("draw", cards)                                   "ace"
 """
 
 from collections.abc import Callable, Iterable

@@ -9,13 +9,12 @@ from math import sqrt
 from typing import Any, get_args
 
 from rulewright.common.budget import Budget
-from rulewright.dice.notation import tree
+from rulewright.common.errors import TooBig
 from rulewright.dice.notation.grammar import read
 from rulewright.dice.notation.rolling import Throw, roll_term
-from rulewright.dice.pools import pool_odds
-from rulewright.dice.rollers import Random, Roller
 from rulewright.dice.pool import Handful, Pool, Reading
-from rulewright.common.errors import TooBig
+from rulewright.dice.pools import pool_odds
+from rulewright.dice.rollers import Random
 
 Z_95 = 1.96
 """Standard errors to each side of a 95% interval."""
@@ -40,8 +39,9 @@ class Sampler:
     def _sampler(self, handful: Handful) -> Callable[[], Any]:
         """From a table of the odds where that is cheap, and otherwise by really rolling."""
         if handful[0] in get_args(Reading):
-            if max(handful[1:3]) > _TABLED:
-                return partial(self._dice.summary, *handful, None, _PURPOSE)
+            reading, count, sides, at_least = handful
+            if max(count, sides) > _TABLED:
+                return partial(self._dice.summary, reading, count, sides, at_least, None, _PURPOSE)
             answers, total = pool_odds(handful, self._budget)
         else:
             allowance = Budget(work=_TABLE_WORK)

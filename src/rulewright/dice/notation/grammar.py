@@ -15,11 +15,11 @@ from typing import NoReturn
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
+from rulewright.dice.entering import whole_number
 from rulewright.dice.notation import tree
 from rulewright.dice.notation.comments import read_comment
 from rulewright.dice.notation.tree import Match, Modifier, Node, Term
 from rulewright.dice.pool import MAX_DICE, MAX_SIDES
-from rulewright.dice.entering import whole_number
 
 MAX_LENGTH = 1_000
 MAX_DEPTH = 50

@@ -153,7 +153,9 @@ class Throw:
 
 
 def roll_term(fill: Callable[[Pool], object], term: Term, count: int, why: str) -> Pool:
-    pool = Pool("total", count, len(term.faces), 0, "", "", f"{term.text}, {why}" if why else term.text, term.faces.start)
+    pool = Pool(
+        "total", count, len(term.faces), 0, "", "", f"{term.text}, {why}" if why else term.text, term.faces.start
+    )
     if (at_least := term.success_on) is not None:
         pool.reading, pool.at_least = "successes", at_least
     fill(pool)
