@@ -1,18 +1,18 @@
-"""House-rule files: a few lines of TOML that change a game's options. They are data, and never run code."""
+"""House-rule files: TOML that changes a game's options and adds mechanics. They are data, and never run code."""
 
-import textwrap
+import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from contextlib import contextmanager
+from pathlib import Path, PurePath
 from typing import Any
 
 from msgspec.structs import replace
 
 from rulewright.catalog.choice import RulesChoice
-from rulewright.catalog.documents import for_toml
-from rulewright.catalog.games import game, games
+from rulewright.catalog.games import games, is_game
 from rulewright.common.errors import BadValue, Invalid, TooBig
-from rulewright.common.text import read_toml
+from rulewright.common.text import check_size, decode, parse_toml, read_toml
 from rulewright.common.words import hint, listed, quoted
 from rulewright.core.fields import Field, Group, ListOf, Number, TableOf, Text, Word, read_at, read_some
 from rulewright.core.hints import fields_of
@@ -22,7 +22,8 @@ from rulewright.core.typed import NULL, means_null
 MAX_BYTES = 5_000_000
 MAX_EXTENDS = 50
 
-_KEYS = ("name", "extends", "options")
+_MECHANICS = ("fields", "actions", "before", "after")
+_KEYS = ("name", "extends", "options", *_MECHANICS)
 _TITLE = Text(high=200)
 
 
@@ -30,26 +31,63 @@ def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoic
     """The rules that a file describes, on top of whatever it extends. `extending` are the files that led here."""
     document = read_toml(path, MAX_BYTES)
     base = _extended(path, document, (*extending, path))
+    with _in_file(path):
+        return _on_top(base, document, path.stem)
+
+
+def read_upload(data: bytes, filename: str) -> RulesChoice:
+    """The rules in a file that was sent without its folder, so that it can extend only a ruleset."""
+    check_size(data, filename, MAX_BYTES)
+    document = parse_toml(decode(data, filename)[0], filename)
+    with _in_file(filename):
+        return read_document(document, PurePath(filename).stem)
+
+
+def read_document(document: Mapping[str, Any], default_name: str = "") -> RulesChoice:
+    """The rules in a house-rule file that is given as a table. No other file is opened."""
+    name = _extends(document)
+    if not is_game(name):
+        alone = "To bring in a file that extends another, make one of them with: rulewright house-rules --rules FILE."
+        advice = alone if name.lower().endswith(".toml") else f"{hint(name, games())} A variant needs --load FILE.py."
+        raise Invalid(f"extends {quoted(name)}, which is no ruleset. {advice}")
+    return _on_top(RulesChoice.of_game(name), document, default_name)
+
+
+def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -> RulesChoice:
+    name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())
+    choice = base.with_options(_changes(base, document))
+    if base.mechanics or any(part in document for part in _MECHANICS):
+        choice = choice.with_mechanics(document)
+    return replace(choice, name=name or default_name)
+
+
+@contextmanager
+def _in_file(name: object) -> Iterator[None]:
     try:
-        name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())
-        return replace(base.with_options(_changes(base, document)), name=name or path.stem)
-    except Invalid as error:
-        raise Invalid(f"{path}: {error}") from None
+        yield
+    except (Invalid, TooBig) as error:
+        raise (TooBig if isinstance(error, TooBig) else Invalid)(f"{name}: {error}") from None
+
+
+def _extends(document: Mapping[str, Any]) -> str:
+    name = document.get("extends")
+    if isinstance(name, str) and name.strip():
+        return name
+    if name is None and (typos := [key for key in document if "'extends'" in hint(key, _KEYS)]):
+        raise Invalid(f"{quoted(typos[0])} is not a known key. Did you mean 'extends'?")
+    choices = listed([*games(), "another house-rule file"], "or")
+    raise Invalid(f'extends must name {choices}. Put extends = "…" at the top, above [options].')
 
 
 def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) -> RulesChoice:
-    name = document.get("extends")
-    if not isinstance(name, str) or not name.strip():
-        if name is None and (typos := [key for key in document if "'extends'" in hint(key, _KEYS)]):
-            raise Invalid(f"{path}: {quoted(typos[0])} is not a known key. Did you mean 'extends'?")
-        choices = listed([*games(), "another house-rule file"], "or")
-        raise Invalid(f'{path}: extends must name {choices}. Put extends = "…" at the top, above [options].')
-    if name in games():
+    with _in_file(path):
+        name = _extends(document)
+    if is_game(name):
         return RulesChoice.of_game(name)
     if name.lower().endswith(".py"):
         raise Invalid(f"{path}: extends can't name code. Load {quoted(name)} with --load, and extend its ruleset.")
     other = path.parent / name.replace("\\", "/")
-    if not Path(other).is_file():
+    if not os.path.isfile(other):  # noqa: PTH113 - Path.is_file raises for a name that is too long
         beside = [each.name for each in path.parent.glob("*.toml") if each.name != path.name]
         near = hint(name, [*games(), *beside])
         raise Invalid(
@@ -87,9 +125,11 @@ def _changes(base: RulesChoice, document: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _entries(table: Any, given: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """An entry that exists says only what differs. A new one that needs a name is named after its key."""
+    """An entry that exists says only what differs. A new one is named after its key, and "none" removes one."""
     for key, entry in given.items():
-        if isinstance(table.item, Group) and isinstance(entry, dict):
+        if entry == NULL and not isinstance(table.item, Text | Word):
+            entry = None
+        elif isinstance(table.item, Group) and isinstance(entry, dict):
             if key in known:
                 try:
                     entry = replace(known[key], **read_some(table.item.fields, entry))
@@ -111,65 +151,3 @@ def _with_nulls(field: Field, value: Any) -> Any:
         known = {each.about.alias: each for each in field.fields.values()} | field.fields
         return {key: _with_nulls(known.get(key, Field()), item) for key, item in value.items()}
     return value
-
-
-def write_house_rules(choice: RulesChoice) -> str:
-    """The shortest file that gives these rules."""
-    return _write(choice, starter=False)
-
-
-def starter_house_rules(choice: RulesChoice) -> str:
-    """A file that gives these rules, with every other option explained and ready to change."""
-    return _write(choice, starter=True)
-
-
-def _write(choice: RulesChoice, *, starter: bool) -> str:
-    from tomli_w import dumps
-
-    rules = choice.make()
-    own, now = as_json(game(choice.game).options), as_json(rules.options)
-    settings = []
-    for name, field in fields_of(type(rules.options)).items():
-        if now[name] != own[name]:
-            text = _setting(field, now[name], own[name])
-            settings.append((text, f"\n{_explained(field)}\n{text}" if starter else text))
-        elif starter:
-            text = _setting(field, now[name], None)
-            settings.append((text, f"\n{_explained(field)}\n{textwrap.indent(text, '# ', lambda _: True)}"))
-    settings.sort(key=lambda pair: pair[0].startswith("["))  # a [table] takes in every key below it
-    body = "".join(f"\n{shown}" if shown.startswith("[") else shown for _, shown in settings)
-    head = dumps({"name": choice.name or "House rules", "extends": choice.game})
-    if choice.variant:
-        head = f"## This needs its variant: start with rulewright --load {choice.variant!a}\n{head}"
-    if starter:
-        head = f"## House rules. To change an option, take the # from its lines and edit the value.\n{head}"
-    return f"{head}\n[options]\n{body}".replace("# \n", "#\n")
-
-
-def _setting(field: Field, value: Any, own: Any) -> str:
-    """One option as TOML: a line that belongs under [options], or tables with headings of their own."""
-    from tomli_w import dumps
-
-    written = for_toml(field, value)
-    if not isinstance(field, TableOf) or value is None:
-        return dumps({"options": {field.name: written}}).removeprefix("[options]\n")
-    for key, old in (own or {}).items():
-        if value[key] == old:
-            del written[key]
-        elif isinstance(field.item, Group):
-            fields = field.item.fields
-            written[key] = {name: for_toml(fields[name], new) for name, new in value[key].items() if new != old[name]}
-    return dumps({field.name: written})
-
-
-def _explained(field: Field) -> str:
-    said = [field.about.text or f"{field.label}."]
-    item = field.item if isinstance(field, ListOf | TableOf) else None
-    if isinstance(field, Number | Word):
-        or_null = f", or {NULL!r}" if field.nullable else ""
-        said.append(f"{field.expects[0].upper()}{field.expects[1:]}{or_null}.")
-    if isinstance(item, Group):
-        said.append(f"Each may have {listed(item.fields)}.")
-    if isinstance(field, TableOf):
-        said.append("Add your own, or change these.")
-    return textwrap.fill(" ".join(said), 100, initial_indent="## ", subsequent_indent="## ")

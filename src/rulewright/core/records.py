@@ -1,6 +1,6 @@
 """The records that rules may reach, and the journal of what one action read and changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any, TypeVar
 
@@ -122,6 +122,16 @@ class Records:
         """Stop keeping a record."""
         self._before_moving(record)
         self.held.pop(record.key, None)
+
+    def recast(self, cast: Callable[[Record], Record]) -> None:
+        """Replace each record that the running action has added with what `cast` makes of it."""
+        journal = self.journal
+        if journal is not None and journal.held_before is not None:
+            for key, record in self.held.items():
+                if journal.held_before.get(key) is not record and (new := cast(record)) is not record:
+                    del journal.seen[id(record)]
+                    journal.note(new)
+                    self.held[key] = new
 
     def savepoint(self) -> Any:
         """How things stand part-way through an action, for `roll_back`."""

@@ -178,6 +178,11 @@ class Tracker(Records):
     def remove(self, record: Record) -> None:
         self._move(record.key, None)
 
+    def recast(self, cast: Callable[[Record], Record]) -> None:
+        for key, record in list(self._moved.items()):
+            if record is not None:
+                self._move(key, cast(record))
+
     def savepoint(self) -> Any:
         return [
             (tracked, name, value, value and snapshot(value) if name is KIND else deepcopy(value))

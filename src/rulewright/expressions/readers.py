@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import hint, quoted, unknown
-from rulewright.core.fields import Field, Flag, ListOf, Number, Text, Whole, Word
+from rulewright.core.fields import Field, Flag, Id, ListOf, Number, Text, Whole, Word
 from rulewright.expressions.nodes import ARITHMETIC, Binary, Call, Literal, Logic, Node, Path, as_written
 
 _LARGEST = 1e300
@@ -177,7 +177,7 @@ def _comparing(node: Binary, lookup: Lookup) -> Callable[[Any], bool]:
     return lambda context: (found := read(context)) is not None and holds(found, right)
 
 
-def operand(node: Node, lookup: Lookup, field: Field, name: str) -> Reader | float | str:
+def operand(node: Node, lookup: Lookup, field: Field, name: str, *, setting: bool = False) -> Reader | float | str:
     """What the field called `name` is compared with or set to: a reader, or a plain value that the field can be."""
     written = as_written(node)
     if written is not None and (isinstance(node, Literal) or written in _TRUTHS):
@@ -190,11 +190,25 @@ def operand(node: Node, lookup: Lookup, field: Field, name: str) -> Reader | flo
         if isinstance(field, Number):
             raise Invalid(f"{name} is a number, so it can never be {quoted(written)}. {error}") from None
         return _possible(name, field, written)
-    if isinstance(found.field, Lacking) or isinstance(field, Number) == isinstance(found.field, Number):
+    if _fits(field, found.field) if setting else _comparable(field, found.field):
         return found
     if written is not None and not isinstance(field, Number):  # a word that is also the name of a number
         return _possible(name, field, written)
+    if setting:
+        raise Invalid(f"{name} must be {field.expects}, which {node} is not.")
     raise Invalid(f"{name} can't be compared with {node}: only one of them is a number.")
+
+
+def _comparable(field: Field, other: Field) -> bool:
+    return isinstance(other, Lacking) or isinstance(field, Number) == isinstance(other, Number)
+
+
+def _fits(field: Field, given: Field) -> bool:
+    if isinstance(field, Number | Flag):
+        return isinstance(given, Flag) or (isinstance(field, Number) and isinstance(given, Number))
+    if isinstance(field, Word) and isinstance(given, Word):
+        return not set(field.choices).isdisjoint(given.choices)
+    return type(field) is Field or isinstance(given, Text | Word | Id)
 
 
 def _possible(name: str, field: Field, value: float | str) -> float | str:
