@@ -1,12 +1,13 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig, load
 from rulewright.catalog import choose
-from rulewright.catalog.house_rules import MAX_BYTES, MAX_EXTENDS, starter_house_rules, write_house_rules
+from rulewright.catalog.house_rules import MAX_BYTES, MAX_EXTENDS
+from rulewright.catalog.writing import starter_house_rules, write_house_rules
 from rulewright.core.hints import fields_of
 from rulewright.testing.strategies import option_changes
 
@@ -154,9 +155,18 @@ def test_the_starter_file_changes_nothing_even_with_every_option_switched_on(tmp
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_written_rules_read_back(tmp_path_factory, game, write, data):
-    choice = choose(game, data.draw(option_changes(load(game), wild=True)))
+    changes = data.draw(option_changes(load(game), wild=True))
+    assume(not type(load(game))(**changes).options.conflicts())
+    choice = choose(game, changes)
     path = save(tmp_path_factory.getbasetemp(), write(choice))
     assert load(path).options == choice.make().options
+
+
+def test_an_entry_can_be_removed_and_stays_removed_when_written(tmp_path):
+    choice = choose(save(tmp_path, 'extends = "acid-age"\n[hazards]\ntrample = "none"'))
+    assert "trample" not in choice.make().options.hazards
+    assert choose(choice.document()) == choice
+    assert choose(save(tmp_path, write_house_rules(choice))) == choice
 
 
 def test_a_changed_entry_is_written_as_what_differs():

@@ -14,9 +14,8 @@ from rulewright.catalog.games import games, is_game
 from rulewright.common.errors import BadValue, Invalid, TooBig
 from rulewright.common.text import check_size, decode, parse_toml, read_toml
 from rulewright.common.words import hint, listed, quoted
-from rulewright.core.fields import Field, Group, ListOf, Number, TableOf, Text, Word, read_at, read_some
+from rulewright.core.fields import Field, Group, ListOf, TableOf, Text, Word, read_at, read_some
 from rulewright.core.hints import fields_of
-from rulewright.core.sheets import as_json
 from rulewright.core.typed import NULL, means_null
 
 MAX_BYTES = 5_000_000

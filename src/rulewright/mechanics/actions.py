@@ -106,9 +106,11 @@ def _action(name: str, entry: Mapping[str, Any], hints: dict[str, Any], function
     """Give a function the signature and docstring that a Python rule would have. Flags come last, and are optional."""
     inputs = [input for input in hints if input != "return"]
     function.__name__, function.__doc__, function.__annotations__ = name, entry.get("help", ""), hints
-    function.__signature__ = Signature([
-        Parameter("_rules", Parameter.POSITIONAL_OR_KEYWORD),
-        *(Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in inputs if hints[each] is not bool),
-        *(Parameter(each, Parameter.KEYWORD_ONLY, default=False) for each in inputs if hints[each] is bool),
-    ])
+    function.__signature__ = Signature(
+        [
+            Parameter("_rules", Parameter.POSITIONAL_OR_KEYWORD),
+            *(Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in inputs if hints[each] is not bool),
+            *(Parameter(each, Parameter.KEYWORD_ONLY, default=False) for each in inputs if hints[each] is bool),
+        ]
+    )
     return Action(function, gm=entry.get("gm", False), basis="ruling", label=entry.get("label", ""), secret=False)

@@ -55,9 +55,10 @@ def _expressions_in(text: str, scope: Scope) -> Iterator[tuple[int, int]]:
             end = _closing(text, start)
             if _is_expression(text[start:end], own):
                 yield start, (position := end)
-        elif piece[0][0] not in "[#" and piece[0] not in own and not text.startswith("(", position):
-            if "." in piece[0] or piece[0] in scope.names():
-                yield start, position
+        elif piece[0][0] in "[#" or piece[0] in own or text.startswith("(", position):
+            continue  # a label, a comment, or one of the notation's own names and functions
+        elif "." in piece[0] or piece[0] in scope.names():
+            yield start, position
 
 
 def _closing(text: str, start: int) -> int:
@@ -79,7 +80,7 @@ def _is_expression(text: str, own: set[str]) -> bool:
 
 
 def _check(template: str, holes: int) -> None:
-    """Notation is sound if it reads with some numbers in it: one side is too few to explode, and 20 too many to keep."""
+    """Notation is sound if it reads with some numbers in it. No one number suits every place."""
     errors = []
     for number in _TRIAL_VALUES if holes else (0,):
         try:

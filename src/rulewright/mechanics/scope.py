@@ -89,7 +89,9 @@ class Scope:
 
     def add(self, name: str, field: Field) -> None:
         if name in self.inputs or name in self.made:
-            raise Invalid(f"{name!r} is already {'an input' if name in self.inputs else 'in use'}. Choose another name.")
+            raise Invalid(
+                f"{name!r} is already {'an input' if name in self.inputs else 'in use'}. Choose another name."
+            )
         self.sheets.pop(name, None)
         self.made[name] = field
 

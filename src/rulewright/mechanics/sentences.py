@@ -97,7 +97,9 @@ def _step(step: Entry, names: Names) -> str:
         case "set":
             said = _change(expression(step["set"]), step["to"], names)
         case "choose":
-            options = listed((str(each).lower() if isinstance(each, bool) else str(each) for each in step["among"]), "or")
+            options = listed(
+                (str(each).lower() if isinstance(each, bool) else str(each) for each in step["among"]), "or"
+            )
             said = f"ask “{step['choose']}” ({options}){called.replace(' it ', ' the answer ')}"
         case "play":
             args = listed(f"{_value(value, names)} as {name}" for name, value in step.get("args", {}).items())

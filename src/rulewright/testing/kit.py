@@ -144,7 +144,7 @@ def _compare_with_odds(rules: Ruleset, moves: Sequence[Played]) -> int:
 def _ask_questions(choice: RulesChoice, rules: Ruleset) -> None:
     for question in rules.questions():
         try:
-            answer({"op": "odds", "rules": choice.game, "options": choice.options, **question.ask})
+            answer({"op": "odds", "rules": choice.document(), **question.ask})
         except RulewrightError as error:
             if error.code != "too_big":
                 raise Nonconforming(f"The question {question.title!r} can't be answered: {error}") from error

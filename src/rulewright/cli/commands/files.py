@@ -123,7 +123,7 @@ def restore(invocation: Invocation, export: Path, file: Path | None) -> None:
 @pass_invocation
 def house_rules(invocation: Invocation, file: Path, rules: str | None, force: bool) -> None:
     """Write a house-rule file to edit, with every option explained."""
-    from rulewright.catalog.house_rules import starter_house_rules
+    from rulewright.catalog.writing import starter_house_rules
 
     if str(file) != "-" and file.suffix.lower() != ".toml":
         raise Invalid("A house-rule file's name ends in .toml. Try: rulewright house-rules mine.toml --rules GAME")

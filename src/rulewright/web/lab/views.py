@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright.catalog import choose
-from rulewright.catalog.house_rules import write_house_rules
+from rulewright.catalog.writing import write_house_rules
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import id_from
