@@ -111,7 +111,7 @@ def test_parts_of_a_sheet_can_be_set(fight):
         ("quiz maya s", "'s' could be smarts or spirit"),
         ("quiz mya feet", "Did you mean 'maya'?"),
         ("quiz maya", "stat is missing"),
-        ("quiz maya feet -q tall", "Maya has no 'tall'"),
+        ("quiz maya feet -q tall", "Maya has no Quality 'tall'"),
         ("quiz maya feet --dificulty 1", "--difficulty"),
         ("qiuz maya feet", "Did you mean 'quiz'?"),
         ("hurt maya 2.5", "whole number"),

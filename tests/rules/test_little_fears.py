@@ -171,8 +171,8 @@ def test_a_test_has_exactly_one_other_side(rules, kind):
         ({}, "needs an opponent"),
         ({"opponent": sam(kind), "rating": 1}, "not both"),
         ({"opponent": kid}, "both sides"),
-        ({"rating": 1, "opponent_stat": "feet"}, "opponent_stat"),
-        ({"rating": 1, "opponent_edge": Edge(("Brave",))}, "opponent_qualities"),
+        ({"rating": 1, "opponent_stat": "feet"}, "already the opponent's stat"),
+        ({"rating": 1, "opponent_edge": Edge(("Brave",))}, "who is a kid has Qualities"),
     ]:
         with pytest.raises(Invalid, match=message):
             rules().test(kid, "feet", **inputs)

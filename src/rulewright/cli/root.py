@@ -49,6 +49,7 @@ SECTIONS = {
         "amend": "history:amend",
     },
     "Odds and house rules": {
+        "outlook": "outlook:outlook",
         "odds": "odds:odds",
         "compare": "odds:compare",
         "diff": "diff:diff",

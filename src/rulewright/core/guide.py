@@ -52,17 +52,20 @@ class Conversion(Struct, frozen=True):
 
 
 class Dial(Struct, frozen=True):
-    """A number that the GM can change to see an outlook move."""
+    """Something that the GM can change to see an outlook move: a whole number, or one of a few `words`."""
 
     name: str
     label: str
-    value: int
-    low: int
-    high: int
+    value: int | str
+    low: int = 0
+    high: int = 0
+    words: tuple[str, ...] = ()
+    evens: bool = False
+    """The first bar's chance falls as this rises, so the GM may ask for the number that makes it a half."""
 
 
 class Bar(Struct, frozen=True):
-    """One line of an outlook's chart: the chance of a condition, or with `full`, the mean of a number on that scale."""
+    """One line of an outlook's chart: the chance of a condition, or a number. `full` is the end of a number's scale."""
 
     heading: str
     label: str
@@ -70,19 +73,20 @@ class Bar(Struct, frozen=True):
     full: int | None = None
 
 
-class Outlook(Struct, frozen=True):
-    """A game's answer to "How will this go?", as a question for the odds. The first bar is the headline.
+class Scenario(Struct, frozen=True):
+    """Play that starts from some records. `ask` is an `odds` request with no rules, sheets or measure."""
 
-    `ask` is an `odds` request with no `op`, `rules`, `sheets` or `measure`. It starts from `records`.
-    """
-
-    title: str
     records: tuple[Record, ...]
     ask: dict[str, Any]
     bars: tuple[Bar, ...]
+
+
+class Outlook(Struct, frozen=True):
+    """A game's question behind "How will this go?". With no scenarios, `assumptions` says what is lacking."""
+
+    title: str
+    scenarios: tuple[Scenario, ...]
     assumptions: tuple[str, ...] = ()
     dials: tuple[Dial, ...] = ()
-    balance: str = ""
-    """The dial that is turned to make the headline an even chance, if there is one."""
-    best_play: dict[str, Any] | None = None
-    """A request like `ask`, whose choices are made to give the headline its highest chance."""
+    best_play: Scenario | None = None
+    """The same with the players choosing, to give its one bar the highest chance."""

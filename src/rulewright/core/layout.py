@@ -76,6 +76,8 @@ class Turn(Struct, frozen=True):
     id: str
     current: bool = False
     note: str = ""
+    down: bool = False
+    """It is out of the fight, which everyone may know."""
 
 
 class TurnOrder(Struct, frozen=True):

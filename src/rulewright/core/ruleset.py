@@ -189,8 +189,8 @@ class Ruleset:
         """The game's standard questions, for the lab's gallery and for `diff`."""
         return ()
 
-    def outlook(self, players: Collection[str], dials: Mapping[str, int]) -> Outlook | None:
-        """The question behind "How will this go?", given the ids of the players' sheets and the GM's numbers."""
+    def outlook(self, players: Collection[str], dials: Mapping[str, Any]) -> Outlook | None:
+        """The question behind "How will this go?", given the ids of the players' sheets and any dials that are set."""
         return None
 
     def convert(self, before: "Ruleset", sheet: Sheet) -> Conversion:

@@ -12,7 +12,7 @@ from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign
 from rulewright.table.transaction import digest
 
-QUESTIONS = ("odds", "compare", "sweep", "seek")
+QUESTIONS = ("odds", "compare", "sweep", "seek", "outlook")
 
 _KEY = Text(low=1, high=200, nullable=True)
 
@@ -58,9 +58,10 @@ def question(
     op, fields = request.get("op"), _fields(request)
     if op not in QUESTIONS:
         return None
-    from rulewright.protocol import odds  # no other request needs the odds engine, which is slow to load
+    from rulewright.protocol import odds, outlook  # no other request needs the odds engine, which is slow to load
 
-    return odds.job(op, fields, None if campaign is None else campaign.view(actor), files=files)
+    view = None if campaign is None else campaign.view(actor)
+    return outlook.job(fields, view) if op == "outlook" else odds.job(op, fields, view, files=files)
 
 
 def reply_to(line: bytes | str, campaign: Campaign | None = None) -> bytes:

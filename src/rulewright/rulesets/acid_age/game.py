@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import forms, guide, layout
+from . import forms, guide, layout, outlook
 from .attacks import Attacks
 from .creation import Creation
 from .encounters import Encounters
@@ -40,6 +40,8 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
     targetable = forms.targetable
     main_measure = forms.main_measure
     called_by_gm = ("react",)
+
+    outlook = outlook.outlook
 
     def demo(self) -> Demo:
         return guide.THE_FORD

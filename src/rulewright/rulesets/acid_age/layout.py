@@ -4,7 +4,7 @@ from rulewright import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, 
 from rulewright.common.words import signed
 
 from .figures import Figures
-from .sheets import STATS, Attack, Combatant, Figure, Member, Mob, Place, Power
+from .sheets import STATS, Attack, Combatant, Figure, Member, Mob, Power
 
 
 def layout(rules: Figures, sheet: Combatant) -> list[Part]:
@@ -55,17 +55,17 @@ def turn_order(rules: Figures) -> TurnOrder | None:
     encounter = rules.encounter()
     if encounter is None:
         return None
-    turns = tuple(Turn(place.id, place.id == encounter.turn, _note(rules, place)) for place in encounter.order)
-    return TurnOrder(encounter.round, turns, "next")
+    turns = []
+    for place in encounter.order:
+        sheet = rules.records.find(Combatant, place.id)
+        down = sheet is not None and rules.down(sheet)
+        note = "down" if down else "minion" if place.controller else ""
+        turns.append(Turn(place.id, place.id == encounter.turn, note, down))
+    return TurnOrder(encounter.round, tuple(turns), "next")
 
 
 def _down(sheet: Combatant) -> str:
     return "Wiped out" if isinstance(sheet, Mob) else "Down"
-
-
-def _note(rules: Figures, place: Place) -> str:
-    sheet = rules.records.find(Combatant, place.id)
-    return "down" if sheet and rules.down(sheet) else "minion" if place.controller else ""
 
 
 def _survivors(rules: Figures, mob: Mob) -> tuple[Boxes, ...]:

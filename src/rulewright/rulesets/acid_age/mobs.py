@@ -62,6 +62,12 @@ class Mobs(Figures):
         return new
 
 
+def resized(mob: Mob, count: int) -> Mob:
+    """A copy with this many figures in all: it loses its last ones, or gains more like them."""
+    *first, last = mob.members
+    return replace(mob, members=_slice((*first, replace(last, count=last.count + count)), 0, count))
+
+
 def _slice(members: Members, start: int, stop: int | None = None) -> Members:
     """The figures from one position up to another, in their groups."""
     found, first = [], 0

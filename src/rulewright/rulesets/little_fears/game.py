@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import conversion, forms, guide, layout
+from . import conversion, forms, guide, layout, outlook
 from .creation import Creation
 from .questions import QUESTIONS
 from .rules import K, SharedRules
@@ -25,6 +25,7 @@ class LittleFears(Creation[K], SharedRules[K]):
     offers = forms.offers
     form_values = forms.form_values
 
+    outlook = outlook.outlook
     convert = conversion.convert
 
     def demo(self) -> Demo:

@@ -1,6 +1,6 @@
 """The outcome of each roll, and its narration."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
@@ -11,6 +11,20 @@ Result = Literal["success", "cost", "failure"]
 Extra = Literal["scream", "accident"]
 Reaction = Annotated[str | None, About(among=lambda rules, _: [row.reaction for row in rules.options.fear_table])]
 
+
+def _results(cost_needs: str) -> About:
+    """Success at a cost is possible only where an option of that name is on."""
+    return About(among=lambda rules, _: get_args(Result) if getattr(rules.options, cost_needs, 0) else _PLAIN)
+
+
+QuizResult = Annotated[Result, _results("cost_margin")]
+TestResult = Annotated[Result, _results("costly_tests")]
+CheckResult = Annotated[
+    Literal["success", "failure", "skipped"],
+    About(among=lambda rules, _: (*_PLAIN, "skipped") if hasattr(rules.options, "screamer_skips") else _PLAIN),
+]
+
+_PLAIN = ("success", "failure")
 _VERDICTS = {"success": "succeeds", "cost": "succeeds at a cost", "failure": "fails"}
 _EXTRAS = {"scream": "screams", "accident": "has an accident"}
 
@@ -57,7 +71,7 @@ class Roll(Struct, frozen=True):
 
 
 class AnyQuiz(Outcome):
-    result: Result
+    result: QuizResult
     kept: int
     target: int
     roll: Roll
@@ -90,8 +104,8 @@ class Test(Outcome):
 
     __test__ = False  # not one for pytest
 
-    result: Result
-    opponent_result: Result
+    result: TestResult
+    opponent_result: TestResult
     roll: Roll
     opponent_roll: Roll
 
@@ -133,7 +147,7 @@ class TableRoll(Struct, frozen=True):
 class FearCheck(Outcome, kw_only=True):
     """A Spirit Quiz, and what came of it."""
 
-    result: Literal["success", "failure", "skipped"]
+    result: CheckResult
     row: int | None = None
     reaction: Reaction = None
     extras: tuple[Extra, ...] = ()
@@ -179,7 +193,7 @@ class FearCheck(Outcome, kw_only=True):
 class Belief(Outcome):
     """A try at Belief magic."""
 
-    result: Result
+    result: QuizResult
     kept: int
     target: int
     innocence_lost: int

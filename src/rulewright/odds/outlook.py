@@ -1,0 +1,144 @@
+"""Answers "How will this go?": works out the `Outlook` that a game supplies, as data for a small chart."""
+
+from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from rulewright.common.budget import Progress
+from rulewright.common.errors import BadValue, Endless, Invalid, NotAllowed, TooBig
+from rulewright.common.words import hint, quoted
+from rulewright.core.fields import Whole, Word, read_at
+from rulewright.core.guide import Bar, Dial, Outlook, Scenario
+from rulewright.core.records import Records
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import as_json
+from rulewright.dice.distribution import Distribution
+from rulewright.odds.answers import Odds
+from rulewright.odds.evaluation import evaluate
+from rulewright.odds.query import read_query
+from rulewright.odds.setting import stored
+
+Json = dict[str, Any]
+
+LIKELY = (Fraction(1, 10), Fraction(9, 10))
+"""A number's likely range leaves out a tenth at each end."""
+
+
+def work_out(
+    rules: Ruleset,
+    players: Collection[str],
+    dials: Mapping[str, Any],
+    *,
+    even: str | None = None,
+    best: bool = False,
+    progress: Progress | None = None,
+) -> Json:
+    """The reply to an `outlook` request. `even` names a dial to turn first, and `best` adds the best play."""
+    outlook, dials = _checked(rules, players, dials)
+    reply: Json = {}
+    if even is not None:
+        dial = next((each for each in outlook.dials if each.name == even and each.evens), None)
+        if dial is None or not outlook.scenarios:
+            raise BadValue(
+                f"can't be {quoted(even)}. {hint(even, [it.name for it in outlook.dials if it.evens])}", "even"
+            )
+
+        def chance_at(value: int) -> float:
+            scenario = _checked(rules, players, {**dials, even: value})[0].scenarios[0]
+            return float(_odds(rules, replace(scenario, bars=scenario.bars[:1]), progress).mean)
+
+        value, reached = _nearest_even(dial, chance_at)
+        outlook, _ = _checked(rules, players, {**dials, even: value})
+        reply["even"] = {"dial": even, "value": value, "reached": reached, "text": _tell_even(dial, value, reached)}
+    answers = [(scenario.bars, _odds(rules, scenario, progress)) for scenario in outlook.scenarios]
+    roughest = max((odds for _, odds in answers), key=lambda odds: odds.error_bound, default=None)
+    if best:
+        reply["best_play"] = outlook.best_play and _best_play(rules, outlook.best_play, progress)
+    return reply | {
+        "title": outlook.title,
+        "bars": [_bar(bar, _part(odds, at, len(bars))) for bars, odds in answers for at, bar in enumerate(bars)],
+        "method": roughest and roughest.method,
+        "note": "" if roughest is None else roughest.note or "Exact, until rounded.",
+        "assumptions": list(outlook.assumptions),
+        "dials": as_json(outlook.dials),
+        "has_best_play": outlook.best_play is not None,
+    }
+
+
+def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any]) -> tuple[Outlook, Json]:
+    """The game's outlook with the dials as they are set. The game sees only values that its own dials allow."""
+    outlook = rules.outlook(players, {})
+    if outlook is None:
+        raise NotAllowed(f'{rules.title or rules.name} has no "How will this go?". Ask its odds instead.')
+    known, values = {dial.name: dial for dial in outlook.dials}, {}
+    for name, value in dials.items():
+        if name not in known:
+            raise Invalid(f"There is no dial {quoted(name)}. {hint(name, known)}")
+        dial = known[name]
+        field = Word(choices=dial.words) if dial.words else Whole(low=dial.low, high=dial.high)
+        values[name] = read_at(dial.label, field, value)
+    return (rules.outlook(players, values) or outlook) if values else outlook, values
+
+
+def _odds(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Odds:
+    measures = [bar.measure for bar in scenario.bars]
+    query = read_query({"method": "auto", **scenario.ask, "measure": measures if len(measures) > 1 else measures[0]})
+    query = replace(query, rules=rules.using(records=Records()), records=stored(Records(scenario.records)))
+    return evaluate(query, progress).answers[0].odds
+
+
+def _part(odds: Odds, index: int, measures: int) -> Distribution:
+    return odds if measures == 1 else odds.map(lambda values: values[index])
+
+
+def _bar(bar: Bar, odds: Distribution) -> Json:
+    """A bar's numbers, its `text`, and the `share` of the scale that it fills."""
+    mean, named = float(odds.mean), {"heading": bar.heading, "label": bar.label}
+    if all(isinstance(value, bool) for value in odds):
+        return named | {"chance": mean, "share": mean, "text": _percent(mean)}
+    low, high = (odds.quantile(share) for share in LIKELY)
+    full = max(1, high, bar.full or high * 1.25)
+    text = f"{low:,}" if len(odds) == 1 else f"{mean:,.1f} (likely {low:,}{f' to {high:,}' if high > low else ''})"
+    shares = {"share": min(1, mean / full), "likely_shares": [low / full, high / full]}
+    return named | {"mean": mean, "likely": [low, high], "text": text} | shares
+
+
+def _percent(chance: float) -> str:
+    """Whole points, and never "0%" or "100%": a simulation can miss what is rare."""
+    return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+def _nearest_even(dial: Dial, chance_at: Callable[[int], float]) -> tuple[int, bool]:
+    """The value whose chance is nearest a half, and whether the dial's range reaches that.
+
+    The chance falls as the dial rises, so doubling and then halving tries a handful of values where a sweep would
+    try them all.
+    """
+    chance_at = cache(chance_at)
+    easy = hard = int(dial.value)
+    while chance_at(easy) < 0.5 and easy > dial.low:
+        easy, hard = max(dial.low, easy // 2), easy
+    while chance_at(hard) > 0.5 and hard < dial.high:
+        easy, hard = hard, min(dial.high, max(hard + 1, hard * 2))
+    while hard - easy > 1:
+        middle = (easy + hard) // 2
+        easy, hard = (middle, hard) if chance_at(middle) >= 0.5 else (easy, middle)
+    return min((easy, hard), key=lambda value: abs(chance_at(value) - 0.5)), chance_at(hard) <= 0.5 <= chance_at(easy)
+
+
+def _tell_even(dial: Dial, value: int, reached: bool) -> str:
+    if reached:
+        return f"Nearest to even: {dial.label} {value:,}."
+    return f"Nothing from {dial.low:,} to {dial.high:,} makes it even. The nearest is {dial.label} {value:,}."
+
+
+def _best_play(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Json | None:
+    """The bar under the best play, or None if that turns out to be too much work."""
+    try:
+        odds = _odds(rules, replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"}), progress)
+    except (TooBig, Endless):
+        return None
+    return _bar(scenario.bars[0], odds)
