@@ -44,6 +44,8 @@ class _Stamp(NamedTuple):
 class Database:
     """One connection, for one thread at a time."""
 
+    connection: sqlite3.Connection
+
     def __init__(self, path: Path) -> None:
         self.path = path
         """What messages call the file."""

@@ -1,4 +1,4 @@
-"""Starting and switching campaigns from the browser."""
+"""Starting, switching, renaming and putting away campaigns, from the browser."""
 
 import asyncio
 from contextlib import suppress
@@ -9,9 +9,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright.catalog import choose, game, games
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Name
+from rulewright.table import Campaign
+from rulewright.web import recent_campaigns
 from rulewright.web.access import Role, host, route
 from rulewright.web.replies import json_reply, read_form
 
@@ -27,6 +29,12 @@ class Opening(Struct):
     id: Name
 
 
+class Changing(Struct):
+    id: Name
+    title: Name | None = None
+    put_away: bool | None = None
+
+
 def rulesets() -> list[tuple[str, Ruleset]]:
     """Every ruleset that loads, with what to call it: a variant that only inherits a title goes by its name."""
     found = []
@@ -39,9 +47,9 @@ def rulesets() -> list[tuple[str, Ruleset]]:
 def listing(request: Request) -> dict[str, Any]:
     """The campaigns on this computer and the games that a new one could use. It opens files: keep it off the loop."""
     table = host(request)
-    paths = dict.fromkeys([table.path, *table.recent.paths()])
     return {
-        "campaigns": [table.recent.describe(path) | {"current": path == table.path} for path in paths],
+        "campaigns": list(table.recent.listing(current=table.path).values()),
+        "chosen": request.query_params.get("id"),
         "games": [{"name": it.name, "title": title, "demo": it.demo() is not None} for title, it in rulesets()],
     }
 
@@ -56,7 +64,8 @@ async def start(request: Request) -> Response:
     if form.demo:
         path = await asyncio.to_thread(table.recent.start_demo, form.rules)
     else:
-        path = await asyncio.to_thread(table.recent.start, form.title.strip(), form.rules, form.options)
+        path = table.recent.new_path(title := form.title.strip())
+        await asyncio.to_thread(lambda: Campaign.create(path, form.rules, form.options, title).close())
     await table.switch(path)
     return await show(request)
 
@@ -69,8 +78,21 @@ async def switch(request: Request) -> Response:
     return await show(request)
 
 
+async def change(request: Request) -> Response:
+    table, form = host(request), await read_form(request, Changing)
+    path = await asyncio.to_thread(table.recent.find, form.id)
+    if form.put_away and path == table.path:
+        raise NotAllowed("This campaign is open. Open another, and then put this one away.")
+    if form.title is not None:
+        await asyncio.to_thread(recent_campaigns.rename, path, form.title.strip())
+    if form.put_away is not None:
+        await asyncio.to_thread(table.recent.put_away, path, form.put_away)
+    return await show(request)
+
+
 routes = [
     route("/api/campaigns", show, Role.GM),
     route("/api/campaigns", start, Role.GM, ["POST"]),
     route("/api/campaigns/open", switch, Role.GM, ["POST"]),
+    route("/api/campaigns/change", change, Role.GM, ["POST"]),
 ]

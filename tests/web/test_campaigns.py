@@ -1,0 +1,102 @@
+"""The list of campaigns: telling them apart, renaming them and putting them away, in the browser and the terminal."""
+
+import json
+import shutil
+
+import pytest
+
+from rulewright import Campaign
+from rulewright.cli.invocation import Invocation
+from rulewright.cli.root import run
+from rulewright.web.recent_campaigns import RecentCampaigns
+
+
+def listed(table, field):
+    return [each[field] for each in table.gm.get("/api/campaigns").json()["campaigns"]]
+
+
+def change(table, id, **changes):
+    return table.gm.post("/api/campaigns/change", json={"id": id, **changes})
+
+
+def test_a_restored_campaign_can_be_told_from_its_original(serve):
+    table = serve()
+    table.gm.post("/api/import/campaign", content=table.gm.get("/api/export/campaign.json").content)
+    assert listed(table, "title") == ["The House on Alder Lane"] * 2
+    assert sorted(listed(table, "file")) == ["campaign0.rulewright", "restored.rulewright"]
+    assert set(listed(table, "played")) == {table.ask("log")["events"][-1]["at"]}
+    page = table.gm.get("/dialog/campaigns").text
+    assert (page.count("last played"), "restored.rulewright" in page) == (2, True)
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path):
+    paths = [tmp_path / folder / "games" / "ours.rulewright" for folder in ("laptop", "stick")]
+    for path in paths:
+        path.parent.mkdir(parents=True)
+        Campaign.create(path, "lf2").close()
+    names = {path: each.file for path, each in RecentCampaigns().listing(paths).items()}
+    assert names == {path: str(path.relative_to(tmp_path)) for path in paths}
+
+
+def test_playing_and_renaming_leave_the_order_alone(serve):
+    table = serve(None)
+    order = listed(table, "id")
+    for id, title in zip(order, ("Zebras <b>", "Aardvarks"), strict=True):
+        table.gm.post("/api/campaigns/open", json={"id": id})
+        change(table, id, title=title).raise_for_status()
+        assert (table.ask("show")["title"], listed(table, "id")) == (title, order)
+    assert change(table, order[0], title="  ").status_code == 400
+    assert listed(table.restart(), "title") == ["Zebras <b>", "Aardvarks"]
+    assert "Zebras &lt;b&gt;" in table.gm.get("/dialog/campaigns", params={"id": order[0]}).text
+
+
+def test_a_campaign_is_put_away_whole_and_comes_back(serve):
+    table = serve(None)
+    ids = dict(zip(listed(table, "current"), listed(table, "id"), strict=True))
+    first, other = ids[True], ids[False]
+    assert change(table, first, put_away=True).status_code == 409
+    table.gm.post("/api/campaigns/open", json={"id": other})
+    change(table, first, put_away=True).raise_for_status()
+    assert listed(table.restart(), "put_away") == [id == first for id in listed(table, "id")]
+    table.gm.post("/api/campaigns/open", json={"id": first})
+    assert ("maya" in table.ask("show")["sheets"], listed(table, "put_away")) == (True, [False, False])
+
+
+def test_serving_passes_over_what_is_put_away_and_what_macos_leaves():
+    recent = RecentCampaigns()
+    last = recent.last_played()
+    recent.note_played(last)
+    shutil.copy(last, last.with_name(f"._{last.name}"))
+    recent.put_away(last, True)
+    assert {last, recent.last_played()} == set(recent.paths()) != {last}
+
+
+@pytest.mark.parametrize("title", ["Con", "NUL", "com1", "Lpt9", "aux."])
+def test_no_file_takes_a_name_that_windows_reserves(title):
+    assert RecentCampaigns().new_path(title).stem == f"{title.lower().strip('.')}_2"
+
+
+def test_the_home_folder_may_start_with_a_tilde(tmp_path, monkeypatch):
+    for name, value in (("HOME", tmp_path), ("USERPROFILE", tmp_path), ("RULEWRIGHT_HOME", "~/games")):
+        monkeypatch.setenv(name, str(value))
+    assert RecentCampaigns().home == tmp_path.resolve() / "games"
+
+
+def test_the_terminal_lists_renames_and_puts_away(tmp_path, monkeypatch, capsys):
+    def campaigns(*words, status=0):
+        assert run(["campaigns", *words], Invocation()) == status
+        return "".join(capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    assert "no campaigns yet" in campaigns()
+    for name in ("ours", "copy"):
+        Campaign.demo(f"{name}.rulewright", "lf2").close()
+    assert "Name its file" in campaigns("rename", "the house", "Friday", status=1)
+    campaigns("rename", "ours.rulewright", "Friday")
+    assert "Did you mean 'Friday'" in campaigns("put-away", "Fridy", status=1)
+    campaigns("put-away", "the house")
+    assert [each["title"] for each in json.loads(campaigns("--json"))["campaigns"]] == ["Friday"]
+    assert "The House on Alder Lane (put away)" in campaigns("--all")
+    monkeypatch.chdir(tmp_path.parent)
+    campaigns("bring-back", "copy")
+    assert str(tmp_path.resolve() / "copy.rulewright") in campaigns()
