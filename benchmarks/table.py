@@ -1,98 +1,49 @@
-"""A crowded table on loopback, and the lab's gallery. Exits with 1 if a target is missed.
+"""The web table on loopback: crowded, large, and with a player who asks too much. Exits with 1 if a target is missed.
 
-python benchmarks/table.py [--clients 50] [--kids 49] [--rate 20] [--seconds 20]
-
-Each client does what the real page does (`web/static/live.js`): it holds a stream, and on each event fetches its whole
-page, one fetch at a time with a rest between. One is the GM. Each kid has a player, who rolls in her turn.
+python benchmarks/table.py [crowd | size | asking | costly | lab]... [--screens 50] [--rate 20] [--seconds 20]
 """
 
 import argparse
 import asyncio
-import gzip
 import json
-import os
+import random
 import re
-import subprocess
+import statistics
+import string
 import sys
 import tempfile
 import time
 from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
+
+from table_clients import Connection, player, serving
 
 from rulewright import Campaign
 from rulewright.catalog import game, games
 
-MOST_MS = 100
+MOST_REDRAW_MS = 250
+MOST_EVENT_MS = 100
 MOST_MEGABYTES = 150
+MOST_BYTES_A_ROLL = 3_000
+MOST_ASKING_RATIO = 15
+MOST_WAIT_MS = 200
 MOST_LAB_MS = 200
-TOKEN = "benchmark"
 
-
-class Connection:
-    """Just enough HTTP. A full client would cost more than the server, on the same cores."""
-
-    def __init__(self, port: int, credentials: str = "") -> None:
-        self.port, self.credentials = port, credentials
-        self.writer = None
-
-    async def send(self, path: str, body: object = None) -> str:
-        if self.writer is None:
-            self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
-        data = b"" if body is None else json.dumps(body).encode()
-        lines = [f"{'POST' if data else 'GET'} {path} HTTP/1.1", "Host: localhost", "Accept-Encoding: gzip"]
-        lines += [f"Content-Length: {len(data)}", f"Authorization: Bearer {self.credentials}", "", ""]
-        self.writer.write("\r\n".join(lines).encode() + data)
-        self.head = (await self.reader.readuntil(b"\r\n\r\n")).decode()
-        if not self.head.startswith("HTTP/1.1 200"):
-            raise SystemExit(f"{path}: {self.head}")
-        return self.head
-
-    async def fetch(self, path: str, body: object = None) -> bytes:
-        head = await self.send(path, body)
-        data = await self.reader.readexactly(int(re.search(r"content-length: (\d+)", head)[1]))
-        return gzip.decompress(data) if "content-encoding: gzip" in head else data
-
-    async def messages(self):
-        """The data of each server-sent message, once `send` has begun a stream."""
-        while size := int(await self.reader.readline(), 16):
-            for message in (await self.reader.readexactly(size + 2)).split(b"\n\n"):
-                if b"data: " in message:
-                    yield json.loads(message.partition(b"data: ")[2])
-        await self.reader.readline()
-
-
-class Screen:
-    def __init__(self, port: int, token: str) -> None:
-        self.stream, self.pages, self.rolls = (Connection(port, token) for _ in range(3))
-        self.heard: list[tuple[int, float]] = []
-        self.drawn: list[tuple[int, float]] = []
-        self.stale = asyncio.Event()
-
-    async def listen(self) -> None:
-        async for event in self.stream.messages():
-            if "id" in event:
-                self.heard.append((event["id"], time.perf_counter()))
-            self.stale.set()
-
-    async def redraw(self) -> None:
-        while await self.stale.wait():
-            self.stale.clear()
-            began, page = time.perf_counter(), await self.pages.fetch("/")
-            self.drawn.append((int(re.search(rb'data-last="(\d+)"', page)[1]), time.perf_counter()))
-            await asyncio.sleep(min(1, time.perf_counter() - began))
-
-
-async def seat(port: int, clients: int, kids: int) -> list[Screen]:
-    gm = Connection(port, TOKEN)
-    invitation = json.loads(await gm.fetch("/api/invitation"))["local"].rpartition("/")[2]
-    screens = [Screen(port, TOKEN)]
-    for number in range(1, clients):
-        guest = Connection(port, invitation)
-        await guest.fetch("/api/join", {"name": f"Player {number}"})
-        screens.append(Screen(port, re.search(r"rulewright_player_\w+=([\w-]+)", guest.head)[1]))
-        if number <= kids:
-            await screens[-1].rolls.fetch("/api", {"op": "claim", "sheet": f"kid{number}"})
-    return screens
+AS_A_PAGE = {}
+COSTLY = [
+    {"op": "roll", "notation": "100000d10!>2"},
+    {"op": "roll", "notation": "100000d6"},
+    {"op": "roll", "notation": "1000d10!>2"},
+    {"op": "log", "limit": 10_000},
+    {"op": "log", "limit": 10_000, "latest": True},
+    {"op": "dependents", "event": 1},
+    {"op": "redo"},
+    {"op": "show"},
+    {"op": "odds", "notation": "100d100"},
+    {"op": "preview", "action": "fear-check", "args": {"kid": "kid1"}},
+    {"op": "play", "action": "write-notes", "args": {"sheet": "kid1", "notes": "x" * 20_000}},
+]
 
 
 def milliseconds(waits: list[float], share: float) -> float:
@@ -104,67 +55,76 @@ def verdict(line: str, met: bool) -> bool:
     return met
 
 
-async def crowd(port: int, clients: int, kids: int, rate: int, seconds: int) -> bool:
-    screens, sent = await seat(port, clients, kids), {}
-    for screen in screens:
-        await screen.stream.send("/api/events")
-    tasks = [asyncio.create_task(job()) for screen in screens for job in (screen.listen, screen.redraw)]
-    await asyncio.sleep(1)
-    start, turns = time.perf_counter(), defaultdict(asyncio.Lock)
+def campaign_of(path: Path, kids: int, *, notes: int = 0, events: int = 0) -> Path:
+    """The notes are random letters, which don't compress."""
+    letters = random.Random(1)
+    with Campaign.create(path, "lf2") as campaign, campaign.session():
+        texts = ["".join(letters.choices(string.ascii_letters, k=notes)) for _ in range(kids)]
+        campaign.add({f"kid{number}": {"age": 9, "feet": 3, "notes": text} for number, text in enumerate(texts, 1)})
+        for number in range(events):
+            campaign.note(f"The GM's remark number {number}.", secret=False)
+    return path
 
-    async def act(turn: int) -> None:
-        """The clock starts when the action is due, however long the ones before it are taking."""
-        due, number = start + turn / rate, 1 + turn % kids
-        await asyncio.sleep(due - time.perf_counter())
-        quiz = {"op": "play", "action": "quiz", "args": {"kid": f"kid{number}", "stat": "feet"}, "key": str(turn)}
-        async with turns[number]:
-            sent[json.loads(await screens[number].rolls.fetch("/api", quiz))["event"]["id"]] = due
 
-    await asyncio.gather(*map(act, range(rate * seconds)))
-    for _ in range(300):
-        if all(screen.drawn and screen.drawn[-1][0] == max(sent) for screen in screens):
-            break
-        await asyncio.sleep(0.1)
-    for task in tasks:
-        task.cancel()
+async def crowd(path: Path, given: argparse.Namespace) -> bool:
+    """The GM and each kid's phone hold a page's stream, a script holds the events', and the kids take turns."""
+    kids, rate = given.screens - 1, given.rate
+    with serving(campaign_of(path, kids)) as (port, pid):
+        phones = [await player(port, f"Player {number}", f"kid{number}") for number in range(1, kids + 1)]
+        pages = [Connection(port), *(Connection(port, phone.token) for phone in phones)]
+        drawn, heard, sent = [[] for _ in pages], [], {}
 
-    print(f"{clients} screens, {kids} kids, {rate} actions a second for {seconds} s")
-    whole = all([id for id, _ in screen.heard] == sorted(sent) for screen in screens)
-    if not verdict("none lost, doubled or out of order", whole):
+        async def watch(page: Connection, seen: list[tuple[int, float]]) -> None:
+            async for last, _ in page.redraws():
+                seen.append((last, time.perf_counter()))
+
+        async def listen(script: Connection) -> None:
+            await script.send("/api/events")
+            async for data in script.messages():
+                heard.append((json.loads(data)["id"], time.perf_counter()))
+
+        async def act(turn: int) -> None:
+            """The clock starts when the action is due, however long the ones before it are taking."""
+            due, kid = start + turn / rate, turn % kids
+            await asyncio.sleep(due - time.perf_counter())
+            args = {"kid": f"kid{kid + 1}", "stat": "feet"}
+            async with turns[kid]:
+                reply = await phones[kid].ask("play", action="quiz", args=args, key=str(turn), **AS_A_PAGE)
+            sent[reply["event"]["id"]] = due
+
+        tasks = [
+            asyncio.create_task(job) for job in (*map(watch, pages, drawn), listen(Connection(port, phones[0].token)))
+        ]
+        await asyncio.sleep(1)
+        start, turns = time.perf_counter(), defaultdict(asyncio.Lock)
+        await asyncio.gather(*map(act, range(rate * given.seconds)))
+        for _ in range(300):
+            if all(each and each[-1][0] == max(sent) for each in (heard, *drawn)):
+                break
+            await asyncio.sleep(0.1)
+        for task in tasks:
+            task.cancel()
+        print(f"{given.screens} screens, {rate} actions a second for {given.seconds} s")
+        met = [memory(pid)]
+
+    if not verdict("no event lost, doubled or out of order", [id for id, _ in heard] == sorted(sent)):
         return False
-    heard = [dict(screen.heard) for screen in screens]
-    arrived = [max(each[id] for each in heard) - due for id, due in sent.items()]
+    arrived = [when - sent[id] for id, when in heard]
     redrawn = [
-        max(next((when for last, when in screen.drawn if last >= id), float("inf")) for screen in screens) - due
+        max(next((when for last, when in seen if last >= id), float("inf")) for seen in drawn) - due
         for id, due in sent.items()
     ]
-    line = "from the tap to the last screen's {}: median {:.0f} ms, 95% within {:.0f} ms"
-    print(" ", line.format("full redraw", milliseconds(redrawn, 0.5), milliseconds(redrawn, 0.95)))
-    return verdict(
-        line.format("event", milliseconds(arrived, 0.5), worst := milliseconds(arrived, 0.95)), worst <= MOST_MS
-    )
+    for what, waits, most in (
+        ("a script's event", arrived, MOST_EVENT_MS),
+        ("the last page's redraw", redrawn, MOST_REDRAW_MS),
+    ):
+        median, worst = milliseconds(waits, 0.5), milliseconds(waits, 0.95)
+        met.append(verdict(f"from the tap to {what}: median {median:.0f} ms, 95% within {worst:.0f} ms", worst <= most))
+    return all(met)
 
 
-async def gallery(port: int) -> bool:
-    """Each standard question as the lab asks it, under two sets of rules, from the request to the finished chart."""
-    gm, waits = Connection(port, TOKEN), {}
-    for name in games():
-        for question in game(name)().questions():
-            asked, times = {"sides": [{"rules": name}] * 2, "ask": question.ask}, []
-            for _ in range(4):
-                began = time.perf_counter()
-                await gm.send("/lab/answer", asked)
-                assert "html" in [message async for message in gm.messages()][-1]
-                times.append(time.perf_counter() - began)
-            waits[f"{name}: {question.title}"] = milliseconds(times[1:], 0.5)  # the first may start the worker
-    slowest = max(waits, key=waits.__getitem__)
-    print(f"The lab's {len(waits)} questions, two sides each")
-    line = f"median {sorted(waits.values())[len(waits) // 2]:.0f} ms, slowest {waits[slowest]:.0f} ms ({slowest})"
-    return verdict(line, waits[slowest] <= MOST_LAB_MS)
-
-
-def memory(server: subprocess.Popen[str]) -> bool:
-    status = Path(f"/proc/{server.pid}/status")
+def memory(pid: int) -> bool:
+    status = Path(f"/proc/{pid}/status")
     if not status.exists():
         print("  memory is measured only on Linux")
         return True
@@ -172,24 +132,106 @@ def memory(server: subprocess.Popen[str]) -> bool:
     return verdict(f"the server's peak memory: {peak:.0f} MB", peak < MOST_MEGABYTES)
 
 
+async def size(path: Path, _: argparse.Namespace) -> bool:
+    """What a roll from a page adds to the file, and sends to that page, averaged over many."""
+    rolls, received = 200, 0
+    with serving(campaign_of(path, 300, notes=2_000)) as (port, _):
+        phone = await player(port, "Player", "kid1")
+        redraws = Connection(port, phone.token).redraws()
+        await anext(redraws)
+        before = path.stat().st_size
+        for number in range(rolls):
+            roll = {"op": "play", "action": "quiz", "args": {"kid": "kid1", "stat": "feet"}, "key": str(number)}
+            received += len(await phone.fetch("/api", roll | AS_A_PAGE)) + (await anext(redraws))[1]
+        added = (path.stat().st_size - before) / rolls
+        await redraws.aclose()
+    print("300 sheets, each with 2,000 characters of notes")
+    line = f"a roll adds {added:,.0f} bytes to the file, and sends its page {received / rolls:,.0f}"
+    return verdict(line, added < MOST_BYTES_A_ROLL)
+
+
+async def asking(path: Path, _: argparse.Namespace) -> bool:
+    """From the GM's tap on Ask, for everyone, until her own page shows it."""
+    costs = {}
+    for kids in (30, 300):
+        with serving(campaign_of(path.with_stem(f"asking{kids}"), kids)) as (port, _):
+            gm, redraws, times = Connection(port), Connection(port).redraws(), []
+            await anext(redraws)
+            for _ in range(7):
+                began = time.perf_counter()
+                each = [f"kid{number}" for number in range(1, kids + 1)]
+                asked = await gm.ask("ask", action="fear-check", each=each, **AS_A_PAGE)
+                await anext(redraws)
+                times.append(time.perf_counter() - began)
+                await gm.ask("cancel", request=asked["requests"][0]["group"], **AS_A_PAGE)
+                await anext(redraws)
+            costs[kids] = 1000 * statistics.median(times)
+            await redraws.aclose()
+    print("Asking everyone for a roll")
+    ratio = costs[300] / costs[30]
+    line = f"30 sheets {costs[30]:.0f} ms, 300 sheets {costs[300]:.0f} ms: {ratio:.1f} times as long"
+    return verdict(line, ratio <= MOST_ASKING_RATIO)
+
+
+async def costly(path: Path, given: argparse.Namespace) -> bool:
+    """One player sends the costliest requests that she may, one after another, while a second player rolls."""
+    with serving(campaign_of(path, 300, events=50_000)) as (port, _):
+        greedy, idle, other = [await player(port, f"Player {number}", f"kid{number}") for number in (1, 2, 3)]
+        waits, doing = [], ""
+
+        async def ask_too_much() -> None:
+            nonlocal doing
+            for request in cycle(COSTLY):
+                doing = f"{request['op']} {request.get('notation', '')}".strip()
+                await greedy.fetch("/api", request, refusable=True)
+                doing = "undo with nothing to take back"
+                await idle.fetch("/api", {"op": "undo"}, refusable=True)
+
+        await other.ask("roll", notation="1d6", **AS_A_PAGE)  # the first loads the dice's code
+        task, end = asyncio.create_task(ask_too_much()), time.perf_counter() + given.seconds / 2
+        while (began := time.perf_counter()) < end:
+            behind = doing
+            await other.ask("play", action="quiz", args={"kid": "kid3", "stat": "feet"}, **AS_A_PAGE)
+            waits.append((time.perf_counter() - began, behind))
+            await asyncio.sleep(0.02)
+        if task.done():
+            task.result()
+        task.cancel()
+    print("Another player's roll, while one sends the costliest requests (300 sheets, 50,000 events)")
+    longest, behind = max(waits)
+    median = milliseconds([wait for wait, _ in waits], 0.5)
+    line = f"median {median:.0f} ms, longest {1000 * longest:.0f} ms (behind {behind})"
+    return verdict(line, 1000 * longest < MOST_WAIT_MS)
+
+
+async def lab(path: Path, _: argparse.Namespace) -> bool:
+    """Each standard question as the lab asks it, under two sets of rules, from the request to the finished chart."""
+    with serving(campaign_of(path, 4)) as (port, _):
+        gm, waits = Connection(port), {}
+        for name in games():
+            for question in game(name)().questions():
+                asked, times = {"sides": [{"rules": name}] * 2, "ask": question.ask}, []
+                for _ in range(4):
+                    began = time.perf_counter()
+                    await gm.send("/lab/answer", asked)
+                    assert "html" in json.loads([message async for message in gm.messages()][-1])
+                    times.append(time.perf_counter() - began)
+                waits[f"{name}: {question.title}"] = milliseconds(times[1:], 0.5)  # the first may start the worker
+    slowest = max(waits, key=waits.__getitem__)
+    print(f"The lab's {len(waits)} questions, two sides each")
+    line = f"median {statistics.median(waits.values()):.0f} ms, slowest {waits[slowest]:.0f} ms ({slowest})"
+    return verdict(line, waits[slowest] <= MOST_LAB_MS)
+
+
 def main() -> int:
+    parts = {part.__name__: part for part in (crowd, size, asking, costly, lab)}
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, usual in {"clients": 50, "kids": 49, "rate": 20, "seconds": 20}.items():
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    for name, usual in {"screens": 50, "rate": 20, "seconds": 20}.items():
         parser.add_argument(f"--{name}", type=int, default=usual)
     given = parser.parse_args()
-    kids = min(given.kids, given.clients - 1)
     with tempfile.TemporaryDirectory() as folder:
-        with Campaign.create(path := Path(folder, "crowd.rulewright"), "lf2") as campaign:
-            campaign.add({f"kid{number}": {"age": 9, "feet": 3} for number in range(1, kids + 1)})
-        command = [sys.executable, "-m", "rulewright", "-c", str(path), "serve", "--port", "0", "--no-open"]
-        environment = os.environ | {"RULEWRIGHT_GM_TOKEN": TOKEN, "RULEWRIGHT_HOME": folder}
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, encoding="utf-8") as server:
-            try:
-                port = next(int(found[1]) for line in server.stdout if (found := re.search(r":(\d+)/enter/", line)))
-                met = [asyncio.run(crowd(port, given.clients, kids, given.rate, given.seconds)), memory(server)]
-                met.append(asyncio.run(gallery(port)))
-            finally:
-                server.terminate()
+        met = [asyncio.run(parts[name](Path(folder, f"{name}.rulewright"), given)) for name in given.parts]
     return 0 if all(met) else 1
 
 

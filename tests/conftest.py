@@ -102,9 +102,9 @@ class LiveServer:
         return reply.json()
 
     @contextmanager
-    def stream(self, client, **request):
+    def stream(self, client, path="/api/events", **request):
         """The messages of an event stream, each as {"id", "event", "data"}."""
-        with client.stream("GET", "/api/events", **request) as reply:
+        with client.stream("GET", path, **request) as reply:
             assert reply.status_code == 200
             yield _messages(reply.iter_lines())
 

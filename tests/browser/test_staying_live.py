@@ -107,21 +107,3 @@ def test_a_new_phone_gets_its_kid_back_and_a_removed_player_is_out(table):
     gm.page.once("dialog", lambda question: question.accept())
     gm.choose("Remove Robin")
     expect(new.page.locator("#join")).to_be_visible()
-
-
-def test_news_shows_before_a_slow_redraw(table):
-    table = table("lf2")
-    robin, held = table.phone("Robin", "Maya"), []
-    robin.page.route(f"http://table.test:{table.server.port}/", lambda route: held.append(route))
-    # A redraw already on its way could bring the note. They go one at a time, so first have one held up.
-    robin.page.evaluate("dispatchEvent(new Event('online'))")
-    for _ in range(1500):
-        if held:
-            break
-        robin.page.wait_for_timeout(20)
-    assert held
-    table.server.ask("note", text="<b>Footsteps</b>", secret=False)
-    expect(robin.page.locator(".early")).to_have_text(["<b>Footsteps</b>"] * 2)  # in the log and the dock
-    robin.page.unroute_all()
-    robin.sees("Footsteps")
-    expect(robin.page.locator(".early")).to_have_count(0)

@@ -12,6 +12,7 @@ OPEN_TO = {
     "guest": ["GET /api/join", "POST /api/join"],
     "player": [
         *("POST /api", "GET /api/schema", "GET /api/events", "GET /api/export/log.md", "GET /log", "GET /print"),
+        "GET /live",
         *(f"GET /dialog/{name}" for name in ("menu", "sheet", "action", "answer")),
     ],
     "gm": [

@@ -68,7 +68,9 @@ def everything(table, client):
     """All that these requests, every page, every dialog that a page offers, and the stream give to one client."""
     waiting = table.ask("show")["requests"]
     paths = [route.path for route in all_routes() if "GET" in getattr(route, "methods", ())]
-    paths = [path for path in paths if "{" not in path and path != "/api/events"] + ["/api/export/sheets.json"]
+    paths = [path for path in paths if "{" not in path and path not in ("/api/events", "/live")] + [
+        "/api/export/sheets.json"
+    ]
     queries = [f"sheet={sheet}" for sheet in ("brakka", "ilse", "walker", "lurker")]
     queries += ["action=summon", "action=attack&sheet=brakka", *(f"request={each['id']}" for each in waiting)]
     unread, seen = [*paths, *(f"{path}?{query}" for path in paths for query in queries)], {}
@@ -86,6 +88,8 @@ def everything(table, client):
             seen[f"event {message['id']}"] = json.dumps(message)
             if message["id"] == str(last):
                 break
+    with table.stream(client, "/live") as messages:
+        seen["/live"] = json.dumps(next(message for message in messages if message["event"] is None))
     return seen
 
 

@@ -8,13 +8,13 @@ from rulewright.web.pages import log
 
 def latest(table):
     with Campaign.open(table.path) as campaign:
-        return log.items(campaign.view().events())[0]
+        return log.items(campaign.view().events(), campaign.rules)[0]
 
 
 def test_the_loser_of_an_opposed_roll_is_not_shown_a_success(serve):
     table = serve()
     table.ask("play", action="quiz", args={"kid": "maya", "stat": "feet"}, dice=[6])
-    assert latest(table).result == "success"
+    assert latest(table).result == "Success"
     table.ask("play", action="test", args={"kid": "maya", "stat": "feet", "opponent": "sam"}, dice=[6, 1])
     assert (latest(table).result, [each.label for each in latest(table).pools]) == ("", ["Maya", "Sam"])
 
@@ -73,7 +73,7 @@ def test_a_players_own_roll_stays_in_sight_while_the_others_roll(serve):
     for kid in ("sam", "theo"):
         table.ask("play", action="belief", args={"kid": kid})
     with Campaign.open(table.path) as campaign:
-        entries = log.items(campaign.view(Actor(robin.id, "Robin")).events())
+        entries = log.items(campaign.view(Actor(robin.id, "Robin")).events(), campaign.rules)
     entries[2].event.at = "2030-01-01T20:00:00Z"
     for at, shown in (("20:00:05", ["Belief: Maya", "Belief: Theo"]), ("20:01:00", ["Belief: Theo"])):
         entries[0].event.at = f"2030-01-01T{at}Z"

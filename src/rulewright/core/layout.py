@@ -76,6 +76,8 @@ class Turn(Struct, frozen=True):
     id: str
     current: bool = False
     note: str = ""
+    down: bool = False
+    """It is out of the fight, so forms don't offer it as a target."""
 
 
 class TurnOrder(Struct, frozen=True):

@@ -13,7 +13,7 @@ from rulewright import protocol
 from rulewright.common.errors import Invalid
 from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run, visitor
-from rulewright.web.feed import RELOAD
+from rulewright.web.feed import RELOAD, EventReader, Reader
 from rulewright.web.replies import MAX_BODY, json_reply, read_body
 
 MAX_PLAYER_BODY = 256_000
@@ -43,18 +43,25 @@ async def schema(request: Request) -> Response:
 
 
 async def events(request: Request) -> Response:
-    table = host(request)
     given = request.headers.get("last-event-id") or request.query_params.get("after")
     if given is not None and not (given.isascii() and given.isdigit() and len(given) < 19):
         raise Invalid("Last-Event-ID and after must be the id of an event, or 0 for all of them.")
     actor, latest = await run(request, lambda campaign, actor: (actor, campaign.view(actor).last_event_id))
     after = latest if given is None else int(given)
-    if after > latest or request.query_params.get("campaign", table.id) != table.id:
-        return Response(RELOAD, media_type="text/event-stream")  # what this screen remembers is of another campaign
+    if after > latest:  # what this screen remembers is of another campaign
+        return Response(RELOAD, media_type="text/event-stream")
+    return stream(request, actor, EventReader(after))
+
+
+def stream(request: Request, actor: Actor, reader: Reader) -> Response:
+    """Server-sent messages from the feed. A page names its `campaign`, and reloads if another one is open."""
+    table = host(request)
+    if request.query_params.get("campaign", table.id) != table.id:
+        return Response(RELOAD, media_type="text/event-stream")
     if not actor.gm and table.feed.screens_of(actor) >= MAX_PLAYER_STREAMS:
         raise HTTPException(429, "You have the table open in too many places. Close some.", {"Retry-After": "5"})
     return EventSourceResponse(
-        table.feed.follow(actor, after),
+        table.feed.follow(actor, reader),
         ping=PING_SECONDS,
         # Browsers hide the default ping, a comment, from a page's code. Scripts keep the comment.
         ping_message_factory=_page_ping if "campaign" in request.query_params else None,

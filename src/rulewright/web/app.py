@@ -11,6 +11,7 @@ with status 200, which keeps expected errors out of the browser's console.
     GET, POST  /api/claims           Who is asking for an old seat; {"id", "allow"} answers.
     GET, POST  /api/invitation       {"open"} lets phones join; {"renew"} makes a new code. `.svg` is the QR code.
     GET, POST  /api/campaigns        Lists them; {"title", "rules"} starts one. `/open` with {"id"} switches.
+    GET        /live                 Server-sent messages, each a list of the page's fragments that changed.
     GET        /dialog/NAME          The content of a dialog.
     GET        /static/, /look/GAME/ Our own files, and a game's.
 """

@@ -1,35 +1,65 @@
-"""Brings each connected screen the events that it may see.
+"""Keeps each connected screen up to date: a script with the events that it may see, and a page with its changed parts.
 
-Nothing is queued for a screen. Each keeps its place in the log and reads on from there when it is ready, so a slow
-screen costs no memory and loses nothing.
+Nothing is queued for a screen. Each remembers what it has been sent and reads on from there when it is ready, so a
+slow screen costs no memory and loses nothing.
 """
 
 import asyncio
+import time
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
 
 from rulewright import protocol
-from rulewright.common.errors import RulewrightError
+from rulewright.common.errors import StorageError
 from rulewright.table import Actor, Campaign, View
 
 POLL_SECONDS = 0.05
 """How often to look for what the terminal has written."""
+VISIT_SECONDS = 0.01
+"""How long the feed keeps the campaign's thread before it lets a waiting roll through."""
 PAGE = 100
 
 LOBBY = b"event: lobby\ndata: {}\n\n"
 RELOAD = b"event: reload\ndata: {}\n\n"
 
 
+@dataclass
+class Moment:
+    """The campaign after one event. Readers keep in `shared` whatever they can work out once for all the screens."""
+
+    campaign: Campaign
+    latest: int
+    shared: dict[str, Any] = field(default_factory=dict)
+
+
+class Reader(Protocol):
+    def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
+        """The messages that a screen has not had yet, and whether they are all."""
+
+
+@dataclass
+class EventReader:
+    after: int
+    """The last event sent, by this person's numbering."""
+
+    def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
+        events = view.events(after=self.after, limit=PAGE, bookkeeping=True)
+        messages = b"".join(b"id: %d\ndata: %s\n\n" % (event.id, protocol.encode(event)) for event in events)
+        self.after = events[-1].id if events else self.after
+        return messages, len(events) < PAGE
+
+
 @dataclass(eq=False)
 class Screen:
     actor: Actor
-    after: int
-    """The last event sent, by this actor's numbering."""
-    caught_up_to: int | None = None
-    """The campaign's last event when this screen last had everything."""
+    reader: Reader
+    caught_up_to: tuple[int, int] | None = None
+    """The campaign's last event and the count of lobby changes, when this screen last had everything."""
+    served_at: float = 0
     outbox: bytes = b""
     ready: asyncio.Event = field(default_factory=asyncio.Event)
     waiting: bool = False
@@ -46,12 +76,14 @@ class Feed:
         self._run = run
         self._screens: tuple[Screen, ...] = ()
         self._wake = asyncio.Event()
-        self._latest: int | None = None
+        self._latest = -1
+        self._lobby_changes = 0
+        self._moment: Moment | None = None
 
     @property
     def busy(self) -> bool:
-        """Whether there is news on its way to a screen."""
-        return self._wake.is_set() or any(screen.waiting and screen.outbox for screen in self._screens)
+        """Whether there is news that no screen has been sent yet."""
+        return self._wake.is_set()
 
     def present(self) -> set[str]:
         """The ids of the players who are connected."""
@@ -67,6 +99,9 @@ class Feed:
             self._wake.set()
 
     def lobby_changed(self) -> None:
+        """Tell the GM's screens that a phone has come, gone or asked for a seat."""
+        self._lobby_changes += 1
+        self._wake.set()
         for screen in self._screens:
             if screen.actor.gm and LOBBY not in screen.outbox:
                 screen.put(LOBBY)
@@ -75,15 +110,15 @@ class Feed:
         for screen in self._screens:
             screen.put(message, last=True)
 
-    async def follow(self, actor: Actor, after: int) -> AsyncIterator[bytes]:
+    async def follow(self, actor: Actor, reader: Reader) -> AsyncIterator[bytes]:
         """One screen's messages, for as long as it stays."""
-        screen = Screen(actor, after)
+        screen = Screen(actor, reader)
         self._set_screens((*self._screens, screen))
         try:
             yield b"retry: 1000\n: listening\n\n"
             while screen.outbox or not screen.done:
                 screen.waiting = True
-                if screen.caught_up_to != self._latest:
+                if screen.caught_up_to != self._goal(screen, self._latest):
                     self._wake.set()
                 await screen.ready.wait()
                 screen.ready.clear()
@@ -94,24 +129,53 @@ class Feed:
             self._set_screens(tuple(other for other in self._screens if other is not screen))
 
     async def pump(self) -> None:
-        """Serve all the waiting screens in one visit to the campaign's thread, again and again."""
+        """Serve the waiting screens, again and again, those that have waited longest first."""
+        finished = True
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS if self._screens else None):
+                async with asyncio.timeout(0 if not finished else POLL_SECONDS if self._screens else None):
                     await self._wake.wait()
             self._wake.clear()
+            waiting = [screen for screen in self._screens if screen.waiting and not screen.done]
             try:
-                await self._serve([screen for screen in self._screens if screen.waiting and not screen.done])
-            except RulewrightError:  # the disk may come back, and every screen still has its place
+                news, finished = await self._run(partial(self._visit, sorted(waiting, key=lambda it: it.served_at)))
+            except StorageError:  # the disk may come back, and every screen still has its place
                 await asyncio.sleep(POLL_SECONDS)
-            except Exception:  # a fault in a game's code must not silence the table for good
+                continue
+            except Exception:  # a damaged record must not silence the table for good
                 traceback.print_exc()
                 await asyncio.sleep(1)
+                continue
+            for screen, messages in news:
+                if messages and not screen.done:
+                    screen.put(messages, last=messages == RELOAD)
 
-    async def _serve(self, screens: list[Screen]) -> None:
-        for screen, messages in await self._run(lambda campaign: _news(campaign, screens)):
-            if not screen.done:
-                screen.put(messages, last=messages == RELOAD)
+    def _visit(self, screens: list[Screen], campaign: Campaign) -> tuple[list[tuple[Screen, bytes]], bool]:
+        """On the campaign's thread: the news for as many screens as there is time for, and whether that was all."""
+        news: list[tuple[Screen, bytes]] = []
+        began = time.monotonic()
+        with campaign.session(write=False):
+            latest, moment = campaign.view().last_event_id, self._moment
+            if moment is None or moment.campaign is not campaign or moment.latest != latest:
+                moment = self._moment = Moment(campaign, latest)
+            for screen in screens:
+                goal = self._goal(screen, latest)
+                if screen.caught_up_to == goal:
+                    continue
+                if news and time.monotonic() - began > VISIT_SECONDS:
+                    return news, False
+                try:
+                    messages, whole = _read(screen, moment)
+                except StorageError:
+                    if news:  # these screens have moved on, so they must get their news
+                        return news, False
+                    raise
+                screen.caught_up_to, screen.served_at = goal if whole else None, time.monotonic()
+                news.append((screen, messages))
+        return news, True
+
+    def _goal(self, screen: Screen, latest: int) -> tuple[int, int]:
+        return latest, self._lobby_changes if screen.actor.gm else 0
 
     def _set_screens(self, screens: tuple[Screen, ...]) -> None:
         before, self._screens = self.present(), screens
@@ -119,20 +183,14 @@ class Feed:
             self.lobby_changed()
 
 
-def _news(campaign: Campaign, screens: list[Screen]) -> list[tuple[Screen, bytes]]:
-    with campaign.session(write=False):
-        latest = campaign.view().last_event_id
-        behind = [screen for screen in screens if screen.caught_up_to != latest]
-        news = [(screen, *_next_page(campaign.view(screen.actor), screen)) for screen in behind]
-    for screen, _, ids in news:  # only now, so that an error above leaves every screen in its place
-        screen.after = ids[-1] if ids else screen.after
-        screen.caught_up_to = latest if len(ids) < PAGE else None
-    return [(screen, messages) for screen, messages, _ in news if messages]
-
-
-def _next_page(view: View, screen: Screen) -> tuple[bytes, list[int]]:
+def _read(screen: Screen, moment: Moment) -> tuple[bytes, bool]:
+    view = moment.campaign.view(screen.actor)
     if not screen.actor.gm and view.player(screen.actor.id) is None:
-        return RELOAD, []
-    events = view.events(after=screen.after, limit=PAGE, bookkeeping=True)
-    messages = (b"id: %d\ndata: %s\n\n" % (event.id, protocol.encode(event)) for event in events)
-    return b"".join(messages), [event.id for event in events]
+        return RELOAD, True
+    try:
+        return screen.reader.read(view, moment)
+    except StorageError:
+        raise
+    except Exception:  # a fault in how a game draws one sheet must not hold up the other screens
+        traceback.print_exc()
+        return b"", True

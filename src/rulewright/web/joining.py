@@ -99,6 +99,7 @@ async def change_invitation(request: Request) -> Response:
         await (table.network.open_lan() if form.open else table.network.close_lan())
     if form.renew:
         await table.run(lambda _: table.seats.renew_invitation())
+    table.feed.lobby_changed()
     return await show_invitation(request)
 
 

@@ -5,10 +5,11 @@ buttons and forms post the protocol's requests to `/api`.
 """
 
 from rulewright.web.access import Role, route
-from rulewright.web.pages import dialogs, screens
+from rulewright.web.pages import dialogs, live, screens
 
 routes = [
     route("/", screens.home, Role.STRANGER),
+    route("/live", live.stream, Role.PLAYER),
     route("/log", screens.whole_log, Role.PLAYER),
     route("/print", screens.printout, Role.PLAYER),
     route("/dialog/menu", dialogs.menu, Role.PLAYER),

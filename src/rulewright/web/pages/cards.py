@@ -1,6 +1,6 @@
 """A sheet as a page shows it: its parts, and the actions that it offers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -8,16 +8,35 @@ from msgspec import Struct
 from rulewright.common.words import unknown
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Id, SheetInput
-from rulewright.core.layout import Part, Value
+from rulewright.core.layout import Part, Value, Values
+from rulewright.core.ruleset import Ruleset
 from rulewright.table import SeenSheet, View
 
+NOTES_SHOWN = 600
 
-class Card(Struct):
-    seen: SeenSheet
+
+class Card(Struct, kw_only=True):
+    """All that is drawn of a sheet, as plain data, so that an unchanged card is not rendered again."""
+
+    id: str
+    name: str
+    kind: str
+    conditions: Sequence[str]
+    hidden: bool
+    player: str
+    """Its player's name, if it has one."""
+    away: bool = False
+    current: bool = False
+    """It is this sheet's turn."""
+    masked: bool = False
+    glance: Sequence[Value] = ()
     parts: Sequence[tuple[str, Part]] = ()
     """Each part of the layout, with the name of its type."""
-    glance: Sequence[Value] = ()
-    buttons: Sequence[Action] = ()
+    rolls: Sequence[str] = ()
+    """The actions that a tap on a stat can start now."""
+    buttons: Sequence[tuple[str, str]] = ()
+    """Each action's name and label."""
+    notes: str = ""
 
 
 def find(view: View, id: str) -> SeenSheet:
@@ -26,39 +45,57 @@ def find(view: View, id: str) -> SeenSheet:
     return view.sheets[id]
 
 
-def card(view: View, seen: SeenSheet) -> Card:
-    if seen.sheet is None:
-        return Card(seen)
-    rules = view.rules
-    if not seen.mine:
-        return Card(seen, glance=rules.glance(seen.sheet))
-    offered = {action.name: action for action in actions_of(view, seen)}
-    elsewhere = rules.gm_buttons() if view.actor.gm else ()
-    buttons = [offered[name] for name in rules.buttons(seen.sheet) if name in offered and name not in elsewhere]
-    return Card(seen, parts_of(view, seen.sheet), buttons=buttons)
+def brief_card(rules: Ruleset, seen: SeenSheet) -> Card:
+    """Someone else's sheet."""
+    card = _heading(seen)
+    card.glance = rules.glance(seen.sheet) if seen.sheet else ()
+    return card
 
 
-def parts_of(view: View, sheet: Any) -> list[tuple[str, Part]]:
-    return [(type(part).__name__.lower(), part) for part in view.rules.layout(sheet)]
+def full_card(rules: Ruleset, seen: SeenSheet, *, gm: bool, acting: str | None, present: Collection[str] = ()) -> Card:
+    """A sheet that the reader may act for."""
+    assert seen.sheet is not None, "whoever plays a sheet sees its numbers"
+    card, actions = _heading(seen), rules.actions()
+    card.current, card.masked = seen.id == acting, seen.masked
+    card.away = gm and seen.player is not None and seen.player.id not in present
+    card.notes = "" if gm else seen.sheet.notes[: NOTES_SHOWN + 1]
+    card.parts = parts_of(rules, seen.sheet)
+
+    def offered(name: str) -> bool:
+        return name in actions and can_take(rules, actions[name], seen, gm=gm)
+
+    card.rolls = [part.action for _, part in card.parts if isinstance(part, Values) and offered(part.action)]
+    elsewhere = rules.gm_buttons() if gm else ()
+    names = [name for name in rules.buttons(seen.sheet) if name not in elsewhere and offered(name)]
+    card.buttons = [(name, actions[name].label) for name in names]
+    return card
 
 
-def actions_of(view: View, seen: SeenSheet) -> list[Action]:
-    """What this person can have a sheet do. `set` has a form of its own."""
-    return [
-        action
-        for action in _allowed(view)
-        if action.subject and action.name != "set" and seen.mine and fits(view, seen, action.inputs[action.subject])
-    ]
+def parts_of(rules: Ruleset, sheet: Any) -> list[tuple[str, Part]]:
+    return [(type(part).__name__.lower(), part) for part in rules.layout(sheet)]
 
 
-def table_actions(view: View) -> list[Action]:
-    """The actions that belong to no one sheet."""
-    return [action for action in _allowed(view) if not action.subject]
+def can_take(rules: Ruleset, action: Action, seen: SeenSheet, *, gm: bool) -> bool:
+    """Whether this person could have the sheet take the action now. `set` has a form of its own."""
+    return (
+        action.subject is not None
+        and action.name != "set"
+        and seen.mine
+        and _may_start(rules, action, gm)
+        and fits(rules, seen, action.inputs[action.subject])
+        and rules.available(action.name, seen.sheet)
+    )
 
 
-def makers(view: View) -> list[Action]:
+def table_actions(rules: Ruleset, *, gm: bool) -> list[Action]:
+    """The actions that belong to no one sheet, and could work now."""
+    actions = [action for action in rules.actions().values() if not action.subject and _may_start(rules, action, gm)]
+    return [action for action in actions if rules.available(action.name, None)]
+
+
+def makers(rules: Ruleset, *, gm: bool) -> list[Action]:
     """The actions that make a character from nothing."""
-    return [action for action in table_actions(view) if new_id(action)]
+    return [action for action in table_actions(rules, gm=gm) if new_id(action)]
 
 
 def new_id(action: Action) -> str | None:
@@ -66,10 +103,17 @@ def new_id(action: Action) -> str | None:
     return next((name for name, field in action.inputs.items() if isinstance(field, Id) and field.required), None)
 
 
-def fits(view: View, seen: SeenSheet, field: Field) -> bool:
+def fits(rules: Ruleset, seen: SeenSheet, field: Field) -> bool:
     wanted = getattr(field, "item", field)
-    return isinstance(wanted, SheetInput) and issubclass(view.rules.sheet_kinds()[seen.kind], wanted.kinds)
+    return isinstance(wanted, SheetInput) and issubclass(rules.sheet_kinds()[seen.kind], wanted.kinds)
 
 
-def _allowed(view: View) -> list[Action]:
-    return [action for action in view.rules.actions().values() if view.actor.gm or not action.gm]
+def _may_start(rules: Ruleset, action: Action, gm: bool) -> bool:
+    return gm or not (action.gm or action.name in rules.called_by_gm)
+
+
+def _heading(seen: SeenSheet) -> Card:
+    player = seen.player.name if seen.player else ""
+    return Card(
+        id=seen.id, name=seen.name, kind=seen.kind, conditions=seen.conditions, hidden=seen.hidden, player=player
+    )

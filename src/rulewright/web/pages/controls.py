@@ -26,9 +26,13 @@ class Control(Struct, kw_only=True):
     """The value that need not be sent, if there is one: the default, or what is stored already."""
     required: bool = False
     choices: Choices = ()
+    clearable: bool = True
+    """A choice that isn't required can be left at "Not set"."""
     low: float | None = None
     high: float | None = None
     whole: bool = True
+    takes_dice: bool = False
+    """The number may be given as dice, such as 1d6."""
     quick: Sequence[int] = ()
     """Numbers that take one tap."""
     children: Sequence["Control"] = ()
@@ -78,8 +82,8 @@ def control(field: Field, value: Any = None, choices: Choices | None = None, *, 
 def editors(described: Mapping[str, Field], stored: Mapping[str, Any]) -> list[Control]:
     """Controls for stored values, which send only what is changed."""
     made = [control(field, stored.get(name, default_of(field))) for name, field in described.items()]
-    for each in made:
-        each.unsent = (each.value,)
+    for each, field in zip(made, described.values(), strict=True):
+        each.unsent, each.clearable = (each.value,), field.nullable
     return made
 
 

@@ -16,6 +16,7 @@ from rulewright.core.fields import Field, Id, ListOf, Number
 from rulewright.core.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import Actor, Campaign, View
+from rulewright.transfer import ENCODINGS
 from rulewright.web import campaigns, joining
 from rulewright.web.access import host, run
 from rulewright.web.pages import cards, forms, log
@@ -31,7 +32,8 @@ _SOME_IDS = ListOf(item=Id())
 async def menu(request: Request) -> Response:
     def context(view: View) -> dict[str, Any]:
         settings = editors(fields_of(type(view.settings)), as_json(view.settings))
-        return {"actions": cards.table_actions(view), "makers": cards.makers(view), "settings": settings}
+        actions = cards.table_actions if view.actor.gm else cards.makers
+        return {"actions": actions(view.rules, gm=view.actor.gm), "settings": settings, "encodings": ENCODINGS}
 
     return await render_view(request, "dialogs/menu.html", context)
 
@@ -51,7 +53,7 @@ async def action(request: Request) -> Response:
     def context(view: View) -> dict[str, Any]:
         chosen = view.rules.action(query.get("action", ""))
         own = cards.find(view, query["sheet"]) if "sheet" in query else None
-        if own and not (chosen.subject and cards.fits(view, own, chosen.inputs[chosen.subject])):
+        if own and not (chosen.subject and cards.fits(view.rules, own, chosen.inputs[chosen.subject])):
             raise Invalid(f"{chosen.label} is not for {own.name}.")
         form = forms.starting(view, chosen, own, _usable(chosen, args))
         return {"form": form, "seen": own, "new_id": cards.new_id(chosen)}
@@ -78,8 +80,8 @@ async def event(request: Request) -> Response:
         [chosen] = view.events(after=found["event"]["id"] - 1, limit=1)
         amendable = chosen.kind == "play" and not chosen.amended and chosen.action in view.rules.actions()
         form = forms.amending(view, chosen) if amendable else None
-        results = form.results if form and not chosen.each else ()
-        context = {"entry": log.item(chosen), "later": found["events"], "form": form, "results": results}
+        results = form.results if form and not chosen.each else {}
+        context = {"entry": log.item(chosen, view.rules), "later": found["events"], "form": form, "results": results}
         return render("dialogs/event.html", view=view, gm=True, **context)
 
     return await run(request, draw)
@@ -149,7 +151,7 @@ def _usable(chosen: Action, args: Mapping[str, Any]) -> dict[str, Any]:
             if name in chosen.sheet_inputs:
                 _SOME_IDS.read(args[name] if isinstance(args[name], list) else [args[name]])
             else:
-                chosen.inputs[name].read(args[name])
+                chosen.read({name: chosen.inputs[name]}, {name: args[name]}, "input")
             usable[name] = args[name]
     return usable
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Forbidden
 from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Id, ListOf, Word
+from rulewright.core.fields import Field, Id, ListOf, Number, Whole, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
@@ -26,10 +26,10 @@ class Form(Struct):
     """False once the GM has picked only sheets that she plays herself."""
 
     @property
-    def results(self) -> tuple[str, ...]:
-        """The words that the action's result can be, if it has one."""
+    def results(self) -> dict[str, str]:
+        """The words that the action's result can be, if it has one, each with its label."""
         result = self.action.outcome.get("result")
-        return result.choices if isinstance(result, Word) else ()
+        return {word: result.label_of(word) for word in result.choices} if isinstance(result, Word) else {}
 
     def add(self, made: Control | None, *, main: bool) -> None:
         if made is not None:
@@ -43,7 +43,7 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
     form, subject = Form(action), action.subject
     values = dict(args)
     if subject and sheet is None:
-        form.add(who := _who(view, action.inputs[subject], values.get(subject)), main=True)
+        form.add(who := _who(view, action, values.get(subject)), main=True)
         sheet = view.sheets[who.value[0]] if len(who.value) == 1 else None
         form.for_players = not who.value or any(view.sheets[id].player for id in who.value)
     if subject:
@@ -53,10 +53,12 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
     values = scene | suggested | values
     for name, field in action.inputs.items():
         if name not in (subject, cards.new_id(action)) and _may_give(view, action, name, values):
-            common = field.about.scene or field.about.among or name in (*action.positional, *suggested)
+            made = _input(view, action, name, values)
+            listed = field.about.among or (made and made.choices and isinstance(field, Number))
+            common = field.about.scene or listed or name in (*action.positional, *suggested)
             ours = action.concerns(name) == subject
             main = bool(common and ours) if subject else not isinstance(field, Id)
-            form.add(_input(view, action, name, values), main=field.required or main)
+            form.add(made, main=field.required or main)
     if cards.new_id(action):
         _name_first(form)
     return form
@@ -96,7 +98,9 @@ def menu_of(view: View, seen: SeenSheet) -> dict[str, list[Action]]:
     order = view.turn_order
     out_of_turn = order.action if order and not any(it.current and it.id == seen.id for it in order.turns) else None
     menu: dict[str, list[Action]] = {"play": [], "gm": [], "upkeep": []}
-    for action in cards.actions_of(view, seen):
+    for action in view.rules.actions().values():
+        if not cards.can_take(view.rules, action, seen, gm=view.actor.gm):
+            continue
         needed = [name for name, field in action.inputs.items() if field.required and name != action.subject]
         chosen = {action.subject or "": seen.id}
         own = [name for name in needed if name in action.sheet_inputs or action.concerns(name) == action.subject]
@@ -122,32 +126,55 @@ def in_brief(fields: Mapping[str, Field], values: Mapping[str, Any]) -> list[str
     return told
 
 
-def _who(view: View, field: Field, chosen: Any) -> Control:
-    choices = _sheets(view, field)
-    picked = [id for id, _ in choices if len(choices) == 1 or (isinstance(chosen, list) and id in chosen)]
-    return Control(
-        kind="many", name=field.name, label="Who", value=picked, choices=choices, required=True, reloads=True
-    )
+def _who(view: View, action: Action, chosen: Any) -> Control:
+    name = action.subject or ""
+    able = [seen for seen in view.sheets.values() if cards.can_take(view.rules, action, seen, gm=True)]
+    picked = [seen.id for seen in able if len(able) == 1 or (isinstance(chosen, list) and seen.id in chosen)]
+    choices = [(seen.id, seen.name) for seen in able]
+    made = Control(kind="many", name=name, label="Who", value=picked, choices=choices, required=True, reloads=True)
+    made.help = "" if able else "Nobody can do this just now."
+    return made
 
 
 def _input(view: View, action: Action, name: str, values: Mapping[str, Any]) -> Control | None:
     """The control for one input, or None if there is nothing to choose from."""
     field, default = action.inputs[name], default_of(action.inputs[name])
-    choices: Choices | None = None
-    if name in action.sheet_inputs:
-        own = values.get(action.subject or "")
-        choices = [(id, label) for id, label in _sheets(view, field) if id != own]
-    elif field.about.among:
-        side = _side(view, action, name, values)
-        choices = [(word, worded(word)) for word in _among(view, field, side.sheet if side else None)]
+    choices = _choices(view, action, name, values)
     if choices is not None and not choices:
         return None
     made = control(field, values.get(name, default), choices)
     if made.required and made.kind == "one" and len(made.choices) == 1:
         made.value = made.choices[0][0]
     made.unsent = () if field.required else (default,)
+    made.clearable = field.nullable
+    made.takes_dice = isinstance(field, Whole)
     made.reloads = view.actor.gm and any(action.concerns(other) == name for other in action.inputs)
     return made
+
+
+def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -> Choices | None:
+    """The things that an input can be, or None if it is not a choice among things."""
+    if name in action.sheet_inputs:
+        own = values.get(action.subject or "")
+        return [(seen.id, seen.name) for seen in _targets(view, action, name) if seen.id != own]
+    field, side = action.inputs[name], _side(view, action, name, values)
+    sheet = side.sheet if side else None
+    offered = view.rules.offers(action.name, name, sheet)
+    if offered is not None:
+        return list(offered.items())
+    return [(word, worded(word)) for word in _among(view, field, sheet)] if field.about.among else None
+
+
+def _targets(view: View, action: Action, name: str) -> list[SeenSheet]:
+    """Of a sheet whose numbers are hidden, a player knows only what the order says."""
+    rules, order = view.rules, view.turn_order
+    down = {turn.id for turn in order.turns if turn.down} if order else set()
+    return [
+        seen
+        for seen in view.sheets.values()
+        if cards.fits(rules, seen, action.inputs[name])
+        and (rules.targetable(action.name, name, seen.sheet) if seen.sheet else seen.id not in down)
+    ]
 
 
 def _among(view: View, field: Field, sheet: Sheet | None) -> Iterable[str]:
@@ -158,10 +185,6 @@ def _among(view: View, field: Field, sheet: Sheet | None) -> Iterable[str]:
         if sheet is not None:
             raise
         return ()  # the words are on a sheet, and none is chosen yet
-
-
-def _sheets(view: View, field: Field) -> Choices:
-    return [(seen.id, seen.name) for seen in view.sheets.values() if cards.fits(view, seen, field)]
 
 
 def _side(view: View, action: Action, name: str, values: Mapping[str, Any]) -> SeenSheet | None:

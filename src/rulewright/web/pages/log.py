@@ -1,13 +1,15 @@
-"""The log and the waiting requests, as a page shows them."""
+"""The log's events and their dice, as a page shows them."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from rulewright.common.words import counted
+from rulewright.common.words import counted, titled
+from rulewright.core.fields import Word
+from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import Pool
-from rulewright.table import GM, SeenEvent, SeenRequest, View
+from rulewright.table import GM, SeenEvent
 
 MAX_DICE_DRAWN = 24
 MAX_POOLS_DRAWN = 12
@@ -29,10 +31,23 @@ class DrawnPool(Struct):
 
 
 class LogItem(Struct):
+    """One event. The properties are worked out only if it has not been drawn before."""
+
     event: SeenEvent
-    told: str
-    """The narration without its effects, which are drawn apart."""
-    pools: Sequence[DrawnPool]
+    result: str
+    """The outcome in a word or two."""
+
+    @property
+    def told(self) -> str:
+        """The narration without its effects, which are drawn apart."""
+        told = self.event.narration
+        for effect in self.event.effects:
+            told = "".join(part.rstrip() for part in told.rsplit(effect, 1))
+        return "" if told.strip() == f"{self.event.title}." else told.strip()
+
+    @property
+    def pools(self) -> list[DrawnPool]:
+        return drawn_pools(self.event.pools)
 
     @property
     def aside(self) -> bool:
@@ -43,26 +58,20 @@ class LogItem(Struct):
     def heading(self) -> str:
         return self.event.title or ("" if self.aside and self.event.by == GM.name else self.event.by)
 
-    @property
-    def result(self) -> str:
-        """The outcome in a word. Where two sides roll, one's success is the other's failure, so there is none."""
-        result = self.event.outcome.get("result")
-        return result if isinstance(result, str) and len({pool.who for pool in self.event.pools}) < 2 else ""
+
+def item(event: SeenEvent, rules: Ruleset) -> LogItem:
+    result = event.outcome.get("result")
+    # Where two sides roll, one's success is the other's failure, so neither is shown.
+    if not isinstance(result, str) or len({pool.who for pool in event.pools if pool.who}) > 1:
+        return LogItem(event, "")
+    action = rules.actions().get(event.action)
+    field = action.outcome.get("result") if action else None
+    return LogItem(event, field.label_of(result) if isinstance(field, Word) else titled(result))
 
 
-def item(event: SeenEvent) -> LogItem:
-    told = event.narration
-    for effect in event.effects:
-        told = "".join(part.rstrip() for part in told.rsplit(effect, 1))
-    told = "" if told.strip() == f"{event.title}." else told.strip()
-    return LogItem(
-        event, told, [DrawnPool(pool, _dice(pool), _label(pool, event)) for pool in event.pools[:MAX_POOLS_DRAWN]]
-    )
-
-
-def items(events: Sequence[SeenEvent]) -> list[LogItem]:
+def items(events: Sequence[SeenEvent], rules: Ruleset) -> list[LogItem]:
     """The newest first."""
-    return [item(event) for event in reversed(events)]
+    return [item(event, rules) for event in reversed(events)]
 
 
 def docked(recent: Sequence[LogItem]) -> list[LogItem]:
@@ -74,13 +83,8 @@ def docked(recent: Sequence[LogItem]) -> list[LogItem]:
     return [own, recent[0]] if since <= TIME_TO_READ else [recent[0]]
 
 
-def request_groups(view: View) -> list[list[SeenRequest]]:
-    """For the GM, the requests that she made together, with who has rolled. For a player, each one still waiting."""
-    groups: dict[str, list[SeenRequest]] = {}
-    for request in view.requests:
-        if view.actor.gm or request.needs != "nothing":
-            groups.setdefault(request.group if view.actor.gm else request.id, []).append(request)
-    return list(groups.values())
+def drawn_pools(pools: Sequence[Pool]) -> list[DrawnPool]:
+    return [DrawnPool(pool, _dice(pool), _label(pool, pools)) for pool in pools[:MAX_POOLS_DRAWN]]
 
 
 def _dice(pool: Pool) -> list[tuple[int, bool]]:
@@ -91,9 +95,9 @@ def _dice(pool: Pool) -> list[tuple[int, bool]]:
     return [(face, pool.reading == "total" or face >= pool.at_least) for face in faces]
 
 
-def _label(pool: Pool, event: SeenEvent) -> str:
-    if len(event.pools) == 1:
+def _label(pool: Pool, pools: Sequence[Pool]) -> str:
+    if len(pools) == 1:
         return ""
-    if all(other.who == pool.who for other in event.pools if other.purpose == pool.purpose):
+    if all(other.who == pool.who for other in pools if other.purpose == pool.purpose):
         return pool.purpose
-    return pool.name if pool.purpose == event.pools[0].purpose else pool.label
+    return pool.name if pool.purpose == pools[0].purpose else pool.label

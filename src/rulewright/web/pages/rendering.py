@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -14,7 +13,17 @@ from starlette.responses import HTMLResponse
 from rulewright.table import View
 from rulewright.web.access import host, run
 
-as_text = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def in_reading_order(html: str) -> str:
+    """Without the invisible characters by which a name could reverse the sentence around it."""
+    return _DIRECTION_CONTROLS.sub("", html)
+
+
+def as_text(value: Any) -> str:
+    """JSON for an attribute. It is escaped to ASCII, so that `in_reading_order` leaves the value whole."""
+    return json.dumps(value, separators=(",", ":"))
 
 
 def dialog(name: str, /, **query: Any) -> str:
@@ -28,6 +37,10 @@ def look_of(view: View) -> str | None:
     return f"/look/{quote(rules.name, safe='')}/look.css" if rules.look else None
 
 
+def takes_real_dice(view: View) -> bool:
+    return view.actor.gm or view.settings.physical_dice
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("rulewright.web"),
     autoescape=True,
@@ -37,11 +50,16 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters |= {"json": as_text, "slug": lambda text: re.sub(r"\W+", "-", text.lower())}
-_TEMPLATES.globals |= {"dialog": dialog, "look_of": look_of}
+_TEMPLATES.globals |= {"dialog": dialog, "look_of": look_of, "takes_real_dice": takes_real_dice}
+
+
+def macro(template: str, name: str) -> Callable[..., str]:
+    found: Callable[..., str] = getattr(_TEMPLATES.get_template(template).module, name)
+    return found
 
 
 def render(template: str, /, **context: Any) -> HTMLResponse:
-    return HTMLResponse(_TEMPLATES.get_template(template).render(context))
+    return HTMLResponse(in_reading_order(_TEMPLATES.get_template(template).render(context)))
 
 
 async def render_view(request: Request, template: str, context: Callable[[View], dict[str, Any]]) -> HTMLResponse:

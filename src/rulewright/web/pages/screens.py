@@ -1,4 +1,4 @@
-"""Whole pages: the join page, the table, the earlier log, and sheets to print."""
+"""Whole pages: the join page, the earlier log, and sheets to print."""
 
 from typing import Any
 
@@ -11,12 +11,9 @@ from rulewright.core.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.table import Campaign, View
 from rulewright.web.access import Role, host, token_of, visitor
-from rulewright.web.pages import cards, forms, log
-from rulewright.web.pages.controls import control, default_of
+from rulewright.web.pages import cards, live, log
 from rulewright.web.pages.rendering import look_of, render, render_view
 
-RECENT_EVENTS = 12
-RECENT_EVENTS_FOR_GM = 30
 EVENTS_A_PAGE = 100
 
 
@@ -26,10 +23,7 @@ async def home(request: Request) -> Response:
         return render("stranger.html")
     if role is Role.GUEST:
         return await table.run(lambda campaign: _join_page(request, campaign))
-    if role is Role.PLAYER:
-        return await render_view(request, "player.html", _table)
-    lobby = {"claims": table.seats.claims, "present": table.feed.present(), "lan": table.network.lan}
-    return await render_view(request, "gm.html", lambda view: _table(view) | _gm_tools(view) | lobby)
+    return await live.whole_page(request)
 
 
 async def whole_log(request: Request) -> Response:
@@ -37,7 +31,8 @@ async def whole_log(request: Request) -> Response:
 
     def page(view: View) -> dict[str, Any]:
         events = view.events(limit=EVENTS_A_PAGE, before=before, latest=True)
-        return {"entries": log.items(events), "earlier": events[0].id if len(events) == EVENTS_A_PAGE else None}
+        earlier = events[0].id if len(events) == EVENTS_A_PAGE else None
+        return {"items": log.items(events, view.rules), "earlier": earlier}
 
     return await render_view(request, "log.html", page)
 
@@ -48,11 +43,11 @@ async def printout(request: Request) -> Response:
 
     def page(view: View) -> dict[str, Any]:
         if kind is not None:
-            return {"blank": _blank(view, kind), "cards": []}
+            return {"blank": _blank(view, kind), "sheets": []}
         chosen = [cards.find(view, id)] if id else [each for each in view.sheets.values() if each.mine]
         if not all(each.mine for each in chosen):
             raise Forbidden("You can print only your own characters.")
-        return {"blank": None, "cards": [cards.card(view, each) for each in chosen]}
+        return {"blank": None, "sheets": [(each.sheet, cards.parts_of(view.rules, each.sheet)) for each in chosen]}
 
     return await render_view(request, "printout.html", page)
 
@@ -70,43 +65,13 @@ def _join_page(request: Request, campaign: Campaign) -> Response:
     return render("join.html", title=view.title, look=look_of(view), players=view.players, status=status)
 
 
-def _table(view: View) -> dict[str, Any]:
-    order = view.turn_order
-    events = view.events(limit=RECENT_EVENTS_FOR_GM if view.actor.gm else RECENT_EVENTS, latest=True)
-    acting = next((turn.id for turn in order.turns if turn.current), None) if order else None
-    entries = log.items(events)
-    return {
-        "cards": [cards.card(view, each) for each in view.sheets.values()],
-        "entries": entries,
-        "docked": log.docked(entries),
-        "groups": log.request_groups(view),
-        "terms": lambda request: forms.terms(view, request),
-        "scene_terms": forms.in_brief(view.scene_inputs, view.scene),
-        "makers": cards.makers(view),
-        "order": order,
-        "acting": acting,
-    }
-
-
-def _gm_tools(view: View) -> dict[str, Any]:
-    scene = [control(field, view.scene.get(name, default_of(field))) for name, field in view.scene_inputs.items()]
-    for each, field in zip(scene, view.scene_inputs.values(), strict=True):
-        each.unsent = (default_of(field),)
-    demo = None if view.players else view.rules.demo()
-    return {
-        "calls": [view.rules.action(name) for name in view.rules.gm_buttons()],
-        "scene": scene,
-        "demo": demo is not None and demo.title == view.title,
-    }
-
-
 def _blank(view: View, name: str) -> Any:
     """The layout of any sheet of a kind. The page leaves its values out."""
     kinds = view.rules.sheet_kinds()
     if name not in kinds:
         raise unknown("kind of sheet", name, kinds)
     sheet = view.rules.sheet("blank", kind=name, **_required_values(fields_of(kinds[name])))
-    return cards.parts_of(view, view.rules.blank(sheet))
+    return cards.parts_of(view.rules, view.rules.blank(sheet))
 
 
 def _required_values(fields: dict[str, Field]) -> dict[str, Any]:

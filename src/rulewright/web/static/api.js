@@ -1,6 +1,7 @@
 // Requests to the server. A refusal is a reply with an `error`, and so is a server that can't be reached.
 
 const HEADERS = { Prefer: "errors-in-body" };
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g; // in a name, they could reverse the sentence around it
 const TRIES = 3;
 const PATIENCE = 10_000;
 const UNREACHABLE = { error: { code: "offline", message: "The table can't be reached. Try again: it won't happen twice." } };
@@ -15,7 +16,8 @@ async function ask(url, options, patience = PATIENCE) {
   const timer = setTimeout(() => stop.abort(), patience);
   try {
     const reply = await fetch(url, { headers: HEADERS, signal: stop.signal, ...options });
-    return reply.headers.get("content-type").includes("json") ? await reply.json() : { html: await reply.text() };
+    const text = (await reply.text()).replace(DIRECTION_CONTROLS, "");
+    return reply.headers.get("content-type").includes("json") ? JSON.parse(text) : { html: text };
   } catch {
     return UNREACHABLE;
   } finally {
@@ -25,8 +27,8 @@ async function ask(url, options, patience = PATIENCE) {
 
 export const get = (url) => ask(url);
 
-export const upload = (url, file) =>
-  ask(`${url}?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }, 30 * PATIENCE);
+export const upload = (url, file, more = {}) =>
+  ask(`${url}?${new URLSearchParams({ name: file.name, ...more })}`, { method: "POST", body: file }, 30 * PATIENCE);
 
 /** A request with a `key` is safe to send again, so it is retried. */
 export async function post(url, request) {

@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { morph, parse } from "./dom.js";
+import { inScreenWords } from "./messages.js";
 
 export const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
@@ -42,7 +43,7 @@ export function close() {
 export function complain(message, form) {
   const place = (form ?? dialog).querySelector(".problem");
   if (place) {
-    place.textContent = message;
+    place.textContent = inScreenWords(message, place.closest("form"));
     place.scrollIntoView({ block: "nearest" });
     return;
   }

@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { element } from "./dom.js";
+import { inScreenWords } from "./messages.js";
 import { requestOf } from "./sending.js";
 import { unfilled } from "./values.js";
 
@@ -29,11 +30,12 @@ function chance(label, fraction) {
   return drawn;
 }
 
-/** Words come in the order that the game lists them. Numbers go in one row, or if too many, are summed up. */
-function chances({ distribution, mean, measure }, words) {
+/** Words come with the game's labels, in its order. Numbers go in one row, or if too many, are summed up. */
+function chances({ distribution, mean, measure }, labels) {
+  const words = Object.keys(labels);
   const noun = measure.split(".").pop().replaceAll("_", " ");
   if (typeof distribution[0][0] !== "number") {
-    const named = (value) => (typeof value === "string" ? value : value ? noun : `not ${noun}`);
+    const named = (value) => (typeof value === "string" ? (labels[value] ?? value).toLowerCase() : value ? noun : `not ${noun}`);
     const sorted = [...distribution].sort(([one], [other]) => words.indexOf(one) - words.indexOf(other));
     return sorted.slice(0, MAX_CHANCES).map(([value, fraction]) => chance(named(value), fraction));
   }
@@ -64,7 +66,7 @@ export async function preview(form, edited = false) {
   const say = (text, style) => text && place.append(element("p", text, style));
   place.replaceChildren(...(odds ? chances(odds, JSON.parse(form.dataset.preview)) : []));
   if (place.matches(".expected")) say(missing ? `Still to choose: ${missing.dataset.required}.` : each && "Each rolls separately.", "soft");
-  say(error?.message, error?.code === "invalid" && !touched.has(form) ? "soft" : "refusal");
+  say(error && inScreenWords(error.message, form), error?.code === "invalid" && !touched.has(form) ? "soft" : "refusal");
   say(reply.notices?.join(" ") || reply.narration);
   say(roll && (request || !odds) && `${roll.label} · ${roll.instruction}`, "soft");
   say(reply.approval && "The GM will be asked to approve.");

@@ -30,16 +30,16 @@ export function requestOf(form) {
   return request;
 }
 
-/** The same, with the switches beside the values. A request for a roll takes only some of them. */
-export function wholeRequest(form, asking) {
-  const request = requestOf(form);
+/** The same, with the form's switches and whatever its button adds. A request for a roll takes only some switches. */
+export function wholeRequest(form, button) {
+  const request = { ...requestOf(form), ...JSON.parse(button?.dataset.with ?? "{}") };
+  const asking = request.op === "ask";
   for (const input of form.querySelectorAll("[data-extra]")) {
     const [name, value] = [input.dataset.extra, input.type === "checkbox" ? input.checked : input.value];
     const wanted = name === "secret" || asking === (name === "prompt");
     if (wanted && (value || input.defaultChecked)) request[name] = value;
   }
-  if (asking) request.op = "ask";
-  else if (form.querySelector("[data-real-dice]")?.checked) request.dice = [];
+  if (!asking && form.querySelector("[data-real-dice]")?.checked) request.dice = [];
   return request;
 }
 

@@ -2,6 +2,7 @@
 //
 //   data-open="URL"     a button that opens a dialog
 //   data-post="JSON"    a button or form that sends a request: to /api, or to its data-url
+//   data-with="JSON"    a button that sends its form with these fields added
 //   data-then, -else    the dialog to open if that succeeds, or is refused; data-stay keeps the dialog open
 //   data-auto           a form that is sent whenever it changes; data-clear empties one once it is sent
 //   data-preview        a form that shows its chances; data-source redraws it when a data-reloads control changes
@@ -10,7 +11,7 @@
 
 import { upload } from "./api.js";
 import { close, complain, dialog, open, redraw } from "./dialog.js";
-import { refresh } from "./live.js";
+import { caughtUp } from "./live.js";
 import { preview } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
@@ -36,7 +37,8 @@ async function act(origin, request) {
     if (clear !== undefined) for (const input of form.querySelectorAll("[data-kind] :is(input, textarea)")) input.value = "";
     if (then) await open(then);
     else if (within ? stay === undefined : request.dice) close();
-    await refresh();
+    await caughtUp(reply.event?.id);
+    if (stay !== undefined && dialog.querySelector("[data-live]")) await redraw();
   }
   busy.delete(origin);
 }
@@ -57,23 +59,27 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   const { do: job, open: url, post, confirm: question } = button.dataset;
   if (job) return jobs[job](button);
-  if (url || post || button.matches("form :not([type=button]), [data-complete] *")) lastTap = event;
+  if (url || post || button.dataset.with || button.matches("form :not([type=button]), [data-complete] *")) lastTap = event;
   if (url) open(url);
+  else if (button.dataset.with && button.type === "button") submit(button.form, button);
   else if (post && (!question || confirm(question))) act(button, JSON.parse(post));
 });
 
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!form.dataset.post) return;
-  event.preventDefault();
+function submit(form, button) {
   const missing = unfilled(form);
-  if (!missing) return act(form, wholeRequest(form, Boolean(event.submitter?.hasAttribute("data-ask"))));
+  if (!missing) return act(form, wholeRequest(form, button));
   complain(`Still to fill in: ${missing.dataset.required}.`, form);
   missing.querySelector("input, textarea, select")?.focus();
+}
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.dataset.post) return;
+  event.preventDefault();
+  submit(event.target, event.submitter);
 });
 
 async function imported(input) {
-  const reply = await upload(input.dataset.upload, input.files[0]);
+  const reply = await upload(input.dataset.upload, input.files[0], { encoding: dialog.querySelector("#encoding")?.value ?? "" });
   input.value = "";
   for (const earlier of dialog.querySelectorAll(".problem, [data-report]")) earlier.replaceChildren();
   if (reply.error) return complain(reply.error.message);
@@ -82,7 +88,6 @@ async function imported(input) {
     report.textContent = [`Sheets added: ${reply.sheets.length}.`, ...reply.warnings].join("\n");
     report.scrollIntoView({ block: "nearest" });
   }
-  refresh();
 }
 
 function autosave(form) {
@@ -91,7 +96,7 @@ function autosave(form) {
   form.saving = setTimeout(() => {
     if (busy.has(form)) return autosave(form);
     form.toggleAttribute("data-keep", false);
-    act(form, wholeRequest(form, false));
+    act(form, wholeRequest(form));
   }, TYPING_PAUSE);
 }
 

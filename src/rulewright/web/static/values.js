@@ -10,9 +10,18 @@ const entry = (field) => field.querySelector("input, textarea, select");
 const ticked = (field) => [...field.querySelectorAll(":checked")].map((input) => JSON.parse(input.value));
 const filled = (value) => value !== null && value !== "";
 
+/** A number, or dice where they are welcome. Anything else stays as it was typed, for the error to quote. */
+function numberIn(input) {
+  const text = input.value.trim().replace(/[−–]/g, "-");
+  const plain = "whole" in input.dataset ? text : text.replace(",", ".");
+  if (/^[-+]?\s*(\d+\.?\d*|\.\d+)$/.test(plain)) return Number(plain.replace(/\s/g, ""));
+  if ("dice" in input.dataset && /(^|[^a-z])d[\d%f({]/i.test(text)) return { roll: text };
+  return text || null;
+}
+
 const readers = {
   flag: (field) => entry(field).checked,
-  number: (field) => (entry(field).value === "" ? null : Number(entry(field).value)),
+  number: (field) => numberIn(entry(field)),
   text: (field) => entry(field).value,
   long: (field) => entry(field).value,
   select: (field) => JSON.parse(entry(field).value),
@@ -34,7 +43,7 @@ const readers = {
 
 export const read = (field) => readers[field.dataset.kind](field);
 
-const empty = (value) => !filled(value) || value === false || value.length === 0;
+const empty = (value) => !filled(value) || value === false || (value.trim?.() ?? value).length === 0;
 
 /** A form's values by name, without those that needn't be sent. */
 export function valuesOf(form) {
@@ -43,7 +52,10 @@ export function valuesOf(form) {
     const value = read(field);
     const { name, unsent } = field.dataset;
     const same = unsent && (JSON.stringify(value) === JSON.stringify(JSON.parse(unsent)) || (unsent === "null" && empty(value)));
-    if (!same) values[name] = value;
+    if (same) continue;
+    // The rules add a table's rows to those in force, so a row that has gone must be sent as null.
+    const removed = "removals" in form.dataset && field.dataset.kind === "table" ? Object.keys(JSON.parse(unsent)) : [];
+    values[name] = removed.length ? { ...Object.fromEntries(removed.map((key) => [key, null])), ...value } : value;
   }
   return values;
 }
@@ -56,12 +68,21 @@ export function unfilled(form, except) {
 
 const changed = (element) => element.dispatchEvent(new Event("change", { bubbles: true }));
 
+function step(input, by) {
+  const now = numberIn(input);
+  input.value = Math.min(input.max, Math.max(input.min, (typeof now === "number" ? now : 0) + by));
+  changed(input);
+}
+
+document.addEventListener("keydown", (event) => {
+  const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  if (!by || !event.target.matches(".stepper input")) return;
+  event.preventDefault();
+  step(event.target, by);
+});
+
 export const controlButtons = {
-  step(button) {
-    const input = entry(button.closest(FIELD));
-    input.value = Math.min(input.max, Math.max(input.min, Number(input.value) + Number(button.value)));
-    changed(input);
-  },
+  step: (button) => step(entry(button.closest(FIELD)), Number(button.value)),
   number(button) {
     const input = entry(button.closest(FIELD));
     input.value = button.value;

@@ -1,0 +1,141 @@
+"""The two live pages, the GM's screen and a player's phone, and the stream that brings them their changed fragments."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import Response
+
+from rulewright import protocol
+from rulewright.core.layout import Turn
+from rulewright.core.ruleset import Ruleset
+from rulewright.table import Actor, Campaign, View
+from rulewright.web import api
+from rulewright.web.access import host, run
+from rulewright.web.feed import Moment
+from rulewright.web.host import Host
+from rulewright.web.pages import cards, forms, log, requests
+from rulewright.web.pages.controls import control, default_of
+from rulewright.web.pages.fragments import Fragment, Page, drawn
+from rulewright.web.pages.rendering import macro, render
+
+RECENT_EVENTS = 12
+RECENT_EVENTS_FOR_GM = 30
+
+ONLOOKER = Actor("onlooker", "")
+"""A player with no sheets, who knows only what every player knows."""
+
+
+class ShownOrder(Struct):
+    round: int
+    turns: list[tuple[str, Turn]]
+    """Each with its sheet's name."""
+    acting: str | None
+    ending: dict[str, Any]
+    """The request that ends the turn."""
+    label: str
+
+
+class Common:
+    """What is the same on every phone. It is drawn from an onlooker's view, so it can't hold anyone's secret."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.view = view = campaign.view(ONLOOKER)
+        self.order = _order(view)
+        self.acting = self.order.acting if self.order else None
+
+    @cached_property
+    def people(self) -> dict[str, Fragment]:
+        person, view = macro("sheet.html", "person"), self.view
+        return {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
+
+    @cached_property
+    def scene(self) -> list[str]:
+        return forms.in_brief(self.view.scene_inputs, self.view.scene)
+
+
+@dataclass
+class PageReader:
+    """Reads for the feed: one message with the fragments that differ from those last sent."""
+
+    table: Host
+    sent: Page = field(default_factory=Page)
+
+    def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
+        page = Page()
+        if view.actor.gm:
+            _gm_screen(page, view, self.table)
+        else:
+            if "common" not in moment.shared:
+                moment.shared["common"] = Common(moment.campaign)
+            _phone(page, view, moment.shared["common"], self.table)
+        changed, self.sent = page.since(self.sent), page
+        return b"data: %s\n\n" % protocol.encode(changed) if changed else b"", True
+
+
+async def whole_page(request: Request) -> Response:
+    table = host(request)
+
+    def draw(campaign: Campaign, actor: Actor) -> Response:
+        page, view = Page(), campaign.view(actor)
+        stub = _gm_screen(page, view, table) if actor.gm else _phone(page, view, Common(campaign), table)
+        return render("table.html", view=view, content=page.whole(stub))
+
+    return await run(request, draw)
+
+
+async def stream(request: Request) -> Response:
+    actor = await run(request, lambda _, actor: actor)
+    return api.stream(request, actor, PageReader(host(request)))
+
+
+def _phone(page: Page, view: View, common: Common, table: Host) -> str:
+    own = [seen for seen in view.sheets.values() if seen.mine]
+    own_ids = {seen.id for seen in own}
+    return macro("player.html", "screen")(
+        page,
+        view,
+        common,
+        mine=[cards.full_card(view.rules, seen, gm=False, acting=common.acting) for seen in own],
+        others=[fragment for id, fragment in common.people.items() if id not in own_ids],
+        makers=[] if own else cards.makers(view.rules, gm=False),
+        **_story(view, common.view.rules, table, RECENT_EVENTS),
+    )
+
+
+def _gm_screen(page: Page, view: View, table: Host) -> str:
+    rules, order, present = view.rules, _order(view), table.feed.present()
+    acting, scene = order.acting if order else None, []
+    for name, input in view.scene_inputs.items():
+        scene.append(control(input, view.scene.get(name, default_of(input))))
+        scene[-1].unsent = (default_of(input),)
+    demo = None if view.players else rules.demo()
+    return macro("gm.html", "screen")(
+        page,
+        view,
+        cards=[cards.full_card(rules, seen, gm=True, acting=acting, present=present) for seen in view.sheets.values()],
+        order=order,
+        calls=[rules.action(name) for name in rules.gm_buttons()],
+        scene=scene,
+        makers=cards.makers(rules, gm=True),
+        demo=demo is not None and demo.title == view.title,
+        lobby={"claims": table.seats.claims, "present": present, "lan": table.network.lan},
+        **_story(view, rules, table, RECENT_EVENTS_FOR_GM),
+    )
+
+
+def _story(view: View, rules: Ruleset, table: Host, events: int) -> dict[str, Any]:
+    recent = log.items(view.events(limit=events, latest=True), rules)
+    return {"table": table.id, "recent": recent, "docked": log.docked(recent), "waiting": requests.panels(view)}
+
+
+def _order(view: View) -> ShownOrder | None:
+    order = view.turn_order
+    if order is None:
+        return None
+    acting, action = next((turn.id for turn in order.turns if turn.current), None), view.rules.action(order.action)
+    ending = {"op": "play", "action": action.name, "args": {action.subject: acting} if action.subject else {}}
+    turns = [(view.sheets[turn.id].name, turn) for turn in order.turns]
+    return ShownOrder(order.round, turns, acting, ending, action.label)
