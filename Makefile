@@ -31,7 +31,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 suite: .venv/installed-dev
-	$(BIN)/python scripts/find_browser.py
+	$(BIN)/python scripts/install_test_programs.py
 	$(BIN)/pytest -n auto --dist worksteal -q $(ARGS)
 
 # Every benchmark runs, even after one misses its target.

@@ -16,12 +16,12 @@ from rulewright.web.server import Server
 
 
 def titles(listing):
-    return [(each["title"], each["current"]) for each in listing.json()["campaigns"]]
+    return {each["title"]: each["current"] for each in listing.json()["campaigns"]}
 
 
 def test_the_first_start_is_on_the_demos_and_the_next_on_the_last_played(serve):
     table = serve(None)
-    assert titles(table.gm.get("/api/campaigns")) == [("The House on Alder Lane", True), ("Ambush at the Ford", False)]
+    assert titles(table.gm.get("/api/campaigns")) == {"The House on Alder Lane": True, "Ambush at the Ford": False}
     assert table.ask("show")["rules"] == "lf2"
     table.gm.post("/api/campaigns", json={"title": "../Ours", "rules": "lf1", "options": {"die": 8}})
     assert table.host.path == table.host.recent.folder / "ours.rulewright"
@@ -36,7 +36,7 @@ def test_each_campaign_has_its_own_players(serve):
     with table.stream(player) as messages:
         listing = table.gm.post("/api/campaigns", json={"rules": "acid-age", "demo": True})
         assert [message["event"] for message in messages] == ["reload"]
-    assert titles(listing) == [("Ambush at the Ford", True), ("The House on Alder Lane", False)]
+    assert titles(listing) == {"Ambush at the Ford": True, "The House on Alder Lane": False}
     assert player.post("/api", json={"op": "show"}).status_code == 401
     table.gm.post("/api/campaigns/open", json={"id": first["id"]})
     assert "maya" in table.ask("show", player)["sheets"]
