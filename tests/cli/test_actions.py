@@ -46,6 +46,8 @@ class Clashing(game("lf2")):
             {"kid": "maya", "stat": "feet", "opponent": "theo", "opponent_qualities": ["Clumsy"]},
             None,
         ),
+        ("hurt maya sam 1d2 + 1", {"boxes": {"roll": "1d2 + 1"}}, ["maya", "sam"]),
+        ("quiz maya feet -d -d4", {"kid": "maya", "stat": "feet", "difficulty": {"roll": "-d4"}}, None),
         ("hurt maya 3", {"kid": "maya", "boxes": 3}, None),
         ("add-condition sam lost a shoe, again", {"sheet": "sam", "condition": "lost a shoe, again"}, None),
         ("rename maya Maya Jones", {"sheet": "maya", "name": "Maya Jones"}, None),
@@ -111,7 +113,7 @@ def test_parts_of_a_sheet_can_be_set(fight):
         ("quiz maya s", "'s' could be smarts or spirit"),
         ("quiz mya feet", "Did you mean 'maya'?"),
         ("quiz maya", "stat is missing"),
-        ("quiz maya feet -q tall", "Maya has no 'tall'"),
+        ("quiz maya feet -q tall", "Maya has no Quality 'tall'"),
         ("quiz maya feet --dificulty 1", "--difficulty"),
         ("qiuz maya feet", "Did you mean 'quiz'?"),
         ("hurt maya 2.5", "whole number"),
@@ -134,7 +136,7 @@ def test_parts_of_a_sheet_can_be_set(fight):
         ("set maya positive.9=Tall", "items 1 to 2"),
         ("quiz maya feet --dice 7", "no face 7"),
         ("quiz maya feet --dice 1,2", "left over"),
-        ("quiz maya feet --dice two", "'two' is not a face"),
+        ("quiz maya feet --dice two", "no face 'two'"),
         ("quiz maya feet --dice 1 --seed 1", "can't go with"),
         ("fear-check maya --dice 1", "Add the faces to --dice"),
     ],
@@ -190,7 +192,7 @@ def test_unanswered_dice_change_nothing(kids):
 
 
 def test_secret_and_hidden(fight):
-    assert fight("check walker fierce --secret").endswith("[secret]\n")
+    assert "[secret]\n" in fight("check walker fierce --secret")
     fight("summon wooly --id second --hidden")
     assert fight.json("show")["hidden"] == ["walker", "second"]
 

@@ -20,9 +20,10 @@ from rulewright.cli.action_inputs import (
 )
 from rulewright.cli.assignments import as_typed, choices
 from rulewright.cli.completions import starting_with
+from rulewright.cli.events import print_reply
 from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import json_option, print_reply
+from rulewright.cli.output import json_option
 from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.text import harmless

@@ -94,14 +94,6 @@ def print_json(value: Any, *, err: bool = False) -> None:
     click.echo(json.dumps(value), sys.stderr if err else sys.stdout)
 
 
-def print_reply(reply: dict[str, Any], as_json: bool) -> None:
-    """Print a protocol reply: whole for a script, and its narration for a person."""
-    if as_json:
-        print_json(reply)
-    else:
-        say(reply["narration"] + (" [secret]" if reply.get("event", {}).get("secret") else ""), highlight=True)
-
-
 def suit_any_console() -> None:
     """Where the console's encoding lacks a character, print the nearest that it has."""
     codecs.register_error("nearest", _nearest)

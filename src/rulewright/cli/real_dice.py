@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
@@ -10,14 +11,15 @@ from msgspec.structs import replace
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.output import read_line, say
 from rulewright.common.errors import Invalid
-from rulewright.common.words import quoted
+from rulewright.core.typed import split_list
 from rulewright.dice.rollers import Entered, Face, Random, faces_of
 from rulewright.dice.source import NeedDice, Pool
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Send = Callable[[dict[str, Any]], dict[str, Any]]
 
-_FATE = {"+": 1, "-": -1}
+_COUNT = re.compile(r"(\d{1,12})s(?:uccess(?:es)?)?|s(?:uccesses)?=?(\d{1,12})", re.IGNORECASE)
+_MOST_FACES_LISTED = 12
 
 
 def dice_options(command: Function) -> Function:
@@ -25,7 +27,7 @@ def dice_options(command: Function) -> Function:
     for option in (
         click.option("--seed", type=int, metavar="N", help="Roll repeatably."),
         click.option("--ask/--no-ask", default=None, help="Ask for real dice, pool by pool."),
-        click.option("--dice", metavar="FACES", help="The faces of real dice, as 2,3. 4s is a pool with 4 successes."),
+        click.option("--dice", metavar="FACES", help="Real dice as they look: 2,3 or hit,blank. 4s is 4 successes."),
     ):
         command = option(command)
     return command
@@ -45,62 +47,94 @@ def with_dice(
         if dice is not None or ask:
             raise Invalid("--seed is for dice that Rulewright rolls, so it can't go with --dice or --ask.")
         return send(request | {"seed": seed})
+    asking = invocation.real_dice if ask is None else ask
+    if dice is None and not asking:
+        return send(request)
     faces = read_faces(dice or "")
-    if not (invocation.real_dice if ask is None else ask):
-        return send(request if dice is None else request | {"dice": faces})
+    try:
+        return _send_faces(send, request, faces, asking)
+    except Invalid as error:
+        # Only the rule knows whether 4S is four successes or the four of spades.
+        if (as_words := read_faces(dice or "", counts=False)) != faces and not asking:
+            with suppress(Invalid):
+                return _send_faces(send, request, as_words, asking)
+        raise error from None
+
+
+def _send_faces(send: Send, request: dict[str, Any], faces: list[Face], asking: bool) -> dict[str, Any]:
     told: set[str] = set()
     while True:
         try:
             return send(request | {"dice": faces})
         except NeedDice as need:
+            if not asking:
+                raise
             for notice in need.notices:
                 if notice not in told:
-                    say(notice, err=True, style="italic")
+                    say(notice, "italic", err=True)
             told.update(need.notices)
             faces += _ask_for(need.pool, need.count)
 
 
-def read_faces(text: str) -> list[Face]:
-    """Faces with commas or spaces between them. `4s` is a whole pool's count of successes."""
+def read_faces(text: str, counts: bool = True) -> list[Face]:
+    """Faces with commas between them: `2,3`, `hit edge,blank`. Numbers may have only spaces, and Fate signs nothing."""
     faces: list[Face] = []
-    for word in re.sub(r"\s+(?=s)", "", text.lower()).replace(",", " ").split():
-        if count := re.fullmatch(r"(\d{1,12})s(?:uccess(?:es)?)?|s(?:uccesses)?=?(\d{1,12})", word):
-            faces.append({"successes": int(count[1] or count[2])})
-        elif word in _FATE or re.fullmatch(r"[-+]?\d{1,12}", word):
-            faces.append(_FATE.get(word) or int(word))
-        else:
-            raise Invalid(f"{quoted(word)} is not a face. Type faces as 2,3, or a count of successes as 4s.")
+    for part in split_list(text):
+        words = re.sub(r"(?<=\d)\s+(?=s)", "", part, flags=re.IGNORECASE).split() if counts else part.split()
+        plain = [_plain_faces(word, counts) for word in words]
+        faces += [face for each in plain for face in each] if all(plain) else [part]
     return faces
+
+
+def _plain_faces(word: str, counts: bool) -> list[Face]:
+    if counts and (count := _COUNT.fullmatch(word)):
+        return [{"successes": int(count[1] or count[2])}]
+    if re.fullmatch(r"[-+−0]*[-+−][-+−0]*", word):
+        return [0 if sign == "0" else sign for sign in word]
+    return [int(word.replace("−", "-"))] if re.fullmatch(r"[-+−]?\d{1,12}", word) else []
 
 
 def _ask_for(pool: Pool, lacking: int) -> list[Face]:
     """Ask until the pool is filled, so that a typing mistake doesn't lose the pools before this one."""
-    say(f"{pool.label}: {pool.instruction}.", err=True, style="bold")
-    rest = replace(pool, count=lacking, faces=())
+    say(f"{pool.label}: {pool.instruction}.", "bold", err=True)
+    wanted = pool.last(lacking)
+    for die in wanted.kinds:
+        looks = dict.fromkeys(map(die.look, die.every_face)) if die.faces or die.first_face < 0 else {}
+        if 0 < len(looks) <= _MOST_FACES_LISTED:
+            say(f"{die}: {', '.join(looks)}" if wanted.kinds[1:] else ", ".join(looks), "dim", err=True, lead="  ")
     faces: list[Face] = []
     while True:
         whole = lacking == pool.count
-        counts = pool.reading == "successes" and whole and lacking > 1
-        question = "Faces, or how many successes" if counts else "Faces" if lacking > 1 else "Face"
-        answer = read_line(f"  {question if whole else f'{lacking} more'}: ")
+        answer = read_line(f"  {_question(pool) if whole else f'{lacking} more'}: ")
         try:
-            more = _read_answer(answer, replace(rest, count=lacking), whole=whole)
+            more = _read_answer(answer, pool.last(lacking), whole=whole)
             entered = Entered(faces + more)
-            entered.fill(replace(rest))
+            entered.fill(replace(wanted))
             entered.finish()
         except NeedDice as need:
             faces, lacking = faces + more, need.count
         except Invalid as error:
-            say(str(error), err=True, lead="  ", style="red")
+            say(str(error), "red", err=True, lead="  ")
         else:
             return faces + more
 
 
+def _question(pool: Pool) -> str:
+    if pool.count == 1:
+        return "Card" if pool.reading == "draw" else "Face"
+    if pool.reading == "successes":
+        return "Faces, or how many successes"
+    return "Faces, with commas between" if pool.reading == "symbols" else "Faces"
+
+
 def _read_answer(answer: str, pool: Pool, *, whole: bool) -> list[Face]:
-    if answer.lower() in ("r", "roll"):
+    words = {str(face).lower() for die in pool.kinds for face in die.faces}
+    if answer.lower() in {"r", "roll"} - words:
         return faces_of([Random().roll(pool)])
-    faces = read_faces(answer)
-    if not faces or not (whole or all(isinstance(face, int) for face in faces)):
+    if pool.count == 1 and answer.lower() in words - {""}:  # a card's name may hold a comma
+        return [answer]
+    faces = read_faces(answer, counts=not words)
+    if not faces or (not whole and any(isinstance(face, dict) for face in faces)):
         raise Invalid("Type the faces, or r to have them rolled. Ctrl-C takes the action back.")
     if whole and pool.reading == "successes" and pool.count > len(faces) == 1 and isinstance(faces[0], int):
         return [{"successes": faces[0]}]  # one number can't be the faces of several dice

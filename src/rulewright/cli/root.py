@@ -185,7 +185,7 @@ def _load(ctx: Context, _: Parameter, paths: Sequence[Path]) -> None:
     callback=_load,
     expose_value=False,
     is_eager=True,
-    help="Run a Python file, and offer the variants that it defines.",
+    help="Run a Python file, and offer the games and variants that it defines.",
 )
 @click.version_option(package_name="rulewright", message="%(prog)s %(version)s")
 @click.pass_context
@@ -217,7 +217,7 @@ def run(words: Sequence[str], invocation: Invocation) -> int:
     except click.ClickException as error:
         return _fail(Invalid(error.format_message()), words, error.exit_code)
     except NeedDice as error:
-        count = ", or the pool's successes, as in 3s" if error.pool.reading == "successes" else ""
+        count = ", or the pool's successes, as in 3s" if error.pool.takes_count else ""
         return _fail(error, words, advice=f" Add the faces to --dice{count}. With --ask, each pool is asked for.")
     except RulewrightError as error:
         return _fail(error, words)

@@ -10,7 +10,6 @@ from rulewright.table import GM, Actor, Campaign, SeenEvent, View
 _ANY_PLAYER = Actor("any player", "")
 """She has no sheet of her own, so she sees only what they all do."""
 _PAGE = 1_000
-_FACES_SHOWN = 30
 
 _MARKUP = re.compile(r"[\\`*_\[\]#|~${}@]|^[-+=]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -47,9 +46,7 @@ def _item(event: SeenEvent) -> str:
 
 
 def _dice(pool: Pool, named: bool) -> str:
-    few = 0 < len(pool.faces) <= _FACES_SHOWN
-    rolled = " ".join(map(str, pool.faces)) if few else f"({pool.reading} {pool.value:,})"
-    return f"{pool.purpose} {rolled}" + (f" ({pool.name})" if named and pool.name else "")
+    return f"{pool.purpose} {pool.told}" + (f" ({pool.name})" if named and pool.name else "")
 
 
 def _text(line: str) -> str:

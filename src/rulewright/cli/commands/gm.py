@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from rulewright.cli.completions import complete_sheet, starting_with
+from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, find_sheet
-from rulewright.cli.output import json_option, print_json, print_reply, say
+from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.protocol import answer
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import Any
 
 import click
@@ -10,16 +9,15 @@ import click
 from rulewright.cli.action_command import flagged, input_options
 from rulewright.cli.action_inputs import read_inputs
 from rulewright.cli.assignments import choices
+from rulewright.cli.events import Event, local_time, print_event, print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, pick
-from rulewright.cli.output import json_option, print_json, print_reply, read_line, say
+from rulewright.cli.output import json_option, print_json, read_line, say
 from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
 from rulewright.core.actions import Action
 from rulewright.core.ruleset import Ruleset
-
-Event = dict[str, Any]
 
 LATEST = 20
 _PAGE = 1_000
@@ -46,9 +44,9 @@ def log(invocation: Invocation, limit: int | None, after: int | None, everything
         return
     day = ""
     for event in events:
-        if day != (day := f"{_when(event):%A %d %B %Y}".replace(" 0", " ")):
+        if day != (day := f"{local_time(event):%A %d %B %Y}".replace(" 0", " ")):
             say(day, style="bold")
-        _print_event(event)
+        print_event(event)
     if more:
         say(f"There is more: {invocation.command('log --all')}.", style="dim")
     elif not day:
@@ -59,22 +57,6 @@ def _all_events(invocation: Invocation, after: int) -> Iterator[Event]:
     while events := invocation.ask({"op": "log", "after": after, "limit": _PAGE})["events"]:
         yield from events
         after = events[-1]["id"]
-
-
-def _when(event: Event) -> datetime:
-    return datetime.fromisoformat(event["at"]).astimezone()
-
-
-def _print_event(event: Event, *, err: bool = False) -> None:
-    marks = {word: event[word] for word in ("secret", "undone", "amended")}
-    marks |= {"real dice": event["entered"], f"by {event['by']}": not event["mine"]}
-    tags = ", ".join(mark for mark, applies in marks.items() if applies)
-    words = ("Note: " if event["kind"] == "note" else "") + event["narration"] + (f" [{tags}]" if tags else "")
-    stamp = f"{event['id']:4}  {_when(event):%H:%M}  "
-    if err or event["undone"] or event["amended"]:
-        say(words, err=err, lead=stamp, style="" if err else "dim")
-    else:
-        say(words, lead=stamp, highlight=True)
 
 
 @click.command()
@@ -160,7 +142,7 @@ def _agreed(later: Sequence[Event]) -> bool:
         return False
     say(f"{counted(len(later), 'later event')} would be undone too:", err=True, style="bold")
     for event in later[:LATEST]:
-        _print_event(event, err=True)
+        print_event(event, err=True)
     if len(later) > LATEST:
         say(f"… and {len(later) - LATEST:,} more.", err=True)
     if not sys.stdin.isatty():

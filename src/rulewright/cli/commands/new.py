@@ -8,9 +8,10 @@ import click
 from rulewright.catalog import choose, games
 from rulewright.cli.assignments import read_assignments, read_options
 from rulewright.cli.completions import complete_game
+from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, new_sheet, pick
-from rulewright.cli.output import json_option, print_json, print_reply, say
+from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.output_files import FILE
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed

@@ -8,9 +8,10 @@ from rulewright.catalog import choose
 from rulewright.cli.assignments import read_options
 from rulewright.cli.completions import complete_game, complete_option
 from rulewright.cli.draw_rules import option_row
+from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, pick
-from rulewright.cli.output import draw, json_option, print_json, print_reply
+from rulewright.cli.output import draw, json_option, print_json
 from rulewright.cli.tables import definitions
 from rulewright.core import sheets
 from rulewright.core.hints import fields_of
