@@ -77,7 +77,7 @@ class Turn(Struct, frozen=True):
     current: bool = False
     note: str = ""
     down: bool = False
-    """It is out of the fight, which everyone may know."""
+    """It is out of the fight, so forms don't offer it as a target."""
 
 
 class TurnOrder(Struct, frozen=True):
