@@ -18,7 +18,7 @@ from rulewright.common.words import listed, quoted
 from rulewright.core.fields import Text, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.asking import main_measure
-from rulewright.odds.query import NOTATION, Query, Rules, Side, Step, read_query, read_scenario
+from rulewright.odds.query import NOTATION, Query, Rules, Side, Step, actions_in, read_query, read_scenario
 from rulewright.odds.setting import made, starting_rules, stored, without_unknown
 from rulewright.protocol.odds import look_up
 from rulewright.reports.differences import same_game
@@ -26,8 +26,8 @@ from rulewright.reports.differences import same_game
 if TYPE_CHECKING:
     from rulewright.table import Campaign
 
-_PASSED_ON = ("repeat", "until", "method", "trials", "seed", "explode_limit")
-_FOR_A_GAME = ("rules", "option", "sheet", "vary", "repeat", "until")
+_PASSED_ON = ("repeat", "until", "method", "trials", "seed", "explode_limit", "given", "best", "effort")
+_FOR_A_GAME = ("rules", "option", "sheet", "vary", "repeat", "until", "best", "against", "choose", "seek")
 
 
 class QueryCommand:
@@ -67,12 +67,20 @@ class QueryCommand:
     def _set_up(self, invocation: Invocation, flags: Mapping[str, Any], sides: Sequence[str]) -> list[Ruleset]:
         """Settle the rules, sides, options and sheets. Gives each side's rules with the sheets at hand."""
         query, named = self.query, [query_words.split_settings(side) for side in sides]
-        campaign = _campaign(invocation, query, named, bool(flags["sheet"] or query.sheets))
+        campaign = _campaign(invocation, query, named, bool(flags["sheet"] or query.sheets or query.records))
         self.as_it_stands = bool(campaign) and not any(
-            (query.rules, query.options, query.sheets, flags["option"], flags["sheet"])
+            (
+                query.rules,
+                query.options,
+                query.sheets,
+                query.records,
+                flags["option"],
+                flags["sheet"],
+                flags["snapshot"],
+            )
         )
         if campaign:
-            records = {} if query.sheets else stored(campaign.rules.records)
+            records = query.records if query.sheets or query.records else stored(campaign.rules.records)
             query = replace(query, rules=query.rules or campaign.view().choice, records=records)
         query = replace(query, sides=_sides(query, named))
         versions = [_ruleset(side.rules or query.rules) for side in query.sides or [Side()]]
@@ -81,7 +89,7 @@ class QueryCommand:
         if flags["option"]:
             base = _ruleset(query.rules) if query.rules else versions[-1]
             query = replace(query, options=query.options | read_options(flags["option"], base))
-        if not (campaign or query.sheets or flags["sheet"]) and (demo := versions[0].demo()):
+        if not (campaign or query.sheets or query.records or flags["sheet"]) and (demo := versions[0].demo()):
             query = replace(query, sheets=demo.sheets)
             self.notes.append("These are the demo's sheets. Give your own with --sheet.")
         self.query = query = replace(query, sheets=query_words.read_sheets(flags["sheet"], query, versions))
@@ -92,7 +100,11 @@ class QueryCommand:
         """Settle the steps and all that follows them. Names in typed conditions match as loosely as any others."""
         typed = _steps(words, versions)
         full = partial(query_words.in_full, games=versions, steps=typed)
-        steps = (*self.query.steps, *(replace(step, when=step.when and full(step.when)) for step in typed))
+
+        def spelled_out(step: Step) -> Step:
+            return replace(step, when=step.when and full(step.when), one_of=tuple(map(spelled_out, step.one_of)))
+
+        steps = (*self.query.steps, *map(spelled_out, typed))
         if not steps:
             raise Invalid(f"Say what to ask about: dice, a scenario file, or {listed(versions[0].actions(), 'or')}.")
         self.query = query = replace(
@@ -100,16 +112,27 @@ class QueryCommand:
             steps=steps,
             over=tuple(query_words.read_axis(text, versions) for text in flags["vary"]) or self.query.over,
             until=full(flags["until"]) if flags["until"] else self.query.until,
+            given=full(flags["given"]) if flags["given"] else self.query.given,
+            against=tuple(query_words.sheet_id(name, versions) for name in flags["against"]) or self.query.against,
+            target=self.query.target if flags["seek"] is None else query_words.read_target(flags["seek"]),
             measure=_one_or_list([*map(full, flags["measure"])]) if flags["measure"] else self.query.measure,
         )
-        if query.measure is None:
-            self.query = replace(query, measure=query.until or self._usual_measure(versions[-1]))
+        if query.target is not None and not query.over:
+            raise Invalid("--seek needs the values to search: --vary NAME=1..10.")
+        if query.against and not query.best:
+            raise Invalid("--against names who plays against the best play. Give --best max or --best min too.")
+        if query.measure is None and query.until:
+            # With no ceiling the condition is sure to hold, which leaves nothing to seek or to play for.
+            timed = query.repeat is None and (query.best or query.target is not None)
+            self.query = replace(query, measure="rounds" if timed else query.until)
+        elif query.measure is None:
+            self.query = replace(query, measure=self._usual_measure(versions[-1]))
 
     def _usual_measure(self, rules: Ruleset) -> str:
         *earlier, last = self.query.steps
-        usual = main_measure(rules, last.action, last.args)
+        usual = next((main_measure(rules, each.action, each.args) for each in actions_in([last])), None)
         if usual and self.query.ceiling == 1 == last.repeat:
-            if earlier:
+            if earlier or last.each[1:]:
                 self.notes.append("That is for the last step alone. For anything else, give --measure.")
             return usual
         counts = f", count({usual} == VALUE)" if usual else ""

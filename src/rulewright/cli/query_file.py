@@ -28,14 +28,15 @@ def as_toml(query: Query, title: str, folder: Path, *, as_it_stands: bool) -> by
 
 
 def _self_contained(query: Query) -> Query:
-    """The query with the campaign's sheets and options written out."""
+    """The query with the campaign's options, sheets and other records written out, but not its private notes."""
     found = look_up(query)
     versions = [made(each.rules) for each in found.sides or [found]]
     sheets = {}
     for id, sheet in all_sheets(query).items():
-        known = {"kind", *(name for rules in versions for name in sheet_fields(rules, sheet))}
+        known = {"kind", *(name for rules in versions for name in sheet_fields(rules, sheet))} - {"notes"}
         sheets[id] = {name: value for name, value in sheet.items() if name in known or name in query.sheets.get(id, ())}
-    query = replace(query, sheets=sheets, records={})
+    others = {key: record for key, record in query.records.items() if not key.startswith("sheet/")}
+    query = replace(query, sheets=sheets, records=others)
     if not isinstance(choice := query.rules, RulesChoice):
         return query
     own = {name: value for name, value in choice.options.items() if name not in query.options}

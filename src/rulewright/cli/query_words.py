@@ -1,33 +1,41 @@
 """Reads the words of `odds` and `compare` into the parts of a `Query`."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from itertools import groupby, pairwise
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from rulewright.cli.action_command import flagged, input_options
 from rulewright.cli.action_inputs import place, read_move
 from rulewright.cli.assignments import read_assignments, read_value
 from rulewright.cli.names import matches, new_sheet, pick, sheet_names
 from rulewright.common.errors import Invalid
-from rulewright.common.words import quoted
+from rulewright.common.words import listed, plain, quoted
 from rulewright.core.fields import Field, TableOf, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.core.typed import read_number, split_list
-from rulewright.odds.query import Query, Step, read_query
+from rulewright.odds.query import Query, Step, actions_in, read_query
+from rulewright.odds.result import Result
 from rulewright.odds.setting import all_sheets, sheet_fields
+from rulewright.reports.numbers import value_text
 
 Json = dict[str, Any]
+
+NOTHING = "nothing"
 
 _NUMBER = r"\s*(-?\d*\.?\d+)\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|-|–|to){_NUMBER}(?:(?:by|:){_NUMBER})?")
 
 
 def is_notation(word: str) -> bool:
-    return not is_toml(word) and re.match(r"[-(\s]*(?:\d|d(?:\d|%|f\b))", word, re.IGNORECASE) is not None
+    """Whether a word starts as only dice could: with a number, a die, a bracket or a function such as `max(`."""
+    start = r"[-+({\[\s]*(?:\d|d(?:[\d%({\[]|f\b)|[a-z]+\s*[({\[])"
+    return not is_toml(word) and re.match(start, word, re.IGNORECASE) is not None
 
 
 def is_toml(word: str) -> bool:
@@ -66,7 +74,11 @@ def read_sheets(texts: Sequence[str], query: Query, games: Sequence[Ruleset]) ->
 
 def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Step]) -> str:
     """A measure or condition with its paths spelled out: `Ann.Go` is `ann.gold`. What is unclear is left as it is."""
-    fixed = {"outcome", *(it for step in steps for it in step.args.values() if isinstance(it, str))}  # or new ids
+    fixed = {
+        "outcome",
+        "each",
+        *(it for step in actions_in(steps) for it in step.args.values() if isinstance(it, str)),
+    }  # or new ids
 
     def one(typed: str, known: Iterable[str]) -> str:
         return found[0] if len(found := matches(typed, known)) == 1 else typed
@@ -81,30 +93,66 @@ def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Step]) -> str:
 
 
 def read_steps(words: Sequence[str], rules: Ruleset) -> list[Step]:
-    """Actions as they are typed at the table, with `then` between them."""
+    """Actions as they are typed at the table, with `then` between steps and `or` between the options of one."""
     runs = (list(run) for is_then, run in groupby(words, lambda word: word.lower() == "then") if not is_then)
-    return [step for run in runs for step in _steps(run, rules)]
+    return list(read_query({"steps": [_step(run, rules) for run in runs]}).steps)
 
 
-def _steps(words: list[str], rules: Ruleset) -> list[Step]:
-    action = rules.action(pick(f"{rules.name} action", words[0], rules.actions()))
-    own = [
-        click.Option(["--when"]),
-        click.Option(["--times"], type=int),
-        click.Option(["--all"], is_flag=True),
-    ]
-    own = [option for option in own if option.name == "all" or option.name not in action.inputs]
-    command = click.Command(action.name, params=[click.Argument(["words"], nargs=-1), *input_options(action), *own])
+def _step(words: list[str], rules: Ruleset) -> Json:
+    names = [*rules.actions(), NOTHING]
+    # An "or" that no action follows is a word of some text.
+    cuts = [at for at, word in enumerate(words[:-1]) if at and word.lower() == "or" and matches(words[at + 1], names)]
+    options = [_action(words[start + 1 : stop], rules) for start, stop in pairwise([-1, *cuts, len(words)])]
+    if len(options) == 1 and options[0]:
+        if "by" in options[0]:
+            raise Invalid("--by says who chooses between actions: ACTION or ACTION --by SHEET.")
+        return options[0]
+    whole = {name: option.pop(name) for option in options for name in ("repeat", "each", "by") if name in option}
+    return {"one_of": options} | whole
+
+
+def _action(words: list[str], rules: Ruleset) -> Json:
+    """One action with the step's own flags, unless it has inputs by their names."""
+    idle = words[0].lower() == NOTHING and NOTHING not in rules.actions()
+    action = None if idle else rules.action(pick(f"{rules.name} action", words[0], rules.actions()))
+    own = [click.Option(["--when"]), click.Option(["--times"], type=int), click.Option(["--by"])]
+    own = [option for option in own if action is None or option.name not in action.inputs]
+    inputs = (
+        [click.Argument(["words"], nargs=-1), *input_options(action), click.Option(["--all"], is_flag=True)]
+        if action
+        else []
+    )
+    name = action.name if action else NOTHING
     try:
-        params = command.make_context(action.name, words[1:], help_option_names=[]).params
+        params = click.Command(name, params=[*inputs, *own]).make_context(name, words[1:], help_option_names=[]).params
     except click.UsageError as error:
-        raise Invalid(f"{action.name}: {error.format_message()}") from None
+        raise Invalid(f"{name}: {error.format_message()}") from None
+    given = {option.name: params[str(option.name)] for option in own}
+    timing = {
+        "when": given.get("when"),
+        "repeat": given.get("times"),
+        "by": given.get("by") and sheet_id(given["by"], [rules]),
+    }
+    step = {key: value for key, value in timing.items() if value is not None}
+    if action is None:
+        return step
     typed = place(action, params["words"], rules, flagged(action, params), everyone=params["all"])
-    move = read_move(action, typed, rules, everyone=params["all"])
-    timing = {"when": params.get("when"), "repeat": params.get("times")}
-    step = {"action": action.name, "args": move["args"]} | {name: it for name, it in timing.items() if it is not None}
-    steps = [step | {"args": {action.subject: id, **move["args"]}} for id in move.get("each", ())] or [step]
-    return list(read_query({"steps": steps}).steps)
+    return read_move(action, typed, rules, everyone=params["all"]) | step
+
+
+def sheet_id(typed: str, games: Sequence[Ruleset]) -> str:
+    """The id that a name or its start stands for. One that is unclear is left for the question's own error."""
+    found = matches(typed, sheet_names(games[0]))
+    return found[0] if len(found) == 1 else typed
+
+
+def read_target(text: str) -> float | str:
+    """What `--seek` looks for: `2`, `0.5`, `50%` or `1/2`."""
+    if percent := re.fullmatch(rf"{_NUMBER}%", text):
+        return float(Decimal(percent[1]) / 100)
+    if not re.fullmatch(rf"{_NUMBER}|-?\d+/[1-9]\d*", text):
+        raise Invalid(f"--seek needs the mean or chance to look for, such as 2, 50% or 1/3, not {quoted(text)}.")
+    return text if "/" in text else read_number(text.strip())
 
 
 def read_axis(text: str, games: Sequence[Ruleset]) -> Json:
@@ -112,7 +160,13 @@ def read_axis(text: str, games: Sequence[Ruleset]) -> Json:
     name, equals, values = text.partition("=")
     if not (name and equals and values):
         raise Invalid(f"--vary {quoted(text)} needs a name and its values, as NAME=1..6 or NAME=2,4,8.")
-    axis = {"vary": in_full(name.strip().replace("-", "_"), games, ())}
+    first, *inside = name.strip().split(".")
+    path = [
+        first.replace("-", "_"),
+        *inside[:-1],
+        *(last.replace("-", "_") for last in inside[-1:]),
+    ]  # not a table's keys
+    axis = {"vary": in_full(".".join(path), games, ())}
     if ends := _RANGE.fullmatch(values):
         if float(ends[1]) > float(ends[2]) or float(ends[3] or 1) <= 0:
             raise Invalid(f"--vary {quoted(text)} must go upwards, as in 1..6 or 0..20:5. Or list the values: 6,4,2.")
@@ -120,3 +174,30 @@ def read_axis(text: str, games: Sequence[Ruleset]) -> Json:
             key: read_number(end) for key, end in zip(("from", "to", "by"), ends.groups(), strict=True) if end
         }
     return axis | {"values": [read_value(Field(nullable=True), each, games[0]) for each in split_list(values)]}
+
+
+def with_choices(query: Query, texts: Sequence[str], evaluate: Callable[[Query], Result]) -> Result:
+    """The result with the answers of `--choose`: each is `ANSWER`, or `QUESTION=ANSWER` with any part of a question.
+
+    Questions are only known once rules ask them, and an answer may lead to another, so this asks until none is new.
+    """
+    wanted = {text: (plain(text.rpartition("=")[0]), text.rpartition("=")[2].strip()) for text in texts}
+    used: set[str] = set()
+    while True:
+        result, choices = evaluate(query), dict(query.choices)
+        asked = [each for odds in result.all_odds() for each in odds.questions] if texts else []
+        for text, (part, answer) in wanted.items():
+            for each in asked:
+                options = {value_text(option): option for option in each["options"]}
+                if part in plain(each["question"]) and len(found := matches(answer, options)) == 1:
+                    choices[each["question"]] = options[found[0]]
+                    used.add(text)
+        if choices == query.choices:
+            break
+        query = replace(query, choices=choices)
+    if unused := [text for text in texts if text not in used]:
+        offers = dict.fromkeys(f"“{it['question']}” ({listed(map(value_text, it['options']), 'or')})" for it in asked)
+        raise Invalid(
+            f"--choose {quoted(unused[0])} answers no question. The rules ask {listed(offers) or 'none here'}."
+        )
+    return result

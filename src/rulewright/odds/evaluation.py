@@ -10,10 +10,18 @@ from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Endless, Invalid, TooBig
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds import engine
+from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query, Side
 from rulewright.odds.result import Answer, Axes, Cell, Result
-from rulewright.odds.setting import made, starting_rules, without_unknown
+from rulewright.odds.setting import made, starting_rules, stored, without_unknown
 from rulewright.odds.sweeping import read_axes, read_target, varied
+from rulewright.odds.warnings import warnings
+
+_ADVICE = {
+    "exact": 'Ask about fewer rounds or smaller numbers, or use method "float" or "simulate".',
+    "float": 'Ask about fewer rounds or smaller numbers, or use method "simulate".',
+    "simulate": "Ask for fewer trials or rounds.",
+}
 
 
 def evaluate(query: Query, progress: Progress | None = None) -> Result:
@@ -28,7 +36,9 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(replace(query, notation=it.notation), it.label, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
-    axes, target, budget = read_axes(query.over), read_target(query), Budget(progress)
+    axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
+    if axes:  # so that the records that the rules hold can be varied too
+        query = replace(query, records=stored(games[0].records) | query.records)
     budget.max_work, budget.max_states = int(budget.max_work * query.effort), int(budget.max_states * query.effort)
     fits = _fit_all(query, games) if query.sides else [(query, [])]
     # Along an axis that one side lacks and another has, its answer stays the same.
@@ -41,7 +51,16 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
             if target is not None:
                 _need_means(cells)
         answers.append(Answer(side.label, cells, [*dropped, *(f"{name} to vary" for name in fixed)]))
-    return Result(query, answers, axes, target)
+    result = Result(query, answers, axes, target)
+    _keep_common_warnings(result.all_odds())
+    return result
+
+
+def _keep_common_warnings(several: Sequence[Odds]) -> None:
+    """A word that one side or cell has is no mistake on the others."""
+    common = [each for odds in several[:1] for each in odds.warnings if all(each in it.warnings for it in several)]
+    for odds in several:
+        odds.warnings = tuple(common)
 
 
 def _of_dice(query: Query, label: str, progress: Progress | None) -> Answer:
@@ -61,12 +80,16 @@ def _cells(
         for name, value in zip(axes, at, strict=True):
             here = here if name in fixed else varied(rules, here, name, value)
         budget.spend(300 + 30 * (len(here.sheets) + len(here.records)))
+        start = starting_rules(rules, here)
         try:
-            cells.append(Cell(at, engine.answer(starting_rules(rules, here), here, budget, lenient=lenient)))
+            odds = engine.answer(start, here, budget, lenient=lenient)
         except Endless as error:
             if not axes:
                 raise
             cells.append(Cell(at, None, error))
+        else:
+            odds.warnings = tuple(warnings(start, here, odds))
+            cells.append(Cell(at, odds))
     return cells
 
 

@@ -74,7 +74,10 @@ class Result(Struct, frozen=True):
 
     @property
     def exact(self) -> bool:
-        return all(cell.odds is None or cell.odds.exact for answer in self.answers for cell in answer.cells)
+        return all(odds.exact for odds in self.all_odds())
+
+    def all_odds(self) -> list[Odds]:
+        return [cell.odds for answer in self.answers for cell in answer.cells if cell.odds is not None]
 
     def to_json(self) -> Json:
         """The protocol's reply."""
@@ -104,7 +107,8 @@ def _cell_json(cell: Cell) -> Json:
 
 def _difference(first: Odds, other: Odds) -> Json:
     """The other's chances and means, less the first's."""
-    values = sorted(first.keys() | other.keys(), key=in_order)
+    listed = len(first) > 0 and len(other) > 0  # where the values have no end, there is only a mean
+    values = sorted(first.keys() | other.keys(), key=in_order) if listed else []
     bottom = first.denominator * other.denominator
     tops = [
         other.weights.get(value, 0) * first.denominator - first.weights.get(value, 0) * other.denominator
@@ -112,8 +116,8 @@ def _difference(first: Odds, other: Odds) -> Json:
     ]
     exact = first.exact and other.exact
     text = fraction_text if exact else decimal_text
-    texts = fraction_texts(tops, bottom) if exact else [text(Fraction(top, bottom)) for top in tops]
-    reply: Json = {"distribution": list(map(list, zip(as_json(values), texts, strict=True)))}
+    texts = fraction_texts(tops, bottom) if exact and listed else [text(Fraction(top, bottom)) for top in tops]
+    reply: Json = {"distribution": list(map(list, zip(as_json(values), texts, strict=True)))} if listed else {}
     if first.numeric and other.numeric:
         reply["mean"] = text(other.mean - first.mean)
     if first.rounds is not None and other.rounds is not None:

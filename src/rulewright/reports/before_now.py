@@ -18,6 +18,7 @@ from rulewright.odds.query import Query, Side, read_query
 from rulewright.odds.result import Result
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph
+from rulewright.reports.caveats import roughest
 from rulewright.reports.charts import Chart, Series
 from rulewright.reports.differences import Difference, differences, same_game
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
@@ -45,7 +46,11 @@ class Effect:
         cells = [(old.at, old.odds, new.odds) for old, new in zip(olds, news, strict=True)]
         self.changed = any(_told(old) != _told(new) for _, old, new in cells)
         self.figure, self.at, self.old, self.new = max(
-            ((figure, at, old, new) for at, old, new in cells for figure in reversed(_headline([old, new]))),
+            (
+                (figure, at, old, new)
+                for at, old, new in cells
+                for figure in reversed(_headline(self.result, [old, new]))
+            ),
             key=lambda found: abs(found[0].gain(*found[2:]) or Fraction(0)),
         )
 
@@ -61,7 +66,12 @@ class Effect:
     @property
     def one_line(self) -> bool:
         """Whether its row says all that there is to say."""
-        return self.figure is TRUE and not self.result.axes and self.result.query.until is None
+        return (
+            self.figure is TRUE
+            and not self.result.axes
+            and self.result.query.until is None
+            and not self.result.query.best
+        )
 
 
 def page(before: RulesChoice, now: RulesChoice, ask: Ask = evaluate) -> list[Block]:
@@ -132,8 +142,10 @@ def _glance(effects: Sequence[Effect]) -> Iterator[Block]:
             Series("Now", [float(each.figure.of(each.new) or 0) for each in chances]),
         ]
         yield Chart("The chances that changed", [effect.row()[0] for effect in chances], series, sideways=True)
-    estimated = not all(effect.result.exact for effect in effects)
-    exact = "A figure marked ≈ is an estimate, and the rest are exact" if estimated else "Every figure is exact"
+    estimate = roughest([odds for effect in effects for odds in effect.result.all_odds()])
+    exact = (
+        f"A figure marked ≈ is an estimate. {estimate.note} The rest are exact" if estimate else "Every figure is exact"
+    )
     yield Paragraph(f"{exact} until rounded for print. “pts” are percentage points.", aside=True)
 
 
@@ -157,9 +169,9 @@ def _table(effects: Sequence[Effect], heading: str = "Question") -> DataTable:
     return DataTable([heading, "Before", "Now", "Change"], [effect.row() for effect in effects])
 
 
-def _headline(several: Sequence[Odds | None]) -> list[Figure]:
+def _headline(result: Result, several: Sequence[Odds | None]) -> list[Figure]:
     """The figures that could stand for a question. Its rounds do so only if it measures nothing else."""
-    found = figures(several)
+    found = figures(result, several)
     return [figure for figure in found if figure is not ROUNDS] or found or [MEAN]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulewright.reports.charts import Chart
 
@@ -27,6 +28,37 @@ class DataTable(Struct, frozen=True):
     """A length from 0 to 1 for each row, drawn where there can be no chart."""
 
 
+class PolicyGrid(Struct, frozen=True, kw_only=True):
+    """The best option for each pair of two fields' values."""
+
+    down: str
+    across: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    options: Sequence[str]
+    cells: Sequence[Sequence[int | None]]
+    """Positions in `options`, or None where the situation never comes up."""
+    sampled: bool = False
+    """Some rows or columns are left out."""
+
+    @property
+    def small(self) -> bool:
+        """Whether there is room to write each option out."""
+        return len(self.columns) <= 12
+
+    @property
+    def caption(self) -> str:
+        return f"{self.across} across, {self.down} down" + (" (not every value is shown)" if self.sampled else "")
+
+    def thinned(self, most_rows: int, most_columns: int) -> "PolicyGrid":
+        """With rows and columns left out at even steps, until it fits."""
+        down, across = -(-len(self.rows) // most_rows), -(-len(self.columns) // most_columns)
+        cells = [row[::across] for row in self.cells[::down]]
+        return replace(
+            self, rows=self.rows[::down], columns=self.columns[::across], cells=cells, sampled=down * across > 1
+        )
+
+
 class Contrast(Struct, frozen=True):
     """One rule or option as it was, and as it is. A side that lacks it is empty."""
 
@@ -36,4 +68,4 @@ class Contrast(Struct, frozen=True):
     about: str = ""
 
 
-Block = Heading | Paragraph | DataTable | Contrast | Chart
+Block = Heading | Paragraph | DataTable | PolicyGrid | Contrast | Chart

@@ -12,11 +12,14 @@ from rulewright.dice.digits import fraction_text
 from rulewright.odds.answers import Odds
 from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import MOST_BARS, Chart, Series
-from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, all_values, chance_text, figures, yes_or_no
-from rulewright.reports.numbers import change, number, one_in, value_text
+from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, all_values, chance_text, change_text, yes_or_no
+from rulewright.reports.numbers import number, one_in, value_text
 
 MOST_ROWS = 30
 
+_NO_END = (
+    "Its values have no end, so only the mean is exact. For their chances, use floating point or limit the rounds."
+)
 _TAIL = Fraction(1, 1_000)
 
 
@@ -35,53 +38,53 @@ class _Row(Struct, frozen=True):
         return Fraction(sum([weights.get(value, 0) for value in self.values]), odds.denominator)
 
 
-def alone(measure: str, odds: Odds, style: Style) -> list[Block]:
+def alone(measure: str, odds: Odds, summary: Sequence[Figure], style: Style) -> list[Block]:
     """Each value's chance with a bar, then the mean and quantiles."""
     blocks: list[Block] = []
-    summary = figures([odds])
     if TRUE in summary:
         chance = odds.chance()
-        plainly = f", or {one_in(chance)}" if 0 < chance < 1 else ""
+        plainly = f", or {one_in(chance)}" if 0 < chance < 1 and odds.sampling is None else ""
         blocks.append(Paragraph(f"Chance that {measure}: {TRUE.text(odds, style.fractions)}{plainly}."))
-    elif summary != [ROUNDS]:
+    elif len(odds) == 0:
+        blocks.append(Paragraph(f"Mean {measure}: {MEAN.text(odds, style.fractions)}."))
+        blocks.append(Paragraph(_NO_END, aside=True))
+    elif list(summary) != [ROUNDS]:
         blocks.append(_spread(measure, odds, style))
-    if MEAN in summary and (len(odds) > 1 or not odds.exact):
+    if MEAN in summary and len(odds) > (1 if odds.exact else 0):
         at = {share: number(odds.quantile(Fraction(share, 100))) for share in (5, 25, 50, 75, 95)}
         middle = f"The middle half is {at[25]} to {at[75]}, and the middle 90% is {at[5]} to {at[95]}."
-        blocks.append(Paragraph(f"Mean {_with_error(MEAN, odds, style)}, median {at[50]}. {middle}"))
+        blocks.append(Paragraph(f"Mean {MEAN.text(odds, style.fractions)}, median {at[50]}. {middle}"))
     if ROUNDS in summary:
-        blocks.append(Paragraph(f"Rounds played, on average: {_with_error(ROUNDS, odds, style)}."))
+        blocks.append(Paragraph(f"Rounds played, on average: {ROUNDS.text(odds, style.fractions)}."))
     return blocks
 
 
-def side_by_side(measure: str, sides: Mapping[str, Odds], style: Style) -> list[Block]:
+def side_by_side(measure: str, sides: Mapping[str, Odds], summary: Sequence[Figure], style: Style) -> list[Block]:
     """A column for each side, and for how each later one differs from the first."""
-    several = list(sides.values())
-    first, summary = several[0], figures(several)
-    rows = []
-    if not any(figure in (TRUE, ROUNDS) for figure in summary[:1]):
-        for row in _rows(several, style):
-            chances = [row.chance(odds) for odds in several]
-            texts = [_chance(chance, odds, style) for chance, odds in zip(chances, several, strict=True)]
-            rows.append([row.label, *texts, *(_change(chances[0], each, True, first, style) for each in chances[1:])])
+    first, *others = several = list(sides.values())
+    listed, exact, rows = all(several), all(odds.exact for odds in several), []
+    for row in _rows(several, style) if listed and summary[0] not in (TRUE, ROUNDS) else ():
+        gains = (row.chance(odds) - row.chance(first) for odds in others)
+        changes = [change_text(gain, chance=True, exact=exact, fractions=style.fractions) for gain in gains]
+        rows.append([row.label, *(_chance(row.chance(odds), odds, style) for odds in several), *changes])
     for figure in summary:
         if figure in (TRUE, MEAN, ROUNDS):
-            changes = (_change(figure.of(first), figure.of(each), figure.chance, first, style) for each in several[1:])
+            changes = [figure.change(first, odds, style.fractions) for odds in others]
             rows.append([figure.name, *(figure.text(odds, style.fractions) for odds in several), *changes])
-    if MEAN in summary:
+    if MEAN in summary and listed:
         medians = [odds.quantile(0.5) for odds in several]
-        changes = (change(median - medians[0], chance=False) for median in medians[1:])
+        changes = [change_text(median - medians[0], chance=False, exact=exact) for median in medians[1:]]
         rows.append(["Median", *map(number, medians), *changes])
     labels = list(sides)
     headings = ["Change"] if len(labels) == 2 else [f"Change: {label}" for label in labels[1:]]
     return [DataTable([measure, *labels, *headings], rows)]
 
 
-def chart(title: str, measure: str, sides: Mapping[str, Odds]) -> Chart:
+def chart(title: str, measure: str, sides: Mapping[str, Odds], summary: Sequence[Figure]) -> Chart:
     several = list(sides.values())
-    if figures(several) == [ROUNDS]:
-        heights = [float(ROUNDS.of(odds) or 0) for odds in several]
-        return Chart(title, list(sides), [Series("", heights)], y_label=ROUNDS.name, chances=False)
+    if list(summary) == [ROUNDS] or not all(several):  # there are only means to draw
+        heights = [float(summary[0].of(odds) or 0) for odds in several]
+        return Chart(title, list(sides), [Series("", heights)], y_label=summary[0].name, chances=False)
     values = all_values(several)
     if not all(_counts(odds) for odds in several):
         rows = _rows(several, Style())
@@ -107,8 +110,8 @@ def _spread(measure: str, odds: Odds, style: Style) -> DataTable:
     }
     if _counts(odds):
         at_most = list(accumulate(chances))
-        columns["At least"] = [_chance(1 - under, odds, style) for under in [Fraction(0), *at_most[:-1]]]
-        columns["At most"] = [_chance(chance, odds, style) for chance in at_most]
+        columns["At least"] = [_running(1 - under, odds, style) for under in [Fraction(0), *at_most[:-1]]]
+        columns["At most"] = [_running(chance, odds, style) for chance in at_most]
     lines = list(zip((row.label for row in rows), *columns.values(), strict=True))
     return DataTable([measure, *columns], lines, [float(chance / tallest) for chance in chances])
 
@@ -149,12 +152,6 @@ def _chance(chance: Fraction, odds: Odds, style: Style) -> str:
     return fraction_text(chance) if style.fractions and odds.exact else chance_text(chance, odds)
 
 
-def _change(old: Fraction | None, new: Fraction | None, chance: bool, first: Odds, style: Style) -> str:
-    if old is None or new is None:
-        return "—"
-    return fraction_text(new - old) if style.fractions and first.exact else change(new - old, chance=chance)
-
-
-def _with_error(figure: Figure, odds: Odds, style: Style) -> str:
-    error = (odds.sampling or {}).get("rounds_error" if figure is ROUNDS else "mean_error")
-    return figure.text(odds, style.fractions) + (f" ± {number(error)}" if error else "")
+def _running(chance: Fraction, odds: Odds, style: Style) -> str:
+    """A running total. An estimate's bound on its last one could be lower than the total before."""
+    return "≈100%" if chance >= 1 and not odds.exact else _chance(chance, odds, style)

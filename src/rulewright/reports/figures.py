@@ -9,6 +9,7 @@ from msgspec import Struct
 from rulewright.dice.digits import fraction_text
 from rulewright.dice.distribution import in_order
 from rulewright.odds.answers import Odds
+from rulewright.odds.result import Result
 from rulewright.reports.numbers import change, number, percent, value_text
 
 
@@ -27,35 +28,40 @@ class Figure(Struct, frozen=True):
         return odds.rounds if self is ROUNDS else odds.mean if odds.numeric else None
 
     def text(self, odds: Odds | None, fractions: bool = False) -> str:
+        """An estimate is marked, and a simulated mean has its error: "≈3.14 ± 0.02"."""
         found = self.of(odds)
         if odds is None or found is None:
             return "endless" if odds is None else "—"
         if fractions and odds.exact:
             return fraction_text(found)
         text = chance_text(found, odds) if self.chance else number(found)
-        return text if odds.exact or text[0] in "<>" else f"≈{text}"
+        error = None if self.chance else (odds.sampling or {}).get("rounds_error" if self is ROUNDS else "mean_error")
+        return (text if odds.exact or text[0] in "<>" else f"≈{text}") + (f" ± {number(error)}" if error else "")
 
     def gain(self, old: Odds | None, new: Odds | None) -> Fraction | None:
         was, becomes = self.of(old), self.of(new)
         return None if was is None or becomes is None else becomes - was
 
-    def change(self, old: Odds | None, new: Odds | None) -> str:
+    def change(self, old: Odds | None, new: Odds | None, fractions: bool = False) -> str:
         gain = self.gain(old, new)
-        return "—" if gain is None else change(gain, chance=self.chance)
+        if old is None or new is None or gain is None:
+            return "—"
+        return change_text(gain, chance=self.chance, exact=old.exact and new.exact, fractions=fractions)
 
 
 MEAN, ROUNDS, TRUE = Figure("Mean"), Figure("Mean rounds"), Figure("Chance", True, True)
 
 
-def figures(several: Iterable[Odds | None]) -> list[Figure]:
-    """The figures that sum up all these answers to one question."""
-    found = [odds for odds in several if odds is not None]
+def figures(result: Result, among: Iterable[Odds | None] | None = None) -> list[Figure]:
+    """The figures that sum up a result, or those of its odds that are given."""
+    found = [odds for odds in (result.all_odds() if among is None else among) if odds is not None]
     rounds = [ROUNDS] if any(odds.rounds is not None for odds in found) else []
     values = all_values(found)
     if all(map(yes_or_no, found)):
-        return rounds if rounds and values == [True] else [TRUE, *rounds]
+        # That play stops as it was told to is no news. Any other sure thing is.
+        return rounds if values == [True] and result.query.measure == result.query.until else [TRUE, *rounds]
     if all(odds.numeric for odds in found):
-        return [MEAN] if all(odds.mean == odds.rounds for odds in found) else [MEAN, *rounds]
+        return [MEAN] if result.query.measure == "rounds" else [MEAN, *rounds]
     return [*(Figure(value_text(value), True, value) for value in values), *rounds]
 
 
@@ -63,12 +69,18 @@ def chance_text(chance: Fraction, odds: Odds) -> str:
     """An estimate can't know that something is impossible, or certain."""
     if odds.exact or 0 < chance < 1:
         return percent(chance)
-    bound = max(odds.error_bound, 1e-15)
+    bound = min(max(odds.error_bound, 1e-15), 0.99)
     return f">{percent(1 - bound).lstrip('>')}" if chance else f"<{percent(bound)}"
 
 
+def change_text(gain: Fraction, *, chance: bool, exact: bool, fractions: bool = False) -> str:
+    if exact:
+        return fraction_text(gain) if fractions else change(gain, chance=chance)
+    return f"≈{change(gain, chance=chance)}" if abs(gain) > 1e-9 else "≈0"
+
+
 def yes_or_no(odds: Odds) -> bool:
-    return all(isinstance(value, bool) for value in odds)
+    return len(odds) > 0 and all(isinstance(value, bool) for value in odds)
 
 
 def all_values(several: Sequence[Odds]) -> list[Any]:

@@ -9,19 +9,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rulewright.common.words import listed
 from rulewright.dice.digits import decimal_text, fraction_texts
 from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query
 from rulewright.odds.result import Answer, Cell, Result
-from rulewright.reports import distributions
-from rulewright.reports.blocks import Block, Paragraph
+from rulewright.reports import advice, distributions
+from rulewright.reports.blocks import Block, Heading, Paragraph
+from rulewright.reports.caveats import caveats, roughest, warnings
 from rulewright.reports.charts import Chart
 from rulewright.reports.distributions import MOST_ROWS, Style
-from rulewright.reports.figures import MEAN, ROUNDS
+from rulewright.reports.figures import MEAN, ROUNDS, figures
 from rulewright.reports.numbers import value_text
 from rulewright.reports.sweeps import Sweep
 
-_MOST_CAVEATS = 6
 _FORMULA = re.compile(r"(^|[;\n])(?=[\s\"]*[-=+@－＝＋＠])")  # some spreadsheets start a new cell at ; or a line break
 
 
@@ -31,30 +32,40 @@ def blocks(result: Result, *, measure: str = "", fractions: bool = False, rows: 
     if result.axes:
         body = Sweep(measure, result).blocks(fractions)
     elif len(result.answers) > 1:
-        body = distributions.side_by_side(measure, _by_label(result), Style(fractions, rows))
+        body = distributions.side_by_side(measure, _by_label(result), figures(result), Style(fractions, rows))
     else:
-        body = distributions.alone(measure, result.answers[0].odds, Style(fractions, rows))
+        body = distributions.alone(measure, result.answers[0].odds, figures(result), Style(fractions, rows))
     readings = [
         Paragraph(f"{f'{it.label} is read' if it.label else 'Read'} as {it.roll.reading}.")
         for it in result.answers
         if it.roll
     ]
-    return [*readings, *body, *_caveats(result)]
+    before = [*warnings(result), *readings, *_aim(result.query, measure)]
+    return [*before, *body, *caveats(result), *_advice(result, measure, fractions, rows)]
 
 
 def chart(result: Result, title: str = "", *, measure: str = "") -> Chart:
+    """A chart may be passed on alone, so an estimate's title says what it is."""
     result, measure = readable(result, measure)
-    title = title or result.query.notation or measure
-    return (
-        Sweep(measure, result).chart(title) if result.axes else distributions.chart(title, measure, _by_label(result))
-    )
+    title = title or roll_title(result) or measure
+    if estimate := roughest(result.all_odds()):
+        title = f"{title[:140]} (estimated: chances within {estimate.error_bound * 100:.2g} points)"
+    if result.axes:
+        return Sweep(measure, result).chart(title)
+    return distributions.chart(title, measure, _by_label(result), figures(result))
 
 
-def as_csv(result: Result) -> str:
+def roll_title(result: Result) -> str:
+    """The dice that were asked about, if any were."""
+    texts = [side.notation for side in result.query.sides] or [result.query.notation]
+    return " against ".join(_set_apart(text, it) for text, it in zip(texts, result.answers, strict=True) if text)
+
+
+def as_csv(result: Result) -> bytes:
     """A row for every value, with its chance as a decimal and, if it is exact, as a fraction."""
     file = io.StringIO()
     csv.writer(file, lineterminator="\n").writerows(_csv_rows(*readable(result)))
-    return file.getvalue()
+    return file.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark
 
 
 def measured(query: Query) -> str:
@@ -66,10 +77,41 @@ def measured(query: Query) -> str:
 def readable(result: Result, measure: str = "") -> tuple[Result, str]:
     """The result and its measure's name. A roll that is a comparison gives 1 or 0, which people read as yes or no."""
     measure = measure or measured(result.query)
+    result = replace(result, answers=[replace(it, label=_set_apart(it.label, it)) for it in result.answers])
     if measure != "total" or not all(answer.roll and answer.roll.comparison for answer in result.answers):
         return result, measure
     answers = [replace(answer, cells=[Cell((), _as_truths(answer.odds))]) for answer in result.answers]
-    return replace(result, answers=answers), "it holds" if answers[1:] else result.query.notation or answers[0].label
+    return replace(result, answers=answers), "it holds" if answers[1:] else roll_title(result)
+
+
+def _set_apart(text: str, answer: Answer) -> str:
+    """A roll's text with its comment marked, so that nobody takes that for a part of the roll."""
+    if answer.roll is None or not answer.roll.comment or answer.roll.comment not in text:
+        return text
+    roll, comment, after = text.rpartition(answer.roll.comment)
+    return f"{roll.rstrip(' #')} (comment: {comment}){after.rstrip()}"
+
+
+def _aim(query: Query, measure: str) -> Iterator[Block]:
+    if query.best:
+        aim, opposite = ("highest", "lowest") if query.best == "max" else ("lowest", "highest")
+        against = f", while {listed(query.against)} {'play' if query.against[1:] else 'plays'} for the {opposite}"
+        yield Paragraph(f"With the best play for the {aim} mean of {measure}{against if query.against else ''}.")
+
+
+def _advice(result: Result, measure: str, fractions: bool, rows: int | None) -> Iterator[Block]:
+    """Each side's advice. Sides that have the same advice share it, and a sweep has too many to show."""
+    sections: list[tuple[list[str], list[Block]]] = []
+    for answer in () if result.axes else result.answers:
+        section = list(advice.blocks(answer.odds, measure, fractions=fractions, rows=rows))
+        if same := next((labels for labels, other in sections if other == section), None):
+            same.append(answer.label)
+        elif section:
+            sections.append(([answer.label], section))
+    for labels, section in sections:
+        if len(labels) < len(result.answers):
+            yield Heading(f"Best play: {listed(labels)}", 2)
+        yield from section
 
 
 def _as_truths(odds: Odds) -> Odds:
@@ -82,39 +124,20 @@ def _by_label(result: Result) -> dict[str, Odds]:
     return {answer.label: answer.odds for answer in result.answers}
 
 
-def _caveats(result: Result) -> list[Paragraph]:
-    """What the figures alone would not tell. A caveat that holds on only some sides names them."""
-    said: dict[str, list[str]] = {}
-    for answer in result.answers:
-        for caveat in dict.fromkeys(_caveats_of(answer)):
-            said.setdefault(caveat, []).append(answer.label)
-    return [
-        Paragraph(caveat if len(labels) == len(result.answers) else f"{', '.join(labels)}: {caveat}", aside=True)
-        for caveat, labels in list(said.items())[:_MOST_CAVEATS]
-    ]
-
-
-def _caveats_of(answer: Answer) -> Iterator[str]:
-    found = [cell.odds for cell in answer.cells if cell.odds is not None]
-    for odds in found:
-        yield from (f"Step {each['step']} ({each['action']}) can be skipped: {each['why']}" for each in odds.skipped)
-    if answer.dropped:
-        once = dict.fromkeys(re.sub(r"^field \w+\.", "field ", each) for each in answer.dropped)  # not once a sheet
-        yield f"These rules have no {', no '.join(once)}."
-    yield from (odds.note for odds in found if odds.note)
-
-
 def _csv_rows(result: Result, measure: str) -> Iterator[list[Any]]:
     cells = [(answer.label, cell) for answer in result.answers for cell in answer.cells]
     means = {"mean": MEAN, "rounds": ROUNDS}
     means = {name: it for name, it in means.items() if any(it.of(cell.odds) is not None for _, cell in cells)}
+    errors = [] if result.exact else ["method", "chance_error"]
     side = ["side"] if result.answers[1:] else []
-    yield [*map(_as_text, [*side, *result.axes, measure]), "chance", "numerator", "denominator", *means]
+    yield [*map(_as_text, [*side, *result.axes, measure]), "chance", "numerator", "denominator", *means, *errors]
     for label, cell in cells:
         place, odds = [*map(_as_text, [label, *cell.at] if side else cell.at)], cell.odds
         summary = ["" if (mean := figure.of(odds)) is None else decimal_text(mean) for figure in means.values()]
-        if odds is None:
-            yield [*place, "endless", "", "", "", *summary]
+        if errors:
+            summary += ["", ""] if odds is None else [odds.method, f"{odds.error_bound:.3g}"]
+        if not odds:
+            yield [*place, "endless" if odds is None else "", "", "", "", *summary]
             continue
         for value, fraction in zip(odds, fraction_texts(odds.weights.values(), odds.denominator), strict=True):
             top, _, bottom = fraction.partition("/")  # apart, since a spreadsheet reads 1/12 as a date

@@ -1,6 +1,6 @@
 """A sweep as tables or a chart, under one set of rules or several."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rulewright.odds.answers import Odds
@@ -8,7 +8,7 @@ from rulewright.odds.result import Result
 from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import Chart, Series
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
-from rulewright.reports.numbers import value_text
+from rulewright.reports.numbers import number, percent, value_text
 
 MOST_FIGURES = 12
 
@@ -17,17 +17,17 @@ class Sweep:
     """The cells of each side. The first thing varied goes down the page, and any second one across."""
 
     def __init__(self, measure: str, result: Result) -> None:
-        self.measure, self.axes = measure, result.axes
+        self.measure, self.result, self.axes = measure, result, result.axes
         self.down, self.across = [*result.axes, ""][:2]
         self.cells = {side.label: [cell.odds for cell in side.cells] for side in result.answers}
         self.answers = [odds for cells in self.cells.values() for odds in cells]
-        self.figures = figures(self.answers)
+        self.figures = figures(result)
         if sum(figure.chance for figure in self.figures) == 2:  # of two values, one's chance tells the other's
             del self.figures[0]
 
     def blocks(self, fractions: bool) -> list[Block]:
         shown = self.figures[:MOST_FIGURES]
-        blocks: list[Block] = []
+        blocks: list[Block] = [*map(Paragraph, self.sought(fractions))]
         if not self.across and len(self.cells) == 1:
             columns = {each.name: [each.text(odds, fractions) for odds in self.answers] for each in shown}
             blocks += [Paragraph(f"{self.measure}, by {self.down}:"), self._table(columns)]
@@ -40,6 +40,19 @@ class Sweep:
         if shown != self.figures:
             blocks.append(Paragraph(f"Only the first {MOST_FIGURES} values are shown. Measure a condition.", True))
         return blocks
+
+    def sought(self, fractions: bool = False) -> Iterator[str]:
+        """A sentence for each side on the cell that is nearest to the target, if there is a target."""
+        if (target := self.result.target) is None:
+            return
+        figure = TRUE if TRUE in self.figures else MEAN
+        wanted = percent(target) if figure is TRUE and 0 <= target <= 1 else number(target)
+        for side in self.result.answers:
+            cell = side.nearest(target)
+            at = " and ".join(f"{name} = {value_text(value)}" for name, value in zip(self.axes, cell.at, strict=True))
+            found = f"{at} comes nearest to {wanted}, with {figure.text(cell.odds, fractions)}."
+            beyond = "" if side.reaches(target) else " No value in this range reaches it."
+            yield (f"{side.label}: " if self.result.answers[1:] else "") + found + beyond
 
     def chart(self, title: str) -> Chart:
         """Lines along the first thing varied: one for each side and second value, or else for each chance."""
@@ -75,7 +88,9 @@ class Sweep:
     def _columns(self, figure: Figure, fractions: bool) -> dict[str, list[str]]:
         columns = {label: [figure.text(odds, fractions) for odds in cells] for label, cells in self.cells.items()}
         if len(self.cells) == 2:
-            columns["Change"] = [figure.change(old, new) for old, new in zip(*self.cells.values(), strict=True)]
+            columns["Change"] = [
+                figure.change(old, new, fractions) for old, new in zip(*self.cells.values(), strict=True)
+            ]
         return columns
 
     def _grid(self, figure: Figure, fractions: bool) -> dict[str, list[str]]:

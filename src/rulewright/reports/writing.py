@@ -3,18 +3,20 @@
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from textwrap import fill
+from textwrap import fill, indent
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 
-from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph
+from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph, PolicyGrid
 from rulewright.reports.charts import Chart, inline_svg
 
 _LONGEST_BAR = 30
 _SHORTEST_BAR = 8
 _NARROWEST_LABEL = 24
+_MOST_GRID_ROWS = 60
+_MARKS = "·█░ox+*=%@"
 _MARKUP = re.compile(r"[\\`*\[\]|#~$&]|<(?![ =])|^>|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])")
 
 
@@ -37,7 +39,9 @@ def as_html(blocks: Sequence[Block]) -> str:
     return environment.get_template("page.html").render(blocks=named, svg=inline_svg) + "\n"
 
 
-def _text(block: Heading | Paragraph | DataTable | Contrast, width: int) -> str:
+def _text(block: Heading | Paragraph | DataTable | PolicyGrid | Contrast, width: int) -> str:
+    if isinstance(block, PolicyGrid):
+        return _text(_written_out(block), width) if block.small else _map(block, width)
     if isinstance(block, DataTable):
         return "\n\n".join(_text_tables(block, width))
     if isinstance(block, Contrast):
@@ -53,9 +57,9 @@ def _text(block: Heading | Paragraph | DataTable | Contrast, width: int) -> str:
 
 
 def _wrapped(text: str, width: int, start: str = "") -> str:
-    indent = " " * len(start)
+    hang = " " * len(start)
     return fill(
-        text, width, initial_indent=start, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        text, width, initial_indent=start, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
     )
 
 
@@ -85,7 +89,31 @@ def _width(*columns: Sequence[str]) -> int:
     return sum(max(map(cell_len, column)) + 2 for column in columns)
 
 
+def _written_out(whole: PolicyGrid) -> DataTable:
+    grid = whole.thinned(_MOST_GRID_ROWS, len(whole.columns))
+    words = [["—" if cell is None else grid.options[cell] for cell in cells] for cells in grid.cells]
+    rows = [[label, *cells] for label, cells in zip(grid.rows, words, strict=True)]
+    return DataTable([f"{grid.down} ↓  {grid.across} →", *grid.columns], rows)
+
+
+def _map(whole: PolicyGrid, width: int) -> str:
+    """A grid that is too wide for words, with one character for each situation and a label on every tenth column."""
+    margin = _width(whole.rows)
+    grid = whole.thinned(_MOST_GRID_ROWS, max(width - margin, 10))
+    marks = [_MARKS[at % len(_MARKS)] for at in range(len(grid.options))]
+    key = ", ".join(f"{mark} {option}" for mark, option in zip(marks, grid.options, strict=True))
+    lines = [
+        _wrapped(f"{grid.caption}: {key}", width),
+        " " * margin + "".join(f"{it:<10.9}" for it in grid.columns[::10]),
+    ]
+    for label, cells in zip(grid.rows, grid.cells, strict=True):
+        lines.append(f"{label:>{margin - 2}}  " + "".join(" " if cell is None else marks[cell] for cell in cells))
+    return "\n".join(line.rstrip() for line in lines)
+
+
 def _markdown(block: Block, picture: Callable[[Chart], str] | None) -> str:
+    if isinstance(block, PolicyGrid):  # an indented block of code can't be ended by anything in it
+        return _markdown(_written_out(block), None) if block.small else indent(_map(block, 110), "    ")
     if isinstance(block, Chart):
         return f"![{_escaped(block.title)}]({picture(block)})" if picture else ""
     if isinstance(block, Heading):

@@ -45,7 +45,12 @@ def _question_options(command: Function) -> Function:
         click.option("--measure", multiple=True, metavar="PATH", help="What to read at the end, or a condition."),
         click.option("--repeat", type=int, metavar="N", help="Play N rounds of the steps. With --until, at most N."),
         click.option("--until", metavar="CONDITION", help="Play rounds until this holds."),
+        click.option("--given", metavar="CONDITION", help="Count only the runs that end this way."),
         click.option("--vary", multiple=True, metavar="NAME=1..6", help="Sweep an input, SHEET.FIELD or option."),
+        click.option("--seek", metavar="MEAN", help="Find the value of --vary that comes nearest, as in 2 or 50%."),
+        click.option("--choose", multiple=True, metavar="[QUESTION=]ANSWER", help="Always answer a rule this way."),
+        click.option("--best", type=click.Choice(["max", "min"]), help="Make every choice for the best mean."),
+        click.option("--against", multiple=True, metavar="SHEET", help="With --best, it plays for the opposite."),
         click.option("--rules", metavar="GAME", shell_complete=complete_game, help="A game or house-rule file."),
         click.option(
             "--option", multiple=True, metavar="NAME=VALUE", shell_complete=complete_option, help="Suppose an option."
@@ -54,10 +59,11 @@ def _question_options(command: Function) -> Function:
         click.option("--explode-limit", type=int, metavar="N", help="The most new dice in a chain of explosions."),
         click.option(
             "--method",
-            type=click.Choice(["exact", "float", "simulate"]),
+            type=click.Choice(["auto", "exact", "float", "simulate"]),
             metavar="METHOD",
-            help="exact, float or simulate. The default is the first that is not too big.",
+            help="exact, float or simulate. The default, auto, is the first that is not too big.",
         ),
+        click.option("--effort", type=float, metavar="N", help="Allow N times the usual work and states."),
         click.option("--trials", type=int, metavar="N", help="Simulate this many runs."),
         click.option("--seed", type=int, metavar="N", help="Simulate from this seed."),
         click.option("--fractions", is_flag=True, help="Show exact fractions."),
@@ -65,6 +71,7 @@ def _question_options(command: Function) -> Function:
         click.option("--csv", type=FILE, metavar="FILE", help="Write every chance as CSV. With -, print it."),
         click.option("--chart", type=FILE, metavar="FILE", help="Draw a chart, as .svg or .png."),
         click.option("--save", type=FILE, metavar="FILE", help="Save the question as a .toml scenario."),
+        click.option("--snapshot", is_flag=True, help="With --save, put in the campaign as it is now."),
         click.option("--force", is_flag=True, help="Replace files that exist."),
         json_option,
     )
@@ -80,7 +87,8 @@ def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
     """Work out exact odds for dice, an action or a forecast.
 
     QUESTION is dice notation, a scenario file, or actions as they are typed at the table, with `then` between them.
-    Each action may also take --when CONDITION and --times N. Nothing is rolled or changed.
+    Each may also take --when CONDITION, --times N and --all. With `or` between actions, the first that can be
+    played is, or with --best the one that --by SHEET does best to choose. Nothing is rolled or changed.
 
     \b
       odds 4d6kh3
@@ -88,6 +96,7 @@ def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
       odds ACTION SHEET --repeat 20 --measure SHEET.FIELD
       odds ACTION SHEET --until "SHEET.FIELD >= 3"
       odds ACTION SHEET --vary SHEET.FIELD=1..6
+      odds ACTION SHEET or nothing --by SHEET --measure SHEET.FIELD --best max
     """
     from rulewright.cli.query_command import QueryCommand
 
@@ -122,7 +131,7 @@ def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> No
         command = QueryCommand(invocation, words[:1], flags)
         rolls = tuple(Side(label=word, notation=word) for word in dict.fromkeys(words))
         command.query = replace(command.query, notation=None, sides=rolls)
-        return _answer(command, flags, " against ".join(side.label for side in rolls))
+        return _answer(command, flags, "")
     count = next((index for index, word in enumerate(words) if not _is_side(word)), len(words))
     if count == len(words):
         diff = invocation.command("diff BEFORE NOW")
@@ -153,6 +162,8 @@ def _in_brief(words: Sequence[str], flags: Mapping[str, Any]) -> str:
 
 def _check_files(flags: Mapping[str, Any]) -> None:
     """Before the work, so that no answer is lost and no file is written without the others."""
+    if flags["snapshot"] and not flags["save"]:
+        raise Invalid("--snapshot is for saving the campaign with the question. Give --save FILE.toml too.")
     for name, endings in (("chart", (".svg", ".png")), ("save", (".toml",)), ("csv", ())):
         file = flags[name]
         if file and flags["as_json"]:
@@ -170,13 +181,15 @@ def _check_files(flags: Mapping[str, Any]) -> None:
 def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> None:
     """Work it out, print it and write any files. `typed` is the question in brief, for a chart with no other title."""
     from rulewright.cli.progress import ProgressLine
+    from rulewright.cli.query_words import with_choices
     from rulewright.reports import results
     from rulewright.reports.blocks import Heading, Paragraph
     from rulewright.reports.charts import draw
     from rulewright.reports.distributions import MOST_ROWS
 
     query, csv, chart, scenario = command.query, flags["csv"], flags["chart"], flags["save"]
-    result = ProgressLine().evaluate(query)
+    result = with_choices(query, flags["choose"], ProgressLine().evaluate)
+    query = replace(query, choices=result.query.choices)
     if query.method == "auto" and not result.exact:
         say("That is too big to work out exactly, so it is an estimate.", err=True)
     if flags["as_json"]:
@@ -194,9 +207,11 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
         body = results.blocks(result, fractions=flags["fractions"], rows=None if flags["every"] else MOST_ROWS)
         print_blocks([*([Heading(command.title)] if command.title else []), *body, *map(Paragraph, command.notes)])
     if csv:
-        save(csv, results.as_csv(result).encode(), flags["force"], "every chance")
+        save(csv, results.as_csv(result), flags["force"], "every chance")
     if chart:
-        picture = draw(results.chart(result, command.title or typed), chart.suffix.lower()[1:])
+        picture = draw(
+            results.chart(result, command.title or ("" if query.notation else typed)), chart.suffix.lower()[1:]
+        )
         save(chart, picture, flags["force"], "the chart")
     if scenario:
         save(scenario, saved, flags["force"], "the scenario")

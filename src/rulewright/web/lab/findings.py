@@ -35,7 +35,7 @@ def for_page(experiment: Experiment, progress: Progress) -> Findings:
     return Findings(result.exact, _headlines(result), _chart(experiment, result), results.blocks(result))
 
 
-def as_csv(experiment: Experiment, progress: Progress) -> str:
+def as_csv(experiment: Experiment, progress: Progress) -> bytes:
     return results.as_csv(evaluate(experiment.query(), progress))
 
 
@@ -45,9 +45,7 @@ def as_svg(experiment: Experiment, progress: Progress) -> bytes:
 
 def _chart(experiment: Experiment, result: Result) -> Chart:
     standard = experiment.standard_question()
-    return results.chart(
-        result, standard.title if standard else " against ".join(experiment.dice) or _title(result.query)
-    )
+    return results.chart(result, standard.title if standard else results.roll_title(result) or _title(result.query))
 
 
 def _title(query: Query) -> str:
@@ -58,8 +56,9 @@ def _title(query: Query) -> str:
 
 
 def _headlines(result: Result) -> list[Headline]:
-    answers = [] if result.axes else results.readable(result)[0].answers
-    summary = figures(answer.odds for answer in answers)
+    shown, _ = results.readable(result)
+    answers = [] if result.axes else shown.answers
+    summary = figures(shown)
     if not answers or (figure := summary[0]) not in (TRUE, MEAN, ROUNDS):
         return []
     changes = ["", *(figure.change(answers[0].odds, answer.odds) for answer in answers[1:])]

@@ -1,0 +1,96 @@
+"""Best play for people: what each option is worth, and each policy as a sentence, a grid or a table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from rulewright.dice.digits import fraction_text
+from rulewright.dice.distribution import in_order
+from rulewright.odds.answers import Odds
+from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph, PolicyGrid
+from rulewright.reports.figures import yes_or_no
+from rulewright.reports.numbers import number, percent, value_text
+from rulewright.reports.policy_words import DICE, in_words
+
+Entry = Mapping[str, Any]
+"""One item of the advice's `first` or `policy`."""
+
+
+def blocks(odds: Odds, measure: str, *, fractions: bool, rows: int | None) -> Iterator[Block]:
+    """A section for each question that someone is asked."""
+    advice = odds.advice or {}
+    asked = dict.fromkeys(
+        (each["who"], each["question"]) for part in ("first", "policy") for each in advice.get(part, ())
+    )
+    for who, question in asked:
+        first, policies = (
+            [each for each in advice[part] if (each["who"], each["question"]) == (who, question)]
+            for part in ("first", "policy")
+        )
+        yield Heading(f"{who or 'The GM'}: {question}")
+        for policy in policies:
+            yield from _policy(policy, rows)
+        if first:
+            what = f"The chance that {measure}" if yes_or_no(odds) else f"The mean of {measure}"
+            yield Paragraph(f"{what} after each option at the first decision, with the best play from then on:")
+            yield from _first_decision(first, odds, fractions, rows)
+
+
+def _first_decision(first: Sequence[Entry], odds: Odds, fractions: bool, rows: int | None) -> Iterator[Block]:
+    def text(value: Fraction | None, chance: bool) -> str:
+        if value is None:
+            return "endless"
+        if fractions and odds.exact:
+            return fraction_text(value)
+        return ("" if odds.exact else "≈") + (percent(min(value, Fraction(1))) if chance else number(value))
+
+    options = list(dict.fromkeys(it["option"] for each in first for it in each["options"]))
+    names = list(dict.fromkeys(name for each in first for name in each["situation"]))
+    names = [
+        name for name in names if any(each["situation"].get(name) != first[0]["situation"].get(name) for each in first)
+    ]
+    ordered = sorted(first, key=lambda each: in_order([each["situation"].get(name) for name in names]))
+    lines = []
+    for each in ordered[:rows]:
+        values = {it["option"]: text(it["value"], yes_or_no(odds)) for it in each["options"]}
+        situation = "; ".join(value_text(each["situation"].get(name)) for name in names) or "At the start"
+        worth = (values.get(option, "—") for option in options)
+        lines.append([situation, text(each["chance"], True), *worth, value_text(each["best"])])
+    yield DataTable(["; ".join(names) or "When", "Comes up", *map(value_text, options), "Best"], lines)
+    yield from _left_out(len(first) - len(lines))
+
+
+def _policy(policy: Entry, rows: int | None) -> Iterator[Block]:
+    fields, whole = policy["fields"], policy["rows"]
+    sentence = None if policy["more"] else in_words(policy["who"], fields, whole, policy.get("options", ()))
+    if sentence:
+        yield Paragraph(sentence)
+    if len(fields) == 2:
+        yield _grid(fields, whole)
+        yield from _left_out(policy["more"])
+    elif not sentence:
+        shown = sorted(whole, key=in_order)[:rows]
+        yield DataTable([*fields, "Best"], [[value_text(value) for value in row] for row in shown])
+        yield from _left_out(policy["more"] + len(whole) - len(shown))
+
+
+def _grid(fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> PolicyGrid:
+    """The dice go across the page, or else the field that has more values."""
+    values = [sorted({row[at] for row in rows}, key=in_order) for at in (0, 1)]
+    across = fields.index(DICE) if DICE in fields else int(len(values[1]) >= len(values[0]))
+    down = 1 - across
+    options = {option: at for at, option in enumerate(dict.fromkeys(row[2] for row in sorted(rows, key=in_order)))}
+    best = {(row[down], row[across]): options[row[2]] for row in rows}
+    return PolicyGrid(
+        down=fields[down],
+        across=fields[across],
+        rows=[value_text(value) for value in values[down]],
+        columns=[value_text(value) for value in values[across]],
+        options=[value_text(option) for option in options],
+        cells=[[best.get((row, column)) for column in values[across]] for row in values[down]],
+    )
+
+
+def _left_out(count: int) -> Iterator[Block]:
+    if count:
+        yield Paragraph(f"Situations not shown: {count:,}.", aside=True)
