@@ -46,7 +46,7 @@ def test_an_estimate_never_claims_that_something_is_impossible():
 
 def test_csv_holds_no_formula():
     found = Result(Query(measure="@x"), [Answer("", [Cell((), Odds({-1: 1, "=A1;+B1": 3}))])])
-    assert list(csv.reader(as_csv(found).splitlines())) == [
+    assert list(csv.reader(as_csv(found).decode("utf-8-sig").splitlines())) == [
         ["'@x", "chance", "numerator", "denominator"],
         ["-1", "0.25", "1", "4"],
         ["'=A1;'+B1", "0.75", "3", "4"],

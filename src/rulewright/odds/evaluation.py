@@ -23,6 +23,19 @@ _ADVICE = {
     "simulate": "Ask for fewer trials or rounds.",
 }
 
+for _name, _default in (("given", None), ("advice", None), ("questions", ()), ("warnings", ())):  # until Odds has them
+    if not hasattr(Odds, _name):
+        setattr(Odds, _name, _default)
+
+
+def _each_in_turn(rules: Ruleset, query: Query) -> Query:  # until the engine has each
+    steps = [
+        replace(step, each=(), args={str(rules.action(step.action).subject): id, **step.args}) if id else step
+        for step in query.steps
+        for id in step.each or [""]
+    ]
+    return replace(query, steps=tuple(steps))
+
 
 def evaluate(query: Query, progress: Progress | None = None) -> Result:
     """Answer a query whose rules have been looked up."""
@@ -36,6 +49,7 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(replace(query, notation=it.notation), it.label, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
+    query = _each_in_turn(games[0], query)
     axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
     if axes:  # so that the records that the rules hold can be varied too
         query = replace(query, records=stored(games[0].records) | query.records)
