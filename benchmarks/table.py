@@ -72,6 +72,7 @@ async def crowd(path: Path, given: argparse.Namespace) -> bool:
     with serving(campaign_of(path, kids)) as (port, pid):
         phones = [await player(port, f"Player {number}", f"kid{number}") for number in range(1, kids + 1)]
         pages = [Connection(port), *(Connection(port, phone.token) for phone in phones)]
+        await (script := Connection(port, phones[0].token)).send("/api/events")
         drawn, heard, sent = [[] for _ in pages], [], {}
 
         async def watch(page: Connection, seen: list[tuple[int, float]]) -> None:
@@ -79,7 +80,6 @@ async def crowd(path: Path, given: argparse.Namespace) -> bool:
                 seen.append((last, time.perf_counter()))
 
         async def listen(script: Connection) -> None:
-            await script.send("/api/events")
             async for data in script.messages():
                 heard.append((json.loads(data)["id"], time.perf_counter()))
 
@@ -92,10 +92,9 @@ async def crowd(path: Path, given: argparse.Namespace) -> bool:
                 reply = await phones[kid].ask("play", action="quiz", args=args, key=str(turn), **AS_A_PAGE)
             sent[reply["event"]["id"]] = due
 
-        tasks = [
-            asyncio.create_task(job) for job in (*map(watch, pages, drawn), listen(Connection(port, phones[0].token)))
-        ]
-        await asyncio.sleep(1)
+        tasks = [asyncio.create_task(job) for job in (*map(watch, pages, drawn), listen(script))]
+        while not all(drawn):
+            await asyncio.sleep(0.1)
         start, turns = time.perf_counter(), defaultdict(asyncio.Lock)
         await asyncio.gather(*map(act, range(rate * given.seconds)))
         for _ in range(300):

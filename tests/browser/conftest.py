@@ -73,10 +73,12 @@ def table(browser, serve):
 
 
 @pytest.fixture
-def storm_watch():
-    """The example game, which has no look and no web code."""
-    catalog = import_module("rulewright.catalog.games")
+def other_games():
+    """Games with no look and no web code: the example Storm Watch, and one that has every kind of dice."""
+    catalog, here = import_module("rulewright.catalog.games"), Path(__file__).parent
+    files = {"storm-watch": here.parents[1] / "examples/storm_watch/storm_watch.py", "odd-dice": here / "odd_dice.py"}
     with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
-        if "storm-watch" not in catalog.games():
-            catalog.load_variants(Path(__file__).parents[2] / "examples" / "storm_watch" / "storm_watch.py")
+        for name, file in files.items():
+            if name not in catalog.games():
+                catalog.load_variants(file)
         yield

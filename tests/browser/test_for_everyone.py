@@ -42,7 +42,7 @@ def play_the_demo_scene(table):
         ("storm-watch", "Finn", "Take a risk"),
     ],
 )
-def test_the_table(table, storm_watch, game, character, call):
+def test_the_table(table, other_games, game, character, call):
     table = table(game)
     play_the_demo_scene(table)
     table.server.ask("settings", values={"physical_dice": True})

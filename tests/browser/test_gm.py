@@ -92,7 +92,7 @@ def test_a_new_campaign_with_sheets_in_and_out(table):
     expect(gm.sheet("rats")).to_contain_text("160/160")
 
 
-def test_a_game_with_no_web_code(table, storm_watch):
+def test_a_game_with_no_web_code(table, other_games):
     table = table("storm-watch")
     table.server.ask("settings", values={"physical_dice": True})
     gm, robin = table.gm(), table.phone("Robin", "Ada")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, cast, get_args, get_type_hints
 
 from msgspec import Struct
@@ -149,6 +149,12 @@ class Action:
         """Run the bare rule on bound arguments, with no checks and no way back."""
         value = self.play(rules, arguments)
         return value if isinstance(value, Outcome) else Done(None if value is None else value.id)
+
+    def bound(self, rules: Any, arguments: Mapping[str, Any]) -> Callable[[], Any]:
+        """`play` as a function to call many times."""
+        if ROLLED in arguments:
+            return partial(self.play, rules, arguments)
+        return partial(self.function, rules, **arguments)
 
     def play(self, rules: Any, arguments: Mapping[str, Any]) -> Any:
         """Roll any inputs that are dice, and give whatever the rule then returns."""

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import partial, wraps
 from typing import Any, TypeVar, overload
 
-from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
 from rulewright.core.actions import Action
-from rulewright.core.choices import Choice, NeedChoice
+from rulewright.core.choices import Choice
 from rulewright.core.fields import Basis
 from rulewright.core.outcomes import Outcome, Report
 from rulewright.core.records import Journal
 from rulewright.core.sheets import Sheet
-from rulewright.dice.source import NeedDice
 
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -85,17 +84,14 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
     rules.chooser.start()
     try:
         value = rule()
-        changes = running.changes(records.held)
-        for change in changes:
-            if change.after is not None:
-                try:
-                    rules.check_sheet(change.after)
-                except Invalid as error:
-                    raise NotAllowed(f"That would take a sheet out of range: {error}") from None
+        try:
+            changes = running.changes(records.held, rules.check_sheet)
+        except Invalid as error:
+            raise NotAllowed(f"That would take a sheet out of range: {error}") from None
         dice.finish()
     except BaseException as error:
         running.restore(records)
-        if isinstance(error, NeedDice | NeedChoice):
+        if isinstance(error, RulewrightError):
             vars(error).update(notices=running.notices, pools=dice.pools, made=running.choices)
         raise
     finally:

@@ -6,6 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import transfer
+from rulewright.catalog.house_rules import read_upload
 from rulewright.common.words import id_from
 from rulewright.table import Actor, Campaign
 from rulewright.web import campaigns
@@ -22,6 +23,19 @@ async def import_sheets(request: Request) -> Response:
     sheets, warnings = await asyncio.to_thread(transfer.read_sheets, rules, data, name, taken, encoding)
     await run(request, lambda campaign, _: campaign.add(sheets))
     return json_reply({"sheets": list(sheets), "warnings": warnings})
+
+
+async def import_rules(request: Request) -> Response:
+    """Put a house-rule file in force."""
+    data, name = await read_body(request), request.query_params.get("name", "house-rules.toml")
+    choice = await asyncio.to_thread(read_upload, data, name)
+
+    def change(campaign: Campaign, actor: Actor) -> None:
+        with campaign.session(actor) as session:
+            session.change_rules(choice)
+
+    await run(request, change)
+    return json_reply({"name": choice.name})
 
 
 async def import_campaign(request: Request) -> Response:
@@ -66,6 +80,7 @@ async def export_log(request: Request) -> Response:
 
 routes = [
     route("/api/import/sheets", import_sheets, Role.GM, ["POST"]),
+    route("/api/import/rules", import_rules, Role.GM, ["POST"]),
     route("/api/import/campaign", import_campaign, Role.GM, ["POST"]),
     route("/api/export/sheets.{format}", export_sheets, Role.GM),
     route("/api/export/campaign.json", export_campaign, Role.GM),

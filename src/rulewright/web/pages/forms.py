@@ -147,6 +147,8 @@ def _input(view: View, action: Action, name: str, values: Mapping[str, Any]) -> 
         made.value = made.choices[0][0]
     made.unsent = () if field.required else (default,)
     made.clearable = field.nullable
+    if made.choices and isinstance(field, Number):  # the help is about the number that stands for each thing
+        made.help, made.clearable = "", field.nullable and made.value is None
     made.takes_dice = isinstance(field, Whole)
     made.reloads = view.actor.gm and any(action.concerns(other) == name for other in action.inputs)
     return made

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from rulewright.common.words import counted, titled
+from rulewright.common.words import listed, titled
 from rulewright.core.fields import Word
 from rulewright.core.ruleset import Ruleset
-from rulewright.dice.source import Pool
+from rulewright.dice.pool import Pool, ShownDie
 from rulewright.table import GM, SeenEvent
 
 MAX_DICE_DRAWN = 24
@@ -17,17 +17,12 @@ TIME_TO_READ = timedelta(seconds=20)
 
 
 class DrawnPool(Struct):
-    pool: Pool
-    dice: Sequence[tuple[int, bool]]
-    """Each face, and whether it counted. A big pool, or one known only by its result, has none."""
+    dice: Sequence[ShownDie]
+    """A big pool, or one known only by its result, has none."""
+    summary: str
+    """What the dice came to, where they are not drawn or the GM has overruled them."""
     label: str
     """Enough to tell it from the event's other dice."""
-
-    @property
-    def summary(self) -> str:
-        pool = self.pool
-        value = counted(pool.value, "success", "successes") if pool.reading == "successes" else pool.value
-        return f"{pool.count}d{pool.sides}: {value}"
 
 
 class LogItem(Struct):
@@ -84,15 +79,16 @@ def docked(recent: Sequence[LogItem]) -> list[LogItem]:
 
 
 def drawn_pools(pools: Sequence[Pool]) -> list[DrawnPool]:
-    return [DrawnPool(pool, _dice(pool), _label(pool, pools)) for pool in pools[:MAX_POOLS_DRAWN]]
-
-
-def _dice(pool: Pool) -> list[tuple[int, bool]]:
-    faces = pool.faces if len(pool.faces) <= MAX_DICE_DRAWN else ()
-    if pool.reading in ("highest", "lowest") and faces:
-        kept = faces.index(pool.read(faces))
-        return [(face, index == kept) for index, face in enumerate(faces)]
-    return [(face, pool.reading == "total" or face >= pool.at_least) for face in faces]
+    drawn = []
+    for pool in pools[:MAX_POOLS_DRAWN]:
+        dice = pool.shown() if pool.count <= MAX_DICE_DRAWN else []
+        summary = f"{listed(map(str, pool.kinds))}: {pool.result}" if not dice else "overruled" if pool.forced else ""
+        drawn.append(
+            DrawnPool(
+                [die._replace(counted=False) for die in dice] if pool.forced else dice, summary, _label(pool, pools)
+            )
+        )
+    return drawn
 
 
 def _label(pool: Pool, pools: Sequence[Pool]) -> str:

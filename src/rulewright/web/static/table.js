@@ -84,10 +84,9 @@ async function imported(input) {
   for (const earlier of dialog.querySelectorAll(".problem, [data-report]")) earlier.replaceChildren();
   if (reply.error) return complain(reply.error.message);
   const report = dialog.querySelector("[data-report]");
-  if (report) {
-    report.textContent = [`Sheets added: ${reply.sheets.length}.`, ...reply.warnings].join("\n");
-    report.scrollIntoView({ block: "nearest" });
-  }
+  if (!report) return close();
+  report.textContent = [`Sheets added: ${reply.sheets.length}.`, ...reply.warnings].join("\n");
+  report.scrollIntoView({ block: "nearest" });
 }
 
 function autosave(form) {
