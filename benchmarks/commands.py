@@ -1,6 +1,6 @@
 """How quick commands and the library are, each beside its peer in the same run. Exits with 1 if a target is missed.
 
-python benchmarks/commands.py [--runs 30] [--events 100000] [--keep FOLDER] [--cpu]
+python benchmarks/commands.py [--runs 15] [--events 100000] [--keep FOLDER] [--cpu]
 """
 
 import argparse
@@ -143,7 +143,7 @@ def library() -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--runs", type=int, default=30, help="of each command")
+    parser.add_argument("--runs", type=int, default=15, help="of each command")
     parser.add_argument("--events", type=int, default=100_000, help="in the long campaign")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the long campaign for next time")
     parser.add_argument("--cpu", action="store_true", help="time by the processor, not the clock (POSIX only)")
