@@ -39,12 +39,12 @@ class Listed(Struct, kw_only=True):
 
     @property
     def dates(self) -> str:
-        """Such as "started 3 Jan 2026, last played 31 Jan 2026 at 21:40", in this computer's time."""
+        """Such as "Started 3 Jan 2026, last played 31 Jan 2026 at 21:40", in this computer's time."""
         try:
             started, played = (datetime.fromisoformat(time).astimezone() for time in (self.started, self.played))
         except (ValueError, OverflowError, OSError):  # a restored export may hold anything
-            return "undated"
-        return f"started {started.day} {started:%b %Y}, last played {played.day} {played:%b %Y at %H:%M}"
+            return "Undated"
+        return f"Started {started.day} {started:%b %Y}, last played {played.day} {played:%b %Y at %H:%M}"
 
 
 class RecentCampaigns:

@@ -33,7 +33,7 @@ def campaigns(ctx: click.Context, everything: bool, as_json: bool) -> None:
         return
     for path, each in shown.items():
         say(f"{each.title} (put away)" if each.put_away else each.title, "bold")
-        say(each.problem or f"{each.rules}, {each.dates}", lead="  ")
+        say(each.problem or f"{each.rules}. {each.dates}.", lead="  ")
         say(path.name if path.parent == Path.cwd().resolve() else str(path), "dim", lead="  ")
     if not known:
         say(f"There are no campaigns yet. Try {invocation.command('demo')}.")
