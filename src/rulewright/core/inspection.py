@@ -33,6 +33,11 @@ def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
 
 
 @cache
+def has_foreign_code(ruleset: type[Any]) -> bool:
+    return any(foreign_code(ruleset))
+
+
+@cache
 def can_hide_reads(ruleset: type[Any]) -> bool:
     """Whether a rule could catch the error that reports an unseen read, or a record answers for its own fields."""
     hooked = any(getattr(kind, "__getattr__") is not vars(Record)["__getattr__"] for kind in ruleset.kinds)  # noqa: B009

@@ -151,6 +151,10 @@ class Tracker(Records):
             tracked.fill()
         return tracked.record
 
+    def moved_keys(self) -> list[str]:
+        """The keys of the records that the rule has added or removed, in order."""
+        return list(self._moved)
+
     # What a rule may ask of its records.
 
     @property

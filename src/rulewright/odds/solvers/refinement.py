@@ -3,7 +3,6 @@
 Floats only guess. What is left over is kept in whole numbers, and the answer is checked exactly.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
 from math import frexp
 from typing import Any
@@ -19,19 +18,15 @@ _LEAST_GAIN = 4
 _FIRST_TRY = 256
 
 
-def refine(
-    equations: Sequence[Sequence[tuple[int, int]]], inflow: list[int], budget: Budget
-) -> tuple[list[int], int] | None:
+def refine(rows: Any, columns: Any, values: Any, inflow: list[int], budget: Budget) -> tuple[list[int], int] | None:
     """The solution as numerators and one denominator, or None if floats are too coarse for this system."""
-    size = len(equations)
-    entries = sorted((row, column, value) for column, pairs in enumerate(equations) for row, value in pairs)
-    rows, columns = (np.array([entry[axis] for entry in entries]) for axis in (0, 1))
-    values = np.array([entry[2] for entry in entries], dtype=object)
+    size, order = len(inflow), np.argsort(rows, kind="stable")
+    rows, columns, values = rows[order], columns[order], values[order]
     row_starts = np.searchsorted(rows, np.arange(size))
     largest = max(values).bit_length()
     if largest > 900:
         return None
-    budget.spend(len(entries) * 10 + size**2 / 100)
+    budget.spend(len(values) * 10 + size**2 / 100)
     try:
         factors = splu(csc_array((values.astype(float), (rows, columns))))
     except RuntimeError:
@@ -49,7 +44,7 @@ def refine(
         if lacking is not None and bits - point > lacking - _LEAST_GAIN:
             return None
         lacking, dropped = bits - point, max(0, bits - 60)
-        budget.spend(50 + len(entries) * (0.15 + largest / 2_000) + size * (0.5 + bits / 3_000) + factors.nnz / 300)
+        budget.spend(50 + len(values) * (0.15 + largest / 2_000) + size * (0.5 + bits / 3_000) + factors.nnz / 300)
         guess = factors.solve((left >> dropped).astype(float))
         if not np.isfinite(guess).all():
             return None

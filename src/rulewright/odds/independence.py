@@ -1,0 +1,128 @@
+"""Steps that share nothing that changes are solved apart, so a party of four costs four kids."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
+
+from rulewright.common.errors import RulewrightError
+from rulewright.expressions import Binary, Call, Literal, Node, Path, paths_in
+from rulewright.odds.model.plan import Plan
+from rulewright.odds.model.stages import Stage
+from rulewright.odds.model.states import Variable
+from rulewright.odds.solvers.ending import Ending
+
+Solve = Callable[[Sequence[Stage], Callable[[int, int], Hashable]], Ending]
+"""Runs some stages alone, and labels the runs by their last state and rounds."""
+
+
+def solve_apart(plan: Plan, solve: Solve) -> Ending:
+    """The weight of each last state, with one standing for all those that the measure can't tell apart.
+
+    What a step touches is known only once it has run. If two groups turn out to share something, they are merged, and
+    all start again.
+    """
+    groups = _groups(plan)
+    while True:
+        endings, errors = [], []
+        for group in groups:
+            try:
+                endings.append(solve(group, lambda state, _: state))
+            except RulewrightError as error:  # it may have come from a state that the true run never reaches
+                errors.append(error)
+        if not errors and _groups(plan) == groups:
+            whole = _combined(plan, groups, endings)
+        if (regrouped := _groups(plan)) == groups:  # measuring can show more too
+            if errors:
+                raise errors[0]
+            return whole
+        groups = regrouped
+
+
+def _groups(plan: Plan) -> list[list[Stage]]:
+    """The stages in groups. Sheets that a step names are a first guess at what it touches. Each group has the clock."""
+    stages = [stage for stage in plan.stages if stage is not plan.clock]
+    touched: list[set[Any]] = [{*each.variables(), *_written(each), *each.sheets} for each in stages]
+    changing: set[Any] = {variable for stage in stages for variable in _written(stage) if _may_change(variable)}
+    changing |= {each.transitions.ids[0] for each in stages if each.transitions and len(each.transitions.ids) == 1}
+    paths = [part.variables() for node, part in plan.parts.items() if isinstance(node, Path)]
+    shared: list[set[Any]] = []
+    for things in [*touched, *paths]:
+        things = things & changing
+        shared = [*(each for each in shared if not each & things), things.union(*(it for it in shared if it & things))]
+    groups: dict[int, list[Stage]] = {}
+    for stage, things in zip(stages, touched, strict=True):
+        groups.setdefault(next((at for at, each in enumerate(shared) if each & things), -1), []).append(stage)
+    return [[each for each in plan.stages if each in group or each is plan.clock] for group in groups.values()]
+
+
+def _written(stage: Stage) -> Iterable[Variable]:
+    return [*stage.writes, *stage.outcome.values(), *stage.forgets, *(tally.variable for tally in stage.tallies)]
+
+
+def _may_change(variable: Variable) -> bool:
+    return variable.varies or not variable.key  # outcomes and totals are there to change
+
+
+def _combined(plan: Plan, groups: list[list[Stage]], endings: list[Ending]) -> Ending:
+    if len(endings) == 1:
+        return endings[0]
+    budget = plan.space.budget
+    own = [{each for stage in group for each in _written(stage) if each.varies} - {plan.rounds} for group in groups]
+    whole = Ending({0: 1}, 1, endings[0].rounds)
+    for at, ending in enumerate(endings):
+        weights = _merged(plan, ending.weights, set().union(*own[:at], *own[at + 1 :]))
+        pairs, total = len(whole.weights) * len(weights), whole.total * ending.total
+        budget.hold(pairs, total.bit_length())
+        budget.spend(pairs * (1 + (total.bit_length() / 2_000) ** 1.6))
+        both = {ours | theirs: a * b for ours, a in whole.weights.items() for theirs, b in weights.items()}
+        whole = Ending(_merged(plan, both, set().union(*own[at + 1 :])), total, whole.rounds, whole.error + ending.error)
+    return whole
+
+
+def _merged(plan: Plan, weights: dict[int, int], others: set[Variable]) -> dict[int, int]:
+    """One state for all those that give the same measure, whatever the `others` turn out to be."""
+    summaries = [_summary(plan, node, others | {plan.rounds}) for node in plan.measured]
+    plan.space.budget.spend(len(weights) * (3 + len(plan.parts)))
+    standing: dict[Any, int] = {}
+    merged: dict[int, int] = {}
+    for state, weight in weights.items():
+        state = standing.setdefault(tuple([summary(state) for summary in summaries]), state)
+        merged[state] = merged.get(state, 0) + weight
+    return merged
+
+
+def _summary(plan: Plan, node: Node, others: set[Variable]) -> Callable[[int], Hashable]:
+    """All that an expression needs to know of a state, until the other variables are known too."""
+    if node in plan.totals or _is_settled(plan, node, others):  # the others' shares of a total are 0 here
+        return plan.part(node).read
+    parts = _operands(plan, node)
+    settled = [plan.part(part).read for part in parts if _is_settled(plan, part, others)]
+    rest = [_summary(plan, part, others) for part in parts if not _is_settled(plan, part, others)]
+    function = node.function if isinstance(node, Call) else ""
+    fold: Any = {"sum": sum, "count": sum, "max": max, "min": min}.get(function)
+
+    def summary(state: int) -> Hashable:
+        values = [read(state) for read in settled]
+        if fold is not None and (values := [value for value in values if isinstance(value, int | float)]):
+            values = [fold(values)]
+        return tuple(values), tuple([each(state) for each in rest])
+
+    return summary
+
+
+def _operands(plan: Plan, node: Node) -> list[Node]:
+    """The parts of an expression that have values of their own: not its numbers and bare words."""
+    parts = getattr(node, "parts", ())
+    if isinstance(node, Call):
+        parts = [each for part in parts for each in plan.sheets.for_each(part)]
+    if isinstance(node, Binary):
+        parts = [part for part in parts if any(path.owner or path.field in ("rounds", "step") for path in paths_in(part))]
+    return [part for part in parts if not isinstance(part, Literal)]
+
+
+def _is_settled(plan: Plan, node: Node, others: set[Variable]) -> bool:
+    if node in plan.totals:
+        return others.isdisjoint(plan.totals[node])
+    if not isinstance(node, Path):
+        return all(_is_settled(plan, part, others) for part in _operands(plan, node))
+    plan.part(node).read(0)
+    return others.isdisjoint(plan.part(node).variables())

@@ -1,0 +1,79 @@
+"""The graph of every state that a run can reach."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from rulewright.common.budget import Budget
+from rulewright.odds.model.memo import Memo
+from rulewright.odds.model.stages import END, Branch, Stage
+
+_BATCH = 256
+
+
+class Graph:
+    """A node is a state and a place in the round. Node 0 is the start, and one whose branch is `END` stops the run."""
+
+    def __init__(
+        self,
+        budget: Budget,
+        places: int,
+        branches: Sequence[Branch],
+        branch_of: Any,
+        targets: Any,
+        opens: Any,
+        state: Callable[[int], int],
+    ) -> None:
+        self.budget, self.places, self.size = budget, places, len(branch_of)
+        self.branches, self.branch_of = branches, branch_of
+        self.targets = targets
+        """The node that each move leads to, for one node after another."""
+        self.opens = opens
+        """Whether each node comes before the first step of a round."""
+        self.state = state
+
+    @cached_property
+    def exits(self) -> list[tuple[tuple[int, int], ...]]:
+        """For each node, its targets with their weights."""
+        targets = iter(_listed(self.targets))
+        return [tuple(zip(self.branches[at].weights, targets, strict=False)) for at in _listed(self.branch_of)]
+
+    @cached_property
+    def totals(self) -> list[int]:
+        return [self.branches[at].total for at in _listed(self.branch_of)]
+
+
+def explore(stages: Sequence[Stage], until: Memo | None, ceiling: int | None, budget: Budget) -> Graph:
+    """Breadth first, so that a ceiling leaves unplayed just the states that no run can play from."""
+    states, places = [0], [0]
+    nodes: list[dict[int, int]] = [{0: 0}, *({} for _ in stages[1:])]
+    numbers: dict[Branch, int] = {}
+    branch_of, exits = [], []
+    depth, depth_ends, work = 0, 1, 0
+    last_depth = None if ceiling is None else ceiling * len(stages)
+    for node, state in enumerate(states):
+        if node == depth_ends:
+            depth, depth_ends = depth + 1, len(states)
+        place = places[node]
+        stops = depth == last_depth or (not place and until is not None and until.read(state))
+        branch = END if stops else stages[place].read(state)
+        place = (place + 1) % len(stages)
+        known, targets = nodes[place], []
+        for keep, bits in branch.moves:
+            targets.append(target := known.setdefault(following := state & keep | bits, len(states)))
+            if target == len(states):
+                states.append(following)
+                places.append(place)
+        branch_of.append(numbers.setdefault(branch, len(numbers)))
+        exits.append(targets)
+        if (work := work + len(targets) + 6) > _BATCH:
+            budget.spend(work / 2)
+            budget.hold(len(states))
+            work = 0
+    opens = [not place for place in places]
+    return Graph(budget, len(stages), list(numbers), branch_of, list(chain(*exits)), opens, states.__getitem__)
+
+
+def _listed(numbers: Any) -> list[int]:
+    return numbers if isinstance(numbers, list) else numbers.tolist()

@@ -1,0 +1,86 @@
+"""Paths that read sheets: `ann.gold`, and `*.gold` for every sheet that has the field."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rulewright.common.errors import Invalid
+from rulewright.common.words import unknown
+from rulewright.core.fields import Field, Text, Word
+from rulewright.core.records import Records
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Sheet, key_for, kind_name
+from rulewright.core.tracking import KIND
+from rulewright.expressions import Node, Path, Reader, owned_by, paths_in
+from rulewright.odds.model.derived import Runner, Unusual
+from rulewright.odds.model.states import View, frozen
+from rulewright.odds.model.transitions import Transitions
+
+
+class SheetPaths:
+    """Knows the sheets that there are, and those that the steps will make. Making it checks the steps' inputs."""
+
+    def __init__(self, runner: Runner, actions: Iterable[Transitions]) -> None:
+        self._runner, self._rules, self._first = runner, runner.space.rules, runner.space.first
+        self._kinds = {each.id: [type(each)] for each in self._first.values() if isinstance(each, Sheet)}
+        records, present, actions = Records(self._first.values()), set(self._kinds), list(actions)
+        for each in actions:
+            for name, field in each.action.inputs.items():
+                if field.about.new and isinstance(id := each.args.get(name), str):
+                    self._kinds.setdefault(id, list(self._rules.sheet_kinds().values()))
+        for each in actions:
+            if all(id in present or id not in self._kinds for id in each.ids):
+                each.action.bind(each.args, records)
+
+    def ids(self) -> list[str]:
+        return list(self._kinds)
+
+    def first(self, ids: Sequence[str]) -> Any:
+        """The first of these sheets as it starts, if there is one."""
+        return self._first.get(key_for(Sheet, ids[0])) if ids else None
+
+    def for_each(self, node: Node) -> list[Node]:
+        """A part of a `sum`, `count`, `max` or `min`, once for each sheet that `*` can stand for."""
+        if owned_by("", node) == node:
+            return [node]
+        wanted = [path.field for path in paths_in(node) if path.owner == "*"]
+        ids = [id for id in self._kinds if all(name in self._fields(id) for name in wanted)]
+        if not ids:
+            known = {name: None for id in self._kinds for name in self._fields(id)}
+            lacking = [name for name in wanted if name not in known] or wanted
+            raise unknown("sheet with the field", lacking[0], known)
+        return [owned_by(id, node) for id in ids]
+
+    def reader(self, path: Path) -> Reader:
+        """A derived value, or else a stored field. It is null while there is no such sheet."""
+        if path.owner == "*":
+            raise Invalid(f"{path} stands for several sheets. Write sum({path}) or count({path} == …).")
+        if path.owner not in self._kinds:
+            raise unknown("sheet", path.owner, [*self._kinds, "outcome"])
+        name, key, fields = path.field, key_for(Sheet, path.owner), self._fields(path.owner)
+        if name not in fields:
+            raise unknown(f"field of {path.owner} called", name, fields)
+        space, exists = self._runner.space, self._runner.space.field(key, KIND)
+
+        def read(view: View) -> Any:
+            kind = view.read(exists)
+            if kind is None or name == KIND:
+                return kind and kind_name(kind)
+            if name not in self._rules.derived(kind):
+                return frozen(view.read(space.field(key, name))) if name in kind.__struct_fields__ else None
+            value = view.read(self._runner.derived(key, name))
+            if type(value) is Unusual and value.error is not None:
+                raise value.error
+            return value.value if type(value) is Unusual else value
+
+        return Reader(read, with_words(fields[name], self._rules, self.first([path.owner])))
+
+    def _fields(self, id: str) -> dict[str, Field]:
+        fields = {name: it for kind in reversed(self._kinds[id]) for name, it in self._rules.readable(kind).items()}
+        return fields | {KIND: Word(choices=tuple(self._rules.sheet_kinds()))}
+
+
+def with_words(field: Field, rules: Ruleset, sheet: Sheet | None) -> Field:
+    """A text field as the few words that it can be under these rules, if it says what they are."""
+    if isinstance(field, Text) and field.about.among is not None:
+        return Word(choices=tuple(field.about.among(rules, sheet)))
+    return field

@@ -1,0 +1,167 @@
+"""A state is one integer, with a few bits for each field that the steps write. The start is 0."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from rulewright.common.budget import Budget
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Record
+from rulewright.core.tracking import KIND
+
+_BITS = 24
+_NO_VALUE = object()
+
+Patch = tuple[tuple["Variable", int], ...]
+"""The new code of each variable that a move sets."""
+
+
+class Feature:
+    """Something with a value in every state. Its values are numbered as they are met, and the numbers are codes."""
+
+    varies = False
+    """False while it has the same value in every state so far."""
+
+    def __init__(self, space: "StateSpace") -> None:
+        self.space = space
+        self.values: list[Any] = []
+        self.readers: list[Callable[[], None]] = []
+        """What to call if it begins to vary."""
+        self._codes: dict[Hashable, int] = {}
+
+    def code(self, state: int) -> int:
+        raise NotImplementedError
+
+    def variables(self) -> set["Variable"]:
+        """The variables that it has been seen to depend on."""
+        raise NotImplementedError
+
+    def read(self, state: int) -> Any:
+        return self.values[self.code(state)]
+
+    def number(self, value: Any) -> int:
+        """The code of a value, which may be new."""
+        try:
+            code = self._codes.setdefault((type(value), value), len(self.values))
+        except TypeError:  # it holds a dict, whose order a rule could see
+            code = self._codes.setdefault(repr(value), len(self.values))
+        if code == len(self.values):
+            self.values.append(value)
+            self.space.count_value(code)
+        return code
+
+
+class Variable(Feature):
+    """A record's field, a step's outcome or a running total. Code 0 is its value at the start."""
+
+    def __init__(self, space: "StateSpace", key: str, name: str, first: Any = _NO_VALUE) -> None:
+        super().__init__(space)
+        self.key, self.name = key, name
+        self.shift = self.mask = 0
+        if first is not _NO_VALUE:
+            self.number(first)
+
+    def code(self, state: int) -> int:
+        return (state & self.mask) >> self.shift
+
+    def variables(self) -> set["Variable"]:
+        return {self}
+
+    def write(self, value: Any) -> int:
+        """The code of a value that a move will set."""
+        if not self.mask:
+            self.shift, self.mask = self.space.width, (1 << _BITS) - 1 << self.space.width
+            self.space.width += _BITS
+        code = self.number(value)
+        if code and not self.varies:
+            self.varies = True
+            self.space.version += 1
+            for reader in self.readers:
+                reader()
+        return code
+
+
+class StateSpace:
+    """The variables of one question, which starts from `rules.records`."""
+
+    def __init__(self, rules: Ruleset, budget: Budget) -> None:
+        self.rules, self.budget = rules, budget
+        self.first = rules.records.held
+        self.examples: dict[type, Record] = {type(record): record for record in self.first.values()}
+        self.width = 0
+        self.version = 0
+        """Goes up whenever a variable begins to vary, or something is found to depend on more."""
+        self.added = Variable(self, "", "added", ())
+        """The keys of the records that steps have added, oldest first."""
+        self.fields: dict[str, dict[str, Variable]] = {}
+        self._values = 0
+
+    def field(self, key: str, name: str) -> Variable:
+        """The variable for one field of one record."""
+        try:
+            return self.fields[key][name]
+        except KeyError:
+            record = self.first.get(key)
+            first = record and type(record) if name == KIND else getattr(record, name, _NO_VALUE)
+            variable = self.fields.setdefault(key, {})[name] = Variable(self, key, name, first)
+            return variable
+
+    def count_value(self, code: int) -> None:
+        if code:
+            self._values += 1
+            if not self._values % 1024:
+                self.budget.hold(self._values)
+
+
+class View:
+    """One state, which notes the features that are read from it. It is also a `Source` of records for a rule."""
+
+    def __init__(self, space: StateSpace, state: int, on_read: Callable[[Feature], None]) -> None:
+        self.space, self.state, self._on_read = space, state, on_read
+        self.seen: dict[Feature, int] = {}
+
+    def read(self, feature: Feature) -> Any:
+        code = self.seen.get(feature)
+        if code is None:
+            self._on_read(feature)
+            code = self.seen[feature] = feature.code(self.state)
+        return feature.values[code]
+
+    def value(self, key: str, name: str) -> Any:
+        return self.read(self.space.field(key, name))
+
+    def example(self, key: str) -> Record:
+        return self.space.examples[self.value(key, KIND)]
+
+    def keys(self, kind: type[Record]) -> Iterable[str]:
+        added = self.read(self.space.added)
+        return [*(key for key, it in self.space.first.items() if isinstance(it, kind) and key not in added), *added]
+
+
+def as_bits(patch: Patch) -> tuple[int, int]:
+    """A patch as two masks, so that it leads to `state & keep | bits`."""
+    cleared = bits = 0
+    for variable, code in patch:
+        cleared |= variable.mask
+        bits |= code << variable.shift
+    return ~cleared, bits
+
+
+class FrozenDict(dict[str, Any]):
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+def frozen(value: Any) -> Any:
+    """A value that can be a key: itself, if it already can."""
+    try:
+        hash(value)
+    except TypeError:
+        if isinstance(value, Struct):
+            value = asdict(value)
+        if isinstance(value, Mapping):
+            return FrozenDict({name: frozen(item) for name, item in value.items()})
+        return tuple(map(frozen, value))
+    return value

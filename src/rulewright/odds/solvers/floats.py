@@ -1,0 +1,97 @@
+"""The same sums in floating point, for questions whose fractions would be too long."""
+
+from sys import float_info
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+from scipy.sparse.linalg import splu
+
+from rulewright.common.budget import Budget
+from rulewright.odds.solvers.edges import Edges
+from rulewright.odds.solvers.ending import Ending, Stopping, from_floats
+
+NEGLIGIBLE = 1e-12
+"""With no ceiling, rounds are counted until the chance of playing on is less than this."""
+
+_BLOCK = 30_000  # nodes factored at once: few enough to bound the fill-in, and enough to keep Python out of it
+_TANGLED = 100  # a component with more nodes is worth reordering
+
+
+def walk(edges: Edges, stopping: Stopping) -> Ending:
+    """Carry the chances through the rounds."""
+    graph, budget, ceiling = edges.graph, edges.budget, stopping.ceiling
+    step = csr_array((edges.chances, (edges.targets, edges.sources)), shape=(edges.size, edges.size))
+    live, stopped, played = np.zeros((3, edges.size))
+    live[0] = 1
+    work = graph.places * (8 + (step.nnz + 2 * edges.size) / 400)
+    if ceiling is not None and not stopping.early:
+        budget.foresee(work * ceiling)
+    ended: dict[Any, float] = {}
+    rounds, mean_rounds = 0, 0.0
+    while True:
+        if rounds == ceiling or stopping.early:
+            nodes = np.flatnonzero(live if rounds == ceiling else live * edges.ends)
+            stopped[nodes] += live[nodes]
+            played[nodes] += rounds * live[nodes]
+            live[nodes] = 0
+        left = float(live.sum())
+        over = left == 0 or (left < NEGLIGIBLE and stopping.early)
+        if over or stopping.timed:
+            nodes = np.flatnonzero(stopped)
+            budget.spend(20 + 4 * len(nodes))
+            for node, chance, time in zip(nodes.tolist(), stopped[nodes], played[nodes], strict=True):
+                label = stopping.label(graph.state(node), rounds)
+                ended[label] = ended.get(label, 0) + chance
+                mean_rounds += time
+            stopped[nodes] = played[nodes] = 0
+        if over:
+            widest = int(np.diff(step.indptr).max())
+            error = left + (rounds * graph.places + 1) * (widest + 2) * float_info.epsilon
+            return from_floats(ended, mean_rounds, error)
+        budget.spend(work)
+        rounds += 1
+        for _ in range(graph.places):
+            live = step @ live
+
+
+def visits(edges: Edges, start: Any) -> tuple[Any, float]:
+    """The expected visits to every node. What they fail to balance bounds the error of any chance."""
+    order, bounds = blocks(edges.components, _BLOCK)
+    rank = np.empty(edges.size, np.int32)
+    rank[order] = np.arange(edges.size)
+    step = csr_array((edges.chances, (rank[edges.targets], rank[edges.sources])), shape=(edges.size, edges.size))
+    start, found = start[order], np.zeros(edges.size)
+    for first, stop in zip(bounds, bounds[1:], strict=False):
+        rows = step[first:stop]
+        inflow = start[first:stop] + rows @ found
+        found[first:stop] = solve_block(rows[:, first:stop], inflow, edges.components[order[first:stop]], edges.budget)
+    error = float(abs(start + step @ found - found).sum() + 4 * float_info.epsilon * abs(found).sum())
+    return found[rank], checked(error, edges.budget)
+
+
+def blocks(component: Any, least: int) -> tuple[Any, list[int]]:
+    """The nodes in order of component, and where to cut that into blocks of whole components."""
+    order = np.argsort(component, kind="stable")
+    ends = np.cumsum(np.bincount(component))
+    cuts = ends[np.searchsorted(ends, np.arange(least, len(component), least))]
+    return order, sorted({0, *cuts.tolist(), len(component)})
+
+
+def solve_block(step: Any, given: Any, component: Any, budget: Budget) -> Any:
+    """Solve `x = given + step @ x`. In order of component it is nearly triangular, and it needs no pivoting."""
+    sizes = np.bincount(component - component.min())
+    tangled = sizes.max() > _TANGLED
+    budget.spend(200 + len(given) / 4 + step.nnz / 8 + float((sizes[sizes > _TANGLED] ** 1.5).sum()) / 20)
+    system = (eye_array(len(given), format="csr") - step).tocsc()
+    try:
+        factors = splu(system, "COLAMD") if tangled else splu(system, "NATURAL", 0, relax=1, panel_size=1)
+    except RuntimeError:
+        return np.full(given.shape, np.nan)
+    return factors.solve(given)
+
+
+def checked(error: float, budget: Budget) -> float:
+    if not error < 0.01:
+        raise budget.too_big("more precision than floats have, because its runs are so long")
+    return error
