@@ -158,7 +158,7 @@ def test_a_sound_ruleset_passes():
         (RollsItsOwnDice, "recorded faces"),
         (KeepsACount, "recorded faces"),
         (NeverRolls, "recorded faces"),
-        (LoadsTheDice, "plays, but the odds say 1/4"),
+        (LoadsTheDice, "in play, but the odds say"),
         (BreaksItsOutcome, "found is not as declared"),
         (CantNarrate, "can't be narrated"),
         (CantLayOut, "can't be shown"),

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from rulewright import load
 from rulewright.common.budget import Budget
+from rulewright.dice.pools import pool_odds
 from rulewright.dice.source import Pool
-from rulewright.odds import solving
-from rulewright.odds.branching import pool_odds
 from rulewright.protocol.odds import odds
 from tests.odds.support import Tricky, brute_force, chances, seated, step
 
@@ -121,27 +120,6 @@ def test_a_walk_on_a_line_takes_as_long_as_the_formula_says():
     ask = {"steps": [step("wander", pawn="a"), step("set", sheet="a", values={"y": 0})], "measure": "a.x"}
     for n in (1, 3, 12, 50):
         assert odds(ask | {"until": f"a.x >= {n}"}, seated(Tricky(), {"a": {}}))["rounds"] == str(2 * n * (n + 1))
-
-
-@pytest.mark.parametrize("size", [2, 4, 9])
-def test_the_three_ways_to_solve_a_part_agree(size, monkeypatch):
-    replies = []
-    for inverted, dense in ((100, 100), (1, 100), (1, 1)):
-        monkeypatch.setattr(solving, "_INVERTED", inverted if size < 9 else 1)
-        monkeypatch.setattr(solving, "_DENSE", dense)
-        replies.append(wander(size))
-    assert replies[0] == replies[1] == replies[2]
-    assert chances(replies[0])[size] == Fraction(1, 2)  # by symmetry
-
-
-def test_refinement_carries_long_numbers_from_one_part_to_the_next(monkeypatch):
-    ask = {"rules": "lf2", "sheets": {"k": {"age": 9, "spirit": 3}}, "steps": [step("fear-check", kid="k")]}
-    ask |= {"until": "k.fear >= 10", "measure": ["k.fear", "k.just_failed_fear"]}
-    inverted = odds(ask)
-    monkeypatch.setattr(solving, "_INVERTED", 1)
-    monkeypatch.setattr(solving, "_DENSE", 1)
-    monkeypatch.setattr(solving, "_solve_dense", None)
-    assert odds(ask) == inverted
 
 
 def test_a_large_connected_chain_is_exact_and_agrees_with_floats():

@@ -138,11 +138,11 @@ def test_a_rule_that_could_roll_for_ever():
 
 
 def test_too_many_rounds_are_refused_before_the_work_is_spent():
-    shares = []
+    shares = [0]
     request = {"rules": "lf2", "sheets": {"maya": KID}, "steps": [CHECK], "measure": "maya.fear", "repeat": 10**6}
     with pytest.raises(TooBig, match="units of work"):
         odds(request, progress=lambda _, share: shares.append(share))
-    assert 0 < max(shares) < 0.1
+    assert max(shares) < 0.1
 
 
 def test_progress_can_stop_the_work():

@@ -80,13 +80,10 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
     dice.start()
     try:
         value = rule()
-        changes = running.changes(records.held)
-        for change in changes:
-            if change.after is not None:
-                try:
-                    rules.check_sheet(change.after)
-                except Invalid as error:
-                    raise NotAllowed(f"That would take a sheet out of range: {error}") from None
+        try:
+            changes = running.changes(records.held, rules.check_sheet)
+        except Invalid as error:
+            raise NotAllowed(f"That would take a sheet out of range: {error}") from None
         dice.finish()
     except BaseException as error:
         running.restore(records)

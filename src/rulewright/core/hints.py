@@ -1,13 +1,13 @@
 """Turns type hints into field descriptions, so that a rule's signature is its only declaration."""
 
 from collections.abc import Mapping
-from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import asdict, replace
 
+from rulewright.common.caching import cached
 from rulewright.core import fields
 from rulewright.core.fields import REQUIRED, About, Field
 from rulewright.core.sheets import Record, Sheet
@@ -47,7 +47,7 @@ def describe(hint: Any, name: str = "", default: Any = REQUIRED) -> Field:
     )
 
 
-@cache
+@cached
 def fields_of(struct: type[Struct]) -> dict[str, Field]:
     """The fields of a sheet, options, outcome or other struct. A record's id is its key, not one of them."""
     hints = get_type_hints(struct, include_extras=True)
@@ -61,7 +61,7 @@ def fields_of(struct: type[Struct]) -> dict[str, Field]:
     }
 
 
-@cache
+@cached
 def mutable_fields(struct: type[Struct]) -> tuple[str, ...]:
     """The fields whose values a rule could change in place, such as a dict."""
     return tuple(name for name, field in fields_of(struct).items() if _mutable(field))

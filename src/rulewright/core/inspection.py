@@ -3,11 +3,11 @@
 import dis
 import sys
 from collections.abc import Iterator
-from functools import cache
 from inspect import getattr_static
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from rulewright.common.caching import cached
 from rulewright.core.sheets import Record
 
 _HANDLER = dis.opmap["PUSH_EXC_INFO"]  # begins every `except`, `finally` and the clean-up of a `with`
@@ -32,12 +32,12 @@ def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
         waiting += _parts(thing)
 
 
-@cache
+@cached
 def has_foreign_code(ruleset: type[Any]) -> bool:
     return any(foreign_code(ruleset))
 
 
-@cache
+@cached
 def can_hide_reads(ruleset: type[Any]) -> bool:
     """Whether a rule could catch the error that reports an unseen read, or a record answers for its own fields."""
     hooked = any(getattr(kind, "__getattr__") is not vars(Record)["__getattr__"] for kind in ruleset.kinds)  # noqa: B009

@@ -1,6 +1,6 @@
 """The records that rules may reach, and the journal of what one action read and changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any, TypeVar
 
@@ -54,17 +54,21 @@ class Journal:
         if id(record) not in self.seen:
             self.seen[id(record)] = (record, snapshot(record))
 
-    def changes(self, held: dict[str, Record]) -> list[Change]:
+    def changes(self, held: dict[str, Record], check: Callable[[Record], None]) -> list[Change]:
+        """What differs from the start. Each record that has changed must pass `check`."""
         was = held if self.held_before is None else self.held_before
         changes = []
         for record, before in self.seen.values():
             if was is held:
                 if record != before:
+                    check(record)
                     changes.append(Change(record.key, before, snapshot(record)))
                 continue
             key = record.key
             kept, had = held.get(key) is record, was.get(key) is record or key in self.adopted
             if kept != had or record != before:
+                if kept >= had:
+                    check(record)
                 changes.append(Change(key, None if kept > had else before, None if had > kept else snapshot(record)))
         return changes
 

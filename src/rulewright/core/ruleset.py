@@ -1,13 +1,13 @@
 """The base of every game."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, cast, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rulewright.common.caching import cached
 from rulewright.common.errors import BadValue, Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted, unknown
 from rulewright.core.actions import Action
@@ -197,7 +197,7 @@ class Ruleset:
     # The ruleset, described.
 
     @classmethod
-    @cache
+    @cached
     def actions(cls) -> Mapping[str, Action]:
         """Every action by name, the game's own first."""
         described = (getattr(method, "action", None) for method in _methods(cls).values())
@@ -211,7 +211,7 @@ class Ruleset:
         return cls.actions()[name]
 
     @classmethod
-    @cache
+    @cached
     def derived(cls, kind: type[Record]) -> Mapping[str, Field]:
         """The derived values of a kind of sheet."""
         found = {}
@@ -301,7 +301,7 @@ class Ruleset:
         return {name: getattr(self, name)(record) for name in self.derived(type(record))}
 
 
-@cache
+@cached
 def _readers(kind: type[Record]) -> list[tuple[str, Callable[[Any], Any]]]:
     return [(name, field.read) for name, field in fields_of(kind).items()]
 

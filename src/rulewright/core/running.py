@@ -27,8 +27,9 @@ def perform(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = 
     @cache
     def access() -> Access:
         held = rules.records.held if journal.held_before is None else journal.held_before
-        before = {key: journal.seen.get(id(record), (record, record))[1] for key, record in held.items()}
-        return _trace(rules.using(Kept(report.pools, Entered([]))), before, name, args, each)
+        before = {each.key: each for record, each in journal.seen.values() if held.get(each.key) is record}
+        source = _Held(before, lambda _: [before[key] for key in held if key in before])
+        return _trace(rules.using(Kept(report.pools, Entered([]))), source, name, args, each)
 
     report.access = access
     return outcome, report
@@ -36,7 +37,7 @@ def perform(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = 
 
 def trace(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = None) -> Access:
     """What an action reads and writes until it ends, is refused or runs out of dice. No record is changed."""
-    return _trace(rules, rules.records.held, name, args, each)
+    return _trace(rules, _Held(rules.records.held, rules.records.all), name, args, each)
 
 
 def _bind(
@@ -56,8 +57,8 @@ def _bind(
 class _Held:
     """A source of real records, which lists what it is asked for."""
 
-    def __init__(self, records: Mapping[str, Record]) -> None:
-        self.records = records
+    def __init__(self, records: Mapping[str, Record], listing: Callable[[type[Record]], list[Record]]) -> None:
+        self.records, self._listing = records, listing
         self.reads: list[tuple[str, str]] = []
         self.listed: set[type[Record]] = set()
 
@@ -71,11 +72,10 @@ class _Held:
 
     def keys(self, kind: type[Record]) -> Iterable[str]:
         self.listed.add(kind)
-        return [key for key, record in self.records.items() if isinstance(record, kind)]
+        return [record.key for record in self._listing(kind) if isinstance(record, kind)]
 
 
-def _trace(rules: Ruleset, records: Mapping[str, Record], name: str, args: Args, each: Sequence[str] | None) -> Access:
-    source = _Held(records)
+def _trace(rules: Ruleset, source: _Held, name: str, args: Args, each: Sequence[str] | None) -> Access:
     with closing(Tracker(everything=can_hide_reads(type(rules)))) as tracker:
         tracking = rules.using(records=tracker)
 

@@ -58,8 +58,9 @@ class Tracked:
         self.filled: dict[str, Any] = {}
         """The starting value of each field that has been read."""
         self.mutable = mutable_fields(kind) if kind else ()
-        self.record: Any = kind and tracker.source.example(key).__copy__()
+        self.record: Any = None
         if kind:
+            self.record = tracker.source.example(key).__copy__()
             for name in fields_of(kind):
                 self.unset(name)
             force_setattr(self.record, "id", key.partition("/")[2])

@@ -17,7 +17,6 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
-from rulewright.odds.branching import PartlyRolled
 from rulewright.odds.engine import answer
 from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import Method, Query, Step, read_query
@@ -121,7 +120,7 @@ def preview(
     query = Query(steps=(Step(action, dict(args)),), measure=measure)
     budget = Budget(work=PREVIEW_WORK)
     try:
-        found = answer(rules, query, budget, dice=PartlyRolled(budget, rolled))
+        found = answer(rules, query, budget, rolled=rolled)
     except TooBig:
         return None
     if found.skipped and list(found) == [None]:

@@ -99,7 +99,9 @@ def _solved(plan: Plan) -> Odds:
     odds = Odds(ending.weights, ending.total)
     odds.method, odds.error_bound = query.method, ending.error
     odds.rounds = None if plan.until is None else ending.rounds
-    odds.skipped = _skipped(plan, [branch for each in {id(it): it for it in branches.values()}.values() for branch in each])
+    odds.skipped = _skipped(
+        plan, [branch for each in {id(it): it for it in branches.values()}.values() for branch in each]
+    )
     return odds
 
 

@@ -74,7 +74,9 @@ def _combined(plan: Plan, groups: list[list[Stage]], endings: list[Ending]) -> E
         budget.hold(pairs, total.bit_length())
         budget.spend(pairs * (1 + (total.bit_length() / 2_000) ** 1.6))
         both = {ours | theirs: a * b for ours, a in whole.weights.items() for theirs, b in weights.items()}
-        whole = Ending(_merged(plan, both, set().union(*own[at + 1 :])), total, whole.rounds, whole.error + ending.error)
+        whole = Ending(
+            _merged(plan, both, set().union(*own[at + 1 :])), total, whole.rounds, whole.error + ending.error
+        )
     return whole
 
 
@@ -115,7 +117,9 @@ def _operands(plan: Plan, node: Node) -> list[Node]:
     if isinstance(node, Call):
         parts = [each for part in parts for each in plan.sheets.for_each(part)]
     if isinstance(node, Binary):
-        parts = [part for part in parts if any(path.owner or path.field in ("rounds", "step") for path in paths_in(part))]
+        parts = [
+            part for part in parts if any(path.owner or path.field in ("rounds", "step") for path in paths_in(part))
+        ]
     return [part for part in parts if not isinstance(part, Literal)]
 
 

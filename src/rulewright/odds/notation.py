@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -16,9 +16,8 @@ from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.notation.odds import chances
 from rulewright.dice.notation.words import reading
 from rulewright.dice.sampling import Sampler, chance_error, mean_error
-from rulewright.odds import conditions
+from rulewright.expressions import Node, Path, of_number, parse_measure, uses
 from rulewright.odds.answers import Odds
-from rulewright.odds.measures import of_number, parse_measure
 from rulewright.odds.query import Query
 from rulewright.odds.result import RollText
 
@@ -34,9 +33,9 @@ _ADVICE = {
     "float": 'Use fewer or smaller dice, or method "simulate".',
     "simulate": "Use fewer dice, modifiers or trials.",
 }
-_TOTAL = conditions.Path("", "total")
+_TOTAL = Path("", "total")
 
-Measure = conditions.Node | tuple[conditions.Node, ...]
+Measure = Node | tuple[Node, ...]
 
 
 def distribution(notation: tree.Notation, explode_limit: int) -> Distribution:
@@ -122,9 +121,10 @@ def _measured(weights: Distribution, measure: Measure, budget: Budget) -> Mappin
         return weights.raw
     totals, value_of = sorted(weights.raw), of_number(measure)
     parts = measure if isinstance(measure, tuple) else (measure,)
-    numbers = [number for part in parts for number in _numbers(part)]
+    compared = [other for part in parts for term, other in uses(part) if term == _TOTAL]
+    numbers = [other for other in compared if isinstance(other, int | float)]
     cuts = {find(totals, number) for number in numbers for find in (bisect_left, bisect_right)}
-    if _TOTAL in parts:
+    if len(numbers) < len(compared):
         cuts.update(range(len(totals)))
     budget.spend(len(cuts) * (2 + len(parts) + len(numbers)))
     measured: dict[Any, Any] = {}
@@ -132,11 +132,3 @@ def _measured(weights: Distribution, measure: Measure, budget: Budget) -> Mappin
         value = value_of(totals[start])
         measured[value] = measured.get(value, 0) + sum(map(weights.raw.__getitem__, totals[start:stop]))
     return measured
-
-
-def _numbers(node: conditions.Node) -> Iterator[float]:
-    if isinstance(node, conditions.Logic):
-        for part in node.parts:
-            yield from _numbers(part)
-    elif isinstance(node, conditions.Comparison) and isinstance(node.value, int | float):
-        yield node.value

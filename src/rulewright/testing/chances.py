@@ -1,86 +1,77 @@
-"""Checks that a move, played many times with seeded dice, comes out as its exact odds say."""
+"""Checks that the odds of a few moves are exactly what playing out every roll gives."""
 
-import math
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from rulewright.common.errors import NotAllowed, RulewrightError, TooBig
+from rulewright.common.budget import Budget
+from rulewright.common.errors import Invalid, RulewrightError, TooBig
 from rulewright.core.fields import Flag, Text, Whole, Word
+from rulewright.core.guide import Move
 from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet
-from rulewright.dice.rollers import Random
-from rulewright.protocol import odds
-from rulewright.testing.playing import Nonconforming, Played, copies, replay, require
+from rulewright.core.sheets import Record, Sheet
+from rulewright.expressions.grammar import MAX_MEASURES
+from rulewright.odds.engine import answer
+from rulewright.odds.query import Query, Step
+from rulewright.testing.enumeration import play_out
+from rulewright.testing.playing import Nonconforming, Played, copies, require
 
-ROLLS = 400
-_SURPRISE = 18
-"""Chance alone passes this less than once in 30 million comparisons (a Chernoff bound of 2 / e^18)."""
+_WORK = 40_000
+"""For one comparison: about 400 plays."""
 _MEASURABLE = Flag | Whole | Word | Text
 
 
 def check_odds(rules: Ruleset, played: Played) -> bool:
-    """Compare every value that the move gives or changes. False if its exact odds are too big to work out."""
-    start = rules.using(records=Records(copies(played.before)))
-    dice = Random(0)
-    samples = [_sample(start, played, dice) for _ in range(ROLLS if played.faces else 1)]
-    before = _values(start, None, played)
-    paths = [path for path in samples[0] if all(path in sample for sample in samples)]
-    paths = [path for path in paths if any(sample[path] != before.get(path) for sample in samples)] or paths[:1]
-    if not paths:
+    """Compare a move, and if it is small, runs of it and the move before. False if even one is too big.
+
+    A run matters because the odds reuse what a rule did in one state for another that looks the same to it.
+    """
+    move, earlier = played.move, played.previous
+    if not _compare(rules, played.before, [move]):
         return False
-    move = played.move
-    try:
-        reply = odds.odds({"steps": [{"action": move.action, "args": move.args}], "measure": paths}, start, files=False)
-    except TooBig:
-        return False
-    except RulewrightError as error:
-        raise Nonconforming(f"{move} can be played, but its odds are refused: {error}") from error
-    exact = {tuple(values): Fraction(chance) for values, chance in reply["distribution"]}
-    require(sum(exact.values()) == 1, f"The odds of {move} don't add up to 1.")
-    for sample in samples:
-        came = {path: sample[path] for path in paths}
-        require(tuple(came.values()) in exact, f"{move} gave {came} in play, which the odds say is impossible.")
-    for index, path in enumerate(paths):
-        chances: dict[Any, Fraction] = {}
-        for values, chance in exact.items():
-            chances[values[index]] = chances.get(values[index], 0) + chance
-        seen = Counter(sample[path] for sample in samples)
-        for value, chance in chances.items():
-            told = (
-                f"{move} gave {path} = {value!r} in {seen[value]} of {len(samples)} plays, but the odds say {chance}."
-            )
-            require(_surprise(seen[value], len(samples), chance) < _SURPRISE, told)
+    _compare(rules, played.before, [move, move])
+    if earlier is not None and _compare(rules, earlier.before, [earlier.move, move]):
+        _compare(rules, earlier.before, [earlier.move, move] * 2)
     return True
 
 
-def _sample(start: Ruleset, played: Played, dice: Random) -> dict[str, Any]:
+def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move]) -> bool:
     try:
-        outcome, after = replay(start, played, dice)
-    except NotAllowed:  # refused on these dice, which odds count as a skipped step
-        return _values(start, None, played)
-    return _values(after, outcome, played)
+        ways = play_out(rules, records, moves, Budget(work=_WORK))
+    except (TooBig, Invalid):  # a move that was valid once may not be twice
+        return False
+    before = _values(rules, records, None, moves[-1])
+    played = [(_values(rules, after, outcome, moves[-1]), chance) for after, outcome, chance in ways]
+    paths = [path for path in before if any(values.get(path) != before[path] for values, _ in played)]
+    paths = paths[:MAX_MEASURES] or list(before)[:1]
+    if not paths:
+        return False
+    expected = defaultdict[tuple[Any, ...], Fraction](Fraction)
+    for values, chance in played:
+        expected[tuple(map(values.get, paths))] += chance
+    told = " then ".join(map(str, moves))
+    query = Query(steps=tuple(Step(action=move.action, args=move.args) for move in moves), measure=paths)
+    try:
+        found = answer(rules.using(records=Records(copies(records))), query, Budget())
+    except RulewrightError as error:
+        raise Nonconforming(f"{told} can be played, but its odds are refused: {error}") from error
+    for joint in expected.keys() | found.keys():
+        ours, theirs = expected[joint], found.chance(joint)
+        came = dict(zip(paths, joint, strict=True))
+        require(ours == theirs, f"{told} gives {came} with a chance of {ours} in play, but the odds say {theirs}.")
+    return True
 
 
-def _values(rules: Ruleset, outcome: Outcome | None, played: Played) -> dict[str, Any]:
-    """Whatever odds can measure, by path: the outcome's fields, and those of sheets that were there before."""
-    fields = rules.action(played.move.action).outcome
+def _values(rules: Ruleset, records: list[Record], outcome: Outcome | None, move: Move) -> dict[str, Any]:
+    """Whatever odds can measure, by path: the outcome's fields, and the sheets'."""
+    rules, fields = rules.using(records=Records(records)), rules.action(move.action).outcome
     found = {
-        f"outcome.{name}": getattr(outcome, name, None) for name, it in fields.items() if isinstance(it, _MEASURABLE)
+        f"outcome.{name}": getattr(outcome, name, None) for name in fields if isinstance(fields[name], _MEASURABLE)
     }
-    for old in played.before:
-        if isinstance(sheet := rules.records.held.get(old.key), Sheet):
-            values, readable = rules.values(sheet), rules.readable(type(sheet))
-            found |= {f"{sheet.id}.{name}": values[name] for name in values if isinstance(readable[name], _MEASURABLE)}
+    for sheet in rules.records.all(Sheet):
+        values, readable = rules.values(sheet), rules.readable(type(sheet))
+        found |= {f"{sheet.id}.{name}": values[name] for name in values if isinstance(readable[name], _MEASURABLE)}
     return found
-
-
-def _surprise(seen: int, tries: int, chance: Fraction) -> float:
-    """Minus the logarithm of a bound on the chance of a count this far from its mean."""
-    return sum(
-        count * (math.log(count * expected.denominator) - math.log(tries * expected.numerator))
-        for count, expected in ((seen, chance), (tries - seen, 1 - chance))
-        if count
-    )

@@ -11,7 +11,7 @@ from rulewright.core.guide import Move
 from rulewright.core.hints import fields_of
 from rulewright.core.layout import Meter, Tags, Track, Value, Values
 from rulewright.core.outcomes import Outcome, Report, narrate
-from rulewright.core.records import Records
+from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.running import perform
 from rulewright.core.sheets import Record, Sheet
@@ -38,6 +38,7 @@ class Played(Struct, frozen=True):
     before: list[Record]
     move: Move
     faces: list[Face]
+    previous: "Played | None" = None
 
 
 class _Impatient(Random):
@@ -90,11 +91,11 @@ class Scene:
             outcome, report = perform(self.rules.using(_Impatient(len(self.played))), move.action, move.args)
         except RulewrightError as refusal:
             require(bool(str(refusal)), "A refusal must say why.")
-            require(self._held() == before, "A refused move changed a sheet. Is a field's value mutable?")
+            require(self._held() == before, "A refused move changed a sheet.")
             return refusal
         except Exception as error:
             raise Nonconforming(f"A rule may raise only a RulewrightError, not {error!r}.") from error
-        played = Played(before, move, faces_of(report.pools))
+        played = Played(before, move, faces_of(report.pools), self.played[-1] if self.played else None)
         self._check_records()
         self._check_outcome(move, outcome, report)
         self._check_replay(played, outcome)
@@ -180,4 +181,4 @@ def replay(rules: Ruleset, played: Played, dice: Dice | list[Face]) -> tuple[Out
 
 
 def copies(records: Iterable[Record]) -> list[Record]:
-    return [record.__copy__() for record in records]
+    return list(map(snapshot, records))

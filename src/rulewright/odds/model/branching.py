@@ -80,8 +80,10 @@ class Branching(Dice):
         return answer
 
     def _odds(self, handful: Handful) -> PoolOdds:
-        odds = self._known.get(handful)
-        if odds is None and len((odds := pool_odds(handful, self.budget))[0]) <= _KEPT:
+        if handful in self._known:
+            return self._known[handful]
+        odds = pool_odds(handful, self.budget)
+        if len(odds[0]) <= _KEPT:
             self._known[handful] = odds
         return odds
 

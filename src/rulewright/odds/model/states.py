@@ -1,6 +1,6 @@
 """A state is one integer, with a few bits for each field that the steps write. The start is 0."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -29,7 +29,7 @@ class Feature:
         self.values: list[Any] = []
         self.readers: list[Callable[[], None]] = []
         """What to call if it begins to vary."""
-        self._codes: dict[Hashable, int] = {}
+        self._codes: dict[Any, int] = {}
 
     def code(self, state: int) -> int:
         raise NotImplementedError

@@ -77,8 +77,8 @@ class Transitions(Memo):
                 suspect and generator != random.getstate()
             ):
                 raise Invalid(
-                    f"The rule {self.action.name} doesn't repeat itself on the same sheets and dice, so it has no odds. "
-                    "Roll only with self.dice, and keep what it remembers on a sheet."
+                    f"The rule {self.action.name} doesn't repeat itself on the same sheets and dice, so it has no "
+                    "odds. Roll only with self.dice, and keep what it remembers on a sheet."
                 )
         return lottery
 
@@ -135,7 +135,7 @@ class Transitions(Memo):
                 if isinstance(tracked.record, Sheet):
                     self._rules.validate(tracked.record)
             for tracked in moved:
-                self._replace(tracked.key, self._tracker.at(tracked.key), patch)
+                self._replace(tracked, patch)
         except Invalid as error:
             raise NotAllowed(f"That would take {tracked.key.partition('/')[2]} out of range: {error}") from None
         if moved:
@@ -160,10 +160,13 @@ class Transitions(Memo):
         variable = self.space.field(key, name)
         return variable, variable.write(read_at(name, fields[name], getattr(record, name)))
 
-    def _replace(self, key: str, record: Record | None, patch: dict[Variable, int]) -> None:
+    def _replace(self, tracked: Tracked, patch: dict[Variable, int]) -> None:
         """Add or remove a whole record. A removed one's fields go back to code 0, so that such states are equal."""
-        kind = self.space.field(key, KIND)
-        patch |= {variable: 0 for variable in self.space.fields[key].values() if variable.mask}
+        key, kind = tracked.key, self.space.field(tracked.key, KIND)
+        record = self._tracker.at(key)
+        for name in fields_of(type(tracked.record)) if tracked.record is not None else ():
+            variable = self.space.field(key, name)
+            patch[variable] = variable.write(variable.values[0])
         patch[kind] = kind.write(record and type(record))
         if record is not None:
             patch |= dict(self._code(key, record, name) for name in fields_of(type(record)))

@@ -1,5 +1,6 @@
 """The same sums in floating point, for questions whose fractions would be too long."""
 
+from itertools import pairwise
 from sys import float_info
 from typing import Any
 
@@ -62,7 +63,7 @@ def visits(edges: Edges, start: Any) -> tuple[Any, float]:
     rank[order] = np.arange(edges.size)
     step = csr_array((edges.chances, (rank[edges.targets], rank[edges.sources])), shape=(edges.size, edges.size))
     start, found = start[order], np.zeros(edges.size)
-    for first, stop in zip(bounds, bounds[1:], strict=False):
+    for first, stop in pairwise(bounds):
         rows = step[first:stop]
         inflow = start[first:stop] + rows @ found
         found[first:stop] = solve_block(rows[:, first:stop], inflow, edges.components[order[first:stop]], edges.budget)

@@ -5,7 +5,8 @@ small components are known in advance, so one denominator serves for all of them
 """
 
 from collections import defaultdict
-from math import gcd, lcm, prod
+from itertools import pairwise
+from math import lcm, prod
 from typing import Any
 
 import numpy as np
@@ -52,18 +53,19 @@ def solve(
     inflows, inverses = _Rows(tuple(map(np.concatenate, inflow)), size), _Rows(inverse, size)
     bounds = np.searchsorted(levels[order], np.arange(levels.max() + 2)).tolist()
     each_divisor = divisors.tolist()
-    factors = [lcm(*set(each_divisor[start:stop])) for start, stop in zip(bounds, bounds[1:], strict=False)]
+    factors = [lcm(*set(each_divisor[start:stop])) for start, stop in pairwise(bounds)]
     bits = sum((factor - 1).bit_length() for factor in factors) + int(abs(given).max()).bit_length()
     budget.hold(size, bits)
     work = (len(sources) + len(inverse[0]) + 2 * size) / size * (0.1 + bits / 15_000)
     budget.foresee(size * work)
     x = np.zeros(size + 1, dtype=object)
     x[size] = prod(factors, start=fmpz(1) if bits > _WORTH_FLINT else 1)
+    spare = x[size]  # every value so far is a multiple of this, for the divisions to come
 
     large = defaultdict(list)
     for first, count in zip(firsts[sizes > small].tolist(), sizes[sizes > small].tolist(), strict=True):
         large[int(levels[order[first]])].append((first, first + count))
-    equations = _Rows((within[0], within[1], within[2]), size) if large else inflows
+    equations = _Rows(within, size) if large else inflows
     for level, factor in enumerate(factors):
         start, stop = bounds[level], bounds[level + 1]
         budget.spend(20 + (stop - start) * work)
@@ -71,8 +73,9 @@ def solve(
         x[start:stop] = inverses.times(x, start, stop)
         if factor > 1:
             x[start:stop] //= divisors[start:stop]
+            spare //= factor
         if level in large:
-            _solve_large(x, stop, large[level], equations, totals, dense, budget)
+            _solve_large(x, stop, spare, large[level], equations, totals, dense, budget)
     return x[rank], int(x[size])
 
 
@@ -136,7 +139,14 @@ def _inverse(entries: tuple[int, ...], size: int) -> list[int]:
 
 
 def _solve_large(
-    x: Any, solved: int, parts: list[tuple[int, int]], within: _Rows, totals: Any, dense: int, budget: Budget
+    x: Any,
+    solved: int,
+    spare: Any,
+    parts: list[tuple[int, int]],
+    within: _Rows,
+    totals: Any,
+    dense: int,
+    budget: Budget,
 ) -> None:
     """Turn some components' inflows into their solutions, and grow the denominator to suit."""
     found = []
@@ -144,7 +154,10 @@ def _solve_large(
         span, diagonal = slice(within.starts[start], within.starts[stop]), np.arange(stop - start)
         rows = np.concatenate([diagonal, within.columns[span] - start])
         columns = np.concatenate([diagonal, within.rows[span] - start])
-        values, inflow = np.concatenate([totals[start:stop], -within.values[span]]), list(map(int, x[start:stop]))
+        values, inflow = (
+            np.concatenate([totals[start:stop], -within.values[span]]),
+            list(map(int, x[start:stop] // spare)),
+        )
         refined = refine(rows, columns, values, inflow, budget) if stop - start > dense else None
         found.append(refined or _solve_dense(rows, columns, values, inflow, budget))
     factor = lcm(*(divisor for _, divisor in found))
@@ -154,7 +167,7 @@ def _solve_large(
     x[:solved] *= fmpz(factor)
     x[-1] *= fmpz(factor)
     for (start, stop), (numerators, divisor) in zip(parts, found, strict=True):
-        x[start:stop] = whole(numerators) * (factor // divisor)
+        x[start:stop] = whole(numerators) * (factor // divisor * spare)
 
 
 def _solve_dense(rows: Any, columns: Any, values: Any, inflow: list[int], budget: Budget) -> tuple[list[Any], int]:
@@ -164,7 +177,6 @@ def _solve_dense(rows: Any, columns: Any, values: Any, inflow: list[int], budget
     matrix = fmpz_mat(size, size)
     for row, column, value in zip(rows.tolist(), columns.tolist(), values, strict=True):
         matrix[row, column] += value
-    common = gcd(*inflow) or 1
-    solved: Any = matrix.solve(fmpz_mat(size, 1, [each // common for each in inflow]))
-    numerators, divisor = (solved * common).numer_denom()
+    solved: Any = matrix.solve(fmpz_mat(size, 1, inflow))
+    numerators, divisor = solved.numer_denom()
     return numerators.entries(), int(divisor)

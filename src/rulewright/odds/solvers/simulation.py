@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from contextlib import suppress
 
+from rulewright.common.errors import TooBig
 from rulewright.odds.model.branching import Sampled
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import Branch
@@ -25,6 +27,9 @@ def simulate(plan: Plan, seed: int) -> tuple[Counter[Hashable], Counter[int], li
         while rounds != ceiling and (until is None or not until.read(state)):
             rounds += 1
             for stage in plan.stages:
+                if not trial:  # this checks that the rules repeat themselves
+                    with suppress(TooBig):
+                        stage.read(state)
                 view = stage.view(state)
                 branch = stage.branch(view, lambda each, view=view: each.play(view, dice))  # type: ignore[misc]
                 state = state & branch.moves[0][0] | branch.moves[0][1]

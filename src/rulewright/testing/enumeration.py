@@ -1,0 +1,72 @@
+"""Odds the slow, plain way: real play, on whole records, for every answer that the dice could give."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from rulewright.common.budget import Budget
+from rulewright.common.errors import NotAllowed
+from rulewright.core.guide import Move
+from rulewright.core.outcomes import Outcome
+from rulewright.core.records import Records, snapshot
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.running import perform
+from rulewright.core.sheets import Record
+from rulewright.dice.pools import pool_odds
+from rulewright.dice.rollers import Entered
+from rulewright.dice.source import Handful, Reading, Who
+
+Way = tuple[list[Record], Outcome | None, Fraction]
+"""The records after a move, its outcome (None if it was refused), and the chance."""
+
+
+class _Unanswered(BaseException):
+    """The rule rolled one more handful than there are answers for."""
+
+
+class _Scripted(Entered):
+    def __init__(self, answers: Sequence[Any]) -> None:
+        super().__init__(())
+        self._answers = iter(answers)
+
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> Any:
+        return self._next((reading, count, sides, at_least))
+
+    def _next(self, handful: Handful) -> Any:
+        for answer in self._answers:
+            return answer
+        raise _Unanswered(handful)
+
+
+def every_way(rules: Ruleset, records: list[Record], move: Move, budget: Budget) -> Iterator[Way]:
+    """Each way that a move can go. Each play costs the budget 100."""
+    waiting: list[tuple[tuple[Any, ...], Fraction]] = [((), Fraction(1))]
+    while waiting:
+        answers, chance = waiting.pop()
+        budget.spend(100)
+        playing = rules.using(_Scripted(answers), Records(map(snapshot, records)))
+        try:
+            outcome, _ = perform(playing, move.action, move.args)
+        except _Unanswered as more:
+            weights, total = pool_odds(more.args[0], budget)
+            budget.foresee(100 * (len(waiting) + len(weights)))
+            waiting += [((*answers, answer), chance * Fraction(weight, total)) for answer, weight in weights]
+        except NotAllowed:
+            yield records, None, chance
+        else:
+            yield list(playing.records.held.values()), outcome, chance
+
+
+def play_out(rules: Ruleset, records: list[Record], moves: Sequence[Move], budget: Budget) -> list[Way]:
+    """Each way that some moves can go, one after another. Only ways with the very same records are merged."""
+    ways: list[Way] = [(records, None, Fraction(1))]
+    for move in moves:
+        merged: dict[str, tuple[list[Record], Fraction]] = {}
+        for before, _, chance in ways:
+            merged[repr(before)] = before, chance + merged.get(repr(before), (before, 0))[1]
+        ways = [
+            (after, outcome, chance * share)
+            for before, chance in merged.values()
+            for after, outcome, share in every_way(rules, before, move, budget)
+        ]
+    return ways
