@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
+from rulewright.core.choices import NeedChoice
 from rulewright.core.decorators import action, derived
 from rulewright.core.fields import About
 from rulewright.core.guide import Demo, Move, Question, Ruling
@@ -12,7 +13,7 @@ from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Options, Ruleset
 from rulewright.core.sheets import Name, NewId, Record, Sheet
 from rulewright.dice.rollers import Random
-from rulewright.dice.source import Dice, NeedDice
+from rulewright.dice.source import Dice, Die, NeedDice
 
 if TYPE_CHECKING:
     from rulewright.catalog import load
@@ -24,11 +25,13 @@ __all__ = [
     "Campaign",
     "Demo",
     "Dice",
+    "Die",
     "Endless",
     "Invalid",
     "Meter",
     "Move",
     "Name",
+    "NeedChoice",
     "NeedDice",
     "NewId",
     "NotAllowed",

@@ -127,6 +127,16 @@ class Records:
         self._before_moving(record)
         self.held.pop(record.key, None)
 
+    def recast(self, cast: Callable[[Record], Record]) -> None:
+        """Replace each record that the running action has added with what `cast` makes of it."""
+        journal = self.journal
+        if journal is not None and journal.held_before is not None:
+            for key, record in self.held.items():
+                if journal.held_before.get(key) is not record and (new := cast(record)) is not record:
+                    del journal.seen[id(record)]
+                    journal.note(new)
+                    self.held[key] = new
+
     def savepoint(self) -> Any:
         """How things stand part-way through an action, for `roll_back`."""
         assert self.journal is not None

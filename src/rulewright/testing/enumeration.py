@@ -30,9 +30,9 @@ class _Scripted(Entered):
         self._answers = iter(answers)
 
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> Any:
-        return self._next((reading, count, sides, at_least))
+        return self.handful((reading, count, sides, at_least), who, purpose)
 
-    def _next(self, handful: Handful) -> Any:
+    def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
         for answer in self._answers:
             return answer
         raise _Unanswered(handful)

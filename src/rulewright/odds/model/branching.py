@@ -36,6 +36,11 @@ class Branching(Dice):
             return answer
         return self._fork((reading, count, sides, at_least))
 
+    def handful(self, handful: Handful, who: Any, purpose: str) -> Any:
+        for answer in self._replay:
+            return answer
+        return self._fork(handful)
+
     def every_way(self, rule: Callable[[], int]) -> dict[int, int]:
         """The weight of each result that the rule can give."""
         answers, forks = self._answers, self._forks
@@ -89,8 +94,8 @@ class Branching(Dice):
 
     def _already_rolled(self, handful: Handful) -> PoolOdds:
         for pool in self._rolled[len(self._forks) :][:1]:
-            if handful == (pool.reading, pool.count, pool.sides, pool.at_least):
-                return [(pool.value, 1)], 1
+            if handful == pool.handful:
+                return [(pool.answer, 1)], 1
         return self._odds(handful)
 
 
@@ -101,8 +106,11 @@ class Sampled(Dice):
         self.budget, self._sampler = budget, Sampler(seed, budget)
 
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Any, purpose: str) -> Any:
+        return self.handful((reading, count, sides, at_least), who, purpose)
+
+    def handful(self, handful: Handful, who: Any, purpose: str) -> Any:
         self.budget.spend(2)
-        return self._sampler.of((reading, count, sides, at_least))()
+        return self._sampler.of(handful)()
 
     def every_way(self, rule: Callable[[], int]) -> dict[int, int]:
         return {rule(): 1}

@@ -89,7 +89,7 @@ class Transitions(Memo):
             return ((Effect(refusal=f"There is no sheet {self.ids[kinds.index(type(None))]!r}."), 1),)
         if kinds not in self._bound:
             self._bound[kinds] = self.action.bind(self.args, tracker)
-        rule = partial(self.action.function, rules, **self._bound[kinds])
+        rule = self.action.bound(rules, self._bound[kinds])
         wanted: Callable[[Any], Any] | None = attrgetter(*self.wanted) if self.wanted else None
         refill = self._keys if tracker.everything else ()
         numbers: dict[Effect, int] = {}
