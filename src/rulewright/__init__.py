@@ -7,7 +7,7 @@ from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightErr
 from rulewright.core.choices import NeedChoice
 from rulewright.core.decorators import action, derived
 from rulewright.core.fields import About
-from rulewright.core.guide import Demo, Move, Question, Ruling
+from rulewright.core.guide import Bar, Conversion, Demo, Dial, Move, Outlook, Question, Ruling, Scenario
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Options, Ruleset
@@ -21,9 +21,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "About",
+    "Bar",
     "Boxes",
     "Campaign",
+    "Conversion",
     "Demo",
+    "Dial",
     "Dice",
     "Die",
     "Endless",
@@ -37,6 +40,7 @@ __all__ = [
     "NotAllowed",
     "Options",
     "Outcome",
+    "Outlook",
     "Part",
     "Question",
     "Random",
@@ -44,6 +48,7 @@ __all__ = [
     "Ruleset",
     "RulewrightError",
     "Ruling",
+    "Scenario",
     "Sheet",
     "StorageError",
     "Tags",

@@ -21,7 +21,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import BaseRoute
 
-from rulewright.web import api, assets, campaigns, files, joining, lab, pages
+from rulewright.web import api, assets, campaigns, files, joining, lab, outlook, pages
 from rulewright.web.guard import Guard
 from rulewright.web.host import Host
 from rulewright.web.replies import ERROR_HANDLERS
@@ -35,6 +35,7 @@ def all_routes() -> list[BaseRoute]:
         *files.routes,
         *lab.routes,
         *pages.routes,
+        *outlook.routes,
         *assets.routes,
     ]
 

@@ -6,9 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright import TooBig
+from rulewright import Bar, Dial, Outlook, Scenario, TooBig
 from rulewright.common.words import listed
-from rulewright.core.guide import Bar, Dial, Outlook, Scenario
 
 from .figures import Figures
 from .mobs import resized

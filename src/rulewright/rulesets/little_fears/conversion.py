@@ -4,9 +4,8 @@ from typing import Any, cast
 
 from msgspec.structs import asdict
 
-from rulewright import Ruleset, Sheet
+from rulewright import Conversion, Ruleset, Sheet
 from rulewright.common.words import counted
-from rulewright.core.guide import Conversion
 
 from .rules import SharedRules
 from .sheets import AnyKid, Kid, LF1Kid

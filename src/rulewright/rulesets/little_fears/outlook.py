@@ -5,9 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright import TooBig
+from rulewright import Bar, Dial, Outlook, Scenario, TooBig
 from rulewright.common.words import counted
-from rulewright.core.guide import Bar, Dial, Outlook, Scenario
 
 from .options import LF2Options
 from .rules import SharedRules
