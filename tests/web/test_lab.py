@@ -11,7 +11,7 @@ import pytest
 from rulewright import load
 from rulewright.reports.charts import Chart, Series
 from rulewright.web.lab import plot
-from rulewright.web.lab.forms import party
+from rulewright.web.lab.from_table import party
 
 FEAR = {
     "sheets": {"maya": {"age": 9, "spirit": 3}},

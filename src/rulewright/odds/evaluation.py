@@ -47,7 +47,7 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
         return evaluate(replace(query, method="simulate"), progress)
     sides = query.sides or (Side(notation=query.notation),)
     if sides[0].notation is not None or query.notation is not None:
-        return Result(query, [_of_dice(replace(query, notation=it.notation), it.label, progress) for it in sides])
+        return Result(query, [_of_dice(query, it, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
     query = _each_in_turn(games[0], query)
     axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
@@ -77,11 +77,12 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
         odds.warnings = tuple(common)
 
 
-def _of_dice(query: Query, label: str, progress: Progress | None) -> Answer:
+def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
     from rulewright.odds.notation import roll_odds  # a question about a game needn't load the notation
 
-    odds, text = roll_odds(query, progress)
-    return Answer(label, [Cell((), odds)], roll=text)
+    with _naming(side):
+        odds, text = roll_odds(replace(query, notation=side.notation), progress)
+    return Answer(side.label, [Cell((), odds)], roll=text)
 
 
 def _cells(
@@ -152,7 +153,8 @@ def _naming(side: Side) -> Iterator[None]:
     """Say which side of a comparison an error is on."""
     try:
         yield
-    except (Endless, Invalid) as error:
+    except (Endless, Invalid, TooBig) as error:
         if not side.label:
             raise
-        raise (Endless if isinstance(error, Endless) else Invalid)(f"{side.label}: {error}") from None
+        kind = Invalid if isinstance(error, Invalid) else type(error)
+        raise kind(f"{side.label}: {error}") from None

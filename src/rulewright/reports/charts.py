@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from colorsys import hls_to_rgb
 from itertools import pairwise
 from textwrap import fill
 from threading import Lock
@@ -63,6 +64,14 @@ class Chart(Struct, frozen=True):
     """Bars lie across the page, which leaves room for long names."""
 
 
+def colours(count: int) -> list[str]:
+    """A different colour for each series. Past the palette they go round the hues, in turn lighter and darker."""
+    if count <= len(COLOURS):
+        return list(COLOURS[:count])
+    shades = (hls_to_rgb(0.6 + at / count, 0.38 if at % 2 else 0.55, 0.65) for at in range(count))
+    return ["#" + "".join(f"{round(part * 255):02x}" for part in shade) for shade in shades]
+
+
 def draw(chart: Chart, format: Format = "svg") -> bytes:
     """A chart as a file's contents."""
     from matplotlib import rc_context
@@ -103,7 +112,7 @@ def _plot(axes: "Axes", chart: Chart) -> list[Any]:
     marks: list[Any] = []
     for index, series in enumerate(chart.series):
         heights = [float("nan") if height is None else height for height in series.heights]
-        colour = COLOURS[index % len(COLOURS)]
+        colour = colours(len(chart.series))[index]
         if chart.lines or crowded:
             marker = "" if len(at) > MOST_BARS else _MARKERS[index % len(_MARKERS)]
             marks += axes.plot(at, heights, color=colour, marker=marker, linewidth=2, markersize=5, clip_on=False)
@@ -129,7 +138,7 @@ def _plot_sideways(axes: "Axes", chart: Chart) -> list[Any]:
     for index, series in enumerate(chart.series):
         at = [place + (index - (len(chart.series) - 1) / 2) * thickness for place in range(len(chart.places))]
         lengths = [length or 0 for length in series.heights]
-        marks.append(axes.barh(at, lengths, thickness, color=COLOURS[index % len(COLOURS)]))
+        marks.append(axes.barh(at, lengths, thickness, color=colours(len(chart.series))[index]))
     axes.set_yticks(range(len(chart.places)), [fill(_printable(str(place)), 42) for place in chart.places])
     axes.invert_yaxis()
     return marks

@@ -26,7 +26,9 @@ from rulewright.reports.sweeps import Sweep
 _FORMULA = re.compile(r"(^|[;\n])(?=[\s\"]*[-=+@－＝＋＠])")  # some spreadsheets start a new cell at ; or a line break
 
 
-def blocks(result: Result, *, measure: str = "", fractions: bool = False, rows: int | None = MOST_ROWS) -> list[Block]:
+def blocks(
+    result: Result, *, measure: str = "", fractions: bool = False, rows: int | None = MOST_ROWS, warn: bool = True
+) -> list[Block]:
     """Tables and sentences. `measure` renames the query's. Past about `rows` values, neighbours share a row."""
     result, measure = readable(result, measure)
     if result.axes:
@@ -40,7 +42,7 @@ def blocks(result: Result, *, measure: str = "", fractions: bool = False, rows: 
         for it in result.answers
         if it.roll
     ]
-    before = [*warnings(result), *readings, *_aim(result.query, measure)]
+    before = [*(warnings(result) if warn else ()), *readings, *_aim(result.query, measure)]
     return [*before, *body, *caveats(result), *_advice(result, measure, fractions, rows)]
 
 

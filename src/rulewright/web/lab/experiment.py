@@ -1,6 +1,7 @@
 """Everything that the lab shows, as data small enough to live in its URL."""
 
-from typing import Annotated, Any
+from contextlib import suppress
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from msgspec import Struct, to_builtins
@@ -8,28 +9,38 @@ from msgspec.structs import replace
 
 from rulewright import protocol
 from rulewright.catalog import RulesChoice
-from rulewright.common.errors import Invalid
-from rulewright.core.fields import About
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.core.fields import About, Whole
 from rulewright.core.guide import Question
 from rulewright.core.hints import describe
+from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.odds.query import NOTATION, Query, Side, read_query
+from rulewright.core.typed import input_from_text
+from rulewright.dice.notation import grammar
+from rulewright.odds.query import NOTATION, Query, Side, Step, read_query, with_actions
 from rulewright.web.lab.rules_card import RulesCard
 
 MAX_SIDES = 6
 
 
 class Experiment(Struct, frozen=True, omit_defaults=True):
-    """`ask` holds the fields of the `Query`, which may be half made. With `dice`, it holds at most their measure."""
+    """The work on every tab is kept, whichever one is showing."""
 
     sides: Annotated[tuple[RulesCard, ...], About(low=1, high=MAX_SIDES)]
     ask: dict[str, Any] = {}
-    dice: Annotated[tuple[str, ...], About(high=MAX_SIDES)] = ()
+    """The fields of the `Query` under Gallery and Build. It may be half made."""
+    dice: tuple[str, ...] = ()
+    """The lines under Dice."""
+    dice_ask: dict[str, Any] = {}
+    """The other fields of their query."""
+    tab: Literal["gallery", "build", "dice"] | None = None
 
     @classmethod
     def read(cls, text: str | bytes) -> "Experiment":
-        experiment: Experiment = describe(cls).read(protocol.decode(text))
-        return experiment
+        read: Experiment = describe(cls).read(protocol.decode(text))
+        if read.dice and read.tab is None:  # a link from the first release, which held one tab's work
+            return replace(read, tab="dice", ask={}, dice_ask=read.ask)
+        return read
 
     @classmethod
     def start(cls, choice: RulesChoice, label: str) -> "Experiment":
@@ -42,29 +53,75 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
         return "q=" + quote(protocol.encode(to_builtins(self)), safe=":,")
 
     def tidied(self) -> "Experiment":
-        """The same experiment, with each card checked and tidied."""
-        return replace(self, sides=tuple(side.tidied() for side in self.sides))
+        """The same experiment, with each card checked and tidied. Dice don't wait for a card to be mended."""
+        return self if self.tab == "dice" else replace(self, sides=tuple(side.tidied() for side in self.sides))
+
+    def games(self) -> list[Ruleset]:
+        """Each card's rules, or just its game while the card has a mistake."""
+        games = [card.game() for card in self.sides]
+        for at, card in enumerate(self.sides):
+            with suppress(Invalid, TooBig):
+                games[at] = card.choice().make()
+        return games
 
     def standard_question(self) -> Question | None:
-        """The standard question that this asks, if it is one."""
-        standard = () if self.dice else self.sides[0].game().questions()
-        return next((each for each in standard if as_json(each.ask) == as_json(self.ask)), None)
-
-    def labels(self) -> list[str]:
-        """A different name for each side, or for each roll of dice."""
-        labels: list[str] = []
-        for label in self.dice or [side.label.strip() or side.rules for side in self.sides]:
-            while label in labels:
-                label += "′"
-            labels.append(label)
-        return labels
+        """The question in the gallery that `ask` is, if it is one."""
+        return next((each for each in self.sides[0].game().questions() if as_json(each.ask) == as_json(self.ask)), None)
 
     def query(self) -> Query:
         """A comparison of the cards, or of the dice."""
-        if self.dice:
-            sides = (Side(label=label, notation=roll) for label, roll in zip(self.labels(), self.dice, strict=True))
-            return replace(read_query(self.ask | {"notation": None}, NOTATION), sides=tuple(sides))
+        if self.tab == "dice":
+            query = read_query({"method": "auto", **self.dice_ask, "notation": None}, NOTATION)
+            return replace(
+                query, sides=tuple(Side(label=label, notation=roll) for label, roll in _distinct(self._rolls()))
+            )
         if not self.ask.get("steps"):
             raise Invalid("There is nothing to ask yet. Under Build, add a sheet and a step.")
-        sides = (Side(label=label, rules=card.choice()) for label, card in zip(self.labels(), self.sides, strict=True))
-        return replace(read_query(self.ask), sides=tuple(sides))
+        query, games = read_query({"method": "auto", **self.ask}), self.games()
+        if (query.measure or query.until) is None:
+            raise Invalid("Say what to find out, under Measure.")
+        labels = _distinct([card.label.strip() or card.rules for card in self.sides])
+        return replace(
+            query,
+            steps=with_actions(query.steps, lambda step: _with_dice_read(step, games)),
+            measure=query.measure or query.until,
+            sides=tuple(
+                Side(label=label, rules=it.choice()) for (label, _), it in zip(labels, self.sides, strict=True)
+            ),
+        )
+
+    def _rolls(self) -> list[str]:
+        rolls = {number: line.strip() for number, line in enumerate(self.dice, 1) if line.strip()}
+        if not 1 <= len(rolls) <= MAX_SIDES:
+            raise Invalid(f"Give 1 to {MAX_SIDES} rolls, one a line, such as 4d6kh3.")
+        for number, roll in rolls.items():
+            try:
+                grammar.read(roll, grammar.EXPLODE_LIMIT)
+            except (Invalid, TooBig) as error:
+                raise type(error)(f"Line {number}: {error}") from None
+        return list(rolls.values())
+
+
+def _distinct(names: list[str]) -> list[tuple[str, str]]:
+    """A different label for each name, with the name."""
+    labelled: dict[str, str] = {}
+    for name in names:
+        label = name
+        while label in labelled:
+            label += "′"
+        labelled[label] = name
+    return list(labelled.items())
+
+
+def _with_dice_read(step: Step, games: list[Ruleset]) -> Step:
+    """An input that takes a number or dice arrives as it was typed."""
+    inputs = {
+        key: it
+        for game in games
+        if step.action in game.actions()
+        for key, it in game.action(step.action).inputs.items()
+    }
+    typed = {
+        key: text for key, text in step.args.items() if isinstance(text, str) and isinstance(inputs.get(key), Whole)
+    }
+    return replace(step, args=step.args | {key: input_from_text(inputs[key], text) for key, text in typed.items()})

@@ -1,5 +1,7 @@
 """An experiment's answer, for the page or as a file. These run in a worker, since even drawing one can take time."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from rulewright.common.budget import Progress
@@ -9,30 +11,46 @@ from rulewright.odds.query import Query
 from rulewright.odds.result import Result
 from rulewright.reports import results
 from rulewright.reports.blocks import Block
+from rulewright.reports.caveats import roughest
 from rulewright.reports.charts import Chart, draw
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, figures
+from rulewright.reports.numbers import value_text
 from rulewright.web.lab.experiment import Experiment
 
 
 class Headline(Struct, frozen=True):
-    """The one figure that sums up a side, and how it differs from the first side's."""
+    """The one figure that sums up a side, with a few words on it and how it differs from the first side's."""
 
     label: str
     name: str
     figure: str
-    change: str
+    change: str = ""
 
 
-class Findings(Struct, frozen=True):
-    exact: bool
+class Findings(Struct, frozen=True, kw_only=True):
+    title: str
+    estimate: str
+    """How good it is, unless it is exact."""
+    warnings: list[str]
     headlines: list[Headline]
     chart: Chart
     blocks: list[Block]
+    choices: dict[str, list[tuple[Any, str]]]
+    """The options of each question that the rules ask, to fix an answer from."""
 
 
 def for_page(experiment: Experiment, progress: Progress) -> Findings:
     result = evaluate(experiment.query(), progress)
-    return Findings(result.exact, _headlines(result), _chart(experiment, result), results.blocks(result))
+    title, estimate = _title(experiment, result), roughest(result.all_odds())
+    return Findings(
+        title=title,
+        estimate="" if estimate is None else estimate.note,
+        warnings=[each for odds in result.all_odds()[:1] for each in odds.warnings],
+        headlines=_headlines(results.readable(result)[0]),
+        chart=results.chart(result, title),
+        blocks=results.blocks(result, warn=False),
+        choices=_choices(result),
+    )
 
 
 def as_csv(experiment: Experiment, progress: Progress) -> bytes:
@@ -40,26 +58,45 @@ def as_csv(experiment: Experiment, progress: Progress) -> bytes:
 
 
 def as_svg(experiment: Experiment, progress: Progress) -> bytes:
-    return draw(_chart(experiment, evaluate(experiment.query(), progress)))
+    result = evaluate(experiment.query(), progress)
+    return draw(results.chart(result, _title(experiment, result)))
 
 
-def _chart(experiment: Experiment, result: Result) -> Chart:
+def _title(experiment: Experiment, result: Result) -> str:
     standard = experiment.standard_question()
-    return results.chart(result, standard.title if standard else results.roll_title(result) or _title(result.query))
+    return results.roll_title(result) or (standard.title if standard else _in_brief(result.query))
 
 
-def _title(query: Query) -> str:
-    measure, rounds = results.measured(query), query.repeat and counted(query.repeat, "round")
+def _in_brief(query: Query) -> str:
+    title, rounds = results.measured(query), query.repeat and counted(query.repeat, "round")
     if query.until:
-        return f"{measure}, once {query.until}" + (f" or after {rounds}" if rounds else "")
-    return f"{measure} after {rounds}" if rounds else measure
+        title = f"Until {query.until}" if query.measure == query.until else f"{title}, once {query.until}"
+        title += f" or after {rounds}" if rounds else ""
+    elif rounds:
+        title += f" after {rounds}"
+    return f"{title}, given {query.given}" if query.given else title
 
 
 def _headlines(result: Result) -> list[Headline]:
-    shown, _ = results.readable(result)
-    answers = [] if result.axes else shown.answers
-    summary = figures(shown)
-    if not answers or (figure := summary[0]) not in (TRUE, MEAN, ROUNDS):
+    summary = figures(result)
+    if result.target is not None:
+        figure, found = TRUE if TRUE in summary else MEAN, []
+        for answer in result.answers:
+            cell, reached = answer.nearest(result.target), answer.reaches(result.target)
+            said = f"{', '.join(result.axes)} gives {figure.text(cell.odds)}"
+            found.append(Headline(answer.label, said, value_text(cell.at), "" if reached else "out of reach"))
+        return found
+    if result.axes or (figure := summary[0]) not in (TRUE, MEAN, ROUNDS):
         return []
-    changes = ["", *(figure.change(answers[0].odds, answer.odds) for answer in answers[1:])]
+    first, *others = answers = result.answers
+    changes = ["", *(figure.change(first.odds, answer.odds) for answer in others)]
     return [Headline(it.label, figure.name, figure.text(it.odds), by) for it, by in zip(answers, changes, strict=True)]
+
+
+def _choices(result: Result) -> dict[str, list[tuple[Any, str]]]:
+    """Under best play nothing is left to fix, but an answer that was fixed can still be taken back."""
+    offered = {question: [answer] for question, answer in result.query.choices.items()}
+    for odds in () if result.query.best else result.all_odds():
+        for asked in odds.questions:
+            offered.setdefault(asked["question"], []).extend(asked["options"])
+    return {question: [(it, value_text(it)) for it in dict.fromkeys(options)] for question, options in offered.items()}

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from msgspec import Struct
 
-from rulewright.reports.charts import MOST_BARS, Chart
+from rulewright.reports.charts import COLOURS, MOST_BARS, Chart, colours
 from rulewright.reports.numbers import number, percent
 
 WIDTH, HEIGHT = 640, 300
@@ -31,6 +31,8 @@ class Plot(Struct, frozen=True):
     zero: float
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
+    colours: list[str]
+    """One for each series, if there are more than the style sheet has colours for."""
 
 
 def plot(chart: Chart) -> Plot:
@@ -55,7 +57,8 @@ def plot(chart: Chart) -> Plot:
         thinned = points[:: len(points) // _MOST_POINTS + 1]
         marks.append([Mark(round(x + offset, 1), y(up or 0), f"{place}: {say(up or 0)}") for x, up, place in thinned])
     y_ticks = [(y(level), f"{level * 100:.4g}%" if chart.chances else f"{level:.6g}") for level in levels]
-    return Plot(marks, round(bar, 1), y(0), _x_ticks(xs, [str(place) for place in chart.places]), y_ticks)
+    own = colours(len(marks)) if len(marks) > len(COLOURS) else []
+    return Plot(marks, round(bar, 1), y(0), _x_ticks(xs, [str(place) for place in chart.places]), y_ticks, own)
 
 
 def _levels(heights: list[float]) -> list[float]:

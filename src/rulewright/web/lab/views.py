@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from msgspec import to_builtins
+from msgspec.structs import replace
 from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -25,19 +26,24 @@ from rulewright.web.api import while_connected
 from rulewright.web.campaigns import rulesets
 from rulewright.web.lab import findings, plot
 from rulewright.web.lab.experiment import MAX_SIDES, Experiment
-from rulewright.web.lab.forms import Forms, party
+from rulewright.web.lab.forms import Forms
+from rulewright.web.lab.from_table import other_records, party, with_named_records
+from rulewright.web.lab.messages import in_screen_words
 from rulewright.web.lab.rules_forms import rules_form
 from rulewright.web.replies import download, read_body
 
 _ASKER = "the lab"
 
 _templates = Environment(
-    loader=ChoiceLoader([PackageLoader("rulewright.web.lab"), PackageLoader("rulewright.web")]),
+    loader=ChoiceLoader(
+        [PackageLoader("rulewright.web.lab"), PackageLoader("rulewright.web"), PackageLoader("rulewright.reports")]
+    ),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,
 )
 _templates.filters["json"] = lambda value: json.dumps(to_builtins(value))
+_templates.filters["typed"] = lambda value: value if isinstance(value, str) else json.dumps(value)
 
 
 async def page(request: Request) -> Response:
@@ -67,19 +73,27 @@ async def page(request: Request) -> Response:
 async def answer(request: Request) -> Response:
     """A stream of progress, and then the findings or an error. Hanging up stops the work."""
     body, progress = await read_body(request), asyncio.Queue[Any]()
+    saved = await run(request, lambda campaign, _: other_records(campaign.rules))
 
     async def last_message() -> dict[str, Any]:
         try:
             experiment = Experiment.read(body).tidied()
+            if experiment.tab != "dice" and not experiment.standard_question():
+                experiment = replace(experiment, ask=with_named_records(experiment.ask, saved))
             job = portable(partial(findings.for_page, experiment))
             found = await host(request).workers.run(job, _ASKER, lambda *said: progress.put_nowait(said))
         except RulewrightError as error:
-            return {"error": error.to_json()}
+            return {"error": error.to_json() | {"message": in_screen_words(str(error))}}
         finally:
             progress.put_nowait(None)
         blocks = [(type(block).__name__, block) for block in found.blocks]
         html = _templates.get_template("findings.html").render(
-            found=found, blocks=blocks, plot=plot.plot(found.chart), frame=plot, query=experiment.address()
+            found=found,
+            blocks=blocks,
+            plot=plot.plot(found.chart),
+            frame=plot,
+            fixed=experiment.ask.get("choices", {}),
+            query=experiment.address(),
         )
         return {"html": html, "query": experiment.address()}
 
@@ -121,7 +135,10 @@ async def _file(request: Request, write: Callable[[Experiment, Progress], Any]) 
 
 
 def _page(experiment: Experiment, table: dict[str, Any]) -> str:
-    game, known, forms = experiment.sides[0].game(), rulesets(), Forms(experiment)
+    game, known = experiment.sides[0].game(), rulesets()
+    alike = same_game(table["rules"], game)
+    records = other_records(table["rules"]) if alike else {}
+    forms = Forms(experiment, records)
     return _templates.get_template("lab.html").render(
         experiment=experiment,
         forms=forms,
@@ -130,7 +147,8 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
         rulesets=known,
         versions={each.name: title for title, each in known if same_game(each, game)},
         table=table,
-        party=table["party"] if same_game(table["rules"], game) else {},
+        party=table["party"] if alike else {},
+        records=records,
         max_sides=MAX_SIDES,
     )
 

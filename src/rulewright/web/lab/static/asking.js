@@ -17,7 +17,10 @@ export async function ask() {
   const asked = experiment();
   const run = (running = { control: new AbortController() });
   showProgress({ stage: "Working out the odds" });
-  const timer = setTimeout(() => (one("#working").hidden = false), QUIET_MS);
+  const timer = setTimeout(() => {
+    one("#working").hidden = false;
+    history.replaceState(null, "", `?${query(asked)}`); // so that a reload loses nothing, however long this takes
+  }, QUIET_MS);
   one("#findings").ariaBusy = true;
   const reply = await answer(asked, run).catch((error) => ({
     error: { message: error.name === "AbortError" ? "Stopped." : UNREACHABLE, passing: true },

@@ -1,32 +1,47 @@
 // The lab's buttons. A change of value asks again; a change of shape has the server draw the forms again first.
+// Other scripts can ask for either, with the events lab:ask and lab:redraw on the document.
 
 import { controlButtons } from "/static/values.js";
 import { ask, showTrouble, stop } from "./asking.js";
-import { UNREACHABLE, one, query } from "./page.js";
-import { mode, question, readAsk } from "./reading.js";
+import { changeGame, forgetDraft, keepDraft, showDrafts } from "./drafts.js";
+import { UNREACHABLE, all, one, query } from "./page.js";
+import { experiment, keepAsk, keptAsk, mode, readAsk } from "./reading.js";
 import { markChanges, sideButtons } from "./sides.js";
 
-const keepAsk = (value) => (one("#question").dataset.ask = JSON.stringify(value));
-
 let redraws = 0;
-async function redraw(shown, open = one(".side[open]")?.id) {
+async function redraw(changes = {}, open = one(".side[open]")?.id) {
   const turn = ++redraws;
+  const shown = { ...experiment(), ...changes };
   const reply = await fetch(`/lab?${query(shown)}`).catch(() => null);
-  if (!reply?.ok) return showTrouble(reply ? (await reply.json()).error : { message: UNREACHABLE });
+  if (!reply?.ok) return showTrouble((await reply?.json().catch(() => null))?.error ?? { message: UNREACHABLE });
   const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
   if (turn !== redraws) return;
   const focused = document.activeElement.id;
   for (const part of ["#question", "#sides"]) one(part).replaceWith(one(part, fresh));
   document.getElementById(open)?.setAttribute("open", "");
   document.getElementById(focused)?.focus({ preventScroll: true });
-  if (!shown.ask.measure && shown.ask.steps?.length) one("#scenario input").value = one("#paths option").value;
-  if (mode() === "build") keepAsk(readAsk()); // a new step's form comes with its first choices made
+  const { measure, until, steps } = shown.ask;
+  if (!measure && !until && steps?.length) one("#scenario input").value = one("#paths option").value;
+  if (mode() === "build" && changes.ask) keepAsk(readAsk()); // a new step's form comes with its first choices made
+  showDrafts();
   refresh();
+}
+
+/** Changes the question's shape. */
+function rebuild(change) {
+  const built = readAsk();
+  change(built);
+  return redraw({ ask: built });
 }
 
 function refresh() {
   document.body.dataset.showing = mode();
   markChanges();
+  for (const option of all("[data-step] [data-action]")) {
+    const forEach = one("[data-name=each] :checked", option.closest("[data-step]"));
+    const subject = all("[data-name]", option).find((field) => field.dataset.name === option.dataset.subject);
+    if (subject) subject.hidden = Boolean(forEach);
+  }
   ask();
 }
 
@@ -35,56 +50,86 @@ const buttons = {
   ...sideButtons,
   stop,
   again: ask,
+  forgetDraft,
   async pick(button) {
-    await redraw({ ...question(), ask: JSON.parse(button.value) });
+    keepDraft(keptAsk());
+    await redraw({ ask: JSON.parse(button.value) });
     if (one(".answer").offsetLeft === one(".asking").offsetLeft) one(".answer").scrollIntoView(); // it is below the list
   },
   remove(button) {
-    const card = button.closest(".card, .side");
-    card.remove();
-    if (card.matches(".card")) keepAsk(readAsk());
-    redraw(question());
+    const part = button.closest(".option, .card, .side");
+    part.remove();
+    if (part.matches(".side")) return redraw();
+    return rebuild((built) => (built.steps = built.steps.filter((step) => step.action || step.one_of)));
   },
+  dropRecord: (button) => rebuild((built) => delete built.records[button.value]),
   addSide() {
-    const shown = question();
-    shown.sides.push({ ...shown.sides.at(-1), label: `House rules ${shown.sides.length}` });
-    redraw(shown, null);
+    const { sides } = experiment();
+    return redraw({ sides: [...sides, { ...sides.at(-1), label: `House rules ${sides.length}` }] }, null);
   },
 };
 
-const choices = {
-  game: (name) => location.assign(`/lab?rules=${encodeURIComponent(name)}`),
-  "add-sheet"(value) {
-    const [stem, sheet] = JSON.parse(value);
-    const built = readAsk();
-    let id = stem;
-    for (let number = 2; id in built.sheets; number++) id = `${stem}_${number}`;
-    built.sheets[id] = sheet;
-    redraw({ ...question(), ask: built });
-  },
-  "add-step"(action) {
-    const built = readAsk();
-    built.steps.push({ action });
-    redraw({ ...question(), ask: built });
+const menus = {
+  game: ({ value }) => changeGame(value),
+  sheet: ({ value }) =>
+    rebuild((built) => {
+      const { sheets, records } = JSON.parse(value);
+      for (const [stem, sheet] of Object.entries(sheets)) {
+        let id = stem;
+        for (let number = 2; !records && id in built.sheets; number++) id = `${stem}_${number}`;
+        built.sheets[id] = sheet;
+      }
+      if (records) built.records = { ...built.records, ...records };
+    }),
+  step: ({ value }) => rebuild((built) => built.steps.push({ action: value })),
+  option: (menu) =>
+    rebuild((built) => {
+      const at = all("[data-step]").indexOf(menu.closest("[data-step]"));
+      const { action, args, when, one_of, ...whole } = built.steps[at];
+      const added = JSON.parse(menu.value);
+      built.steps[at] = one_of ? { ...built.steps[at], one_of: [...one_of, added] } : { ...whole, one_of: [{ action, args, when }, added] };
+    }),
+  answer({ value, name }) {
+    const { choices = {}, ...kept } = keptAsk();
+    value ? (choices[name] = JSON.parse(value)) : delete choices[name];
+    keepOwn(Object.keys(choices).length ? { ...kept, choices } : kept);
+    refresh();
   },
 };
+
+function keepOwn(built) {
+  keepAsk(built);
+  one("#standard [aria-current]")?.removeAttribute("aria-current");
+}
 
 function edited({ target }) {
-  if (target.id in choices) return choices[target.id](target.value);
-  if (target.matches("[data-rules]")) return redraw(question());
-  if (target.closest("[data-mode=build]")) {
-    keepAsk(readAsk());
-    one(".gallery [aria-current]")?.removeAttribute("aria-current");
-  }
+  if (target.dataset.menu) return menus[target.dataset.menu](target);
+  if (target.matches("[data-rules]")) return redraw();
+  if (target.closest("[data-mode=build]")) keepOwn(readAsk());
   refresh();
 }
 
-document.addEventListener("click", ({ target }) => {
+/** Whatever goes wrong, the last answer must not stand as if it were to the question now showing. */
+const guarded = (listener) => async (event) => {
+  try {
+    await listener(event);
+  } catch (error) {
+    showTrouble({ message: `The lab couldn't read its forms (${error.message}). Reload the page to carry on.` });
+    throw error;
+  }
+};
+
+const on = (type, listener) => document.addEventListener(type, guarded(listener));
+on("click", ({ target }) => {
   const button = target.closest("[data-do]");
-  if (button) buttons[button.dataset.do](button);
+  return button && buttons[button.dataset.do](button);
 });
-document.addEventListener("input", edited);
+on("input", edited);
 // The controls' own buttons send only a change. Any other has been heard as input already.
-document.addEventListener("change", (event) => !event.isTrusted && !event.target.matches("select") && edited(event));
-document.addEventListener("submit", (event) => event.preventDefault());
+on("change", (event) => !event.isTrusted && !event.target.matches("select") && edited(event));
+on("submit", (event) => event.preventDefault());
+on("lab:ask", refresh);
+on("lab:redraw", () => redraw());
+addEventListener("pageshow", () => (one("#game").value = one("#question").dataset.game)); // after Back
+showDrafts();
 refresh();

@@ -4,34 +4,62 @@ import { valuesOf } from "/static/values.js";
 import { all, one } from "./page.js";
 import { readSide } from "./sides.js";
 
-const parts = (text, separator) => (text ?? "").split(separator).map((part) => part.trim()).filter(Boolean);
+const FROM_FORMS = ["sheets", "steps", "measure", "repeat", "until", "given", "best", "against", "method", "trials", "effort", "over", "target"];
 
-/** The question as its forms now have it. */
-export function readAsk() {
-  const sheets = all("[data-sheet]").map((form) => [form.dataset.sheet, { kind: form.dataset.of, ...valuesOf(form) }]);
-  const steps = all("[data-step]").map((card) => {
-    const [args, timing] = all("form", card).map(valuesOf);
-    return { action: card.dataset.step, args, ...timing };
-  });
-  const scenario = valuesOf(one("#scenario"));
-  const measures = parts(scenario.measure, ";");
-  const over = all(".axis").map(valuesOf).filter((axis) => axis.vary);
-  return {
-    sheets: Object.fromEntries(sheets),
-    steps,
-    ...scenario,
-    measure: measures.length > 1 ? measures : measures[0],
-    ...(over.length ? { over } : {}),
-  };
+const parts = (text, separator) => (text ?? "").split(separator).map((part) => part.trim()).filter(Boolean);
+const oneOrList = (items) => (items.length > 1 ? items : items[0]);
+
+/** A typed value: 3, 0.5, 50%, true, or else a word. */
+function typed(text) {
+  if (/^-?[\d.]+\s*%$/.test(text)) return Number(`${parseFloat(text)}e-2`);
+  return /^(true|false|null)$/.test(text) ? JSON.parse(text) : Number.isNaN(Number(text)) ? text : Number(text);
 }
 
 export const mode = () => one("#modes :checked").value;
 
 /** The question is kept as it came until its forms are touched, so that a standard one keeps its title. */
-export const question = () => ({ sides: all(".side").map(readSide), ask: JSON.parse(one("#question").dataset.ask) });
+export const keptAsk = () => JSON.parse(one("#question").dataset.ask);
+export const keepAsk = (ask) => (one("#question").dataset.ask = JSON.stringify(ask));
 
+/** The question as its forms now have it. What has no form, such as a copied encounter, stays as it was. */
+export function readAsk() {
+  const kept = keptAsk();
+  const sheets = all("[data-sheet]").map((form) => [form.dataset.sheet, { kind: form.dataset.of, ...valuesOf(form) }]);
+  const scenario = valuesOf(one("#scenario"));
+  const over = all(".axis").map(valuesOf).filter((axis) => axis.vary).map(readAxis);
+  const { target } = valuesOf(one("#seek"));
+  if (!scenario.best) delete scenario.against;
+  return {
+    ...Object.fromEntries(Object.entries(kept).filter(([name]) => !FROM_FORMS.includes(name))),
+    sheets: Object.fromEntries(sheets),
+    steps: all("[data-step]").map(readStep),
+    ...scenario,
+    measure: oneOrList(parts(scenario.measure, ";")),
+    ...(over.length ? { over } : {}),
+    ...(target?.trim() ? { target: typed(target.trim()) } : {}),
+  };
+}
+
+function readStep(card) {
+  const timing = valuesOf(one(".timing", card));
+  const options = all("[data-action]", card).map((option) => {
+    const [args, condition] = all("form", option).map(valuesOf);
+    const { action, subject } = option.dataset;
+    if (timing.each) delete args[subject];
+    return { ...(action ? { action, args } : {}), ...condition };
+  });
+  if (options.length > 1) return { one_of: options, ...timing };
+  delete timing.by;
+  return { ...options[0], ...timing };
+}
+
+function readAxis({ vary, values, ...range }) {
+  const listed = parts(values, ",").map(typed);
+  return listed.length ? { vary: vary.trim(), values: listed } : { vary: vary.trim(), ...range };
+}
+
+/** The work on every tab. */
 export function experiment() {
-  if (mode() !== "dice") return question();
-  const { dice, ...ask } = valuesOf(one("#dice"));
-  return { ...question(), ask, dice: parts(dice, "\n") };
+  const { dice, ...diceAsk } = valuesOf(one("#dice"));
+  return { sides: all(".side").map(readSide), ask: keptAsk(), dice: dice.split("\n"), dice_ask: diceAsk, tab: mode() };
 }
