@@ -32,9 +32,10 @@ def as_markdown(blocks: Sequence[Block], picture: Callable[[Chart], str] | None 
 
 def as_html(blocks: Sequence[Block]) -> str:
     """A page with its charts inside it, which needs no other file and runs no script. It starts with its heading."""
-    from jinja2 import Environment, PackageLoader
+    from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-    environment = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    loader = ChoiceLoader([PackageLoader(__package__), PackageLoader(__package__, "static")])
+    environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     named = [(type(block).__name__, block) for block in blocks]
     return environment.get_template("page.html").render(blocks=named, svg=inline_svg) + "\n"
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader
+from jinja2 import ChoiceLoader, Environment, PackageLoader, UndefinedError
 from msgspec import to_builtins
 from msgspec.structs import replace
 from sse_starlette import EventSourceResponse
@@ -66,7 +66,7 @@ async def page(request: Request) -> Response:
         experiment = Experiment.start(choose(query["rules"], files=False), "As written")
     try:
         return HTMLResponse(await asyncio.to_thread(_page, experiment, table))
-    except (AttributeError, TypeError):  # a question is checked only when it is asked, so that it may be half made
+    except (AttributeError, LookupError, TypeError, UndefinedError):  # a question may be half made, so it isn't checked
         raise Invalid("This link's question is damaged. Ask for the link again, or start afresh at /lab.") from None
 
 
