@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from rulewright.core.ruleset import Ruleset
 from rulewright.table import View
 from rulewright.web.access import host, run
 
@@ -37,6 +38,10 @@ def look_of(view: View) -> str | None:
     return f"/look/{quote(rules.name, safe='')}/look.css" if rules.look else None
 
 
+def has_outlook(view: View) -> bool:
+    return type(view.rules).outlook is not Ruleset.outlook
+
+
 def takes_real_dice(view: View) -> bool:
     return view.actor.gm or view.settings.physical_dice
 
@@ -50,7 +55,12 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters |= {"json": as_text, "slug": lambda text: re.sub(r"\W+", "-", text.lower())}
-_TEMPLATES.globals |= {"dialog": dialog, "look_of": look_of, "takes_real_dice": takes_real_dice}
+_TEMPLATES.globals |= {
+    "dialog": dialog,
+    "has_outlook": has_outlook,
+    "look_of": look_of,
+    "takes_real_dice": takes_real_dice,
+}
 
 
 def macro(template: str, name: str) -> Callable[..., str]:
