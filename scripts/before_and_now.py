@@ -10,13 +10,15 @@ import msgspec
 from msgspec.structs import replace
 
 from rulewright.catalog import load_variants
+from rulewright.core.sheets import as_json
 from rulewright.odds.evaluation import evaluate
 from rulewright.protocol.odds import compare, look_up
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph
 from rulewright.reports.charts import Chart, Series, draw
-from rulewright.reports.figures import MEAN
+from rulewright.reports.figures import MEAN, ROUNDS, Figure
 from rulewright.reports.writing import as_markdown
+from rulewright.rulesets.little_fears import LF1
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "before-and-now.md"
@@ -113,6 +115,61 @@ def belief_and_injury() -> Iterator[Block]:
     )
 
 
+def lethality() -> Iterator[Block]:
+    danger = [step("quiz", stat="feet"), step("hurt", boxes={"roll": "1d6"}) | {"when": "outcome.result == failure"}]
+    old_rows = {"health_rows": as_json(LF1.options.health_rows)}
+    sides = [
+        *EDITIONS,
+        {"label": "Now, five rows", "rules": "lf2", "options": old_rows},
+        {"label": "Now, five rows, difficulty +1", "rules": "lf2", "options": old_rows | {"quiz_target": 8}},
+    ]
+    full, by_feet = "kid.damage >= kid.boxes", {"kid.feet": range(1, 6)}
+    yield Heading("Is the game more lethal?", 2)
+    yield Paragraph(
+        "The text says that the game is now slightly more lethal, and that two more health rows help the kids out. It "
+        "has no rule for damage, so suppose a run of dangers: each is a Feet Quiz, and failing fills 1d6 boxes of a "
+        "kid with Muscle 3."
+    )
+    yield Paragraph(
+        "By this measure it is less lethal: a kid with Feet 3 lasts 10 dangers rather than 6. The extra rows give "
+        "about half of that, and the easier Quiz the rest. Take both away, with the old five rows and a difficulty of "
+        "+1, and the new penalties are a touch harsher from Feet 3 up. So the claim holds only where the GM sets "
+        "difficulties, and the two rows more than repay a +1."
+    )
+    title = "Mean dangers until her track is full"
+    yield from side_by_side(title, sides, danger, by_feet, ROUNDS, until=full, measure=full)
+
+
+def partial_discharge() -> Iterator[Block]:
+    sides = [
+        {"label": "All ticks spent", "rules": "lf2"},
+        {"label": "Partial discharge", "rules": "lf2", "options": {"partial_discharge": True}},
+    ]
+    yield Heading("What does partial discharge do over an evening?", 2)
+    yield Paragraph(
+        "The text offers it to GMs who call for many Fear checks, and that is where it tells. Ticks that a failure "
+        "couldn't use stay, to push the next failure towards the last row. Over 8 checks it adds about a tenth of a "
+        "Fear at most. Over 24 with no sleep it adds up to a whole Fear, and most at Spirit 3 and 4, where kids both "
+        "earn ticks and fail. Spirit then stops protecting: a kid with 2 to 4 ends up more afraid than one with 1. "
+        "Spirit 6 never fails, and is untouched."
+    )
+    for checks in (8, 24):
+        title, by_spirit = f"Mean Fear after {checks} checks with no sleep", {"kid.spirit": RATINGS}
+        yield from side_by_side(title, sides, [step("fear-check")], by_spirit, MEAN, repeat=checks, measure="kid.fear")
+
+
+def side_by_side(
+    title: str, sides: list[Any], steps: list[Any], over: dict[str, Any], figure: Figure, **asked: Any
+) -> Iterator[Block]:
+    """One figure for each side, over the values of one field."""
+    ((path, values),) = over.items()
+    question = {"sheets": KIDS, "steps": steps, "sides": sides, "over": [{"vary": path, "values": list(values)}]}
+    answers = evaluate(look_up(compare.read(question | asked))).answers
+    rows = [[str(value), *(figure.text(side.cells[at].odds) for side in answers)] for at, value in enumerate(values)]
+    yield Heading(title)
+    yield DataTable([path.removeprefix("kid.").title(), *(side["label"] for side in sides)], rows)
+
+
 def mobs() -> Iterator[Block]:
     load_variants(ROOT / "examples" / "separate_rolls.py")
     yield Heading("Pooling a mob's dice", 2)
@@ -155,7 +212,8 @@ def build() -> tuple[str, dict[Path, Chart]]:
         charts[PAGE.parent / name] = chart
         return name
 
-    return INTRODUCTION + as_markdown([*quizzes_and_tests(), *fear(), *belief_and_injury(), *mobs()], picture), charts
+    parts = (quizzes_and_tests, fear, partial_discharge, belief_and_injury, lethality, mobs)
+    return INTRODUCTION + as_markdown([block for part in parts for block in part()], picture), charts
 
 
 def stamp(chart: Chart) -> bytes:
