@@ -122,7 +122,9 @@ def test_a_saved_scenario_gives_the_same_answer_from_another_folder(cli):
 
 def test_files(cli):
     cli("odds d4 --csv d4.csv --chart d4.svg")
-    assert Path("d4.csv").read_text(encoding="utf-8").splitlines()[1] == "1,0.25,1,4,2.5"
+    assert (
+        Path("d4.csv").read_bytes().startswith(b"\xef\xbb\xbftotal,chance,numerator,denominator,mean\n1,0.25,1,4,2.5\n")
+    )
     assert b"25%" in Path("d4.svg").read_bytes()
     assert "already exists" in cli.fails("odds d6 --csv new.csv --chart d4.svg")
     assert not Path("new.csv").exists()
@@ -198,3 +200,71 @@ def test_mistakes_name_the_fix(cli, line, advice):
 def test_a_scenario_with_a_part_missing(cli, text, advice):
     Path("night.toml").write_text(f'measure = "maya.fear"\n{text}', encoding="utf-8")
     assert advice in cli.fails("compare lf1 lf2 night.toml")
+
+
+def test_a_sure_measure_is_still_told(kids):
+    until = "odds fear-check maya --until 'maya.fear >= 2'"
+    assert "Chance that maya.fear == 2: 100%" in kids(f"{until} --measure 'maya.fear == 2'")
+    assert "Chance" not in kids(until)
+
+
+def test_an_estimate_says_so_wherever_it_goes(kids):
+    question = "odds fear-check maya --repeat 6 --measure maya.fear --trials 500"
+    text = kids(f"{question} --csv fear.csv --chart fear.svg")
+    at_most = [line.replace("█", "").split()[-1] for line in text.splitlines() if line[:1].isdigit()]
+    assert at_most[-1] == "≈100%" and not any(">" in each for each in at_most)
+    assert "±" in text and "500 simulated runs" in text
+    assert Path("fear.csv").read_text(encoding="utf-8").split()[0].endswith(",method,chance_error")
+    assert b"estimated" in Path("fear.svg").read_bytes()
+    swept = kids(f"{question} --vary maya.spirit=1..6")
+    assert (swept.count("±"), swept.count("simulated runs")) == (6, 1)
+
+
+def test_seek(kids):
+    quiz = "odds quiz maya feet --measure 'outcome.result == success' --vary maya.feet=1..4"
+    assert "maya.feet = 3 comes nearest to 55.00%, with 50.00%.\n" in kids(f"{quiz} --seek 55%")
+    assert "No value in this range reaches it" in words(kids(f"{quiz} --seek 9/10"))
+    assert kids.json("odds fear-check maya --repeat 6 --measure maya.fear --vary repeat=1..9 --seek 0")["nearest"][
+        "at"
+    ] == [1]
+    assert "--vary" in kids.fails("odds quiz maya feet --seek 1")
+
+
+def test_a_snapshot_holds_the_encounter_and_saved_hazards(fight):
+    fight("save-hazard rockfall primal 30 --increment 1")
+    fight("write-notes ilse 'A private matter'")
+    question = "odds react ilse --hazard rockfall then next --measure ilse.damage"
+    fight(f"{question} --save now.toml --snapshot")
+    asked = fight.json(question)
+    assert asked["skipped"] == []
+    fight("end-encounter")
+    fight("save-hazard rockfall primal 1")
+    assert fight.json("odds now.toml") == asked != fight.json(question)
+    assert "private" not in Path("now.toml").read_text(encoding="utf-8")
+
+
+def test_a_saved_scenario_keeps_the_campaigns_own_mechanics(cli):
+    rules = Path(__file__).parents[2] / "examples" / "fear_ticks.toml"
+    cli(f"new kids.rulewright --rules '{rules.as_posix()}'")
+    question = "odds fear-check maya --sheet 'maya age=9' --repeat 3 --measure maya.ticks"
+    cli(f"{question} --save ticks.toml")
+    assert cli.json("odds ticks.toml") == cli.json(question)
+
+
+def test_dice_as_an_input(kids):
+    assert kids.json("odds hurt maya 1d6 --measure maya.damage")["mean"] == "7/2"
+
+
+def test_a_mistyped_roll_gets_an_error_about_notation(cli):
+    for roll in ("max(1d8!,1d6!", "mx(1d8!,1d6!)"):
+        assert "campaign" not in cli.fails(f"odds '{roll}'")
+
+
+def test_a_comment_is_set_apart_from_its_roll(cli):
+    assert "Chance that 1d20 >= 11 (comment: to hit): 50.00%" in cli("odds '1d20 >= 11 # to hit'")
+    assert "total 2d6 (comment: sword) 1d12" in words(cli("compare '2d6 sword' 1d12"))
+
+
+def test_a_scenario_is_read_however_it_was_saved(cli):
+    Path("roll.toml").write_bytes('title = "Zoë"\rnotation\xa0= "2d6"\r'.encode("utf-16"))
+    assert cli("odds roll.toml").startswith("Zoë")

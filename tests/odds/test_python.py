@@ -9,7 +9,7 @@ import pytest
 from rulewright import Invalid, NotAllowed, load
 from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts, read_fraction
 from rulewright.odds import Distribution, odds, read_scenario, step
-from rulewright.odds.asking import preview
+from rulewright.odds.previews import preview
 from rulewright.rulesets.little_fears import LF2
 from rulewright.rulesets.little_fears.sheets import Edge, Kid
 from tests.odds.support import seated

@@ -39,6 +39,8 @@ def _self_contained(query: Query) -> Query:
     query = replace(query, sheets=sheets, records=others)
     if not isinstance(choice := query.rules, RulesChoice):
         return query
+    if choice.mechanics:
+        return replace(query, rules=choice.document())
     own = {name: value for name, value in choice.options.items() if name not in query.options}
     sides = tuple(side if side.rules else replace(side, options=own | side.options) for side in query.sides)
     return replace(query, rules=choice.game, sides=sides, options=query.options if sides else own | query.options)

@@ -13,7 +13,7 @@ from rulewright.odds import engine
 from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query, Side
 from rulewright.odds.result import Answer, Axes, Cell, Result
-from rulewright.odds.setting import made, starting_rules, stored, without_unknown
+from rulewright.odds.setting import check_records, made, starting_rules, stored, without_unknown
 from rulewright.odds.sweeping import read_axes, read_target, varied
 from rulewright.odds.warnings import warnings
 
@@ -49,6 +49,7 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(query, it, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
+    check_records(query, games)
     query = _each_in_turn(games[0], query)
     axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
     if axes:  # so that the records that the rules hold can be varied too

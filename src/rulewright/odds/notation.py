@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -16,13 +17,15 @@ from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.notation.odds import chances
 from rulewright.dice.notation.words import reading
 from rulewright.dice.sampling import Sampler, chance_error, mean_error
-from rulewright.expressions import Node, Path, of_number, parse_measure, uses
+from rulewright.expressions import Logic, Node, Path, of_number, parse, parse_measure, uses
 from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query
 from rulewright.odds.result import RollText
 
 MAX_VALUES = 1_200_000
 """Enough for every face of the biggest die."""
+MOST_EFFORT_FOR_VALUES = 4
+"""More effort than this adds work but no more values, which keeps them under 2 GiB."""
 MAX_WORK = 10_000_000
 MAX_ESTIMATED_DIGITS = 100
 TRIALS = 100_000
@@ -49,33 +52,44 @@ def roll_odds(query: Query, progress: Progress | None = None) -> tuple[Odds, Rol
         query.notation, EXPLODE_LIMIT if query.explode_limit is None else query.explode_limit
     )
     measure, method = parse_measure("total" if query.measure is None else query.measure), query.method
+    given = None if query.given is None else parse(query.given, "given")
     of_number(measure)  # a bad measure is refused before any work
+    if given is not None:
+        of_number(Logic("not", (given,)))  # and so is a `given` that is no condition
     seed = 0 if query.seed is None else query.seed
     if type(seed) not in (int, str) or (type(seed) is int and seed.bit_length() > 256):
         raise Invalid(f"seed must be a whole number or text, not {quoted(seed)}.")
     if method != "simulate" and (query.seed, query.trials) != (None, None):
         raise Invalid('trials and seed are only for method "simulate".')
-    budget = _budget(method, progress)
+    budget = _budget(method, progress, query.effort)
 
     if method == "simulate":
         sample = Sampler(ascii(seed), budget).of(("total_of", notation.text, explode_limit))
-        totals = _simulate(sample, query.trials, budget)
-        found = _estimate(_measured(_modest(totals), measure, budget), seed)
+        totals = _modest(_simulate(sample, query.trials, budget))
     elif method == "float":
-        totals = chances(notation.root, explode_limit, Floats(budget))
-        found = _from_floats(_measured(_modest(totals), measure, budget))
+        totals = _modest(chances(notation.root, explode_limit, Floats(budget)))
     else:
         totals = chances(notation.root, explode_limit, Arithmetic(budget))
-        measured = _measured(totals, measure, budget)
+    measured = _measured(totals, measure, budget) if given is None else _measured_given(totals, measure, given, budget)
+    if method == "simulate":
+        found = _estimate(measured, totals.denominator, seed)
+    elif method == "float":
+        found = _from_floats(measured)
+    else:
         budget.hold(len(measured), bits(totals) * 10)  # as digits, twice over
         budget.spend(len(measured) * (1 + bits(totals) ** 1.5 / 8_000))
-        found = _whole(measured, totals.denominator)
+        found = _whole(measured, totals.denominator if given is None else int(sum(measured.values())))
+    if given is not None:
+        found.given = _share(measured, totals, exact=method != "float")
+        if method == "float":
+            found.error_bound = min(1.0, 2 * FLOAT_ERROR / float(found.given))
     compares = isinstance(notation.root, tree.Chain) and notation.root.rest[0][0] in tree.COMPARISONS
     return found, RollText(reading(notation.root, explode_limit), notation.comment, compares)
 
 
-def _budget(method: str, progress: Progress | None = None) -> Budget:
-    return Budget(progress, work=MAX_WORK, states=MAX_VALUES, advice=_ADVICE[method])
+def _budget(method: str, progress: Progress | None = None, effort: float = 1) -> Budget:
+    values = int(MAX_VALUES * min(effort, MOST_EFFORT_FOR_VALUES))
+    return Budget(progress, work=int(MAX_WORK * effort), states=values, advice=_ADVICE[method])
 
 
 def _simulate(sample: Callable[[], int], asked: int | None, budget: Budget) -> Distribution:
@@ -88,10 +102,10 @@ def _simulate(sample: Callable[[], int], asked: int | None, budget: Budget) -> D
     return Distribution(totals)
 
 
-def _estimate(counts: Mapping[Any, int], seed: int | str) -> Odds:
+def _estimate(counts: Mapping[Any, int], trials: int, seed: int | str) -> Odds:
     found = Odds(counts)
     found.method, found.error_bound = "simulate", chance_error(found.denominator)
-    found.sampling = {"trials": found.denominator, "seed": seed}
+    found.sampling = {"trials": trials, "seed": seed}
     if found.numeric:
         found.sampling["mean_error"] = mean_error(counts)
     return found
@@ -132,3 +146,19 @@ def _measured(weights: Distribution, measure: Measure, budget: Budget) -> Mappin
         value = value_of(totals[start])
         measured[value] = measured.get(value, 0) + sum(map(weights.raw.__getitem__, totals[start:stop]))
     return measured
+
+
+def _measured_given(weights: Distribution, measure: Measure, given: Node, budget: Budget) -> Mapping[Any, Any]:
+    """The same, for only the totals that meet a condition."""
+    joint = _measured(weights, (given, *measure) if isinstance(measure, tuple) else (given, measure), budget)
+    kept = {
+        key[1:] if isinstance(measure, tuple) else key[1]: weight for key, weight in joint.items() if key[0] and weight
+    }
+    if not kept:
+        raise Invalid(f"given: no total was found with {given}, so there is nothing to count. Loosen the condition.")
+    return kept
+
+
+def _share(kept: Mapping[Any, Any], totals: Distribution, *, exact: bool) -> Fraction:
+    part, whole = sum(kept.values()), sum(totals.raw.values())
+    return Fraction(int(part), int(whole)) if exact else Fraction(float(part / whole))

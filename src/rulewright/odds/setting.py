@@ -1,15 +1,17 @@
 """Where a query starts: its rules with their options, on its sheets and other records."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet, kind_name
+from rulewright.core.sheets import Record, Sheet, kind_name
 from rulewright.odds.query import Query, Rules, with_actions
 
 _SHEET = "sheet/"
@@ -41,13 +43,26 @@ def sheet_fields(rules: Ruleset, sheet: Any) -> Mapping[str, Field]:
     return fields_of(kind) if kind else {}
 
 
+def record_kinds(rules: Ruleset) -> dict[str, type[Record]]:
+    """The kinds of record that are not sheets, by name."""
+    return {kind_name(kind): kind for kind in rules.kinds if not issubclass(kind, Sheet)}
+
+
+def check_records(query: Query, games: Sequence[Ruleset]) -> None:
+    """A side leaves out the records that it can't use, but one that no side can use is a mistake."""
+    kinds = {"sheet", *(kind for rules in games for kind in record_kinds(rules))}
+    for key, data in query.records.items():
+        if key.partition("/")[0] not in kinds or not isinstance(data, Mapping):
+            raise Invalid(f"records: {games[0].name} keeps no record like {quoted(key)}. Give them as a reply did.")
+
+
 def starting_rules(rules: Ruleset, query: Query) -> Ruleset:
     """The rules with the query's options, on its records. Stored fields and kinds that they lack are left out."""
     rules = rules.using()
     rules.options = rules.options_with(query.options)
     query, _ = without_unknown(rules, query, only_stored=True)
     records = [rules.read_sheet(id, data) for id, data in all_sheets(query).items()]
-    kinds = {kind_name(kind): kind for kind in rules.kinds if not issubclass(kind, Sheet)}
+    kinds = record_kinds(rules)
     others = [(*key.partition("/")[::2], data) for key, data in query.records.items()]
     kept = [rules.read_record(id, data, {kind: kinds[kind]}) for kind, id, data in others if kind in kinds]
     rules.records = Records([*rules.records.held.values(), *records, *kept])

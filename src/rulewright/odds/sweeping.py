@@ -14,10 +14,10 @@ from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.fields import Field, Group, ListOf, Number, TableOf, Text, read_all, read_at
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet, as_json, kind_name
+from rulewright.core.sheets import as_json
 from rulewright.odds.query import FIELDS, Query, Step, actions_in, read_query, with_actions
 from rulewright.odds.result import Axes
-from rulewright.odds.setting import all_sheets, names_of, sheet_fields
+from rulewright.odds.setting import all_sheets, names_of, record_kinds, sheet_fields
 
 MAX_CELLS = 2_500
 
@@ -69,7 +69,7 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
     first, *rest = path = name.split(".")
     sheets, options = all_sheets(query), fields_of(type(rules.options))
     inputs = {key: it for step in actions_in(query.steps) for key, it in rules.action(step.action).inputs.items()}
-    others = {kind_name(kind): kind for kind in rules.kinds if not issubclass(kind, Sheet)}
+    others = record_kinds(rules)
     if first == "sheets" and first not in sheets and rest[1:]:
         first, *rest = rest
     if first in sheets and rest:

@@ -1,0 +1,52 @@
+"""A policy's sentence must be short, and above all true."""
+
+import random
+from itertools import product
+
+import pytest
+
+from rulewright.reports import policy_words
+from rulewright.reports.policy_words import in_words
+
+
+def rows(best, *ranges):
+    return [[*situation, best(*situation)] for situation in product(*ranges)]
+
+
+D6 = range(1, 7)
+
+
+@pytest.mark.parametrize(
+    ("fields", "policy", "sentence"),
+    [
+        ([], [["keep"]], "Always keep."),
+        (["dice"], rows(lambda die: "reroll" if die < 4 else "keep", D6), "Reroll on 1 to 3. Otherwise keep."),
+        (
+            ["dice", "hero.luck"],
+            rows(lambda die, luck: "reroll" if die < 3 + luck else "keep", D6, (1, 2)),
+            "Reroll on 1 to 3; with 2 Luck, on 4 too. Otherwise keep.",
+        ),
+        (
+            ["foe.health", "hero.mood"],
+            rows(lambda hp, mood: "flee" if hp > 4 and mood == "glum" else "keep", D6, ("glum", "bold")),
+            "Flee with foe.health at 5 or more and hero.mood as glum. Otherwise keep.",
+        ),
+        (["dice"], rows(lambda die: die == 6, D6), "Say no on 1 to 5. Otherwise say yes."),
+        (["dice"], rows(lambda die: "keep" if die % 2 else "reroll", range(20)), None),
+    ],
+)
+def test_sentences(fields, policy, sentence):
+    assert in_words("hero", fields, policy, ("keep", True)) == sentence
+
+
+def test_the_clauses_cover_an_option_and_nothing_else():
+    chance, told = random.Random(1), 0
+    for _ in range(200):
+        situations = chance.sample(list(product(range(4), range(3), "ab")), 9)
+        best = {situation: chance.random() < 0.3 for situation in situations}
+        values = [sorted({situation[at] for situation in best}) for at in range(3)]
+        boxes = policy_words._cover(True, best, values)
+        if len(boxes) <= policy_words.MOST_CLAUSES:
+            told += 1
+            assert best == {each: any(all(each[at] in box[at] for at in box) for box in boxes) for each in best}
+    assert told > 150
