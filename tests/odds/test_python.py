@@ -69,7 +69,7 @@ def test_a_scenario_file_finds_house_rules_beside_it(tmp_path):
     file.write_text("repeat = ", "utf-8")
     with pytest.raises(Invalid, match="not valid TOML"):
         read_scenario(file)
-    with pytest.raises(Invalid, match="can't be read"):
+    with pytest.raises(Invalid, match="Can't read"):
         read_scenario(tmp_path / "none.toml")
 
 

@@ -80,6 +80,9 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
     if first == "steps" and rest:
         steps = _with_step_varied(rules, query.steps, name, rest, value)
         return replace(query, steps=read_query({"steps": to_builtins(steps)}).steps)
+    if first in others and rest[1:] and (key := f"{first}/{rest[0]}") in query.records:
+        changed = _set(name, fields_of(others[first]), query.records[key], rest[1:], value)
+        return replace(query, records=query.records | {key: query.records[key] | changed})
     if first in inputs or (first == "args" and rest and rest[0] in inputs):
         path = path if first in inputs else rest
 
@@ -93,9 +96,6 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
         current = as_json(rules.options_with(query.options)) if rest else {}
         changed = _set(name, options, current, path if first in options else rest, value)
         return replace(query, options=query.options | changed)
-    if first in others and rest[1:] and (key := f"{first}/{rest[0]}") in query.records:
-        changed = _set(name, fields_of(others[first]), query.records[key], rest[1:], value)
-        return replace(query, records=query.records | {key: query.records[key] | changed})
     if rest and first != "args":
         raise unknown("sheet", first, [*sheets, *options])
     stored = [f"{id}.{each}" for id, sheet in sheets.items() for each in sheet_fields(rules, sheet)]
