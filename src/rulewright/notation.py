@@ -1,7 +1,9 @@
 """Dice notation, such as `4d6kh3`. One parse serves the roll, its exact odds and its reading in words."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from rulewright.common.errors import Invalid
 from rulewright.core.outcomes import Outcome
 from rulewright.dice.notation import rolling
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
@@ -24,11 +26,23 @@ class Rolled(Outcome):
         return str(self.__dict__["told"])
 
 
-def roll(text: str, dice: Dice | None = None, *, explode_limit: int = EXPLODE_LIMIT) -> Rolled:
-    """Roll a text. Whoever gives `dice` calls their `start` and `finish`."""
-    notation, explode_limit = read(text, explode_limit)
+def roll(
+    text: str,
+    dice: Dice | None = None,
+    *,
+    explode_limit: int = EXPLODE_LIMIT,
+    values: Mapping[str, object] | None = None,
+    quick: bool = False,
+) -> Rolled:
+    """Roll a text. Whoever gives `dice` calls their `start` and `finish`.
+
+    `values` are what each `@name` stands for. A `quick` roll is refused if it would take over about 0.1 s.
+    """
+    notation, explode_limit = read(text, explode_limit, values)
     if dice is None or isinstance(dice, Roller):
-        total, told = rolling.roll(notation, (dice or Random()).roll, explode_limit)
+        total, told = rolling.roll(notation, (dice or Random()).roll, explode_limit, quick)
+    elif values and "@" in notation.text:
+        raise Invalid('In a rule, put the numbers in the text: self.dice.total_of(f"1d6+{kid.feet}", kid, "Run").')
     else:  # a rule has passed on the dice of the odds, which know totals and no faces
         total = dice.handful(("total_of", text, explode_limit), None, notation.text)
         told = f"{notation.text} → {total}."

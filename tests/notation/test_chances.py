@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulewright import Invalid, TooBig, notation
-from rulewright.dice.rollers import Roller
+from rulewright import Invalid, Random, TooBig, notation
+from rulewright.dice.rollers import Entered, Roller, faces_of
 from rulewright.protocol.odds import odds
 
 
@@ -19,7 +19,7 @@ class EveryFace(Roller):
         self.wheels, self.used = [], 0
 
     def fill(self, pool):
-        faces = range(pool.first_face, pool.first_face + pool.sides)
+        faces = pool.kinds[0].every_face
         if pool.purpose.endswith("reroll") and "r=1" in pool.purpose:
             faces = [face for face in faces if face != 1]
         while len(self.wheels) < self.used + pool.count:
@@ -83,6 +83,62 @@ def test_modifiers_in_any_order_equal_trying_every_face(dice, keeps, others, cou
 )
 def test_each_way_of_working_equals_trying_every_face(text):
     check(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("{1d4!, 1d3!}kh1", "(d4, d3, 2)kl2", "{d4, d3, d4, 2d2}dh1dl1", "{d4, d3}", "{d4-d3, d3, d2}kh2cs>=2f<=0"),
+        *("{1d5 + 1d4 + 2d3}kh2", "{2d4+2d3}dl1", "{2d4+dF}cs>0f<0", "{2d3!+d4}kh2", "{3d3kh2+2d2xo}dl1", "{3d4}kh2"),
+        *("{(d2)d3+d(d3)}kh2", "{d3r=1+d4min2+d2!!}dh1dl1", "{0d6+2d3}k1", "{d3,d4}k0", "{d3,d4}k5", "{d3+2}cs>3"),
+        "{" + ",".join(f"d2+{n % 3}*{n}" for n in range(9)) + "}dl1",
+        *("repeat(2d3kh1, 3)kh1", "repeat(2d2, 3)cs>=3", "repeat(d3, d3)dl1", "repeat(d3, 0)", "repeat(d2*999, 4)k2"),
+        *("max(d4, d3+1, 2)", "min(2d3, d6)", "abs(d4-d4)", "(d3)d3", "(1+1)d4", "2d(d4)", "(d3-2)d4", "(d2)d(d3)!"),
+        *("3d{0,0,1,2}", "3d{2,-1,2,5}kh2", "2d{1,3,3,2}!kh2", "2d{1,1,2,3}r=1", "3d{1..3,9}dl1", "3d{0,1000000}kh2"),
+        *("3d4cs>=3f1", "3d4cs>=2df<=2", "4d3kh3cs3f1", "2d3!kh2cs3f", "2d4!1!4kh2", "2d4ro1ro2", "2d4ro!=3"),
+        *("(d4 >= 3) * 2d3", "if(d4+1 >= 4, 2d3, 0)", "if(d2-1, d3, if(2d2 > 2, 7, d4))", "(d4) != 2"),
+        *("let a = d3+1; 2d4cs<(a)", "let a = d3-1; if(a > 0, 6/a, a)", "let a=d3; let b=d3+a; a*b-(a)d2kh(b-2)"),
+        *("let a=d3; repeat(d3+a, 2)kh1 + (let a=d2; a*a) + a", "let a=d2; {a, a, d3}dl1", "let n=d3; 2d4min(n)xo>n"),
+    ],
+)
+def test_each_form_equals_trying_every_face(text):
+    check(text)
+    estimate = odds({"notation": text, "method": "float", "explode_limit": 2})["distribution"]
+    exact = notation.distribution(text, explode_limit=2)
+    assert {total: float(chance) for total, chance in estimate} == pytest.approx(dict(exact))
+
+
+def forms(parts):
+    two = st.tuples(parts, parts)
+    shapes = ["{{{}, {}}}kh1", "({}, {}, d2)dl1", "{{{}, {}}}cs>1f<1", "max({}, {})", "min({}, {})", "{} - {}"]
+    shapes += [
+        "(({}) > {}) * 2",
+        "if({}, {}, a)",
+        "(let a = {}; a * {})",
+        "repeat({}, 2)kl1 + {}",
+        "(min({}, 2))d2 + {}",
+    ]
+    return st.builds(lambda shape, pair: shape.format(*pair), st.sampled_from(shapes), two)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.recursive(st.sampled_from(["a", "1", "d2", "dF", "d{0,2,2}", "d2xo", "2d2kh(a)"]), forms, max_leaves=3))
+def test_forms_in_any_mix_equal_trying_every_face_and_roll_alike_in_a_rule(text):
+    text = f"let a = d2; {text}"
+    check(text, explode_limit=1)
+    dice = Random(1)
+    total = dice.total_of(text, None, "Roll")
+    assert notation.roll(text, Entered(faces_of(dice.pools))).total == total
+
+
+def test_big_groups_agree_with_other_ways_of_working():
+    assert notation.distribution("{10d6+10d6}kh7") == notation.distribution("20d6kh7")
+    assert notation.distribution("{9d6+9d6}dh3dl5") == notation.distribution("18d6dh3dl5")
+    assert notation.distribution("{2d6!+2d6!}kh2") == notation.distribution("4d6!kh2")
+    assert notation.distribution("{60d6, 50d8}kh1") == notation.distribution("max(60d6, 50d8)")
+    assert notation.distribution("repeat(60d6, 3)kh2") == notation.distribution("{60d6, 60d6+0, 0+60d6}kh2")
+    assert notation.distribution("1d6r2r4r6") == notation.distribution("2*d3-1")
+    assert notation.distribution("1d6rr6") == notation.distribution("d5")
 
 
 def test_big_pools_agree_with_other_ways_of_working():

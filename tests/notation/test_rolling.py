@@ -75,7 +75,6 @@ def test_comments(comment):
         ("2d6r >= 7", "(2d6r) >= 7"),
         ("1d20 != 5", "not equal"),
         ("4d6d1", "4d6dl1"),
-        ("(1d4)d6", "must be a plain number"),
         ("5d10 t7", "cs>=7"),
         ("2d20+5 kh", "straight after the dice"),
         ("1d8 slashing + 3", "1d8[slashing]"),
@@ -83,7 +82,6 @@ def test_comments(comment):
         ("5d10cs7!", "cs must come after"),
         ("1d6!>=1", "xo"),
         ("1<2<3", "one comparison"),
-        ("(1d6>3)+1", "outside any parentheses"),
         ("1d6r<(1d4)", "constant"),
         ("1d6*1.5", "whole numbers"),
         ("2d6 3", "Join"),
@@ -163,9 +161,9 @@ def test_the_log_gets_each_handful():
     dice = Entered([1, 3, 2, 8, 7])
     notation.roll("2d6r1 + 0d6 + 2d10cs>7", dice)
     assert dice.pools == [
-        Pool("total", 2, 6, 0, "", "", "2d6r1", faces=(1, 3), value=4, entered=True),
+        Pool("total", 2, 6, 0, "", "", "2d6r1", faces=(1, 3), value=4, entered=True, uncounted=(0,)),
         Pool("total", 1, 6, 0, "", "", "2d6r1, reroll", faces=(2,), value=2, entered=True),
-        Pool("successes", 2, 10, 8, "", "", "2d10cs>7", faces=(8, 7), value=1, entered=True),
+        Pool("successes", 2, 10, 8, "", "", "2d10cs>7", faces=(8, 7), value=1, entered=True, uncounted=(1,)),
     ]
 
 
@@ -185,17 +183,19 @@ def test_a_roll_may_reach_each_limit_but_not_pass_it(monkeypatch, limit, needs):
 
 
 PIECES = [*"0126dDfF%+-*/()[]<>=!#xekr .é²\n", "kh", "dl", "ro", "xo", "min", "max", "cs", "2d6", "d4", "door"]
+PIECES += [*"{},;@a", "let a=", "if(", "max(", "repeat(", "d(", "d{", "!=", "f1", " adv", " drop lowest", "@hit"]
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(
     st.tuples(
-        st.sampled_from(["", "2d4", "d6"]), st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.text()
+        st.sampled_from(["", "2d4", "d6", "{d4,", "let a=d4;2d6"]),
+        st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | st.text(),
     )
 )
 def test_random_text_never_crashes(parts):
     try:
-        outcome = notation.roll("".join(parts), Random(1))
+        outcome = notation.roll("".join(parts), Random(1), values={"a": 2, "hit": "1d4+@a"})
     except RulewrightError as error:
         assert error.code in ("invalid", "too_big")
     else:

@@ -5,8 +5,8 @@ or in an estimate a float. Big sums are products of polynomials, which FLINT doe
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import ceil, gcd, lcm, log2
 from typing import Any, TypeVar
@@ -47,9 +47,13 @@ class Arithmetic:
         """An exact distribution in the form that this arithmetic works on."""
         return exact
 
-    def die(self, faces: range) -> Distribution:
-        self.budget.spend(len(faces) / 5)
-        return Distribution(dict.fromkeys(faces, 1), len(faces))
+    def step(self) -> None:
+        """Pay for a small piece of work around the arithmetic, which a roll may need very many times."""
+        self.budget.spend(4)
+
+    def die(self, faces: Sequence[int]) -> Distribution:
+        self.budget.spend(20 + len(faces) / 5)
+        return Distribution(dict.fromkeys(faces, 1) if isinstance(faces, range) else Counter(faces), len(faces))
 
     def map(self, part: Distribution, function: Callable[[int], int]) -> Distribution:
         self.budget.spend(2 + len(part.raw) / 2)
@@ -93,12 +97,40 @@ class Arithmetic:
                     groups[key] = [merged]
         return {key: self.either(group) for key, group in groups.items()}
 
-    def scaled(self, part: Distribution, weight: int, denominator: int) -> Distribution:
-        """A part, if something else also happens whose chance is `weight / denominator`."""
+    def gathered(self, parts: Iterable[Distribution]) -> Distribution:
+        """`either`, for very many parts. They are merged in pairs of like size, so few are held or copied."""
+        piles: list[Distribution] = []
+        for part in parts:
+            piles.append(part)
+            while len(piles) > 1 and len(piles[-2].raw) <= 2 * len(piles[-1].raw):
+                piles[-2:] = [self.either(piles[-2:])]
+        return self.either(piles)
+
+    def mixed(self, first: Distribution, then: Callable[[int], Distribution]) -> Distribution:
+        """What follows from one value, over all the values."""
+        if len(first.raw) == 1:
+            return then(next(iter(first.raw)))
+        values = self.paced(sorted(first.raw), least_work=10)
+        return self.gathered(self.scaled(then(value), first.raw[value], first.denominator) for value in values)
+
+    def scaled(self, part: Distribution, weight: Any, denominator: int, plus: int = 0) -> Distribution:
+        """A part, if something else also happens whose chance is `weight / denominator`, and which adds `plus`."""
         size = denominator.bit_length()  # working out a weight of this size is paid for here too
         self.budget.spend(6 + (size / 1_000) ** 1.6 + len(part.raw) * _product_work(bits(part), size))
-        scaled = part.raw if weight == 1 else {value: each * weight for value, each in part.raw.items()}
+        same = weight == 1 and not plus
+        scaled = part.raw if same else {value + plus: each * weight for value, each in part.raw.items() if weight}
         return Distribution(scaled, part.denominator * denominator)
+
+    def extreme(self, a: Distribution, b: Distribution, highest: bool) -> Distribution:
+        """The higher or the lower. It is some value if one has that value, and the other has no better."""
+        self.budget.spend((len(a.raw) + len(b.raw)) * 3 * _product_work(bits(a), bits(b)))
+        result, worse_a, worse_b = {}, 0, 0
+        for value in sorted({*a.raw, *b.raw}, reverse=not highest):
+            of_a, of_b = a.raw.get(value, 0), b.raw.get(value, 0)
+            if weight := of_a * (worse_b + of_b) + worse_a * of_b:
+                result[value] = weight
+            worse_a, worse_b = worse_a + of_a, worse_b + of_b
+        return Distribution(result, a.denominator * b.denominator)
 
     def add(self, a: Distribution, b: Distribution) -> Distribution:
         pairs = len(a.raw) * len(b.raw)

@@ -17,10 +17,8 @@ from msgspec.structs import force_setattr, replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
 from rulewright.common.words import quoted
-from rulewright.dice.pool import MAX_DICE, MAX_SIDES, Alike, Handful, Pool
+from rulewright.dice.pool import MAX_DICE, MAX_LISTED_FACES, MAX_SIDES, Alike, Handful, Pool
 
-MAX_LISTED_FACES = 10_000
-"""On a die of symbols, in a deck, or on a die whose faces are counted."""
 MAX_GROUPS = 100
 
 Fill = Callable[[Pool], object]

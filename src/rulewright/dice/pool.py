@@ -13,6 +13,8 @@ from rulewright.common.words import counted, listed
 
 MAX_DICE = 100_000
 MAX_SIDES = 1_000_000
+MAX_LISTED_FACES = 10_000
+"""On a die that lists its faces, in a deck, or on a die whose faces are counted."""
 FACES_TOLD = 40
 
 Reading = Literal["highest", "lowest", "total", "successes"]

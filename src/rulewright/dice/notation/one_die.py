@@ -8,11 +8,11 @@ from rulewright.dice.notation import tree
 class OneDie:
     """What happens to a term's dice one at a time. A `stage` is a place in its list of modifiers."""
 
-    def __init__(self, term: tree.Term, explode_limit: int, arithmetic: Arithmetic) -> None:
+    def __init__(self, term: tree.Term, explode_limit: int, arithmetic: Arithmetic, fresh: Distribution | None) -> None:
         self.term = term
         self.explode_limit = explode_limit
         self.arithmetic = arithmetic
-        self.fresh = arithmetic.die(term.faces)
+        self.fresh = arithmetic.die(term.faces) if fresh is None else fresh
         self._chains: dict[int, Distribution] = {}
 
     def advance(self, die: Distribution, stage: int) -> tuple[Distribution, int]:
@@ -34,7 +34,7 @@ class OneDie:
         die, stage = self.advance(die, stage)
         if stage == len(self.term.modifiers):
             counting = self.term.counting
-            return die if counting is None else self.arithmetic.map(die, lambda value: int(counting(value)))
+            return die if counting is None else self.arithmetic.map(die, counting)
         explode = self.term.modifiers[stage]
         assert isinstance(explode, tree.Explode)
         if stage not in self._chains:
@@ -52,7 +52,7 @@ class OneDie:
             if isinstance(modifier, tree.Explode):
                 self._chains[stage] = self._chain(modifier, again, stop)
             else:
-                self._chains[stage] = self.fresh if modifier.once else Distribution(stop.raw, len(stop.raw))
+                self._chains[stage] = self.fresh if modifier.once else Distribution(stop.raw)
         so_far = lumped(hit) if isinstance(modifier, tree.Reroll) else hit
         return self.arithmetic.either([miss, self.arithmetic.add(so_far, self._chains[stage])])
 

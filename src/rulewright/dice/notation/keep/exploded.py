@@ -6,6 +6,7 @@ wholly above the other. So order statistics can do each, however many dice there
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby, islice
 from math import comb
 
 from rulewright.dice.distribution import Distribution
@@ -14,15 +15,15 @@ from rulewright.dice.notation.keep.ranks import Score, kept_ranks, kept_sum
 from rulewright.dice.notation.one_die import OneDie
 
 
-def fits(explode: tree.Explode, faces: range) -> bool:
+def fits(explode: tree.Explode, faces: Sequence[int]) -> bool:
     """Whether the matching faces lie at one end of the die."""
-    return not explode.compound and explode.match(faces[0]) != explode.match(faces[-1])
+    return not explode.compound and len(list(islice(groupby(sorted(faces), explode.match), 3))) == 2
 
 
 def kept_after_exploding(odds: OneDie, explode: tree.Explode, keeps: Sequence[tree.Keep], score: Score) -> Distribution:
     arithmetic = odds.arithmetic
-    hit, miss = (Distribution(part.raw, len(part.raw)) for part in arithmetic.split(odds.fresh, explode.match))
-    hits_lead = explode.match(odds.term.faces[-1])
+    hit, miss = (Distribution(part.raw) for part in arithmetic.split(odds.fresh, explode.match))
+    hits_lead = explode.match(max(odds.fresh.raw))
 
     @cache
     def kept(of_hits: bool, count: int, ranks: range) -> Distribution:

@@ -6,7 +6,7 @@ holds, and the total of the dice that are through.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rulewright.dice.arithmetic import certain
 from rulewright.dice.distribution import Distribution
@@ -21,7 +21,19 @@ Table = dict[Held, Distribution]
 _LONG_TOTAL = 4
 
 
-class DieByDie:
+def die_by_die(terms: Sequence[OneDie], shared: int) -> Distribution:
+    """The total of one term, or of several whose last `shared` modifiers are keeps that act on them all together."""
+    table: Table = {((),) * shared: certain(0)}
+    for odds in terms:
+        own = len(odds.term.modifiers) - shared
+        stages = _Stages(odds)
+        table = {((),) * own + held: total for held, total in table.items()}
+        table = stages.run(table, until=own + shared if odds is terms[-1] else own)
+        table = {held[own:]: total for held, total in table.items()}
+    return terms[0].arithmetic.either(table.values())
+
+
+class _Stages:
     def __init__(self, odds: OneDie) -> None:
         self.odds = odds
         self.arithmetic = odds.arithmetic
@@ -29,13 +41,14 @@ class DieByDie:
         self.stages = [stage for stage, each in enumerate(self.modifiers) if isinstance(each, tree.Keep)]
         self._moves: dict[Held, Table] = {}
 
-    def total(self) -> Distribution:
-        table: Table = {((),) * (self.stages[-1] + 1): certain(0)}
+    def run(self, table: Table, until: int) -> Table:
+        """Feed in all the term's dice, and empty the stages before `until`."""
         for _ in self.arithmetic.paced(range(self.odds.term.count)):
             table = self._next_die(table)
         for stage in self.stages:
-            table = self._empty(table, stage)
-        return self.arithmetic.either(table.values())
+            if stage < until:
+                table = self._empty(table, stage)
+        return table
 
     def _next_die(self, table: Table) -> Table:
         """Long totals are costly to carry down the stages, so what a die adds is then found once, and added after."""
