@@ -15,6 +15,12 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test often waits for a disk, a server or a browser."""
+    return min(8, (os.cpu_count() or 1) + 1)
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's real campaigns."""
@@ -102,9 +108,9 @@ class LiveServer:
         return reply.json()
 
     @contextmanager
-    def stream(self, client, **request):
+    def stream(self, client, path="/api/events", **request):
         """The messages of an event stream, each as {"id", "event", "data"}."""
-        with client.stream("GET", "/api/events", **request) as reply:
+        with client.stream("GET", path, **request) as reply:
             assert reply.status_code == 200
             yield _messages(reply.iter_lines())
 

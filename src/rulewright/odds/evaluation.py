@@ -10,10 +10,31 @@ from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Endless, Invalid, TooBig
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds import engine
+from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query, Side
 from rulewright.odds.result import Answer, Axes, Cell, Result
-from rulewright.odds.setting import made, starting_rules, without_unknown
+from rulewright.odds.setting import check_records, made, starting_rules, stored, without_unknown
 from rulewright.odds.sweeping import read_axes, read_target, varied
+from rulewright.odds.warnings import warnings
+
+_ADVICE = {
+    "exact": 'Ask about fewer rounds or smaller numbers, or use method "float" or "simulate".',
+    "float": 'Ask about fewer rounds or smaller numbers, or use method "simulate".',
+    "simulate": "Ask for fewer trials or rounds.",
+}
+
+for _name, _default in (("given", None), ("advice", None), ("questions", ()), ("warnings", ())):  # until Odds has them
+    if not hasattr(Odds, _name):
+        setattr(Odds, _name, _default)
+
+
+def _each_in_turn(rules: Ruleset, query: Query) -> Query:  # until the engine has each
+    steps = [
+        replace(step, each=(), args={str(rules.action(step.action).subject): id, **step.args}) if id else step
+        for step in query.steps
+        for id in step.each or [""]
+    ]
+    return replace(query, steps=tuple(steps))
 
 
 def evaluate(query: Query, progress: Progress | None = None) -> Result:
@@ -26,9 +47,13 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
         return evaluate(replace(query, method="simulate"), progress)
     sides = query.sides or (Side(notation=query.notation),)
     if sides[0].notation is not None or query.notation is not None:
-        return Result(query, [_of_dice(replace(query, notation=it.notation), it.label, progress) for it in sides])
+        return Result(query, [_of_dice(query, it, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
-    axes, target, budget = read_axes(query.over), read_target(query), Budget(progress)
+    check_records(query, games)
+    query = _each_in_turn(games[0], query)
+    axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
+    if axes:  # so that the records that the rules hold can be varied too
+        query = replace(query, records=stored(games[0].records) | query.records)
     budget.max_work, budget.max_states = int(budget.max_work * query.effort), int(budget.max_states * query.effort)
     fits = _fit_all(query, games) if query.sides else [(query, [])]
     # Along an axis that one side lacks and another has, its answer stays the same.
@@ -41,14 +66,24 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
             if target is not None:
                 _need_means(cells)
         answers.append(Answer(side.label, cells, [*dropped, *(f"{name} to vary" for name in fixed)]))
-    return Result(query, answers, axes, target)
+    result = Result(query, answers, axes, target)
+    _keep_common_warnings(result.all_odds())
+    return result
 
 
-def _of_dice(query: Query, label: str, progress: Progress | None) -> Answer:
+def _keep_common_warnings(several: Sequence[Odds]) -> None:
+    """A word that one side or cell has is no mistake on the others."""
+    common = [each for odds in several[:1] for each in odds.warnings if all(each in it.warnings for it in several)]
+    for odds in several:
+        odds.warnings = tuple(common)
+
+
+def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
     from rulewright.odds.notation import roll_odds  # a question about a game needn't load the notation
 
-    odds, text = roll_odds(query, progress)
-    return Answer(label, [Cell((), odds)], roll=text)
+    with _naming(side):
+        odds, text = roll_odds(replace(query, notation=side.notation), progress)
+    return Answer(side.label, [Cell((), odds)], roll=text)
 
 
 def _cells(
@@ -61,12 +96,16 @@ def _cells(
         for name, value in zip(axes, at, strict=True):
             here = here if name in fixed else varied(rules, here, name, value)
         budget.spend(300 + 30 * (len(here.sheets) + len(here.records)))
+        start = starting_rules(rules, here)
         try:
-            cells.append(Cell(at, engine.answer(starting_rules(rules, here), here, budget, lenient=lenient)))
+            odds = engine.answer(start, here, budget, lenient=lenient)
         except Endless as error:
             if not axes:
                 raise
             cells.append(Cell(at, None, error))
+        else:
+            odds.warnings = tuple(warnings(start, here, odds))
+            cells.append(Cell(at, odds))
     return cells
 
 
@@ -115,7 +154,8 @@ def _naming(side: Side) -> Iterator[None]:
     """Say which side of a comparison an error is on."""
     try:
         yield
-    except (Endless, Invalid) as error:
+    except (Endless, Invalid, TooBig) as error:
         if not side.label:
             raise
-        raise (Endless if isinstance(error, Endless) else Invalid)(f"{side.label}: {error}") from None
+        kind = Invalid if isinstance(error, Invalid) else type(error)
+        raise kind(f"{side.label}: {error}") from None

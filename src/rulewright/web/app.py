@@ -11,6 +11,7 @@ with status 200, which keeps expected errors out of the browser's console.
     GET, POST  /api/claims           Who is asking for an old seat; {"id", "allow"} answers.
     GET, POST  /api/invitation       {"open"} lets phones join; {"renew"} makes a new code. `.svg` is the QR code.
     GET, POST  /api/campaigns        Lists them; {"title", "rules"} starts one. `/open` with {"id"} switches.
+    GET        /live                 Server-sent messages, each a list of the page's fragments that changed.
     GET        /dialog/NAME          The content of a dialog.
     GET        /static/, /look/GAME/ Our own files, and a game's.
 """
@@ -20,7 +21,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import BaseRoute
 
-from rulewright.web import api, assets, campaigns, files, joining, lab, pages
+from rulewright.web import api, assets, campaigns, files, joining, lab, outlook, pages
 from rulewright.web.guard import Guard
 from rulewright.web.host import Host
 from rulewright.web.replies import ERROR_HANDLERS
@@ -34,6 +35,7 @@ def all_routes() -> list[BaseRoute]:
         *files.routes,
         *lab.routes,
         *pages.routes,
+        *outlook.routes,
         *assets.routes,
     ]
 
