@@ -66,7 +66,7 @@ def test_a_player_undoes_only_her_own_and_only_while_nothing_depends_on_it(gm, a
     with pytest.raises(NotAllowed, match="nothing to redo"):
         bo("redo")
     assert ana("redo")["sheets"]["maya"]["ticks"] == 1
-    gm.play("quiz", kid="maya", stat="feet")
+    gm.play("sleep", kid="maya")
     with pytest.raises(NotAllowed, match="depends on it"):
         ana("undo", cascade=True)
 
@@ -106,7 +106,7 @@ def test_options_change_mid_campaign_and_can_be_undone(gm):
     gm("undo")
     assert gm.play("fear-check", [6], kid="maya")["sheets"]["maya"]["fear"] == 0
     with pytest.raises(NotAllowed, match="don't fit"):
-        gm("options", rules="lf1")
+        gm("options", rules="acid-age")
 
 
 def test_a_key_makes_a_retry_safe(gm):

@@ -5,16 +5,14 @@ from typing import Any
 
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import hint, quoted
-from rulewright.core.fields import Text, read_at
+from rulewright.core.fields import read_all
 from rulewright.protocol import in_campaign, stateless
-from rulewright.protocol.operations import Reply
+from rulewright.protocol.operations import COMMON, Reply
+from rulewright.protocol.replies import once
 from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign
-from rulewright.table.transaction import digest
 
 QUESTIONS = ("odds", "compare", "sweep", "seek")
-
-_KEY = Text(low=1, high=200, nullable=True)
 
 
 def answer(
@@ -36,19 +34,12 @@ def answer(
         raise Invalid(f"op can't be {quoted(op)}. {hint(op, [*known, *QUESTIONS])}")
     if campaign is None:
         return _echo(request) | known[op](files, fields)
-    key = read_at("key", _KEY, fields.pop("key", None))
+    common = read_all(COMMON, {name: fields.pop(name) for name in COMMON if name in fields})
     with campaign.session(actor, write=known[op].writes) as session:
-        session.key, session.files = key, files
-        if key is None or not known[op].writes:
+        session.key, session.brief, session.files = common.get("key"), common.get("brief", False), files
+        if session.key is None or not known[op].writes:
             return _echo(request) | known[op](session, fields)
-        asked = digest([op, fields])
-        first, reply = session.store.reply(actor.id, key) or (asked, None)
-        if first != asked:
-            raise Invalid(f"The key {quoted(key)} was used for a different request. Give each request its own.")
-        if reply is None:
-            reply = known[op](session, fields)
-            session.store.keep_reply(actor.id, key, asked, reply)
-        return _echo(request) | reply
+        return _echo(request) | once(session, session.key, [op, fields], lambda: known[op](session, fields))
 
 
 def question(

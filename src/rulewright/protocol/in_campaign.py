@@ -1,15 +1,17 @@
 """The operations on a campaign. Each is a thin wrapper: the table decides who may do what, and who sees what."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from rulewright.catalog import choose
+from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Invalid
 from rulewright.core.fields import About
+from rulewright.core.outcomes import narrate
 from rulewright.core.sheets import as_json
 from rulewright.protocol.operations import (
     Args,
+    Choices,
     Each,
     EventId,
     ExplodeLimit,
@@ -18,34 +20,25 @@ from rulewright.protocol.operations import (
     Notation,
     Operations,
     Reply,
+    Rules,
     Secret,
     Seed,
     Sheets,
+    chosen,
 )
-from rulewright.store import Entry
-from rulewright.table import Session
-from rulewright.table.playing import Play
-from rulewright.table.state import Request
+from rulewright.protocol.replies import result
+from rulewright.table import Session, rule_changes
+from rulewright.table.plays import Play
 
 MAX_PAGE = 10_000
+MAX_PLAYERS_PAGE = 1_000
+"""Everyone waits while a page is read."""
 OPERATIONS = Operations()
 
 Hidden = Annotated[bool, About("Players don't see the numbers of the sheets that this makes.")]
+Playable = Annotated[bool, About("Pages offer it to the players.")]
+RulesName = Annotated[str | None, About("What to call these house rules.", high=200)]
 Cascade = Annotated[bool, About("Also undo the later events that depend on it.")]
-
-
-def _result(session: Session, result: Entry | Request | None = None) -> Reply:
-    """The sheets as they now are, with the event that was logged or the request that is waiting."""
-    view = session.view()
-    reply: Reply = {"sheets": view.shown_sheets()}
-    if isinstance(result, Request):
-        return reply | {"waiting": as_json(view.request(result))}
-    if result is None:
-        return reply
-    if result.event.secret and not view.actor.gm:
-        return reply | {"outcome": {}, "narration": "Rolled. Only the GM sees the result."}
-    event = as_json(view.event(result))
-    return {"outcome": event["outcome"], **reply, "narration": event["narration"], "event": event}
 
 
 @OPERATIONS.reading
@@ -54,10 +47,14 @@ def show(session: Session) -> Reply:
     view = session.view()
     reply = {"sheets": view.shown_sheets(), "title": view.title, "rules": view.rules.name, "scene": view.scene}
     reply |= as_json({"order": view.turn_order, "requests": view.requests, "settings": view.settings})
+    reply |= {"ended": as_json(view.ended), "offered": [seen.id for seen in view.offered]}
     if view.actor.gm:
         reply["options"] = as_json(view.rules.options)
         reply["players"] = as_json(view.players)
         reply["hidden"] = [id for id, seen in view.sheets.items() if seen.hidden]
+        reply["secret"] = [id for id, seen in view.sheets.items() if seen.secret]
+        reply["secrets"] = {id: as_json(seen.secrets) for id, seen in view.sheets.items() if seen.secrets}
+        reply["player_notes"] = {id: seen.player_notes for id, seen in view.sheets.items() if seen.player_notes}
     return reply
 
 
@@ -70,17 +67,19 @@ def log(
     latest: Annotated[bool, About("The last so many, not the first.")] = False,
 ) -> Reply:
     """Events, oldest first."""
-    limit = min(limit, MAX_PAGE)
+    limit = min(limit, MAX_PAGE if session.actor.gm else MAX_PLAYERS_PAGE)
     events = session.view().events(after, limit + 1, latest=latest)
     page = events[max(0, len(events) - limit) :] if latest else events[:limit]
     return {"events": as_json(page), "more": len(events) > limit}
 
 
 @OPERATIONS.writing
-def add(session: Session, *, sheets: Sheets, hidden: Hidden = False, secret: Secret = False) -> Reply:
+def add(
+    session: Session, *, sheets: Sheets, hidden: Hidden = False, secret: Secret = False, playable: Playable = False
+) -> Reply:
     """Add sheets, all or none."""
     session.gm_only("add sheets")
-    return _result(session, session.add(sheets, hidden=hidden, secret=secret) if sheets else None)
+    return result(session, session.add(sheets, hidden=hidden, secret=secret, playable=playable) if sheets else None)
 
 
 @OPERATIONS.writing
@@ -95,10 +94,11 @@ def play(
     secret: Secret = False,
     hidden: Hidden = False,
     wait: Annotated[bool, About("Players roll their own sheets' dice.")] = False,
+    choices: Choices = (),
 ) -> Reply:
     """Take an action."""
     taken = Play(action, args or {}, each, secret, hidden)
-    return _result(session, session.play(taken, session.dice(dice, seed), wait=wait))
+    return result(session, session.play(taken, session.dice(dice, seed), choices, wait=wait))
 
 
 @OPERATIONS.writing
@@ -112,19 +112,19 @@ def roll(
     secret: Secret = False,
 ) -> Reply:
     """Roll dice notation, and log it."""
-    return _result(session, session.roll(notation, session.dice(dice, seed), explode_limit, secret=secret))
+    return result(session, session.roll(notation, session.dice(dice, seed), explode_limit, secret=secret))
 
 
 @OPERATIONS.writing
 def undo(session: Session, *, event: EventId = None, cascade: Cascade = False) -> Reply:
     """Take back an event."""
-    return _result(session, session.undo(event, cascade=cascade))
+    return result(session, session.undo(event, cascade=cascade))
 
 
 @OPERATIONS.writing
 def redo(session: Session) -> Reply:
     """Restore what was last undone, with the same dice."""
-    return _result(session, session.redo())
+    return result(session, session.redo())
 
 
 @OPERATIONS.reading
@@ -145,10 +145,14 @@ def amend(
     cascade: Cascade = False,
     dice: Faces = None,
     seed: Seed = None,
+    choices: Choices = (),
 ) -> Reply:
     """Play an event again with the same dice: with other inputs, a forced result, or in the open."""
     more = session.dice(dice, seed)
-    return _result(session, session.amend(event, more, args=args or {}, force=force, secret=secret, cascade=cascade))
+    return result(
+        session,
+        session.amend(event, more, args=args or {}, choices=choices, force=force, secret=secret, cascade=cascade),
+    )
 
 
 @OPERATIONS.writing
@@ -162,15 +166,23 @@ def ask(
 
 
 @OPERATIONS.writing
-def answer(session: Session, *, request: str, args: Args = None, dice: Faces = None, seed: Seed = None) -> Reply:
-    """Roll for a waiting request."""
-    return _result(session, session.answer(request, args or {}, session.dice(dice, seed)))
+def answer(
+    session: Session,
+    *,
+    request: str,
+    args: Args = None,
+    dice: Faces = None,
+    seed: Seed = None,
+    choice: Annotated[Any, About("One of the request's options.")] = None,
+) -> Reply:
+    """Roll or choose for a waiting request."""
+    return result(session, session.answer(request, args or {}, session.dice(dice, seed), choice))
 
 
 @OPERATIONS.writing
 def approve(session: Session, *, request: str) -> Reply:
     """Agree to what a player asked."""
-    return _result(session, session.approve(request))
+    return result(session, session.approve(request))
 
 
 @OPERATIONS.writing
@@ -181,78 +193,120 @@ def cancel(session: Session, *, request: Annotated[str, About("A request's id, o
 
 
 @OPERATIONS.reading
-def preview(session: Session, *, action: str = "", args: Args = None, request: str | None = None) -> Reply:
+def preview(
+    session: Session,
+    *,
+    action: str = "",
+    args: Args = None,
+    request: str | None = None,
+    each: Each = None,
+    secret: Secret = False,
+) -> Reply:
     """What an action would ask for and its chances, without taking it."""
     from rulewright.protocol.previews import previewed
 
-    return previewed(session, Play(action, args or {}), request)
+    return previewed(session, Play(action, args or {}, each, secret), request)
 
 
 @OPERATIONS.writing
 def options(
-    session: Session,
-    *,
-    options: Json | None = None,
-    rules: Annotated[str | None, About("Another version of the game, in place of all the present options.")] = None,
-    name: Annotated[str | None, About("What to call these house rules.", high=200)] = None,
+    session: Session, *, options: Json | None = None, rules: Rules | None = None, name: RulesName = None
 ) -> Reply:
-    """Change the campaign's rules."""
+    """Change the campaign's rules. With `rules`, start again from those."""
+    entry = session.change_rules(_chosen(session, options, rules, name))
+    return result(session, entry) if entry else result(session) | {"outcome": {}, "narration": rule_changes.NO_CHANGE}
+
+
+@OPERATIONS.reading
+def preview_rules(
+    session: Session, *, options: Json | None = None, rules: Rules | None = None, name: RulesName = None
+) -> Reply:
+    """What `options` would change, without changing it."""
+    story, effects = rule_changes.rewrite(session.state.copy(), _chosen(session, options, rules, name))
+    return {"narration": narrate(story, effects.values(), ()), "effects": list(effects.values())}
+
+
+def _chosen(session: Session, options: Json | None, rules: Any, name: str | None) -> RulesChoice:
     session.gm_only("change the rules")
     if options is None and rules is None:
         raise Invalid("Give the options to change, or other rules.")
-    start = session.state.choice if rules is None else choose(rules, files=session.files)
-    choice = start.with_options(options or {})
-    return _result(session, session.change_rules(choice if name is None else replace(choice, name=name)))
+    choice = (session.state.choice if rules is None else chosen(rules, files=session.files)).with_options(options or {})
+    return choice if name is None else replace(choice, name=name)
 
 
 @OPERATIONS.writing
 def scene(session: Session, *, values: Json) -> Reply:
     """Set the inputs that apply to the rolls that players start."""
-    return _result(session, session.set_scene(values))
+    return result(session, session.set_scene(values))
 
 
 @OPERATIONS.writing
 def settings(session: Session, *, values: Json) -> Reply:
-    """Change the table's settings: odds, physical_dice, gm_rolls."""
-    return _result(session, session.change_settings(values))
+    """Change the table's settings: odds, physical_dice, gm_rolls, open_claims."""
+    return result(session, session.change_settings(values))
 
 
 @OPERATIONS.writing
 def hide(session: Session, *, sheet: str) -> Reply:
     """Hide a sheet's numbers from the players."""
-    return _result(session, session.hide(sheet, hidden=True))
+    return result(session, session.hide(sheet))
 
 
 @OPERATIONS.writing
-def reveal(session: Session, *, sheet: str) -> Reply:
+def reveal(
+    session: Session,
+    *,
+    sheet: str,
+    field: Annotated[str | None, About("Reveal only this secret field.")] = None,
+    numbers: Annotated[bool, About("If its numbers are hidden, show them too.")] = True,
+) -> Reply:
     """Show the players a sheet as it really is."""
-    return _result(session, session.hide(sheet, hidden=False))
+    return result(session, session.reveal(sheet, field, numbers=numbers))
 
 
 @OPERATIONS.writing
 def note(session: Session, *, text: Annotated[str, About(low=1, high=20_000)], secret: bool | None = None) -> Reply:
     """Write in the log. The GM's notes are secret unless she says otherwise."""
-    return _result(session, session.note(text, secret=secret))
+    return result(session, session.note(text, secret=secret))
 
 
 @OPERATIONS.writing
 def evening(session: Session, *, do: Literal["start", "end"]) -> Reply:
     """Start an evening, or end it with a recap."""
-    return _result(session, session.start_evening() if do == "start" else session.end_evening())
+    return result(session, session.start_evening() if do == "start" else session.end_evening())
 
 
 @OPERATIONS.writing
 def claim(session: Session, *, sheet: str) -> Reply:
     """As a player, pick a character that nobody has."""
-    session.claim(sheet)
-    return _result(session)
+    return result(session, session.claim(sheet))
+
+
+@OPERATIONS.writing
+def release(session: Session, *, sheet: str) -> Reply:
+    """As a player, give a character back."""
+    return result(session, session.release(sheet))
+
+
+@OPERATIONS.writing
+def offer(session: Session, *, sheet: str, playable: Playable = True) -> Reply:
+    """Make a sheet playable, or no longer so."""
+    session.offer(sheet, playable=playable)
+    return result(session)
+
+
+@OPERATIONS.writing
+def seat(session: Session, *, name: str) -> Reply:
+    """Seat a player, such as a bot, and give her Bearer token."""
+    player, token = session.seat(name)
+    return {"player": player.id, "token": token}
 
 
 @OPERATIONS.writing
 def assign(session: Session, *, sheet: str, player: str | None = None) -> Reply:
     """Give a character to a player, or with none, take it back."""
     session.assign(sheet, player)
-    return _result(session)
+    return result(session)
 
 
 @OPERATIONS.writing

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.core import fields
+from rulewright.core.actions import Action, DiceInput
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.protocol.in_campaign import OPERATIONS
+from rulewright.protocol.operations import COMMON
 
 Schema = dict[str, Any]
 
@@ -17,21 +19,17 @@ def schema(rules: Ruleset) -> Schema:
     sheets = [_object(fields_of(kind), kind={"const": name}, derived={}) for name, kind in rules.sheet_kinds().items()]
     requests = []
     for name, operation in OPERATIONS.items():
-        request = _object(operation.fields, op={"const": name}, id={}, key={"type": "string"})
+        request = _object(operation.fields | COMMON, op={"const": name}, id={})
         request |= {"description": operation.function.__doc__, "required": ["op", *request["required"]]}
         if "sheets" in operation.fields:
             request["properties"]["sheets"]["additionalProperties"] = {"anyOf": sheets}
         if "options" in operation.fields:
-            request["properties"]["options"] = _object(fields_of(type(rules.options)))
+            request["properties"]["options"] = _options(rules)
         if name in ("play", "ask"):
             request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in rules.actions()]
         requests.append(request)
     requests += _questions()
-    actions = {}
-    for name, action in rules.actions().items():
-        args = _object(action.inputs)
-        args["required"] = [each for each in args["required"] if each != action.subject]  # `each` may stand for it
-        actions[name] = {"description": action.summary, "properties": {"action": {"const": name}, "args": args}}
+    actions = {name: _action(action) for name, action in rules.actions().items()}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Rulewright requests for {rules.name}",
@@ -39,6 +37,32 @@ def schema(rules: Ruleset) -> Schema:
         "oneOf": requests,
         "$defs": actions,
     }
+
+
+def _options(rules: Ruleset) -> Schema:
+    """Null removes an entry from a table."""
+    options = _object(fields_of(type(rules.options)))
+    for option in options["properties"].values():
+        if entry := option.get("additionalProperties"):
+            option["additionalProperties"] = {"anyOf": [entry, {"type": "null"}]}
+    return options
+
+
+def _action(action: Action) -> Schema:
+    """An action's name and inputs. `each` may stand for its subject, and dice for any whole number."""
+    args = _object(action.inputs)
+    for name, field in action.inputs.items():
+        if isinstance(field, fields.Whole):
+            args["properties"][name] = {"anyOf": [args["properties"][name], _object(fields_of(DiceInput))]}
+    needs_subject = action.subject in args["required"]
+    args["required"] = [name for name in args["required"] if name != action.subject]
+    found: Schema = {"description": action.summary, "properties": {"action": {"const": action.name}, "args": args}}
+    if args["required"]:
+        found["required"] = ["args"]
+    if needs_subject:
+        named = {"required": ["args"], "properties": {"args": {"required": [action.subject]}}}
+        found["anyOf"] = [named, {"required": ["each"]}]
+    return found
 
 
 def _questions() -> list[Schema]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, TypeVar, get_type_hints
 
-from rulewright.core.fields import REQUIRED, About, Field, read_all
+from rulewright.catalog import RulesChoice, choose
+from rulewright.core.fields import REQUIRED, About, Field, Text, read_all, read_at
 from rulewright.core.hints import describe
 from rulewright.dice.rollers import MAX_DICE
 
@@ -22,6 +23,19 @@ Secret = Annotated[bool, About("Only the GM sees it.")]
 EventId = Annotated[int | None, About("The default is the latest.", low=0, high=2**53)]
 Notation = Annotated[str, About(high=4_000_000)]
 ExplodeLimit = Annotated[int, About("New dice in one die's chain of explosions.", low=0)]
+Choices = Annotated[tuple[Any, ...], About("Answers to the rule's choices, in order.")]
+Rules = Annotated[str | Json, About("A ruleset's name, a house-rule file, or such a file's contents as a table.")]
+
+COMMON = {
+    "key": describe(Annotated[str | None, About("Makes a retry safe.", low=1, high=200)], "key", None),
+    "brief": describe(Annotated[bool, About("The reply leaves out the sheets.")], "brief", False),
+}
+"""The fields that every request to a campaign may carry."""
+
+
+def chosen(rules: Any, options: Json | None = None, *, files: bool) -> RulesChoice:
+    """The rules that a request's `rules` and `options` stand for."""
+    return choose(rules if isinstance(rules, Mapping) else read_at("rules", Text(), rules), options, files=files)
 
 
 class Operation:

@@ -1,63 +1,101 @@
-"""A look before the roll: what would be asked for, any warning, and the exact chances."""
+"""A look before the roll: what would be asked for, any warning, and the exact chances. It reveals nothing."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from rulewright.common.errors import RulewrightError
-from rulewright.dice.rollers import Entered, Kept
+from rulewright.core.choices import Choice, NeedChoice
+from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.asking import main_measure, preview
 from rulewright.protocol.operations import Reply
-from rulewright.table import Session, permissions, requests, secrets
-from rulewright.table.playing import Play
+from rulewright.table import Session, permissions, requests
+from rulewright.table.playing import would_reveal
+from rulewright.table.plays import Play, replaying
+from rulewright.table.records import Request
+
+MAX_OPTIONS_PREVIEWED = 6
 
 
 def previewed(session: Session, play: Play, request_id: str | None) -> Reply:
-    """Try an action with no dice. A player's try is on what she sees, and tells nothing of a hidden sheet."""
-    state = session.state
-    player = not session.actor.gm
-    pools: list[Pool] = []
-    if player and request_id is None:
-        permissions.check_play(session, play)
-        asked = requests.matching(session, play)
-        request_id = asked.id if asked else None
-        play = play if asked else permissions.in_scene(session, play)
+    """Try an action, or the rest of a request, with no more dice."""
+    request: Request | None = None
     if request_id is not None:
-        request = requests.answered(session, request_id, play.args)
-        play, pools = Play(request.action, request.args, secret=request.secret), request.pools
-
-    hidden = {id for id in secrets.hidden_sheets(state) if not session.controls(id)}
-    discreet = player and (play.secret or not hidden.isdisjoint(play.sheets(state)))
-    reply: Reply = {"request": request_id, "notices": [], "approval": False}
-    reply |= dict.fromkeys(["roll", "narration", "odds"])
-    dice = Kept(pools, Entered([]))
-    try:
-        with permissions.discreetly(session, play):
-            outcome, report = play.run(state, dice, masked=player and request_id is None)
-    except NeedDice as need:
-        if not discreet:
-            reply["notices"] = list(need.notices)
-        need.notices = ()
-        reply["roll"] = need.to_json() if need.pool.who not in hidden else None
-        if not discreet and (not player or state.settings.odds):
-            with suppress(RulewrightError):  # too big to be instant, or it reads a sheet that is hidden
-                reply["odds"] = _chances(session, play, dice.pools, need.pool.who)
-    else:
-        if not discreet and not (player and secrets.hidden_sheets(state, report.read) & hidden):
-            reply["narration"], reply["notices"] = outcome.narration, list(report.notices)
-        reply["approval"] = player and bool(report.approvals)
+        request = requests.to_answer(session, request_id, play.args)
+    elif not session.actor.gm:
+        permissions.check_play(session, play)
+        request, play = requests.answering(session, play), permissions.in_scene(session, play)
+    pools, made = (request.pools, request.choices) if request else ([], [])
+    trial = _Trial(session, Play.of(request) if request else play, pools, by_gm=bool(request and not request.by))
+    reply = {"request": request and request.id, **trial.after(made), "options": [], "reveals": []}
+    if request and (choice := request.choice) and len(choice.options) <= MAX_OPTIONS_PREVIEWED:
+        reply["options"] = [{"option": option, **trial.choosing(made, choice, option)} for option in choice.options]
+    if session.actor.gm:
+        reply["reveals"] = would_reveal(session.state, trial.play, pools, made)
     return reply
 
 
-def _chances(session: Session, play: Play, rolled: Sequence[Pool], roller: str) -> Reply | None:
-    """The chances of the action's main result, on only the sheets whose numbers the asker may see.
+class _Trial:
+    """A player's is on the sheets as she sees them, and tells nothing of a hidden sheet or a secret roll."""
 
-    The second side of an opposed roll gets its own, such as `opponent_result`.
-    """
-    rules = session.view().rules
-    action = rules.action(play.action)
-    own = [f"{name}_result" for name in action.sheet_inputs if rolled and play.args.get(name) == roller]
-    measure = next((f"outcome.{name}" for name in own if name in action.outcome), None)
-    measure = measure or main_measure(rules, play.action, play.args)
-    found = preview(rules, play.action, play.args, measure, rolled)
-    return None if found is None else found.to_json() | {"measure": measure}
+    def __init__(self, session: Session, play: Play, pools: Sequence[Pool], *, by_gm: bool) -> None:
+        self.session, self.play, self.pools, self.by_gm = session, play, pools, by_gm
+        self.player = not session.actor.gm
+        self.discreet = self.player and (play.secret or any(map(self.is_hidden, play.sheets(session.state))))
+        self.with_odds = not self.discreet and (not self.player or session.state.settings.odds)
+
+    def is_hidden(self, id: str) -> bool:
+        return self.session.state.is_hidden(id) and not self.session.controls(id)
+
+    def after(self, made: Sequence[Choice]) -> Reply:
+        """Where the action goes with the dice so far and these choices."""
+        reply: Reply = {"roll": None, "notices": [], "narration": None, "approval": False, "odds": None}
+        dice, choices = replaying(self.pools, made)
+        try:
+            with permissions.discreetly(self.session, self.play):
+                outcome, report = self.play.run_on(self._rules(), dice, choices)
+        except (NeedDice, NeedChoice) as need:
+            reply["notices"], need.notices = [] if self.discreet else list(need.notices), ()
+            who = need.pool.who if isinstance(need, NeedDice) else need.choice.who
+            if isinstance(need, NeedDice) and not self.is_hidden(who):
+                reply["roll"] = need.to_json()
+            reply["odds"] = self._chances(dice.pools, made, who)
+        else:
+            read = (key.partition("/")[2] for key in report.read)
+            if not self.discreet and not any(map(self.is_hidden, read)):
+                reply["narration"], reply["notices"] = outcome.narration, list(report.notices)
+            reply["approval"] = self.player and bool(report.approvals)
+        return reply
+
+    def choosing(self, made: Sequence[Choice], choice: Choice, option: str | int) -> Reply:
+        """Where one option leads, if odds previews are on."""
+        found: Reply = {}
+        if self.with_odds:
+            with suppress(RulewrightError):  # she finds out if she chooses it
+                found = self.after([*made, replace(choice, answer=option)])
+        return {name: found.get(name) for name in ("roll", "narration", "odds")}
+
+    def _rules(self) -> Ruleset:
+        state = self.session.state
+        return self.play.seen_rules(state, by_gm=self.by_gm) if self.player else self.play.rules(state)
+
+    def _chances(self, rolled: Sequence[Pool], made: Sequence[Choice], roller: str) -> Reply | None:
+        """The chances of the action's main result, on only the sheets whose numbers the asker may see.
+
+        The second side of an opposed roll gets its own, such as `opponent_result`.
+        """
+        play, hidden_dice = self.play, any(self.is_hidden(pool.who) for pool in rolled)
+        if not self.with_odds or hidden_dice or play.each is not None:
+            return None
+        rules = self.session.view().rules
+        action = rules.action(play.action)
+        own = [f"{name}_result" for name in action.sheet_inputs if rolled and play.args.get(name) == roller]
+        measure = next((f"outcome.{name}" for name in own if name in action.outcome), None)
+        try:
+            measure = measure or main_measure(rules, play.action, play.args)
+            found = None if made else preview(rules, play.action, play.args, measure, rolled)
+        except RulewrightError:  # it reads a sheet that is hidden, or stops in the middle of an explosion
+            return None
+        return None if found is None else found.to_json() | {"measure": measure}

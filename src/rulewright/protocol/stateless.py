@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-from rulewright.catalog import choose
 from rulewright.common.errors import Invalid
 from rulewright.core.fields import About
 from rulewright.core.records import Records
@@ -11,6 +10,7 @@ from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.dice.rollers import dice_from
 from rulewright.protocol.operations import (
     Args,
+    Choices,
     Each,
     ExplodeLimit,
     Faces,
@@ -18,10 +18,12 @@ from rulewright.protocol.operations import (
     Notation,
     Operations,
     Reply,
+    Rules,
     Seed,
     Sheets,
+    chosen,
 )
-from rulewright.table.playing import roll_notation
+from rulewright.table.rolls import roll_notation
 
 OPERATIONS = Operations()
 
@@ -30,7 +32,7 @@ OPERATIONS = Operations()
 def play(
     files: bool,
     *,
-    rules: str,
+    rules: Rules,
     action: str,
     options: Json | None = None,
     sheets: Sheets | None = None,
@@ -39,9 +41,10 @@ def play(
     each: Each = None,
     dice: Faces = None,
     seed: Seed = None,
+    choices: Choices = (),
 ) -> Reply:
     """Take an action on the sheets given."""
-    game = choose(rules, options, files=files).make()
+    game = chosen(rules, options, files=files).make()
     held = Records(game.read_sheet(id, data) for id, data in (sheets or {}).items())
     kinds: dict[str, Any] = {kind_name(kind): kind for kind in game.kinds if not issubclass(kind, Sheet)}
     for key, data in (records or {}).items():
@@ -49,7 +52,7 @@ def play(
         if kind not in kinds:
             raise Invalid(f"records: {game.name} keeps no record like {key!r}. Pass them on as a reply gave them.")
         held.add(game.read_record(id, data, {kind: kinds[kind]}))
-    game = game.using(dice_from(dice, seed), held)
+    game = game.using(dice_from(dice, seed), held, choices)
     outcome, report = perform(game, action, args or {}, each)
     return {
         "outcome": outcome.to_json(),
@@ -57,6 +60,7 @@ def play(
         "records": {key: record.to_json() for key, record in held.held.items() if not isinstance(record, Sheet)},
         "narration": outcome.narration,
         "pools": as_json(report.pools),
+        "choices": as_json(report.choices),
     }
 
 

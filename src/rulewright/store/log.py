@@ -1,15 +1,19 @@
 """Reads and appends events, keeping the current records beside them."""
 
-import zlib
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from msgspec import json
 
+from rulewright.store.changes import applied, holds
 from rulewright.store.database import Database
-from rulewright.store.events import BOOKKEEPING, Entry, Event
+from rulewright.store.events import BOOKKEEPING, PERMANENT, Entry, Event
+from rulewright.store.private import Private, Replies
+
+Groups = dict[str, dict[str, Any]]
+"""Records as `group_of` sorts them, oldest first. These are shared, so a change replaces a group with a copy."""
 
 _ENTRY = """
     SELECT body, shown, since, undone_by, EXISTS (
@@ -17,6 +21,15 @@ _ENTRY = """
     )
     FROM events
 """
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+def group_of(key: str) -> tuple[str, str]:
+    """A record's group and its name there: ("@player/", id) for a player, and ("", key) for a game's record."""
+    if key[0] != "@":
+        return "", key
+    prefix, slash, name = key.partition("/")
+    return prefix + slash, name
 
 
 class Store:
@@ -24,8 +37,12 @@ class Store:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.private = Private(database)
-        self._records: tuple[tuple[int, int], dict[str, Any]] | None = None
+        self.private, self.replies = Private(database), Replies(database)
+        self.groups: Groups = {}
+        """What `records` last gave."""
+        self.cache: dict[str, Any] = {}
+        """For whoever decodes the records, so that it is done once for each."""
+        self._version: tuple[int, int] | None = None
 
     @classmethod
     def open(cls, path: Path) -> "Store":
@@ -33,20 +50,25 @@ class Store:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
+        before = self._version
         try:
             with self.database.transaction(write=write):
                 yield
         except BaseException:
-            self._records = None  # they may include an event that was rolled back
+            if self._version != before:  # the records may include an event that was rolled back
+                self._version = None
             raise
 
-    def records(self) -> dict[str, Any]:
-        """The current records by key, oldest first. They are cached, so don't change them."""
-        latest = (self.database.generation, self.last_id())
-        if self._records is None or self._records[0] != latest:
-            rows = self.database.execute("SELECT key, body FROM records WHERE body NOTNULL ORDER BY rowid")
-            self._records = (latest, {key: json.decode(body) for key, body in rows})
-        return self._records[1]
+    def records(self) -> Groups:
+        """The current records."""
+        version = (self.database.generation, self.last_id())
+        if version != self._version:
+            groups: Groups = {}
+            for key, body in self.database.execute("SELECT key, body FROM records WHERE body NOTNULL ORDER BY rowid"):
+                group, name = group_of(key)
+                groups.setdefault(group, {})[name] = json.decode(body)
+            self.groups, self._version = groups, version
+        return self.groups
 
     def last_id(self) -> int:
         return int(self.database.one("SELECT max(id) FROM events") or 0)
@@ -57,13 +79,35 @@ class Store:
     def append(self, event: Event) -> Entry:
         """Number an event, and apply its changes. An undo or redo also moves its targets out of or into effect."""
         event.id = self.last_id() + 1
-        undoable = event.kind not in BOOKKEEPING and not event.targets
-        entry = Entry(event, None if event.secret else self.last_shown() + 1, event.id if undoable else None)
+        since = None if event.kind in PERMANENT else event.id
+        entry = Entry(event, None if event.secret else self.last_shown() + 1, since)
         self.insert(entry)
-        standing = (None, event.id) if event.kind == "undo" else (event.id, None)
-        for target in event.targets:
-            self.database.execute("UPDATE events SET since = ?, undone_by = ? WHERE id = ?", *standing, target)
+        if event.targets:
+            standing = (None, event.id) if event.kind == "undo" else (event.id, None)
+            update = f"UPDATE events SET since = ?, undone_by = ? WHERE id IN {_LISTED}"
+            self.database.execute(update, *standing, _text(event.targets))
         return entry
+
+    def insert(self, entry: Entry) -> None:
+        """Store an event just as it is given."""
+        event, execute, old = entry.event, self.database.execute, self.records()
+        row = (event.id, entry.shown, entry.since, entry.undone_by, event.amends, event.kind in BOOKKEEPING)
+        execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, _text(event), event.actor, event.starter)
+        groups = old | {group: dict(old.get(group, ())) for group in {group_of(key)[0] for key in event.changes}}
+        in_order = True
+        for key, change in event.changes.items():
+            group, name = group_of(key)
+            if name not in groups[group] and self.database.one("SELECT 1 FROM records WHERE key = ?", key):
+                in_order = False  # a removed record is back, in its old place
+            body = groups[group][name] = applied(key, groups[group].get(name), *change)
+            if body is None:
+                del groups[group][name]
+            if body is None and group:
+                execute("DELETE FROM records WHERE key = ?", key)
+            else:
+                upsert = "INSERT INTO records VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body"
+                execute(upsert, key, None if body is None else _text(body))
+        self.groups, self._version = groups, (self.database.generation, event.id) if in_order else None
 
     def entry(self, number: int, *, shown: bool = False) -> Entry | None:
         """An event by its id, or by the number that players know it by."""
@@ -87,32 +131,34 @@ class Store:
             *(after, 2**62 if before is None else before, bookkeeping, limit),
         )
 
-    def in_effect(self) -> Iterator[Entry]:
-        """The events in effect, latest first."""
-        return self._select("WHERE since NOTNULL ORDER BY since DESC, id DESC")
+    def shown_numbers(self, ids: Sequence[int]) -> list[int]:
+        """The numbers that players know these events by, leaving out the secret ones."""
+        rows = self.database.execute(f"SELECT id, shown FROM events WHERE id IN {_LISTED}", _text(ids))
+        numbers = dict(rows.fetchall())
+        return [numbers[id] for id in ids if numbers.get(id) is not None]
 
-    def in_effect_after(self, entry: Entry) -> Iterator[Entry]:
+    def latest_in_effect(self, player: str = "") -> Entry | None:
+        """The latest event in effect, or the latest open one that a player began or finished."""
+        last = "since NOTNULL ORDER BY since DESC, id DESC LIMIT 1"
+        if not player:
+            return next(self._select(f"WHERE {last}"), None)
+        own = [f"INDEXED BY by_{role} WHERE {role} = ? AND shown NOTNULL AND {last}" for role in ("actor", "starter")]
+        found = [entry for where in own for entry in self._select(where, player)]
+        return max(found, key=lambda entry: (entry.since, entry.event.id), default=None)
+
+    def in_effect_after(self, since: int, id: int) -> Iterator[Entry]:
         """The events that came into effect after this one, earliest first."""
         where = "INDEXED BY in_effect WHERE since >= ? AND (since > ? OR id > ?) ORDER BY since, id"
-        return self._select(where, entry.since, entry.since, entry.event.id)
+        return self._select(where, since, since, id)
 
-    def undone(self) -> Iterator[Entry]:
-        """The events that are undone, most recently undone first."""
-        return self._select("WHERE undone_by NOTNULL ORDER BY undone_by DESC, id DESC")
-
-    def reply(self, actor: str, key: str) -> tuple[str, Any] | None:
-        """The digest of the request that first used this key, and the reply that it got."""
-        rows = self.database.execute("SELECT request, reply FROM replies WHERE actor = ? AND key = ?", actor, key)
-        for request, reply in rows.fetchall():
-            try:
-                return request, json.decode(zlib.decompress(reply))
-            except zlib.error as error:
-                raise self.database.damaged(error) from error
-        return None
-
-    def keep_reply(self, actor: str, key: str, request: str, reply: Any) -> None:
-        packed = zlib.compress(json.encode(reply))
-        self.database.execute("INSERT INTO replies VALUES (?, ?, ?, ?)", actor, key, request, packed)
+    def latest_undo(self, player: str = "") -> Entry | None:
+        """The latest undo that has not been redone, or a player's own among her last thousand such events."""
+        latest = "SELECT max(undone_by) FROM events WHERE undone_by NOTNULL"
+        own = "SELECT id FROM events INDEXED BY by_actor WHERE actor = ? AND since ISNULL ORDER BY id DESC LIMIT 1000"
+        number = (
+            self.database.one(f"{latest} AND undone_by IN ({own})", player) if player else self.database.one(latest)
+        )
+        return None if number is None else self.entry(number)
 
     def problems(self) -> list[str]:
         """Whatever is wrong with the file's pages, or differs between the log and the current records."""
@@ -124,26 +170,14 @@ class Store:
             if event.id != expected:
                 found.append(f"Event {expected} is missing.")
             expected = event.id + 1
-            for key, (before, after) in event.changes.items():
-                if replayed.get(key) != before:
+            for key, change in event.changes.items():
+                if not holds(key, replayed.get(key), *change):
                     found.append(f"Event {event.id} found {key} different from how the log had left it.")
-                replayed[key] = after
-        self._records = None
-        records = self.records()
+                replayed[key] = applied(key, replayed.get(key), *change)
+        rows = self.database.execute("SELECT key, body FROM records WHERE body NOTNULL")
+        records = {key: json.decode(body) for key, body in rows}
         differing = (key for key in {**replayed, **records} if replayed.get(key) != records.get(key))
         return found + [f"{key} is not what the log adds up to." for key in differing]
-
-    def insert(self, entry: Entry) -> None:
-        """Store an event just as it is given."""
-        event, execute = entry.event, self.database.execute
-        row = (event.id, entry.shown, entry.since, entry.undone_by, event.amends, event.kind in BOOKKEEPING)
-        execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", *row, _text(event))
-        for key, (_, after) in event.changes.items():
-            if after is None and event.kind in BOOKKEEPING:  # never undone, so it needs no place kept
-                execute("DELETE FROM records WHERE key = ?", key)
-                continue
-            body = None if after is None else _text(after)
-            execute("INSERT INTO records VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body", key, body)
 
     def _select(self, where: str, *values: Any) -> Iterator[Entry]:
         cursor = self.database.execute(_ENTRY + where, *values)
@@ -152,31 +186,6 @@ class Store:
                 yield Entry(json.decode(body, type=Event), shown, since, undone_by, bool(amended))
         finally:
             cursor.close()  # a half-read cursor would hold the file's lock
-
-
-class Private(MutableMapping[str, Any]):
-    """JSON values that live in the file, but outside the log and every export."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def __getitem__(self, key: str) -> Any:
-        if (body := self._database.one("SELECT body FROM private WHERE key = ?", key)) is None:
-            raise KeyError(key)
-        return json.decode(body)
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        self._database.execute("INSERT OR REPLACE INTO private VALUES (?, ?)", key, _text(value))
-
-    def __delitem__(self, key: str) -> None:
-        if not self._database.execute("DELETE FROM private WHERE key = ?", key).rowcount:
-            raise KeyError(key)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([key for (key,) in self._database.execute("SELECT key FROM private")])
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
 
 
 def _text(value: Any) -> str:

@@ -1,8 +1,10 @@
 """A campaign in play: taking actions, taking them back, asking for rolls, and who sees what."""
 
 from rulewright.table.campaign import Campaign
+from rulewright.table.records import GM, Actor
+from rulewright.table.seen_events import SeenEvent
+from rulewright.table.seen_requests import SeenRequest
 from rulewright.table.session import Session
-from rulewright.table.state import GM, Actor
-from rulewright.table.view import SeenEvent, SeenRequest, SeenSheet, View
+from rulewright.table.view import SeenSheet, View
 
 __all__ = ["GM", "Actor", "Campaign", "SeenEvent", "SeenRequest", "SeenSheet", "Session", "View"]

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from rulewright.catalog import RulesChoice, choose
-from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.catalog.games import is_game
+from rulewright.common.errors import Invalid, NotAllowed, RulewrightError, StorageError
+from rulewright.core.choices import NeedChoice, Option
 from rulewright.core.fields import Text, read_at
 from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Ruleset
@@ -14,11 +16,12 @@ from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Face
 from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database
-from rulewright.table.playing import Play
+from rulewright.table.plays import Play
+from rulewright.table.records import GM, RULES, TITLE, Actor, Request
+from rulewright.table.seen_events import SeenEvent
 from rulewright.table.session import Session
-from rulewright.table.state import GM, RULES, TITLE, Actor
 from rulewright.table.transaction import now
-from rulewright.table.view import SeenEvent, View
+from rulewright.table.view import View
 
 
 class Campaign:
@@ -33,7 +36,8 @@ class Campaign:
         campaign = cls(Store.open(Path(path)))
         try:
             with campaign.session(write=False) as session:
-                session.state.rules()  # a damaged record is found now, not in the middle of play
+                if _has_its_game(session.state.choice):
+                    session.state.held(seen=True)  # a damaged record is found now, not in the middle of play
         except BaseException:
             campaign.close()
             raise
@@ -59,12 +63,13 @@ class Campaign:
         if demo is None:
             raise Invalid(f"{rules} has no demo.")
         with cls._creating(Path(path), rules, None, demo.title) as campaign:
-            campaign.add(demo.sheets)
+            with campaign.session() as session:
+                session.add(demo.sheets, playable=True)
             for move in demo.setup:
                 campaign.play(move.action, **move.args)
             for id in demo.hidden:
                 with campaign.session() as session:
-                    session.hide(id, hidden=True)
+                    session.hide(id)
         return cls.open(path)
 
     def close(self) -> None:
@@ -100,8 +105,17 @@ class Campaign:
     @contextmanager
     def session(self, actor: Actor = GM, *, write: bool = True) -> Iterator[Session]:
         """One person's transaction: all of its events are saved, or none. Inside another, it is part of that one."""
+        refusal = None
         with self._store.transaction(write=write):
-            yield Session(self._store, actor)
+            session = Session(self._store, actor)
+            try:
+                yield session
+            except RulewrightError as error:
+                if not session.keep or isinstance(error, StorageError):
+                    raise
+                refusal = error
+        if refusal:
+            raise refusal
 
     def view(self, actor: Actor = GM) -> View:
         """The campaign as it stands now, for one person."""
@@ -116,11 +130,28 @@ class Campaign:
             return self._seen(session.add(sheets, hidden=hidden))
 
     def play(
-        self, action: str, /, *, dice: Iterable[Face] | None = None, seed: int | None = None, **args: Any
+        self,
+        action: str,
+        /,
+        *,
+        dice: Iterable[Face] | None = None,
+        seed: int | None = None,
+        choices: Iterable[Option] = (),
+        **args: Any,
     ) -> Outcome:
-        """Take an action, with sheets named by id: `campaign.play("quiz", kid="maya", stat="feet")`."""
+        """Take an action, with sheets named by id: `campaign.play("quiz", kid="maya", stat="feet")`.
+
+        If the `choices` run out, it saves the dice and raises `NeedChoice`. Play it again with them all to go on.
+        """
         with self.session() as session:
-            return session.play_now(Play(action, args), session.dice(dice, seed))[0]
+            played = session.play(Play(action, args), session.dice(dice, seed), list(choices))
+        if not isinstance(played, Request):
+            return played.outcome
+        if played.choice is None:
+            raise NotAllowed(f"{played.title} is still waiting for dice. Finish or cancel it first.")
+        need = NeedChoice(played.choice)
+        need.pools, need.made = played.pools, played.choices
+        raise need
 
     def undo(self, event: int | None = None, *, cascade: bool = False) -> SeenEvent:
         """Take back the latest event, or any other. With `cascade`, whatever depends on it goes too."""
@@ -143,8 +174,11 @@ class Campaign:
 
     def check(self) -> list[str]:
         """Verify the file, and the sheets against the log and the rules. Gives the problems found."""
-        with self._store.database.transaction():
-            problems, rules = self._store.problems(), self.rules
+        with self._store.transaction():
+            problems = self._store.problems()
+            if not _has_its_game(self.view().choice):
+                return problems
+            rules = self.rules
         for record in rules.records.held.values():
             try:
                 rules.check_sheet(record)
@@ -171,3 +205,8 @@ class Campaign:
             store = Store(database)
             store.insert(Entry(Event(kind="start", at=now(), by=GM.name, changes=changes), shown=0))
             yield cls(store)
+
+
+def _has_its_game(choice: RulesChoice) -> bool:
+    """Without its variant a campaign can't be played, but its log can still be read, checked and exported."""
+    return not choice.variant or is_game(choice.game)

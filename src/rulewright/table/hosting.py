@@ -1,45 +1,29 @@
-"""What the GM sets for the whole table: the rules in force, the scene, her settings, notes and evenings."""
+"""What the GM sets for the whole table: its title, the scene, her settings, notes and evenings."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec import ValidationError
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice
-from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.core.fields import Field, read_some
+from rulewright.common.errors import NotAllowed
+from rulewright.core.fields import Field, Text, read_at, read_some
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
 from rulewright.store import Entry, backups
-from rulewright.table import secrets
-from rulewright.table.state import EVENING, RULES, SCENE, SETTINGS, Settings, decoded
+from rulewright.table import secrets, waiting
+from rulewright.table.records import EVENING, SCENE, SETTINGS, TITLE, Settings
+from rulewright.table.rule_changes import fitted
+from rulewright.table.state import decoded
 from rulewright.table.transaction import Transaction, now
 
 
-def change_rules(tx: Transaction, choice: RulesChoice) -> Entry:
-    """Put other options, or another version of the game, in force. The sheets must still fit."""
-    tx.gm_only("change the rules")
-    state = tx.state
-    old = state.rules()
-    state.put(RULES, choice)
-    try:
-        if choice.make().kinds != old.kinds:
-            raise ValidationError("its sheets are of other kinds. Start a new campaign, and import them.")
-        new = state.rules()
-        for record in new.records.held.values():
-            new.check_sheet(record)
-    except (ValidationError, Invalid) as error:
-        raise NotAllowed(f"This campaign's sheets don't fit {choice.name or choice.game}: {error}") from None
-    if new.name != old.name and state.requests:
-        raise NotAllowed(f"Requests made under {old.name} are still waiting. Finish or cancel them first.")
-    before, after = asdict(old.options), asdict(new.options)
-    told = [_tell_option(name, before.get(name), value) for name, value in after.items() if before.get(name) != value]
-    if new.name != old.name:
-        told.insert(0, f"{old.name} → {new.name}")
-    return tx.log("options", story=f"The rules change: {', '.join(told)}." if told else "The rules stay the same.")
+def retitle(tx: Transaction, title: str) -> Entry:
+    tx.gm_only("rename the campaign")
+    title = read_at("title", Text(low=1, high=200), title).strip()
+    tx.state.put(TITLE, title)
+    return tx.log("title", story=f"The campaign is now called {title}.")
 
 
 def scene_inputs(rules: Ruleset) -> dict[str, Field]:
@@ -51,7 +35,7 @@ def scene_inputs(rules: Ruleset) -> dict[str, Field]:
 def set_scene(tx: Transaction, values: Mapping[str, Any]) -> Entry:
     """Replace the scene. It applies to the rolls that players start themselves."""
     tx.gm_only("set the scene")
-    fields = scene_inputs(tx.state.rules())
+    fields = scene_inputs(tx.state.game)
     read = read_some(fields, values, "part of a scene")
     scene = {name: value for name, value in read.items() if value != fields[name].default}
     tx.state.put(SCENE, scene or None)
@@ -63,6 +47,13 @@ def change_settings(tx: Transaction, values: Mapping[str, Any]) -> Entry:
     changes = read_some(fields_of(Settings), values, "setting")
     tx.state.put(SETTINGS, replace(tx.state.settings, **changes))
     return tx.log("settings", story=f"The table: {_tell_values(fields_of(Settings), changes) or 'no change'}.")
+
+
+def close_claims(tx: Transaction) -> None:
+    """Set a new campaign up so that only playable sheets can be claimed. It is no event for Undo to find."""
+    tx.gm_only("change the table's settings")
+    tx.state.put(SETTINGS, replace(tx.state.settings, open_claims=False))
+    tx.log("player", story="Players can take only the sheets that the GM makes playable.")
 
 
 def note(tx: Transaction, text: str, *, secret: bool | None = None) -> Entry:
@@ -79,7 +70,9 @@ def start_evening(tx: Transaction) -> Entry:
     last = state.get(EVENING) or {"number": 0}
     if "since" in last:
         raise NotAllowed(f"Evening {last['number']} is under way. End it first.")
-    state.put(EVENING, {"number": last["number"] + 1, "since": now(), "records": state.game_records(masked=True)})
+    records = {key: record.to_json() for key, record in state.held(seen=True).items()}
+    records = {key: body | {"notes": ""} if "notes" in body else body for key, body in records.items()}
+    state.put(EVENING, {"number": last["number"] + 1, "since": now(), "records": records})
     backups.back_up_after_commit(tx.store)
     return tx.log("evening", story=f"Evening {last['number'] + 1} begins.")
 
@@ -90,19 +83,15 @@ def end_evening(tx: Transaction) -> Entry:
     state, evening = tx.state, tx.state.get(EVENING) or {}
     if "since" not in evening:
         raise NotAllowed("No evening is under way. Start one first.")
-    rules = state.rules(masked=True)
-    before, after = {each.key: each for each in decoded(rules, evening["records"])}, rules.records.held
+    waiting.end_all(tx, "the evening is over")
+    rules, after = state.game, state.held(seen=True)
+    before = {key: decoded(rules, key, fitted(rules, body)) for key, body in evening["records"].items()}
     told = {key: tell_change(rules, Change(key, before.get(key), after.get(key))) for key in before | after}
     effects = {key.partition("/")[2]: text for key, text in told.items() if text}
     state.put(EVENING, {"number": evening["number"]})
     story = f"Evening {evening['number']} ends." + ("\nRecap:" if effects else " No sheet has changed.")
-    hidden = sorted(secrets.hidden_sheets(state, told))
+    hidden = secrets.hidden_among(state, (key for key, text in told.items() if text))
     return tx.log("evening", story=story, gist=story, effects=effects, hidden=hidden)
-
-
-def _tell_option(name: str, before: Any, after: Any) -> str:
-    """Tables are only named: they are long, and may hold an enemy's numbers."""
-    return name if isinstance(after, dict | tuple) else f"{name} {in_words(before)} → {in_words(after)}"
 
 
 def _tell_values(fields: Mapping[str, Field], values: Mapping[str, Any]) -> str:

@@ -7,25 +7,26 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
+from rulewright.common.words import listed, plain
 from rulewright.core.actions import Action
+from rulewright.core.fields import Field, ListOf, Word
 from rulewright.core.outcomes import Report
 from rulewright.core.sheets import Sheet
-from rulewright.dice.rollers import Entered
-from rulewright.dice.source import NeedDice
-from rulewright.table import secrets
-from rulewright.table.playing import Play
-from rulewright.table.state import SCENE, SHEET
+from rulewright.table.players import as_it_looks
+from rulewright.table.plays import Play
+from rulewright.table.records import SCENE, SHEET, Request
+from rulewright.table.secrets import strings_in
+from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 
 MAX_SHEETS_EACH = 50
 
 
 def check_play(tx: Transaction, play: Play) -> None:
-    """A player acts for her own sheets, on those that she knows of, without the GM's inputs."""
-    rules = tx.state.rules(masked=True)
-    action = rules.action(play.action)
+    """A player acts for her own sheets, without the GM's inputs."""
+    action = tx.state.game.action(play.action)
     if action.gm or play.secret or play.hidden or play.each is not None:
-        tx.gm_only(f"use {action.name}" if action.gm else "roll in secret, hide a sheet or act for several")
+        tx.gm_only(f"use {action.label}" if action.gm else "roll in secret, hide a sheet or act for several")
     if action.sheet_inputs:
         own = play.args.get(action.sheet_inputs[0])
         if not isinstance(own, str) or not tx.controls(own):
@@ -35,7 +36,7 @@ def check_play(tx: Transaction, play: Play) -> None:
 
 def check_inputs(tx: Transaction, action: Action, given: Mapping[str, Any], args: Mapping[str, Any]) -> None:
     """Of a roll with these `args`, a player gives only the inputs that belong to her own side."""
-    for name in given.keys() & action.inputs.keys() - set(action.sheet_inputs):
+    for name in (name for name in given if name in action.inputs and name not in action.sheet_inputs):
         side = args.get(action.concerns(name) or "")
         if action.inputs[name].about.gm:
             tx.gm_only(f"give {name}")
@@ -43,38 +44,94 @@ def check_inputs(tx: Transaction, action: Action, given: Mapping[str, Any], args
             raise Forbidden(f"{name} is for the other side to give.")
 
 
+def open_inputs(state: State, request: Request) -> list[str]:
+    """The inputs that the awaited sheet's player may still add to a request.
+
+    She may bring what is on her sheet, such as a Quality or a weapon. Which roll it is stays as the GM asked.
+    """
+    action = state.game.action(request.action)
+    if request.needs != "dice" or any(pool.who == request.sheet for pool in request.pools):
+        return []
+    own = [
+        field
+        for name, field in action.inputs.items()
+        if request.args.get(action.concerns(name) or "") == request.sheet
+        and not (field.about.gm or name in request.fixed or name in action.sheet_inputs)
+    ]
+    asked_of_her = not request.by and request.args.get(action.subject or "") == request.sheet
+    return [field.name for field in own if not (asked_of_her and _picks_the_roll(state, field, request.sheet))]
+
+
+def with_inputs(tx: Transaction, request: Request, args: Mapping[str, Any]) -> Request:
+    """A request with this person's inputs added. To a list that the GM gave, a player can only add."""
+    if tx.actor.gm:
+        return replace(request, args=request.args | dict(args))
+    action, allowed = tx.state.game.action(request.action), open_inputs(tx.state, request)
+    added = {name: value for name, value in args.items() if _is_new(action.inputs.get(name), request.args, name, value)}
+    check_inputs(tx, action, added, request.args)
+    if settled := [name for name in added if name in action.inputs and name not in allowed]:
+        raise Forbidden(f"{listed(settled)} can't be changed now. Ask the GM.")
+    for name, value in added.items():
+        if isinstance(given := request.args.get(name), list) and isinstance(value, list | tuple):
+            added[name] = [*given, *(item for item in value if item not in given)]
+        elif isinstance(given, list):
+            action.inputs[name].read(value)
+            added[name] = given
+    return replace(request, args=request.args | added)
+
+
 def in_scene(tx: Transaction, play: Play) -> Play:
     """A roll that a player starts takes what the GM has set for the scene."""
-    inputs = tx.state.rules().action(play.action).inputs
+    inputs = tx.state.game.action(play.action).inputs
     scene = tx.state.get(SCENE) or {}
     applying = {name: value for name, value in scene.items() if name in inputs and inputs[name].about.scene}
     return replace(play, args=applying | play.args)
 
 
-def rehearse(tx: Transaction, play: Play) -> None:
-    """Try a play on the records as players see them, so that its errors can only name what they know."""
-    with discreetly(tx, play), suppress(NeedDice):
-        play.run(tx.state, Entered([]), masked=True)
-
-
 @contextmanager
 def discreetly(tx: Transaction, play: Play) -> Iterator[None]:
-    """A refusal may quote a hidden sheet's numbers, so a player gets it without them."""
+    """A refusal may quote a hidden sheet's numbers, or a secret sheet's name, so a player gets it without them."""
     try:
         yield
     except (NotAllowed, TooBig, Invalid) as error:
-        named = secrets.hidden_sheets(tx.state, play.sheets(tx.state))
-        hidden = [tx.state.get(SHEET + id) for id in named if not tx.controls(id)]
-        if any(sheet and sheet["name"] in str(error) for sheet in hidden) and any(map(str.isdigit, str(error))):
-            raise NotAllowed("The rules don't allow that just now. Ask the GM.") from None
+        state, message = tx.state, str(error)
+        for id in (id for id in play.sheets(state) if not tx.controls(id) and state.is_hidden(id)):
+            true, seen = state.get(SHEET + id), state.seen(SHEET + id)
+            mentioned = any(body["name"] in message for body in (true, seen) if body)
+            if mentioned and (any(map(str.isdigit, message)) or seen is None):
+                raise NotAllowed("The rules don't allow that just now. Ask the GM.") from None
         raise
 
 
 def check_changes(tx: Transaction, report: Report) -> None:
-    """A player's action may harm another's sheet, but not take it away, and can't make sheets without end."""
-    own = sum(owner == tx.actor.id for owner in tx.state.owners.values())
+    """A player's action may harm another's sheet, but not take it away, copy its name or make sheets without end."""
     for change in report.changes:
-        if change.after is None and isinstance(change.before, Sheet) and not tx.controls(change.before.id):
-            raise Forbidden(f"{change.before.name} is not yours.")
-        if change.before is None and own >= MAX_SHEETS_EACH:
+        before, after = change.before, change.after
+        if after is None and isinstance(before, Sheet) and not tx.controls(before.id):
+            raise Forbidden(f"{before.name} is not yours.")
+        if not isinstance(after, Sheet) or (isinstance(before, Sheet) and before.name == after.name):
+            continue
+        known = [each for each in tx.state.held(seen=True).values() if isinstance(each, Sheet) and each.id != after.id]
+        if before is None and sum(tx.controls(each.id) for each in known) >= MAX_SHEETS_EACH:
             raise TooBig(f"A player has at most {MAX_SHEETS_EACH} characters. Ask the GM to take some.")
+        if as_it_looks(after.name) in (as_it_looks(each.name) for each in known):
+            raise NotAllowed(f"There is already a {after.name}. Add something to tell them apart.")
+
+
+def _is_new(field: Field | None, args: Mapping[str, Any], name: str, value: Any) -> bool:
+    """A form may send back what is there already, or a default that says nothing."""
+    if name in args:
+        return bool(value != args[name])
+    return field is None or (tuple(value) if isinstance(value, list) else value) != field.default
+
+
+def _picks_the_roll(state: State, field: Field, sheet: str) -> bool:
+    """Whether an input is one of several words that are not on her sheet, such as a stat or a hazard."""
+    if isinstance(field, ListOf) or field.about.among is None:
+        return isinstance(field, Word)
+    held = state.held(seen=True)
+    written = {plain(text) for text in strings_in(state.seen(SHEET + sheet))}
+    with suppress(KeyError):
+        words = {plain(word) for word in field.about.among(state.rules(held.values()), held[SHEET + sheet])}
+        return not words or not words <= written
+    return True

@@ -1,64 +1,140 @@
 """The players, and whose sheet is whose."""
 
 import os
+import unicodedata
+from hashlib import sha256
 
 from msgspec.structs import replace
 
-from rulewright.common.errors import Forbidden, TooBig
-from rulewright.common.words import unknown
+from rulewright.common.errors import Forbidden, NotAllowed, TooBig
+from rulewright.common.words import plain, unknown
 from rulewright.core.fields import Text, read_at
 from rulewright.core.sheets import Sheet
-from rulewright.table import secrets
-from rulewright.table.state import PLAYER, Actor, Player
+from rulewright.store import Entry
+from rulewright.table import notes, waiting
+from rulewright.table.records import CLAIMED, ENDED, GM, PLAYABLE, PLAYER, SHEET, Actor, Player
+from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 
 MAX_PLAYERS = 200
 
 
+def as_it_looks(name: str) -> str:
+    """A name without what a reader can't see, for telling whether two would be taken for one."""
+    return plain("".join(char for char in name if unicodedata.category(char) not in ("Cc", "Cf")))
+
+
 def join(tx: Transaction, name: str) -> Actor:
-    """Seat a new player."""
+    """Seat a new player, under a name that nobody else has."""
     player = Player(os.urandom(6).hex(), read_at("name", Text(low=1, high=200), name).strip())
-    if len(tx.state.players) >= MAX_PLAYERS:
+    players, looks = tx.state.players, as_it_looks(player.name)
+    if len(players) >= MAX_PLAYERS:
         raise TooBig(f"A table seats at most {MAX_PLAYERS} players. Ask the GM to remove some.")
+    if looks.replace(".", "") in ("", plain(GM.name), "thegm"):
+        raise NotAllowed(f"A player can't be called {player.name!r}. Give your own name.")
+    if any(as_it_looks(other.name) == looks for other in players.values()):
+        raise NotAllowed(
+            f"{player.name} is already at the table. Add an initial, or if that is you, ask for your seat."
+        )
     tx.state.put(PLAYER + player.id, player)
     tx.log("player", story=f"{player.name} joins the table.")
     return Actor(player.id, player.name)
 
 
-def claim(tx: Transaction, id: str) -> None:
-    """A player picks a character that nobody has."""
-    state = tx.state
-    sheet = state.rules(masked=True).records.get(Sheet, id)
-    if tx.actor.gm or id in secrets.hidden_sheets(state) or state.owners.get(id, tx.actor.id) != tx.actor.id:
-        raise Forbidden(f"{sheet.name} is not free to take. The GM can assign any character.")
-    hand_over(tx, id, tx.actor.id)
-
-
-def assign(tx: Transaction, id: str, player: str | None) -> None:
-    """The GM gives a character to a player, or takes it back."""
-    tx.gm_only("assign a character")
-    tx.state.rules().records.get(Sheet, id)
-    hand_over(tx, id, _player(tx, player).id if player else "", secret=id in secrets.unseen(tx.state))
+def seat(tx: Transaction, name: str) -> tuple[Actor, str]:
+    """Seat a new player, and give the token that she shows to the server. The file keeps only its digest."""
+    tx.gm_only("seat a player")
+    player, token = join(tx, name), os.urandom(18).hex()
+    tx.private[f"seat/{sha256(token.encode()).hexdigest()}"] = player.id
+    return player, token
 
 
 def remove(tx: Transaction, id: str) -> None:
-    """The GM sends a player away. Their characters stay."""
+    """The GM sends a player away. Her characters stay."""
     tx.gm_only("remove a player")
     player = _player(tx, id)
+    begun = [request for request in waiting.unfinished(tx.state) if request.by == id]
+    waiting.end(tx, begun, "dropped", f"{player.name} has left")
+    for sheet in player.sheets:
+        tx.state.put(CLAIMED + sheet, None)
     tx.state.put(PLAYER + id, None)
+    tx.state.put(ENDED + id, None)
     tx.log("player", story=f"{player.name} leaves the table.")
 
 
-def hand_over(tx: Transaction, sheet: str, to: str, *, secret: bool = False) -> None:
-    """Make a sheet this player's alone, or with no player, the GM's."""
-    state, players = tx.state, tx.state.players
-    if state.owners.get(sheet, "") == (to if to in players else ""):
+def offer(tx: Transaction, id: str, *, playable: bool = True) -> None:
+    """The GM makes a sheet playable, so that pages offer it to the players, or stops offering it."""
+    tx.gm_only("make a sheet playable")
+    state = tx.state
+    state.rules().records.get(Sheet, id)
+    if bool(state.get(PLAYABLE + id)) != playable:
+        state.put(PLAYABLE + id, playable or None)
+        story = f"{_name(state, id)} is {'now' if playable else 'no longer'} playable."
+        tx.log("player", story=story, secret=state.is_secret(SHEET + id))
+
+
+def claim(tx: Transaction, id: str) -> Entry | None:
+    """A player picks a character that nobody has."""
+    state = tx.state
+    sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
+    if not tx.actor.gm and state.owners.get(id) == tx.actor.id:
+        return None
+    offered = state.get(PLAYABLE + id) or state.settings.open_claims
+    if tx.actor.gm or not offered or state.is_hidden(id) or id in state.owners:
+        raise Forbidden(f"{sheet.name} is not free to take. The GM can assign any character.")
+    _hand_over(state, id, tx.actor.id)
+    notes.on_claiming(tx, id)
+    return tx.log("claim", story=f"{tx.actor.name} plays {sheet.name}.")
+
+
+def release(tx: Transaction, id: str) -> Entry:
+    """A player gives a character back to the GM."""
+    state = tx.state
+    sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
+    if tx.actor.gm or not tx.controls(id):
+        raise Forbidden(f"{sheet.name} is not yours to give back.")
+    _hand_over(state, id, "")
+    return tx.log("claim", story=f"{tx.actor.name} gives {sheet.name} back.")
+
+
+def assign(tx: Transaction, id: str, player: str | None) -> None:
+    """The GM hands a character to a player, notes and all, or takes it back."""
+    tx.gm_only("assign a character")
+    state = tx.state
+    state.rules().records.get(Sheet, id)
+    if player:
+        notes.on_being_handed(tx, id, _player(tx, player).id)
+    _hand_over(state, id, player or "")
+    if state.changes():
+        _tell(tx, id, secret=state.is_secret(SHEET + id))
+
+
+def give_new(tx: Transaction, id: str, player: str, *, secret: bool) -> None:
+    """A new sheet gets its first owner, and keeps nothing of any removed sheet that had its id."""
+    state = tx.state
+    if state.owners.get(id, "") != (player if player in state.players else ""):
+        _hand_over(state, id, player)
+        _tell(tx, id, secret=secret)
+
+
+def _hand_over(state: State, sheet: str, to: str) -> None:
+    players, old = state.players, state.owners.get(sheet, "")
+    if old == to:
         return
-    for id, player in players.items():
-        others = tuple(each for each in player.sheets if each != sheet)
-        state.put(PLAYER + id, replace(player, sheets=(*others, sheet) if id == to else others))
-    name = state.rules().records.get(Sheet, sheet).name
-    tx.log("player", story=f"{players[to].name if to in players else 'The GM'} plays {name}.", secret=secret)
+    if old:
+        notes.on_leaving(state, sheet, old)
+        state.put(PLAYER + old, replace(players[old], sheets=tuple(id for id in players[old].sheets if id != sheet)))
+    if to in players:
+        state.put(PLAYER + to, replace(players[to], sheets=(*players[to].sheets, sheet)))
+
+
+def _tell(tx: Transaction, sheet: str, *, secret: bool) -> None:
+    player = tx.state.players.get(tx.state.owners.get(sheet, ""))
+    tx.log("player", story=f"{player.name if player else 'The GM'} plays {_name(tx.state, sheet)}.", secret=secret)
+
+
+def _name(state: State, sheet: str) -> str:
+    return str((state.seen(SHEET + sheet) or state.get(SHEET + sheet))["name"])
 
 
 def _player(tx: Transaction, id: str) -> Player:

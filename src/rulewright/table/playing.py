@@ -1,143 +1,159 @@
-"""Turns a finished action into an event."""
+"""Turns a finished action, or new sheets, into an event."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from rulewright.common.errors import NotAllowed, TooBig
+from rulewright.common.errors import NotAllowed, RulewrightError, TooBig
 from rulewright.common.words import counted, listed
-from rulewright.core.outcomes import Outcome, Report
+from rulewright.core.choices import Choice, KeptChoices
+from rulewright.core.outcomes import Outcome, Report, tell_change
 from rulewright.core.records import Change
-from rulewright.core.running import perform
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.dice.rollers import Roller
+from rulewright.dice.rollers import Kept, Random
+from rulewright.dice.source import Pool
 from rulewright.store import Entry
-from rulewright.table import players, secrets
-from rulewright.table.state import HIDDEN, RULES, SHEET, State
-from rulewright.table.transaction import Transaction, digests
+from rulewright.store.changes import KIND, Place, difference
+from rulewright.table import notes, players, secrets
+from rulewright.table.plays import Defaults, Play, Run, touched
+from rulewright.table.records import HIDDEN, PLAYABLE, RULES, SHEET
+from rulewright.table.state import State, decoded
+from rulewright.table.transaction import Transaction
 
 MAX_SHEETS = 10_000
+TRIES_FOR_A_WARNING = 24
 
 
-class Play(Struct, frozen=True):
-    """An action to take, with sheets named by id."""
+class Played(Entry, kw_only=True):
+    """An action's event, with its outcome as the rule gave it."""
 
-    action: str
-    args: dict[str, Any] = {}
-    each: Sequence[str] | None = None
-    """Several sheets that each take the action, in place of its first input."""
-    secret: bool = False
-    hidden: bool = False
-    """Any sheet that it makes has its numbers hidden."""
-
-    def sheets(self, state: State) -> list[str]:
-        """The ids of the sheets that it names, those who act first."""
-        ids = list(self.each or ())
-        for name in state.rules().action(self.action).sheet_inputs:
-            value = self.args.get(name)
-            ids += [id for id in (value if isinstance(value, list | tuple) else [value]) if isinstance(id, str)]
-        return ids
-
-    def run(self, state: State, dice: Roller, *, masked: bool = False) -> tuple[Outcome, Report]:
-        """Try it on a copy of the records."""
-        return perform(state.rules(masked=masked).using(dice), self.action, self.args, self.each)
-
-
-def play_now(tx: Transaction, play: Play, dice: Roller) -> tuple[Outcome, Entry]:
-    """The GM takes an action, and rolls everyone's dice."""
-    tx.gm_only("roll for everyone")
-    outcome, report = play.run(tx.state, dice)
-    return outcome, commit(tx, play, outcome, report)
+    outcome: Outcome
 
 
 def commit(
     tx: Transaction,
     play: Play,
-    outcome: Outcome,
-    report: Report,
+    ran: Run,
     *,
-    maker: str = "",
-    read_from: State | None = None,
-    **more: Any,
-) -> Entry:
-    """Log an action that has run. A new sheet goes to the player who made it, and is hidden if its source was."""
-    state, action = tx.state, report.rules.action(play.action)
-    named, secret = play.sheets(state), play.secret or action.secret
-    title = f"{action.label}: {listed(state.get(SHEET + id)['name'] for id in named)}" if named else action.label
-    read = digests(read_from or state, [*report.read, RULES])
-    source = named[0] if named else ""
-    if not secret:
-        secrets.bring_on(state, [*named, *(pool.who for pool in report.pools)])
-    made = _apply(state, report.changes, secret, hidden=play.hidden or bool(state.get(HIDDEN + source)))
+    starter: str = "",
+    found: State | None = None,
+    also_read: Iterable[Place] = (),
+    amends: int | None = None,
+    notice: str = "",
+) -> Played:
+    """Log an action that has run on the records as they are, or as it `found` them when it was first taken."""
+    (outcome, report), state = ran, tx.state
+    secret, places = play.is_secret(state), touched(found or state, report.access())
+    changes, diverted = notes.divert(state, starter, report)
+    disclosure = secrets.Disclosure(state)
+    exposed = set() if secret else play.exposes(found or state, report.access(), report.pools) - diverted
+    disclosure.reveal(secrets.among(found or state, exposed))
+    title = play.title(state, seen=not secret)
+    effects = effects_of(state, changes, seen=not secret)
+    existed = {change.key for change in changes if state.unedited().get(change.key)}
+    made = _apply(state, changes, secret=secret)
+    for id in made:
+        source = report.sources.get(id)
+        state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
+    disclosure.follow(exposed)
+
+    read = secrets.as_read({*(places - diverted), *disclosure.places, *also_read, (RULES, KIND)})
     entry = tx.log(
         "play",
-        action=action.name,
+        starter="" if starter == tx.actor.id else starter,
+        action=play.action,
         args=as_json(play.args),
         each=play.each and list(play.each),
         pools=list(report.pools),
+        choices=list(report.choices),
         outcome=outcome.to_json(),
         title=title,
-        story=outcome.story(),
+        story=outcome.forced_story() if any(pool.forced for pool in report.pools) else outcome.story(),
         gist=outcome.gist(),
-        effects=report.effects(),
-        notices=[*report.notices, *more.pop("notices", ())],
+        effects=effects,
+        notices=[*report.notices, notice] if notice else list(report.notices),
+        revealed=disclosure.told,
         read=read,
         secret=secret,
-        hidden=sorted(secrets.hidden_sheets(state, [*read, *(change.key for change in report.changes)])),
-        **more,
+        hidden=secrets.hidden_among(state, (key for key in read if secret or not state.is_secret(key))),
+        amends=amends,
     )
-    for id in made if "amends" not in more else ():
-        players.hand_over(tx, id, state.owners.get(source, maker), secret=secret)
-    return entry
+    for id in made:
+        if SHEET + id not in existed:
+            owner = state.owners.get(report.sources[id], "") if id in report.sources else starter
+            players.give_new(tx, id, owner, secret=secret)
+    return Played(entry.event, entry.shown, entry.since, outcome=outcome)
 
 
-def add(tx: Transaction, given: Mapping[str, Any], *, hidden: bool = False, secret: bool = False) -> Entry:
+def effects_of(state: State, changes: Iterable[Change], *, seen: bool) -> dict[str, str]:
+    """What these changes will do, in words, by sheet id. Derived values follow the sheets as they are or are `seen`."""
+    told = {}
+    for change in changes:
+        key, before, after = change.key, change.before, change.after
+        body = state.seen(key) if seen else state.get(key)
+        if before is not None and body is None:
+            continue
+        if before is not None and after is not None and before.kind == after.kind:
+            changed = difference(key, before.to_json(), after.to_json())[1]
+            before, after = decoded(state.game, key, body), decoded(state.game, key, body | changed)
+        told[key.partition("/")[2]] = tell_change(state.game, Change(key, before, after))
+    return {id: text for id, text in told.items() if text}
+
+
+def add(
+    tx: Transaction, given: Mapping[str, Any], *, hidden: bool = False, secret: bool = False, playable: bool = False
+) -> Entry:
     """Add sheets, given as their fields by id, all or none."""
     tx.gm_only("add sheets")
     state, rules = tx.state, tx.state.rules()
-    sheets = [rules.read_sheet(id, data) for id, data in given.items()]
-    changes = [Change(sheet.key, None, rules.records.add(sheet)) for sheet in sheets]
-    if not changes:
+    sheets = [rules.records.add(rules.read_sheet(id, data)) for id, data in given.items()]
+    if not sheets:
         raise NotAllowed("There are no sheets to add.")
-    read = digests(state, [RULES])
-    made = _apply(state, changes, secret, hidden=hidden)
+    made = _apply(state, [Change(sheet.key, None, sheet) for sheet in sheets], secret=secret)
+    for id in made:
+        state.put(HIDDEN + id, hidden or None)
+        state.put(PLAYABLE + id, playable or None)
     names = listed(sheet.name for sheet in sheets) if len(sheets) <= 12 else counted(len(sheets), "sheet")
     story = f"New in the story: {names}."
-    entry = tx.log("add", story=story, gist=story, read=read, secret=secret, hidden=made if hidden else [])
+    entry = tx.log("add", story=story, gist=story, read={RULES: []}, secret=secret, hidden=made if hidden else [])
     for id in state.owners.keys() & made:
-        players.hand_over(tx, id, "", secret=secret)
+        players.give_new(tx, id, "", secret=secret)
     return entry
 
 
-def roll(tx: Transaction, text: str, dice: Roller, explode_limit: int, *, secret: bool = False) -> Entry:
-    """Roll dice notation, which changes nothing."""
-    if secret:
-        tx.gm_only("roll in secret")
-    outcome = roll_notation(text, dice, explode_limit)
-    pools = [replace(pool, faces=()) if pool.count > 1_000 else pool for pool in dice.pools[:1_000]]
-    told = {"story": outcome.story(), "outcome": outcome.to_json()}
-    return tx.log("roll", args={"notation": text}, pools=pools, secret=secret, **told)
+def would_reveal(state: State, play: Play, pools: Sequence[Pool], made: Sequence[Choice]) -> list[str]:
+    """What taking an action may give away. The dice can steer what it reads, so it is tried with several rolls."""
+    if play.is_secret(state) or not state.secret_fields:
+        return []
+    exposed = play.exposes(state, play.trace(state, pools, made))
+    for seed in range(TRIES_FOR_A_WARNING):
+        with suppress(RulewrightError):
+            report = play.run(state, Kept(pools, Random(seed)), KeptChoices(made, Defaults()))[1]
+            exposed |= play.exposes(state, report.access(), report.pools)
+            if not report.pools:
+                break
+    disclosure = secrets.Disclosure(state.copy())
+    disclosure.reveal(exposed)
+    disclosure.follow(exposed)
+    return [text for _, text in disclosure.told]
 
 
-def roll_notation(text: str, dice: Roller, explode_limit: int) -> Outcome:
-    from rulewright import notation  # most commands roll none
-
-    dice.start()
-    outcome = notation.roll(text, dice, explode_limit=explode_limit)
-    dice.finish()
-    return outcome
+def approval_prompt(report: Report) -> str:
+    return " ".join([f"Needs approval for {listed(report.approvals)}.", *report.effects().values()])
 
 
-def _apply(state: State, changes: Sequence[Change], secret: bool, *, hidden: bool) -> list[str]:
-    """Write an action's changes into the records. Gives the ids of the new sheets."""
-    made = []
+def _apply(state: State, changes: Sequence[Change], *, secret: bool) -> list[str]:
+    """Write changes into the records, field by field. Gives the ids of the new sheets."""
     for change in changes:
-        (secrets.put_secretly if secret else secrets.put_openly)(state, change.key, change.after)
-        if change.before is None and isinstance(change.after, Sheet):
-            made.append(change.after.id)
-            state.put(HIDDEN + change.after.id, hidden or None)
-    if made and len(state.under(SHEET)) > MAX_SHEETS:
+        key, before, after = change.key, change.before, change.after
+        true, seen = state.get(key), state.seen(key)
+        if before is None or after is None or before.kind != after.kind:
+            true = after.to_json() if after else None
+            secrets.put(state, key, true, seen if secret else true)
+            continue
+        old, new = difference(key, before.to_json(), after.to_json())
+        secrets.put(state, key, true | new, seen and (old | seen if secret else seen | new))
+    made = [change.after.id for change in changes if change.before is None and isinstance(change.after, Sheet)]
+    if made and sum(key.startswith(SHEET) for key in state.under("")) > MAX_SHEETS:
         raise TooBig(f"A campaign holds at most {MAX_SHEETS:,} sheets. Remove some first.")
     return made

@@ -1,8 +1,11 @@
 """Everything that one person may do in a campaign. Python, the protocol and imports all write through here."""
 
-from rulewright.table import amending, hosting, players, playing, requests, secrets, undo
+from rulewright.table import amending, hosting, players, playing, requests, rolls, rule_changes, secrets, undo
 from rulewright.table.transaction import Transaction
 from rulewright.table.view import View
+
+REPLAY_REACH = 1_000
+"""How many events back a view can be taken."""
 
 
 class Session(Transaction):
@@ -10,8 +13,7 @@ class Session(Transaction):
 
     add = playing.add
     play = requests.take
-    play_now = playing.play_now
-    roll = playing.roll
+    roll = rolls.roll
     note = hosting.note
 
     ask = requests.ask
@@ -25,17 +27,28 @@ class Session(Transaction):
     undo = undo.undo
 
     hide = secrets.hide
-    change_rules = hosting.change_rules
+    reveal = secrets.reveal
+    change_rules = rule_changes.change_rules
     change_settings = hosting.change_settings
+    close_claims = hosting.close_claims
     set_scene = hosting.set_scene
+    retitle = hosting.retitle
     start_evening = hosting.start_evening
     end_evening = hosting.end_evening
 
     join = players.join
+    seat = players.seat
+    offer = players.offer
     claim = players.claim
+    release = players.release
     assign = players.assign
     remove_player = players.remove
 
-    def view(self) -> View:
-        """The campaign as it now stands, for this person."""
-        return View(self.store, self.actor)
+    def view(self, after: int | None = None) -> View:
+        """The campaign for this person: as it stands, or as it stood after a recent event, given by the GM's id."""
+        if after is None or self.store.last_id() - after > REPLAY_REACH:
+            return View(self.store, self.actor)
+        state = self.state.copy()
+        for entry in self.store.entries(after, newest_first=True):
+            state.apply(entry.event.changes, backward=True)
+        return View(self.store, self.actor, state)

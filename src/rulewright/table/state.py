@@ -1,102 +1,86 @@
 """A campaign's current records: the game's own, and the table's, whose keys start with @."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Any, TypeVar
 
-from msgspec import Struct, convert, json
+from msgspec import convert, json
 
 from rulewright.catalog import RulesChoice
-from rulewright.core.fields import About
-from rulewright.core.records import Records
+from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, as_json, kind_name
-from rulewright.dice.source import Pool
+from rulewright.store.changes import KIND, ROSTER, SECRET, Body, Change, applied, difference, secret_key
+from rulewright.store.log import Groups, group_of
+from rulewright.table.records import HIDDEN, PLAYER, REQUEST, RULES, SETTINGS, SHEET, Player, Request, Settings
 
-RULES, TITLE, SETTINGS, SCENE, EVENING = "@rules", "@title", "@settings", "@scene", "@evening"
-SHEET, PLAYER, REQUEST = "sheet/", "@player/", "@request/"
-HIDDEN = "@hidden/"
-"""Before a sheet's id: players see its name, but not its numbers."""
-MASK = "@mask/"
-"""Before a record's key: what players see in its place, since a secret event changed it."""
+T = TypeVar("T")
 
-
-class Actor(Struct, frozen=True):
-    """Who is asking: a player, or with no id, the GM."""
-
-    id: str
-    name: str
-
-    @property
-    def gm(self) -> bool:
-        return not self.id
-
-
-GM = Actor("", "GM")
-
-
-class Player(Struct, frozen=True):
-    id: str
-    name: str
-    sheets: tuple[str, ...] = ()
-
-
-class Settings(Struct, frozen=True):
-    """How the GM runs her table."""
-
-    odds: Annotated[bool, About("Players see their chances before they roll.", label="Odds previews")] = True
-    physical_dice: Annotated[bool, About("Players may enter the faces of real dice.")] = False
-    gm_rolls: Annotated[bool, About("Players' actions wait for the GM's dice.", label="GM rolls her own")] = False
-
-
-class Request(Struct, kw_only=True):
-    """An unfinished action: its inputs, its dice so far, and whose dice or approval it awaits."""
-
-    id: str
-    group: str
-    """Shared by the requests that the GM made together."""
-    action: str
-    args: dict[str, Any]
-    fixed: list[str] = []
-    """The inputs that the GM gave, which a player can't change."""
-    by: str = ""
-    """The player who began it, or "" for the GM."""
-    pools: list[Pool] = []
-    needs: Literal["dice", "approval", "nothing"] = "dice"
-    sheet: str = ""
-    """Whose dice it awaits: a sheet's id, or "" for the GM's."""
-    prompt: str = ""
-    secret: bool = False
+_EMPTY: dict[str, Any] = {}
 
 
 class State:
-    """The records as JSON, with any edits that are not logged yet."""
+    """The records as JSON, with any edits that are not logged yet. What it gives is shared, so only read it."""
 
-    def __init__(self, stored: Mapping[str, Any]) -> None:
-        self._stored = stored
-        self.edits: dict[str, Any] = {}
+    def __init__(self, stored: Groups, cache: dict[str, Any]) -> None:
+        self._cache = cache
+        self.reset(stored)
+
+    def reset(self, stored: Groups) -> None:
+        """Start again from these records, with no edits."""
+        self.stored, self._groups = stored, dict(stored)
+        self._edited: dict[str, None] = {}
+        self._copied: set[str] = set()
+
+    def copy(self) -> "State":
+        """The records as they stand, to edit apart."""
+        self._copied = set()
+        return State(dict(self._groups), self._cache)
+
+    def unedited(self) -> "State":
+        return State(self.stored, self._cache)
 
     def get(self, key: str) -> Any:
-        return self.edits[key] if key in self.edits else self._stored.get(key)
+        if key == ROSTER:
+            return sorted(self.under(""))
+        group, name = group_of(key)
+        return self.under(group).get(name)
+
+    def under(self, prefix: str) -> Mapping[str, Any]:
+        """The records whose keys start so, by the rest of the key. With "", the game's own."""
+        return self._groups.get(prefix, _EMPTY)
 
     def put(self, key: str, value: Any) -> None:
-        """Set a record, or with None, remove it."""
-        self.edits[key] = value.to_json() if isinstance(value, Record) else as_json(value)
+        """Set a record to JSON or a struct, or with None, remove it."""
+        body = as_json(value)
+        if body == self.get(key):
+            return
+        group, name = group_of(key)
+        if group not in self._copied:
+            self._groups[group] = dict(self.under(group))
+            self._copied.add(group)
+        if body is None:
+            del self._groups[group][name]
+        else:
+            self._groups[group][name] = body
+        self._edited[key] = None
 
-    def under(self, prefix: str) -> dict[str, Any]:
-        """The records whose keys start so, by the rest of the key."""
-        merged = {**self._stored, **self.edits} if self.edits else self._stored
-        return {key[len(prefix) :]: body for key, body in merged.items() if key.startswith(prefix) and body is not None}
+    def apply(self, changes: Mapping[str, Change], *, backward: bool = False) -> None:
+        """Make an event's changes again, or take them back."""
+        for key, change in changes.items():
+            self.put(key, applied(key, self.get(key), *(change[::-1] if backward else change)))
 
-    def take_changes(self) -> dict[str, tuple[Any, Any]]:
-        """Each real edit's before and after. From here on they count as stored."""
-        changes = {key: (self._stored.get(key), body) for key, body in self.edits.items()}
-        self._stored, self.edits = self.under(""), {}
-        return {key: change for key, change in changes.items() if change[0] != change[1]}
+    def changes(self) -> dict[str, Change]:
+        """What the edits come to."""
+        before = self.unedited()
+        bodies = {key: (before.get(key), self.get(key)) for key in self._edited}
+        return {key: difference(key, old, new) for key, (old, new) in bodies.items() if old != new}
+
+    # The table's records.
 
     @property
     def choice(self) -> RulesChoice:
-        return convert(self.get(RULES), RulesChoice)
+        return self._derived("choice", [RULES], lambda: convert(self.get(RULES), RulesChoice))
 
     @property
     def settings(self) -> Settings:
@@ -104,36 +88,108 @@ class State:
 
     @property
     def players(self) -> dict[str, Player]:
-        return convert(self.under(PLAYER), dict[str, Player])
+        return self._derived("players", [PLAYER], lambda: convert(self.under(PLAYER), dict[str, Player]))
 
     @property
     def requests(self) -> dict[str, Request]:
-        return convert(self.under(REQUEST), dict[str, Request])
+        return self._derived("requests", [REQUEST], lambda: convert(self.under(REQUEST), dict[str, Request]))
 
     @property
     def owners(self) -> dict[str, str]:
         """The id of each controlled sheet's player."""
-        return {sheet: id for id, player in self.under(PLAYER).items() for sheet in player["sheets"]}
+        players = self.under(PLAYER).items()
+        return self._derived(
+            "owners", [PLAYER], lambda: {sheet: id for id, each in players for sheet in each["sheets"]}
+        )
 
-    def game_records(self, *, masked: bool = False) -> dict[str, Any]:
-        """The game's own records by key: as they are, or as players think they are."""
-        bodies = {key: body for key, body in self.under("").items() if key[0] != "@"}
-        if masked:
-            bodies |= {key: mask["seen"] for key, mask in self.under(MASK).items()}
-        return {key: body for key, body in bodies.items() if body is not None}
+    def owner(self, sheet: str) -> str:
+        """Who rolls and chooses for a sheet. It is the GM, "", while players don't know of it."""
+        return "" if self.is_secret(SHEET + sheet) else self.owners.get(sheet, "")
 
-    def rules(self, *, masked: bool = False) -> Ruleset:
-        """The rules in force, on a fresh copy of the records, which is the caller's to change."""
-        rules = _made(json.encode(self.get(RULES)))
-        return rules.using(records=Records(decoded(rules, self.game_records(masked=masked))))
+    # Secrets.
+
+    @property
+    def secret_fields(self) -> dict[str, list[str]]:
+        """The fields that players don't see as they are, by record key."""
+
+        def by_key() -> dict[str, list[str]]:
+            found: dict[str, list[str]] = {}
+            for place in self.under(SECRET):
+                key, _, name = place.rpartition("/")
+                found.setdefault(key, []).append(name)
+            return found
+
+        return self._derived("secret fields", [SECRET], by_key)
+
+    def is_secret(self, key: str) -> bool:
+        """Whether a record was made in secret, so that players don't know of it."""
+        return bool(self.get(secret_key(key, KIND)) == [None])
+
+    def is_hidden(self, sheet: str) -> bool:
+        """Whether players may not see a sheet's numbers."""
+        return sheet in self.under(HIDDEN) or self.is_secret(SHEET + sheet)
+
+    def seen(self, key: str) -> Any:
+        """A game's record as players think it is."""
+        body, secrets = self.get(key), self.under(SECRET)
+        if whole := secrets.get(f"{key}/{KIND}"):
+            return whole[0]
+        if body is None or not secrets:
+            return body
+        return {name: secrets.get(f"{key}/{name}", [value])[0] for name, value in body.items()}
+
+    # The game.
+
+    @property
+    def game(self) -> Ruleset:
+        """The rules in force, with no records."""
+        return self._derived("game", [RULES], lambda: _made(json.encode(self.get(RULES))))
+
+    def held(self, *, seen: bool = False) -> dict[str, Record]:
+        """The game's records by key: as they are, or as players think they are."""
+        if seen:
+            return self._derived("seen", ["", RULES, SECRET], self._decode_seen)
+        return self._derived("held", ["", RULES], self._decode_all)
+
+    def rules(self, records: Iterable[Record] | None = None) -> Ruleset:
+        """The rules in force, on a copy of these records or of them all, which is the caller's to change."""
+        return self.game.using(records=Records(map(snapshot, self.held().values() if records is None else records)))
+
+    def _decode_all(self) -> dict[str, Record]:
+        """Only the records that have changed since the last time are decoded again."""
+        game, bodies = self.game, self.under("")
+        last_game, last_bodies, last = self._cache.get("decoded", (None, _EMPTY, _EMPTY))
+        held = {
+            key: last[key] if game is last_game and last_bodies.get(key) is body else decoded(game, key, body)
+            for key, body in bodies.items()
+        }
+        self._cache["decoded"] = (game, dict(bodies), held)
+        return held
+
+    def _decode_seen(self) -> dict[str, Record]:
+        held = dict(self.held())
+        for key in self.secret_fields:
+            if (body := self.seen(key)) is None:
+                held.pop(key, None)
+            else:
+                held[key] = decoded(self.game, key, body)
+        return held
+
+    def _derived(self, name: str, prefixes: list[str], work_out: Callable[[], T]) -> T:
+        """Something that follows from these groups of records, remembered until one of them is replaced."""
+        sources = [self.under(prefix) for prefix in prefixes]
+        last_sources, value = self._cache.get(name, (None, None))
+        if last_sources is None or any(one is not other for one, other in zip(sources, last_sources, strict=True)):
+            self._copied.difference_update(prefixes)  # the next edit must replace these groups, not change them
+            value = work_out()
+            self._cache[name] = (sources, value)
+        return value  # type: ignore[no-any-return]
 
 
-def decoded(rules: Ruleset, bodies: Mapping[str, Any]) -> Iterable[Record]:
-    """Stored records as structs. No rule runs, so a later change of rules can't lock anyone out."""
-    kinds = {kind_name(kind): kind for kind in rules.kinds}
-    for key, body in bodies.items():
-        fields = convert(body, dict[str, Any]) | {"id": key.partition("/")[2]}
-        yield convert(fields, kinds.get(fields.get("kind", ""), rules.kinds[0]))
+def decoded(rules: Ruleset, key: str, body: Body) -> Record:
+    """A stored record as a struct. No rule runs, so a later change of rules can't lock anyone out."""
+    fields = convert(body, dict[str, Any]) | {"id": key.partition("/")[2]}
+    return convert(fields, next((kind for kind in rules.kinds if kind_name(kind) == fields.get(KIND)), rules.kinds[0]))
 
 
 @lru_cache(maxsize=16)

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Iterable
 from typing import Any
-from zlib import adler32, crc32
-
-from msgspec import json
 
 from rulewright.common.errors import Forbidden
 from rulewright.dice.rollers import Face, Roller, dice_from
 from rulewright.store import Entry, Event, Store
-from rulewright.table.state import PLAYER, Actor, State
+from rulewright.store.changes import digest_at
+from rulewright.store.events import PERMANENT
+from rulewright.table.records import GM, PLAYER, Actor
+from rulewright.table.state import State
 
 
 class Transaction:
@@ -18,51 +18,54 @@ class Transaction:
     """What makes a retry of this request safe."""
     files = True
     """Whether this person may name files on this machine."""
+    brief = False
+    """Whether replies leave out the sheets."""
+    seeded = False
+    """Whether a retry would get the same dice."""
+    keep = False
+    """Whether what has been logged stands even though an error follows."""
 
     def __init__(self, store: Store, actor: Actor) -> None:
-        self.store, self.state, self.actor = store, State(store.records()), actor
-        self.private = store.private
+        self.store, self.actor, self.private = store, actor, store.private
+        self._state = State(store.records(), store.cache)
         if not actor.gm and self.state.get(PLAYER + actor.id) is None:
             raise Forbidden("You are no longer at this table. Ask the GM to let you in again.")
+
+    @property
+    def state(self) -> State:
+        if self._state.stored is not self.store.groups:  # a transaction inside this one has written
+            self._state.reset(self.store.records())
+        return self._state
+
+    def as_gm(self) -> "Transaction":
+        """For what the table does by itself in the course of a player's request."""
+        return Transaction(self.store, GM)
 
     def gm_only(self, what: str) -> None:
         if not self.actor.gm:
             raise Forbidden(f"Only the GM can {what}.")
 
     def controls(self, sheet: str) -> bool:
-        return self.actor.gm or self.state.owners.get(sheet) == self.actor.id
+        return self.actor.gm or self.state.owner(sheet) == self.actor.id
 
     def dice(self, faces: Iterable[Face] | None, seed: int | None) -> Roller:
         """Real dice, seeded ones or random ones, if this person may use them."""
         if seed is not None:
             self.gm_only("give a seed")
+            self.seeded = True
         if faces is not None and not self.actor.gm and not self.state.settings.physical_dice:
             raise Forbidden("The GM hasn't allowed real dice at this table. Roll here instead.")
         return dice_from(faces, seed)
 
     def log(self, kind: str, **told: Any) -> Entry:
         """Make one event of the edits so far."""
-        event = Event(
-            kind=kind,
-            at=now(),
-            actor=self.actor.id,
-            by=self.actor.name,
-            key=self.key,
-            changes=self.state.take_changes(),
-            **told,
-        )
-        return self.store.append(event)
-
-
-def digests(state: State, keys: Iterable[str]) -> dict[str, str]:
-    """What these records are now, in a form that can tell later whether they have changed."""
-    return {key: digest(state.get(key)) for key in sorted(keys)}
-
-
-def digest(value: Any) -> str:
-    """Two checksums, enough to tell honest values apart, without the start-up cost of hashlib."""
-    data = json.encode(value, order="sorted")
-    return f"{crc32(data):08x}{adler32(data):08x}"
+        state, actor = self.state, self.actor
+        event = Event(kind=kind, at=now(), actor=actor.id, by=actor.name, key=self.key, changes=state.changes(), **told)
+        if kind not in PERMANENT:
+            event.digest = digest_at(state.unedited().get, event.needs())
+        entry = self.store.append(event)
+        state.reset(self.store.records())
+        return entry
 
 
 def now() -> str:

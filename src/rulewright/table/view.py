@@ -1,25 +1,53 @@
 """Who sees what. Everything that leaves a campaign for a person passes through here."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import replace
 
-from rulewright.common.words import listed
-from rulewright.core.fields import Field
+from rulewright.catalog import RulesChoice
+from rulewright.common.errors import NotAllowed, RulewrightError
+from rulewright.core.fields import Field, SheetInput
+from rulewright.core.hints import fields_of
 from rulewright.core.layout import TurnOrder
-from rulewright.core.outcomes import narrate
+from rulewright.core.outcomes import in_words
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.dice.source import Pool
-from rulewright.store import Entry, Event, Store
-from rulewright.store.events import BOOKKEEPING
-from rulewright.table import secrets
+from rulewright.store import Entry, Store
+from rulewright.store.changes import digest
+from rulewright.table import notes, undo
 from rulewright.table.hosting import scene_inputs
-from rulewright.table.playing import Play
-from rulewright.table.state import EVENING, MASK, PLAYER, SCENE, SHEET, TITLE, Actor, Player, Request, State
+from rulewright.table.plays import Play
+from rulewright.table.records import (
+    ENDED,
+    EVENING,
+    PLAYABLE,
+    PLAYER,
+    SCENE,
+    SHEET,
+    TITLE,
+    Actor,
+    Ending,
+    Player,
+    Request,
+    Settings,
+)
+from rulewright.table.seen_events import SeenEvent, seen_event
+from rulewright.table.seen_requests import SeenRequest, seen_request
+from rulewright.table.state import State
+
+
+class Secret(Struct, frozen=True):
+    """A field that players don't see as it is, with both values in words."""
+
+    field: str
+    label: str
+    seen: str
+    true: str
 
 
 class SeenSheet(Struct, kw_only=True):
@@ -27,6 +55,8 @@ class SeenSheet(Struct, kw_only=True):
 
     id: str
     name: str
+    label: str
+    """Its name, with its player or id if another sheet has the same."""
     kind: str
     conditions: tuple[str, ...]
     sheet: Sheet | None
@@ -34,131 +64,43 @@ class SeenSheet(Struct, kw_only=True):
     player: Player | None
     mine: bool
     """This person may act for it."""
+    playable: bool
     hidden: bool
-    masked: bool
-    """For the GM: secret events have changed or made it, which players don't know."""
+    secret: bool = False
+    """For the GM: players don't know of it."""
+    secrets: list[Secret] = []
+    """For the GM."""
+    player_notes: str = ""
+    """For the GM: its player's own notes, if she may not read those on the sheet."""
 
-
-class SeenEvent(Struct, kw_only=True):
-    """An event, as one person may see it."""
-
-    id: int
-    at: str
-    kind: str
-    by: str
-    mine: bool
-    title: str
-    narration: str
-    effects: list[str]
-    """The sentences of the narration that say what changed."""
-    action: str
-    args: dict[str, Any]
-    """For the GM only."""
-    each: list[str] | None = None
-    outcome: dict[str, Any]
-    pools: list[Pool]
-    entered: bool
-    """Some faces came from real dice."""
-    secret: bool
-    bookkeeping: bool
-    in_effect: bool
-    """It can be undone."""
-    undone: bool
-    amended: bool
-    targets: list[int]
-    """The events that this one undoes, redoes or amends."""
-
-
-class SeenRequest(Struct, kw_only=True):
-    """A request, as one person may see it. It `needs` "dice", "approval", or "nothing" once it is answered."""
-
-    id: str
-    group: str
-    action: str
-    title: str
-    args: dict[str, Any]
-    fixed: list[str]
-    needs: str
-    sheet: str
-    prompt: str
-    pools: list[Pool]
-    mine: bool
-    """It is this person's to roll or approve. The GM may also roll any other."""
-    can_cancel: bool
-    secret: bool
+    @property
+    def masked(self) -> bool:
+        """For the GM: there is something to reveal."""
+        return self.secret or bool(self.secrets)
 
 
 class View:
-    """A campaign as it stands now, for one person."""
+    """A campaign at one moment, for one person. It works out only what it is asked for."""
 
-    def __init__(self, store: Store, actor: Actor) -> None:
+    def __init__(self, store: Store, actor: Actor, state: State | None = None) -> None:
         self.actor, self._store = actor, store
         with store.transaction():
-            self._state = state = State(store.records())
+            self._state = state or State(store.records(), store.cache)
             self.last_event_id = store.last_id() if actor.gm else store.last_shown()
-        self.title: str = state.get(TITLE) or ""
-        self.scene: dict[str, Any] = state.get(SCENE) or {}
-        self.settings, self.choice = state.settings, state.choice
-
-    @cached_property
-    def players(self) -> list[Player]:
-        return list(self._state.players.values())
-
-    def player(self, id: str) -> Actor | None:
-        """The player with this id, unless she has been removed."""
-        found = self._state.get(PLAYER + id)
-        return Actor(id, found["name"]) if found else None
-
-    @cached_property
-    def _known(self) -> Ruleset:
-        return self._state.rules(masked=not self.actor.gm)
-
-    @cached_property
-    def _owners(self) -> dict[str, str]:
-        return self._state.owners
-
-    @cached_property
-    def _hidden(self) -> set[str]:
-        return secrets.hidden_sheets(self._state)
-
-    def controls(self, sheet: str) -> bool:
-        return self.actor.gm or self._owners.get(sheet) == self.actor.id
-
-    @cached_property
-    def sheets(self) -> dict[str, SeenSheet]:
-        """Every sheet that this person knows of, oldest first. Notes are for a sheet's player and the GM."""
-        players, seen = {player.id: player for player in self.players}, {}
-        for sheet in self._known.records.all(Sheet):
-            mine, hidden = self.controls(sheet.id), sheet.id in self._hidden
-            seen[sheet.id] = SeenSheet(
-                id=sheet.id,
-                name=sheet.name,
-                kind=sheet.kind,
-                conditions=sheet.conditions,
-                sheet=sheet if mine else None if hidden else replace(sheet, notes=""),
-                player=players.get(self._owners.get(sheet.id, "")),
-                mine=mine,
-                hidden=hidden,
-                masked=self.actor.gm and self._state.get(MASK + sheet.key) is not None,
-            )
-        return seen
-
-    @cached_property
-    def rules(self) -> Ruleset:
-        """The rules, on the records whose numbers this person may see. Their options are not for players' eyes."""
-        others = [record for record in self._known.records.held.values() if not isinstance(record, Sheet)]
-        return self._known.using(
-            records=Records([*(seen.sheet for seen in self.sheets.values() if seen.sheet), *others])
-        )
+        self.title: str = self._state.get(TITLE) or ""
+        self.scene: dict[str, Any] = self._state.get(SCENE) or {}
 
     @property
-    def turn_order(self) -> TurnOrder | None:
-        order = self._known.turn_order()
-        return replace(order, turns=tuple(turn for turn in order.turns if turn.id in self.sheets)) if order else None
+    def settings(self) -> Settings:
+        return self._state.settings
+
+    @property
+    def choice(self) -> RulesChoice:
+        return self._state.choice
 
     @property
     def scene_inputs(self) -> dict[str, Field]:
-        return scene_inputs(self._known)
+        return scene_inputs(self._state.game)
 
     @property
     def evening(self) -> int | None:
@@ -166,10 +108,41 @@ class View:
         evening = self._state.get(EVENING) or {}
         return evening["number"] if "since" in evening else None
 
+    # Players and sheets.
+
     @property
-    def requests(self) -> list[SeenRequest]:
-        """The requests that this person has a part in. The GM sees them all."""
-        return [seen for request in self._state.requests.values() if (seen := self.request(request))]
+    def players(self) -> list[Player]:
+        return [self._seen_player(player) for player in self._state.players.values()]
+
+    def player(self, id: str) -> Actor | None:
+        """The player with this id, unless she has been removed."""
+        found = self._state.get(PLAYER + id)
+        return Actor(id, found["name"]) if found else None
+
+    def controls(self, sheet: str) -> bool:
+        return self.actor.gm or self._state.owner(sheet) == self.actor.id
+
+    @cached_property
+    def sheets(self) -> dict[str, SeenSheet]:
+        """Every sheet that this person knows of, oldest first."""
+        return {each.id: self._seen_sheet(each) for each in self._held.values() if isinstance(each, Sheet)}
+
+    @cached_property
+    def own_sheets(self) -> dict[str, SeenSheet]:
+        """The sheets that a player has, in the order that she got them."""
+        player = self._state.players.get(self.actor.id)
+        return {seen.id: seen for seen in self._some_sheets(player.sheets if player else ())}
+
+    @property
+    def offered(self) -> list[SeenSheet]:
+        """The sheets that a player's page offers her."""
+        free = (id for id in self._state.under(PLAYABLE) if id not in self._state.owners)
+        return [seen for seen in self._some_sheets(free) if not seen.hidden]
+
+    def stored_sheets(self) -> dict[str, Any]:
+        """For the GM: each sheet's fields as the file keeps them, which needs no rules."""
+        records = self._state.under("").items() if self.actor.gm else ()
+        return {key.removeprefix(SHEET): body for key, body in records if key.startswith(SHEET)}
 
     def shown_sheets(self) -> dict[str, Any]:
         """The sheets as the protocol gives them."""
@@ -179,6 +152,63 @@ class View:
             else {"kind": seen.kind, "name": seen.name, "conditions": list(seen.conditions), "hidden": True}
             for id, seen in self.sheets.items()
         }
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        """The rules, on a copy of the records whose numbers this person may see. Their options are the GM's."""
+        others = [record for record in self._held.values() if not isinstance(record, Sheet)]
+        return self._state.rules([*(seen.sheet for seen in self.sheets.values() if seen.sheet), *others])
+
+    @property
+    def turn_order(self) -> TurnOrder | None:
+        order = self._known.turn_order()
+        return order and replace(order, turns=tuple(turn for turn in order.turns if SHEET + turn.id in self._held))
+
+    def everyone(self, action: str, args: Mapping[str, Any] | None = None) -> list[str]:
+        """The sheets that "Everyone" stands for: none that is secret, and none that the action would refuse."""
+        described = self._state.game.action(action)
+        subject = described.inputs.get(described.subject or "")
+        if not isinstance(subject, SheetInput):
+            return []
+        sheets = [each for each in self._held.values() if isinstance(each, subject.kinds) and self.controls(each.id)]
+        return [
+            sheet.id
+            for sheet in sheets
+            if not self._state.is_secret(sheet.key)
+            and self._known.available(action, sheet)
+            and self.can_take(action, {**(args or {}), subject.name: sheet.id})
+        ]
+
+    def can_take(self, action: str, args: Mapping[str, Any]) -> bool:
+        """False if the rules refuse this before any dice. Inputs that are missing or wrong aren't a refusal."""
+        try:
+            Play(action, dict(args)).rehearse(self._scratch)
+        except RulewrightError as error:
+            return not isinstance(error, NotAllowed)
+        return True
+
+    # Requests.
+
+    @cached_property
+    def requests(self) -> list[SeenRequest]:
+        """The requests that this person has a part in. The GM sees them all."""
+        return [seen for request in self._state.requests.values() if (seen := self.request(request))]
+
+    def request(self, request: Request) -> SeenRequest | None:
+        return seen_request(self._state, self.actor, request)
+
+    @property
+    def ended(self) -> list[Ending]:
+        """How this person's last few requests ended, where the log doesn't show it. The newest is last."""
+        return convert(self._state.get(ENDED + self.actor.id) or [], list[Ending])
+
+    @property
+    def requests_mark(self) -> str:
+        """Changes when this person's secret requests do, which no event tells a player."""
+        secret = (request for request in self._state.requests.values() if request.secret)
+        return digest([[seen for request in secret if (seen := self.request(request))], self.ended])
+
+    # The log.
 
     def events(
         self,
@@ -200,80 +230,87 @@ class View:
 
     def event(self, entry: Entry) -> SeenEvent:
         """One event. It is for the caller to keep a secret one from a player."""
-        event, gm = entry.event, self.actor.gm
-        hidden = self._hidden_in(event)
         with self._store.transaction():
-            numbers = event.targets or ([] if event.amends is None else [event.amends])
-            targets = [each for id in numbers if (each := self._store.entry(id)) and (gm or not each.event.secret)]
-        if event.targets and not gm:
-            verb = event.story.partition(":")[0]
-            narration = "\n".join(f"{verb}: {self._narration(target.event)}" for target in targets)
-        else:
-            narration = self._narration(event)
-        return SeenEvent(
-            id=event.id if gm else entry.shown or 0,
-            at=event.at,
-            kind=event.kind,
-            by=event.by,
-            mine=event.actor == self.actor.id,
-            title=event.title,
-            narration=narration,
-            effects=[text for id, text in event.effects.items() if id not in hidden],
-            action=event.action,
-            args=event.args if gm else {},
-            each=event.each,
-            outcome={name: event.outcome[name] for name in event.outcome if not hidden or name == "result"},
-            pools=[pool for pool in event.pools if pool.who not in hidden],
-            entered=any(pool.entered for pool in event.pools),
-            secret=event.secret,
-            bookkeeping=event.kind in BOOKKEEPING,
-            in_effect=entry.since is not None,
-            undone=entry.undone_by is not None,
-            amended=entry.amended,
-            targets=[target.event.id if gm else target.shown or 0 for target in targets],
-        )
+            return seen_event(self._store, self._state, self.actor, entry)
 
-    def request(self, request: Request) -> SeenRequest | None:
-        """One request, if this person has a part in it."""
-        gm, action = self.actor.gm, self._known.action(request.action)
-        named = Play(request.action, request.args).sheets(self._state)
-        if not gm and request.by != self.actor.id and not any(map(self.controls, [*named, request.sheet])):
-            return None
-        hidden = {id for id in (*named, *self._hidden) if not (id in self.sheets and self.sheets[id].sheet)}
-        names = listed(self.sheets[id].name if id in self.sheets else "something" for id in named)
-        discreet = not gm and (request.secret or not hidden.isdisjoint(named))
-        withheld = {name for name, field in action.inputs.items() if discreet and field.about.gm}
-        if not gm and not all(id in self.sheets for id in named):
-            withheld |= {name for name in action.sheet_inputs if request.args.get(name) != request.sheet}
-        args = {name: value for name, value in request.args.items() if name not in withheld}
-        awaited = self._owners.get(request.sheet, "") if request.needs == "dice" else ""
-        return SeenRequest(
-            id=request.id,
-            group=request.group,
-            action=request.action,
-            title=f"{action.label}: {names}" if names else action.label,
-            args=args,
-            fixed=[name for name in request.fixed if name in args],
-            needs=request.needs,
-            sheet=request.sheet if gm or request.sheet in self.sheets else "",
-            prompt="" if discreet and request.needs == "approval" else request.prompt,
-            pools=[pool for pool in request.pools if gm or not (request.secret or pool.who in hidden)],
-            mine=request.needs != "nothing" and awaited == self.actor.id,
-            can_cancel=request.needs != "nothing" and (gm or (request.by == self.actor.id and not request.pools)),
-            secret=request.secret,
-        )
+    @cached_property
+    def undoable(self) -> SeenEvent | None:
+        """What this person's Undo would take back."""
+        with self._store.transaction():
+            entry = undo.undoable(self._store, self.actor)
+            return self.event(entry) if entry else None
 
-    def _hidden_in(self, event: Event) -> set[str]:
-        """The event's sheets whose numbers were hidden from this person then, or are now."""
-        if self.actor.gm:
-            return set()
-        touched = {key.removeprefix(SHEET) for key in (*event.read, *event.changes)} | event.effects.keys()
-        return {id for id in (*event.hidden, *(self._hidden & touched)) if not self.controls(id)}
+    @cached_property
+    def redoable(self) -> SeenEvent | None:
+        """The first event that this person's Redo would restore."""
+        with self._store.transaction():
+            undoing = undo.redoable(self._store, self.actor)
+            entry = self._store.entry(undoing.event.targets[0]) if undoing else None
+            return self.event(entry) if entry else None
 
-    def _narration(self, event: Event) -> str:
-        hidden = self._hidden_in(event)
-        if not hidden:
-            return narrate(event.story, event.effects.values(), event.notices)
-        return narrate(
-            event.gist or f"{event.title}.", (text for id, text in event.effects.items() if id not in hidden), ()
+    @property
+    def _held(self) -> Mapping[str, Any]:
+        return self._state.held(seen=not self.actor.gm)
+
+    @cached_property
+    def _known(self) -> Ruleset:
+        """The rules on the records that all views share, so nothing may be played on them."""
+        records = Records()
+        records.held = self._state.held(seen=not self.actor.gm)
+        return self._state.game.using(records=records)
+
+    @cached_property
+    def _scratch(self) -> Ruleset:
+        return self._state.rules(self._held.values())
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        return Counter(each.name for each in self._held.values() if isinstance(each, Sheet))
+
+    def _some_sheets(self, ids: Iterable[str]) -> list[SeenSheet]:
+        return [self._seen_sheet(self._held[SHEET + id]) for id in ids if SHEET + id in self._held]
+
+    def _seen_player(self, player: Player) -> Player:
+        known = (id for id in player.sheets if self.actor.gm or not self._state.is_secret(SHEET + id))
+        return replace(player, sheets=tuple(known))
+
+    def _seen_sheet(self, sheet: Sheet) -> SeenSheet:
+        state, id, gm = self._state, sheet.id, self.actor.gm
+        player = state.players.get(state.owners.get(id, ""))
+        mine, hidden = self.controls(id), state.is_hidden(id)
+        own_notes = notes.own(state, id, player.id) if player else None
+        shown: Sheet | None = sheet
+        if not mine:
+            shown = None if hidden else replace(sheet, notes="")
+        elif not gm and own_notes is not None:
+            shown = replace(sheet, notes=own_notes)
+        seen = SeenSheet(
+            id=id,
+            name=sheet.name,
+            label=sheet.name if self._names[sheet.name] < 2 else f"{sheet.name} ({self._tag(id, player)})",
+            kind=sheet.kind,
+            conditions=sheet.conditions,
+            sheet=shown,
+            player=player and self._seen_player(player),
+            mine=mine,
+            playable=id in state.under(PLAYABLE),
+            hidden=hidden,
         )
+        if gm:
+            seen.secret, seen.player_notes = state.is_secret(sheet.key), own_notes or ""
+            seen.secrets = self._secrets(sheet) if sheet.key in state.secret_fields and not seen.secret else []
+        return seen
+
+    def _tag(self, id: str, player: Player | None) -> str:
+        """What tells a sheet from another of its name: its player, unless she has both."""
+        names = [
+            self._held[SHEET + each].name for each in (player.sheets if player else ()) if SHEET + each in self._held
+        ]
+        return player.name if player and names.count(self._held[SHEET + id].name) == 1 else id
+
+    def _secrets(self, sheet: Sheet) -> list[Secret]:
+        seen, found = self._state.held(seen=True)[sheet.key], []
+        for name, field in fields_of(type(sheet)).items():
+            if (values := [getattr(each, name, None) for each in (seen, sheet)])[0] != values[1]:
+                found.append(Secret(name, field.label, *(in_words(value, field.about.prefix) for value in values)))
+        return found

@@ -1,6 +1,5 @@
 """A whole campaign as JSON, and back again. Tokens live outside the log, so no export holds one."""
 
-from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import IntegrityError
@@ -12,6 +11,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.text import check_size, decode
 from rulewright.store import FORMAT, Entry, Store
 from rulewright.store.database import Database
+from rulewright.store.migration import upgraded
 from rulewright.table import Campaign
 
 MAX_EXPORT_BYTES = 1_000_000_000
@@ -49,7 +49,7 @@ def export_campaign(campaign: Campaign) -> bytes:
             version=FORMAT,
             title=campaign.title,
             rules=json.decode(json.encode(campaign.view().choice)),
-            sheets={id: sheet.to_json() for id, sheet in campaign.sheets.items()},
+            sheets=session.view().stored_sheets(),
             events=[Raw(b"\n" + json.encode(entry)) for entry in session.store.entries()],
         )
     export.checksum = export.digest()
@@ -64,7 +64,7 @@ def restore_campaign(data: bytes, filename: str, path: Path) -> None:
     except (DecodeError, RecursionError) as error:
         raise _damaged(filename, error) from None
     with Database.create(path) as database:
-        _fill(Store(database), export.events, filename)
+        _fill(Store(database), export, filename)
 
 
 def _read(text: str, filename: str) -> _Export:
@@ -74,20 +74,23 @@ def _read(text: str, filename: str) -> _Export:
     if type(heading.version) is int and heading.version > FORMAT:
         raise Invalid(f"{filename} comes from a newer Rulewright. Upgrade Rulewright to restore it.")
     export = json.decode(text, type=_Export)
-    if export.version != FORMAT or export.checksum != export.digest():
+    if export.version not in range(1, FORMAT + 1) or export.checksum != export.digest():
         raise _damaged(filename, "it was changed after it was exported")
     return export
 
 
-def _fill(store: Store, events: Iterable[Raw], filename: str) -> None:
+def _fill(store: Store, export: _Export, filename: str) -> None:
     """The checksum has caught any accident. These checks are for a file that another program wrote."""
     try:
-        for event in events:
-            store.insert(json.decode(event, type=Entry))
+        old = (json.decode(event, type=dict) for event in export.events)
+        for entry in (
+            upgraded(old) if export.version == 1 else (json.decode(each, type=Entry) for each in export.events)
+        ):
+            store.insert(entry)
         if problems := store.problems():
             raise _damaged(filename, problems[0])
         Campaign(store).rules  # noqa: B018 - what opening it will do
-    except (DecodeError, IntegrityError, OverflowError, LookupError, TypeError) as error:
+    except (DecodeError, IntegrityError, OverflowError, LookupError, TypeError, AttributeError) as error:
         raise _damaged(filename, error) from None
 
 

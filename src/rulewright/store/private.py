@@ -1,0 +1,61 @@
+"""What a campaign's file keeps beside its log, and never exports: replies to repeat, and digests of tokens."""
+
+import zlib
+from collections.abc import Iterator, MutableMapping
+from typing import Any
+
+from msgspec import json
+
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
+from rulewright.store.changes import digest
+from rulewright.store.database import Database
+from rulewright.store.migration import format_1_digest
+
+
+class Replies:
+    """The first reply to each request that carried a key."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, actor: str, key: str, request: Any) -> Any:
+        """The reply that this person got for this key, or None if the key is new."""
+        rows = self._database.execute("SELECT request, reply FROM replies WHERE actor = ? AND key = ?", actor, key)
+        for first, reply in rows.fetchall():
+            if first not in (digest(request), format_1_digest(request)):
+                raise Invalid(f"The key {quoted(key)} was used for a different request. Give each request its own.")
+            try:
+                return json.decode(zlib.decompress(reply))
+            except zlib.error as error:
+                raise self._database.damaged(error) from error
+        return None
+
+    def keep(self, actor: str, key: str, request: Any, reply: Any) -> None:
+        packed = zlib.compress(json.encode(reply))
+        self._database.execute("INSERT INTO replies VALUES (?, ?, ?, ?)", actor, key, digest(request), packed)
+
+
+class Private(MutableMapping[str, Any]):
+    """JSON values by name."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __getitem__(self, key: str) -> Any:
+        if (body := self._database.one("SELECT body FROM private WHERE key = ?", key)) is None:
+            raise KeyError(key)
+        return json.decode(body)
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self._database.execute("INSERT OR REPLACE INTO private VALUES (?, ?)", key, json.encode(value).decode())
+
+    def __delitem__(self, key: str) -> None:
+        if not self._database.execute("DELETE FROM private WHERE key = ?", key).rowcount:
+            raise KeyError(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([key for (key,) in self._database.execute("SELECT key FROM private")])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

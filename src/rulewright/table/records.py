@@ -1,0 +1,106 @@
+"""The table's own records, which a campaign keeps beside the game's."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Struct
+
+from rulewright.core.choices import Choice
+from rulewright.core.fields import About
+from rulewright.dice.source import Pool
+
+RULES, TITLE, SETTINGS, SCENE, EVENING = "@rules", "@title", "@settings", "@scene", "@evening"
+SHEET, PLAYER, REQUEST = "sheet/", "@player/", "@request/"
+HIDDEN = "@hidden/"
+"""Before a sheet's id: players see its name, but not its numbers."""
+PLAYABLE = "@playable/"
+"""Before a sheet's id: the GM offers it to the players."""
+NOTES = "@notes/"
+"""Before a sheet's id, a slash and a player's: her own notes, kept apart from those that she may not read."""
+CLAIMED = "@claimed/"
+"""Before a sheet's id: the last event before its player claimed it."""
+ENDED = "@ended/"
+"""Before a player's id, or nothing for the GM: how this person's last few requests ended."""
+KEPT = "@kept/"
+"""Before an action and its sheets: the dice and choices of a try that was cancelled, which the next try takes up."""
+
+How = Literal["", "answered", "secret", "refused", "cancelled", "dropped"]
+
+
+class Actor(Struct, frozen=True):
+    """Who is asking: a player, or with no id, the GM."""
+
+    id: str
+    name: str
+
+    @property
+    def gm(self) -> bool:
+        return not self.id
+
+
+GM = Actor("", "GM")
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+    sheets: tuple[str, ...] = ()
+
+
+class Settings(Struct, frozen=True):
+    """How the GM runs her table."""
+
+    odds: Annotated[bool, About("Players see their chances before they roll.", label="Odds previews")] = True
+    physical_dice: Annotated[bool, About("Players may enter the faces of real dice.")] = False
+    gm_rolls: Annotated[bool, About("Players' actions wait for the GM's dice.", label="GM rolls her own")] = False
+    open_claims: Annotated[bool, About("A program may claim a sheet that you haven't made playable.")] = True
+
+
+class Request(Struct, kw_only=True, omit_defaults=True):
+    """An unfinished action: its inputs, its dice and choices so far, and what it waits for."""
+
+    id: str
+    group: str
+    """Shared by the requests that the GM made together."""
+    action: str
+    args: dict[str, Any]
+    each: list[str] | None = None
+    secret: bool = False
+    hidden: bool = False
+    fixed: list[str] = []
+    """The inputs that the GM gave, which a player can't change. A list isn't fixed, since she may add to it."""
+    by: str = ""
+    """The player who began it, or "" for the GM."""
+    asked: dict[str, Any] | None = None
+    """The inputs as the GM first gave them, if she asked for this roll."""
+    title: str = ""
+    """As players knew it, for when its sheets have gone."""
+    prompt: str = ""
+    shared: bool = True
+    """Each person rolls for her own sheets. If not, the GM began it by rolling for everyone."""
+    real_dice: bool = False
+    """The GM began it with real dice, so the computer doesn't roll hers."""
+
+    pools: list[Pool] = []
+    choices: list[Choice] = []
+    needs: Literal["dice", "choice", "approval", "nothing"] = "dice"
+    sheet: str = ""
+    """Whose dice or choice it awaits: a sheet's id, or "" for the GM's."""
+    choice: Choice | None = None
+    read: list[tuple[str, str]] = []
+    """The fields that the rule had read when it asked for that choice."""
+    digest: str = ""
+    """Of the values that it found in them."""
+
+    ended: How = ""
+    event: int | None = None
+    """The event that answered it."""
+
+
+class Ending(Struct, frozen=True):
+    """How a request ended, when no open event in the log shows it."""
+
+    id: str
+    title: str
+    how: How
+    text: str
+    at: str

@@ -1,0 +1,100 @@
+"""Putting other rules in force: other options, a house rule's own counters and actions, or another edition."""
+
+from typing import Any
+
+from msgspec import ValidationError
+from msgspec.structs import asdict
+
+from rulewright.catalog import RulesChoice
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.words import listed
+from rulewright.core.hints import fields_of
+from rulewright.core.outcomes import in_words
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Sheet, as_json, kind_name
+from rulewright.store import Entry
+from rulewright.store.changes import KIND, ROSTER, Body
+from rulewright.table import secrets, waiting
+from rulewright.table.records import RULES, SHEET
+from rulewright.table.state import State, decoded
+from rulewright.table.transaction import Transaction
+
+NO_CHANGE = "The rules stay the same."
+
+
+def change_rules(tx: Transaction, choice: RulesChoice) -> Entry | None:
+    """Put rules in force as one event, with whatever they do to the sheets. None if they are in force already."""
+    tx.gm_only("change the rules")
+    state, old = tx.state, tx.state.game
+    if as_json(choice) == as_json(state.choice):
+        return None
+    story, effects = rewrite(state, choice)
+    if state.game.name != old.name and waiting.unfinished(state):
+        raise NotAllowed(f"Requests made under {old.name} are still waiting. Finish or cancel them first.")
+    hidden = secrets.hidden_among(state, (SHEET + id for id in effects))
+    read: dict[str, list[str]] = {} if state.game.kinds == old.kinds else {ROSTER: []}
+    entry = tx.log("options", story=story, gist=story, effects=effects, hidden=hidden, read=read)
+    waiting.tidy(tx)
+    return entry
+
+
+def rewrite(state: State, choice: RulesChoice) -> tuple[str, dict[str, str]]:
+    """Edit the records to suit other rules. Gives what changes: in the rules, and by id, on the sheets as seen."""
+    old, old_choice = state.game, state.choice
+    state.put(RULES, choice)
+    new, effects = state.game, {}
+    try:
+        if {*map(kind_name, new.kinds)} != {*map(kind_name, old.kinds)}:
+            raise NotAllowed("its sheets are of other kinds. Start a new campaign, and import them.")
+        for key in {**state.under(""), **state.secret_fields} if new.kinds != old.kinds else ():
+            true, _ = _carried_over(old, new, key, state.get(key))
+            seen, effects[key.partition("/")[2]] = _carried_over(old, new, key, state.seen(key))
+            secrets.put(state, key, true, seen)
+        for record in state.rules().records.held.values():
+            new.check_sheet(record)
+    except (ValidationError, Invalid, NotAllowed) as error:
+        raise NotAllowed(f"This campaign's sheets don't fit {choice.name or choice.game}: {error}") from None
+    told = _differences(old, new) or ([choice.name or "the house rules' own steps"] if choice != old_choice else [])
+    story = f"The rules change: {', '.join(told)}." if told else NO_CHANGE
+    return story, {id: text for id, text in effects.items() if text}
+
+
+def fitted(rules: Ruleset, body: Body) -> Body:
+    """A record from under other rules, with only the fields that these have."""
+    fields = fields_of(next(kind for kind in rules.kinds if kind_name(kind) == body[KIND]))
+    return {name: value for name, value in body.items() if name == KIND or name in fields}
+
+
+def _carried_over(old: Ruleset, new: Ruleset, key: str, body: Any) -> tuple[Any, str]:
+    """A record as the new rules keep it, and what is to be said of that."""
+    from rulewright.mechanics.converting import convert_sheet  # few commands change the kinds of sheet
+
+    if body is None or not isinstance(sheet := decoded(old, key, body), Sheet):
+        return body, ""
+    conversion = convert_sheet(old, new, sheet)
+    text = " ".join(conversion.notes)
+    return conversion.sheet.to_json(), f"{sheet.name}: {text}" if text and not text.startswith(sheet.name) else text
+
+
+def _differences(old: Ruleset, new: Ruleset) -> list[str]:
+    if new.name != old.name and new.kinds != old.kinds:
+        return [f"{old.name} → {new.name}"]
+    before, after = asdict(old.options), asdict(new.options)
+    told = [f"{old.name} → {new.name}"] if new.name != old.name else []
+    told += [_tell_option(name, before.get(name), value) for name, value in after.items() if before.get(name) != value]
+    had, has = _parts(old), _parts(new)
+    for words, these, those in (("new: {}", has, had), ("no more {}", had, has)):
+        if labels := [label for name, label in these.items() if name not in those]:
+            told.append(words.format(listed(labels)))
+    return told
+
+
+def _parts(rules: Ruleset) -> dict[str, str]:
+    """The labels of a game's fields and actions."""
+    fields = {f".{name}": field.label for kind in rules.kinds for name, field in fields_of(kind).items()}
+    return fields | {name: action.label for name, action in rules.actions().items()}
+
+
+def _tell_option(name: str, before: Any, after: Any) -> str:
+    """Tables are only named: they are long, and may hold an enemy's numbers."""
+    return name if isinstance(after, dict | tuple) else f"{name} {in_words(before)} → {in_words(after)}"

@@ -1,0 +1,94 @@
+"""The waiting requests, as one person may see them."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from rulewright.common.words import listed
+from rulewright.core.choices import Choice, Option
+from rulewright.dice.source import Pool
+from rulewright.table import permissions, requests, waiting
+from rulewright.table.plays import Play
+from rulewright.table.records import SHEET, Actor, Request
+from rulewright.table.secrets import strings_in
+from rulewright.table.state import State
+
+
+class SeenRequest(Struct, kw_only=True):
+    """A request, as one person may see it. It `needs` "dice", "choice", "approval", or "nothing" once it has ended."""
+
+    id: str
+    group: str
+    action: str
+    title: str
+    roles: list[tuple[str, str]] = []
+    """Who has which part: ("Attacker", "Beast")."""
+    args: dict[str, Any]
+    fixed: list[str]
+    open: list[str] = []
+    """The inputs that the awaited player may add."""
+    needs: str
+    sheet: str
+    side: str = ""
+    """The input that names that sheet."""
+    prompt: str
+    pools: list[Pool]
+    choices: list[Choice] = []
+    question: str = ""
+    options: list[Option] = []
+    ended: str = ""
+    mine: bool
+    """It is this person's to roll, choose or approve. The GM may also answer any other."""
+    can_cancel: bool
+    secret: bool
+
+
+def seen_request(state: State, actor: Actor, request: Request) -> SeenRequest | None:
+    """A request, if this person has a part in it."""
+    gm, play = actor.gm, Play.of(request)
+    if not gm and actor.id not in waiting.audience(state, request):
+        return None
+    action, named = state.game.action(request.action), play.sheets(state)
+
+    def name(id: str) -> str:
+        body = state.get(SHEET + id) if gm else state.seen(SHEET + id)
+        return str(body["name"]) if body else "something"
+
+    def known(value: Any) -> bool:
+        return gm or all(state.seen(SHEET + id) for id in strings_in(value))
+
+    def hidden(id: str) -> bool:
+        return not gm and state.is_hidden(id) and state.owner(id) != actor.id
+
+    def is_open(who: str) -> bool:
+        return not request.secret and not hidden(who)
+
+    discreet = not gm and (request.secret or any(map(hidden, named)))
+    withheld = {name for name, field in action.inputs.items() if discreet and field.about.gm}
+    withheld |= {name for name in action.sheet_inputs if not known(request.args.get(name))}
+    args = {name: value for name, value in request.args.items() if name not in withheld}
+    parts = {name: list(strings_in(request.args.get(name))) for name in action.sheet_inputs}
+    waits, mine = request.needs != "nothing", waiting.awaited(state, request) == actor.id
+    choice = request.choice if gm or mine or not (discreet or hidden(request.sheet)) else None
+    return SeenRequest(
+        id=request.id,
+        group=request.group,
+        action=request.action,
+        title=play.title(state, seen=not gm),
+        roles=[(action.inputs[each].label, listed(map(name, ids))) for each, ids in parts.items() if ids],
+        args=args,
+        fixed=[name for name in request.fixed if name in args],
+        open=permissions.open_inputs(state, request) if gm or mine else [],
+        needs=request.needs,
+        sheet=request.sheet if known(request.sheet) else "",
+        side=next((name for name, ids in parts.items() if ids == [request.sheet]), ""),
+        prompt="" if discreet and request.needs == "approval" else request.prompt,
+        pools=request.pools if gm else [pool.for_players() for pool in request.pools if is_open(pool.who)],
+        choices=[each for each in request.choices if gm or is_open(each.who)],
+        question=choice.question if choice else "",
+        options=list(choice.options) if choice else [],
+        ended=request.ended or ("" if waits else "answered"),
+        mine=waits and mine,
+        can_cancel=waits and requests.may_cancel(request, actor.id),
+        secret=request.secret,
+    )

@@ -1,0 +1,175 @@
+"""The requests that are waiting: saving them, and ending them in a way that both sides can see."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from rulewright.common.errors import NotAllowed, TooBig
+from rulewright.common.words import titled
+from rulewright.table.plays import Play
+from rulewright.table.records import ENDED, KEPT, REQUEST, SHEET, Ending, How, Request
+from rulewright.table.state import State
+from rulewright.table.transaction import Transaction, now
+
+MAX_REQUESTS = 500
+MAX_REQUESTS_EACH = 50
+ENDINGS_KEPT = 5
+
+ROLLED_IN_SECRET = "Rolled. Only the GM sees the result."
+
+
+def unfinished(state: State) -> list[Request]:
+    return [request for request in state.requests.values() if request.needs != "nothing"]
+
+
+def find(state: State, id: str) -> Request:
+    request = state.requests.get(id)
+    if request is None or request.needs == "nothing":
+        raise NotAllowed("That request is no longer waiting.")
+    return request
+
+
+def awaited(state: State, request: Request) -> str:
+    """Whose move it is: a player's id, or "" for the GM. Even a question would give away how a secret roll went."""
+    if request.needs == "dice" or (request.needs == "choice" and not request.secret):
+        return state.owner(request.sheet)
+    return ""
+
+
+def audience(state: State, request: Request) -> set[str]:
+    """The players who know of a request. Only the one who must roll knows of a secret one."""
+    if request.secret:
+        return {awaited(state, request)} - {""}
+    named = Play.of(request).sheets(state) if request.action in state.game.actions() else []
+    return {request.by, *map(state.owner, [request.sheet, *named])} - {""}
+
+
+def save(tx: Transaction, *requests: Request) -> Request:
+    state = tx.state
+    for request in requests:
+        state.put(REQUEST + request.id, replace(request, title=Play.of(request).title(state, seen=True)))
+    if len(state.under(REQUEST)) > MAX_REQUESTS:
+        raise TooBig(f"At most {MAX_REQUESTS} requests can wait at once. Cancel some first.")
+    if not tx.actor.gm and sum(each.by == tx.actor.id for each in state.requests.values()) > MAX_REQUESTS_EACH:
+        raise TooBig(f"A player has at most {MAX_REQUESTS_EACH} requests waiting. Ask the GM to answer some.")
+    _log(tx, requests, "A request is waiting.")
+    return requests[0]
+
+
+def answered(tx: Transaction, request: Request, event: int) -> None:
+    """The request's action is in the log."""
+    if stored := tx.state.requests.get(request.id):
+        _finish(tx.state, [replace(stored, event=event)], "answered")
+        _log(tx, [stored], "A request is answered.")
+    elif tx.state.changes():  # it took up the dice of a cancelled try
+        tx.log("request", story="A request is answered.", secret=True)
+
+
+def end(tx: Transaction, requests: Sequence[Request], how: How, why: str = "") -> None:
+    """End requests that will never be played, and tell everyone who knew of them."""
+    state, known = tx.state, []
+    for request in requests:
+        for person in ("", *audience(state, request)):
+            title = _title(state, request, seen=bool(person))
+            text = {
+                "refused": f"The GM refuses {title}.",
+                "cancelled": f"{'The GM' if tx.actor.gm else tx.actor.name} cancels {title}.",
+            }.get(how, f"{title} is dropped: {why}.")
+            notify(state, person, Ending(request.id, title, how, text, now()))
+            if person and not request.secret:
+                known.append(text)
+        if request.pools and (request.choice or request.choices) and how != "dropped":
+            state.put(kept_key(state, Play.of(request)), {"pools": request.pools, "choices": request.choices})
+    if requests:
+        _finish(state, requests, how)
+        tx.log("request", story=known[0] if len({*known}) == 1 else "Requests are cancelled.", secret=not known)
+
+
+def notify(state: State, person: str, ending: Ending) -> None:
+    state.put(ENDED + person, [*(state.get(ENDED + person) or ()), ending][-ENDINGS_KEPT:])
+
+
+def kept_key(state: State, play: Play) -> str:
+    """Where a cancelled try leaves its dice. The next try by the same sheet finds them, whatever its other inputs."""
+    return f"{KEPT}{play.action}/{''.join(play.sheets(state)[:1])}{'/secret' if play.secret else ''}"
+
+
+def end_all(tx: Transaction, why: str) -> None:
+    end(tx, unfinished(tx.state), "dropped", why)
+    for name in list(tx.state.under(KEPT)):
+        tx.state.put(KEPT + name, None)
+    if tx.state.changes():
+        tx.log("request", story="Cancelled rolls are forgotten.", secret=True)
+
+
+def tidy(tx: Transaction) -> None:
+    """Bring the requests into line after sheets or rules have gone, or an answer has been undone or redone."""
+    state = tx.state
+    if not state.under(REQUEST):
+        return
+    table, actions = tx.as_gm(), state.game.actions()
+    lost = [
+        request
+        for request in state.requests.values()
+        if request.action not in actions or not _inputs(table.state, request) >= request.args.keys()
+    ]
+    end(table, [request for request in lost if request.needs != "nothing"], "dropped", "the rules have changed")
+    for request in lost:
+        table.state.put(REQUEST + request.id, None)
+    gone = [request for request in unfinished(table.state) if _has_lost_a_sheet(table.state, request)]
+    end(table, gone, "dropped", "someone in it is out of the story")
+    for request in list(table.state.requests.values()):
+        entry = None if request.event is None else tx.store.entry(request.event)
+        if entry and entry.since is None and request.needs == "nothing":
+            _reopen(table, request)
+        elif entry and entry.since is not None and request.needs != "nothing":
+            answered(table, request, entry.event.id)
+    if table.state.changes():
+        table.log("request", story="Requests are cancelled.", secret=True)
+
+
+def _inputs(state: State, request: Request) -> set[str]:
+    inputs = state.game.action(request.action).inputs
+    return {*inputs, *(field.about.alias for field in inputs.values())}
+
+
+def _reopen(tx: Transaction, request: Request) -> None:
+    """The others in its group are still to roll, so she is asked again."""
+    args = request.asked or request.args
+    sheet = args.get(tx.state.game.action(request.action).subject or "", "")
+    if tx.state.get(SHEET + sheet):
+        save(tx, replace(request, args=args, sheet=sheet, needs="dice", ended=""))
+    else:
+        tx.state.put(REQUEST + request.id, None)
+
+
+def _has_lost_a_sheet(state: State, request: Request) -> bool:
+    """A sheet that was removed in secret still counts, while a player who knows of the request thinks it is there."""
+    missing = [SHEET + id for id in Play.of(request).sheets(state) if state.get(SHEET + id) is None]
+    return any(state.seen(key) is None or not audience(state, request) for key in missing)
+
+
+def _title(state: State, request: Request, *, seen: bool) -> str:
+    """Its title now, or if its action or one of its sheets has gone, the one that it was saved with."""
+    play = Play.of(request)
+    whole = request.action in state.game.actions() and all(state.get(SHEET + id) for id in play.sheets(state))
+    return play.title(state, seen=seen) if whole else request.title or titled(request.action)
+
+
+def _finish(state: State, requests: Iterable[Request], how: How) -> None:
+    """A group stays until all of it has ended, so that the GM can see who has rolled."""
+    groups = set()
+    for request in requests:
+        done = replace(request, needs="nothing", ended=how, pools=[], choices=[], choice=None, read=[], digest="")
+        state.put(REQUEST + request.id, done)
+        groups.add(request.group)
+    groups -= {request.group for request in unfinished(state)}
+    for request in list(state.requests.values()):
+        if request.group in groups:
+            state.put(REQUEST + request.id, None)
+
+
+def _log(tx: Transaction, requests: Iterable[Request], story: str) -> None:
+    """Players share one numbering of events, so a secret request must log none that any of them sees."""
+    known = any(not request.secret and audience(tx.state, request) for request in requests)
+    tx.log("request", story=story, secret=not known)
