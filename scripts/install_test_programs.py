@@ -22,8 +22,8 @@ def main():
         subprocess.run(["apt-get", "update", "-qq"], check=False)
         install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing(), "fonts-dejavu-core"]
         subprocess.run(install, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
-    if "chromium" in missing():
-        return subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False).returncode
+    if browsers := [package.removesuffix("-esr") for package in missing() if package != "iproute2"]:
+        return subprocess.run([sys.executable, "-m", "playwright", "install", *browsers], check=False).returncode
     return 0
 
 

@@ -1,4 +1,4 @@
-"""A real Chromium, and a table with a GM and phones in it. Any error in a console fails the test."""
+"""A real browser, and a table with a GM and phones in it. Any error in a console fails the test."""
 
 from importlib import import_module
 from pathlib import Path
@@ -11,10 +11,10 @@ from tests.browser.screens import LAPTOP, PHONE, Screen, launch
 
 
 @pytest.fixture(scope="module")
-def browser():
-    """For a module only: while Playwright runs, other tests can't start an event loop."""
+def browser(request):
+    """Chromium, or the one named as a parameter. While Playwright runs, other tests can't start an event loop."""
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, getattr(request, "param", "chromium"))
 
 
 class Table:

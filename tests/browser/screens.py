@@ -17,6 +17,7 @@ _LEAN = [
     "--disable-features=HttpsUpgrades,PaintHolding,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
     "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 ]
+_FIREFOX = {"network.dns.localDomains": "table.test", "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
 _CENTRE = """it => {
     it.scrollIntoView({block: "nearest"});
     const {x, y, width, height} = it.getBoundingClientRect();
@@ -24,9 +25,13 @@ _CENTRE = """it => {
 }"""
 
 
-def launch(playwright):
-    """Chromium from PATH, or else Playwright's own. `table.test` is loopback, but like a real address not "secure"."""
+def launch(playwright, name="chromium"):
+    """A browser from PATH, or else Playwright's own. `table.test` is loopback, but like a real address not "secure"."""
     expect.set_options(timeout=PATIENCE)
+    if name == "firefox":
+        found = shutil.which("firefox-esr") or shutil.which("firefox")
+        stock = {"channel": "moz-firefox", "executable_path": found} if found else {}  # driven by WebDriver BiDi
+        return playwright.firefox.launch(firefox_user_prefs=_FIREFOX, **stock)
     return playwright.chromium.launch(
         executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
         args=["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server", *_LEAN],
@@ -37,6 +42,8 @@ class Screen:
     """One device. It counts its taps, and remembers every complaint in its console."""
 
     def __init__(self, browser, device, **options):
+        if browser.browser_type.name == "firefox":
+            device = {"viewport": device["viewport"]}  # it can't pretend to be a phone, beyond the size
         self.context = browser.new_context(**{"reduced_motion": "reduce"} | device | options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)

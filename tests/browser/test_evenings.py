@@ -1,5 +1,6 @@
 """An evening of each game, with a GM and two phones, including the sources' worked examples on real dice."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -10,6 +11,7 @@ def allow_real_dice(gm):
     gm.finish("Close")
 
 
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 def test_an_evening_of_little_fears(table):
     table = table("lf2")
     gm, robin, kit = table.gm(), table.screen().join(table.server.join_link, "Robin", "Maya"), table.phone("Kit")
@@ -100,11 +102,12 @@ def test_an_evening_of_little_fears(table):
     kit.sees("Age 9 → 10")
 
 
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 def test_an_evening_of_acid_age(table):
     table = table("acid-age")
     gm, robin, kit = table.gm(), table.phone("Robin", "Brakka"), table.phone("Kit", "Orrin")
     allow_real_dice(gm)
-    expect(robin.page.locator("#others li", has_text="Wooly Walker")).to_have_text("Wooly WalkerHidden")
+    expect(robin.page.locator("#others li", has_text="Wooly Walker")).to_have_text("Wooly WalkerNumbers hidden")
 
     # The text's example: five warriors get 3 successes against a trample, and take 14.
     gm.open("More for Tribal Warriors")
@@ -154,7 +157,7 @@ def test_an_evening_of_acid_age(table):
     gm.open("Add from the bestiary")
     gm.choose("Flayed Man", "Raise Count", "Hide its numbers")
     gm.finish("Add from the bestiary")
-    expect(robin.page.locator("#others li", has_text="Flayed")).to_contain_text("Hidden")
+    expect(robin.page.locator("#others li", has_text="Flayed")).to_contain_text("Numbers hidden")
     gm.open("End the encounter")
     gm.finish("End the encounter")
     expect(kit.page.locator("#turns")).to_have_count(0)
@@ -189,7 +192,7 @@ def test_a_mob_is_split_and_meets_a_saved_hazard(table):
     gm.finish("Primal", "1", "Save hazard")
     gm.open("Reaction Check")
     gm.finish("Left flank", "Acid rain", "Roll")
-    gm.sees("Left flank, Primal, 2 dice")
+    gm.sees("Left flank against Acid rain, Primal, 2 dice")
     gm.open("More for Tribal Warriors")
     gm.choose("Join")
     expect(gm.dialog.get_by_role("radio", name="Left flank")).to_be_checked()
