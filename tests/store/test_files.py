@@ -139,6 +139,25 @@ def test_a_read_only_file_or_folder(path, what):
             assert hurt(campaign) == 2
 
 
+@pytest.mark.parametrize("what", ["file", "folder"] if os.name == "posix" else ["file"])
+def test_a_read_only_file_of_an_older_format_is_read_as_it_is(tmp_path, what):
+    data = (Path(__file__).parent / "format-1" / "lf2.sqlite").read_bytes()
+    (tmp_path / "writable").write_bytes(data)
+    with Campaign.open(tmp_path / "writable") as campaign:
+        expected = campaign.log(), hurt(campaign)
+    with as_an_ordinary_user(), tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "copy")
+        copy.write_bytes(data)
+        locked = copy if what == "file" else copy.parent
+        locked.chmod(0o555)
+        with Campaign.open(copy) as campaign:
+            with pytest.raises(StorageError, match="read-only"):
+                hurt(campaign)
+            assert (campaign.check(), copy.read_bytes(), list(copy.parent.iterdir())) == ([], data, [copy])
+            locked.chmod(0o755)
+            assert (campaign.log(), hurt(campaign)) == expected
+
+
 def test_a_file_cut_short_while_open_works_again_once_it_is_put_back(path):
     whole = path.read_bytes()
     with Campaign.open(path) as campaign:

@@ -62,6 +62,14 @@ def test_a_campaign_is_put_away_whole_and_comes_back(serve):
     assert ("maya" in table.ask("show")["sheets"], listed(table, "put_away")) == (True, [False, False])
 
 
+@pytest.mark.parametrize("start", [None, {"rules": "lf2"}, {"rules": "acid-age", "demo": True}])
+def test_players_cant_claim_just_any_sheet_in_a_campaign_started_here(serve, start):
+    table = serve(None)
+    if start:
+        table.gm.post("/api/campaigns", json=start)
+    assert table.ask("show")["settings"]["open_claims"] is False
+
+
 def test_serving_passes_over_what_is_put_away_and_what_macos_leaves():
     recent = RecentCampaigns()
     last = recent.last_played()

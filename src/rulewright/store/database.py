@@ -57,8 +57,7 @@ class Database:
         self.after_commit: Callable[[], None] | None = None
         """Called once, if the transaction under way is saved."""
         self._last_event: tuple[int, int] | None = None
-        self._must_reconnect = not os.access(path, os.W_OK)
-        """True until a write succeeds, because a connection that began read-only stays so."""
+        self._must_reconnect = False
         self._stamp = _stamp(self.file)
         self._connect()
         _OPEN.add(self)
@@ -103,6 +102,8 @@ class Database:
             return
         if write and _stamp(self.file) is None:
             self._put_back()
+        if write and self._read_only:  # a connection that began read-only stays so
+            self._must_reconnect = True
         self.refresh()
         try:
             with self._locked(write=write):
@@ -111,7 +112,7 @@ class Database:
         finally:
             after_commit, self.after_commit = self.after_commit, None
         if write:
-            self._last_event, self._must_reconnect = last_event, False
+            self._last_event = last_event
             if (stamp := _stamp(self.file)) and self._is_ours(stamp):
                 self._stamp = stamp
         if after_commit:
@@ -150,7 +151,7 @@ class Database:
             self.replacements += 1
         if stamp != self._stamp:
             self.generation += 1
-        self._stamp = stamp
+        self._stamp, self._must_reconnect = stamp, False
 
     @property
     def lost(self) -> bool:
@@ -190,6 +191,7 @@ class Database:
             raise self.damaged(error) from error
 
     def _connect(self) -> None:
+        self._read_only = not files.may_write(self.file)
         # The default rollback journal keeps a campaign in one file, which people can copy or mail.
         with self.explained():
             self.connection = sqlite3.connect(
@@ -251,14 +253,21 @@ class Database:
         return found
 
     def _migrate(self) -> None:
-        with self._locked(write=False):
-            # Two programs may be opening the file at once, so each backup has a name of its own.
-            self.copy_to(files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
+        """A file that can't be written is left as it is, and read from an up-to-date copy in memory."""
+        if self._read_only:
+            with closing(self.connection) as original, self.explained():
+                self.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                original.backup(self.connection)
+        else:
+            with self._locked(write=False):
+                # Two programs may be opening the file at once, so each backup has a name of its own.
+                self.copy_to(files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
         with self._locked(write=True):
             for step in schema.MIGRATIONS[self.one("PRAGMA user_version") - 1 :]:
                 step(self.connection)
             self.execute(f"PRAGMA user_version = {schema.FORMAT}")
             self._last_event = self._read_last_event()
+        self.execute(f"PRAGMA query_only = {self._read_only}")
 
     def _read_event(self, id: int | None) -> tuple[int, int] | None:
         """An event's id and a hash of it, by which to know later that the file still has the same history."""

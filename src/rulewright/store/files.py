@@ -52,6 +52,12 @@ def remove_abandoned_drafts(folder: Path) -> None:
                     (folder / name).unlink()
 
 
+def may_write(path: Path) -> bool:
+    """Saving a campaign takes its folder too, for the journal."""
+    effective = os.access in os.supports_effective_ids
+    return all(os.access(each, os.W_OK, effective_ids=effective) for each in (path, path.parent))
+
+
 def journal_of(path: Path) -> Path:
     return Path(f"{path}-journal")
 

@@ -12,7 +12,6 @@ from rulewright.catalog import choose, game, games
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Name
-from rulewright.table import Campaign
 from rulewright.web import recent_campaigns
 from rulewright.web.access import Role, host, route
 from rulewright.web.replies import json_reply, read_form
@@ -64,8 +63,7 @@ async def start(request: Request) -> Response:
     if form.demo:
         path = await asyncio.to_thread(table.recent.start_demo, form.rules)
     else:
-        path = table.recent.new_path(title := form.title.strip())
-        await asyncio.to_thread(lambda: Campaign.create(path, form.rules, form.options, title).close())
+        path = await asyncio.to_thread(table.recent.start, form.title.strip(), form.rules, form.options)
     await table.switch(path)
     return await show(request)
 

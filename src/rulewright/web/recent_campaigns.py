@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 from platformdirs import user_data_path
@@ -111,9 +112,11 @@ class RecentCampaigns:
             raise Invalid("There is no campaign to serve. Make one with: rulewright new FILE --rules RULES")
         return [self.start_demo(name) for name in demos.values()][-1]
 
+    def start(self, title: str, rules: str, options: dict[str, Any]) -> Path:
+        return _for_the_browser(Campaign.create(self.new_path(title), rules, options, title))
+
     def start_demo(self, rules: str) -> Path:
-        Campaign.demo(path := self.new_path(f"{rules} demo"), rules).close()
-        return path
+        return _for_the_browser(Campaign.demo(self.new_path(f"{rules} demo"), rules))
 
     def new_path(self, title: str) -> Path:
         """A free place for a campaign. Only a title's letters and digits reach the file's name."""
@@ -165,6 +168,13 @@ def rename(path: Path, title: str) -> None:
     """Change a campaign's title. Its file keeps its name."""
     with Campaign.open(path) as campaign, campaign.session() as session:
         session.retitle(title)
+
+
+def _for_the_browser(campaign: Campaign) -> Path:
+    """In a campaign started here, players may take only the sheets that the GM offers them."""
+    with campaign, campaign.session() as session:
+        session.close_claims()
+    return campaign.path
 
 
 def _short_names(paths: list[Path]) -> dict[Path, str]:
