@@ -1,6 +1,6 @@
 """The parts of a report, which `writing` turns into text, Markdown or HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +26,17 @@ class DataTable(Struct, frozen=True):
     rows: Sequence[Sequence[str]]
     bars: Sequence[float] = ()
     """A length from 0 to 1 for each row, drawn where there can be no chart."""
+
+    def split(self, room: int, width: Callable[[Sequence[str]], int]) -> list["DataTable"]:
+        """Tables whose figures fit in `room`, given each column's `width`, with the labels again in each."""
+        labels, *columns = zip(self.headings, *self.rows, strict=True)
+        parts: list[list[Sequence[str]]] = [[]]
+        for column in columns:
+            if parts[-1] and sum(map(width, [*parts[-1], column])) > room:
+                parts.append([])
+            parts[-1].append(column)
+        tables = (list(zip(labels, *part, strict=True)) for part in parts)
+        return [DataTable(lines[0], lines[1:], () if at else self.bars) for at, lines in enumerate(tables)]
 
 
 class PolicyGrid(Struct, frozen=True, kw_only=True):

@@ -76,8 +76,10 @@ def side_by_side(measure: str, sides: Mapping[str, Odds], summary: Sequence[Figu
         changes = [change_text(median - medians[0], chance=False, exact=exact) for median in medians[1:]]
         rows.append(["Median", *map(number, medians), *changes])
     labels = list(sides)
-    headings = ["Change"] if len(labels) == 2 else [f"Change: {label}" for label in labels[1:]]
-    return [DataTable([measure, *labels, *headings], rows)]
+    if len(labels) == 2:
+        return [DataTable([measure, *labels, "Change"], rows)]
+    values, changes = [row[: len(labels) + 1] for row in rows], [[row[0], *row[len(labels) + 1 :]] for row in rows]
+    return [DataTable([measure, *labels], values), DataTable([f"Change from {labels[0]}", *labels[1:]], changes)]
 
 
 def chart(title: str, measure: str, sides: Mapping[str, Odds], summary: Sequence[Figure]) -> Chart:

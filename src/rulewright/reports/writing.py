@@ -66,16 +66,14 @@ def _wrapped(text: str, width: int, start: str = "") -> str:
 
 def _text_tables(table: DataTable, width: int) -> Iterator[str]:
     """Columns that don't fit go below the others, with the labels again, so that no figure is cut."""
-    labels, *columns = ([" ".join(cell.split()) for cell in it] for it in zip(table.headings, *table.rows, strict=True))
-    room = width - min(_width(labels) - 2, _NARROWEST_LABEL, width // 2)
-    parts: list[list[list[str]]] = [[]]
-    for column in columns:
-        if parts[-1] and _width(*parts[-1], column) > room:
-            parts.append([])
-        parts[-1].append(column)
-    for index, part in enumerate(parts):
-        bar = min(width - _width(labels, *part), _LONGEST_BAR) if index == 0 else 0
-        bars = [["", *("█" * round(each * bar) for each in table.bars)]] if table.bars and bar >= _SHORTEST_BAR else []
+    label_width = _width([table.headings[0], *(row[0] for row in table.rows)])
+    room = width - min(label_width - 2, _NARROWEST_LABEL, width // 2)
+    for each in table.split(room, _width):
+        labels, *part = ([" ".join(cell.split()) for cell in it] for it in zip(each.headings, *each.rows, strict=True))
+        bar = min(width - _width(labels, *part), _LONGEST_BAR)
+        bars = (
+            [["", *("█" * round(length * bar) for length in each.bars)]] if each.bars and bar >= _SHORTEST_BAR else []
+        )
         figures = (Column(justify="right", no_wrap=True) for _ in part)
         grid = Table.grid(Column(overflow="fold"), *figures, *(Column(no_wrap=True) for _ in bars), padding=(0, 2))
         for row in zip(labels, *part, *bars, strict=True):

@@ -1,5 +1,6 @@
 """An experiment's answer, for the page or as a file. These run in a worker, since even drawing one can take time."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -10,12 +11,15 @@ from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import Query
 from rulewright.odds.result import Result
 from rulewright.reports import results
-from rulewright.reports.blocks import Block
+from rulewright.reports.blocks import Block, DataTable
 from rulewright.reports.caveats import roughest
 from rulewright.reports.charts import Chart, draw
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, figures
 from rulewright.reports.numbers import value_text
 from rulewright.web.lab.experiment import Experiment
+
+_TABLE_ROOM = 50
+"""About how many letters of figures fit beside the labels, at the narrowest of the page's three-column layouts."""
 
 
 class Headline(Struct, frozen=True):
@@ -48,7 +52,7 @@ def for_page(experiment: Experiment, progress: Progress) -> Findings:
         warnings=[each for odds in result.all_odds()[:1] for each in odds.warnings],
         headlines=_headlines(results.readable(result)[0]),
         chart=results.chart(result, title),
-        blocks=results.blocks(result, warn=False),
+        blocks=[part for block in results.blocks(result, warn=False) for part in _fitted(block)],
         choices=_choices(result),
     )
 
@@ -60,6 +64,13 @@ def as_csv(experiment: Experiment, progress: Progress) -> bytes:
 def as_svg(experiment: Experiment, progress: Progress) -> bytes:
     result = evaluate(experiment.query(), progress)
     return draw(results.chart(result, _title(experiment, result)))
+
+
+def _fitted(block: Block) -> Sequence[Block]:
+    """A wide table goes on below, so that no column is cut off. Headings wrap."""
+    if not isinstance(block, DataTable):
+        return [block]
+    return block.split(_TABLE_ROOM, lambda column: max(map(len, [*column[0].split(), *column[1:]])) + 2)
 
 
 def _title(experiment: Experiment, result: Result) -> str:
@@ -83,7 +94,7 @@ def _headlines(result: Result) -> list[Headline]:
         figure, found = TRUE if TRUE in summary else MEAN, []
         for answer in result.answers:
             cell, reached = answer.nearest(result.target), answer.reaches(result.target)
-            said = f"{', '.join(result.axes)} gives {figure.text(cell.odds)}"
+            said = f"{', '.join(result.axes)}, which gives {figure.text(cell.odds)}"
             found.append(Headline(answer.label, said, value_text(cell.at), "" if reached else "out of reach"))
         return found
     if result.axes or (figure := summary[0]) not in (TRUE, MEAN, ROUNDS):
