@@ -118,3 +118,48 @@ def test_the_lab_has_no_axe_violations(table, scheme):
         page.get_by_label(mode, exact=True).check()
         results = Axe().run(page)
         assert results.violations_count == 0, results.generate_report()
+
+
+def test_no_work_is_dropped_and_no_answer_outlives_its_question(table):
+    page = lab(table())
+    page.get_by_label("Build").check()
+    page.get_by_label("Measure").first.fill("maya.age + 1")
+    expect(figures(page)).to_have_text(["10", "10"])
+    page.get_by_label("Dice", exact=True).check()
+    page.get_by_label("Dice notation").fill("2d6 # sword")
+    expect(page.locator("#findings h2")).to_have_text("2d6 (comment: sword)")
+    page.reload()
+    page.get_by_label("Gallery").check()
+    expect(figures(page)).to_have_text(["10", "10"])
+    for game in ("acid-age", "lf2"):
+        page.get_by_label("Game").select_option(game)
+        expect(page.locator("#question")).to_have_attribute("data-game", game)
+        expect(page.locator("#findings svg").first).to_be_visible()
+    expect(figures(page)).to_have_text(["10", "10"])
+    page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
+    expect(figures(page)).to_have_text(["3.14", "3.14"])
+    page.locator("#drafts button").first.click()
+    expect(figures(page)).to_have_text(["10", "10"])
+
+    page.get_by_label("Build").check()
+    page.get_by_label("Remove maya").click()
+    expect(page.get_by_role("alert")).to_contain_text("maya")
+    expect(page.locator("#findings")).to_have_css("opacity", "0.3")
+    page.get_by_label("Add a sheet").select_option(label="A copy of maya, from the table")
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_seeking_and_wide_tables_at_1280_pixels(table):
+    page = lab(table(), device=LAPTOP | {"viewport": {"width": 1280, "height": 800}})
+    page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
+    expect(figures(page)).to_have_text(["3.14"] * 2)
+    for count in (3, 4):
+        page.get_by_role("button", name="Compare with another").click()
+        expect(figures(page)).to_have_count(count)
+    fits = "tables => tables.every(each => each.scrollWidth <= each.clientWidth)"
+    assert page.locator(".figures").evaluate_all(fits)
+    page.get_by_label("Build").check()
+    page.get_by_text("Try a range of values").click()
+    page.get_by_label("Vary").fill("tick_limit")
+    page.get_by_label("Look for a mean of").fill("4")
+    expect(figures(page)).to_have_text(["3"] * 4, **SLOW)

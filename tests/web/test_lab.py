@@ -1,6 +1,7 @@
 """The lab's routes. Its page is tested in a browser."""
 
 import json
+import re
 import tomllib
 from importlib import import_module
 from pathlib import Path
@@ -8,10 +9,14 @@ from unittest.mock import patch
 
 import pytest
 
-from rulewright import load
+from rulewright import RulewrightError, load
+from rulewright.odds.evaluation import evaluate
 from rulewright.reports.charts import Chart, Series
 from rulewright.web.lab import plot
+from rulewright.web.lab.experiment import Experiment
 from rulewright.web.lab.from_table import party
+from rulewright.web.lab.messages import in_screen_words
+from rulewright.web.lab.rules_card import RulesCard
 
 FEAR = {
     "sheets": {"maya": {"age": 9, "spirit": 3}},
@@ -102,3 +107,50 @@ def test_a_charts_axis_is_in_round_numbers(heights, ticks):
     laid_out = plot.plot(Chart("", [1, 3], [Series("", heights)]))
     assert " ".join(label for _, label in laid_out.y_ticks) == ticks
     assert [label for _, label in laid_out.x_ticks] == ["1", "3"]
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"over": [{"vary": "repeat", "from": 1, "to": None}]}, "“Vary”: To must be a number"),
+        ({"repeat": -1}, "“Rounds” must be"),
+        ({"steps": [FEAR["steps"][0] | {"repeat": 0}]}, "Step 1: “Times each round” must be"),
+        ({"until": "maya.fear > 10"}, "a number of Rounds"),
+        ({"measure": None}, "under Measure"),
+        ({"target": 2}, "“Look for a mean of” needs something to vary"),
+    ],
+)
+def test_errors_use_the_words_on_the_screen(change, says):
+    with pytest.raises(RulewrightError) as raised:
+        evaluate(Experiment((RulesCard("lf2"),), FEAR | change).query())
+    assert says in in_screen_words(str(raised.value))
+
+
+def test_a_wrong_line_of_dice_is_named():
+    with pytest.raises(RulewrightError, match=r"^Line 3: "):
+        Experiment((RulesCard("lf2"),), dice=("2d6", "", "4d6kx3"), tab="dice").query()
+
+
+def test_a_sweep_of_what_one_card_lacks_seeks_and_has_a_colour_for_each_line(serve):
+    over = [{"vary": "tick_limit", "values": [1, 2]}, {"vary": "maya.spirit", "from": 1, "to": 4}]
+    html = answer(serve(), sides=[{"rules": "lf1"}, {"rules": "lf2"}], ask=FEAR | {"over": over, "target": 0.6})["html"]
+    assert "lf1: These rules have no tick_limit to vary." in html
+    assert "lf2: tick_limit = 1 and maya.spirit = 3 comes nearest to 0.60, with 0.58." in html
+    assert len(set(re.findall(r'class="series" color="(#\w+)"', html))) == 8
+
+
+def test_a_hazard_saved_at_the_table_is_offered_and_goes_into_the_link(serve):
+    table = serve("acid-age")
+    table.ask(
+        "play", action="save-hazard", args={"name": "Rock fall", "stat": "primal", "difficulty": 30, "increment": 1}
+    )
+    steps = [{"action": "react", "args": {"target": "ann", "hazard": "Rock fall"}}]
+    asked = {
+        "sides": [{"rules": "acid-age"}],
+        "ask": {"sheets": {"ann": {"primal": 1}}, "steps": steps, "measure": "outcome.damage"},
+    }
+    reply = answer(table, **asked)
+    assert "<b>29.60</b>" in reply["html"]
+    assert ",29.6" in serve("lf2").gm.get(f"/lab/odds.csv?{reply['query']}").text
+    del steps[0]["args"]["hazard"]
+    assert ">Rock fall</option>" in table.gm.get("/lab", params={"q": json.dumps(asked)}).text

@@ -19,6 +19,7 @@ from rulewright.core.fields import Field, TableOf, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.core.typed import read_number, split_list
+from rulewright.dice.notation.habits import looks_like_roll
 from rulewright.odds.query import Query, Step, actions_in, read_query
 from rulewright.odds.result import Result
 from rulewright.odds.setting import all_sheets, sheet_fields
@@ -33,9 +34,8 @@ _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|-|–|to){_NUMBER}(?:(?:by|:){_NUMBER})?
 
 
 def is_notation(word: str) -> bool:
-    """Whether a word starts as only dice could: with a number, a die, a bracket or a function such as `max(`."""
-    start = r"[-+({\[\s]*(?:\d|d(?:[\d%({\[]|f\b)|[a-z]+\s*[({\[])"
-    return not is_toml(word) and re.match(start, word, re.IGNORECASE) is not None
+    """However badly it is spelt. Dice after an = may be an option's value."""
+    return not is_toml(word) and looks_like_roll(word.partition("=")[0])
 
 
 def is_toml(word: str) -> bool:

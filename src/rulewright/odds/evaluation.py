@@ -61,14 +61,24 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
     answers: list[Answer] = []
     for side, rules, (fitted, dropped), own in zip(sides, games, fits, varying, strict=True):
         fixed = [name for name in axes if name not in own and any(name in other for other in varying)]
+        # The lab starts with two cards of the same rules, which need working out only once.
+        twins = (
+            it for it, other, fit in zip(answers, games, fits, strict=False) if _same(other, rules) and fit[0] == fitted
+        )
         with _naming(side):
-            cells = _cells(rules, fitted, axes, fixed, budget, len(sides) - len(answers), lenient=bool(dropped))
+            cells = next((twin.cells for twin in twins), None) or _cells(
+                rules, fitted, axes, fixed, budget, len(sides) - len(answers), lenient=bool(dropped)
+            )
             if target is not None:
                 _need_means(cells)
         answers.append(Answer(side.label, cells, [*dropped, *(f"{name} to vary" for name in fixed)]))
     result = Result(query, answers, axes, target)
     _keep_common_warnings(result.all_odds())
     return result
+
+
+def _same(one: Ruleset, other: Ruleset) -> bool:
+    return type(one) is type(other) and one.options == other.options and one.records.held == other.records.held
 
 
 def _keep_common_warnings(several: Sequence[Odds]) -> None:
