@@ -19,8 +19,7 @@ from rulewright.core.sheets import Sheet
 from rulewright.core.typed import input_from_text
 from rulewright.odds.answers import Odds
 from rulewright.odds.evaluation import evaluate
-from rulewright.odds.previews import main_measure as main_measure
-from rulewright.odds.previews import preview as preview
+from rulewright.odds.previews import main_measure
 from rulewright.odds.query import Method, Query, Step, actions_in, read_query
 from rulewright.odds.sweeping import MAX_CELLS
 
@@ -84,7 +83,7 @@ def one_of(*options: BoundStep | None, by: Sheet | None = None, when: str | None
         raise Invalid("Each option of one_of is one action, played once. Give repeat to one_of itself.")
     steps = tuple(Step() if option is None else option.step for option in options)
     sheets = [*(sheet for it in actions for sheet in it.sheets), *([by] if by else [])]
-    return BoundStep(rules, Step(when=when, repeat=repeat, one_of=steps, by=by and _id(by)), tuple(sheets))
+    return BoundStep(rules, Step(when=when, repeat=repeat, one_of=steps, by=_id(by) if by else None), tuple(sheets))
 
 
 def odds(
@@ -108,7 +107,13 @@ def odds(
     Paths name sheets by id. `sheets` adds any that no step names. The measure is by default the last outcome's
     main field, or with `until` that condition.
     """
-    fields = {"measure": measure, "repeat": repeat, "until": until, "given": given, "choices": choices or {}}
+    fields: dict[str, Any] = {
+        "measure": measure,
+        "repeat": repeat,
+        "until": until,
+        "given": given,
+        "choices": choices or {},
+    }
     fields |= {"best": best, "against": against, "method": method, "effort": effort, "trials": trials, "seed": seed}
     return evaluate(_query(steps, sheets=sheets, **fields), progress).answers[0].odds
 

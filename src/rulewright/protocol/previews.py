@@ -9,7 +9,7 @@ from rulewright.common.errors import RulewrightError
 from rulewright.core.choices import Choice, NeedChoice
 from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import NeedDice, Pool
-from rulewright.odds.asking import main_measure, preview
+from rulewright.odds.previews import main_measure, preview
 from rulewright.protocol.operations import Reply
 from rulewright.table import Session, permissions, requests
 from rulewright.table.playing import would_reveal

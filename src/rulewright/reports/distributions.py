@@ -78,8 +78,8 @@ def side_by_side(measure: str, sides: Mapping[str, Odds], summary: Sequence[Figu
     labels = list(sides)
     if len(labels) == 2:
         return [DataTable([measure, *labels, "Change"], rows)]
-    values, changes = [row[: len(labels) + 1] for row in rows], [[row[0], *row[len(labels) + 1 :]] for row in rows]
-    return [DataTable([measure, *labels], values), DataTable([f"Change from {labels[0]}", *labels[1:]], changes)]
+    values, moves = [row[: len(labels) + 1] for row in rows], [[row[0], *row[len(labels) + 1 :]] for row in rows]
+    return [DataTable([measure, *labels], values), DataTable([f"Change from {labels[0]}", *labels[1:]], moves)]
 
 
 def chart(title: str, measure: str, sides: Mapping[str, Odds], summary: Sequence[Figure]) -> Chart:
