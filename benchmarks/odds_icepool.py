@@ -1,7 +1,9 @@
 """The workloads of `odds.py`, written for icepool as its documentation would write them."""
 
+import functools
+
 import icepool
-from icepool import d6, d10, d20
+from icepool import d6, d8, d10, d20
 
 
 def chances(die):
@@ -59,3 +61,64 @@ def wound():
 
     # Every run is over within 200 turns, so this is exact. With repeat="inf" icepool takes minutes.
     return (icepool.Die([(200, 8)]).map(turn, star=True, repeat=200).marginals[0] == 0).probability(True)
+
+
+def top_two():
+    return chances(d6.pool(12).highest(2).expand(icepool.Order.Descending))
+
+
+def successes_and_ones():
+    return {
+        tuple(pair): chance
+        for pair, chance in chances(30 @ d10.map(lambda x: icepool.vectorize(int(x >= 7), int(x == 1)))).items()
+    }
+
+
+def symbols():
+    def die(*faces):
+        return icepool.Die([icepool.Symbols(face) for face in faces])
+
+    # h is a hit, e an edge, g glory, m a miss, s a snag and r ruin.
+    ability = die("", "h", "h", "hh", "e", "e", "he", "ee")
+    mastery = die("", *["h", "hh", "ee"] * 2, "e", *["he"] * 3, "hg")
+    obstacle = die("", "m", "mm", "s", "s", "s", "ss", "ms")
+    peril = die("", *["m", "mm", "s", "ms", "ss"] * 2, "mr")
+    rolled = 2 @ ability + 3 @ mastery + 2 @ obstacle + 2 @ peril
+    return chances(rolled.map(lambda found: (found.h - found.m, found.e - found.s), star=False))
+
+
+def best_of_six():
+    return chances(d6.highest(4, 3).highest(6))
+
+
+def battle():
+    @functools.cache
+    def losses(attacking, defending):
+        pairs = min(attacking, defending)
+        return (
+            d6.pool(attacking)
+            .sort_pair(">", d6.pool(defending), extra="drop")
+            .size()
+            .map(lambda won: (pairs - won, won))
+        )
+
+    def clash(a, b):
+        if a == 0 or b == 0:
+            return a, b
+        return losses(min(a, 3), min(b, 2)).map(lambda lost_a, lost_b: (a - lost_a, b - lost_b), star=True)
+
+    return (icepool.Die([(30, 30)]).map(clash, star=True, repeat="inf").marginals[1] == 0).probability(True)
+
+
+def d20_duel():
+    def blow(aim, armour, damage):
+        return d20.map(lambda face: 2 @ damage if face == 20 else damage if face > 1 and face + aim >= armour else 0)
+
+    ours, theirs = blow(5, 11, 2 @ d6 + 3), blow(6, 18, 2 @ d8 + 4)
+
+    def exchange(a, b, dealt, taken):
+        if a == 0 or b == 0:
+            return a, b
+        return (a, 0) if dealt >= b else (max(a - taken, 0), b - dealt)
+
+    return (icepool.map(exchange, (44, 59), ours, theirs, star=True, repeat="inf").marginals[1] == 0).probability(True)

@@ -13,7 +13,7 @@ from rulewright.dice.source import Dice
 if TYPE_CHECKING:
     from rulewright.dice.distribution import Distribution
 
-__all__ = ["distribution", "roll"]
+__all__ = ["check", "distribution", "roll"]
 
 
 class Rolled(Outcome):
@@ -49,6 +49,11 @@ def roll(
     rolled = Rolled(total, notation.comment)
     rolled.__dict__["told"] = told
     return rolled
+
+
+def check(text: str) -> None:
+    """Raise `Invalid`, with the spelling that works, unless the text is a roll. No dice are rolled."""
+    read(text)
 
 
 def distribution(text: str, *, explode_limit: int = EXPLODE_LIMIT) -> "Distribution":

@@ -1,6 +1,6 @@
 """One term's dice while they are rolled: their values, which are kept, and how each came to be."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rulewright.dice.notation.tree import Counting, Term
 
@@ -26,12 +26,13 @@ class Hand:
         self.term = term
         self.counting: Counting | None = term.counting
         self.values = list(faces)
-        self.kept = list(range(len(faces)))
+        self.kept: Sequence[int] = range(len(faces))
         self.successes: int | None = None
         """Set if only the count was given, not the faces."""
         self.ignored = False
         """The whole hand was dropped from a group, or lost to another."""
-        self._latest = list(range(first, first + len(faces)))
+        self._first_faces = [range(first, first + len(faces))]
+        self._rerolled: dict[int, int] = {}
         self._compounded: dict[int, list[int]] = {}
         self._trails: dict[int, str] = {}
 
@@ -42,7 +43,7 @@ class Hand:
     def reroll(self, place: int, faces: Sequence[int], first: int) -> None:
         if place < DICE_SHOWN:
             self._note(place, "".join(f"→{face}" for face in faces[-_LONGEST_TRAIL:]))
-        self.values[place], self._latest[place] = faces[-1], first + len(faces) - 1
+        self.values[place], self._rerolled[place] = faces[-1], first + len(faces) - 1
         self._compounded.pop(place, None)
 
     def compound(self, place: int, faces: Sequence[int], first: int) -> None:
@@ -55,23 +56,28 @@ class Hand:
         """The chains of new dice join at the right. Each but the last of a chain exploded in its turn."""
         start = len(self.values)
         self.values += faces
-        self.kept += range(start, len(self.values))
-        self._latest += range(first, first + len(faces))
+        all_kept = len(self.kept) == start
+        self.kept = range(len(self.values)) if all_kept else [*self.kept, *range(start, len(self.values))]
+        self._first_faces.append(range(first, first + len(faces)))
         again = [start + at for at in range(min(len(faces), DICE_SHOWN)) if at + 1 not in ends[:DICE_SHOWN]]
         for place in places[:DICE_SHOWN] + again:
             self._note(place, "!")
 
+    def kept_values(self) -> Iterable[int]:
+        return self.values if len(self.kept) == len(self.values) else map(self.values.__getitem__, self.kept)
+
     def total(self) -> int:
         if self.successes is not None:
             return self.successes
-        values = map(self.values.__getitem__, self.kept)
+        values = self.kept_values()
         return sum(map(Remembered(self.counting).__getitem__, values) if self.counting else values)
 
     def counted(self) -> Iterator[int]:
         """The numbers of the faces that the total came from."""
+        first_faces = [face for run in self._first_faces for face in run]
         for place in () if self.ignored else self.kept:
             if not self.counting or self.counting(self.values[place]):
-                yield self._latest[place]
+                yield self._rerolled.get(place, first_faces[place])
                 yield from self._compounded.get(place, ())
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from rulewright.dice.arithmetic import Arithmetic, certain
 from rulewright.dice.distribution import Distribution
 from rulewright.dice.notation import tree
 from rulewright.dice.notation.keep import exploded, general, mixed
-from rulewright.dice.notation.keep.ranks import kept_ranks, kept_sum
+from rulewright.dice.notation.keep.ranks import as_drops_if_fewer, kept_ranks, kept_sum
 from rulewright.dice.notation.keep.threshold import Thresholds
 from rulewright.dice.notation.one_die import OneDie
 from rulewright.dice.notation.tree import Node, Term
@@ -146,6 +146,8 @@ class _Odds:
             alike = Counter(group.items if group.copies else ())
             sources = [(Term("", n * group.copies, ()), self.exact.of(item, names)) for item, n in alike.items()]
         sources = [(term, die) for term, die in sources if term.count]
+        if all(not term.modifiers for term, _ in sources):
+            keeps = as_drops_if_fewer(keeps, sum(term.count for term, _ in sources))
         whole = [(Term("", term.count, term.faces, term.modifiers + keeps, counting), die) for term, die in sources]
         if len(whole) < 2 or not keeps:
             return reduce(arithmetic.add, [self._term(term, die) for term, die in whole], certain(0))

@@ -207,10 +207,11 @@ class Throw:
         self.shown.append("}")
         dice = [(hand, place) for hand in hands for place in hand.kept]
         self._pay(len(dice) / 2)
-        for hand in hands:
-            hand.kept, hand.counting = [], group.counting
+        kept: dict[Hand, list[int]] = {hand: [] for hand in hands}
         for at in self._keep(group.modifiers, [hand.values[place] for hand, place in dice]):
-            dice[at][0].kept.append(dice[at][1])
+            kept[dice[at][0]].append(dice[at][1])
+        for hand, places in kept.items():
+            hand.kept, hand.counting = places, group.counting
         return sum(hand.total() for hand in hands)
 
     def _keep(self, keeps: Sequence[tree.Keep], values: list[int]) -> Sequence[int]:
@@ -247,38 +248,39 @@ class Throw:
 
     def _roll_again(self, hand: Hand, modifier: tree.Reroll | tree.Explode) -> None:
         matches, first = Remembered(modifier.match), self._fallen
-        places = list(compress(hand.kept, map(matches.__getitem__, map(hand.values.__getitem__, hand.kept))))
-        rerolls = isinstance(modifier, tree.Reroll)
-        most = (1 if modifier.once else -1) if isinstance(modifier, tree.Reroll) else modifier.most(self.explode_limit)
-        faces, ends = self._chains(hand.term, len(places) if most else 0, matches, most, rerolls)
+        places = list(compress(hand.kept, map(matches.__getitem__, hand.kept_values())))
+        faces, ends = self._chains(hand.term, len(places), modifier, matches)
         if isinstance(modifier, tree.Explode) and not modifier.compound:
             hand.explode(places[: len(ends)], faces, ends, first)
             return
         self._pay(len(ends))
-        change = hand.reroll if rerolls else hand.compound
+        change = hand.reroll if isinstance(modifier, tree.Reroll) else hand.compound
         for place, (start, end) in zip(places, pairwise([0, *ends]), strict=False):
             change(place, faces[start:end], first + start)
 
     def _chains(
-        self, term: Term, waiting: int, matches: Remembered, most: int, rerolls: bool
+        self, term: Term, waiting: int, modifier: tree.Reroll | tree.Explode, matches: Remembered
     ) -> tuple[list[int], list[int]]:
         """New faces for each waiting die in turn, until one doesn't match or it has the most, and where each ends."""
+        if isinstance(modifier, tree.Reroll):
+            why, most = "reroll", 1 if modifier.once else MAX_FACES
+        else:
+            why, most = "explosion", modifier.most(self.explode_limit)
         faces: list[int] = []
         ends: list[int] = []
-        cut, known, cost = most, 0, len(matches.function.tests) if isinstance(matches.function, tree.Match) else 1
-        while left := waiting - len(ends):
+        matched, end, tested = bytearray(), 0, 0
+        while True:
+            self._pay((len(matches) - tested) * len(modifier.match.tests))
+            left, tested = waiting - len(ends), len(matches)
+            if not (left and most):
+                return faces, ends
             # Each waiting die needs at least one face, so taking that many at once wastes none.
-            count = min(left, MAX_DICE) if left > _ONE_BY_ONE else 1
-            new = self._roll(term, count, "reroll" if rerolls else "explosion").faces
-            for end, face in enumerate(new, len(faces) + 1):
-                if end == cut or not matches[face]:
-                    ends.append(end)
-                    cut = end + most
+            new = self._roll(term, min(left, MAX_DICE) if left > _ONE_BY_ONE else 1, why).faces
+            self._fallen += len(new)
             faces += new
-            self._fallen += count
-            self._pay((len(matches) - known) * cost)
-            known = len(matches)
-        return faces, ends
+            matched += bytes(map(matches.__getitem__, new))
+            while (following := matched.find(0, end, end + most) + 1 or end + most) <= len(faces):
+                ends.append(end := following)
 
     def _roll(self, term: Term, count: int, why: str) -> Pool:
         self._faces += count

@@ -18,13 +18,16 @@ Kinds = Sequence[tuple[Distribution, int]]
 Left = tuple[int, ...]
 """How many of each kind are yet to be dealt."""
 
-_FEW_KINDS = 8
+_FEW = 4
 
 
 def is_quick(kinds: Kinds, keeps: Sequence[Keep]) -> bool:
-    """With many kinds and few dice dropped, there are too many ways to deal them, and `general` does better."""
+    """With only a few dice dropped there are many ways to deal the rest, and `general` may have less to remember."""
     count = sum(dice for _, dice in kinds)
-    return len(kinds) <= _FEW_KINDS or len(kept_ranks(keeps, count)) < count - 2
+    dropped, values = count - len(kept_ranks(keeps, count)), len({value for die, _ in kinds for value in die.raw})
+    if dropped > _FEW or any(not keep.drop for keep in keeps):
+        return True
+    return prod(dice + 1 for _, dice in kinds) <= comb(values + dropped, dropped)
 
 
 def kept_sum(kinds: Kinds, keeps: Sequence[Keep], score: Callable[[int], int], arithmetic: Arithmetic) -> Distribution:

@@ -23,6 +23,13 @@ def kept_ranks(keeps: Iterable[Keep], count: int) -> range:
     return ranks
 
 
+def as_drops_if_fewer(keeps: tuple[Keep, ...], count: int) -> tuple[Keep, ...]:
+    """The same choice among so many dice, as dropping some from each end, if that names fewer dice than it keeps."""
+    ranks = kept_ranks(keeps, count)
+    drops = (Keep(ranks.start, highest=True, drop=True), Keep(count - ranks.stop, highest=False, drop=True))
+    return tuple(drop for drop in drops if drop.count) if 2 * len(ranks) > count else keeps
+
+
 def kept_sum(die: Distribution, count: int, ranks: range, score: Score, arithmetic: Arithmetic) -> Distribution:
     """The total `score` of the dice at these ranks among `count`, where rank 0 is the highest."""
     if not ranks:
