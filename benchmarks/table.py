@@ -30,7 +30,7 @@ MOST_ASKING_RATIO = 15
 MOST_WAIT_MS = 200
 MOST_LAB_MS = 200
 
-AS_A_PAGE = {}
+AS_A_PAGE = {"brief": True}
 COSTLY = [
     {"op": "roll", "notation": "100000d10!>2"},
     {"op": "roll", "notation": "100000d6"},

@@ -3,6 +3,7 @@
 import math
 import shutil
 import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -77,6 +78,24 @@ class Screen:
         self._last_tap = (time.monotonic(), self._last_tap[1])
         self.taps += 1
 
+    @contextmanager
+    def at_most(self, taps):
+        """The table must be quicker than a pencil."""
+        self.taps = 0
+        yield
+        assert self.taps <= taps
+
+    def undo(self, what):
+        """Tap Undo, which must name this."""
+        expect(self.page.locator("#undo")).to_contain_text(what)
+        self.tap(self.page.locator("#undo").get_attribute("aria-label"))
+
+    def agrees(self):
+        """Say yes to the next question that the page asks. Gives a list that will hold its text."""
+        asked = []
+        self.page.once("dialog", lambda question: (asked.append(question.message), question.accept()))
+        return asked
+
     def open(self, name, within=None):
         """Tap something that opens a dialog."""
         self.tap(name, within)
@@ -100,6 +119,10 @@ class Screen:
 
     def sheet(self, id):
         return self.page.locator(f"#sheet-{id}")
+
+    @property
+    def request(self):
+        return self.page.locator("section.request")
 
     @property
     def latest(self):

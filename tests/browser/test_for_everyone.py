@@ -12,6 +12,9 @@ LAYOUT_FAULTS = """width => [
     ...[...document.querySelectorAll("button, a, input, select, textarea, summary")]
         .filter(it => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
         .map(it => "too small to tap: " + it.outerHTML.slice(0, 200)),
+    ...[...document.querySelectorAll(".sheet :is(.label, .stat span, .badge)")]
+        .filter(it => parseFloat(getComputedStyle(it).fontSize) < 13)
+        .map(it => "too small to read: " + it.outerHTML.slice(0, 200)),
     ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
 ]"""
 # An open dialog makes the rest of the page inert, and only the violations are worth sending back.
@@ -29,6 +32,10 @@ def check(screen):
         assert page.evaluate(AXE_FAULTS, {"resultTypes": ["violations"], **rules}) == [], scheme
 
 
+def pages_of(page, paper):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+
+
 def play_the_demo_scene(table):
     for move in load(table.server.ask("show")["rules"]).demo().scene:
         table.server.ask("play", action=move.action, args=move.args, seed=4)
@@ -36,23 +43,21 @@ def play_the_demo_scene(table):
 
 @pytest.mark.parametrize(
     ("game", "character", "call"),
-    [
-        ("lf2", "Maya", "Quiz"),
-        ("acid-age", "Brakka", "Reaction Check"),
-        ("storm-watch", "Finn", "Take a risk"),
-    ],
+    [("lf2", "Maya", "Quiz"), ("acid-age", "Brakka", "Reaction Check")],
 )
-def test_the_table(table, other_games, game, character, call):
+def test_the_table(table, game, character, call):
     table = table(game)
     play_the_demo_scene(table)
     table.server.ask("settings", values={"physical_dice": True})
+    secret = {"sheet": character.lower(), "condition": "cursed"}
+    table.server.ask("play", action="add-condition", args=secret, secret=True)
     robin, gm = table.phone("Robin", character), table.gm()
     gm.open(call)
     gm.choose(character)
     if game != "lf2":
         gm.dialog.get_by_text("More", exact=True).click()
     check(gm)
-    gm.finish(*{"lf2": ["Feet"], "acid-age": ["Trample"], "storm-watch": ["Nerve"]}[game], "Ask")
+    gm.finish(*{"lf2": ["Feet"], "acid-age": ["Trample"]}[game], "Ask")
     for screen in (gm, robin):
         expect(screen.page.locator(".request")).to_be_visible()
         check(screen)
@@ -100,7 +105,7 @@ def test_weight_and_printing(table, game, character, kinds):
     play_the_demo_scene(table)
     for _ in range(20):
         table.server.ask("roll", notation="6d6")
-    table.edit(character.lower(), notes="A long note. " * 1_500)
+    table.edit(character.lower(), notes="A long note.\n" * 1_500 + "The last line.")
     cookies = table.phone("Robin", character).context.storage_state()
     page = table.screen(storage_state=cookies).page  # with nothing cached
     page.goto(f"http://table.test:{table.server.port}/")
@@ -109,10 +114,24 @@ def test_weight_and_printing(table, game, character, kinds):
     files = "performance.getEntriesByType('resource').filter(it => it.initiatorType !== 'fetch')"
     assert 40_000 < shell + page.evaluate(f"{files}.reduce((sum, it) => sum + it.decodedBodySize, 0)") < 100_000
 
+    page.goto(f"http://table.test:{table.server.port}/print")
+    assert page.locator(".written").inner_text().splitlines()[-2:] == ["A long note.", "The last line."]
+    assert pages_of(page, "A4") > 20
+    table.edit(character.lower(), notes="A short note. " * 40)
     for query in ("", *(f"?blank={kind}" for kind in kinds)):
         page.goto(f"http://table.test:{table.server.port}/print{query}")
         assert (character in page.locator("main").text_content()) == (not query)
         assert page.locator(".tags-part:not(:has(.write))").count() == 0, "every list has room to write"
         assert page.locator(".tags-part").count() >= 2
         for paper in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+            assert pages_of(page, paper) == 1
+
+
+def test_an_old_browser_is_told_so(table):
+    table = table("lf2")
+    for old in (False, True):
+        screen = table.screen()
+        if old:
+            screen.page.add_init_script("delete HTMLDialogElement.prototype.showModal")
+        screen.page.goto(table.server.join_link)
+        expect(screen.page.get_by_text("Safari 15.4")).to_be_visible(visible=old)

@@ -1,5 +1,7 @@
 """What the GM does between rolls: campaigns, house rules, secrets, files, and a game that has no look."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 NASTY = "<img src=x onerror=alert(1)>\"'"
@@ -59,11 +61,43 @@ def test_house_rules_secrets_and_undoing_further_back(table):
     robin.finish("Save")
     expect(robin.sheet("maya")).to_contain_text("the attic")
 
-    gm.open(f"Undo event {table.events()[-2]['id']}")
-    expect(gm.dialog).to_contain_text("notes are saved")
+    table.edit("maya", fear=2)
+    gm.open(f"Undo event {table.events()[-3]['id']}")
+    expect(gm.dialog.locator(".help li")).to_have_text(["Maya: Fear 1 → 2."])
     gm.finish("Undo them all")
-    expect(robin.sheet("maya")).not_to_contain_text("the attic")
+    robin.sees("Undone")
+    expect(robin.sheet("maya")).to_contain_text("the attic")
     assert table.sheet("maya")["fear"] == 0
+
+
+def test_the_house_rules_dialog_removes_renames_and_loads(table):
+    table = table("acid-age")
+    gm, robin = table.gm(), table.phone("Robin", "Brakka")
+    blocks = list(table.server.ask("show")["options"]["stat_blocks"])
+    gm.open("Menu")
+    gm.choose("House rules")
+    for name in ("Hazards", "Stat blocks"):
+        gm.dialog.locator("summary", has_text=name).click()
+    gm.dialog.locator("[data-name=hazards] [data-key]").first.fill("stampede")
+    gm.dialog.get_by_role("button", name="Remove from Stat blocks").first.click()
+    gm.finish("Change the rules")
+    options = table.server.ask("show")["options"]
+    assert ("stampede" in options["hazards"], "trample" in options["hazards"]) == (True, False)
+    assert list(options["stat_blocks"]) == blocks[1:]
+
+    gm.open("Menu")
+    gm.choose("House rules")
+    upload = gm.dialog.get_by_label("Load a house-rule file")
+    upload.set_input_files({"name": "ours.toml", "mimeType": "text/plain", "buffer": b'extends = "acid-aeg"'})
+    expect(gm.dialog.locator(".problem")).to_contain_text("Did you mean 'acid-age'")
+    upload.set_input_files(Path(__file__).parents[2] / "examples" / "luck.toml")
+    expect(robin.sheet("brakka")).to_contain_text("Luck")
+    gm.open("Award luck", gm.sheet("brakka"))
+    gm.finish("Award luck")
+    robin.sees("Luck 2 → 3")
+    for query in ("", "?blank=figure"):
+        robin.page.goto(f"http://table.test:{table.server.port}/print{query}")
+        expect(robin.page.locator(".sheet")).to_contain_text("Luck")
 
 
 def test_a_new_campaign_with_sheets_in_and_out(table):
@@ -90,6 +124,13 @@ def test_a_new_campaign_with_sheets_in_and_out(table):
     gm.fill("Count", 40)
     gm.finish("Add")
     expect(gm.sheet("rats")).to_contain_text("160/160")
+
+    # A player is offered only what the GM has made playable.
+    robin = table.phone("Robin")
+    expect(robin.page.locator("#picker .choice")).to_have_count(0)
+    gm.open("Offer some")
+    gm.choose("Ulla")
+    expect(robin.page.locator("#picker .choice")).to_have_text(["Ulla"])
 
 
 def test_a_game_with_no_web_code(table, other_games):
@@ -145,3 +186,75 @@ def test_long_rows_of_boxes_stay_on_their_card(table):
         gm.page.locator(".boxes").evaluate_all("rows => rows.filter(it => it.scrollWidth > it.clientWidth + 3)") == []
     )
     assert gm.sheet("warriors").locator("[data-part=standing] .box").first.bounding_box()["width"] > 15
+
+
+def test_little_fears_before_the_house_rules(table):
+    table = table("lf1")
+    gm, robin = table.gm(), table.phone("Robin", "Maya")
+    table.server.ask("settings", values={"physical_dice": True})
+    gm.open("Fear check")
+    gm.finish("Maya", "Ask")
+    robin.open("Roll for Maya")
+    robin.choose("Real dice", "Roll")
+    robin.keypad("Maya: Fear check", 6)
+    robin.keypad("Maya: Fear table", 2)
+    gm.sees("failure")
+    expect(robin.page.locator("[data-part=fear] .box")).to_have_count(0)
+    expect(robin.sheet("maya")).to_contain_text("Soul 10")
+
+
+def test_a_mob_is_split_and_meets_a_saved_hazard(table):
+    table = table("acid-age")
+    gm = table.gm()
+    gm.open("More for Tribal Warriors")
+    gm.choose("Split")
+    gm.fill("Name", "Left flank")
+    gm.finish("2", "Split")
+    expect(gm.sheet("left_flank")).to_contain_text("Standing 2")
+    gm.open("Menu")
+    gm.choose("Save hazard")
+    gm.fill("Name", "Acid rain")
+    gm.finish("Primal", "1", "Save hazard")
+    gm.open("Reaction Check")
+    gm.finish("Left flank", "Acid rain", "Roll")
+    gm.sees("Left flank against Acid rain, Primal, 2 dice")
+    gm.open("More for Tribal Warriors")
+    gm.choose("Join")
+    expect(gm.dialog.get_by_role("radio", name="Left flank")).to_be_checked()
+    gm.finish("Join")
+    expect(gm.sheet("warriors")).to_contain_text("Standing 5")
+
+
+def test_a_roll_by_keyboard_alone(table):
+    table = table("lf2")
+    gm = table.gm()
+    keys = gm.page.keyboard
+
+    def tab_to(name, role):
+        target = gm.dialog.get_by_role(role, name=name, exact=True)
+        for _ in range(40):
+            if target.evaluate("it => it === document.activeElement"):
+                return
+            keys.press("Tab")
+        raise AssertionError(f"Tab never reaches {name}.")
+
+    keys.press("1")
+    tab_to("Maya", "checkbox")
+    keys.press("Space")
+    expect(gm.dialog).to_contain_text("Fleet of Foot")
+    expect(gm.dialog.get_by_role("checkbox", name="Maya")).to_be_focused()
+    tab_to("Hands", "radio")
+    keys.press("ArrowRight")
+    tab_to("Real dice", "checkbox")
+    keys.press("Space")
+    keys.press("Enter")
+    expect(gm.dialog).to_contain_text("Tap the face")
+    keys.press("4")
+    gm.sees("Maya, Feet 3 + die 4 = 7, needs 7: succeeds.")
+    keys.press("u")
+    gm.sees("Undone")
+    keys.press("/")
+    keys.type("d4 + 10\n")
+    expect(gm.dialog).to_contain_text("Tap the face")
+    keys.press("3")
+    gm.sees("13")

@@ -7,12 +7,6 @@ def test_a_form_guides_both_sides_of_an_attack(table):
     table = table("acid-age")
     table.server.ask("settings", values={"physical_dice": True})
     robin, kit = table.phone("Robin", "Brakka"), table.phone("Kit", "Ilse")
-    robin.open("Reaction Check")
-    expect(robin.dialog.locator(".chances .soft")).to_contain_text("needs a stat and a difficulty")
-    robin.choose("Primal")
-    expect(robin.dialog.locator(".chances .refusal")).to_contain_text("needs a stat and a difficulty")
-    robin.finish("Close")
-
     robin.open("Attack")
     expect(robin.dialog.locator(".chances")).to_have_text("Still to choose: Target.")
     robin.choose("Ilse")
@@ -22,17 +16,29 @@ def test_a_form_guides_both_sides_of_an_attack(table):
 
     robin.choose("Real dice", "Roll")
     robin.keypad("Brakka: Attack", 3)
+    expect(robin.request).to_contain_text("3 successes")
+    expect(kit.request).to_contain_text("Attacker: Brakka")
     kit.open("Roll for Ilse")
     expect(kit.dialog.locator(".chances .soft")).to_have_text("Ilse: Defense · roll 3d10, counting each 9 or more")
     expect(kit.dialog.locator(".chance").last).to_have_text("351%64/125")  # all three hits get through: 0.8 ** 3
 
 
-def test_text_that_is_not_yet_written_is_no_mistake(table):
+def test_a_form_speaks_in_its_own_words(table):
     gm = table("lf2").gm()
     previewed = []
-    gm.page.on("request", lambda it: it.method == "POST" and previewed.append(it.post_data_json["args"]["condition"]))
+    gm.page.on("request", lambda it: it.method == "POST" and previewed.append(it.post_data_json["args"]))
     gm.open("More for Maya")
     gm.choose("Add condition")
+    gm.fill("Condition", "   ")
+    gm.choose("Add condition")
+    expect(gm.dialog.locator(".problem")).to_have_text("Still to fill in: Condition.")
     gm.fill("Condition", "Muddy")
     expect(gm.dialog.locator(".chances")).to_contain_text("Muddy")
-    assert set(previewed) == {"Muddy"}
+    assert {args["condition"] for args in previewed} == {"Muddy"}, "text that is not yet written is no mistake"
+    gm.finish("Close")
+
+    gm.open("More for Maya")
+    gm.choose("Edit anything")
+    gm.fill("Innocence boxes", "lots")
+    gm.choose("Save")
+    expect(gm.dialog.locator(".problem")).to_contain_text("Innocence boxes must be a whole number")

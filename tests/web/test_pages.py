@@ -95,3 +95,56 @@ def test_the_gms_forms_lead_with_what_she_most_likely_wants(serve):
         assert re.findall(r'<button class="primary".*?>(\w+)<', form) == [first]
     main, _, more = table.gm.get("/dialog/action?action=summon").text.partition("<details")
     assert ('data-name="id"' in main, 'data-name="id"' in more) == (False, True)
+
+
+def test_a_form_offers_only_what_can_work(serve):
+    table = serve("acid-age")
+    table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
+    table.ask("add", sheets={"lurker": {"name": "Lurker"}}, secret=True)
+    for fallen in ("orrin", "walker"):
+        table.ask("play", action="damage", args={"target": fallen, "amount": 100})
+    table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [1, 3]}})
+
+    def chips(client, **query):
+        return re.findall(
+            r'type="(?:radio|checkbox)" name=.*?<span>(.*?)<', client.get("/dialog/action", params=query).text
+        )
+
+    assert chips(robin, action="attack", sheet="brakka")[:3] == ["Ilse", "Tribal Warriors", "Bone Axe"]
+    assert sorted(chips(robin, action="treat", sheet="brakka")) == ["D1", "D3"]
+    assert chips(table.gm, action="check")[:4] == ["Brakka", "Ilse", "Tribal Warriors", "Lurker (secret)"]
+    everyone = re.search(r'data-do="everyone" value="(.*?)"', table.gm.get("/dialog/action?action=check").text)[1]
+    assert re.findall(r"[a-z]+", everyone) == ["brakka", "ilse", "warriors"]
+    assert "Reaction Check" not in robin.get("/").text + robin.get("/dialog/sheet?sheet=brakka").text
+
+
+def test_high_stakes_is_offered_for_a_test_only_where_it_counts(serve):
+    table = serve()
+    for costly in (False, True):
+        table.ask("options", options={"costly_tests": costly})
+        assert ("High stakes" in table.gm.get("/dialog/action?action=test&sheet=maya").text) == costly
+
+
+def test_a_name_cannot_turn_the_page_around(serve):
+    table = serve()
+    table.ask("play", action="rename", args={"sheet": "maya", "name": "Ma\u202eya"})
+    table.ask("play", action="belief", args={"kid": "maya"})
+    for page in ("/", "/log", "/print", "/dialog/sheet?sheet=maya"):
+        html = table.gm.get(page).text
+        assert ("Maya" in html, "\u202e" in html) == (True, False)
+
+
+def test_an_empty_campaign_offers_blank_sheets_to_print(serve):
+    html = serve(demo=False).gm.get("/print").text
+    assert "There are no sheets to print yet" in html
+    assert "/print?blank=kid" in html
+
+
+def test_two_of_one_name_are_told_apart_and_a_players_name_is_her_own(serve):
+    table = serve()
+    table.ask("add", sheets={"maya_2": {"name": "Maya", "age": 8}})
+    headings = re.findall(r'<article id="sheet-maya.*?<h2>(.*?)</h2>', table.gm.get("/").text, re.S)
+    assert len(set(headings)) == 2
+    table.player("Robin")
+    for name in ("gm", " robin "):
+        assert table.guest().post("/api/join", json={"name": name}).status_code in (400, 409)

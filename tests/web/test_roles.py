@@ -17,7 +17,7 @@ OPEN_TO = {
     ],
     "gm": [
         *(f"{method} /api/{name}" for method in ("GET", "POST") for name in ("claims", "invitation", "campaigns")),
-        *("GET /api/invitation.svg", "POST /api/campaigns/open", "POST /api/campaigns/change"),
+        *("GET /dialog/playable", "GET /api/invitation.svg", "POST /api/campaigns/open", "POST /api/campaigns/change"),
         *("POST /api/import/sheets", "POST /api/import/rules", "POST /api/import/campaign"),
         *("GET /api/export/sheets.{format}", "GET /api/export/campaign.json"),
         *("GET /lab", "POST /lab/answer", "GET /lab/odds.csv", "GET /lab/odds.svg", "GET /lab/rules.toml"),

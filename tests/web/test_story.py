@@ -29,7 +29,7 @@ def test_dice_say_whose_they_are_and_what_for(serve):
     )
     assert [(each.label, each.summary) for each in latest(table).pools] == [
         ("Attack", "4d10: 1 success"),
-        ("Defense", "1d10: 0 successes"),
+        ("Defense", ""),
     ]
     table.ask("play", action="end-encounter")
     table.ask("play", action="start-encounter", seed=2)

@@ -24,6 +24,7 @@ VISIT_SECONDS = 0.01
 PAGE = 100
 
 LOBBY = b"event: lobby\ndata: {}\n\n"
+REQUESTS = b"event: requests\ndata: {}\n\n"
 RELOAD = b"event: reload\ndata: {}\n\n"
 
 
@@ -45,11 +46,15 @@ class Reader(Protocol):
 class EventReader:
     after: int
     """The last event sent, by this person's numbering."""
+    requests_mark: str | None = None
 
     def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
         events = view.events(after=self.after, limit=PAGE, bookkeeping=True)
         messages = b"".join(b"id: %d\ndata: %s\n\n" % (event.id, protocol.encode(event)) for event in events)
-        self.after = events[-1].id if events else self.after
+        # A secret request has no event that a player may see, so she is only told to look at her requests.
+        if not events and self.requests_mark not in (None, view.requests_mark):
+            messages = REQUESTS
+        self.after, self.requests_mark = events[-1].id if events else self.after, view.requests_mark
         return messages, len(events) < PAGE
 
 

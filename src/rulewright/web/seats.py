@@ -51,10 +51,8 @@ class Seats:
 
     def join(self, name: str) -> str:
         """Seat a new player, and give their token."""
-        token = new_token()
         with self._campaign.session() as session:
-            self._save(f"seat/{digest(token)}", session.join(name).id)
-        return token
+            return session.seat(name)[1]
 
     def claim(self, player: str, earlier: str) -> str:
         """Ask for an old seat, instead of any earlier claim. The token works once the GM agrees."""

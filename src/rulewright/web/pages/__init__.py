@@ -19,6 +19,7 @@ routes = [
     route("/dialog/event", dialogs.event, Role.GM),
     route("/dialog/edit", dialogs.edit, Role.GM),
     route("/dialog/add", dialogs.add, Role.GM),
+    route("/dialog/playable", dialogs.playable, Role.GM),
     route("/dialog/options", dialogs.options, Role.GM),
     route("/dialog/notes", dialogs.notes, Role.GM),
     route("/dialog/phones", dialogs.phones, Role.GM),

@@ -28,7 +28,11 @@ class Card(Struct, kw_only=True):
     away: bool = False
     current: bool = False
     """It is this sheet's turn."""
-    masked: bool = False
+    playable: bool = False
+    secret: bool = False
+    """Players don't know that it exists."""
+    secrets: Sequence[tuple[str, str]] = ()
+    """Each field that players see otherwise, with what they see and what is true."""
     glance: Sequence[Value] = ()
     parts: Sequence[tuple[str, Part]] = ()
     """Each part of the layout, with the name of its type."""
@@ -56,7 +60,10 @@ def full_card(rules: Ruleset, seen: SeenSheet, *, gm: bool, acting: str | None, 
     """A sheet that the reader may act for."""
     assert seen.sheet is not None, "whoever plays a sheet sees its numbers"
     card, actions = _heading(seen), rules.actions()
-    card.current, card.masked = seen.id == acting, seen.masked
+    card.current = seen.id == acting
+    if gm:
+        card.playable, card.secret = seen.playable and not seen.player, seen.secret
+        card.secrets = [(it.field, f"{it.label} {it.seen} → {it.true}") for it in seen.secrets]
     card.away = gm and seen.player is not None and seen.player.id not in present
     card.notes = "" if gm else seen.sheet.notes[: NOTES_SHOWN + 1]
     card.parts = parts_of(rules, seen.sheet)
@@ -115,5 +122,5 @@ def _may_start(rules: Ruleset, action: Action, gm: bool) -> bool:
 def _heading(seen: SeenSheet) -> Card:
     player = seen.player.name if seen.player else ""
     return Card(
-        id=seen.id, name=seen.name, kind=seen.kind, conditions=seen.conditions, hidden=seen.hidden, player=player
+        id=seen.id, name=seen.label, kind=seen.kind, conditions=seen.conditions, hidden=seen.hidden, player=player
     )

@@ -1,6 +1,6 @@
 """Turns the description of a value into a form control. `templates/controls.html` draws it; `values.js` reads it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -26,6 +26,10 @@ class Control(Struct, kw_only=True):
     """The value that need not be sent, if there is one: the default, or what is stored already."""
     required: bool = False
     choices: Choices = ()
+    everyone: Collection[str] = ()
+    """The choices that the button "Everyone" ticks."""
+    locked: Collection[Any] = ()
+    """Choices that can't be unticked."""
     clearable: bool = True
     """A choice that isn't required can be left at "Not set"."""
     low: float | None = None

@@ -15,7 +15,7 @@ from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Id, ListOf, Number
 from rulewright.core.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.table import Actor, Campaign, View
+from rulewright.table import Actor, Campaign, SeenRequest, View
 from rulewright.transfer import ENCODINGS
 from rulewright.web import campaigns, joining
 from rulewright.web.access import host, run
@@ -48,27 +48,36 @@ async def sheet(request: Request) -> Response:
 
 async def action(request: Request) -> Response:
     query = request.query_params
-    args = protocol.decode(query.get("args", "{}"))
+    given = protocol.decode(query.get("args", "{}"))
 
-    def context(view: View) -> dict[str, Any]:
+    def draw(view: View) -> Response:
         chosen = view.rules.action(query.get("action", ""))
         own = cards.find(view, query["sheet"]) if "sheet" in query else None
         if own and not (chosen.subject and cards.fits(view.rules, own, chosen.inputs[chosen.subject])):
             raise Invalid(f"{chosen.label} is not for {own.name}.")
-        form = forms.starting(view, chosen, own, _usable(chosen, args))
-        return {"form": form, "seen": own, "new_id": cards.new_id(chosen)}
+        args = _usable(chosen, given)
+        if own and not view.actor.gm and (asked := forms.answered_by(view, chosen, own, args)):
+            return _answer_form(view, asked)
+        form = forms.starting(view, chosen, own, args)
+        return render(
+            "dialogs/action.html", view=view, gm=view.actor.gm, form=form, seen=own, new_id=cards.new_id(chosen)
+        )
 
-    return await render_view(request, "dialogs/action.html", context)
+    return await run(request, lambda campaign, actor: draw(campaign.view(actor)))
 
 
 async def answer(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
+    def draw(view: View) -> Response:
         for asked in view.requests:
             if asked.id == request.query_params.get("request") and asked.needs == "dice":
-                return {"asked": asked, "form": forms.answering(view, asked), "terms": forms.terms(view, asked)}
+                return _answer_form(view, asked)
         raise NotAllowed("That request is no longer waiting.")
 
-    return await render_view(request, "dialogs/answer.html", context)
+    return await run(request, lambda campaign, actor: draw(campaign.view(actor)))
+
+
+async def playable(request: Request) -> Response:
+    return await render_view(request, "dialogs/playable.html", lambda _: {})
 
 
 async def event(request: Request) -> Response:
@@ -141,6 +150,11 @@ async def phones(request: Request) -> Response:
 
 async def campaign_list(request: Request) -> Response:
     return render("dialogs/campaigns.html", **await asyncio.to_thread(campaigns.listing, request))
+
+
+def _answer_form(view: View, asked: SeenRequest) -> Response:
+    form, pools = forms.answering(view, asked), log.drawn_pools(asked.pools, labelled=True)
+    return render("dialogs/answer.html", view=view, asked=asked, form=form, terms=forms.terms(view, asked), pools=pools)
 
 
 def _usable(chosen: Action, args: Mapping[str, Any]) -> dict[str, Any]:

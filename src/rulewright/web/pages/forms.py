@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Forbidden
+from rulewright.common.words import titled
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Id, ListOf, Number, Whole, Word
 from rulewright.core.hints import fields_of
@@ -27,13 +28,17 @@ class Form(Struct):
 
     @property
     def results(self) -> dict[str, str]:
-        """The words that the action's result can be, if it has one, each with its label."""
-        result = self.action.outcome.get("result")
-        return {word: result.label_of(word) for word in result.choices} if isinstance(result, Word) else {}
+        return results_of(self.action)
 
     def add(self, made: Control | None, *, main: bool) -> None:
         if made is not None:
             (self.main if main else self.more).append(made)
+
+
+def results_of(action: Action) -> dict[str, str]:
+    """The words that the action's result can be, if it has one, each with its label."""
+    result = action.outcome.get("result")
+    return {word: result.label_of(word) for word in result.choices} if isinstance(result, Word) else {}
 
 
 def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[str, Any]) -> Form:
@@ -65,17 +70,24 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
 
 
 def answering(view: View, request: SeenRequest) -> Form:
-    """What the side whose roll it is may still add to a request."""
+    """What the side whose roll it is may still add to a request. What the GM ticked stays ticked."""
     form = Form(action := view.rules.action(request.action))
-    if any(pool.who == request.sheet for pool in request.pools):
-        return form
-    for name, field in action.inputs.items():
-        theirs = request.args.get(action.concerns(name) or "") == request.sheet
-        free = name not in (*request.fixed, *action.sheet_inputs) and _may_give(view, action, name, request.args)
-        if theirs and free and (made := _input(view, action, name, request.args)):
-            made.unsent = (made.value,)
-            form.add(made, main=isinstance(field, ListOf))
+    for name in request.open:
+        if made := _input(view, action, name, request.args):
+            made.unsent, made.label = (made.value,), _own_label(action, name, request.side)
+            made.locked = request.args.get(name, ()) if made.kind == "many" and not view.actor.gm else ()
+            form.add(made, main=isinstance(action.inputs[name], ListOf) or request.side != action.subject)
     return form
+
+
+def answered_by(view: View, action: Action, sheet: SeenSheet, args: Mapping[str, Any]) -> SeenRequest | None:
+    """The request that a player would answer by starting this roll, so that her form can show what the GM set."""
+    for request in view.requests:
+        waiting = request.mine and request.needs == "dice" and request.side == action.subject and not request.pools
+        same = (request.action, request.sheet) == (action.name, sheet.id)
+        if waiting and same and all(request.args.get(name) == value for name, value in args.items()):
+            return request
+    return None
 
 
 def amending(view: View, event: SeenEvent) -> Form:
@@ -109,10 +121,12 @@ def menu_of(view: View, seen: SeenSheet) -> dict[str, list[Action]]:
     return menu
 
 
-def terms(view: View, request: SeenRequest) -> list[str]:
-    """What a request asks for, apart from who."""
+def terms(view: View, request: SeenRequest, *, roles: bool = True) -> list[str]:
+    """What a request asks for: who takes which part, if there are several, and the inputs so far."""
     action = view.rules.action(request.action)
-    return in_brief({name: it for name, it in action.inputs.items() if name not in action.sheet_inputs}, request.args)
+    parts = [f"{label}: {names}" for label, names in request.roles] if roles and len(request.roles) > 1 else []
+    fields = {name: field for name, field in action.inputs.items() if name not in action.sheet_inputs}
+    return parts + in_brief(fields, {name: value for name, value in request.args.items() if value not in (None, [])})
 
 
 def in_brief(fields: Mapping[str, Field], values: Mapping[str, Any]) -> list[str]:
@@ -121,17 +135,31 @@ def in_brief(fields: Mapping[str, Field], values: Mapping[str, Any]) -> list[str
     for name in filter(fields.__contains__, values):
         field, value = fields[name], values[name]
         chosen = isinstance(field, Word) or field.about.among
-        labelled = field.label if value is True else f"{field.label} {in_words(value)}"
-        told.append(worded(in_words(value)) if chosen else labelled)
+        if isinstance(value, Mapping) and "roll" in value:
+            told.append(f"{field.label} {value['roll']}")
+        elif chosen:
+            told += map(worded, value if isinstance(value, list | tuple) else [value])
+        else:
+            told.append(field.label if value is True else f"{field.label} {in_words(value)}")
     return told
+
+
+def _own_label(action: Action, name: str, side: str) -> str:
+    """To the opponent herself, "Opponent stat" is just "Stat"."""
+    return titled(name.removeprefix(f"{side}_")) if name.startswith(f"{side}_") else action.inputs[name].label
+
+
+def _listed_as(seen: SeenSheet) -> str:
+    return f"{seen.label} (secret)" if seen.secret else seen.label
 
 
 def _who(view: View, action: Action, chosen: Any) -> Control:
     name = action.subject or ""
     able = [seen for seen in view.sheets.values() if cards.can_take(view.rules, action, seen, gm=True)]
     picked = [seen.id for seen in able if len(able) == 1 or (isinstance(chosen, list) and seen.id in chosen)]
-    choices = [(seen.id, seen.name) for seen in able]
+    choices = [(seen.id, _listed_as(seen)) for seen in able]
     made = Control(kind="many", name=name, label="Who", value=picked, choices=choices, required=True, reloads=True)
+    made.everyone = view.everyone(action.name) if len(able) > 1 else ()
     made.help = "" if able else "Nobody can do this just now."
     return made
 
@@ -158,7 +186,7 @@ def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -
     """The things that an input can be, or None if it is not a choice among things."""
     if name in action.sheet_inputs:
         own = values.get(action.subject or "")
-        return [(seen.id, seen.name) for seen in _targets(view, action, name) if seen.id != own]
+        return [(seen.id, _listed_as(seen)) for seen in _targets(view, action, name) if seen.id != own]
     field, side = action.inputs[name], _side(view, action, name, values)
     sheet = side.sheet if side else None
     offered = view.rules.offers(action.name, name, sheet)

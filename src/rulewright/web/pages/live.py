@@ -9,8 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
-from rulewright.core.layout import Turn
-from rulewright.core.ruleset import Ruleset
+from rulewright.core.layout import Turn, Values
 from rulewright.table import Actor, Campaign, View
 from rulewright.web import api
 from rulewright.web.access import host, run
@@ -92,16 +91,18 @@ async def stream(request: Request) -> Response:
 
 
 def _phone(page: Page, view: View, common: Common, table: Host) -> str:
-    own = [seen for seen in view.sheets.values() if seen.mine]
-    own_ids = {seen.id for seen in own}
+    own = view.own_sheets
+    rules = view.rules if any(seen.hidden for seen in own.values()) else common.view.rules  # a copy of her own is slow
+    mine = [cards.full_card(rules, seen, gm=False, acting=common.acting) for seen in own.values()]
     return macro("player.html", "screen")(
         page,
         view,
         common,
-        mine=[cards.full_card(view.rules, seen, gm=False, acting=common.acting) for seen in own],
-        others=[fragment for id, fragment in common.people.items() if id not in own_ids],
-        makers=[] if own else cards.makers(view.rules, gm=False),
-        **_story(view, common.view.rules, table, RECENT_EVENTS),
+        mine=mine,
+        box={"sheets": [(card.id, card.name) for card in mine], "stat": _first_stat(mine)},
+        others=[fragment for id, fragment in common.people.items() if id not in own],
+        makers=[] if own else cards.makers(rules, gm=False),
+        **_story(view, common.view, table, RECENT_EVENTS),
     )
 
 
@@ -116,19 +117,28 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
         page,
         view,
         cards=[cards.full_card(rules, seen, gm=True, acting=acting, present=present) for seen in view.sheets.values()],
+        box={"sheets": [(id, seen.label) for id, seen in view.sheets.items()], "stat": ""},
         order=order,
         calls=[rules.action(name) for name in rules.gm_buttons()],
         scene=scene,
         makers=cards.makers(rules, gm=True),
+        unseated=[] if view.offered else [each.name for each in view.players if not each.sheets],
         demo=demo is not None and demo.title == view.title,
         lobby={"claims": table.seats.claims, "present": present, "lan": table.network.lan},
-        **_story(view, rules, table, RECENT_EVENTS_FOR_GM),
+        **_story(view, view, table, RECENT_EVENTS_FOR_GM),
     )
 
 
-def _story(view: View, rules: Ruleset, table: Host, events: int) -> dict[str, Any]:
-    recent = log.items(view.events(limit=events, latest=True), rules)
-    return {"table": table.id, "recent": recent, "docked": log.docked(recent), "waiting": requests.panels(view)}
+def _story(view: View, known: View, table: Host, events: int) -> dict[str, Any]:
+    endings = [each for each in view.ended if not (view.actor.gm and each.how == "secret")]  # she has the event
+    recent = log.with_endings(log.items(view.events(limit=events, latest=True), known.rules), endings)
+    return {"table": table.id, "recent": recent, "docked": log.docked(recent), "waiting": requests.panels(view, known)}
+
+
+def _first_stat(mine: list[cards.Card]) -> str:
+    """A field of the player's own sheet, for the dice box's example."""
+    values = (value for card in mine for _, part in card.parts if isinstance(part, Values) for value in part.values)
+    return next((value.field for value in values if value.field and isinstance(value.value, int)), "")
 
 
 def _order(view: View) -> ShownOrder | None:
@@ -137,5 +147,5 @@ def _order(view: View) -> ShownOrder | None:
         return None
     acting, action = next((turn.id for turn in order.turns if turn.current), None), view.rules.action(order.action)
     ending = {"op": "play", "action": action.name, "args": {action.subject: acting} if action.subject else {}}
-    turns = [(view.sheets[turn.id].name, turn) for turn in order.turns]
+    turns = [(view.sheets[turn.id].label, turn) for turn in order.turns]
     return ShownOrder(order.round, turns, acting, ending, action.label)

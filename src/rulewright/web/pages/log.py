@@ -10,6 +10,7 @@ from rulewright.core.fields import Word
 from rulewright.core.ruleset import Ruleset
 from rulewright.dice.pool import Pool, ShownDie
 from rulewright.table import GM, SeenEvent
+from rulewright.table.records import Ending
 
 MAX_DICE_DRAWN = 24
 MAX_POOLS_DRAWN = 12
@@ -69,26 +70,41 @@ def items(events: Sequence[SeenEvent], rules: Ruleset) -> list[LogItem]:
     return [item(event, rules) for event in reversed(events)]
 
 
-def docked(recent: Sequence[LogItem]) -> list[LogItem]:
+def with_endings(recent: Sequence[LogItem], endings: Sequence[Ending]) -> list[LogItem | Ending]:
+    """The requests that ended with no event to show for it, each in its place among the events."""
+    since = recent[-1].event.at if recent else ""
+    told = [each for each in reversed(endings) if each.at >= since]
+    # Times are whole seconds. Within one, a dropped request comes before the event that dropped it.
+    dropped, others = ([each for each in told if (each.how == "dropped") == it] for it in (True, False))
+    return sorted([*others, *recent, *dropped], key=_time, reverse=True)
+
+
+def docked(recent: Sequence[LogItem | Ending]) -> list[LogItem | Ending]:
     """The newest item. The reader's own recent roll stays beside it, or others' rolls would push it out unread."""
-    own = next((each for each in recent if each.event.mine), None)
-    if own is None or own is recent[0] or not own.event.pools or own.event.undone or own.event.amended:
-        return list(recent[:1])
-    since = datetime.fromisoformat(recent[0].event.at) - datetime.fromisoformat(own.event.at)
-    return [own, recent[0]] if since <= TIME_TO_READ else [recent[0]]
+    newest = list(recent[:1])
+    own = next((each for each in recent if not isinstance(each, LogItem) or each.event.mine), None)
+    if own is None or own is newest[0]:
+        return newest
+    if isinstance(own, LogItem) and (not own.event.pools or own.event.undone or own.event.amended):
+        return newest
+    return [own, *newest] if _time(newest[0]) - _time(own) <= TIME_TO_READ else newest
 
 
-def drawn_pools(pools: Sequence[Pool]) -> list[DrawnPool]:
+def drawn_pools(pools: Sequence[Pool], *, labelled: bool = False) -> list[DrawnPool]:
+    """With `labelled`, even a lone pool says whose it is."""
     drawn = []
     for pool in pools[:MAX_POOLS_DRAWN]:
-        dice = pool.shown() if pool.count <= MAX_DICE_DRAWN else []
-        summary = f"{listed(map(str, pool.kinds))}: {pool.result}" if not dice else "overruled" if pool.forced else ""
-        drawn.append(
-            DrawnPool(
-                [die._replace(counted=False) for die in dice] if pool.forced else dice, summary, _label(pool, pools)
-            )
-        )
+        dice, summary = pool.shown() if pool.count <= MAX_DICE_DRAWN else [], ""
+        if not dice:
+            summary = f"{listed(map(str, pool.kinds))}: {pool.result}"
+        elif pool.forced:
+            dice, summary = [die._replace(counted=False) for die in dice], "overruled"
+        drawn.append(DrawnPool(dice, summary, _label(pool, pools) or (pool.label if labelled else "")))
     return drawn
+
+
+def _time(it: LogItem | Ending) -> datetime:
+    return datetime.fromisoformat(it.event.at if isinstance(it, LogItem) else it.at)
 
 
 def _label(pool: Pool, pools: Sequence[Pool]) -> str:

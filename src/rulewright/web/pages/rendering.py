@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
 from rulewright.table import View
 from rulewright.web.access import host, run
@@ -58,6 +59,7 @@ _TEMPLATES.filters |= {"json": as_text, "slug": lambda text: re.sub(r"\W+", "-",
 _TEMPLATES.globals |= {
     "dialog": dialog,
     "has_outlook": has_outlook,
+    "in_words": in_words,
     "look_of": look_of,
     "takes_real_dice": takes_real_dice,
 }

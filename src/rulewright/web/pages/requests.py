@@ -2,8 +2,25 @@
 
 from msgspec import Struct
 
+from rulewright.core.choices import Option
+from rulewright.core.outcomes import in_words
 from rulewright.table import SeenRequest, View
-from rulewright.web.pages import forms
+from rulewright.web.pages import forms, log
+from rulewright.web.pages.controls import worded
+
+
+class Waiting(Struct):
+    request: SeenRequest
+    name: str
+    """Of the sheet that it waits for."""
+
+    @property
+    def options(self) -> list[tuple[Option, str]]:
+        return [(option, worded(in_words(option))) for option in self.request.options]
+
+    @property
+    def pools(self) -> list[log.DrawnPool]:
+        return log.drawn_pools(self.request.pools[-log.MAX_POOLS_DRAWN :], labelled=True)
 
 
 class Panel(Struct):
@@ -12,20 +29,23 @@ class Panel(Struct):
     id: str
     title: str
     terms: list[str]
-    requests: list[tuple[SeenRequest, str]]
-    """Each with the name of the sheet that it waits for."""
+    results: dict[str, str]
+    """The labels of the action's results."""
+    waiting: list[Waiting]
 
 
-def panels(view: View) -> list[Panel]:
+def panels(view: View, known: View) -> list[Panel]:
+    """The names and labels come from `known`, a view that many screens may share."""
     groups: dict[str, list[SeenRequest]] = {}
     for request in view.requests:
         if view.actor.gm or request.needs != "nothing":
             groups.setdefault(request.group if view.actor.gm else request.id, []).append(request)
-    return [_panel(view, id, group) for id, group in groups.items()]
+    return [_panel(known, id, group) for id, group in groups.items()]
 
 
 def _panel(view: View, id: str, group: list[SeenRequest]) -> Panel:
     first = group[0]
-    title = first.title if len(group) == 1 else view.rules.action(first.action).label
-    named = [(each, view.sheets[each.sheet].name if each.sheet in view.sheets else "the GM") for each in group]
-    return Panel(id, title, [] if first.needs == "approval" else forms.terms(view, first), named)
+    action = view.rules.action(first.action)
+    terms = [] if first.needs == "approval" else forms.terms(view, first, roles=len(group) == 1)
+    waiting = [Waiting(it, view.sheets[it.sheet].label if it.sheet in view.sheets else "the GM") for it in group]
+    return Panel(id, first.title if len(group) == 1 else action.label, terms, forms.results_of(action), waiting)

@@ -30,14 +30,21 @@ function chance(label, fraction) {
   return drawn;
 }
 
+const nounOf = (measure) => measure.split(".").pop().replaceAll("_", " ");
+const wordFor = (value, noun, labels) =>
+  typeof value === "string" ? (labels[value] ?? value).toLowerCase() : value ? noun : `not ${noun}`;
+const told = (reveals) => (reveals?.length ? `This gives away a secret. ${reveals.join(" ")}` : "");
+
+function inOrder(distribution, labels) {
+  const words = Object.keys(labels);
+  return [...distribution].sort(([one], [other]) => words.indexOf(one) - words.indexOf(other)).slice(0, MAX_CHANCES);
+}
+
 /** Words come with the game's labels, in its order. Numbers go in one row, or if too many, are summed up. */
 function chances({ distribution, mean, measure }, labels) {
-  const words = Object.keys(labels);
-  const noun = measure.split(".").pop().replaceAll("_", " ");
+  const noun = nounOf(measure);
   if (typeof distribution[0][0] !== "number") {
-    const named = (value) => (typeof value === "string" ? (labels[value] ?? value).toLowerCase() : value ? noun : `not ${noun}`);
-    const sorted = [...distribution].sort(([one], [other]) => words.indexOf(one) - words.indexOf(other));
-    return sorted.slice(0, MAX_CHANCES).map(([value, fraction]) => chance(named(value), fraction));
+    return inOrder(distribution, labels).map(([value, fraction]) => chance(wordFor(value, noun, labels), fraction));
   }
   if (distribution.length <= MAX_CHANCES || !mean) {
     const row = element("div", "", "spread");
@@ -50,6 +57,21 @@ function chances({ distribution, mean, measure }, labels) {
   return [average, chance(`${likeliest} ${noun}, the likeliest`, fraction)];
 }
 
+/** The same in a few words: "75% success, 25% failure", or "total 1 to 6, 3.5 on average". */
+export function briefly({ distribution, mean, measure }, labels) {
+  const noun = nounOf(measure);
+  if (typeof distribution[0][0] !== "number") {
+    return inOrder(distribution, labels).map(([value, fraction]) => `${percent(fraction)} ${wordFor(value, noun, labels)}`).join(", ");
+  }
+  if (distribution.length === 1) return `${noun} ${distribution[0][0]}`;
+  return `${noun} ${distribution[0][0]} to ${distribution.at(-1)[0]}${mean ? `, ${share(mean).toFixed(1)} on average` : ""}`;
+}
+
+/** What the GM would give away by sending this request. */
+export async function warning({ action, args, request, each, secret }) {
+  return told((await post("/api", { op: "preview", action, args, request, each, secret })).reveals);
+}
+
 /** `edited` is false until someone has touched the form, and till then what it lacks is no mistake. */
 export async function preview(form, edited = false) {
   const turn = (latest = Symbol());
@@ -58,7 +80,8 @@ export async function preview(form, edited = false) {
   const unnamed = form.dataset.newId && form.querySelector("[data-name=name]");
   if (unnamed) args.name ||= "Your character";
   const missing = unfilled(form, unnamed);
-  const reply = missing || each ? {} : await post("/api", { op: "preview", action, args, request });
+  const secret = form.querySelector("[data-extra=secret]")?.checked;
+  const reply = missing ? {} : await post("/api", { op: "preview", action, args, request, each, secret });
   if (turn !== latest) return;
 
   const { error, odds, roll } = reply;
@@ -69,6 +92,8 @@ export async function preview(form, edited = false) {
   say(error && inScreenWords(error.message, form), error?.code === "invalid" && !touched.has(form) ? "soft" : "refusal");
   say(reply.notices?.join(" ") || reply.narration);
   say(roll && (request || !odds) && `${roll.label} · ${roll.instruction}`, "soft");
+  say(reply.request && !request && "This answers the GM's request, on her terms.", "soft");
+  say(told(reply.reveals), "warning");
   say(reply.approval && "The GM will be asked to approve.");
 
   const button = form.querySelector("[data-label]");

@@ -34,7 +34,7 @@ export function requestOf(form) {
 export function wholeRequest(form, button) {
   const request = { ...requestOf(form), ...JSON.parse(button?.dataset.with ?? "{}") };
   const asking = request.op === "ask";
-  for (const input of form.querySelectorAll("[data-extra]")) {
+  for (const input of form.querySelectorAll("[data-extra]:not([hidden])")) {
     const [name, value] = [input.dataset.extra, input.type === "checkbox" ? input.checked : input.value];
     const wanted = name === "secret" || asking === (name === "prompt");
     if (wanted && (value || input.defaultChecked)) request[name] = value;
@@ -51,7 +51,7 @@ async function once(origin, request) {
   const [text, earlier] = [moment + JSON.stringify(request), unanswered.get(origin)];
   const key = earlier?.text === text ? earlier.key : newKey();
   unanswered.set(origin, { text, key });
-  const reply = await post("/api", { ...request, key });
+  const reply = await post("/api", { ...request, key, brief: true });
   if (reply.error?.code !== "offline") unanswered.delete(origin);
   return reply;
 }

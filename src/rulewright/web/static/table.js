@@ -6,13 +6,15 @@
 //   data-then, -else    the dialog to open if that succeeds, or is refused; data-stay keeps the dialog open
 //   data-auto           a form that is sent whenever it changes; data-clear empties one once it is sent
 //   data-preview        a form that shows its chances; data-source redraws it when a data-reloads control changes
+//   data-confirm        a question to ask first; data-warns asks the GM only if the request gives away a secret
 //   data-keep           something that a live update leaves alone; data-live is a dialog that gets them too
 //   data-do="NAME"      one of the small jobs below
 
 import { upload } from "./api.js";
+import "./choices.js";
 import { close, complain, dialog, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
-import { preview } from "./preview.js";
+import { preview, warning } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
 
@@ -43,6 +45,12 @@ async function act(origin, request) {
   busy.delete(origin);
 }
 
+async function press(button, request) {
+  const risky = "warns" in button.dataset && document.querySelector(".secrets");
+  const question = risky ? await warning(request) : button.dataset.confirm;
+  if (!question || confirm(question)) act(button, request);
+}
+
 // The second half of a double tap would land on whatever has taken the first one's place.
 function dropDoubleTap(event) {
   const { detail, timeStamp, clientX, clientY } = event;
@@ -57,12 +65,12 @@ document.addEventListener("click", dropDoubleTap, { capture: true });
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
-  const { do: job, open: url, post, confirm: question } = button.dataset;
+  const { do: job, open: url, post } = button.dataset;
   if (job) return jobs[job](button);
   if (url || post || button.dataset.with || button.matches("form :not([type=button]), [data-complete] *")) lastTap = event;
   if (url) open(url);
   else if (button.dataset.with && button.type === "button") submit(button.form, button);
-  else if (post && (!question || confirm(question))) act(button, JSON.parse(post));
+  else if (post) press(button, JSON.parse(post));
 });
 
 function submit(form, button) {
@@ -113,6 +121,8 @@ document.addEventListener("change", async ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
+  const whose = target.matches("#notation input:not([type])") && target.form.querySelector("select");
+  if (whose) whose.hidden = !target.value.includes("@");
   if (!target.form?.hasAttribute("data-preview") || target.matches("[type=checkbox], [type=radio]")) return;
   clearTimeout(typing);
   typing = setTimeout(() => preview(target.form, true), TYPING_PAUSE);

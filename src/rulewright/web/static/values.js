@@ -90,8 +90,10 @@ export const controlButtons = {
   },
   everyone(button) {
     const boxes = [...button.closest(FIELD).querySelectorAll("input")];
-    const all = boxes.every((box) => box.checked);
-    for (const box of boxes) box.checked = !all;
+    const everyone = new Set(JSON.parse(button.value));
+    const included = (box) => everyone.has(JSON.parse(box.value));
+    const all = boxes.filter(included).every((box) => box.checked);
+    for (const box of boxes) box.checked = !all && included(box);
     changed(boxes[0]);
   },
   addItem(button) {
