@@ -3,6 +3,7 @@
 import math
 import shutil
 import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -17,6 +18,7 @@ _LEAN = [
     "--disable-features=HttpsUpgrades,PaintHolding,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
     "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 ]
+_FIREFOX = {"network.dns.localDomains": "table.test", "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
 _CENTRE = """it => {
     it.scrollIntoView({block: "nearest"});
     const {x, y, width, height} = it.getBoundingClientRect();
@@ -24,9 +26,13 @@ _CENTRE = """it => {
 }"""
 
 
-def launch(playwright):
-    """Chromium from PATH, or else Playwright's own. `table.test` is loopback, but like a real address not "secure"."""
+def launch(playwright, name="chromium"):
+    """A browser from PATH, or else Playwright's own. `table.test` is loopback, but like a real address not "secure"."""
     expect.set_options(timeout=PATIENCE)
+    if name == "firefox":
+        found = shutil.which("firefox-esr") or shutil.which("firefox")
+        stock = {"channel": "moz-firefox", "executable_path": found} if found else {}  # driven by WebDriver BiDi
+        return playwright.firefox.launch(firefox_user_prefs=_FIREFOX, **stock)
     return playwright.chromium.launch(
         executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
         args=["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server", *_LEAN],
@@ -37,6 +43,8 @@ class Screen:
     """One device. It counts its taps, and remembers every complaint in its console."""
 
     def __init__(self, browser, device, **options):
+        if browser.browser_type.name == "firefox":
+            device = {"viewport": device["viewport"]}  # it can't pretend to be a phone, beyond the size
         self.context = browser.new_context(**{"reduced_motion": "reduce"} | device | options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)
@@ -70,6 +78,24 @@ class Screen:
         self._last_tap = (time.monotonic(), self._last_tap[1])
         self.taps += 1
 
+    @contextmanager
+    def at_most(self, taps):
+        """The table must be quicker than a pencil."""
+        self.taps = 0
+        yield
+        assert self.taps <= taps
+
+    def undo(self, what):
+        """Tap Undo, which must name this."""
+        expect(self.page.locator("#undo")).to_contain_text(what)
+        self.tap(self.page.locator("#undo").get_attribute("aria-label"))
+
+    def agrees(self):
+        """Say yes to the next question that the page asks. Gives a list that will hold its text."""
+        asked = []
+        self.page.once("dialog", lambda question: (asked.append(question.message), question.accept()))
+        return asked
+
     def open(self, name, within=None):
         """Tap something that opens a dialog."""
         self.tap(name, within)
@@ -93,6 +119,10 @@ class Screen:
 
     def sheet(self, id):
         return self.page.locator(f"#sheet-{id}")
+
+    @property
+    def request(self):
+        return self.page.locator("section.request")
 
     @property
     def latest(self):
