@@ -8,9 +8,9 @@ from rulewright.catalog import RulesChoice
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Forbidden, Invalid
 from rulewright.core.fields import Field, Flag, TableOf, Text, read_all
-from rulewright.core.records import Records
-from rulewright.core.sheets import Record
 from rulewright.odds.outlook import Json, work_out
+from rulewright.odds.query import Query
+from rulewright.odds.setting import starting_rules, stored
 from rulewright.protocol.odds import portable
 from rulewright.table import View
 
@@ -29,11 +29,12 @@ def job(request: Mapping[str, Any], view: View | None) -> Callable[..., Json]:
     if not view.actor.gm:
         raise Forbidden("Only the GM can ask that.")
     asked: Json = {"dials": {}} | read_all(FIELDS, request)
-    players = {id for id, seen in view.sheets.items() if seen.player}
-    return portable(partial(_reply, view.choice, list(view.rules.records.held.values()), players, asked))
+    players = {id for id, seen in view.sheets.items() if seen.player or seen.playable}
+    return portable(partial(_reply, view.choice, stored(view.rules.records), players, asked))
 
 
 def _reply(
-    choice: RulesChoice, records: list[Record], players: Collection[str], asked: Json, progress: Progress | None = None
+    choice: RulesChoice, records: Json, players: Collection[str], asked: Json, progress: Progress | None = None
 ) -> Json:
-    return work_out(choice.make().using(records=Records(records)), players, **asked, progress=progress)
+    rules = starting_rules(choice.make(), Query(records=records))
+    return work_out(rules, players, **asked, progress=progress)
