@@ -1,11 +1,12 @@
 """The limits on one question, so that a big one fails within seconds rather than filling the memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rulewright.common.errors import TooBig
 
 MAX_STATES = 400_000
-MAX_WORK = 8_000_000
+MAX_WORK = 12_000_000
 """A unit of work is about a microsecond of an ordinary computer. It is counted, not timed, so answers repeat."""
 MAX_BITS = 4_000_000_000
 """The size of all the whole numbers held at once: 500 MB."""
@@ -53,6 +54,16 @@ class Budget:
             raise self.too_big(f"more than {self.max_states:,} states")
         if states * bits_each > MAX_BITS:
             raise self.too_big(f"more than {MAX_BITS // 8_000_000:,} MB of fractions")
+
+    @contextmanager
+    def limited(self, work: float) -> Iterator[None]:
+        """Allow only so much more work for a while. What was refused doesn't count as spent."""
+        whole, self.max_work = self.max_work, min(self.max_work, int(self.spent + work))
+        self._next_report = min(self._next_report, self.max_work)
+        try:
+            yield
+        finally:
+            self.spent, self.max_work = min(self.spent, self.max_work), whole
 
     def too_big(self, needs: str) -> TooBig:
         return TooBig(f"This question needs {needs}. {self.advice}")

@@ -14,7 +14,7 @@ from rulewright.core.actions import Action
 from rulewright.core.choices import Answers, Choice, Chooser, Option, ask
 from rulewright.core.decorators import Running, action, guarded
 from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
-from rulewright.core.guide import Conversion, Demo, Outlook, Question, Ruling
+from rulewright.core.guide import Conversion, Demo, Move, Outlook, Question, Ruling
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.outcomes import in_words
@@ -184,6 +184,13 @@ class Ruleset:
     def demo(self) -> Demo | None:
         """A campaign to try."""
         return None
+
+    def simplifications(self, moves: Sequence[Move]) -> Mapping[tuple[type[Record], str], Callable[[Any], Any]]:
+        """For odds: fields whose values these moves treat alike, each with a function that picks one for all of them.
+
+        The conformance kit checks the claim. A variant doesn't inherit it, since new rules may look closer.
+        """
+        return {}
 
     def questions(self) -> Sequence[Question]:
         """The game's standard questions, for the lab's gallery and for `diff`."""

@@ -1,8 +1,11 @@
 """What the engine gives back."""
 
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import as_json
 from rulewright.dice.digits import decimal_text, fraction_text
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.query import Method
@@ -20,6 +23,29 @@ class Odds(Distribution):
     """How far any one chance may be from the truth."""
     sampling: dict[str, Any] | None = None
     """Of a simulation: `trials`, `seed`, `mean_error` and `rounds_error`."""
+    mean_error: float | None = None
+    """For an estimate, how far the mean may be from the truth."""
+    given: Fraction | None = None
+    """With `given`, the chance that a run ends that way."""
+    questions: tuple[dict[str, Any], ...] = ()
+    """The choices that the rules asked for: `who`, `question` and `options`."""
+    advice: dict[str, Any] | None = None
+    """With `best`, what the `first` options are worth, and the whole `policy`."""
+    warnings: tuple[str, ...] = ()
+
+    def __init__(self, weights: Mapping[Any, Any], denominator: int | None = None, mean: Fraction | None = None) -> None:
+        """With `mean` and no weights, it is of a measure with endlessly many values, which can't be listed."""
+        super().__init__(weights, denominator)
+        self._only_mean = mean
+
+    @property
+    def mean(self) -> Fraction:
+        return super().mean if self._only_mean is None else self._only_mean
+
+    def chance(self, value: Any = True) -> Fraction:
+        if self._only_mean is not None:
+            raise Invalid("This measure has endlessly many values, so it has only a mean. Measure a condition instead.")
+        return super().chance(value)
 
     @property
     def exact(self) -> bool:
@@ -31,6 +57,8 @@ class Odds(Distribution):
         if self.sampling is not None:
             runs = f"Estimated from {self.sampling['trials']:,} simulated runs"
             return f"{runs}: each chance is within {self.error_bound * 100:.2f} percentage points, 95 times in 100."
+        if self._only_mean is not None and not self.exact:
+            return f"Estimated in floating point: the mean is within {self.mean_error:.1e} of the truth."
         within = f"each chance is within {self.error_bound:.1e} of the truth"
         return "" if self.exact else f"Estimated in floating point: {within}."
 
@@ -46,10 +74,25 @@ class Odds(Distribution):
         """The protocol's reply."""
         exact = exact and self.exact
         reply = super().to_json(exact=exact)
-        if self.rounds is not None:
-            reply["rounds"] = fraction_text(self.rounds) if exact else decimal_text(self.rounds)
+        text = fraction_text if exact else decimal_text
+        if self._only_mean is not None:
+            del reply["distribution"]
+        numbers = {"mean": self._only_mean, "rounds": self.rounds, "given": self.given}
+        reply |= {name: text(number) for name, number in numbers.items() if number is not None}
         reply |= {"method": self.method, "skipped": list(self.skipped)}
+        extras = {"questions": self.questions, "advice": self.advice, "warnings": self.warnings}
+        reply |= {name: as_json(_written(value, text)) for name, value in extras.items() if value}
         if not self.exact:
-            stated = {"error_bound": self.error_bound, **(self.sampling or {}), "note": self.note}
+            errors = {} if self.mean_error is None else {"mean_error": self.mean_error}
+            stated = {"error_bound": self.error_bound, **errors, **(self.sampling or {}), "note": self.note}
             reply |= {name: f"{value:.3g}" if type(value) is float else value for name, value in stated.items()}
         return reply
+
+
+def _written(value: Any, text: Callable[[Fraction], str]) -> Any:
+    """Advice with its chances and means as text."""
+    if isinstance(value, dict):
+        return {name: item if name == "rows" else _written(item, text) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_written(item, text) for item in value]
+    return text(value) if isinstance(value, Fraction) else value

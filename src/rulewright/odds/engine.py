@@ -1,135 +1,143 @@
-"""Answers one question: builds the graph of its states, and picks a solver for it."""
+"""Answers one question by the method that it asks for, and says how good the answer is."""
 
 import gc
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from fractions import Fraction
 
 from msgspec.structs import replace
 
 from rulewright.common.budget import Budget
-from rulewright.common.errors import Endless, TooBig
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.core.choices import Choice
 from rulewright.core.ruleset import Ruleset
 from rulewright.dice.rollers import IN_ODDS
 from rulewright.dice.sampling import chance_error, mean_error
 from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
-from rulewright.odds.independence import solve_apart
-from rulewright.odds.model.branching import Branching
 from rulewright.odds.model.derived import Runner
-from rulewright.odds.model.graph import explore
-from rulewright.odds.model.plan import Plan
-from rulewright.odds.model.stages import Branch, Stage
+from rulewright.odds.model.plan import EXCLUDED, Plan
+from rulewright.odds.model.stages import Branch
 from rulewright.odds.model.states import StateSpace
 from rulewright.odds.query import Query
-from rulewright.odds.solvers import finite_horizon
-from rulewright.odds.solvers.ending import Ending, Stopping
-from rulewright.odds.solvers.simulation import simulate
+from rulewright.odds.solving import Solver, Tuning, refusals
+
+_AUTO_SHARES = {"exact": 0.35, "float": 0.3, "simulate": 0.15}
+"""The most of its work that `auto` spends on each method, so that some answer comes within seconds."""
 
 
-def answer(rules: Ruleset, query: Query, budget: Budget, *, lenient: bool = False, rolled: Sequence[Pool] = ()) -> Odds:
+def answer(
+    rules: Ruleset,
+    query: Query,
+    budget: Budget,
+    *,
+    lenient: bool = False,
+    rolled: Sequence[Pool] = (),
+    made: Sequence[Choice] = (),
+    tuning: Tuning = Tuning(),  # noqa: B008 - it is frozen
+) -> Odds:
     """The odds of a query, starting from `rules.records`, which are not changed."""
-    with _planned(rules, query, budget, lenient, rolled) as plan:
+    with _running(rules, budget) as runner:
+        plan = Plan(runner, query, lenient=lenient, rolled=rolled, made=made)
+        work = (budget.max_work - budget.spent) / budget.questions_left
         if query.method == "simulate":
-            return _simulated(plan)
-        if query.ceiling is None and plan.endless_totals:  # their growth would hide an endless run
-            answer(rules, replace(query, measure=query.until, method="float"), budget, lenient=lenient)
-        return _solved(plan)
+            return _simulated(plan, work / 2)
+        if query.method != "auto":
+            _check_for_an_end(rules, plan, lenient)
+            return _solved(plan, Solver(plan, tuning), exact=query.method == "exact")
+        solver = Solver(plan, tuning)
+        with suppress(TooBig), budget.limited(work * _AUTO_SHARES["exact"]):
+            _check_for_an_end(rules, plan, lenient)
+            return _solved(plan, solver, exact=True)
+        if query.best is not None:
+            return _solved(plan, solver, exact=False)
+        if solver.built:
+            with suppress(TooBig), budget.limited(work * _AUTO_SHARES["float"]):
+                return _solved(plan, solver, exact=False)
+        runner.space.start_counting()
+        return _simulated(plan, work * _AUTO_SHARES["simulate"])
 
 
 def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
     """Check a question without running it. If `lenient`, list the paths and words in it that the rules lack."""
-    with _planned(rules, query, Budget(), lenient, ()) as plan:
-        return list(plan.lacking)
+    with _running(rules, Budget()) as runner:
+        return list(Plan(runner, query, lenient=lenient).terms.lacking)
 
 
 @contextmanager
-def _planned(rules: Ruleset, query: Query, budget: Budget, lenient: bool, rolled: Sequence[Pool]) -> Iterator[Plan]:
+def _running(rules: Ruleset, budget: Budget) -> Iterator[Runner]:
     collecting, token = gc.isenabled(), IN_ODDS.set(True)
     gc.disable()  # a question makes many small tuples, and searching them for cycles takes up to a quarter of its time
     try:
         with closing(Runner(StateSpace(rules, budget))) as runner:
-            yield Plan(runner, query, Branching(budget, rolled), lenient=lenient)
+            yield runner
     finally:
         IN_ODDS.reset(token)
         if collecting:
             gc.enable()
 
 
-def _solved(plan: Plan) -> Odds:
-    budget, query = plan.space.budget, plan.query
-    branches: dict[Stage, Sequence[Branch]] = {}
-
-    def solve(stages: Sequence[Stage], label: Callable[[int, int], Hashable]) -> Ending:
-        budget.stage = "Playing out the rules"
-        graph = explore(stages, plan.until, query.ceiling, budget)
-        branches.update(dict.fromkeys(stages, graph.branches))
-        budget.stage = "Adding up the chances"
-        stopping = Stopping(label, query.ceiling, plan.until is not None, plan.timed)
-        if query.ceiling is not None and query.method == "exact":
-            return finite_horizon.walk(graph, stopping)
-        from rulewright.odds.solvers import absorbing, edges, floats  # SciPy is slow to load
-
-        moves = edges.Edges(graph)
-        if query.ceiling is None and moves.can_stall():
-            raise _endless(plan, graph.branches)
-        if query.ceiling is None and not plan.timed:
-            return absorbing.solve(moves, stopping, exact=query.method == "exact")
-        if query.method == "float":
-            return floats.walk(moves, stopping)
-        if moves.has_cycle():
-            raise TooBig(
-                "This run can last any number of rounds, so no exact list of them ends. Give repeat as a ceiling, "
-                'measure a condition such as "rounds <= 10", or use method "float".'
-            )
-        return finite_horizon.walk(graph, stopping)
-
-    def measured(state: int, rounds: int) -> Any:
-        return plan.measure.read(plan.stopped(state, rounds))
-
-    if plan.until is not None:
-        ending = solve(plan.stages, measured)
-    else:
-        ending, weights = solve_apart(plan, solve), dict[Any, int]()
-        for state, weight in ending.weights.items():
-            value = measured(state, query.ceiling or 0)
-            weights[value] = weights.get(value, 0) + weight
-        ending.weights = weights
-    budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write the fractions out
-    odds = Odds(ending.weights, ending.total)
-    odds.method, odds.error_bound = query.method, ending.error
-    odds.rounds = None if plan.until is None else ending.rounds
-    odds.skipped = _skipped(
-        plan, [branch for each in {id(it): it for it in branches.values()}.values() for branch in each]
-    )
-    return odds
+def _check_for_an_end(rules: Ruleset, plan: Plan, lenient: bool) -> None:
+    """A total that grows without limit would make an endless run look merely too big, so look without the measure."""
+    query = plan.query
+    if query.ceiling is None and query.best is None and plan.keeps_endless_total:
+        answer(rules, replace(query, measure=query.until, given=None, method="float"), plan.space.budget, lenient=lenient)
 
 
-def _simulated(plan: Plan) -> Odds:
+def _solved(plan: Plan, solver: Solver, *, exact: bool) -> Odds:
+    ending = solver.solve(exact=exact)
+    plan.space.budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write it out
+    odds = _given(plan, ending.weights, ending.total)
+    if ending.reward is not None:
+        odds, given = Odds({}, 1, ending.reward), odds.given
+        odds.given = given
+    odds.method, odds.advice = "exact" if exact else "float", solver.advice
+    odds.error_bound = ending.error if odds.given is None else 2 * ending.error / float(odds.given)
+    odds.rounds = None if plan.query.until is None else ending.rounds
+    if not exact and odds.numeric:
+        odds.mean_error = ending.reward_error + odds.error_bound * max(map(abs, odds), default=0)
+    return _with_notes(odds, plan, *solver.branches())
+
+
+def _simulated(plan: Plan, work: float) -> Odds:
+    from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load
+
     budget, seed = plan.space.budget, plan.query.seed or 0
     budget.stage = "Simulating"
     budget.advice = "Ask for fewer trials or rounds. If until may never come true, give repeat as a ceiling."
-    values, lengths, branches = simulate(plan, seed)
-    odds, trials = Odds(values), lengths.total()
-    odds.method, odds.error_bound, odds.skipped = "simulate", chance_error(trials), _skipped(plan, branches)
-    odds.sampling = {"trials": trials, "seed": seed} | ({"mean_error": mean_error(values)} if odds.numeric else {})
+    runs = Simulation(plan, seed)
+    runs.run(work)
+    if runs.lengths.total() < 2:
+        raise Invalid("Almost no simulated run ended as given says. Ask for more trials, or loosen the condition.")
+    odds = _given(plan, runs.values, trials := runs.values.total())
+    odds.method, odds.error_bound, odds.sampling = "simulate", chance_error(odds.denominator), {"trials": trials, "seed": seed}
+    if odds.numeric:
+        odds.mean_error = odds.sampling["mean_error"] = mean_error(odds.weights)
     if plan.until is not None:
-        odds.rounds, odds.sampling["rounds_error"] = Odds(lengths).mean, mean_error(lengths)
+        odds.rounds, odds.sampling["rounds_error"] = Odds(runs.lengths).mean, mean_error(runs.lengths)
+    return _with_notes(odds, plan, list(runs.branches), [])
+
+
+def _given(plan: Plan, weights: dict[object, int], total: int) -> Odds:
+    if plan.query.given is None:
+        return Odds(weights, total)
+    odds = Odds({value: weight for value, weight in weights.items() if value is not EXCLUDED})
+    if not odds.denominator:
+        raise Invalid(f"given {plan.query.given!r} has no chance of coming true. Loosen it, or leave it out.")
+    odds.given = Fraction(odds.denominator, total)
     return odds
 
 
-def _skipped(plan: Plan, branches: Iterable[Branch]) -> tuple[dict[str, Any], ...]:
-    """The steps that were ever refused, each with the first reason."""
-    why: dict[int, str] = {}
-    for branch in branches:
-        if branch.refusal:
-            why.setdefault(branch.step, branch.refusal)
-    return tuple({"step": at, "action": plan.query.steps[at - 1].action, "why": why[at]} for at in sorted(why))
-
-
-def _endless(plan: Plan, branches: Iterable[Branch]) -> Endless:
-    refused = "".join(f" Step {each['step']} gets skipped: {each['why']}" for each in _skipped(plan, branches))
-    return Endless(
-        f"until may never come true: a run can get where {plan.query.until!r} is out of reach."
-        f"{refused} Change the condition, or give repeat as a ceiling."
-    )
+def _with_notes(odds: Odds, plan: Plan, taken: list[Branch], perhaps: list[Branch]) -> Odds:
+    """Add the steps that were ever refused, and the questions that came up."""
+    sure = refusals(taken)
+    for number, why in (refusals(perhaps) | sure).items():
+        step = plan.query.steps[number - 1]
+        skipped = {"step": number, "action": step.action or "one_of", "why": why}
+        odds.skipped += (skipped if number in sure else skipped | {"perhaps": True},)
+    odds.skipped = tuple(sorted(odds.skipped, key=lambda each: each["step"]))
+    options: dict[tuple[str, str], dict[object, None]] = {}
+    for choice in dict.fromkeys(choice for branch in (*taken, *perhaps) for choice in branch.asked):
+        options.setdefault((choice.who, choice.question), {}).update(dict.fromkeys(choice.options))
+    odds.questions = tuple({"who": who or None, "question": text, "options": [*it]} for (who, text), it in options.items())
+    return odds

@@ -1,20 +1,25 @@
-"""Dice that replay a rule down every answer that they could give, or down one at random."""
+"""Dice that replay a rule down every answer that they could give, or down one at random, and its choices likewise."""
 
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import lcm
-from typing import Any
+from typing import Any, cast
 
 from rulewright.common.budget import Budget
+from rulewright.core.choices import Choice, Chooser, Option
 from rulewright.dice.pools import PoolOdds, pool_odds
 from rulewright.dice.sampling import Sampler
-from rulewright.dice.source import Dice, Handful, Pool, Reading
+from rulewright.dice.source import Dice, Handful, Pool, Reading, Who
 
 MAX_POOLS = 1_000
 """The most pools that one action may roll. A rule that could roll for ever has no exact odds."""
 
-_RUN_WORK = 4
-_BATCH = 64
+_BATCH = 64  # runs paid for at once
 _KEPT = 600  # the odds of a pool with more answers cost less to work out again than to replay
+
+
+class Undecided(BaseException):
+    """A rule has reached a choice that best play must make. No rule should catch this."""
 
 
 class Branching(Dice):
@@ -25,55 +30,73 @@ class Branching(Dice):
 
     def __init__(self, budget: Budget, rolled: Sequence[Pool] = ()) -> None:
         self.budget, self._rolled = budget, rolled
+        self.answers: list[Any] = []
+        """Those of the dice and choices along this branch."""
+        self.replay: Iterator[Any] = iter(())
         self._known: dict[Handful, PoolOdds] = {}
-        self._answers: list[Any] = []
-        self._replay: Iterator[Any] = iter(())
         self._forks: list[tuple[Iterator[tuple[Any, int]], int, int]] = []
         self._weight = self._out_of = 1
+        self._runs, self._run_work = 0, 6.0
 
-    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Any, purpose: str) -> Any:
-        for answer in self._replay:
+    def die(self, sides: int, who: Who | None, purpose: str) -> Any:
+        for answer in self.replay:
+            return answer
+        return self._fork(("total", 1, sides, 0))
+
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> Any:
+        for answer in self.replay:
             return answer
         return self._fork((reading, count, sides, at_least))
 
-    def handful(self, handful: Handful, who: Any, purpose: str) -> Any:
-        for answer in self._replay:
+    def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
+        for answer in self.replay:
             return answer
         return self._fork(handful)
 
-    def every_way(self, rule: Callable[[], int]) -> dict[int, int]:
-        """The weight of each result that the rule can give."""
-        answers, forks = self._answers, self._forks
-        answers.clear()
+    def every_way(self, rule: Callable[[], int], first: Sequence[Any] = ()) -> dict[int, int]:
+        """The weight of each result that the rule can give, after some first answers."""
+        answers, forks = self.answers, self._forks
+        answers[:] = first
         forks.clear()
         self._weight = self._out_of = 1
         by_total: dict[int, dict[int, int]] = {}
-        weights, out_of, tried = dict[int, int](), 0, 0
-        self._replay = iter(())
+        weights, out_of = dict[int, int](), 0
         while True:
+            self.replay = iter(answers)
             result = rule()
             if out_of != self._out_of:
                 out_of = self._out_of
                 weights = by_total.setdefault(out_of, {})
             weights[result] = weights.get(result, 0) + self._weight
-            tried += 1
-            if tried == _BATCH:
-                bits, tried = out_of.bit_length(), 0
-                self.budget.spend(_BATCH * (_RUN_WORK + len(forks) + (bits / 1000) ** (1.6 if forks[1:] else 1)))
-                self.budget.hold(len(weights), bits)
+            self._runs += 1
+            if not self._runs % _BATCH:
+                self._pay(rule, len(weights))
             while forks and (following := next(forks[-1][0], None)) is None:
                 forks.pop()
                 answers.pop()
             if not forks:
-                self.budget.spend(tried * _RUN_WORK)
                 return _over_one_total(by_total)
-            assert following is not None
             _, weight, self._out_of = forks[-1]
-            answers[-1], self._weight = following[0], weight * following[1]
-            self._replay = iter(answers)
+            answers[-1], share = following  # type: ignore[misc]
+            self._weight = weight * share
+
+    def _pay(self, rule: Callable[[], int], results: int) -> None:
+        """Rules differ tenfold in cost. Counting one run's calls tells how much, and the same on every machine."""
+        if self._runs % (16 * _BATCH) == _BATCH and sys.getprofile() is None:
+            events: list[None] = []
+            self.replay = iter(self.answers)
+            sys.setprofile(lambda *_: events.append(None))
+            try:
+                rule()
+            finally:
+                sys.setprofile(None)
+            self._run_work = (self._run_work + 1 + len(events) / 10) / 2
+        bits = self._out_of.bit_length()
+        self.budget.spend(_BATCH * (self._run_work + (bits / 1500) ** (1.6 if self._forks[1:] else 1)))
+        self.budget.hold(results, bits)
 
     def _fork(self, handful: Handful) -> Any:
-        if len(self._forks) >= MAX_POOLS:
+        if len(self.answers) >= MAX_POOLS:
             raise self.budget.too_big(f"more than {MAX_POOLS:,} rolls in one action")
         answers, total = self._already_rolled(handful) if self._rolled else self._odds(handful)
         untried = iter(answers)
@@ -81,7 +104,7 @@ class Branching(Dice):
         self._out_of *= total
         self._forks.append((untried, self._weight, self._out_of))
         self._weight *= weight
-        self._answers.append(answer)
+        self.answers.append(answer)
         return answer
 
     def _odds(self, handful: Handful) -> PoolOdds:
@@ -99,21 +122,40 @@ class Branching(Dice):
         return self._odds(handful)
 
 
-class Sampled(Dice):
+class Sampled(Branching):
     """Follows one branch at random, for a rule that has too many to list."""
 
     def __init__(self, seed: int | str, budget: Budget) -> None:
-        self.budget, self._sampler = budget, Sampler(seed, budget)
+        super().__init__(budget)
+        self._sampler = Sampler(seed, budget)
 
-    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Any, purpose: str) -> Any:
-        return self.handful((reading, count, sides, at_least), who, purpose)
-
-    def handful(self, handful: Handful, who: Any, purpose: str) -> Any:
+    def _fork(self, handful: Handful) -> Any:
         self.budget.spend(2)
-        return self._sampler.of(handful)()
+        self.answers.append(self._sampler.of(handful)())
+        return self.answers[-1]
 
-    def every_way(self, rule: Callable[[], int]) -> dict[int, int]:
+    def every_way(self, rule: Callable[[], int], first: Sequence[Any] = ()) -> dict[int, int]:
+        self.answers.clear()
+        self.budget.spend(20)
         return {rule(): 1}
+
+
+class Deciding(Chooser):
+    """Gives a fixed answer where there is one on offer. Otherwise it takes the default, or leaves it to best play."""
+
+    def __init__(self, dice: Branching, fixed: Mapping[str, Any], *, best: bool) -> None:
+        self._dice, self._fixed, self._best = dice, fixed, best
+        self.asked: dict[Choice, None] = {}
+
+    def answer(self, choice: Choice) -> Option:
+        self.asked[choice] = None
+        if choice.question in self._fixed and choice.offers(answer := self._fixed[choice.question]):
+            return choice.options[choice.options.index(answer)]
+        if not self._best:
+            return choice.options[0]
+        for option in self._dice.replay:
+            return cast(Option, option)
+        raise Undecided(choice)
 
 
 def _over_one_total(by_total: dict[int, dict[int, int]]) -> dict[int, int]:

@@ -1,248 +1,224 @@
 """Checks a question against the rules, and turns its steps and expressions into functions of a state."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from math import floor
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import unknown
-from rulewright.core.fields import Field, Flag, Number, Whole, Word
-from rulewright.expressions import (
-    Call,
-    Lacking,
-    Lookup,
-    Node,
-    Path,
-    Reader,
-    condition,
-    parse,
-    parse_measure,
-    paths_in,
-    reader,
-    uses,
-)
-from rulewright.odds.model.branching import Branching
+from rulewright.core.choices import Choice
+from rulewright.core.fields import Field, Flag, Number
+from rulewright.core.guide import Move
+from rulewright.dice.source import Pool
+from rulewright.expressions import Binary, Call, Node, Path, condition, parse, parse_measure, paths_in, reader
+from rulewright.odds.model.branching import Branching, Deciding
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.paths import SheetPaths, with_words
-from rulewright.odds.model.stages import After, Stage, Tally
-from rulewright.odds.model.states import Variable
+from rulewright.odds.model.paths import SheetPaths
+from rulewright.odds.model.stages import Alternative, Stage, Tally
+from rulewright.odds.model.states import Variable, View
+from rulewright.odds.model.terms import Scope, Terms
+from rulewright.odds.model.totals import ROUNDS, fold, is_total, outermost, unfolded
 from rulewright.odds.model.transitions import Transitions
-from rulewright.odds.query import MAX_STEPS, Query
+from rulewright.odds.query import MAX_STEPS, Query, Step
 
-ROUNDS, STEP = Path("", "rounds"), Path("", "step")
-
-Amounts = Callable[[], Iterator[tuple[Stage, Callable[[After], Any]]]]
-"""Lists the stages that add to a total, each with what it adds."""
+EXCLUDED = object()
+"""The result of a run that doesn't end as `given` says."""
 
 
 class Plan:
-    """A question, ready to run. With `lenient`, a path or word that the rules lack goes in `lacking`, not an error."""
+    """A question, ready to run. `rolled` and `made` are the dice and choices of an action that has begun."""
 
-    def __init__(self, runner: Runner, query: Query, dice: Branching, *, lenient: bool = False) -> None:
-        self.space, self.query, self._lenient = runner.space, query, lenient
+    def __init__(
+        self, runner: Runner, query: Query, *, lenient: bool, rolled: Sequence[Pool] = (), made: Sequence[Choice] = ()
+    ) -> None:
+        self.space, self.query, self._runner, self._made = runner.space, query, runner, made
+        self._dice = Branching(self.space.budget, rolled)
+        self._deciding = Deciding(self._dice, query.choices, best=query.best is not None)
+        self.actions: dict[str, Transitions] = {}
+        self._whens: list[tuple[Stage | Alternative, Stage, Node]] = []
+        self._subjects: dict[Stage, str] = {}
         if not query.steps:
             raise Invalid('steps must list at least one step, such as {"action": …, "args": {…}}.')
-        if sum(step.repeat for step in query.steps) > MAX_STEPS:
+        if sum(step.repeat * (len(step.each) or 1) for step in query.steps) > MAX_STEPS:
             raise TooBig(f"A round can have at most {MAX_STEPS:,} steps. Use repeat for the rounds instead.")
         until = None if query.until is None else parse(query.until, "until")
+        given = None if query.given is None else parse(query.given, "given")
         measure = parse_measure(query.measure)
-        self.measured = measure if isinstance(measure, tuple) else (measure,)
-        self.stages: list[Stage] = []
-        actions: dict[str, Transitions] = {}
-        whens: dict[Stage, Node] = {}
-        for number, step in enumerate(query.steps, 1):
-            if (key := repr((step.action, step.args))) not in actions:
-                actions[key] = Transitions(runner, dice, self.space.rules.action(step.action), step.args)
-            for _ in range(step.repeat):
-                self.stages.append(Stage(self.space, number, actions[key]))
-                if step.when is not None:
-                    whens[self.stages[-1]] = parse(step.when, f"when of step {number}")
-        self.sheets = SheetPaths(runner, actions.values())
-        self._played = list(self.stages)
-        self.totals: dict[Path | Call, list[Variable]] = {}
-        self.lacking: dict[str, None] = {}
-        self.parts: dict[Node, Memo] = {}
-
-        conditions = [*whens.values(), *([] if until is None else [until])]
-        self._uses = [use for node in (*self.measured, *conditions) for use in uses(node)]
-        inner = [part for term, _ in self._uses if isinstance(term, Call) for part in term.parts]
-        self.rounds = Variable(self.space, "", "rounds", 0)
-        self.timed = _reads(ROUNDS, self.measured) and not _reads(ROUNDS, conditions + inner)
-        """Whether only the measure reads the rounds, so that they are set as a run stops and not kept in the state."""
-        self.timed &= query.ceiling is not None or self._cap(ROUNDS) is None
-        self.clock: Stage | None = None
-        if not self.timed and any(term == ROUNDS for term, _ in self._uses):
-            self.clock = self._at_end()
-            self.clock.tallies.append(Tally(self.rounds, lambda _: 1, self._fold(ROUNDS)))
-
-        sources = {stage: self._played[at - 1] for at, stage in enumerate(self._played) if stage in whens}
-        for stage, source in sources.items():
-            stage.when = Memo(self.space, condition(whens[stage], partial(self._lookup, source)))
-            stage.sheets |= {path.owner for path in paths_in(whens[stage])}
-        self.until = None if until is None else Memo(self.space, condition(until, partial(self._lookup, None)))
-        self._last = self._played[-1] if until is None else None
-        self.measure = Memo(self.space, reader(measure, partial(self._lookup, self._last)).read)
-        for stage, source in sources.items():
-            if source is not self._last or not any(path.owner == "outcome" for path in self._measured_paths()):
-                stage.forgets += source.outcome.values()
-        self.endless_totals = [
-            term
-            for term in self.totals
-            if self._cap(term) is None and not any(term == used for node in conditions for used, _ in uses(node))
+        self.measured = [*(measure if isinstance(measure, tuple) else [measure]), *filter(None, [given])]
+        """The expressions that are read as a run stops."""
+        self._played = [
+            self._stage(number, step, id)
+            for number, step in enumerate(query.steps, 1)
+            for _ in range(step.repeat)
+            for id in step.each or [""]
         ]
-        """The totals that only the measure reads, and that could grow without limit."""
+        self.sheets = SheetPaths(runner, self.actions.values())
+        conditions = [*(node for _, _, node in self._whens), *filter(None, [until])]
+        self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
+        self.terms.shared = until is None and query.best is None
+        self._decide_on_rounds(conditions)
+        self._simplify([*self.measured, *conditions])
+
+        self._scope = Scope(self._played[-1] if until is None else None, self._last_round)
+        self._read_whens()
+        self.until = self._until(until)
+        found = reader(measure, self.terms.lookup(self._scope))
+        holds = condition(given, self.terms.lookup(self._scope)) if given else None
+        self.result = Memo(self.space, lambda view: found.read(view) if holds is None or holds(view) else EXCLUDED)
+        """The measure of a state where a run stops."""
+        self.parts: dict[Node, Memo] = {}
+        self.stages = [*self._played, *filter(None, [self.clock]), *self.terms.at_end]
+        self._forget_outcomes()
+        self._check_best(found.field)
+        endless = [each for each in self.terms.totals if each != self.terms.reward and each not in outermost(conditions)]
+        self.keeps_endless_total = any(fold(each, self.measured) is None for each in endless)
+        """Whether the state holds a total that only the measure reads, and that could grow without limit."""
 
     def part(self, node: Node) -> Memo:
         """A part of the measure."""
         if node not in self.parts:
-            self.parts[node] = Memo(self.space, reader(node, partial(self._lookup, self._last)).read)
+            self.parts[node] = Memo(self.space, reader(node, self.terms.lookup(self._scope)).read)
         return self.parts[node]
+
+    @cached_property
+    def inputs(self) -> list[Memo]:
+        """Each path and total in the measure, read alone: all that it could ever depend on."""
+        terms = [each for term in outermost(self.measured) for each in self.sheets.for_each(term)]
+        found = [self.part(it) for it in terms if isinstance(it, Path) and (it.owner or it == ROUNDS)]
+        return found + [self.part(each) for each in terms if isinstance(each, Call)]
 
     def stopped(self, state: int, rounds: int) -> int:
         """The state that the measure reads when a run stops."""
-        return state | self.rounds.write(rounds) << self.rounds.shift if self.timed else state
+        return self._last_round.set(state, rounds) if self._last_round else state
 
-    def _measured_paths(self) -> Iterator[Path]:
-        """The measure's paths, apart from those inside a running total."""
-        waiting = list(self.measured)
-        while waiting:
-            if isinstance(node := waiting.pop(), Path):
-                yield node
-            elif node not in self.totals:
-                waiting += getattr(node, "parts", ())
+    @property
+    def timed(self) -> bool:
+        """Whether the measure reads how many rounds were played, which the state doesn't keep."""
+        return self._last_round is not None
 
-    def _at_end(self) -> Stage:
-        self.stages.append(Stage(self.space, 0, None))
-        return self.stages[-1]
+    @property
+    def reward(self) -> Variable | None:
+        """Where the measure reads a total that the moves add to as rewards, if it is nothing but such a total."""
+        if self.terms.reward == ROUNDS:
+            return self._last_round
+        return self.terms.totals[self.terms.reward][0] if self.terms.reward in self.terms.totals else None
 
-    def _lookup(self, source: Stage | None, term: Path | Call) -> Reader | None:
-        try:
-            return self._allowing(term, self._find(source, term))
-        except Invalid:
-            if not self._lenient or (isinstance(term, Path) and not term.owner):
-                raise
-        self.lacking[str(term)] = None
-        return Reader(lambda _: None, Lacking())
+    def _stage(self, number: int, step: Step, subject: str) -> Stage:
+        steps = step.one_of or [replace(step, when=None)]
+        stage = Stage(self.space, number, [Alternative(it.action or "nothing", self._action(it, subject)) for it in steps])
+        holders: list[Stage | Alternative] = [stage, *stage.alternatives]
+        for holder, each in zip(holders, [step, *steps], strict=True):
+            if each.when is not None:
+                node = parse(each.when, f"when of step {number}")
+                self._whens.append((holder, stage, _own(node, subject) if subject else node))
+        if self.query.best is not None:
+            stage.forgets.append(self.space.pending)
+            stage.chooser = Choice(step.by or subject, "", f"Which of step {number}?", ())
+            _tell_apart(stage.alternatives, steps)
+        self._subjects[stage] = subject
+        return stage
 
-    def _allowing(self, term: Path | Call, found: Reader | None) -> Reader | None:
-        """When lenient, let a field be compared with words that it can never be under these rules."""
-        if not self._lenient or found is None or not isinstance(found.field, Word):
-            return found
-        words = [word for used, word in self._uses if used == term and isinstance(word, str)]
-        self.lacking |= {f"{term} == {word}": None for word in words if word not in found.field.choices}
-        return Reader(found.read, Word(choices=(*found.field.choices, *words)))
-
-    def _find(self, source: Stage | None, term: Path | Call) -> Reader | None:
-        """The reader of a path or a call, where `outcome` is that of `source`."""
-        if isinstance(term, Call):
-            return self._call(term, partial(self._lookup, source))
-        if term == ROUNDS:
-            return Reader(lambda view: view.read(self.rounds), Whole())
-        if not term.owner:
-            example = f"{next(iter(self.sheets.ids()), 'ID')}.{term.field}"
-            raise Invalid(f"{term.field!r} is not a path. Write ID.FIELD, such as {example}, or outcome.FIELD.")
-        if term.owner != "outcome":
-            return self.sheets.reader(term)
-        if source is None:
-            raise Invalid(f"{term} can't be used with until. Measure a sheet's field, or use count(…) or sum(…).")
-        field = self._want(source, term.field)
-        variable = source.outcome.setdefault(term.field, Variable(self.space, "", str(term), None))
-        return Reader(lambda view: view.read(variable), field)
-
-    def _want(self, stage: Stage, name: str) -> Field:
-        """Have a stage's action report a field of its outcome."""
-        assert stage.transitions is not None
-        action, wanted = stage.transitions.action, stage.transitions.wanted
-        if name not in action.outcome:
-            raise unknown(f"field in the outcome of {action.name} called", name, action.outcome)
-        if name not in wanted:
-            wanted.append(name)
-        return with_words(action.outcome[name], self.space.rules, self.sheets.first(stage.transitions.ids))
-
-    def _call(self, call: Call, lookup: Lookup) -> Reader | None:
-        if call.function not in ("count", "sum", "max", "min", "abs"):
-            raise unknown("function", call.function, ["count", "sum", "max", "min", "abs"])
-        if call.function == "count" and len(call.parts) > 1:
-            raise Invalid("count(…) takes one condition. Join several with 'and' or 'or', or use sum(…).")
-        paths = [path for part in call.parts for path in paths_in(part)]
-        if call.function in ("count", "sum") and (STEP in paths or any(path.owner == "outcome" for path in paths)):
-            return self._total(call, partial(self._after_steps, call, lookup))
-        if call.function == "count" and not any(path.owner == "*" for path in paths):
-            return self._total(call, partial(self._after_rounds, call))
-        parts = tuple(each for part in call.parts for each in self.sheets.for_each(part))
-        if call.function in ("count", "sum"):
-            return Reader(_amount(call, parts, lookup), Number())
-        return None if parts == call.parts else reader(Call(call.function, parts), lookup)
-
-    def _after_rounds(self, call: Call) -> Iterator[tuple[Stage, Callable[[After], Any]]]:
-        amount, stage = _amount(call, call.parts, partial(self._lookup, None)), self._at_end()
-        stage.sheets |= {path.owner for path in paths_in(call)}
-        yield stage, amount
-
-    def _after_steps(self, call: Call, outer: Lookup) -> Iterator[tuple[Stage, Callable[[After], Any]]]:
-        """What each step whose outcome has the fields adds to a total. A word need only be possible for one."""
-        fields = {path.field for path in paths_in(call) if path.owner == "outcome"}
-        errors = []
-        for stage in self._played:
-
-            def lookup(term: Path | Call, stage: Stage = stage) -> Reader | None:
-                if term == STEP:
-                    return Reader(lambda _: stage.step, Whole())
-                if isinstance(term, Call) and term.function not in ("count", "sum"):
-                    return self._call(term, lookup)
-                if isinstance(term, Call) or term.owner != "outcome":
-                    return outer(term)
-                name = term.field
-                return self._allowing(term, Reader(lambda after: after.outcome.get(name), self._want(stage, name)))
-
-            assert stage.transitions is not None
-            try:
-                yield stage, _amount(call, call.parts, lookup)
-            except Invalid as error:
-                errors.append((not fields <= stage.transitions.action.outcome.keys(), error))
-        if len(errors) == len(self._played):
-            raise min(errors, key=lambda pair: pair[0])[1]
-
-    def _total(self, call: Call, amounts: Amounts) -> Reader:
-        """A running total. Each sheet's steps keep their own share of it, so that they can be worked out apart."""
-        if call not in self.totals:
-            shares: dict[tuple[str, ...], Variable] = {}
-            for stage, amount in amounts():
-                owner = tuple(stage.transitions.ids[:1]) if stage.transitions and self.query.until is None else ()
-                share = shares.setdefault(owner, Variable(self.space, "", str(call), 0))
-                stage.tallies.append(Tally(share, amount, self._fold(call)))
-            self.totals[call] = list(shares.values())
-        variables = self.totals[call]
-        return Reader(lambda view: sum([view.read(variable) for variable in variables]), Number())
-
-    def _cap(self, term: Path | Call) -> int | None:
-        """Where a count can stop, if it is only ever compared with numbers."""
-        bounds = [bound for used, bound in self._uses if used == term]
-        numbers = [bound for bound in bounds if isinstance(bound, int | float)]
-        if (isinstance(term, Call) and term.function == "sum") or len(numbers) < len(bounds):
+    def _action(self, step: Step, subject: str) -> Transitions | None:
+        if not step.action:
             return None
-        return floor(max([0, *numbers])) + 1
+        action, args = self.space.rules.action(step.action), step.args
+        if subject and (action.subject is None or action.subject in args):
+            raise Invalid(f"each lists the sheets that take {action.name}, in place of {action.subject or 'one sheet'}.")
+        args = {action.subject or "": subject, **args} if subject else args
+        if (key := repr((action.name, args))) not in self.actions:
+            self.actions[key] = Transitions(self._runner, action, args, self._dice, self._deciding, self._made)
+        return self.actions[key]
 
-    def _fold(self, term: Path | Call) -> Callable[[Any], Any]:
-        cap = self._cap(term)
-        return (lambda total: total) if cap is None else partial(min, cap)
+    def _decide_on_rounds(self, conditions: list[Node]) -> None:
+        """The state keeps the rounds only as far as conditions need. A total with no end is kept out of it if it can."""
+        query, terms = self.query, list(outermost(self.measured))
+        nodes = [*conditions, *(term for term in terms if term != ROUNDS)]
+        first, endless = self.measured[0], query.ceiling is None
+        alone = endless and not isinstance(query.measure, list | tuple) and first not in outermost(self.measured[1:])
+        if alone and (first == ROUNDS or (is_total(first) and first not in outermost(conditions))):
+            self.terms.reward = first
+        kept = (endless and fold(ROUNDS, self.measured)) or (query.best and self.terms.reward != ROUNDS)
+        self._last_round = Variable(self.space, "", "rounds", 0) if ROUNDS in terms and not kept else None
+        nodes += self.measured if kept else []
+        self.clock: Stage | None = None
+        if (query.best and not endless) or any(ROUNDS in paths_in(node) for node in nodes):
+            self.clock = Stage(self.space)
+            folding = None if query.best and not endless else fold(ROUNDS, nodes)
+            self.clock.tallies.append(Tally(self.terms.clock, lambda _: 1, folding or unfolded))
+
+    def _simplify(self, nodes: list[Node]) -> None:
+        """A variant's new rules may depend on more, so it doesn't inherit its game's simplifications."""
+        rules = self.space.rules
+        if "simplifications" in vars(type(rules)):
+            read = {path.field for node in nodes for path in paths_in(node)}
+            offered = rules.simplifications([Move(it.action.name, dict(it.args)) for it in self.actions.values()])
+            self.space.simplifications = {key: function for key, function in offered.items() if key[1] not in read}
+
+    def _read_whens(self) -> None:
+        for holder, stage, node in self._whens:
+            holder.when = Memo(self.space, condition(node, self.terms.lookup(Scope(self._source(stage)))))
+            stage.sheets |= {path.owner for path in paths_in(node)}
+
+    def _source(self, stage: Stage) -> Stage:
+        """The stage whose outcome a `when` reads: the one before, or for one of `each`, that sheet's own last."""
+        at, subject = self._played.index(stage), self._subjects[stage]
+        earlier = [*self._played[at:], *self._played[:at]][::-1]
+        return next(each for each in earlier if not subject or self._subjects[each] in ("", subject))
+
+    def _forget_outcomes(self) -> None:
+        """The last stage to read an outcome clears it, unless the measure reads it too."""
+        readers = {stage for _, stage, node in self._whens if any(it.owner == "outcome" for it in paths_in(node))}
+        measured = any(isinstance(term, Path) and term.owner == "outcome" for term in outermost(self.measured))
+        for source in {self._source(stage) for stage in readers} - ({self._scope.source} if measured else set()):
+            at = self._played.index(source) + 1
+            later = [each for each in [*self._played[at:], *self._played[:at]] if each in readers]
+            [each for each in later if self._source(each) is source][-1].forgets += source.outcome.values()
+
+    def _until(self, node: Node | None) -> Memo | None:
+        """Under best play the rounds are part of the state, so the ceiling is one more way to stop."""
+        stops: Callable[[View], Any] | None = condition(node, self.terms.lookup(Scope())) if node else None
+        if self.query.best is None or (ceiling := self.query.ceiling) is None:
+            return Memo(self.space, stops) if stops else None
+        return Memo(self.space, lambda view: view.read(self.terms.clock) >= ceiling or bool(stops and stops(view)))
+
+    def _check_best(self, measure: Field) -> None:
+        query = self.query
+        for id in (*query.against, *(step.by for step in query.steps if step.by is not None)):
+            if id not in self.sheets.ids():
+                raise unknown("sheet", id, self.sheets.ids())
+        if query.best is None:
+            if query.against:
+                raise Invalid('against needs best, "max" or "min", to say what the other side wants.')
+        elif query.given is not None:
+            raise Invalid("best can't go with given. Leave one out.")
+        elif isinstance(query.measure, list | tuple):
+            raise Invalid("best needs one measure, not a list.")
+        elif not isinstance(measure, Number | Flag) and type(measure) is not Field:
+            raise Invalid(f"best needs a number or a condition to measure, such as {query.measure} == WORD.")
+        elif query.method == "simulate":
+            raise Invalid('best can\'t be simulated. Use method "exact" or "float", or fix the choices.')
 
 
-def _amount(call: Call, parts: Sequence[Node], lookup: Lookup) -> Callable[[Any], Any]:
-    """The sum of some numbers, or the number of some conditions that hold. Null adds nothing."""
-    reads = []
-    for part in parts:
-        if call.function == "count":
-            reads.append(condition(part, lookup))
-            continue
-        found = reader(part, lookup)
-        if not isinstance(found.field, Number | Flag | Lacking) and type(found.field) is not Field:
-            raise Invalid(f"{part} is not a number, so it has no sum. Use count({part} == …).")
-        reads.append(found.read)
-    return lambda view: sum([value for read in reads if isinstance(value := read(view), int | float)])
+def _tell_apart(alternatives: Sequence[Alternative], steps: Sequence[Step]) -> None:
+    """Label each with its action and whichever inputs differ: "attack brute", "attack runt"."""
+    for alternative, step in zip(alternatives, steps, strict=True):
+        others = [each.args for each in steps if each is not step and each.action == step.action]
+        differing = [name for name in step.args if any(args.get(name) != step.args[name] for args in others)]
+        said = [str(it) if isinstance(it := step.args[name], str) else f"{name}={it}" for name in differing]
+        alternative.label = " ".join([alternative.label, *said])
+    labels = [each.label for each in alternatives]
+    for number, alternative in enumerate(alternatives, 1):
+        if labels.count(alternative.label) > 1:
+            alternative.label += f" ({number})"
 
 
-def _reads(path: Path, nodes: Sequence[Node]) -> bool:
-    return any(path in paths_in(node) for node in nodes)
+def _own(node: Node, id: str) -> Node:
+    """An expression with a sheet in place of `each`."""
+    if isinstance(node, Path):
+        return Path(id, node.field) if node.owner == "each" else node
+    if isinstance(node, Binary):
+        return Binary(node.sign, _own(node.left, id), _own(node.right, id))
+    return replace(node, parts=tuple(_own(part, id) for part in node.parts)) if hasattr(node, "parts") else node

@@ -1,32 +1,44 @@
-"""The steps of a round: a condition, an action and any running totals, as moves from one state to others."""
+"""The steps of a round: conditions, actions and running totals, as moves from one state to others."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from rulewright.core.choices import Choice
+from rulewright.odds.model.effects import Effect, Effects
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import Feature, Patch, StateSpace, Variable, View, as_bits
-from rulewright.odds.model.transitions import Effect, Lottery, Transitions
+from rulewright.odds.model.transitions import UNLISTED, Lottery, Transitions
 
-_NOT_PLAYED: Lottery = ((Effect(), 1),)
-_NOTHING_TO_DO: Lottery = ((Effect(outcome=()), 1),)
+_NOTHING_TO_DO = Lottery(((Effect(outcome=()), 1),))
+
+Move = tuple[Patch, Any]
+"""What it sets, and its reward: what it adds to a measured total that is not kept in the state."""
 
 
 class Branch:
-    """The moves out of a state, with their weights. It serves every state that a step can't tell apart."""
+    """The moves out of a state. It serves every state that a step can't tell apart.
 
-    __slots__ = ("moves", "patches", "refusal", "step", "total", "weights")
+    With a `choice` there is a move for each option. Otherwise the dice pick one, by its weight.
+    """
 
-    def __init__(self, weights: Mapping[Patch, int], step: int = 0, refusal: str = "") -> None:
-        self.patches, self.weights = tuple(weights), tuple(weights.values())
-        self.moves = tuple(map(as_bits, self.patches))
-        self.total = sum(self.weights) or 1
-        self.step, self.refusal = step, refusal
+    __slots__ = ("asked", "bits", "choice", "moves", "refusal", "so_far", "step", "total", "weights")
+
+    def __init__(self, moves: Sequence[Move] = (), weights: Sequence[int] = (), step: int = 0) -> None:
+        self.moves, self.weights, self.total, self.step = moves, weights, sum(weights) or 1, step
+        self.bits = [as_bits(patch) for patch, _ in moves]
+        self.refusal = ""
+        self.asked: tuple[Choice, ...] = ()
+        self.choice: Choice | None = None
+        self.so_far: tuple[Any, ...] = ()
+        """The dice and choices of this action, before this choice."""
 
 
-END = Branch({})
+END = Branch()
 """Where a run stops."""
+ROLL_EACH = Branch()
+"""Where the action is `UNLISTED`."""
 
 
 class After:
@@ -47,56 +59,130 @@ class After:
 
 
 class Tally(Struct, frozen=True):
-    """A running total. `fold` gives one value for all those that no condition can tell apart."""
+    """A running total. `fold` gives one value for all that no condition can tell apart. With none, it is a reward."""
 
     variable: Variable
     amount: Callable[[After], Any]
-    fold: Callable[[Any], Any]
+    fold: Callable[[Any], Any] | None
+
+
+class Alternative(Struct):
+    """A step's action, or one of its `one_of`. With no transitions, it does nothing."""
+
+    label: str = ""
+    transitions: Transitions | None = None
+    when: Memo | None = None
 
 
 class Stage(Memo):
-    """One place in the round, as the branch that it gives in each state. With no action, it only keeps tallies."""
+    """One place in the round, as the branch that it gives in each state.
 
-    def __init__(self, space: StateSpace, step: int, transitions: Transitions | None) -> None:
+    Under best play, a move may stop part-way through the step, by setting `space.pending` to the branch to take next.
+    """
+
+    def __init__(self, space: StateSpace, step: int = 0, alternatives: Sequence[Alternative] = ()) -> None:
         super().__init__(space, self.branch)
-        self.step, self.transitions = step, transitions
+        self.step, self.alternatives = step, alternatives or [Alternative()]
+        self.actions = [each.transitions for each in alternatives if each.transitions]
         self.when: Memo | None = None
+        self.chooser: Choice | None = None
+        """Under best play, who picks among the alternatives. Otherwise the first that can be played is."""
         self.tallies: list[Tally] = []
         self.outcome: dict[str, Variable] = {}
         """Where the outcome's fields are kept for what comes later. They are None if the step was not played."""
         self.forgets: list[Variable] = []
-        """Outcomes that nothing reads after this step. Clearing them lets states merge."""
-        self.sheets: set[str] = set(transitions.ids if transitions else ())
+        """Variables that nothing reads after this step. Clearing them lets states merge."""
+        self.sheets = {id for each in self.actions for id in each.ids}
         """The ids of the sheets that the step's text names."""
         self.writes: set[Variable] = set()
+        self._alike: dict[Any, Branch] = {}
 
-    def branch(self, view: View, play: Callable[[Transitions], Lottery] | None = None) -> Branch:
-        """The branch in one state. `play` stands in for the memoised transitions."""
-        if self.transitions is None:
-            lottery = _NOTHING_TO_DO
-        elif self.when is not None and not view.read(self.when):
-            lottery = _NOT_PLAYED
-        else:
-            lottery = play(self.transitions) if play else view.read(self.transitions)
-        weights: dict[Patch, int] = {}
+    def branch(self, view: View, roll: Callable[[Transitions], Lottery] | None = None) -> Branch:
+        """The branch in one state. `roll` plays an action that is `UNLISTED`."""
+        offered: list[tuple[Alternative, Lottery]] = []
         refusal = ""
-        for effect, weight in lottery:
-            patch = self._patch(view, effect) if self.tallies or self.outcome or self.forgets else effect.patch
-            weights[patch] = weights.get(patch, 0) + weight
-            refusal = refusal or effect.refusal
-        self.writes.update([variable for patch in weights for variable, _ in patch])
-        self.space.budget.spend(10 + len(lottery) * (2 + 3 * len(self.tallies)))
-        return Branch(weights, self.step, refusal)
+        for each in self.alternatives if self.when is None or view.read(self.when) else ():
+            if each.when is not None and not view.read(each.when):
+                continue
+            lottery = _NOTHING_TO_DO if each.transitions is None else view.read(each.transitions)
+            if lottery == UNLISTED and each.transitions is not None:
+                if roll is None:
+                    return ROLL_EACH
+                lottery = roll(each.transitions)
+            if not lottery.allowed:
+                refusal = refusal or lottery.effects[0][0].refusal
+                continue
+            offered.append((each, lottery))
+            if self.chooser is None:
+                break
+        if not offered:
+            return self._chance(view, Alternative(), ((Effect(refusal=refusal), 1),))
+        if self.chooser is not None and offered[1:]:
+            choice = Choice(self.chooser.who, "", self.chooser.question, tuple(each.label for each, _ in offered))
+            branch = self._decision(view, choice, (), [(each, lottery.effects) for each, lottery in offered])
+        else:
+            branch = self._chance(view, offered[0][0], offered[0][1].effects)
+        branch.asked = tuple([choice for _, lottery in offered for choice in lottery.asked])
+        return branch
 
-    def _patch(self, view: View, effect: Effect) -> Patch:
-        patch = dict(effect.patch)
-        outcome = dict(zip(self.transitions.wanted, effect.outcome or (), strict=False)) if self.transitions else {}
+    def alike(self, branch: Branch) -> Branch:
+        """The first branch met that is the same as this one."""
+        key = tuple(branch.moves), tuple(branch.weights), branch.choice, branch.so_far, branch.refusal, branch.asked
+        return self._alike.setdefault(key, branch)
+
+    def _chance(self, view: View, played: Alternative, effects: Effects) -> Branch:
+        if len(effects) == 1 and (decision := effects[0][0].decision):
+            return self._decision(view, decision.choice, decision.so_far, [(played, it) for it in decision.options])
+        weights: dict[Move, int] = {}
+        refusal = ""
+        for effect, weight in effects:
+            move = self._move(view, played, effect)
+            weights[move] = weights.get(move, 0) + weight
+            refusal = refusal or effect.refusal
+        branch = self._made(list(weights), list(weights.values()))
+        branch.refusal = refusal
+        return branch
+
+    def _decision(
+        self, view: View, choice: Choice, so_far: tuple[Any, ...], options: Sequence[tuple[Alternative, Effects]]
+    ) -> Branch:
+        moves = [
+            self._move(view, played, effects[0][0])
+            if len(effects) == 1 and not effects[0][0].refusal
+            else self._entering(self._chance(view, played, effects))
+            for played, effects in options
+        ]
+        branch = self._made(moves, [1] * len(moves))
+        branch.choice, branch.so_far = choice, so_far
+        return branch
+
+    def _made(self, moves: Sequence[Move], weights: Sequence[int]) -> Branch:
+        if written := {variable for patch, _ in moves for variable, _ in patch} - self.writes:
+            self.writes |= written
+            self.space.version += 1
+        self.space.budget.spend(12 + len(moves) * (2 + 3 * len(self.tallies)))
+        return Branch(moves, weights, self.step)
+
+    def _entering(self, branch: Branch) -> Move:
+        return ((self.space.pending, self.space.pending.write(self.alike(branch))),), 0
+
+    def _move(self, view: View, played: Alternative, effect: Effect) -> Move:
+        if effect.decision is not None:
+            return self._entering(self._chance(view, played, ((effect, 1),)))
+        if not (self.tallies or self.outcome or self.forgets):
+            return effect.patch, 0
+        patch, reward = dict(effect.patch), 0
+        wanted = played.transitions.wanted if played.transitions else ()
+        outcome = dict(zip(wanted, effect.outcome or (), strict=False))
         after = After(view, patch, outcome)
         for tally in self.tallies if effect.outcome is not None else ():
-            if amount := tally.amount(after):
+            amount = tally.amount(after)
+            if tally.fold is None:
+                reward += amount
+            elif amount:
                 patch[tally.variable] = tally.variable.write(tally.fold(after.read(tally.variable) + amount))
         for variable in self.forgets:
             patch[variable] = variable.write(None)
         for name, variable in self.outcome.items():
             patch[variable] = variable.write(outcome.get(name))
-        return tuple(patch.items())
+        return tuple(patch.items()), reward

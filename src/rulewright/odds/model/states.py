@@ -1,6 +1,7 @@
 """A state is one integer, with a few bits for each field that the steps write. The start is 0."""
 
 from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +11,9 @@ from rulewright.common.budget import Budget
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.core.tracking import KIND
+
+MAX_VALUES = 1_200_000
+"""Held by Python at once, whatever the effort. Each takes up to a kilobyte."""
 
 _BITS = 24
 _NO_VALUE = object()
@@ -34,7 +38,7 @@ class Feature:
     def code(self, state: int) -> int:
         raise NotImplementedError
 
-    def variables(self) -> set["Variable"]:
+    def variables(self) -> AbstractSet["Variable"]:
         """The variables that it has been seen to depend on."""
         raise NotImplementedError
 
@@ -66,8 +70,12 @@ class Variable(Feature):
     def code(self, state: int) -> int:
         return (state & self.mask) >> self.shift
 
-    def variables(self) -> set["Variable"]:
+    def variables(self) -> AbstractSet["Variable"]:
         return {self}
+
+    def set(self, state: int, value: Any) -> int:
+        code = self.write(value)
+        return state & ~self.mask | code << self.shift
 
     def write(self, value: Any) -> int:
         """The code of a value that a move will set."""
@@ -95,6 +103,9 @@ class StateSpace:
         """Goes up whenever a variable begins to vary, or something is found to depend on more."""
         self.added = Variable(self, "", "added", ())
         """The keys of the records that steps have added, oldest first."""
+        self.pending = Variable(self, "", "pending", None)
+        """Under best play, the branch to take next in a step that has stopped part-way, at a choice or after one."""
+        self.simplifications: Mapping[tuple[type[Record], str], Callable[[Any], Any]] = {}
         self.fields: dict[str, dict[str, Variable]] = {}
         self._values = 0
 
@@ -105,14 +116,29 @@ class StateSpace:
         except KeyError:
             record = self.first.get(key)
             first = record and type(record) if name == KIND else getattr(record, name, _NO_VALUE)
+            if record is not None and first is not _NO_VALUE:
+                first = self.simplified(type(record), name, first)
             variable = self.fields.setdefault(key, {})[name] = Variable(self, key, name, first)
             return variable
+
+    def simplified(self, kind: type[Record], name: str, value: Any) -> Any:
+        """The value that stands for this one, if the game says that these steps can't tell them apart."""
+        for (owner, field), simplify in self.simplifications.items():
+            if field == name and issubclass(kind, owner):
+                return simplify(value)
+        return value
+
+    def start_counting(self) -> None:
+        """Let another method begin, without the values that the last one met counting against it."""
+        self._values = 0
 
     def count_value(self, code: int) -> None:
         if code:
             self._values += 1
             if not self._values % 1024:
                 self.budget.hold(self._values)
+                if self._values > MAX_VALUES:
+                    raise self.budget.too_big(f"more than {MAX_VALUES:,} different values and lotteries")
 
 
 class View:

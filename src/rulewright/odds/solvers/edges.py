@@ -1,5 +1,7 @@
 """A graph's moves as arrays, and its strongly connected components."""
 
+from fractions import Fraction
+from math import lcm
 from functools import cached_property
 from typing import Any
 
@@ -7,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from rulewright.odds.model.arrays import spans
 from rulewright.odds.model.graph import Graph
 
 
@@ -21,7 +24,7 @@ class Edges:
         self.starts = np.concatenate([[0], np.cumsum(self.counts)])
         self.sources = np.repeat(np.arange(self.size, dtype=np.int32), self.counts)
         self.targets = np.asarray(graph.targets, dtype=np.int32)
-        self.moves = spans((np.cumsum(widths) - widths)[self.branch_of], self.counts)
+        self.moves = spans((np.cumsum(widths) - widths)[self.branch_of], self.counts).astype(np.int32)
         """Each edge's place among the moves of all the branches."""
         self.ends = self.counts == 0
         self.rounds = np.asarray(graph.opens) & ~self.ends
@@ -44,12 +47,16 @@ class Edges:
     def components(self) -> Any:
         return components(self.size, self.sources, self.targets)
 
+    @cached_property
+    def by_target(self) -> tuple[Any, Any]:
+        """The edges in order of target, and where each node's begin."""
+        self.budget.spend(len(self.targets) / 10)
+        starts = np.concatenate([[0], np.cumsum(np.bincount(self.targets, minlength=self.size))])
+        return np.argsort(self.targets, kind="stable").astype(np.int32), starts
+
     def can_stall(self) -> bool:
         """Whether a run can get into a component that it can never leave."""
-        ours = self.components[self.sources]
-        leaving = np.zeros(self.components.max() + 1, bool)
-        leaving[ours[ours != self.components[self.targets]]] = True
-        return not leaving[ours].all()
+        return bool((closed(self.components, self.sources, self.targets) & ~self.ends).any())
 
     def has_cycle(self) -> bool:
         return bool((self.components[self.sources] == self.components[self.targets]).any())
@@ -65,10 +72,19 @@ def components(size: int, sources: Any, targets: Any) -> Any:
     return labels
 
 
-def spans(starts: Any, counts: Any) -> Any:
-    """`range(start, start + count)` for each pair, end to end."""
-    ends = np.cumsum(counts)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + counts, counts)
+def closed(component: Any, sources: Any, targets: Any) -> Any:
+    """Whether each node is in a component that no edge leaves."""
+    leaving, ours = np.zeros(component.max() + 1, bool), component[sources]
+    leaving[ours[ours != component[targets]]] = True
+    return ~leaving[component]
+
+
+def over_one_denominator(numbers: Any) -> tuple[Any, int]:
+    """Numbers as whole ones, and what they are over. A float is the decimal that somebody typed."""
+    listed = numbers.tolist()
+    fractions = {each: Fraction(repr(each)) for each in set(listed) if each != int(each)}
+    unit = lcm(*(each.denominator for each in fractions.values()))
+    return whole([int(fractions.get(each, each) * unit) for each in listed]), unit
 
 
 def whole(numbers: Any) -> Any:

@@ -15,7 +15,7 @@ class Stopping(Struct, frozen=True):
     """When runs stop, and how to sort them."""
 
     label: Callable[[int, int], Hashable]
-    """What a run counts as, given its last state and its rounds."""
+    """What a run counts as, given its last state and its rounds. It may be `EXCLUDED`."""
     ceiling: int | None
     early: bool
     """Whether a run can stop before the ceiling."""
@@ -24,12 +24,16 @@ class Stopping(Struct, frozen=True):
 
 
 class Ending(Struct):
-    """The weight of each label, their sum, the mean number of rounds, and how far any chance may be from the truth."""
+    """The weight of each label, and their sum. The means are over the runs that are not `EXCLUDED`."""
 
     weights: dict[Any, int]
     total: int
     rounds: Fraction
     error: float = 0
+    """How far any chance may be from the truth."""
+    reward: Fraction | None = None
+    """The mean total of the rewards, where it was asked for."""
+    reward_error: float = 0
 
 
 def from_floats(chances: dict[Any, float], rounds: float, error: float) -> Ending:

@@ -8,6 +8,7 @@ from operator import itemgetter, mul
 from typing import Any
 
 from rulewright.odds.model.graph import Graph
+from rulewright.odds.model.plan import EXCLUDED
 from rulewright.odds.solvers.ending import Ending, Stopping
 
 _WORTH_LAYING_OUT = 8  # rounds
@@ -22,12 +23,15 @@ def walk(graph: Graph, stopping: Stopping) -> Ending:
     total, played, rounds = 1, 0, 0
     while True:
         if stopping.early or rounds == ceiling:
-            for node in [node for node in live if rounds == ceiling or not exits[node]]:
-                label, weight = stopping.label(graph.state(node), rounds), live.pop(node)
+            nodes = [node for node in live if rounds == ceiling or not exits[node]]
+            budget.spend(3 * len(nodes))
+            for node, state in zip(nodes, graph.numbers(nodes), strict=True):
+                label, weight = stopping.label(state, rounds), live.pop(node)
                 ended[label] = ended.get(label, 0) + weight
-                played += rounds * weight
+                played += 0 if label is EXCLUDED else rounds * weight
             if not live:
-                return Ending(ended, total, Fraction(played, total) if stopping.early else Fraction(rounds))
+                counted = total - ended.get(EXCLUDED, 0)
+                return Ending(ended, total, Fraction(played, counted or 1) if stopping.early else Fraction(rounds))
         before, spent, growth = live, budget.spent, 1
         for _ in range(graph.places):
             scale = lcm(*{totals[node] for node in live})

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import splu
 
 from rulewright.common.budget import Budget
+from rulewright.odds.model.plan import EXCLUDED
 from rulewright.odds.solvers.edges import Edges
 from rulewright.odds.solvers.ending import Ending, Stopping, from_floats
 
@@ -41,34 +42,47 @@ def walk(edges: Edges, stopping: Stopping) -> Ending:
         if over or stopping.timed:
             nodes = np.flatnonzero(stopped)
             budget.spend(20 + 4 * len(nodes))
-            for node, chance, time in zip(nodes.tolist(), stopped[nodes], played[nodes], strict=True):
-                label = stopping.label(graph.state(node), rounds)
+            for state, chance, time in zip(graph.numbers(nodes), stopped[nodes], played[nodes], strict=True):
+                label = stopping.label(state, rounds)
                 ended[label] = ended.get(label, 0) + chance
-                mean_rounds += time
+                mean_rounds += 0 if label is EXCLUDED else time
             stopped[nodes] = played[nodes] = 0
         if over:
+            counted = sum(chance for label, chance in ended.items() if label is not EXCLUDED)
             widest = int(np.diff(step.indptr).max())
             error = left + (rounds * graph.places + 1) * (widest + 2) * float_info.epsilon
-            return from_floats(ended, mean_rounds, error)
+            return from_floats(ended, mean_rounds / (counted or 1), error)
         budget.spend(work)
         rounds += 1
         for _ in range(graph.places):
             live = step @ live
 
 
-def visits(edges: Edges, start: Any) -> tuple[Any, float]:
+def visits(edges: Edges) -> tuple[Any, float]:
     """The expected visits to every node. What they fail to balance bounds the error of any chance."""
-    order, bounds = blocks(edges.components, _BLOCK)
+    start = np.zeros(edges.size)
+    start[0] = 1
+    return _solve(edges, edges.sources, edges.targets, edges.components, start)
+
+
+def values(edges: Edges, given: Any) -> Any:
+    """From each node, the expected sum of `given` over the nodes to come."""
+    return _solve(edges, edges.targets, edges.sources, edges.components.max() - edges.components, given)[0]
+
+
+def _solve(edges: Edges, sources: Any, targets: Any, component: Any, start: Any) -> tuple[Any, float]:
+    order, bounds = blocks(component, _BLOCK)
     rank = np.empty(edges.size, np.int32)
     rank[order] = np.arange(edges.size)
-    step = csr_array((edges.chances, (rank[edges.targets], rank[edges.sources])), shape=(edges.size, edges.size))
+    step = csr_array((edges.chances, (rank[targets], rank[sources])), shape=(edges.size, edges.size))
     start, found = start[order], np.zeros(edges.size)
     for first, stop in pairwise(bounds):
         rows = step[first:stop]
         inflow = start[first:stop] + rows @ found
-        found[first:stop] = solve_block(rows[:, first:stop], inflow, edges.components[order[first:stop]], edges.budget)
+        found[first:stop] = solve_block(rows[:, first:stop], inflow, component[order[first:stop]], edges.budget)
     error = float(abs(start + step @ found - found).sum() + 4 * float_info.epsilon * abs(found).sum())
-    return found[rank], checked(error, edges.budget)
+    checked(error / max(1, float(abs(start).sum())), edges.budget)
+    return found[rank], error
 
 
 def blocks(component: Any, least: int) -> tuple[Any, list[int]]:
@@ -92,7 +106,6 @@ def solve_block(step: Any, given: Any, component: Any, budget: Budget) -> Any:
     return factors.solve(given)
 
 
-def checked(error: float, budget: Budget) -> float:
+def checked(error: float, budget: Budget) -> None:
     if not error < 0.01:
         raise budget.too_big("more precision than floats have, because its runs are so long")
-    return error

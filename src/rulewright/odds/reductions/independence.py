@@ -8,6 +8,7 @@ from rulewright.expressions import Binary, Call, Literal, Node, Path, paths_in
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import Stage
 from rulewright.odds.model.states import Variable
+from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.solvers.ending import Ending
 
 Solve = Callable[[Sequence[Stage], Callable[[int, int], Hashable]], Ending]
@@ -42,8 +43,8 @@ def _groups(plan: Plan) -> list[list[Stage]]:
     stages = [stage for stage in plan.stages if stage is not plan.clock]
     touched: list[set[Any]] = [{*each.variables(), *_written(each), *each.sheets} for each in stages]
     changing: set[Any] = {variable for stage in stages for variable in _written(stage) if _may_change(variable)}
-    changing |= {each.transitions.ids[0] for each in stages if each.transitions and len(each.transitions.ids) == 1}
-    paths = [part.variables() for node, part in plan.parts.items() if isinstance(node, Path)]
+    changing |= {each.ids[0] for stage in stages for each in stage.actions if len(each.ids) == 1}
+    paths = [set(part.variables()) for node, part in plan.parts.items() if isinstance(node, Path)]
     shared: list[set[Any]] = []
     for things in [*touched, *paths]:
         things = things & changing
@@ -66,7 +67,7 @@ def _combined(plan: Plan, groups: list[list[Stage]], endings: list[Ending]) -> E
     if len(endings) == 1:
         return endings[0]
     budget = plan.space.budget
-    own = [{each for stage in group for each in _written(stage) if each.varies} - {plan.rounds} for group in groups]
+    own = [{each for stage in group for each in _written(stage) if each.varies} - {plan.terms.clock} for group in groups]
     whole = Ending({0: 1}, 1, endings[0].rounds)
     for at, ending in enumerate(endings):
         weights = _merged(plan, ending.weights, set().union(*own[:at], *own[at + 1 :]))
@@ -82,7 +83,7 @@ def _combined(plan: Plan, groups: list[list[Stage]], endings: list[Ending]) -> E
 
 def _merged(plan: Plan, weights: dict[int, int], others: set[Variable]) -> dict[int, int]:
     """One state for all those that give the same measure, whatever the `others` turn out to be."""
-    summaries = [_summary(plan, node, others | {plan.rounds}) for node in plan.measured]
+    summaries = [_summary(plan, node, others) for node in plan.measured]
     plan.space.budget.spend(len(weights) * (3 + len(plan.parts)))
     standing: dict[Any, int] = {}
     merged: dict[int, int] = {}
@@ -94,7 +95,7 @@ def _merged(plan: Plan, weights: dict[int, int], others: set[Variable]) -> dict[
 
 def _summary(plan: Plan, node: Node, others: set[Variable]) -> Callable[[int], Hashable]:
     """All that an expression needs to know of a state, until the other variables are known too."""
-    if node in plan.totals or _is_settled(plan, node, others):  # the others' shares of a total are 0 here
+    if node in plan.terms.totals or _is_settled(plan, node, others):  # the others' shares of a total are 0 here
         return plan.part(node).read
     parts = _operands(plan, node)
     settled = [plan.part(part).read for part in parts if _is_settled(plan, part, others)]
@@ -124,8 +125,10 @@ def _operands(plan: Plan, node: Node) -> list[Node]:
 
 
 def _is_settled(plan: Plan, node: Node, others: set[Variable]) -> bool:
-    if node in plan.totals:
-        return others.isdisjoint(plan.totals[node])
+    if node in plan.terms.totals:
+        return others.isdisjoint(plan.terms.totals[node])
+    if node == ROUNDS:
+        return False
     if not isinstance(node, Path):
         return all(_is_settled(plan, part, others) for part in _operands(plan, node))
     plan.part(node).read(0)

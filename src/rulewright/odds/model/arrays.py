@@ -1,0 +1,221 @@
+"""Many states at once, as NumPy columns of codes. Python then runs once for each distinct case, not each state."""
+
+from array import array
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from rulewright.odds.model.derived import Derived
+from rulewright.odds.model.memo import Memo
+from rulewright.odds.model.stages import END, Branch
+from rulewright.odds.model.states import Feature, StateSpace, Variable
+
+_DIRECT_BITS = 22  # keys this short index a table directly
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
+
+
+class States:
+    """A column of codes for each feature. One that is missing is 0 throughout."""
+
+    def __init__(self, size: int, columns: Mapping[Any, Any] = {}) -> None:
+        self.size, self.columns = size, dict(columns)
+
+    def __getitem__(self, feature: Feature) -> Any:
+        return self.columns[feature] if feature in self.columns else np.zeros(self.size, np.int32)
+
+    def take(self, rows: Any) -> "States":
+        return States(len(rows), {feature: column.take(rows) for feature, column in self.columns.items()})
+
+    def as_numbers(self) -> list[int]:
+        """Each row as the one integer that a `Feature` reads."""
+        numbers = np.zeros(self.size, dtype=object)
+        for variable, column in self.columns.items():
+            if isinstance(variable, Variable) and variable.varies:
+                numbers += column.astype(object) << variable.shift
+        return list(numbers)
+
+    @staticmethod
+    def joined(parts: Sequence["States"]) -> "States":
+        features = {feature: None for part in parts for feature in part.columns}
+        return States(sum(part.size for part in parts), {it: np.concatenate([part[it] for part in parts]) for it in features})
+
+
+class Index:
+    """Numbers the distinct rows of states, as they are met. It is a hash table whose every step takes a whole array."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._parts: list[States] = []
+        self._widths: dict[Feature, int] = {}
+        self._long_keys: dict[int, int] = {}
+        self._rebuild(0)
+
+    def rows(self) -> States:
+        self._parts = [States.joined(self._parts)]
+        return self._parts[0]
+
+    def number(self, states: States) -> tuple[Any, Any]:
+        """Each row's number, and the positions of the new rows, in order of their numbers."""
+        outgrown = [each for each in states.columns if len(each.values) > 1 << self._widths.get(each, 0)]
+        crowded = self._table_bits < self._bits and (self.size + states.size) * 2 > 1 << self._table_bits
+        if outgrown or crowded:
+            self._widths |= {each: (len(each.values) - 1).bit_length() for each in outgrown}
+            self._rebuild(states.size)
+        slots, new = self._claim(self._keys(states))
+        if len(new):
+            self._numbers[slots[new]] = np.arange(self.size + 1, self.size + 1 + len(new))
+            self.size += len(new)
+            self._parts.append(states.take(new))
+        return self._numbers.take(slots) - 1, new
+
+    def _rebuild(self, more: int) -> None:
+        self._bits = sum(self._widths.values())
+        needed = (3 * (self.size + more)).bit_length()
+        self._table_bits = self._bits if self._bits <= max(_DIRECT_BITS, needed + 1) else max(needed, 10)
+        self._numbers = np.zeros(1 << self._table_bits, np.int32)  # 0 is a free slot
+        self._held = np.zeros(1 << self._table_bits if self._table_bits < self._bits else 0, np.int64)
+        self._long_keys.clear()
+        if self.size:
+            self._numbers[self._claim(self._keys(self.rows()))[0]] = np.arange(1, self.size + 1)
+
+    def _keys(self, states: States) -> Any:
+        keys = np.zeros(states.size, np.int64 if self._bits < 63 else object)
+        for feature, width in self._widths.items():
+            keys <<= width
+            if feature in states.columns:
+                keys |= states.columns[feature] if self._bits < 63 else states.columns[feature].astype(object)
+        if self._bits < 63:
+            return keys
+        return np.array([self._long_keys.setdefault(key, len(self._long_keys)) for key in keys.tolist()], np.int64)
+
+    def _claim(self, keys: Any) -> tuple[Any, Any]:
+        """Each key's slot, and the positions of the keys that took a free one."""
+        if self._table_bits == self._bits:
+            return keys, self._first_in(keys, np.flatnonzero(self._numbers.take(keys) == 0))
+        slots = (keys.view(np.uint64) * _MULTIPLIER >> np.uint64(64 - self._table_bits)).view(np.int64)
+        waiting, new = np.arange(len(keys)), []
+        while len(waiting) or not new:
+            new.append(self._first_in(slots, waiting[self._numbers.take(slots[waiting]) == 0]))
+            self._held[slots[new[-1]]] = keys[new[-1]]
+            waiting = waiting[self._held.take(slots[waiting]) != keys[waiting]]
+            slots[waiting] = slots[waiting] + 1 & len(self._numbers) - 1
+        return slots, np.concatenate(new)
+
+    def _first_in(self, slots: Any, rows: Any) -> Any:
+        """One of these rows for each distinct slot: all write their positions there, and one is left."""
+        if len(rows):
+            self._numbers[wanted := slots[rows]] = marks = -1 - rows
+            rows = rows[self._numbers.take(wanted) == marks]
+        return rows
+
+
+class Lookups:
+    """Reads memos in many states. States that agree on all that a memo has ever read share one look-up."""
+
+    def __init__(self, space: StateSpace) -> None:
+        self._space = space
+        self._keys: dict[Memo, tuple[int, list[Feature]]] = {}
+        self._known: dict[Memo, tuple[list[Feature], Index, array[int]]] = {}
+
+    def codes(self, memo: Memo, states: States) -> Any:
+        while True:
+            features = self.key(memo)
+            if memo not in self._known or self._known[memo][0] != features:
+                self._known[memo] = features, Index(), array("i")
+            _, index, codes = self._known[memo]
+            numbers, new = index.number(self.columns(features, states))
+            self._space.budget.spend(15 + states.size * (1 + len(features)) / 150 + len(new) * (1 + len(features)))
+            for state in states.take(new).as_numbers() if len(new) else ():
+                codes.append(memo.code(state))
+                if self._space.version != self._keys[memo][0] and self.key(memo) != features:
+                    break
+            else:
+                return np.frombuffer(codes, np.int32).take(numbers)
+
+    def holds(self, condition: Memo, states: States) -> Any:
+        codes = self.codes(condition, states)
+        return np.array(list(map(bool, condition.values)), bool).take(codes)
+
+    def columns(self, features: Iterable[Feature], states: States) -> States:
+        return States(states.size, {it: self.codes(it, states) if isinstance(it, Memo) else states[it] for it in features})
+
+    def key(self, memo: Memo) -> list[Feature]:
+        """The varying variables and derived values that a memo depends on, leaving out any that the others decide."""
+        if memo not in self._keys or self._keys[memo][0] != self._space.version:
+            features = _features(memo)
+            varying = {each: {it for it in each.variables() if it.varies} for each in features}
+            needed = [it for it in features if varying[it] and (isinstance(it, Variable) or varying[it] - features.keys())]
+            self._keys[memo] = self._space.version, needed
+        return self._keys[memo][1]
+
+
+def _features(memo: Memo) -> dict[Feature, None]:
+    """Conditions and rules are looked into, not looked up, since that would run them where the step wouldn't."""
+    found: dict[Feature, None] = {}
+    for each in memo.features:
+        found |= _features(each) if isinstance(each, Memo) and not isinstance(each, Derived) else {each: None}
+    return found
+
+
+class MoveTable:
+    """The moves of every branch met so far, end to end. Branch 0 is `END`."""
+
+    def __init__(self) -> None:
+        self.branches: list[Branch] = []
+        self._numbers: dict[Branch, int] = {}
+        self._by_code: dict[Feature, array[int]] = {}
+        self._starts = array("q", [0])
+        self._sets: dict[Variable, array[int]] = {}
+        """Each move's new code for a variable, or -1."""
+        self._bounds, self._rewards = array("d"), list[Any]()
+        self.number(END)
+
+    def numbers(self, feature: Feature, codes: Any) -> Any:
+        """The numbers of the branches that are a feature's values."""
+        known = self._by_code.setdefault(feature, array("i"))
+        known.extend(self.number(branch or END) for branch in feature.values[len(known) :])
+        return np.frombuffer(known, np.int32).take(codes)
+
+    def all_moves(self, branches: Any) -> tuple[Any, Any]:
+        """Every move of each row's branch: the row, and the move's number."""
+        starts = np.frombuffer(self._starts, np.int64)
+        first = starts.take(branches)
+        counts = starts.take(branches + 1) - first
+        return np.repeat(np.arange(len(branches)), counts), spans(first, counts)
+
+    def sample(self, branches: Any, uniform: Any) -> Any:
+        """One move of each row's branch. A branch's bounds run from its own number up to the next."""
+        moves = np.searchsorted(np.frombuffer(self._bounds), branches + uniform, side="right")
+        return np.minimum(moves, np.frombuffer(self._starts, np.int64).take(branches + 1) - 1)
+
+    def rewards(self, moves: Any) -> Any:
+        return np.array(self._rewards, dtype=object).take(moves)
+
+    def apply(self, states: States, moves: Any, variables: Collection[Variable]) -> None:
+        """Make a move in each row, setting only these variables."""
+        for variable, sets in self._sets.items():
+            if variable.varies and variable in variables:
+                sets.extend([-1] * (len(self._bounds) - len(sets)))
+                codes = np.frombuffer(sets, np.int32).take(moves)
+                states.columns[variable] = np.where(codes < 0, states[variable], codes)
+
+    def number(self, branch: Branch) -> int:
+        if branch not in self._numbers:
+            number = self._numbers[branch] = len(self.branches)
+            self.branches.append(branch)
+            for move, (patch, reward) in enumerate(branch.moves, len(self._bounds)):
+                self._rewards.append(reward)
+                for variable, code in patch:
+                    sets = self._sets.setdefault(variable, array("i"))
+                    sets.extend([*[-1] * (move - len(sets)), code])
+            self._bounds.extend(number + weight / branch.total for weight in accumulate(branch.weights))
+            self._starts.append(len(self._bounds))
+        return self._numbers[branch]
+
+
+def spans(starts: Any, counts: Any) -> Any:
+    """`range(start, start + count)` for each pair, end to end."""
+    ends = np.cumsum(counts)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + counts, counts)

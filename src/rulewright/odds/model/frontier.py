@@ -1,0 +1,95 @@
+"""Builds a large graph a whole frontier at a time."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
+from rulewright.odds.model.graph import Graph
+from rulewright.odds.model.memo import Memo
+from rulewright.odds.model.stages import Stage
+from rulewright.odds.model.states import Feature, Variable
+
+NODES_PER_STATE = 15
+"""A node in arrays takes this many times less room than a state that Python holds, so the limit is that much higher."""
+MAX_BYTES = 1_700_000_000
+"""What a graph may be expected to take while it is solved, whatever the effort."""
+
+_CHUNK = 200_000  # nodes moved at once
+
+
+class ArrayGraph(Graph):
+    """A graph that also has its nodes' states as columns, and `place` among them."""
+
+    states: States
+    place: Feature
+
+    def numbers(self, nodes: Any) -> list[int]:
+        return self.states.take(np.asarray(nodes, np.int64)).as_numbers()
+
+
+def explore_frontiers(
+    stages: Sequence[Stage],
+    until: Memo | None,
+    ceiling: int | None,
+    lookups: Lookups,
+    dropped: Collection[Variable] = (),
+    check: Callable[[], None] = lambda: None,
+) -> ArrayGraph:
+    """The same graph as `explore` gives, without the `dropped` variables. `check` is called after each frontier."""
+    space, table, index = stages[0].space, MoveTable(), Index()
+    place = Feature(space)
+    place.values = list(stages)
+    frontier = States(1, {place: np.zeros(1, np.int32)})
+    index.number(frontier)
+    branch_of, targets, edges = [], [], 0
+    depth, last_depth = 0, None if ceiling is None else ceiling * len(stages)
+    while frontier.size:
+        following = []
+        for first in range(0, frontier.size, _CHUNK):
+            states = frontier if frontier.size <= _CHUNK else frontier.take(np.arange(first, frontier.size)[:_CHUNK])
+            branches = np.zeros(states.size, np.int32)
+            if depth != last_depth:
+                _find_branches(branches, states, place, until, lookups, table)
+            rows, moves = table.all_moves(branches)
+            space.budget.spend(120 + len(rows) * (4 + len(states.columns)) / 80)
+            edges += len(rows)
+            _check_size(index.size, edges, len(states.columns), stages[0])
+            states = states.take(rows)
+            table.apply(states, moves, {it for stage in stages for it in stage.writes if it not in dropped})
+            step = states[space.pending] == 0 if space.pending.varies else 1
+            states.columns[place] = (states[place] + step) % len(stages)
+            numbers, new = index.number(states)
+            branch_of.append(branches)
+            targets.append(numbers)
+            following.append(states.take(new))
+        frontier, depth = States.joined(following) if following[1:] else following[0], depth + 1
+        check()
+    states = index.rows()
+    opens = (states[place] == 0) & (states[space.pending] == 0)
+    graph = ArrayGraph(space.budget, len(stages), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens)
+    graph.states, graph.place = states, place
+    return graph
+
+
+def _find_branches(
+    branches: Any, states: States, place: Feature, until: Memo | None, lookups: Lookups, table: MoveTable
+) -> None:
+    pending, places = place.space.pending, states[place]
+    if pending.varies:
+        branches[:] = table.numbers(pending, states[pending])
+    for at in np.unique(places).tolist() if pending.varies else places[:1].tolist():
+        rows = np.flatnonzero((places == at) & (branches == 0))
+        here = states.take(rows) if len(rows) < states.size else states
+        if at == 0 and until is not None and (stops := lookups.holds(until, here)).any():
+            rows, here = rows[~stops], here.take(np.flatnonzero(~stops))
+        branches[rows] = table.numbers(place.values[at], lookups.codes(place.values[at], here))
+
+
+def _check_size(nodes: int, edges: int, columns: int, stage: Stage) -> None:
+    budget = stage.space.budget
+    if nodes > NODES_PER_STATE * budget.max_states:
+        raise budget.too_big(f"more than {NODES_PER_STATE * budget.max_states:,} states")
+    if nodes * (70 + 6 * columns) + edges * 50 > MAX_BYTES:
+        raise budget.too_big(f"more than {MAX_BYTES / 1e9:g} GB of memory")

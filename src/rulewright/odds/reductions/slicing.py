@@ -1,0 +1,139 @@
+"""Leaves out the fields that nothing asked for depends on, and the steps that change only those.
+
+Asked about a kid's Fear, it drops her Innocence and her Belief rolls. That rests on what the rules have been seen to
+read and write, and a dropped step might do more in a state that was never built. So each step is then tried on every
+value that the dropped fields could have, paired with every value of the kept ones, whether or not they can come
+together. If none of that reads or changes anything new, then by induction no real run does.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from rulewright.common.errors import RulewrightError, TooBig
+from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
+from rulewright.odds.model.frontier import ArrayGraph, explore_frontiers
+from rulewright.odds.model.memo import Memo
+from rulewright.odds.model.plan import Plan
+from rulewright.odds.model.stages import Branch, Stage
+from rulewright.odds.model.states import Feature, Variable
+
+_LEAST_PROOF = 400_000  # work that a proof may take, however small the graph
+
+
+class _Outdated(Exception):
+    """A step has been found to read or write more than the slice allows for."""
+
+
+class _Slice:
+    """The stages to play and the variables to drop, by what is known so far."""
+
+    def __init__(self, plan: Plan, stages: Sequence[Stage], forced: set[Stage]) -> None:
+        self.plan, self.stages, self.forced, self.version = plan, stages, forced, plan.space.version
+        writes = {stage: {each for each in stage.writes if each.varies} for stage in stages}
+        kept = {plan.space.pending}.union(*(each.variables() for each in filter(None, [plan.until, *plan.inputs])))
+        active = forced | {stage for stage in stages if any(tally.fold is None for tally in stage.tallies)}
+        active |= {stage for stage in stages if stage.chooser}
+        while True:
+            kept = kept.union(*(stage.variables() for stage in active))
+            if not (more := {stage for stage in stages if writes[stage] & kept} - active):
+                break
+            active |= more
+        self.active = [stage for stage in stages if stage in active]
+        self.dropped = set[Variable]().union(*writes.values()) - kept
+
+    def check(self) -> None:
+        if self.version != self.plan.space.version:
+            now, self.version = _Slice(self.plan, self.stages, self.forced), self.plan.space.version
+            if now.active != self.active or not now.dropped >= self.dropped:
+                raise _Outdated
+            self.dropped |= now.dropped
+
+
+def explore_sliced(plan: Plan, stages: Sequence[Stage], ceiling: int | None) -> tuple[ArrayGraph, list[Branch]]:
+    """The graph, and any refusals that the steps left out of it might meet."""
+    lookups, forced = Lookups(plan.space), set[Stage]()
+    for each in plan.inputs:
+        each.code(0)
+    while True:
+        part = _Slice(plan, stages, forced)
+        if not part.active:
+            forced.add(stages[0])
+            continue
+        with suppress(_Outdated):
+            try:
+                graph = explore_frontiers(part.active, plan.until, ceiling, lookups, part.dropped, part.check)
+                last = graph.states.take(np.flatnonzero(graph.opens))
+                for each in plan.inputs:
+                    lookups.codes(each, last)
+            except RulewrightError:  # it may have come from reading a dropped field
+                part.check()
+                raise
+            part.check()
+            if len(part.active) == len(stages):
+                return graph, []
+            refusals = _prove(part, graph, ceiling, lookups)
+            if refusals is not None:
+                return graph, refusals
+            forced.update(stages)
+
+
+def _prove(part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookups) -> list[Branch] | None:
+    """None if it can't be done: the dropped fields have too many values, or a rule fails on an impossible pairing."""
+    space = part.plan.space
+    most = space.budget.spent + max(_LEAST_PROOF, 2 * graph.size)
+    while True:
+        known = space.version
+        try:
+            refusals = _try_everything(part, graph, ceiling, lookups, most)
+        except _Outdated:
+            raise
+        except Exception:
+            space.budget.foresee(0)
+            part.check()
+            return None
+        if known == space.version:  # or else some states were taken for the same by too few features
+            return refusals
+
+
+def _try_everything(part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookups, most: float) -> list[Branch]:
+    budget, table = part.plan.space.budget, MoveTable()
+    kept = [_kept_before(stage, part, graph, lookups) for stage in part.stages]
+    seen = [Index() for _ in part.stages]
+    refusals: dict[Branch, None] = {}
+    dropped, rounds = States(1), 0
+    while dropped.size and rounds != ceiling:
+        rounds += 1
+        for stage, ours, index in zip(part.stages, kept, seen, strict=True):
+            dropped = dropped.take(index.number(dropped)[1])
+            if stage in part.active and stage.writes.isdisjoint(part.dropped):
+                continue
+            if budget.spent + ours.size * dropped.size / 4 > most:
+                raise TooBig
+            pairs = np.arange(ours.size * dropped.size)
+            states = ours.take(pairs % max(1, ours.size))
+            states.columns |= dropped.take(pairs // max(1, ours.size)).columns
+            branches = table.numbers(stage, lookups.codes(stage, states))
+            part.check()
+            if stage not in part.active:
+                refusals |= {it: None for at in np.unique(branches).tolist() if (it := table.branches[at]).refusal}
+            rows, moves = table.all_moves(branches)
+            budget.spend(100 + len(rows) / 8)
+            dropped = States(states.size, {each: states[each] for each in part.dropped}).take(rows)
+            table.apply(dropped, moves, part.dropped)
+    return list(refusals)
+
+
+def _kept_before(stage: Stage, part: _Slice, graph: ArrayGraph, lookups: Lookups) -> States:
+    """The kept fields as a stage can find them, with one row for all that it can't tell apart."""
+    place = sum(each in part.active for each in part.stages[: part.stages.index(stage)])
+    rows = graph.states[graph.place] == place % len(part.active)
+    if place == 0:
+        rows &= (graph.branch_of != 0) | (part.plan.until is None)
+    states = graph.states.take(np.flatnonzero(rows))
+    features: list[Feature] = []
+    for each in lookups.key(stage):
+        whole = isinstance(each, Memo) and each.variables().isdisjoint(part.dropped)
+        features += [each] if whole else [it for it in each.variables() if it.varies and it not in part.dropped]
+    return states.take(Index().number(lookups.columns(features, states))[1])

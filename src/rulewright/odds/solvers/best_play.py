@@ -1,0 +1,217 @@
+"""The best option at every choice, for one side or two, by policy iteration.
+
+A policy is found in floats, a block of components at a time from the end backwards. For an exact answer it is then
+evaluated in whole numbers, and improved until no option anywhere is better. Only policies that are certain to end are
+tried: the first is one, and a strict improvement can stall only by gaining without limit.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from sys import float_info
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from scipy.sparse import csr_array
+
+from rulewright.common.errors import Endless
+from rulewright.odds.model.arrays import spans
+from rulewright.odds.solvers import floats, linear
+from rulewright.odds.solvers.attractors import UNREACHED, attractor, sure_to_end
+from rulewright.odds.solvers.edges import Edges, closed, components, over_one_denominator
+
+_BLOCK = 12_000  # nodes
+_NOISE = 1e-12  # in floats, a smaller gain than this share of a value is no gain
+
+
+class Game(Struct):
+    """A graph with choices. `wants` is 1 at a node that picks the highest value, -1 the lowest, and 0 for dice."""
+
+    edges: Edges
+    wants: Any
+    final: Any
+    """What each end is worth."""
+    rewards: Any
+    """What each edge adds."""
+
+
+class Play(Struct):
+    """The edge taken at each choice, and each node's value over `denominator`."""
+
+    policy: Any
+    values: Any
+    denominator: int
+    usable: Any
+    """The edges that keep the end certain."""
+    error: float
+
+
+def best_play(game: Game, side: int, *, exact: bool) -> Play:
+    """`side` is what the asker wants. Raises `Endless` where there is no best."""
+    edges = game.edges
+    everything = np.ones(len(edges.targets), bool)
+    can_stall = bool((attractor(edges, edges.ends, everything, game.wants != 0) == UNREACHED).any())
+    play = _Iteration(game, side, can_stall).solve(exact)
+    if can_stall and (game.wants == -side).any():  # the answer must not depend on whose job it is to end the run
+        other = _Iteration(game, -side, can_stall).solve(exact)
+        gap = abs(play.values[0] * other.denominator - other.values[0] * play.denominator)
+        if gap > (0 if exact else 2 * (play.error + other.error)):
+            raise Endless("Each side would rather stall for ever than end the run. Give repeat as a ceiling.")
+    return play
+
+
+class _Choices:
+    """Some nodes that choose, with their edges side by side."""
+
+    def __init__(self, edges: Edges, nodes: Any) -> None:
+        counts = edges.counts[nodes]
+        self.nodes, self.edges = nodes, spans(edges.starts[nodes], counts)
+        self.firsts, self.owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(nodes)), counts)
+
+    def first(self, wanted: Any) -> Any:
+        """Each node's first edge among those wanted, or `UNREACHED`."""
+        return np.minimum.reduceat(np.where(wanted, self.edges, UNREACHED), self.firsts) if len(wanted) else self.edges
+
+
+class _Iteration:
+    """Best play when one side, `ours`, must keep the end certain."""
+
+    def __init__(self, game: Game, side: int, can_stall: bool) -> None:
+        self.game, self.edges, self.side, self.can_stall = game, game.edges, side, can_stall
+        edges, self.policy = game.edges, game.edges.starts[:-1].copy()
+        self.usable, self.alive = np.ones(len(edges.targets), bool), ~edges.ends
+        if can_stall:
+            self.usable, distance = sure_to_end(edges, game.wants == side, game.wants == -side)
+            self.alive = np.bincount(edges.sources[self.usable], minlength=edges.size) > 0
+            if not (self.alive[0] or edges.ends[0]):
+                who = "one side can stall" if (game.wants == -side).any() else "no way of playing is certain to get there"
+                raise Endless(f"until may never come true: {who}. Change the condition, or give repeat as a ceiling.")
+            ours = _Choices(edges, np.flatnonzero((game.wants == side) & self.alive))
+            nearer = distance[edges.targets[ours.edges]] < distance[ours.nodes][ours.owner]
+            self.policy[ours.nodes] = ours.first(nearer & self.usable[ours.edges])
+
+    def solve(self, exact: bool) -> Play:
+        edges, game = self.edges, self.game
+        self.values, self.rewards, self.scale = game.final.astype(float), game.rewards.astype(float), 1
+        self.unit = 1  # exact values are over `scale * unit`, and rewards over `unit`
+        self.steps = np.zeros(edges.size)
+        order, bounds = floats.blocks(edges.components, _BLOCK)
+        self._local = np.full(edges.size, -1, np.int32)
+        for first, stop in reversed(list(pairwise(bounds))):
+            nodes = order[first:stop]
+            if len(nodes := nodes[self.alive[nodes]]):
+                self._iterate(nodes, self._evaluate_in_floats, _NOISE)
+        everywhere = np.flatnonzero(self.alive)
+        if exact and len(everywhere):
+            self._iterate(everywhere, self._evaluate_exactly, 0)
+        error = 0 if exact else self._error(everywhere)
+        self._prefer_earlier(everywhere, 0 if exact else 100 * _NOISE)
+        return Play(self.policy, self.values, self.scale * self.unit, self.usable, error)
+
+    def _iterate(self, nodes: Any, evaluate: Callable[[Any], None], noise: float) -> None:
+        """The other side settles on its best reply before ours changes anything, which is what makes this converge."""
+        sides = [_Choices(self.edges, nodes[self.game.wants[nodes] == side]) for side in (-self.side, self.side)]
+        evaluate(nodes)
+        while any(self._improve(choices, nodes, noise) for choices in sides):
+            evaluate(nodes)
+
+    def _improve(self, choices: _Choices, nodes: Any, noise: float) -> bool:
+        if not len(choices.nodes):
+            return False
+        gains, slack = self._gains(choices, noise)
+        best = np.maximum.reduceat(gains, choices.firsts)
+        better, before = best > slack, self.policy[choices.nodes]
+        self.policy[choices.nodes[better]] = choices.first(gains == best[choices.owner])[better]
+        while self.can_stall and better.any() and len(stalled := self._stalled(nodes)):
+            if not noise or self.rewards[self._played(stalled)[1]].any():
+                raise Endless("There is no best: putting off the end gains without limit. Give repeat as a ceiling.")
+            back = better & np.isin(choices.nodes, stalled)  # only rounding made these look better
+            self.policy[choices.nodes[back]], better = before[back], better & ~back
+        return bool(better.any())
+
+    def _gains(self, choices: _Choices, noise: float) -> tuple[Any, Any]:
+        """What each edge gains over the one in the policy, and for each node what is too small to count."""
+        self.edges.budget.spend(60 + len(choices.edges) * (0.03 if noise else 0.6))
+        worth = self.rewards[choices.edges] * self.scale + self.values[self.edges.targets[choices.edges]]
+        now = worth[choices.firsts + self.policy[choices.nodes] - self.edges.starts[choices.nodes]]
+        gains = (worth - now[choices.owner]) * self.game.wants[choices.nodes][choices.owner]
+        gains[~self.usable[choices.edges]] = -1
+        return gains, noise * abs(now) + float_info.min if noise else np.zeros(len(now), int)
+
+    def _played(self, nodes: Any) -> tuple[Any, Any]:
+        """The edges that the policy plays from some nodes: each one's position among the nodes, and its number."""
+        counts = np.where(self.game.wants[nodes] == 0, self.edges.counts[nodes], 1)
+        return np.repeat(np.arange(len(nodes)), counts), spans(self.policy[nodes], counts)
+
+    def _within(self, nodes: Any, played: Any) -> Any:
+        """Each edge's target as a position among the nodes, or -1."""
+        self._local[nodes] = np.arange(len(nodes))
+        found = self._local[self.edges.targets[played]]
+        self._local[nodes] = -1
+        return found
+
+    def _stalled(self, nodes: Any) -> Any:
+        """The nodes, among these, in components that the policy never leaves."""
+        rows, played = self._played(nodes)
+        columns = self._within(nodes, played)
+        columns[columns < 0] = len(nodes)
+        return nodes[closed(components(len(nodes) + 1, rows, columns), rows, columns)[:-1]]
+
+    def _evaluate_in_floats(self, nodes: Any) -> None:
+        edges, (rows, played) = self.edges, self._played(nodes)
+        chances = np.where(self.game.wants[nodes][rows] == 0, edges.chances[played], 1)
+        columns, targets = self._within(nodes, played), edges.targets[played]
+        inside, size = columns >= 0, len(nodes)
+        worth = np.bincount(rows, chances * (self.rewards[played] + np.where(inside, 0, self.values[targets])), size)
+        steps = 1 + np.bincount(rows, chances * np.where(inside, 0, self.steps[targets]), size)
+        step = csr_array((chances[inside], (rows[inside], columns[inside])), shape=(size, size))
+        edges.budget.spend(300 + len(played) / 10)
+        solved = floats.solve_block(step, np.column_stack([worth, steps]), edges.components[nodes], edges.budget)
+        floats.checked(0 if np.isfinite(solved).all() else 1, edges.budget)
+        self.values[nodes], self.steps[nodes] = solved.T
+
+    def _evaluate_exactly(self, nodes: Any) -> None:
+        edges, game, (rows, played) = self.edges, self.game, self._played(nodes)
+        amounts, self.unit = over_one_denominator(np.concatenate([game.final, game.rewards]))
+        given, self.rewards = amounts[: edges.size].copy(), amounts[edges.size :]
+        sources, targets, weights = nodes[rows], edges.targets[played], edges.weights[played]
+        np.add.at(given, sources, weights * self.rewards[played])
+        totals = np.where(game.wants == 0, edges.totals, 1)
+        order = components(edges.size, targets, sources)
+        self.values, self.scale = linear.solve((targets, sources, weights), totals, given, order, edges.budget)
+
+    def _error(self, nodes: Any) -> float:
+        """The most that any node is out of balance, times the longest that play from a node is expected to last."""
+        rows, played = self._played(nodes)
+        chances = np.where(self.game.wants[nodes][rows] == 0, self.edges.chances[played], 1)
+        worth = np.bincount(rows, chances * (self.rewards[played] + self.values[self.edges.targets[played]]), len(nodes))
+        largest = float(abs(self.values).max())
+        residual = float(abs(worth - self.values[nodes]).max(initial=0)) + 101 * _NOISE * largest
+        floats.checked(residual * self.steps.max() / (largest or 1), self.edges.budget)
+        return residual * float(self.steps.max())
+
+    def _prefer_earlier(self, nodes: Any, noise: float) -> None:
+        """Ties go to the earlier option, except where that would never end."""
+        edges, choices = self.edges, _Choices(self.edges, nodes[self.game.wants[nodes] != 0])
+        if not len(choices.nodes):
+            return
+        gains, slack = self._gains(choices, noise)
+        tied = (gains >= -slack[choices.owner]) & self.usable[choices.edges]
+        self.policy[choices.nodes] = choices.first(tied)
+        if not self.can_stall:
+            return
+        best, nobody = self.usable.copy(), np.zeros(edges.size, bool)
+        best[choices.edges] = tied
+        distance = attractor(edges, edges.ends, best, nobody)
+        while len(stalled := self._stalled(nodes)):
+            rows, played = self._played(nodes)
+            following = np.zeros(len(edges.targets), bool)
+            following[played] = True
+            ending = attractor(edges, edges.ends, following, nobody) != UNREACHED
+            # In each stalled component, the node nearest an end takes its earliest option that gets out.
+            part = components(edges.size, nodes[rows], edges.targets[played])[stalled]
+            order = np.lexsort((distance[stalled], part))
+            ways = _Choices(edges, stalled[order][np.diff(part[order], prepend=-1) != 0])
+            targets = edges.targets[ways.edges]
+            out = ending[targets] | (distance[targets] < distance[ways.nodes][ways.owner])
+            self.policy[ways.nodes] = ways.first(out & best[ways.edges])
