@@ -1,4 +1,4 @@
-"""A real Chromium, and a table with a GM and phones in it. Any error in a console fails the test."""
+"""A real browser, and a table with a GM and phones in it. Any error in a console fails the test."""
 
 from importlib import import_module
 from pathlib import Path
@@ -11,10 +11,10 @@ from tests.browser.screens import LAPTOP, PHONE, Screen, launch
 
 
 @pytest.fixture(scope="module")
-def browser():
-    """For a module only: while Playwright runs, other tests can't start an event loop."""
+def browser(request):
+    """Chromium, or the one named as a parameter. While Playwright runs, other tests can't start an event loop."""
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, getattr(request, "param", "chromium"))
 
 
 class Table:
@@ -73,10 +73,12 @@ def table(browser, serve):
 
 
 @pytest.fixture
-def storm_watch():
-    """The example game, which has no look and no web code."""
-    catalog = import_module("rulewright.catalog.games")
+def other_games():
+    """Games with no look and no web code: the example Storm Watch, and one that has every kind of dice."""
+    catalog, here = import_module("rulewright.catalog.games"), Path(__file__).parent
+    files = {"storm-watch": here.parents[1] / "examples/storm_watch/storm_watch.py", "odd-dice": here / "odd_dice.py"}
     with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
-        if "storm-watch" not in catalog.games():
-            catalog.load_variants(Path(__file__).parents[2] / "examples" / "storm_watch" / "storm_watch.py")
+        for name, file in files.items():
+            if name not in catalog.games():
+                catalog.load_variants(file)
         yield
