@@ -54,8 +54,9 @@ def test_the_number_of_rounds():
     assert ask("rounds <= 3", **failed)["mean"] == "7/8"
     assert chances(ask("rounds", repeat=4)) == {4: 1}
     assert chances(ask("rounds", step("hurt", kid="maya", boxes=2), until="maya.damage >= 5")) == {3: 1}
+    assert ask("rounds", **failed) == {"exact": True, "mean": "2", "rounds": "2", "method": "exact", "skipped": []}
     with pytest.raises(TooBig, match="any number of rounds"):
-        ask("rounds", **failed)
+        ask(["rounds", "maya.fear"], **failed)
     rough = ask("rounds", method="float", **failed)
     assert rough["distribution"][:3] == [[1, "0.5"], [2, "0.25"], [3, "0.125"]]
     assert 1 - sum(chances(rough).values()) <= float(rough["error_bound"]) < 1e-11

@@ -26,7 +26,10 @@ def advise(plan: Plan, game: Game, play: Play, *, exact: bool) -> Json:
     assert isinstance(graph, ArrayGraph)
     nodes = np.flatnonzero((game.wants != 0) & (np.bincount(game.edges.sources[play.usable], minlength=graph.size) > 0))
     questions: dict[tuple[str, str], int] = {}
-    asks = [questions.setdefault((it.choice.who, it.choice.question), len(questions)) if it.choice else -1 for it in graph.branches]
+    asks = [
+        questions.setdefault((it.choice.who, it.choice.question), len(questions)) if it.choice else -1
+        for it in graph.branches
+    ]
     asked = np.array(asks)[graph.branch_of[nodes]]
     policy = [
         {"who": who or None, "question": question} | _table(plan, graph, game, play, nodes[asked == number])
@@ -43,7 +46,11 @@ def _first(plan: Plan, graph: ArrayGraph, game: Game, play: Play, exact: bool) -
     stops = np.flatnonzero(game.wants[nodes] != 0)
     stops = np.sort(stops[np.argsort(-shares[stops], kind="stable")[:MAX_FIRST]])
     columns = _situations(plan, graph, nodes[stops])
-    shown = {name: (it, column) for name, (it, column) in columns.items() if name == "dice" or np.ptp(column)} if len(stops) else {}
+    shown = (
+        {name: (it, column) for name, (it, column) in columns.items() if name == "dice" or np.ptp(column)}
+        if len(stops)
+        else {}
+    )
     found = []
     for row, stop in enumerate(stops.tolist()):
         node, first = nodes[stop], game.edges.starts[nodes[stop]]

@@ -33,7 +33,9 @@ class Odds(Distribution):
     """With `best`, what the `first` options are worth, and the whole `policy`."""
     warnings: tuple[str, ...] = ()
 
-    def __init__(self, weights: Mapping[Any, Any], denominator: int | None = None, mean: Fraction | None = None) -> None:
+    def __init__(
+        self, weights: Mapping[Any, Any], denominator: int | None = None, mean: Fraction | None = None
+    ) -> None:
         """With `mean` and no weights, it is of a measure with endlessly many values, which can't be listed."""
         super().__init__(weights, denominator)
         self._only_mean = mean

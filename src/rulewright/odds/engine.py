@@ -81,16 +81,15 @@ def _check_for_an_end(rules: Ruleset, plan: Plan, lenient: bool) -> None:
     """A total that grows without limit would make an endless run look merely too big, so look without the measure."""
     query = plan.query
     if query.ceiling is None and query.best is None and plan.keeps_endless_total:
-        answer(rules, replace(query, measure=query.until, given=None, method="float"), plan.space.budget, lenient=lenient)
+        answer(
+            rules, replace(query, measure=query.until, given=None, method="float"), plan.space.budget, lenient=lenient
+        )
 
 
 def _solved(plan: Plan, solver: Solver, *, exact: bool) -> Odds:
     ending = solver.solve(exact=exact)
     plan.space.budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write it out
-    odds = _given(plan, ending.weights, ending.total)
-    if ending.reward is not None:
-        odds, given = Odds({}, 1, ending.reward), odds.given
-        odds.given = given
+    odds = _given(plan, ending.weights, ending.total, ending.reward)
     odds.method, odds.advice = "exact" if exact else "float", solver.advice
     odds.error_bound = ending.error if odds.given is None else 2 * ending.error / float(odds.given)
     odds.rounds = None if plan.query.until is None else ending.rounds
@@ -110,7 +109,11 @@ def _simulated(plan: Plan, work: float) -> Odds:
     if runs.lengths.total() < 2:
         raise Invalid("Almost no simulated run ended as given says. Ask for more trials, or loosen the condition.")
     odds = _given(plan, runs.values, trials := runs.values.total())
-    odds.method, odds.error_bound, odds.sampling = "simulate", chance_error(odds.denominator), {"trials": trials, "seed": seed}
+    odds.method, odds.error_bound, odds.sampling = (
+        "simulate",
+        chance_error(odds.denominator),
+        {"trials": trials, "seed": seed},
+    )
     if odds.numeric:
         odds.mean_error = odds.sampling["mean_error"] = mean_error(odds.weights)
     if plan.until is not None:
@@ -118,13 +121,15 @@ def _simulated(plan: Plan, work: float) -> Odds:
     return _with_notes(odds, plan, list(runs.branches), [])
 
 
-def _given(plan: Plan, weights: dict[object, int], total: int) -> Odds:
-    if plan.query.given is None:
-        return Odds(weights, total)
-    odds = Odds({value: weight for value, weight in weights.items() if value is not EXCLUDED})
-    if not odds.denominator:
-        raise Invalid(f"given {plan.query.given!r} has no chance of coming true. Loosen it, or leave it out.")
-    odds.given = Fraction(odds.denominator, total)
+def _given(plan: Plan, weights: dict[object, int], total: int, mean: Fraction | None = None) -> Odds:
+    """The odds among the runs that count. With a `mean`, the values are endless, and so are not listed."""
+    counted = total
+    if plan.query.given is not None:
+        weights = {value: weight for value, weight in weights.items() if value is not EXCLUDED}
+        if not (counted := sum(weights.values())):
+            raise Invalid(f"given {plan.query.given!r} has no chance of coming true. Loosen it, or leave it out.")
+    odds = Odds(weights if mean is None else {}, counted, mean)
+    odds.given = None if plan.query.given is None else Fraction(counted, total)
     return odds
 
 
@@ -139,5 +144,7 @@ def _with_notes(odds: Odds, plan: Plan, taken: list[Branch], perhaps: list[Branc
     options: dict[tuple[str, str], dict[object, None]] = {}
     for choice in dict.fromkeys(choice for branch in (*taken, *perhaps) for choice in branch.asked):
         options.setdefault((choice.who, choice.question), {}).update(dict.fromkeys(choice.options))
-    odds.questions = tuple({"who": who or None, "question": text, "options": [*it]} for (who, text), it in options.items())
+    odds.questions = tuple(
+        {"who": who or None, "question": text, "options": [*it]} for (who, text), it in options.items()
+    )
     return odds

@@ -20,37 +20,18 @@ from rulewright.odds.warnings import warnings
 _ADVICE = {
     "exact": 'Ask about fewer rounds or smaller numbers, or use method "float" or "simulate".',
     "float": 'Ask about fewer rounds or smaller numbers, or use method "simulate".',
+    "auto": "Ask about fewer rounds or smaller numbers, or give it more effort.",
     "simulate": "Ask for fewer trials or rounds.",
 }
-
-for _name, _default in (("given", None), ("advice", None), ("questions", ()), ("warnings", ())):  # until Odds has them
-    if not hasattr(Odds, _name):
-        setattr(Odds, _name, _default)
-
-
-def _each_in_turn(rules: Ruleset, query: Query) -> Query:  # until the engine has each
-    steps = [
-        replace(step, each=(), args={str(rules.action(step.action).subject): id, **step.args}) if id else step
-        for step in query.steps
-        for id in step.each or [""]
-    ]
-    return replace(query, steps=tuple(steps))
 
 
 def evaluate(query: Query, progress: Progress | None = None) -> Result:
     """Answer a query whose rules have been looked up."""
-    if query.method == "auto":
-        with suppress(TooBig):
-            return evaluate(replace(query, method="exact"), progress)
-        with suppress(TooBig):
-            return evaluate(replace(query, method="float"), progress)
-        return evaluate(replace(query, method="simulate"), progress)
     sides = query.sides or (Side(notation=query.notation),)
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(query, it, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
     check_records(query, games)
-    query = _each_in_turn(games[0], query)
     axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
     if axes:  # so that the records that the rules hold can be varied too
         query = replace(query, records=stored(games[0].records) | query.records)
@@ -79,6 +60,11 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
 
 
 def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
+    for method in ("exact", "float") if query.method == "auto" else ():
+        with suppress(TooBig):
+            return _of_dice(replace(query, method=method), side, progress)
+    if query.method == "auto":
+        query = replace(query, method="simulate")
     from rulewright.odds.notation import roll_odds  # a question about a game needn't load the notation
 
     with _naming(side):

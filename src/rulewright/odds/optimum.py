@@ -18,7 +18,9 @@ from rulewright.odds.solvers.edges import Edges
 
 def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Play]:
     edges, side = Edges(graph), 1 if plan.query.best == "max" else -1
-    wants = [0 if it.choice is None else -side if it.choice.who in plan.query.against else side for it in graph.branches]
+    wants = [
+        0 if it.choice is None else -side if it.choice.who in plan.query.against else side for it in graph.branches
+    ]
     ends, final = np.flatnonzero(edges.ends), np.zeros(edges.size, dtype=object if exact else float)
     codes = Lookups(plan.space).codes(plan.result, graph.states.take(ends))
     worth = np.zeros(len(plan.result.values), dtype=final.dtype)
@@ -66,4 +68,6 @@ def following(game: Game, play: Play, *, stop_at_choices: bool = False) -> tuple
 def value_of(game: Game, play: Play, edge: int) -> Fraction:
     """The mean from taking an edge, and playing best after it."""
     value, reward = play.values[game.edges.targets[edge]], game.rewards[edge : edge + 1].tolist()[0]
-    return Fraction(repr(reward)) + (Fraction(value) if isinstance(value, float) else Fraction(int(value), play.denominator))
+    return Fraction(repr(reward)) + (
+        Fraction(value) if isinstance(value, float) else Fraction(int(value), play.denominator)
+    )

@@ -1,13 +1,11 @@
 """Solves a plan exactly or in floats: builds the graph of its states, and picks a solver for it."""
 
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from rulewright.common.errors import Endless, RulewrightError, TooBig
+from rulewright.common.errors import Endless, TooBig
 from rulewright.odds.model.graph import Graph, explore
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import Branch, Stage

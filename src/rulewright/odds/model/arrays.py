@@ -39,7 +39,9 @@ class States:
     @staticmethod
     def joined(parts: Sequence["States"]) -> "States":
         features = {feature: None for part in parts for feature in part.columns}
-        return States(sum(part.size for part in parts), {it: np.concatenate([part[it] for part in parts]) for it in features})
+        return States(
+            sum(part.size for part in parts), {it: np.concatenate([part[it] for part in parts]) for it in features}
+        )
 
 
 class Index:
@@ -139,14 +141,18 @@ class Lookups:
         return np.array(list(map(bool, condition.values)), bool).take(codes)
 
     def columns(self, features: Iterable[Feature], states: States) -> States:
-        return States(states.size, {it: self.codes(it, states) if isinstance(it, Memo) else states[it] for it in features})
+        return States(
+            states.size, {it: self.codes(it, states) if isinstance(it, Memo) else states[it] for it in features}
+        )
 
     def key(self, memo: Memo) -> list[Feature]:
         """The varying variables and derived values that a memo depends on, leaving out any that the others decide."""
         if memo not in self._keys or self._keys[memo][0] != self._space.version:
             features = _features(memo)
             varying = {each: {it for it in each.variables() if it.varies} for each in features}
-            needed = [it for it in features if varying[it] and (isinstance(it, Variable) or varying[it] - features.keys())]
+            needed = [
+                it for it in features if varying[it] and (isinstance(it, Variable) or varying[it] - features.keys())
+            ]
             self._keys[memo] = self._space.version, needed
         return self._keys[memo][1]
 

@@ -68,7 +68,9 @@ def explore_frontiers(
         check()
     states = index.rows()
     opens = (states[place] == 0) & (states[space.pending] == 0)
-    graph = ArrayGraph(space.budget, len(stages), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens)
+    graph = ArrayGraph(
+        space.budget, len(stages), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens
+    )
     graph.states, graph.place = states, place
     return graph
 

@@ -73,7 +73,9 @@ class Plan:
         self.stages = [*self._played, *filter(None, [self.clock]), *self.terms.at_end]
         self._forget_outcomes()
         self._check_best(found.field)
-        endless = [each for each in self.terms.totals if each != self.terms.reward and each not in outermost(conditions)]
+        endless = [
+            each for each in self.terms.totals if each != self.terms.reward and each not in outermost(conditions)
+        ]
         self.keeps_endless_total = any(fold(each, self.measured) is None for each in endless)
         """Whether the state holds a total that only the measure reads, and that could grow without limit."""
 
@@ -108,7 +110,9 @@ class Plan:
 
     def _stage(self, number: int, step: Step, subject: str) -> Stage:
         steps = step.one_of or [replace(step, when=None)]
-        stage = Stage(self.space, number, [Alternative(it.action or "nothing", self._action(it, subject)) for it in steps])
+        stage = Stage(
+            self.space, number, [Alternative(it.action or "nothing", self._action(it, subject)) for it in steps]
+        )
         holders: list[Stage | Alternative] = [stage, *stage.alternatives]
         for holder, each in zip(holders, [step, *steps], strict=True):
             if each.when is not None:
@@ -126,7 +130,9 @@ class Plan:
             return None
         action, args = self.space.rules.action(step.action), step.args
         if subject and (action.subject is None or action.subject in args):
-            raise Invalid(f"each lists the sheets that take {action.name}, in place of {action.subject or 'one sheet'}.")
+            raise Invalid(
+                f"each lists the sheets that take {action.name}, in place of {action.subject or 'one sheet'}."
+            )
         args = {action.subject or "": subject, **args} if subject else args
         if (key := repr((action.name, args))) not in self.actions:
             self.actions[key] = Transitions(self._runner, action, args, self._dice, self._deciding, self._made)

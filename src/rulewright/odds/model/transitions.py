@@ -129,7 +129,9 @@ class Transitions(Memo):
             self._tracker.at(key)
         return rule()
 
-    def _effects(self, view: View, dice: Branching, rule: Callable[[], Any], first: Sequence[Any], depth: int) -> Effects:
+    def _effects(
+        self, view: View, dice: Branching, rule: Callable[[], Any], first: Sequence[Any], depth: int
+    ) -> Effects:
         """What can follow some first answers. The inner function runs once for every branch, so it is kept short."""
         writes, undo = self._tracker.writes, self._tracker.undo
         wanted: Callable[[Any], Any] | None = attrgetter(*self.wanted) if self.wanted else None

@@ -67,7 +67,9 @@ def _combined(plan: Plan, groups: list[list[Stage]], endings: list[Ending]) -> E
     if len(endings) == 1:
         return endings[0]
     budget = plan.space.budget
-    own = [{each for stage in group for each in _written(stage) if each.varies} - {plan.terms.clock} for group in groups]
+    own = [
+        {each for stage in group for each in _written(stage) if each.varies} - {plan.terms.clock} for group in groups
+    ]
     whole = Ending({0: 1}, 1, endings[0].rounds)
     for at, ending in enumerate(endings):
         weights = _merged(plan, ending.weights, set().union(*own[:at], *own[at + 1 :]))

@@ -97,7 +97,9 @@ def _prove(part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookup
             return refusals
 
 
-def _try_everything(part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookups, most: float) -> list[Branch]:
+def _try_everything(
+    part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookups, most: float
+) -> list[Branch]:
     budget, table = part.plan.space.budget, MoveTable()
     kept = [_kept_before(stage, part, graph, lookups) for stage in part.stages]
     seen = [Index() for _ in part.stages]

@@ -84,7 +84,9 @@ class _Iteration:
             self.usable, distance = sure_to_end(edges, game.wants == side, game.wants == -side)
             self.alive = np.bincount(edges.sources[self.usable], minlength=edges.size) > 0
             if not (self.alive[0] or edges.ends[0]):
-                who = "one side can stall" if (game.wants == -side).any() else "no way of playing is certain to get there"
+                who = (
+                    "one side can stall" if (game.wants == -side).any() else "no way of playing is certain to get there"
+                )
                 raise Endless(f"until may never come true: {who}. Change the condition, or give repeat as a ceiling.")
             ours = _Choices(edges, np.flatnonzero((game.wants == side) & self.alive))
             nearer = distance[edges.targets[ours.edges]] < distance[ours.nodes][ours.owner]
@@ -184,7 +186,9 @@ class _Iteration:
         """The most that any node is out of balance, times the longest that play from a node is expected to last."""
         rows, played = self._played(nodes)
         chances = np.where(self.game.wants[nodes][rows] == 0, self.edges.chances[played], 1)
-        worth = np.bincount(rows, chances * (self.rewards[played] + self.values[self.edges.targets[played]]), len(nodes))
+        worth = np.bincount(
+            rows, chances * (self.rewards[played] + self.values[self.edges.targets[played]]), len(nodes)
+        )
         largest = float(abs(self.values).max())
         residual = float(abs(worth - self.values[nodes]).max(initial=0)) + 101 * _NOISE * largest
         floats.checked(residual * self.steps.max() / (largest or 1), self.edges.budget)

@@ -1,8 +1,8 @@
 """A graph's moves as arrays, and its strongly connected components."""
 
 from fractions import Fraction
-from math import lcm
 from functools import cached_property
+from math import lcm
 from typing import Any
 
 import numpy as np

@@ -13,8 +13,8 @@ import numpy as np
 from flint import fmpz, fmpz_mat
 
 from rulewright.common.budget import Budget
-from rulewright.odds.solvers.edges import whole
 from rulewright.odds.model.arrays import spans
+from rulewright.odds.solvers.edges import whole
 from rulewright.odds.solvers.refinement import refine
 
 SMALL = 32

@@ -17,7 +17,9 @@ def is_bounded(edges: Edges, rewards: Any) -> bool:
         return not amounts.any()
     edges.budget.spend(len(inside))
     moves: dict[int, list[tuple[int, Any]]] = {}
-    for source, target, amount in zip(edges.sources[inside].tolist(), edges.targets[inside].tolist(), amounts, strict=True):
+    for source, target, amount in zip(
+        edges.sources[inside].tolist(), edges.targets[inside].tolist(), amounts, strict=True
+    ):
         moves.setdefault(source, []).append((target, amount))
     heights: dict[int, Any] = {}
     for first in moves:
@@ -46,7 +48,9 @@ def with_total(edges: Edges, rewards: Any, total: Variable) -> Edges:
             if exits[-1] == len(pairs):
                 pairs.append(pair)
     nodes = np.array([node for node, _ in pairs])
-    grown = ListGraph(budget, graph.places, graph.branches, edges.branch_of[nodes], exits, np.asarray(graph.opens)[nodes])
+    grown = ListGraph(
+        budget, graph.places, graph.branches, edges.branch_of[nodes], exits, np.asarray(graph.opens)[nodes]
+    )
     ends = np.flatnonzero(edges.ends[nodes]).tolist()
     grown.states = [0] * len(pairs)
     for end, state in zip(ends, graph.numbers(nodes[ends]), strict=True):
