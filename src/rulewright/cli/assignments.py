@@ -7,6 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rulewright.cli.names import Aliased, expand, sheet_names
 from rulewright.common.errors import BadValue, Invalid
@@ -98,7 +99,8 @@ def _step_into(holder: Any, field: Field, step: str, path: str) -> tuple[str | i
         step = expand(step, field.fields)
         field = field.fields.get(step, Field())
     else:
-        field = field.item if isinstance(field, TableOf) else Field()
+        # A table's entry may be given as none, which removes it.
+        field = replace(field.item, nullable=True) if isinstance(field, TableOf) else Field()
     holder.setdefault(step, None)
     return step, field
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from rulewright.odds.query import read_query
 from rulewright.odds.setting import stored
 
 Json = dict[str, Any]
+Answers = list[tuple[tuple[Bar, ...], Odds]]
 
 LIKELY = (Fraction(1, 10), Fraction(9, 10))
 """A number's likely range leaves out a tenth at each end."""
@@ -39,21 +39,25 @@ def work_out(
     """The reply to an `outlook` request. `even` names a dial to turn first, and `best` adds the best play."""
     outlook, dials = _checked(rules, players, dials)
     reply: Json = {}
-    if even is not None:
-        dial = next((each for each in outlook.dials if each.name == even and each.evens), None)
-        if dial is None or not outlook.scenarios:
-            raise BadValue(
-                f"can't be {quoted(even)}. {hint(even, [it.name for it in outlook.dials if it.evens])}", "even"
-            )
+    if even is None:
+        answers = _answers(rules, outlook, progress)
+    else:
+        turnable = {dial.name: dial for dial in outlook.dials if dial.evens and outlook.scenarios}
+        if even not in turnable:
+            raise BadValue(f"can't be {quoted(even)}. {hint(even, turnable)}", "even")
+        tried: dict[int, tuple[Outlook, Answers]] = {}
 
         def chance_at(value: int) -> float:
-            scenario = _checked(rules, players, {**dials, even: value})[0].scenarios[0]
-            return float(_odds(rules, replace(scenario, bars=scenario.bars[:1]), progress).mean)
+            if value not in tried:
+                turned, _ = _checked(rules, players, {**dials, even: value})
+                tried[value] = turned, _answers(rules, turned, progress)
+            bars, odds = tried[value][1][0]
+            return float(_part(odds, 0, len(bars)).mean)
 
-        value, reached = _nearest_even(dial, chance_at)
-        outlook, _ = _checked(rules, players, {**dials, even: value})
-        reply["even"] = {"dial": even, "value": value, "reached": reached, "text": _tell_even(dial, value, reached)}
-    answers = [(scenario.bars, _odds(rules, scenario, progress)) for scenario in outlook.scenarios]
+        value, reached = _nearest_even(turnable[even], chance_at)
+        outlook, answers = tried[value]
+        text = _tell_even(turnable[even], value, reached)
+        reply["even"] = {"dial": even, "value": value, "reached": reached, "text": text}
     roughest = max((odds for _, odds in answers), key=lambda odds: odds.error_bound, default=None)
     if best:
         reply["best_play"] = outlook.best_play and _best_play(rules, outlook.best_play, progress)
@@ -81,6 +85,10 @@ def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any])
         field = Word(choices=dial.words) if dial.words else Whole(low=dial.low, high=dial.high)
         values[name] = read_at(dial.label, field, value)
     return (rules.outlook(players, values) or outlook) if values else outlook, values
+
+
+def _answers(rules: Ruleset, outlook: Outlook, progress: Progress | None) -> Answers:
+    return [(scenario.bars, _odds(rules, scenario, progress)) for scenario in outlook.scenarios]
 
 
 def _odds(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Odds:
@@ -114,17 +122,18 @@ def _percent(chance: float) -> str:
 def _nearest_even(dial: Dial, chance_at: Callable[[int], float]) -> tuple[int, bool]:
     """The value whose chance is nearest a half, and whether the dial's range reaches that.
 
-    The chance falls as the dial rises, so doubling and then halving tries a handful of values where a sweep would
-    try them all.
+    The chance falls as the dial rises, so doubling and then interpolating tries about four values, where a sweep
+    would try them all.
     """
-    chance_at = cache(chance_at)
     easy = hard = int(dial.value)
     while chance_at(easy) < 0.5 and easy > dial.low:
         easy, hard = max(dial.low, easy // 2), easy
     while chance_at(hard) > 0.5 and hard < dial.high:
         easy, hard = hard, min(dial.high, max(hard + 1, hard * 2))
     while hard - easy > 1:
-        middle = (easy + hard) // 2
+        share = (chance_at(easy) - 0.5) / ((chance_at(easy) - chance_at(hard)) or 1)
+        margin = max(1, (hard - easy) // 8)  # so that a lopsided curve still narrows quickly
+        middle = min(max(easy + round(share * (hard - easy)), easy + margin), hard - margin)
         easy, hard = (middle, hard) if chance_at(middle) >= 0.5 else (easy, middle)
     return min((easy, hard), key=lambda value: abs(chance_at(value) - 0.5)), chance_at(hard) <= 0.5 <= chance_at(easy)
 

@@ -100,7 +100,7 @@ class _Fight:
             replace(each, notes="", defended_by=tuple(id for id in each.defended_by if id in ids)) for each in fighters
         ]
         self.priority = sorted(foes, key=lambda foe: rules.health(foe) / (self.dice(foe, self.weapon(foe)) or 0.5))
-        self.won = Bar("", "The players win", " and ".join(f"{foe.id}.down" for foe in foes))
+        self.won = Bar("", "The players win", _all_down(foes))
 
     def usual(self) -> Scenario:
         downs = [Bar("Goes down", each.name, f"{each.id}.down") for each in (*self.party, *self.foes)]
@@ -123,8 +123,8 @@ class _Fight:
             f"The players all attack {', then '.join(foe.name for foe in self.priority)}."
             + (" Foes move on to another target as the rounds go by." if len(self.party) > 1 else ""),
             "Everyone is in range, attacks with their most dice, and treats their worst wound each turn.",
-            *([f"{listed(users)} on one target, {how_often} while Willpower lasts."] if users else []),
-            f"Nobody defends, heals or flees, and a fight that lasts {MOST_ROUNDS} rounds is not won.",
+            *([f"{listed(users)} on one target, {how_often}."] if users else []),
+            f"Nobody defends, heals or flees. It ends once one side is down, or unwon after {MOST_ROUNDS} rounds.",
             "Attacks are inferred rules: the game's own are not public.",
         )
 
@@ -142,9 +142,8 @@ class _Fight:
             else:
                 steps.append({"one_of": self.only_the_first(each, self.strikes(each))})
             if self.can_bleed(each):
-                steps.append(_step("end-turn", target=each.id))
-        lost = " and ".join(f"{each.id}.down" for each in self.party)
-        return {"steps": steps, "until": f"({self.won.measure}) or ({lost})"}
+                steps.append(_step("end-turn", f"not ({_all_down(self.opponents(each))})", target=each.id))
+        return {"steps": steps, "until": f"({_all_down(self.foes)}) or ({_all_down(self.party)})"}
 
     def strikes(self, fighter: Combatant) -> list[Step]:
         """What a fighter does, in order of preference. The rules refuse a target that is down."""
@@ -187,6 +186,9 @@ class _Fight:
     def in_party(self, fighter: Combatant) -> bool:
         return any(each.id == fighter.id for each in self.party)
 
+    def opponents(self, fighter: Combatant) -> list[Combatant]:
+        return self.foes if self.in_party(fighter) else self.party
+
     def weapons(self, fighter: Combatant) -> tuple[Attack, ...]:
         return fighter.attacks or (Attack(""),)
 
@@ -200,11 +202,15 @@ class _Fight:
         return None if self.powers == "never" else _harmful_power(fighter)
 
     def can_bleed(self, fighter: Combatant) -> bool:
-        others = self.foes if self.in_party(fighter) else self.party
+        others = self.opponents(fighter)
         wounding = [it.wound for each in others for it in each.attacks] + [
             it.wound for each in others for it in each.powers
         ]
         return bool(fighter.wounds) or any(wounding)
+
+
+def _all_down(side: Sequence[Combatant]) -> str:
+    return " and ".join(f"{each.id}.down" for each in side)
 
 
 def _attack(attacker: Combatant, target: Combatant, weapon: Attack, when: str = "") -> Step:

@@ -1,4 +1,4 @@
-"""The standard questions: tramples, mobs, wounds and a duel."""
+"""The standard questions: tramples, mobs, wounds, a duel, and the best play in three dilemmas."""
 
 from typing import Any
 
@@ -37,6 +37,49 @@ _DUEL = {
     "until": "hero.down or rival.down",
 }
 
+_TWO_WOUNDS = {
+    "sheets": {"hero": {"max_health": 6, "wounds": [1, 3]}},
+    "steps": [
+        {"one_of": [_step("treat", target="hero", wound=position) for position in (1, 2)], "by": "hero"},
+        _step("end-turn", target="hero"),
+    ],
+    "until": "hero.down or hero.bleeding == 0",
+    "measure": "not hero.down",
+    "best": "max",
+}
+_TWO_FOES = {
+    "sheets": {
+        "hero": {"fierce": 4, "primal": 1},
+        "brute": {"fierce": 3, "primal": 1, "max_health": 4},
+        "runt": {"fierce": 2, "max_health": 3},
+    },
+    "steps": [
+        {"one_of": [_step("attack", attacker="hero", target=foe) for foe in ("brute", "runt")], "by": "hero"},
+        *(_step("attack", attacker=foe, target="hero") for foe in ("brute", "runt")),
+    ],
+    "until": "hero.down or brute.down and runt.down",
+    "measure": "not hero.down",
+    "best": "max",
+}
+_GUARD = {
+    "sheets": {"guard": {"fierce": 2}, "champion": {"fierce": 3, "primal": 2}, "foe": {"fierce": 5}},
+    "steps": [
+        _step("stop-defending", defender="guard"),
+        {
+            "one_of": [
+                _step("attack", attacker="guard", target="foe"),
+                _step("defend", defender="guard", ally="champion"),
+            ],
+            "by": "guard",
+        },
+        _step("attack", attacker="champion", target="foe"),
+        _step("attack", attacker="foe", target="champion"),
+    ],
+    "until": "champion.down or foe.down",
+    "measure": "foe.down",
+    "best": "max",
+}
+
 QUESTIONS = (
     Question("Damage from a trample on five warriors", _react(5, "outcome.damage", hazard="trample"), _TRAMPLE),
     Question(
@@ -58,4 +101,7 @@ QUESTIONS = (
     _wound(health=10, difficulty=4),
     Question("Winning a duel, Fierce 3 against Fierce 2 with more Primal", _DUEL | {"measure": "rival.down"}, _ATTACK),
     Question("The rounds that duel lasts, up to 20", _DUEL | {"repeat": 20, "measure": "rounds"}, _ATTACK),
+    Question("Which of two wounds to treat, a D1 or a D3, to stay standing", _TWO_WOUNDS, _WOUNDS),
+    Question("Whom to attack first, a brute or a runt", _TWO_FOES, _ATTACK),
+    Question("When defending an ally pays, against a foe who attacks only her", _GUARD, ("defend", "defending_bonus")),
 )

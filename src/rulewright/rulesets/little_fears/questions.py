@@ -80,4 +80,15 @@ QUESTIONS = (
         },
         ("hurt", *_HEALTH),
     ),
+    Question(
+        "When to risk Belief at age 8, if a success is worth an Innocence box",
+        {
+            "sheets": _maya(age=8),
+            "steps": [_step("fear-check"), {"one_of": [{}, _step("belief")], "by": "maya"}],
+            "repeat": 3,
+            "measure": "count(outcome.result == success and outcome.innocence_lost == 0) - maya.innocence_boxes",
+            "best": "max",
+        },
+        (*_BELIEF, "belief_bonus"),
+    ),
 )

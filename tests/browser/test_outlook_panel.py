@@ -1,0 +1,22 @@
+"""The GM's "How will this go?" panel."""
+
+from playwright.sync_api import expect
+
+
+def test_a_fight_is_forecast_in_one_tap_made_even_and_follows_the_table(table):
+    table = table("acid-age")
+    gm = table.gm()
+    gm.open("How will this go?")
+    wins = gm.dialog.locator("tr", has_text="The players win")
+    expect(wins).to_contain_text("%")
+    expect(gm.dialog).to_contain_text("Attacks are inferred rules")
+    gm.fill("Tribal Warriors", 40)
+    expect(wins).to_contain_text("under 1%")
+
+    table.edit("walker", damage=16)
+    expect(gm.dialog.locator(".bars")).not_to_contain_text("Wooly Walker")
+    gm.choose("Make it even: Tribal Warriors")
+    expect(gm.dialog).to_contain_text("Nearest to even")
+    size = gm.dialog.get_by_label("Tribal Warriors", exact=True).first.input_value()
+    expect(gm.dialog).to_contain_text(f"Nearest to even: Tribal Warriors {size}.")
+    assert table.sheet("warriors")["derived"]["size"] == 5 < int(size)
