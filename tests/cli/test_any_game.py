@@ -1,9 +1,13 @@
-"""A game in one file, whose story prints no dice: its faces, cards and choices in the terminal."""
+"""Games that we did not write, in one Python file or as house rules: their dice, choices, fields and actions."""
 
 import sys
 from pathlib import Path
 
 import pytest
+from click.shell_completion import ShellComplete
+
+from rulewright.cli.invocation import Invocation
+from rulewright.cli.root import root
 
 GAME = '''
 import rulewright as rw
@@ -45,6 +49,12 @@ class Parlour(rw.Ruleset):
             face = self.dice.die(6, hero, "Reroll")
         hero.score = face * 2 if self.choose(hero, "Double?", (False, True)) else face
 '''
+CHARMS = """
+extends = "lf2"
+fields.luck = { help = "Shakes off a fright.", start = 2, high = 3 }
+actions.rub-charm = { inputs = { cost = "number" }, steps = [{ set = "who.luck", to = "who.luck - cost" }] }
+after = [{ action = "fear-check", steps = [{ set = "kid.luck", to = "kid.luck + 1" }] }]
+"""
 
 
 @pytest.fixture
@@ -78,3 +88,24 @@ def test_the_prompt_lists_the_faces_and_takes_them_one_by_one(parlour):
 def test_a_card_is_entered_by_its_name(parlour, card):
     assert parlour.json(f"cut ann --dice '{card.lower()}'")["sheets"]["ann"]["card"] == card
     assert parlour.json("cut ann --ask", f"{card}\n")["event"]["pools"][0]["faces"] == [card]
+
+
+def test_a_house_rules_counter_and_action_are_like_the_games_own(cli):
+    Path("charms.toml").write_text(CHARMS, encoding="utf-8")
+    Path("party.csv").write_text("Name,Age,Luck\nMaya,9,3", encoding="utf-8")
+    cli("new x.rulewright --rules charms.toml")
+    cli("play", "import party.csv\nrub maya 1d2 --dice 2\noptions tick_limit=8\nexport campaign all.json")
+    assert "Luck 1" in cli("show maya")
+    assert '"luck": 1' in cli("export sheets --format json")
+    assert "luck must be a whole number from 0 to 3" in cli.fails("set maya luck=4")
+    assert "After Fear check" in cli("rules fear-check")
+    assert "After Fear check" not in cli("rules quiz")
+    assert "Shakes off a fright. 0 to 3." in cli("rules luck")
+    shell = ShellComplete(root, {"obj": (invocation := Invocation())}, "rulewright", "")
+    offered = [
+        [item.value for item in shell.get_completions(*typed)] for typed in (([], "rub"), (["set", "maya"], "lu"))
+    ]
+    invocation.close()
+    assert offered == [["rub-charm"], ["luck="]]
+    cli("restore all.json copy.db")
+    assert cli.json("-c copy.db rub maya 1")["sheets"]["maya"]["luck"] == 0

@@ -9,13 +9,16 @@ from rich.text import Text
 from rulewright.cli.action_command import explain
 from rulewright.cli.action_inputs import flag_for, usage
 from rulewright.cli.assignments import as_typed
-from rulewright.cli.names import pick
+from rulewright.cli.names import matches, pick
 from rulewright.cli.tables import Row, definitions, text
 from rulewright.core.actions import Action
 from rulewright.core.fields import Basis, Field
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
+from rulewright.mechanics.definition import one_or_more
+from rulewright.mechanics.ruleset import definition_of
+from rulewright.mechanics.sentences import sentences
 
 BASES: dict[Basis, tuple[str, str]] = {
     "source": ("source text", "green"),
@@ -29,7 +32,7 @@ base game: from the game that it builds on
 inferred: by analogy with another rule
 ruling: our reading of a silence
 """
-_PARTS = ("actions", "sheets", "options", "rulings")
+_PARTS = ("actions", "sheets", "options", "house-rules", "rulings")
 
 
 def whole_game(rules: Ruleset) -> Iterator[RenderableType]:
@@ -41,13 +44,15 @@ def whole_game(rules: Ruleset) -> Iterator[RenderableType]:
 
 
 def one_topic(rules: Ruleset, typed: str) -> Iterator[RenderableType]:
-    """A part of the game, one action or one option."""
+    """A part of the game, or one action, option or field."""
 
     def section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
         return ["", text(title, "bold"), definitions(rows, indent=2)] if rows else []
 
     options, actions = fields_of(type(rules.options)), rules.actions()
-    topic = pick("action or option", typed, [*_PARTS, *actions, *options])
+    fields = {name: field for kind in rules.sheet_kinds().values() for name, field in fields_of(kind).items()}
+    known = [*_PARTS, *actions, *options]
+    topic = pick("action, option or field", typed, known if matches(typed, known) else [*known, *fields])
     if topic == "actions":
         yield from section("Actions", [_action_row(action) for action in actions.values()])
     elif topic == "sheets":
@@ -55,17 +60,32 @@ def one_topic(rules: Ruleset, typed: str) -> Iterator[RenderableType]:
             yield from section(f"Fields of a {name}", [_field_row(it, rules) for it in fields_of(kind).values()])
     elif topic == "options":
         yield from section("Options", [option_row(field, rules) for field in options.values()])
+    elif topic == "house-rules":
+        yield from section("House rules", _house_rules(rules))
     elif topic == "rulings":
         yield from section("Rulings", [(text(it.topic), _basis(it.basis), text(it.text)) for it in rules.rulings])
     elif topic in actions:
         action = actions[topic]
         yield text(f"{action.name} {usage(action)}  ", "bold") + _basis(action.basis)
         yield text("\n\n".join(" ".join(part.split()) for part in action.doc.split("\n\n")))
+        yield from section("House rules", _house_rules(rules, topic))
         yield from section("Inputs", [_field_row(field, rules) for field in action.inputs.values()])
         if action.outcome:
             yield text("\nOutcome: ", "bold") + text(", ".join(action.outcome))
-    else:
+    elif topic in options:
         yield definitions([option_row(options[topic], rules, whole=True)])
+    else:
+        yield definitions([_field_row(fields[topic], rules)])
+
+
+def _house_rules(rules: Ruleset, action: str = "") -> list[Row]:
+    """What a house-rule file adds, in sentences: all of it, or what concerns one action."""
+    definition, rows = definition_of(rules), list[Row]()
+    for (part, name), sentence in sentences(rules, definition).items():
+        about = [name] if isinstance(name, str) else one_or_more(definition[part][name]["action"])
+        if not action or (action in about and part != "fields"):
+            rows.append((text(name if isinstance(name, str) else part, "cyan"), text(sentence)))
+    return rows
 
 
 def _action_row(action: Action) -> Row:

@@ -28,7 +28,7 @@ _MARKED = "bold cyan"
 
 def heading(view: View, choice: RulesChoice) -> Text:
     """The campaign's title and rules."""
-    about = [view.rules.title or view.rules.name, choice.name or ("house rules" if choice.options else "")]
+    about = [view.rules.title or view.rules.name, choice.name or ("house rules" if choice.is_changed else "")]
     about.append(f"evening {view.evening}" if view.evening else "")
     return text(view.title, "bold") + text(f"  {' · '.join(filter(None, about))}", "dim")
 

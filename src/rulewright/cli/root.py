@@ -29,6 +29,7 @@ SECTIONS = {
         "new": "new:new",
         "demo": "demo:demo",
         "add": "new:add",
+        "campaigns": "campaigns:campaigns",
         "rules": "rules:rules",
     },
     "At the table": {

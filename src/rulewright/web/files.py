@@ -1,11 +1,14 @@
 """Sheets, whole campaigns and the log, uploaded and downloaded. A file's name is only ever a label."""
 
 import asyncio
+from functools import partial
+from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import transfer
+from rulewright.common.budget import Progress
 from rulewright.common.words import id_from
 from rulewright.table import Actor, Campaign
 from rulewright.web import campaigns
@@ -54,14 +57,15 @@ async def export_campaign(request: Request) -> Response:
 
 async def export_log(request: Request) -> Response:
     players = visitor(request).role is not Role.GM or request.query_params.get("players", "0") != "0"
-    path = await run(request, lambda campaign, _: campaign.path)
+    path, title = await run(request, lambda campaign, _: (campaign.path, campaign.title))
+    # In a worker, so that a long log holds up nobody's roll.
+    log = await host(request).workers.run(partial(_log_of, path, players), visitor(request).actor.id)
+    return download(log, f"{id_from(title)}_{'players' if players else 'gm'}_log.md", "text/markdown")
 
-    def export() -> Response:
-        with Campaign.open(path) as campaign:  # a connection of its own, so that a long log holds up nobody's roll
-            name = f"{id_from(campaign.title)}_{'players' if players else 'gm'}_log.md"
-            return download(transfer.export_log(campaign, players=players), name, "text/markdown")
 
-    return await asyncio.to_thread(export)
+def _log_of(path: Path, players: bool, _: Progress) -> bytes:
+    with Campaign.open(path) as campaign:
+        return transfer.export_log(campaign, players=players)
 
 
 routes = [

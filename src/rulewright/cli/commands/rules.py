@@ -27,8 +27,8 @@ from rulewright.core.sheets import as_json
 def rules(invocation: Invocation, name: str | None, topic: str | None, only_games: bool, as_json: bool) -> None:
     """List the games, or a game's actions, options and rulings.
 
-    GAME is a name or a house-rule file, and the campaign's own by default. TOPIC is actions, sheets, options or
-    rulings, or the name of one action or option.
+    GAME is a name or a house-rule file, and the campaign's own by default. TOPIC is actions, sheets, options,
+    house-rules or rulings, or the name of one action, option or field.
     """
     if only_games or (name is None and invocation.find_path() is None):
         _list_games(invocation, as_json)
@@ -42,7 +42,7 @@ def rules(invocation: Invocation, name: str | None, topic: str | None, only_game
         return
     draw(*(one_topic(chosen, topic) if topic else whole_game(chosen)))
     if not topic:
-        say(f"For one action: {invocation.command(f'rules {name or chosen.name} ACTION')}.", style="dim")
+        say(f"For one action: {invocation.command(f'rules {name} ACTION' if name else 'rules ACTION')}.", style="dim")
         say(f"For the other games: {invocation.command('rules --games')}.", style="dim")
 
 
