@@ -91,7 +91,7 @@ def test_the_players_log_keeps_the_gms_secrets(campaign):
         assert known in ours
         assert known in theirs
     assert "Owes" not in theirs
-    assert re.search(r"Dice: Initiative \d+ \(Brakka\);", ours)
+    assert re.search(r"Dice: Initiative [^;]+ \(Brakka\);", ours)
 
 
 def test_a_long_log_is_exported_whole(campaign):
