@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import transfer
+from rulewright.catalog.house_rules import read_upload
 from rulewright.common.budget import Progress
 from rulewright.common.words import id_from
 from rulewright.table import Actor, Campaign
@@ -25,6 +26,19 @@ async def import_sheets(request: Request) -> Response:
     sheets, warnings = await asyncio.to_thread(transfer.read_sheets, rules, data, name, taken, encoding)
     await run(request, lambda campaign, _: campaign.add(sheets))
     return json_reply({"sheets": list(sheets), "warnings": warnings})
+
+
+async def import_rules(request: Request) -> Response:
+    """Put a house-rule file in force."""
+    data, name = await read_body(request), request.query_params.get("name", "house-rules.toml")
+    choice = await asyncio.to_thread(read_upload, data, name)
+
+    def change(campaign: Campaign, actor: Actor) -> None:
+        with campaign.session(actor) as session:
+            session.change_rules(choice)
+
+    await run(request, change)
+    return json_reply({"name": choice.name})
 
 
 async def import_campaign(request: Request) -> Response:
@@ -70,6 +84,7 @@ def _log_of(path: Path, players: bool, _: Progress) -> bytes:
 
 routes = [
     route("/api/import/sheets", import_sheets, Role.GM, ["POST"]),
+    route("/api/import/rules", import_rules, Role.GM, ["POST"]),
     route("/api/import/campaign", import_campaign, Role.GM, ["POST"]),
     route("/api/export/sheets.{format}", export_sheets, Role.GM),
     route("/api/export/campaign.json", export_campaign, Role.GM),
