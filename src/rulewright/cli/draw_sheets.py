@@ -12,18 +12,21 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from rulewright.catalog import RulesChoice
+from rulewright.cli.events import MOST_POOLS, NEEDS, options_in_words
 from rulewright.cli.output import screen_width
 from rulewright.cli.tables import Row, definitions, text
+from rulewright.common.words import listed
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.table import View
+from rulewright.table import SeenRequest, SeenSheet, View
 
 SHEET_WIDTH = 76
 MOST_BOXES = 40
 """A longer row is drawn as a bar with its count."""
 _BAR = 20
 _MARKED = "bold cyan"
+_SECRET = "magenta"
 
 
 def heading(view: View, choice: RulesChoice) -> Text:
@@ -35,25 +38,60 @@ def heading(view: View, choice: RulesChoice) -> Text:
 
 def overview(view: View) -> Iterator[RenderableType]:
     """How everyone stands, whose turn it is, and what is waiting."""
-    sheets = [seen.sheet for seen in view.sheets.values() if seen.sheet]
-    yield from _party(view.rules, sheets, [id for id, seen in view.sheets.items() if seen.hidden])
+    yield from _party(view.rules, list(view.sheets.values()))
     if view.turn_order:
-        yield from ["", text(f"Round {view.turn_order.round}", "bold"), _turns(view.rules, view.turn_order)]
-    if waiting := [f"Waiting for {it.needs}: {it.title}" for it in view.requests if it.needs != "nothing"]:
-        yield text("\n".join(["", *waiting]), "yellow")
+        yield from ["", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order)]
+    seats = [
+        f"{it.name} plays {listed(view.sheets[id].label for id in it.sheets)}." for it in view.players if it.sheets
+    ]
+    if offered := listed(seen.label for seen in view.offered):
+        seats.append(f"Playable: {offered}.")
+    if seats:
+        yield from ["", text(" ".join(seats), "dim")]
+    if secrets := [(text(seen.label), _secrets(seen)) for seen in view.sheets.values() if seen.masked]:
+        yield from ["", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2)]
+    if requests := [(text(it.id, "dim"), _request(it)) for it in view.requests if it.needs != "nothing"]:
+        yield from ["", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2)]
 
 
-def on_paper(rules: Ruleset, sheet: Sheet, hidden: bool) -> Panel:
+def _secrets(seen: SeenSheet) -> Text:
+    lines = [f"{it.label} is {it.true}, and they see {it.seen}." for it in seen.secrets]
+    return text("They don't know that it exists." if seen.secret else "\n".join(lines), _SECRET)
+
+
+def _request(request: SeenRequest) -> Text:
+    lines = [f"{request.title} needs {NEEDS[request.needs]}.", request.prompt]
+    if request.question:
+        lines += [f"{pool.label}: {pool.told}" for pool in request.pools[-MOST_POOLS:]]
+        lines.append(f"{request.question} ({options_in_words(request.options)})")
+    return text("\n".join(filter(None, lines)))
+
+
+def on_paper(rules: Ruleset, seen: SeenSheet) -> Panel:
     """A whole sheet, in a frame."""
+    sheet = _sheet(seen)
     parts = [*rules.layout(sheet), Tags("Conditions", sheet.conditions)]
     rows: list[Row] = [(text(it.title, "bold"), _part(it)) for it in parts if not isinstance(it, Tags) or it.tags]
-    if sheet.notes:
-        rows.append((text("Notes", "bold"), text(sheet.notes, "italic")))
-    about = f"  {sheet.id} · {sheet.kind}{' · hidden' if hidden else ''}"
-    title, width = text(sheet.name, "bold not dim") + text(about, "dim"), min(SHEET_WIDTH, screen_width())
+    for label, notes in (("Notes", sheet.notes), ("Player's notes", seen.player_notes)):
+        if notes:
+            rows.append((text(label, "bold"), text(notes, "italic")))
+    if seen.masked:
+        rows.append((text("Secret", f"bold {_SECRET}"), _secrets(seen)))
+    seat = f"played by {seen.player.name}" if seen.player else "playable" if seen.playable else ""
+    about = " · ".join(filter(None, [sheet.id, sheet.kind, _secrecy(seen), seat]))
+    title, width = text(sheet.name, "bold not dim") + text(f"  {about}", "dim"), min(SHEET_WIDTH, screen_width())
     if title.cell_len > width - len("+-  -+"):  # the frame would cut it short
         return Panel(Group(title, definitions(rows)), width=width, border_style="dim")
     return Panel(definitions(rows), title=title, title_align="left", width=width, border_style="dim")
+
+
+def _sheet(seen: SeenSheet) -> Sheet:
+    assert seen.sheet is not None  # the GM sees them all
+    return seen.sheet
+
+
+def _secrecy(seen: SeenSheet) -> str:
+    return "secret" if seen.secret else "hidden" if seen.hidden else ""
 
 
 def _part(part: Part) -> RenderableType:
@@ -98,21 +136,21 @@ def _bar(left: int, full: int) -> Text:
     return text("█" * lit, colour) + text("░" * (_BAR - lit), "dim") + text(f" {left:,}/{full:,}", "bold")
 
 
-def _party(rules: Ruleset, sheets: Sequence[Sheet], hidden: Sequence[str]) -> Iterator[RenderableType]:
+def _party(rules: Ruleset, sheets: Sequence[SeenSheet]) -> Iterator[RenderableType]:
     """Every sheet at a glance: a table for each kind, or a list where a table won't fit."""
     kinds = list(rules.sheet_kinds())
-    everyone = [(sheet, rules.glance(sheet)) for sheet in sorted(sheets, key=lambda it: kinds.index(it.kind))]
+    everyone = [(seen, rules.glance(_sheet(seen))) for seen in sorted(sheets, key=lambda it: kinds.index(it.kind))]
     for labels, group in groupby(everyone, lambda glance: [value.label for value in glance[1]]):
         glances = list(group)
         headings = [text(label) for label in (glances[0][0].kind.capitalize(), *labels)]
-        rows = [[_name(sheet, hidden), *(_value(it, labelled=False) for it in values)] for sheet, values in glances]
-        conditions = [text(", ".join(sheet.conditions), "yellow") for sheet, _ in glances]
+        rows = [[_name(seen), *(_value(it, labelled=False) for it in values)] for seen, values in glances]
+        conditions = [text(", ".join(seen.conditions), "yellow") for seen, _ in glances]
         yield ""
         if table := _table(headings, rows, conditions):
             yield table
             continue
-        for (sheet, values), more in zip(glances, conditions, strict=True):
-            yield _name(sheet, hidden)
+        for (seen, values), more in zip(glances, conditions, strict=True):
+            yield _name(seen)
             yield Padding.indent(Group(_in_a_row([*map(_value, values)]), *filter(None, [more])), 2)
 
 
@@ -130,16 +168,16 @@ def _table(headings: Sequence[Text], rows: Sequence[Sequence[Text]], conditions:
     return table
 
 
-def _name(sheet: Sheet, hidden: Sequence[str]) -> Text:
-    notes = [sheet.id if sheet.id.casefold() != sheet.name.casefold() else "", "hidden" if sheet.id in hidden else ""]
-    return text(sheet.name, "bold") + text(f" ({', '.join(filter(None, notes))})" if any(notes) else "", "dim")
+def _name(seen: SeenSheet) -> Text:
+    notes = ", ".join(filter(None, [seen.id if seen.id.casefold() != seen.name.casefold() else "", _secrecy(seen)]))
+    name = text(seen.name, "bold") + text(f" ({notes})" if notes else "", "dim")
+    return name + text(" *", _SECRET) if seen.secrets else name
 
 
-def _turns(rules: Ruleset, order: TurnOrder) -> Table:
+def _turns(view: View, order: TurnOrder) -> Table:
     table = Table.grid(Column(no_wrap=True), Column(), padding=(0, 1))
     for place, turn in enumerate(order.turns, 1):
-        sheet = rules.records.find(Sheet, turn.id)
-        name = text(sheet.name if sheet else turn.id, _MARKED if turn.current else "")
+        name = text(view.sheets[turn.id].label, _MARKED if turn.current else "")
         mark = text("▶" if turn.current else " ", _MARKED)
         table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {turn.note}", "dim"))
     return table

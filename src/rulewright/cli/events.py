@@ -7,14 +7,16 @@ from typing import Any
 import msgspec
 
 from rulewright.cli.output import print_json, say
-from rulewright.common.words import counted
+from rulewright.common.words import counted, listed
 from rulewright.core.choices import Choice
-from rulewright.core.outcomes import in_words
 from rulewright.dice.source import Pool
 
 Event = Mapping[str, Any]
 
 MOST_POOLS = 12
+_MOST_OPTIONS = 60
+NEEDS = {"choice": "a choice", "dice": "dice", "approval": "your approval"}
+"""What a request can be waiting for."""
 
 
 def print_reply(reply: Mapping[str, Any], as_json: bool) -> None:
@@ -41,6 +43,18 @@ def print_event(event: Event, *, err: bool = False) -> None:
         _print_rolls(event, " " * (len(stamp) + 2))
 
 
+def option_word(option: object) -> str:
+    """One of a choice's options, as it is shown and typed."""
+    if isinstance(option, bool):
+        return "yes" if option else "no"
+    return str(option)
+
+
+def options_in_words(options: Sequence[object]) -> str:
+    words = [option_word(each) for each in options]
+    return listed(words if len(words) <= _MOST_OPTIONS else [*words[: _MOST_OPTIONS - 2], "…", words[-1]], "or")
+
+
 def local_time(event: Event) -> datetime:
     return datetime.fromisoformat(event["at"]).astimezone()
 
@@ -57,4 +71,4 @@ def _print_rolls(event: Event, lead: str) -> None:
     if event.get("action"):  # a free roll's narration is its dice
         print_dice(event["pools"], lead)
     for choice in msgspec.convert(event.get("choices", [])[:MOST_POOLS], list[Choice]):
-        say(f"{choice.label} {in_words(choice.answer)}", "dim", lead=lead)
+        say(f"{choice.label} {option_word(choice.answer)}", "dim", lead=lead)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless as harmless
 
 if TYPE_CHECKING:
@@ -85,6 +85,12 @@ def read_line(question: str) -> str:
     if not line:
         raise Invalid("The question got no answer, so nothing has changed.")
     return line.strip()
+
+
+def confirm() -> None:
+    """Go on only if the person at the terminal says so."""
+    if read_line("Go ahead? [y/N] ").lower() not in ("y", "yes"):
+        raise NotAllowed("Nothing has changed.")
 
 
 def print_json(value: Any, *, err: bool = False) -> None:

@@ -21,6 +21,7 @@ from rulewright.cli.output_files import FILE
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import did_you_mean, quoted
+from rulewright.core.choices import NeedChoice
 from rulewright.dice.source import NeedDice
 
 # To add a command, add a line: its name, then its module in `commands/` and its function. Help keeps this order.
@@ -37,10 +38,13 @@ SECTIONS = {
         "play": "play:play",
         "show": "show:show",
         "do": "do:do",
+        "answer": "answer:answer",
         "roll": "gm:roll",
         "note": "gm:note",
         "hide": "gm:hide",
         "reveal": "gm:reveal",
+        "offer": "players:offer",
+        "seat": "players:seat",
         "evening": "gm:evening",
     },
     "Looking back": {
@@ -221,6 +225,8 @@ def run(words: Sequence[str], invocation: Invocation) -> int:
     except NeedDice as error:
         count = ", or the pool's successes, as in 3s" if error.pool.takes_count else ""
         return _fail(error, words, advice=f" Add the faces to --dice{count}. With --ask, each pool is asked for.")
+    except NeedChoice as error:
+        return _fail(error, words, advice=" Give the answer with --choose.")
     except RulewrightError as error:
         return _fail(error, words)
     except OSError as error:

@@ -14,6 +14,7 @@ from rulewright.table.playing import MAX_SHEETS
 from rulewright.transfer.csv_files import read_csv, write_csv
 from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
 from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader
+from rulewright.transfer.without_rules import write_stored
 
 MAX_BYTES = 10_000_000
 
@@ -138,9 +139,11 @@ class _Ids:
         return id, [] if id == usual else [f"The id {usual!r} is in use, so this one is {id!r}."]
 
 
-def write_sheets(rules: Ruleset, sheets: Mapping[str, Mapping[str, Any]], format: str) -> bytes:
-    """A file of sheets that `read_sheets` reads back exactly."""
+def write_sheets(rules: Ruleset | None, sheets: Mapping[str, Mapping[str, Any]], format: str) -> bytes:
+    """A file of sheets that `read_sheets` reads back exactly. Without the rules, the fields are written as given."""
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
+    if rules is None:
+        return write_stored(sheets, format)
     checked = [rules.read_sheet(id, fields) for id, fields in sheets.items()]
     return {"csv": write_csv, "toml": write_toml, "json": write_json}[format](rules, checked)

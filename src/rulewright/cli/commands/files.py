@@ -6,13 +6,12 @@ import click
 
 from rulewright.catalog import choose, games
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import expand, find_sheet, game_or_file
+from rulewright.cli.names import Aliased, expand, game_or_file, pick
 from rulewright.cli.output import json_option, print_json, say, warn
 from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid
 from rulewright.common.text import read_bytes
 from rulewright.common.words import counted, listed
-from rulewright.core.sheets import Sheet
 
 _force = click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 
@@ -20,11 +19,14 @@ _force = click.option("--force", is_flag=True, help="Replace FILE if it exists."
 @click.command("import")
 @click.argument("file", type=FILE)
 @click.option("--hidden", is_flag=True, help="Hide their numbers from the players.")
+@click.option("--playable", is_flag=True, help="Offer them to the players who join.")
 @click.option("--encoding", default="", metavar="NAME", help="Of a file that is not Unicode, such as windows-1250.")
 @click.option("--check", is_flag=True, help="Read the file and show any warnings, but add nothing.")
 @json_option
 @pass_invocation
-def import_(invocation: Invocation, file: Path, hidden: bool, encoding: str, check: bool, as_json: bool) -> None:
+def import_(
+    invocation: Invocation, file: Path, hidden: bool, playable: bool, encoding: str, check: bool, as_json: bool
+) -> None:
     """Add sheets from a .csv, .xlsx, .ods, .toml or .json file.
 
     They are added all or none, as one event that can be undone. A spreadsheet has a sheet on each row, and fields as
@@ -34,7 +36,8 @@ def import_(invocation: Invocation, file: Path, hidden: bool, encoding: str, che
 
     campaign = invocation.campaign
     sheets, warnings = read_sheets(campaign.rules, read_bytes(file, MAX_BYTES), str(file), campaign.sheets, encoding)
-    reply = {"sheets": sheets} if check else invocation.ask({"op": "add", "sheets": sheets, "hidden": hidden})
+    request = {"op": "add", "sheets": sheets, "hidden": hidden, "playable": playable}
+    reply = {"sheets": sheets} if check else invocation.ask(request)
     if as_json:
         print_json(reply | {"warnings": warnings})
         return
@@ -67,9 +70,11 @@ def export_sheets(invocation: Invocation, file: Path, only: tuple[str, ...], for
     """Write the sheets as CSV, TOML or JSON, for `import`."""
     from rulewright.transfer import format_of, write_sheets
 
-    rules = invocation.rules
-    chosen = [find_sheet(rules, typed) for typed in only] or rules.records.all(Sheet)
-    sheets = {sheet.id: sheet.to_json() for sheet in chosen}
+    rules = invocation.rules_if_any()  # a variant need not be loaded
+    stored = invocation.campaign.view().stored_sheets()
+    names = Aliased({id: sheet["name"] for id, sheet in stored.items()})
+    ids = [pick("sheet", typed, names) for typed in only] or stored
+    sheets = {id: {name: value for name, value in stored[id].items() if name != "id"} for id in ids}
     format = format or ("csv" if str(file) == "-" else format_of(str(file)))
     save(file, write_sheets(rules, sheets, format), force, counted(len(sheets), "sheet"))
 

@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from rulewright.cli.completions import complete_sheet, starting_with
+from rulewright.cli.dice import CommandDice, dice_options
 from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import expand, find_sheet
+from rulewright.cli.names import Aliased, expand, find_sheet, pick
 from rulewright.cli.output import json_option, print_json, say
-from rulewright.cli.real_dice import dice_options, with_dice
 from rulewright.protocol import answer
 
 _EVENING = ("start", "end")
@@ -34,9 +34,9 @@ def roll(
     if explode_limit is not None:
         request["explode_limit"] = explode_limit
     if invocation.find_path() is None:
-        print_reply(with_dice(invocation, request, send=answer, **dice), as_json)
+        print_reply(CommandDice(invocation, **dice).send(request, answer), as_json)
     else:
-        print_reply(with_dice(invocation, request | {"secret": secret}, **dice), as_json)
+        print_reply(CommandDice(invocation, **dice).send(request | {"secret": secret}), as_json)
 
 
 @click.command()
@@ -63,12 +63,19 @@ def hide(invocation: Invocation, sheet: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("sheet", shell_complete=complete_sheet)
+@click.argument("name", metavar="SHEET", shell_complete=complete_sheet)
+@click.argument("field", required=False)
+@click.option("--keep-hidden", is_flag=True, help="Reveal its secrets, but go on hiding its numbers.")
 @json_option
 @pass_invocation
-def reveal(invocation: Invocation, sheet: str, as_json: bool) -> None:
-    """Show the players a sheet as it really is."""
-    print_reply(invocation.ask({"op": "reveal", "sheet": find_sheet(invocation.rules, sheet).id}), as_json)
+def reveal(invocation: Invocation, name: str, field: str | None, keep_hidden: bool, as_json: bool) -> None:
+    """Show the players a sheet as it really is, or one secret field of it."""
+    sheet = find_sheet(invocation.rules, name)
+    if field:
+        secrets = invocation.campaign.view().sheets[sheet.id].secrets
+        field = pick(f"secret of {sheet.name}'s called", field, Aliased({it.field: it.label for it in secrets}))
+    request = {"op": "reveal", "sheet": sheet.id, "field": field, "numbers": not (keep_hidden or field)}
+    print_reply(invocation.ask(request), as_json)
 
 
 @click.command()

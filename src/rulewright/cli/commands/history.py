@@ -9,11 +9,12 @@ import click
 from rulewright.cli.action_command import flagged, input_options
 from rulewright.cli.action_inputs import read_inputs
 from rulewright.cli.assignments import choices
+from rulewright.cli.choices import amend_through, choose_option
+from rulewright.cli.dice import CommandDice, dice_options
 from rulewright.cli.events import Event, local_time, print_event, print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import expand, pick
-from rulewright.cli.output import json_option, print_json, read_line, say
-from rulewright.cli.real_dice import dice_options, with_dice
+from rulewright.cli.output import confirm, json_option, print_json, say
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
 from rulewright.core.actions import Action
@@ -87,6 +88,7 @@ def redo(invocation: Invocation, as_json: bool) -> None:
 @click.option("--force", metavar="RESULT", help="The result that you want, whatever the dice say.")
 @click.option("--secret/--no-secret", default=None, help="Keep it from the players, or let them see it.")
 @cascade_option
+@choose_option
 @dice_options
 @json_option
 @pass_invocation
@@ -97,13 +99,14 @@ def amend(
     force: str | None,
     secret: bool | None,
     cascade: bool,
+    choose: Sequence[str],
     as_json: bool,
     **dice: Any,
 ) -> None:
     """Change an action's inputs and keep its dice, or force a result.
 
     It amends the latest event, unless a number comes first. Give inputs as INPUT=VALUE, or by the action's own
-    flags; INPUT= drops one. The dice options are for any extra dice that the new inputs call for.
+    flags; INPUT= drops one. The dice options and --choose are for anything new that the rule then asks for.
     """
     number = int(words[0]) if words and words[0].isdecimal() and len(words[0]) < 20 else None
     words = words[number is not None :]
@@ -117,7 +120,7 @@ def amend(
         results = choices(action.outcome["result"], rules) if "result" in action.outcome else []
         request |= {"args": _changes(action, words, rules, event["args"]), "force": force and expand(force, results)}
         request["cascade"] = cascade or _agreed(found["events"])
-    print_reply(with_dice(invocation, request, **dice), as_json)
+    print_reply(amend_through(CommandDice(invocation, **dice), request, choose), as_json)
 
 
 def _changes(action: Action, words: Sequence[str], rules: Ruleset, old: dict[str, Any]) -> dict[str, Any]:
@@ -147,6 +150,5 @@ def _agreed(later: Sequence[Event]) -> bool:
         say(f"… and {len(later) - LATEST:,} more.", err=True)
     if not sys.stdin.isatty():
         raise NotAllowed("Nothing has changed. Add --cascade to go ahead.")
-    if read_line("Go ahead? [y/N] ").lower() not in ("y", "yes"):
-        raise NotAllowed("Nothing has changed.")
+    confirm()
     return True

@@ -59,6 +59,7 @@ def new(
 @click.option("--kind", help="The kind of sheet, if the game has several.")
 @click.option("--hidden", is_flag=True, help="Players see its name, but not its numbers.")
 @click.option("--secret", is_flag=True, help="Players don't know that it exists.")
+@click.option("--playable", is_flag=True, help="Offer it to the players who join.")
 @json_option
 @pass_invocation
 def add(
@@ -68,6 +69,7 @@ def add(
     kind: str | None,
     hidden: bool,
     secret: bool,
+    playable: bool,
     as_json: bool,
 ) -> None:
     """Add a sheet as it is, with no limits on making one.
@@ -83,4 +85,4 @@ def add(
     values = read_assignments((word for word in fields if word not in said), fields_of(kinds[kind]), rules)
     sheet = {"kind": kind, "name": name} | values
     request = {"op": "add", "sheets": {new_sheet(name): sheet}, "hidden": hidden, "secret": secret}
-    print_reply(invocation.ask(request), as_json)
+    print_reply(invocation.ask(request | {"playable": playable}), as_json)

@@ -11,7 +11,7 @@ from rulewright.cli.draw_rules import option_row
 from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import game_or_file, pick
-from rulewright.cli.output import draw, json_option, print_json
+from rulewright.cli.output import draw, json_option, print_json, say
 from rulewright.cli.tables import definitions
 from rulewright.core import sheets
 from rulewright.core.hints import fields_of
@@ -27,17 +27,24 @@ from rulewright.core.hints import fields_of
     help="Change to a house-rule file or a version of the game, in place of all the present options.",
 )
 @click.option("--name", help="What to call these house rules.")
+@click.option("--check", is_flag=True, help="Say what would change, but change nothing.")
 @json_option
 @pass_invocation
-def options(invocation: Invocation, words: Sequence[str], game: str | None, name: str | None, as_json: bool) -> None:
+def options(
+    invocation: Invocation, words: Sequence[str], game: str | None, name: str | None, check: bool, as_json: bool
+) -> None:
     """Show the campaign's options, or change some.
 
-    A change applies from now on. It is logged, and can be undone.
+    A change applies from now on. It is logged, and can be undone. Changing to another version of the game converts
+    the sheets too.
     """
     if game is not None or name is not None or any("=" in word for word in words):
         game = game and game_or_file(game)
         changes = read_options(words, choose(game).make() if game else invocation.rules)
-        print_reply(invocation.ask({"op": "options", "rules": game, "options": changes, "name": name}), as_json)
+        request = {"op": "preview-rules" if check else "options", "rules": game, "options": changes, "name": name}
+        print_reply(invocation.ask(request), as_json)
+        if check and not as_json:
+            say("Nothing has changed yet. Leave out --check to go ahead.", "dim")
         return
     rules = invocation.rules
     fields = fields_of(type(rules.options))

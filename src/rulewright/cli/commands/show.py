@@ -25,7 +25,7 @@ def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: 
         return
     from rulewright.cli.draw_sheets import heading, on_paper, overview
 
-    papers = [on_paper(view.rules, seen.sheet, seen.hidden) for id in ids if (seen := view.sheets[id]).sheet]
+    papers = [on_paper(view.rules, view.sheets[id]) for id in ids]
     draw(*papers or [heading(view, view.choice), *overview(view)])
     if not view.sheets:
         say(f"\nThere are no sheets yet. {invocation.command('--help')} lists the ways to make one.")

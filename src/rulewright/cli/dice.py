@@ -1,11 +1,13 @@
 """Where a command's dice come from: the program, `--dice`, or real dice that it asks for pool by pool."""
 
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
+from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.cli.invocation import Invocation
@@ -23,7 +25,7 @@ _MOST_FACES_LISTED = 12
 
 
 def dice_options(command: Function) -> Function:
-    """Give a command `dice`, `ask` and `seed`, to pass to `with_dice`."""
+    """Give a command `dice`, `ask` and `seed`, to pass to `CommandDice`."""
     for option in (
         click.option("--seed", type=int, metavar="N", help="Roll repeatably."),
         click.option("--ask/--no-ask", default=None, help="Ask for real dice, pool by pool."),
@@ -33,47 +35,65 @@ def dice_options(command: Function) -> Function:
     return command
 
 
-def with_dice(
-    invocation: Invocation,
-    request: dict[str, Any],
-    dice: str | None,
-    ask: bool | None,
-    seed: int | None,
-    send: Send | None = None,
-) -> dict[str, Any]:
-    """Send a request, to the campaign by default, with its dice, asking for real ones if that is wanted."""
-    send = send or invocation.ask
-    if seed is not None:
-        if dice is not None or ask:
+class CommandDice:
+    """The dice for one command, which may take several requests if its action stops at a choice."""
+
+    def __init__(self, invocation: Invocation, dice: str | None, ask: bool | None, seed: int | None) -> None:
+        if seed is not None and (dice is not None or ask):
             raise Invalid("--seed is for dice that Rulewright rolls, so it can't go with --dice or --ask.")
-        return send(request | {"seed": seed})
-    asking = invocation.real_dice if ask is None else ask
-    if dice is None and not asking:
-        return send(request)
-    faces = read_faces(dice or "")
-    try:
-        return _send_faces(send, request, faces, asking)
-    except Invalid as error:
-        # Only the rule knows whether 4S is four successes or the four of spades.
-        if (as_words := read_faces(dice or "", counts=False)) != faces and not asking:
-            with suppress(Invalid):
-                return _send_faces(send, request, as_words, asking)
-        raise error from None
+        self.asking = seed is None and (invocation.real_dice if ask is None else ask)
+        self._invocation, self._seed = invocation, seed
+        self._faces = read_faces(dice or "") if self.asking or dice is not None else None
+        self._skipped = 0
 
-
-def _send_faces(send: Send, request: dict[str, Any], faces: list[Face], asking: bool) -> dict[str, Any]:
-    told: set[str] = set()
-    while True:
+    def send(self, request: dict[str, Any], to: Send | None = None) -> dict[str, Any]:
+        """Send a request, to the campaign by default, with its dice, asking for real ones if that is wanted."""
+        send = to or self._invocation.ask
+        if self._faces is None:
+            return send(request if self._seed is None else request | {"seed": self._seed})
         try:
-            return send(request | {"dice": faces})
-        except NeedDice as need:
-            if not asking:
-                raise
-            for notice in need.notices:
-                if notice not in told:
-                    say(notice, "italic", err=True)
-            told.update(need.notices)
-            faces += _ask_for(need.pool, need.count)
+            return self._send_faces(send, request, self._faces)
+        except Invalid as error:
+            # Only the rule knows whether 4S is four successes or the four of spades.
+            as_cards = [f"{face['successes']}s" if isinstance(face, Mapping) else face for face in self._faces]
+            if as_cards != self._faces and not self.asking:
+                with suppress(Invalid):
+                    return self._send_faces(send, request, as_cards)
+            raise error from None
+
+    def skip(self, pools: Sequence[Any]) -> None:
+        """Drop the faces that went into these pools, which a waiting request now holds."""
+        used = _faces_entered(pools)
+        if self._faces is not None:
+            del self._faces[: max(0, used - self._skipped)]
+        self._skipped = used
+
+    def start_after(self, pools: Sequence[Any]) -> None:
+        """These pools were rolled before this command, so none of its faces is theirs."""
+        self._skipped = _faces_entered(pools)
+
+    def make_repeatable(self) -> None:
+        """Have the same dice come up each time that a request is sent."""
+        if self._seed is None:
+            self._seed = int.from_bytes(os.urandom(6))
+
+    def _send_faces(self, send: Send, request: dict[str, Any], faces: list[Face]) -> dict[str, Any]:
+        told: set[str] = set()
+        while True:
+            try:
+                return send(request | {"dice": faces})
+            except NeedDice as need:
+                if not self.asking:
+                    raise
+                for notice in need.notices:
+                    if notice not in told:
+                        say(notice, "italic", err=True)
+                told.update(need.notices)
+                faces += _ask_for(need.pool, need.count)
+
+
+def _faces_entered(pools: Sequence[Any]) -> int:
+    return len(faces_of(pool for pool in convert(pools, list[Pool]) if pool.entered))
 
 
 def read_faces(text: str, counts: bool = True) -> list[Face]:
@@ -135,7 +155,7 @@ def _read_answer(answer: str, pool: Pool, *, whole: bool) -> list[Face]:
         return [answer]
     faces = read_faces(answer, counts=not words)
     if not faces or (not whole and any(isinstance(face, dict) for face in faces)):
-        raise Invalid("Type the faces, or r to have them rolled. Ctrl-C takes the action back.")
+        raise Invalid("Type the faces, or r to have them rolled. Ctrl-C stops.")
     if whole and pool.reading == "successes" and pool.count > len(faces) == 1 and isinstance(faces[0], int):
         return [{"successes": faces[0]}]  # one number can't be the faces of several dice
     return faces

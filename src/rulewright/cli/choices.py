@@ -1,0 +1,127 @@
+"""Choices in the middle of a rule: answered by `--choose` or at a prompt, or else left waiting with their dice."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+from msgspec import convert, to_builtins
+
+from rulewright.cli.dice import CommandDice
+from rulewright.cli.events import NEEDS, option_word, options_in_words, print_dice, print_reply
+from rulewright.cli.invocation import Invocation
+from rulewright.cli.names import expand
+from rulewright.cli.output import read_line, say
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
+from rulewright.core.choices import Choice, NeedChoice, Option
+from rulewright.core.fields import Flag
+from rulewright.core.typed import from_text, read_number
+from rulewright.dice.source import NeedDice
+
+Json = dict[str, Any]
+
+
+choose_option = click.option(
+    "--choose", multiple=True, metavar="ANSWER", help="Answer a choice that the rule asks. Give it again for the next."
+)
+
+
+def play_through(invocation: Invocation, dice: CommandDice, reply: Json, answers: Sequence[str], as_json: bool) -> None:
+    """Answer each choice that an action stops at, for as long as there are answers, and print how it ends."""
+    answers = list(answers)
+    for made in convert(reply.get("waiting", {}).get("choices", []), list[Choice]):
+        if answers[1:] and _option(answers[0], made.options) == made.answer:  # the same command, typed again
+            del answers[0]
+    while (waiting := reply.get("waiting")) and waiting["needs"] == "choice":
+        dice.skip(waiting["pools"])
+        choice = _choice(invocation, waiting)
+        try:
+            answer = _chosen(answers.pop(0), choice) if answers else _ask(choice, waiting["pools"], dice.asking)
+            if answer is None:
+                break
+            reply = dice.send({"op": "answer", "request": waiting["id"], "choice": answer})
+        except (Invalid, NeedDice, KeyboardInterrupt):
+            if not as_json:
+                say(f"The dice so far are kept. Go on with {answer_hint(invocation, waiting)}.", "dim", err=True)
+            raise
+        if "waiting" in reply and reply["waiting"]["choices"] == waiting["choices"]:
+            say("The sheets have changed since that was asked, so it is asked again on the same dice.", err=True)
+            answers = []
+    if as_json or not waiting:
+        print_reply(reply, as_json)
+        return
+    say(f"{waiting['title']} is waiting for {NEEDS[waiting['needs']]}.", "yellow")
+    print_dice(waiting["pools"], "  ")
+    if waiting["needs"] == "choice":
+        say(_question(_choice(invocation, waiting)), "bold")
+    say(f"Go on with {answer_hint(invocation, waiting)}.", "dim")
+
+
+def amend_through(dice: CommandDice, request: Json, answers: Sequence[str]) -> Json:
+    """An amendment can't wait, so it is sent again with each new answer, on the same dice."""
+    dice.make_repeatable()
+    chosen: list[Option] = []
+    while True:
+        try:
+            return dice.send(request | {"choices": chosen})
+        except NeedChoice as need:
+            if len(chosen) < len(answers):
+                chosen.append(_chosen(answers[len(chosen)], need.choice))
+            elif (answer := _ask(need.choice, to_builtins(need.pools), dice.asking)) is not None:
+                chosen.append(answer)
+            else:
+                raise
+
+
+def answer_hint(invocation: Invocation, request: Mapping[str, Any]) -> str:
+    """The command that answers a waiting request."""
+    words = {"choice": "answer CHOICE", "dice": "answer", "approval": "answer yes"}[request["needs"]]
+    alone = sum(each.needs != "nothing" for each in invocation.campaign.view().requests) == 1
+    return invocation.command(words if alone else f"{words} --request {request['id']}")
+
+
+def _choice(invocation: Invocation, request: Mapping[str, Any]) -> Choice:
+    seen = invocation.campaign.view().sheets.get(request["sheet"])
+    return Choice(request["sheet"], seen.label if seen else "", request["question"], tuple(request["options"]))
+
+
+def _ask(choice: Choice, pools: Sequence[Any], asking_for_dice: bool) -> Option | None:
+    """None if there is nobody to ask. Whoever is typing dice into a pipe can type a choice too."""
+    if not (sys.stdin.isatty() or asking_for_dice):
+        return None
+    print_dice(pools, "", err=True)
+    say(_question(choice), "bold", err=True)
+    while True:
+        try:
+            typed = read_line(f"  Choice [{option_word(choice.options[0])}]: ")
+        except Invalid:
+            return None
+        try:
+            return _chosen(typed, choice) if typed else choice.options[0]
+        except Invalid as error:
+            say(str(error), "red", err=True, lead="  ")
+
+
+def _question(choice: Choice) -> str:
+    return f"{choice.label} ({options_in_words(choice.options)})"
+
+
+def _chosen(typed: str, choice: Choice) -> Option:
+    option = _option(typed, choice.options)
+    if option is None:
+        raise Invalid(f"{quoted(typed.strip())} is not on offer. Choose {options_in_words(choice.options)}.")
+    return option
+
+
+def _option(typed: str, options: Sequence[Option]) -> Option | None:
+    """A word may be cut short, but a number may not: 1 is not 10."""
+    by_word = {option_word(each): each for each in options}
+    word = typed.strip()
+    if isinstance(number := read_number(word), int) and str(number) in by_word:
+        return by_word[str(number)]
+    words = {name: each for name, each in by_word.items() if type(each) is not int}
+    if (full := expand(word, words)) in words:
+        return words[full]
+    flag = from_text(Flag(), word)
+    return next((each for each in options if each is flag), None)

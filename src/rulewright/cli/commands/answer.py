@@ -1,0 +1,74 @@
+"""`answer`: goes on with a request that is waiting for a choice, for dice or for the GM's approval."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+from msgspec import to_builtins
+
+from rulewright.cli.choices import play_through
+from rulewright.cli.completions import starting_with
+from rulewright.cli.dice import CommandDice, dice_options
+from rulewright.cli.events import option_word
+from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.names import pick
+from rulewright.cli.output import json_option, print_json, say
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.core.fields import Flag
+from rulewright.core.typed import from_text
+from rulewright.table import SeenRequest
+
+
+def _complete(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
+    invocation = ctx.ensure_object(Invocation)
+    requests = invocation.campaign.view().requests if invocation.rules_if_any() else []
+    return starting_with(start, dict.fromkeys(option_word(each) for it in requests for each in it.options))
+
+
+@click.command()
+@click.argument("words", metavar="[CHOICE]", nargs=-1, shell_complete=_complete)
+@click.option("--request", "id", metavar="ID", help="Which one, if several are waiting. `show` lists them.")
+@click.option("--cancel", is_flag=True, help="Drop the request. Dice rolled before a choice are kept for the next try.")
+@dice_options
+@json_option
+@pass_invocation
+def answer(
+    invocation: Invocation, /, words: Sequence[str], id: str | None, cancel: bool, as_json: bool, **flags: Any
+) -> None:
+    """Answer a waiting request: make its choice, or roll its dice.
+
+    For one that needs your approval, CHOICE is yes or no. The dice options are for the dice that are still to come.
+    """
+    request, typed = _waiting(invocation, id), " ".join(words)
+    agreed = from_text(Flag(), typed) if request.needs == "approval" else None
+    if cancel or agreed is False:
+        reply = invocation.ask({"op": "cancel", "request": request.id})
+        if as_json:
+            print_json(reply)
+        else:
+            say(f"{'Refused' if request.needs == 'approval' else 'Cancelled'}: {request.title}.")
+        return
+    dice = CommandDice(invocation, **flags)
+    if request.needs == "choice":
+        reply = {"waiting": to_builtins(request)}
+        dice.start_after(reply["waiting"]["pools"])
+    elif request.needs == "dice" and not typed:
+        dice.start_after(to_builtins(request.pools))
+        reply = dice.send({"op": "answer", "request": request.id})
+    elif agreed is True:
+        reply = invocation.ask({"op": "approve", "request": request.id})
+    elif request.needs == "dice":
+        raise Invalid(f"{request.title} is waiting for dice, not a choice. Give their faces with --dice.")
+    else:
+        raise Invalid(f"{request.title} needs your approval. {request.prompt} Answer yes or no.")
+    play_through(invocation, dice, reply, [typed] if typed and request.needs == "choice" else [], as_json)
+
+
+def _waiting(invocation: Invocation, id: str | None) -> SeenRequest:
+    waiting = {each.id: each for each in invocation.campaign.view().requests if each.needs != "nothing"}
+    if not waiting:
+        raise NotAllowed("Nothing is waiting for an answer.")
+    if id is None and len(waiting) > 1:
+        listing = [f"{each.id}  {each.title}" for each in list(waiting.values())[:20]]
+        raise Invalid("\n  ".join(["Several requests are waiting. Name one with --request:", *listing]))
+    return waiting[pick("waiting request", id, waiting)] if id else next(iter(waiting.values()))
