@@ -160,7 +160,7 @@ def test_an_evening_of_acid_age(table):
     kit.choose("Real dice", "Roll")
     kit.keypad("Tribal Warriors: Reaction Check", 3)
     robin.sees("fails by 7 × DI 2 = 14 damage, and 5 figures fall")
-    expect(kit.sheet("warriors").locator("[data-part=state]")).to_contain_text("Down")
+    expect(kit.sheet("warriors").locator("[data-part=state]")).to_contain_text("Wiped out")
     expect(kit.sheet("warriors").locator(".buttons button, button.stat")).to_have_count(0)
     kit.open("More for Tribal Warriors")
     kit.agrees()

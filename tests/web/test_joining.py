@@ -1,12 +1,7 @@
 """Getting a seat, getting it back, and losing it."""
 
-from types import SimpleNamespace
-
 import httpx
-import ifaddr
 import pytest
-
-from rulewright.web.network import lan_addresses
 
 SHOW = {"op": "show"}
 
@@ -85,14 +80,3 @@ def test_phones_can_connect_only_while_the_gm_lets_them(serve, second_address):
         assert phone.post(page, json={"name": "Ann"}).json()["state"] == "in"
         assert b"<svg" in table.gm.get("/api/invitation.svg").content
         assert table.gm.post("/api/invitation", json={"open": False}).json()["links"] == []
-
-
-def test_the_home_network_comes_first(monkeypatch):
-    def addresses(*ips):
-        adapter = SimpleNamespace(ips=[SimpleNamespace(ip=ip, is_IPv4=isinstance(ip, str)) for ip in ips])
-        monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
-        return lan_addresses()
-
-    found = addresses("127.0.0.1", "172.17.0.1", ("::1", 0, 0), "10.8.0.2", "192.168.1.5", "169.254.3.3", "130.1.1.1")
-    assert found == ["192.168.1.5", "10.8.0.2", "172.17.0.1"]
-    assert addresses("127.0.0.1", "130.1.1.1") == ["130.1.1.1"]

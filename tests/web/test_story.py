@@ -77,7 +77,7 @@ def test_a_players_own_roll_stays_in_sight_while_the_others_roll(serve):
     entries[2].event.at = "2030-01-01T20:00:00Z"
     for at, shown in (("20:00:05", ["Belief: Maya", "Belief: Theo"]), ("20:01:00", ["Belief: Theo"])):
         entries[0].event.at = f"2030-01-01T{at}Z"
-        assert [each.heading for each in log.docked(entries)] == shown
+        assert [each.heading for each in log.docked(entries, entries[2].event.id)] == shown
 
 
 def test_a_player_is_told_that_she_will_not_see_a_secret_roll(serve):

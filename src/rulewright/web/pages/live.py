@@ -1,7 +1,7 @@
 """The two live pages, the GM's screen and a player's phone, and the stream that brings them their changed fragments."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from starlette.responses import Response
 from rulewright import protocol
 from rulewright.core.layout import Turn, Values
 from rulewright.table import Actor, Campaign, View
+from rulewright.table.records import Ending
 from rulewright.web import api
 from rulewright.web.access import host, run
 from rulewright.web.feed import Moment
@@ -44,15 +45,11 @@ class Common:
         self.view = view = campaign.view(ONLOOKER)
         self.order = _order(view)
         self.acting = self.order.acting if self.order else None
-
-    @cached_property
-    def people(self) -> dict[str, Fragment]:
-        person, view = macro("sheet.html", "person"), self.view
-        return {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
-
-    @cached_property
-    def scene(self) -> list[str]:
-        return forms.in_brief(self.view.scene_inputs, self.view.scene)
+        self.scene = forms.in_brief(view.scene_inputs, view.scene)
+        self.recent = _recent(view, RECENT_EVENTS)
+        entry, person = macro("story.html", "entry"), macro("sheet.html", "person")
+        self.entries = {it.event.id: drawn(entry, it, False, "event") for it in self.recent}
+        self.people = {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
 
 
 @dataclass
@@ -92,7 +89,10 @@ async def stream(request: Request) -> Response:
 
 def _phone(page: Page, view: View, common: Common, table: Host) -> str:
     own = view.own_sheets
-    rules = view.rules if any(seen.hidden for seen in own.values()) else common.view.rules  # a copy of her own is slow
+    if any(seen.hidden for seen in own.values()):  # only then does she know more of the rules and the log than others
+        rules, story = view.rules, _story(view, _recent(view, RECENT_EVENTS), {})
+    else:
+        rules, story = common.view.rules, _story(view, common.recent, common.entries)
     mine = [cards.full_card(rules, seen, gm=False, acting=common.acting) for seen in own.values()]
     return macro("player.html", "screen")(
         page,
@@ -102,7 +102,9 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
         box={"sheets": [(card.id, card.name) for card in mine], "stat": _first_stat(mine)},
         others=[fragment for id, fragment in common.people.items() if id not in own],
         makers=[] if own else cards.makers(rules, gm=False),
-        **_story(view, common.view, table, RECENT_EVENTS),
+        table=table.id,
+        waiting=requests.panels(view, common.view),
+        **story,
     )
 
 
@@ -125,14 +127,30 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
         unseated=[] if view.offered else [each.name for each in view.players if not each.sheets],
         demo=demo is not None and demo.title == view.title,
         lobby={"claims": table.seats.claims, "present": present, "lan": table.network.lan},
-        **_story(view, view, table, RECENT_EVENTS_FOR_GM),
+        table=table.id,
+        waiting=requests.panels(view, view),
+        **_story(view, _recent(view, RECENT_EVENTS_FOR_GM), {}),
     )
 
 
-def _story(view: View, known: View, table: Host, events: int) -> dict[str, Any]:
-    endings = [each for each in view.ended if not (view.actor.gm and each.how == "secret")]  # she has the event
-    recent = log.with_endings(log.items(view.events(limit=events, latest=True), known.rules), endings)
-    return {"table": table.id, "recent": recent, "docked": log.docked(recent), "waiting": requests.panels(view, known)}
+def _recent(view: View, count: int) -> list[log.LogItem]:
+    return log.items(view.events(limit=count, latest=True), view.rules)
+
+
+def _story(view: View, items: list[log.LogItem], known: Mapping[int, Fragment]) -> dict[str, Any]:
+    """The log and the dock. `known` has any events that are drawn already."""
+    gm = view.actor.gm
+    endings = [each for each in view.ended if not (gm and each.how == "secret")]  # she has the event itself
+    recent = log.with_endings(items, endings)
+
+    def draw(it: log.LogItem | Ending, prefix: str) -> Fragment:
+        kind = "entry" if isinstance(it, log.LogItem) else "ending"
+        return drawn(macro("story.html", kind), it, gm and prefix == "event", prefix)
+
+    return {
+        "recent": [(isinstance(it, log.LogItem) and known.get(it.event.id)) or draw(it, "event") for it in recent],
+        "docked": [draw(it, "latest") for it in log.docked(recent, view.undoable.id if view.undoable else None)],
+    }
 
 
 def _first_stat(mine: list[cards.Card]) -> str:

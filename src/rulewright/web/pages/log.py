@@ -72,6 +72,8 @@ def items(events: Sequence[SeenEvent], rules: Ruleset) -> list[LogItem]:
 
 def with_endings(recent: Sequence[LogItem], endings: Sequence[Ending]) -> list[LogItem | Ending]:
     """The requests that ended with no event to show for it, each in its place among the events."""
+    if not endings:
+        return list(recent)
     since = recent[-1].event.at if recent else ""
     told = [each for each in reversed(endings) if each.at >= since]
     # Times are whole seconds. Within one, a dropped request comes before the event that dropped it.
@@ -79,13 +81,13 @@ def with_endings(recent: Sequence[LogItem], endings: Sequence[Ending]) -> list[L
     return sorted([*others, *recent, *dropped], key=_time, reverse=True)
 
 
-def docked(recent: Sequence[LogItem | Ending]) -> list[LogItem | Ending]:
+def docked(recent: Sequence[LogItem | Ending], own_event: int | None) -> list[LogItem | Ending]:
     """The newest item. The reader's own recent roll stays beside it, or others' rolls would push it out unread."""
     newest = list(recent[:1])
-    own = next((each for each in recent if not isinstance(each, LogItem) or each.event.mine), None)
+    own = next((each for each in recent if not isinstance(each, LogItem) or each.event.id == own_event), None)
     if own is None or own is newest[0]:
         return newest
-    if isinstance(own, LogItem) and (not own.event.pools or own.event.undone or own.event.amended):
+    if isinstance(own, LogItem) and not own.event.pools:
         return newest
     return [own, *newest] if _time(newest[0]) - _time(own) <= TIME_TO_READ else newest
 

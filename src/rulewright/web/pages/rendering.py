@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -65,6 +66,7 @@ _TEMPLATES.globals |= {
 }
 
 
+@cache
 def macro(template: str, name: str) -> Callable[..., str]:
     found: Callable[..., str] = getattr(_TEMPLATES.get_template(template).module, name)
     return found

@@ -33,7 +33,8 @@ function chance(label, fraction) {
 const nounOf = (measure) => measure.split(".").pop().replaceAll("_", " ");
 const wordFor = (value, noun, labels) =>
   typeof value === "string" ? (labels[value] ?? value).toLowerCase() : value ? noun : `not ${noun}`;
-const told = (reveals) => (reveals?.length ? `This gives away a secret. ${reveals.join(" ")}` : "");
+const told = (reveals) =>
+  reveals?.length ? `This gives away a secret. ${reveals.join(" ").replaceAll("A secret comes out. ", "")}` : "";
 
 function inOrder(distribution, labels) {
   const words = Object.keys(labels);
