@@ -25,8 +25,10 @@ class Terminal:
     def __init__(self, capsys, monkeypatch):
         self.capsys, self.monkeypatch = capsys, monkeypatch
 
-    def run(self, line, typed=""):
-        self.monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    def run(self, line, typed="", at_a_terminal=False):
+        keyboard = io.StringIO(typed)
+        keyboard.isatty = lambda: at_a_terminal
+        self.monkeypatch.setattr(sys, "stdin", keyboard)
         status = run(shlex.split(line) if isinstance(line, str) else line, Invocation())
         return Ran(status, *self.capsys.readouterr())
 

@@ -90,6 +90,55 @@ def test_a_card_is_entered_by_its_name(parlour, card):
     assert parlour.json("cut ann --ask", f"{card}\n")["event"]["pools"][0]["faces"] == [card]
 
 
+@pytest.mark.parametrize("dice", ["--dice 2,5", "--dice 2 --ask"])
+def test_choices_are_answered_in_order(parlour, dice):
+    out = parlour(f"attempt ann {dice} --choose RE --choose y --choose spare", "5\n")
+    assert "  Ann: Attempt: 2\n  Ann: Reroll: 5\n  Ann: Spend Luck? reroll\n  Ann: Double? yes\n" in out
+    assert (parlour.sheet("ann")["score"], parlour.json("show")["requests"]) == (10, [])
+
+
+def test_a_choice_is_asked_under_the_dice_so_far(parlour):
+    asked = parlour.run("attempt ann --ask", "4\nmaybe\nreroll\n4\n\n").err
+    assert "Ann: Attempt: 4\nAnn: Spend Luck? (keep or reroll)\n" in asked
+    assert ("'maybe' is not on offer" in asked, "Ann: Reroll: 4\nAnn: Double? (no or yes)" in asked) == (True, True)
+    assert (parlour.sheet("ann")["score"], parlour.sheet("ann")["luck"]) == (4, 1)
+
+
+def test_with_nobody_to_ask_it_waits_and_keeps_its_dice(parlour):
+    out = parlour("attempt ann --dice 1")
+    assert ("Ann: Attempt: 1" in out, "`rulewright answer CHOICE`" in out) == (True, True)
+    assert "Spend Luck? (keep or reroll)" in parlour("show")
+    assert "not on offer" in parlour.fails("answer push")
+    for walking_away in ("attempt ann --seed 1", "answer --cancel", "attempt ann --dice 6"):
+        parlour(walking_away)
+    assert "Double?" in parlour("answer reroll --dice 1")
+    assert [pool["faces"] for pool in parlour.json("answer yes")["event"]["pools"]] == [[1], [1]]
+    assert "Nothing is waiting" in parlour.fails("answer yes")
+    parlour("undo")
+    assert (parlour.sheet("ann")["luck"], parlour.json("show")["requests"]) == (2, [])
+
+
+def test_one_of_several_requests_is_named(parlour):
+    parlour("add Bo")
+    first = parlour.json("attempt ann --dice 3 --choose keep")["waiting"]["id"]
+    assert "--request" in parlour("attempt bo")
+    assert f"{first}  Attempt: Ann" in parlour.fails("answer no")
+    assert parlour.json(f"answer no --request {first[:8]}")["sheets"]["ann"]["score"] == 3
+
+
+def test_a_changed_sheet_means_being_asked_again(parlour):
+    parlour("play", "attempt ann --dice 3\nset ann luck=1")
+    assert "asked again" in parlour.run("answer keep").err
+    assert parlour.json("attempt ann --choose keep --choose no")["sheets"]["ann"]["score"] == 3
+
+
+def test_amending_asks_only_the_new_choices(parlour):
+    parlour("play", "add Bo luck=0\nattempt bo --dice 3 --choose yes")
+    assert "--choose" in parlour.fails("amend hero=ann")
+    event = parlour.json("amend hero=ann --choose reroll --choose no")["event"]
+    assert [choice["answer"] for choice in event["choices"]] == ["reroll", False]
+
+
 def test_a_house_rules_counter_and_action_are_like_the_games_own(cli):
     Path("charms.toml").write_text(CHARMS, encoding="utf-8")
     Path("party.csv").write_text("Name,Age,Luck\nMaya,9,3", encoding="utf-8")

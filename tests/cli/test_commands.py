@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -128,6 +129,51 @@ def test_hide_and_reveal(fight):
     assert fight.json("show")["hidden"] == ["warriors"]
 
 
+def test_secrets_are_marked_until_they_are_revealed(kids):
+    kids("play", "set sam ticks=3 fear=2 --secret\nadd Ghost age=9 --secret")
+    assert re.search(r"Sam \*(.|\n)*Ghost \(secret\)(.|\n)*Ticks is 3, and they see 0", kids("show"))
+    assert "Fear is 2, and they see 0" in kids("show sam")
+    assert "ghost" not in kids.json("sleep --all --secret --unsafe")["event"]["each"]
+    assert "Choose from fear" in kids.fails("reveal sam age")
+    kids("reveal sam tick")
+    assert [secret["field"] for secret in kids.json("show")["secrets"]["sam"]] == ["fear"]
+    kids("play", "reveal sam\nreveal ghost --keep-hidden")
+    assert ("Secret" in kids("show"), kids.json("show")["hidden"]) == (False, ["ghost"])
+
+
+@pytest.mark.parametrize(("typed", "damage"), [("n\n", 2), ("y\n", 3)])
+def test_a_terminal_warns_before_a_secret_is_given_away(kids, typed, damage):
+    kids("hurt sam 2 --secret")
+    assert "Go ahead?" not in kids.run("hurt maya 1", at_a_terminal=True).err
+    assert "the players will learn" in kids.run("hurt sam 1", typed, at_a_terminal=True).err
+    assert kids.sheet("sam")["damage"] == damage
+
+
+def test_offering_sheets_and_seating_a_program(kids):
+    kids("play", "offer maya theo june --withdraw\nadd Zed age=9 --playable")
+    token = kids.json("seat Bot theo")["token"]
+    assert "Bot plays Theo. Playable: Sam and Zed." in kids("show")
+    assert token not in kids("export campaign")
+
+
+def test_moving_to_the_other_edition(cli):
+    cli("demo lf1")
+    before = cli.json("show")
+    assert "Soul" in cli("options --rules lf2 --check")
+    assert cli.json("show") == before
+    cli("options --rules lf2")
+    assert (cli.json("show")["rules"], "ticks" in cli.sheet("maya")) == ("lf2", True)
+    cli("undo")
+    assert cli.json("show") == before
+
+
+def test_a_long_cascade_is_told_briefly(kids):
+    first = kids.json("set maya ticks=1")["event"]["id"]
+    kids("play", "set maya ticks+=1\nset maya ticks-=1\nhurt maya 1\nheal maya 1\n" * 8)
+    assert len(kids(f"undo {first + 2} --cascade").splitlines()) == 11
+    assert "And 6 more events." in kids("log -n 1")
+
+
 def test_an_evening_ends_with_a_recap(kids):
     kids("evening start")
     kids("hurt theo 2")
@@ -213,8 +259,21 @@ def test_slips_in_a_variant(cli, method, line, said):
     assert said.encode() in ran.stdout + ran.stderr
 
 
-def test_a_backup_needs_no_variant(cli):
-    variant = str(Path(__file__).parents[2] / "examples" / "lucky_six.py")
-    assert cli.process("--load", variant, "new", "lucky.rulewright", "--rules", "lucky-six").returncode == 0
-    assert cli.process("backup", "copy").returncode == 0
-    assert b"is sound" in cli.process("--load", variant, "-c", "copy", "check").stdout
+def test_what_runs_no_rule_needs_no_variant(cli, monkeypatch):
+    loaded = {}
+    monkeypatch.setattr(sys.modules["rulewright.catalog.games"], "_variants", loaded)
+    load = ["--load", str(Path(__file__).parents[2] / "examples" / "lucky_six.py")]
+    cli([*load, "new", "lucky.rulewright", "--rules", "lucky-six"])
+    cli("add 007 age=9 positive=Brave,Quick notes==x")
+    sheets = cli.json("show")["sheets"]
+    loaded.clear()
+    assert "--load lucky_six.py" in cli.fails("show")
+    assert ("007" in cli("log"), "007" in cli("export log"), "is sound" in cli("check")) == (True, True, True)
+    cli(
+        "play",
+        "backup copy.db\nexport campaign all.json\nexport sheets a.csv\nexport sheets a.toml\nexport sheets a.json",
+    )
+    for file in ("a.csv", "a.toml", "a.json"):
+        cli([*load, "remove", "007"])
+        cli(f"import {file}")
+        assert cli.json("show")["sheets"] == sheets

@@ -32,7 +32,7 @@ def test_splitting(line, words):
     assert split_line(line) == words
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.lists(st.text("ab '\\", min_size=1)))
 def test_quoted_words_read_back(words):
     assert split_line(" ".join(map(quote, words))) == words

@@ -55,7 +55,9 @@ class CommandDice:
             return self._send_faces(send, request, self._faces)
         except Invalid as error:
             # Only the rule knows whether 4S is four successes or the four of spades.
-            as_cards = [f"{face['successes']}s" if isinstance(face, Mapping) else face for face in self._faces]
+            as_cards: list[Face] = [
+                f"{face['successes']}s" if isinstance(face, Mapping) else face for face in self._faces
+            ]
             if as_cards != self._faces and not self.asking:
                 with suppress(Invalid):
                     return self._send_faces(send, request, as_cards)

@@ -11,7 +11,6 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from rulewright.catalog import RulesChoice
 from rulewright.cli.events import MOST_POOLS, NEEDS, options_in_words
 from rulewright.cli.output import screen_width
 from rulewright.cli.tables import Row, definitions, text
@@ -29,8 +28,9 @@ _MARKED = "bold cyan"
 _SECRET = "magenta"
 
 
-def heading(view: View, choice: RulesChoice) -> Text:
+def heading(view: View) -> Text:
     """The campaign's title and rules."""
+    choice = view.choice
     about = [view.rules.title or view.rules.name, choice.name or ("house rules" if choice.is_changed else "")]
     about.append(f"evening {view.evening}" if view.evening else "")
     return text(view.title, "bold") + text(f"  {' · '.join(filter(None, about))}", "dim")
@@ -40,18 +40,18 @@ def overview(view: View) -> Iterator[RenderableType]:
     """How everyone stands, whose turn it is, and what is waiting."""
     yield from _party(view.rules, list(view.sheets.values()))
     if view.turn_order:
-        yield from ["", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order)]
+        yield Group("", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order))
     seats = [
         f"{it.name} plays {listed(view.sheets[id].label for id in it.sheets)}." for it in view.players if it.sheets
     ]
     if offered := listed(seen.label for seen in view.offered):
         seats.append(f"Playable: {offered}.")
     if seats:
-        yield from ["", text(" ".join(seats), "dim")]
+        yield Group("", text(" ".join(seats), "dim"))
     if secrets := [(text(seen.label), _secrets(seen)) for seen in view.sheets.values() if seen.masked]:
-        yield from ["", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2)]
+        yield Group("", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2))
     if requests := [(text(it.id, "dim"), _request(it)) for it in view.requests if it.needs != "nothing"]:
-        yield from ["", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2)]
+        yield Group("", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2))
 
 
 def _secrets(seen: SeenSheet) -> Text:

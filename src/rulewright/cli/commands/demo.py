@@ -64,7 +64,7 @@ def _play_scene(name: str, demo: Demo) -> None:
 
     with TemporaryDirectory() as folder, Campaign.demo(Path(folder, name + SUFFIX), name) as campaign:
         view = campaign.view()
-        draw(heading(view, view.choice), *overview(view))
+        draw(heading(view), *overview(view))
         for move in demo.scene:
             say()
             if move.say:

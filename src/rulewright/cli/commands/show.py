@@ -25,7 +25,9 @@ def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: 
         return
     from rulewright.cli.draw_sheets import heading, on_paper, overview
 
-    papers = [on_paper(view.rules, view.sheets[id]) for id in ids]
-    draw(*papers or [heading(view, view.choice), *overview(view)])
+    if ids:
+        draw(*(on_paper(view.rules, view.sheets[id]) for id in ids))
+    else:
+        draw(heading(view), *overview(view))
     if not view.sheets:
         say(f"\nThere are no sheets yet. {invocation.command('--help')} lists the ways to make one.")
