@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.common.words import listed, titled
+from rulewright.core.ruleset import Ruleset
 from rulewright.expressions import Binary, Call, Literal, Logic, Node, Path
 from rulewright.expressions.nodes import ARITHMETIC
-from rulewright.mechanics.definition import kind_of, one_or_more
+from rulewright.mechanics.counters import counter
+from rulewright.mechanics.definition import Definition, kind_of, one_or_more
 from rulewright.mechanics.scope import expression
 
 Entry = Mapping[str, Any]
@@ -23,6 +25,21 @@ _COMPARISONS = {
     ">=": "is at least",
     "has": "includes",
 }
+
+
+def sentences(rules: Ruleset, definition: Definition) -> dict[tuple[str, str | int], str]:
+    """What each field, action and hook of a checked definition does, by its place."""
+    kinds = list(rules.sheet_kinds())
+    labels = {name: action.label for name, action in rules.actions().items()}
+    said: dict[tuple[str, str | int], str] = {}
+    for name, entry in definition.get("fields", {}).items():
+        said["fields", name] = _field(name, entry, kinds)
+    for name, entry in definition.get("actions", {}).items():
+        said["actions", name] = _action(name, entry, kinds)
+    for part in ("before", "after"):
+        for index, entry in enumerate(definition.get(part, ())):
+            said[part, index] = _hook(part, entry, kinds, labels)
+    return said
 
 
 def in_english(node: Node, names: Names) -> str:
@@ -56,16 +73,15 @@ def in_english(node: Node, names: Names) -> str:
     return f"{_grouped(node.left, names, Logic)} {_COMPARISONS[node.sign]} {_grouped(node.right, names, Logic)}"
 
 
-def field_sentence(name: str, entry: Entry, kinds: list[str]) -> str:
+def _field(name: str, entry: Entry, kinds: list[str]) -> str:
     """Such as "Every kid has Luck, from 0 to 3, starting at 2." `kinds` are the game's kinds of sheet."""
-    low = entry.get("low", 0)
-    span = f"from {low:,} to {entry['high']:,}" if "high" in entry else f"of {low:,} or more"
-    start = entry.get("start", min(max(0, low), entry.get("high", max(0, low))))
+    made = counter(name, entry)
+    span = f"from {made.low:,} to {made.high:,}" if "high" in entry else f"of {made.low:,} or more"
     who = listed(one_or_more(entry.get("kinds", kinds)))
-    return f"Every {who} has {entry.get('label', titled(name))}, a number {span}, starting at {start:,}."
+    return f"Every {who} has {made.label}, a number {span}, starting at {made.start:,}."
 
 
-def action_sentence(name: str, entry: Entry, kinds: list[str]) -> str:
+def _action(name: str, entry: Entry, kinds: list[str]) -> str:
     """Such as "A kid can use Rub charm, if the kid's Luck is over 0. Roll 1d4, and call it calm." """
     own = one_or_more(entry.get("kinds", kinds))
     noun = own[0] if len(own) == 1 else "character"
@@ -77,7 +93,7 @@ def action_sentence(name: str, entry: Entry, kinds: list[str]) -> str:
     return " ".join([f"{start}{given}{needs}.", *(_capital(_step(step, names)) for step in entry.get("steps", ()))])
 
 
-def hook_sentence(part: str, entry: Entry, kinds: list[str], labels: Mapping[str, str]) -> str:
+def _hook(part: str, entry: Entry, kinds: list[str], labels: Mapping[str, str]) -> str:
     """Such as "After Fear check, if the result is success: the kid's Ticks goes up by 1." """
     names = {"who": f"the {kinds[0] if len(kinds) == 1 else 'character'}"}
     actions = listed((labels.get(name, titled(name)) for name in one_or_more(entry["action"])), "or")
