@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rulewright.catalog import choose
-from rulewright.protocol.odds import answer
+from rulewright.protocol import answer
 from rulewright.testing import check_ruleset
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

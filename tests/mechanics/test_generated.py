@@ -11,7 +11,7 @@ from rulewright import Invalid, TooBig
 from rulewright.catalog import choose
 from rulewright.catalog.writing import write_house_rules
 from rulewright.mechanics.sentences import sentences
-from rulewright.protocol.odds import answer
+from rulewright.protocol import answer
 from tests.mechanics.support import by_playing, chances, seated
 
 SHEETS = {"a": {"age": 9, "spirit": 2, "ticks": 1}, "b": {"age": 7, "muscle": 2}}

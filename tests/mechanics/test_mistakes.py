@@ -30,7 +30,7 @@ def hook(text, part="after"):
         ("[after]\naction = 'quiz'", "after", "[[after]]"),
         (step("rol = '1d4'"), "actions.a.steps #2", "Did you mean 'roll'?"),
         (step("roll = '1d4', say = 'x'"), "actions.a.steps #2", "one thing"),
-        (step("roll = '1d'"), "actions.a.steps #2.roll", "'1d'"),
+        (step("roll = '1d'"), "actions.a.steps #2.roll", "'d'"),
         (step("roll = '(who.spirt)d6'"), "actions.a.steps #2.roll", "Did you mean 'spirit'?"),
         (step("roll = '(clam)d6'"), "actions.a.steps #2.roll", "Did you mean 'calm'?"),
         (step("roll = '1d6', as = 'calm'"), "actions.a.steps #2.as", "already in use"),

@@ -168,7 +168,7 @@ def test_sheets_that_the_game_makes_have_the_counters():
     rules = after("create", "{ set = 'figure.luck', to = 'fierce' }", "acid-age", a={})
     play(rules, "summon", block="Dark Servant", count=4, id="mob")
     made = play(rules, "split", mob="mob", new="rest", count=1)
-    play(rules, "create", figure="hero", fierce=3, dark=3, primal=2, presence=2)
+    play(rules, "create", figure="hero", fierce=3, dark=2, primal=1, presence=0)
     assert [sheet(rules, id).luck for id in ("mob", "rest", "hero")] == [2, 2, 3]
     assert isinstance(sheet(rules, "hero"), Figure)
     assert [(change.key, type(change.after) in rules.kinds) for change in made.report.changes] == [

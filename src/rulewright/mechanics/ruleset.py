@@ -28,6 +28,11 @@ def ruleset_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
     return _cached(game, json.dumps(definition))
 
 
+def definition_of(rules: Ruleset) -> Definition:
+    """The mechanics that these rules were made with."""
+    return getattr(rules, "_definition", {})
+
+
 def without_mechanics(rules: Ruleset) -> Ruleset:
     """The game's own rules, with the same options."""
     game = next(each for each in type(rules).__mro__ if each.__module__ != __name__)
@@ -65,7 +70,7 @@ def _cached(game: type[Ruleset], text: str) -> type[Ruleset]:
             methods[attribute] = guarded(action)
     added = definition.get("actions", {})
     needs = {name: needs_of_sheet(base, actions[name], entry) for name, entry in added.items()}
-    own = {"_actions": actions, "_added": added, "_needs": needs, "__module__": __name__}
+    own = {"_definition": definition, "_actions": actions, "_added": added, "_needs": needs, "__module__": __name__}
     return type(game.__name__, (_WithActions, base), methods | own)
 
 

@@ -28,7 +28,8 @@ MOST_ISOLATED = 10
 Ask = Callable[[Query], Result]
 
 _ROWS = 12
-_SECTIONS = {"action": "Actions", "rule": "Other rules", "option": "Options", "field": "Sheets"}
+_CHOICES = "In these figures, anyone who is offered a choice takes its first option."
+_SECTIONS = {"mechanic": "House rules", "action": "Actions", "rule": "Other rules", "option": "Options", "field": "Sheets"}
 
 
 class Effect:
@@ -108,7 +109,14 @@ def page(before: RulesChoice, now: RulesChoice, ask: Ask = evaluate) -> list[Blo
         blocks += [Heading("The changes together", 2), *detail]
     if same := [effect.row()[:2] for effect in effects if not effect.changed]:
         blocks += [Heading("What stays the same", 2), DataTable(["Question", "Before and now"], same)]
-    return [*blocks, *(Paragraph(each, aside=True) for each in (*unasked, new.credit) if each)]
+    asides = (*unasked, _CHOICES if _asks(before) or _asks(now) else "", new.credit)
+    return [*blocks, *(Paragraph(each, aside=True) for each in asides if each)]
+
+
+def _asks(choice: RulesChoice) -> bool:
+    """Whether a hook offers a choice."""
+    hooks = [*choice.mechanics.get("before", ()), *choice.mechanics.get("after", ())]
+    return any("choose" in step for hook in hooks for step in hook.get("steps", ()))
 
 
 def _effects(
@@ -177,4 +185,4 @@ def _short(difference: Difference) -> bool:
 
 
 def _name(choice: RulesChoice, rules: Ruleset) -> str:
-    return choice.name or f"{rules.title or rules.name}{' with house rules' if choice.options else ''}"
+    return choice.name or f"{rules.title or rules.name}{' with house rules' if choice.is_changed else ''}"

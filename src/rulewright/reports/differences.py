@@ -7,12 +7,15 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from rulewright.common.words import titled
+from rulewright.common.words import listed, titled
 from rulewright.core.fields import Field
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
+from rulewright.mechanics.definition import one_or_more
+from rulewright.mechanics.ruleset import definition_of, without_mechanics
+from rulewright.mechanics.sentences import sentences
 
 _ABSENT: Any = object()
 
@@ -20,7 +23,7 @@ _ABSENT: Any = object()
 class Difference(Struct, frozen=True):
     """One thing that differs. `before` or `now` is empty if that version lacks it."""
 
-    kind: Literal["action", "rule", "option", "field"]
+    kind: Literal["mechanic", "action", "rule", "option", "field"]
     name: str
     """As in the code, which is how a game's questions refer to it."""
     title: str
@@ -36,9 +39,45 @@ def same_game(before: Ruleset, now: Ruleset) -> bool:
 
 
 def differences(before: Ruleset, now: Ruleset) -> list[Difference]:
-    """Actions first, then smaller rules, options and the fields of sheets."""
-    rules = sorted(_rules(before, now), key=lambda each: each.kind != "action")
-    return [*rules, *_options(before, now), *_fields(before, now)]
+    """House-rule mechanics first, then actions, smaller rules, options and the fields of sheets."""
+    old, new = without_mechanics(before), without_mechanics(now)
+    rules = sorted(_rules(old, new), key=lambda each: each.kind != "action")
+    return [*_mechanics(before, now), *rules, *_options(old, new), *_fields(old, new)]
+
+
+def _mechanics(before: Ruleset, now: Ruleset) -> Iterator[Difference]:
+    old, new = _mechanics_in_words(before), _mechanics_in_words(now)
+    for key in new | old:
+        if old.get(key) == new.get(key):
+            continue
+        part, *names = key
+        title, about, _ = new.get(key) or old[key]
+        was, becomes = (said[key][2] if key in said else "" for said in (old, new))
+        if part == "hooks":
+            was, becomes = _with_hooks(before, names, was), _with_hooks(now, names, becomes)
+        yield Difference("mechanic", names[0].replace("-", "_"), title, was, becomes, about)
+
+
+def _mechanics_in_words(rules: Ruleset) -> dict[tuple[str, ...], tuple[str, str, str]]:
+    """The title, help and sentences of each counter and new action, and of the hooks on each set of actions."""
+    definition, found = definition_of(rules), dict[tuple[str, ...], tuple[str, str, str]]()
+    for (part, name), sentence in sentences(rules, definition).items():
+        entry = definition[part][name]
+        if isinstance(name, str):
+            found[part, name] = entry.get("label", titled(name)), entry.get("help", ""), sentence
+            continue
+        actions = one_or_more(entry["action"])
+        title, _, earlier = found.get(("hooks", *actions), (listed(rules.action(a).label for a in actions), "", ""))
+        said = f"{entry['help']} {sentence}" if entry.get("help") else sentence
+        found["hooks", *actions] = title, "", f"{earlier}\n{said}".lstrip()
+    return found
+
+
+def _with_hooks(rules: Ruleset, actions: list[str], hooks: str) -> str:
+    if not all(name in rules.actions() for name in actions):
+        return ""
+    own = rules.action(actions[0]).summary if len(actions) == 1 else ""
+    return f"{own}\n{hooks}".strip() or "As the game has it, with nothing added."
 
 
 def _rules(before: Ruleset, now: Ruleset) -> Iterator[Difference]:
