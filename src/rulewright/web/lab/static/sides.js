@@ -1,35 +1,79 @@
-// The cards of rules: reading them, and their buttons.
+// The cards of rules: saving, loading, removing, and putting one in force.
 
+import { post, upload } from "/static/api.js";
+import { element } from "/static/dom.js";
 import { valuesOf } from "/static/values.js";
-import { UNREACHABLE, all, one, query, toast } from "./page.js";
+import { readSide, showCardProblem } from "./card.js";
+import { mechanicButtons } from "./mechanics.js";
+import { all, one, toast } from "./page.js";
+import { scratchButtons } from "./scratch.js";
 
-export const readSide = (side) => ({
-  rules: one("[data-rules]", side).value,
-  label: one("[data-label]", side).value,
-  options: valuesOf(one("form", side)),
-});
+export { readSide };
+
+const rulesOf = ({ options, mechanics }) => JSON.stringify([options, mechanics]);
+
+/** Whether a card holds changes that no other card has. */
+function holdsWork(side) {
+  const own = rulesOf(readSide(side));
+  return own !== "[{},[]]" && !all(".side").some((other) => other !== side && rulesOf(readSide(other)) === own);
+}
 
 /** Marks the options that differ from the game's own. */
 export function markChanges() {
   for (const side of all(".side")) {
-    const changed = valuesOf(one("form", side));
+    const changed = valuesOf(one("[data-options]", side));
     for (const field of all(".options > .field", side)) field.classList.toggle("changed", field.dataset.name in changed);
     one("summary h2", side).textContent = one("[data-label]", side).value || one("[data-rules]", side).value;
   }
 }
 
+/** Shows what a change of rules would do to the campaign, and gives the GM's answer. */
+function agrees({ title, changes }) {
+  const dialog = one("#agreeing");
+  one("h2", dialog).textContent = `Change the rules of ${title}?`;
+  one("dl", dialog).replaceChildren(...changes.flatMap(([what, how]) => [element("dt", what), element("dd", how, "lines")]));
+  dialog.returnValue = "";
+  dialog.onclick = ({ target }) => "agree" in target.dataset && dialog.close(target.dataset.agree);
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}
+
+const redrawWith = (sides) => document.dispatchEvent(new CustomEvent("sides", { detail: sides }));
+
 export const sideButtons = {
+  ...mechanicButtons,
+  ...scratchButtons,
   async save(button) {
-    const address = `/lab/rules.toml?${query({ sides: [readSide(button.closest(".side"))] })}`;
-    const reply = await fetch(address);
-    reply.ok ? location.assign(address) : toast((await reply.json()).error.message);
+    const side = button.closest(".side");
+    const reply = await post("/lab/rules/save", { card: readSide(side) });
+    showCardProblem(side, reply.error);
+    if (reply.error) return;
+    const href = URL.createObjectURL(new Blob([reply.text], { type: "application/toml" }));
+    Object.assign(element("a"), { href, download: reply.name }).click();
+    toast(`Saved as ${reply.name}.`);
   },
   async apply(button) {
-    const { rules, label, options } = readSide(button.closest(".side"));
-    const body = JSON.stringify({ op: "options", rules, options, name: label });
-    const reply = await fetch("/api", { method: "POST", headers: { Prefer: "errors-in-body" }, body })
-      .then((response) => response.json())
-      .catch(() => ({ error: { message: UNREACHABLE } }));
-    toast(reply.error?.message ?? `${button.title}: ${reply.narration} You can undo it at the table.`);
+    const side = button.closest(".side");
+    const request = { card: readSide(side), campaign: one("#sides").dataset.campaign };
+    button.disabled = true;
+    let reply = await post("/lab/rules/play", request);
+    if (reply.changes && (await agrees(reply))) reply = await post("/lab/rules/play", { ...request, agreed: true });
+    button.disabled = false;
+    showCardProblem(side, reply.error);
+    if (reply.said) toast(reply.said);
+  },
+  removeSide(button) {
+    const side = button.closest(".side");
+    if (holdsWork(side) && !confirm(`Remove “${one("summary h2", side).textContent}”, with its changes?`)) return;
+    redrawWith(all(".side").filter((each) => each !== side).map(readSide));
   },
 };
+
+// A file becomes a card of its own, so that it replaces nothing.
+document.addEventListener("change", async ({ target }) => {
+  if (!target.matches("[data-load]") || !target.files.length) return;
+  const reply = await upload("/lab/rules/load", target.files[0]);
+  target.value = "";
+  one("#load-problem").textContent = reply.error?.message ?? "";
+  if (reply.card) redrawWith([...all(".side").map(readSide), reply.card]);
+});

@@ -1,0 +1,18 @@
+// One card of rules as data: see lab/rules_card.py.
+
+import { valuesOf } from "/static/values.js";
+import { one } from "./page.js";
+
+export const readSide = (side) => ({
+  rules: one("[data-rules]", side).value,
+  label: one("[data-label]", side).value,
+  options: { ...JSON.parse(side.dataset.aside), ...valuesOf(one("[data-options]", side)) },
+  mechanics: JSON.parse(side.dataset.drafts),
+});
+
+/** Tells the rest of the lab that a card's mechanics have changed, and with them what a question can ask. */
+export const cardChanged = (side) => side.dispatchEvent(new Event("mechanics", { bubbles: true }));
+
+export function showCardProblem(side, error) {
+  one("[data-card-problem]", side).textContent = error?.message ?? "";
+}
