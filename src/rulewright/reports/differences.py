@@ -34,7 +34,7 @@ class Difference(Struct, frozen=True):
 
 def same_game(before: Ruleset, now: Ruleset) -> bool:
     """Whether they share any rules beyond those that every game has."""
-    shared = set(type(before).__mro__) & set(type(now).__mro__)
+    shared = set(type(without_mechanics(before)).__mro__) & set(type(without_mechanics(now)).__mro__)
     return any(issubclass(each, Ruleset) and each is not Ruleset for each in shared)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, TooBig
-from rulewright.common.words import titled
+from rulewright.common.words import id_from, titled
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.hints import fields_of
@@ -105,6 +105,19 @@ class Editor:
             for name, field in _newest_first(stored).items():
                 if isinstance(field, Number | Flag | Word):
                     yield f"{owner}.{name}", field.label if len(sheets) == 1 else f"{titled(owner)}: {field.label}"
+
+    def labelled(self, actions: Mapping[str, Action]) -> list[tuple[str, str]]:
+        return [(name, action.label) for name, action in actions.items() if name != "set"]
+
+    def new_step(self, kind: str, form: DraftForm) -> dict[str, Any]:
+        """A new step, filled in as far as is likely to be right."""
+        taken = {name_from(step.name) for step in form.draft.steps}
+        starts: dict[str, dict[str, Any]] = {
+            "set": {"main": form.settable[0][0] if form.settable else "", "by": "+", "to": "1"},
+            "roll": {"main": "1d6", "name": id_from("roll", taken)},
+            "choose": {"among": "no, yes", "name": id_from("answer", taken)},
+        }
+        return {"kind": kind, **starts.get(kind, {})}
 
     def inputs_of(self, action: Action | None) -> list[Field]:
         """The inputs that a step or hook can give an action, those that it needs first."""
