@@ -11,7 +11,9 @@ def beside_python(name, title, request):
 
 
 ROWS = [
-    beside_python("hook", "Fear ticks as hooks: Fear after 100 checks", fear_checks(1, repeat=100, measure="kid0.fear")),
+    beside_python(
+        "hook", "Fear ticks as hooks: Fear after 100 checks", fear_checks(1, repeat=100, measure="kid0.fear")
+    ),
     beside_python(
         "hook-party",
         "The same, until either of two kids has Fear 2",

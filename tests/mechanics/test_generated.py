@@ -38,16 +38,18 @@ class Inventor:
         names, steps = list(names), []
         for name in ("x", "y", "z")[: self.random.randint(1, 3)]:
             who, number = self.pick(sheets), self.number(names)
-            step = self.pick([
-                {"roll": self.pick(["1d2", f"(min({number}, 2))d2", f"1d2 + ({number})"]), "as": name},
-                {"set": f"{who}.{self.pick(FIELDS)}", "to": number},
-                {"set": f"{who}.luck", "to": f"{who}.luck + {number}"},
-                {"choose": "How many?", "among": [1, 0], "as": name},
-                {"value": number, "as": name},
-                {"play": self.pick(["hurt", "heal"]), "args": {"kid": who, "boxes": number}},
-                {"play": "belief", "args": {"kid": who}},
-                {"say": 'A "line"\n<b>'},
-            ])
+            step = self.pick(
+                [
+                    {"roll": self.pick(["1d2", f"(min({number}, 2))d2", f"1d2 + ({number})"]), "as": name},
+                    {"set": f"{who}.{self.pick(FIELDS)}", "to": number},
+                    {"set": f"{who}.luck", "to": f"{who}.luck + {number}"},
+                    {"choose": "How many?", "among": [1, 0], "as": name},
+                    {"value": number, "as": name},
+                    {"play": self.pick(["hurt", "heal"]), "args": {"kid": who, "boxes": number}},
+                    {"play": "belief", "args": {"kid": who}},
+                    {"say": 'A "line"\n<b>'},
+                ]
+            )
             steps.append(step | ({"when": self.condition(names)} if self.random.random() < 0.3 else {}))
             names += [name] if "as" in step else []
         if retry:

@@ -93,7 +93,9 @@ def test_inputs_and_playing_one_of_the_games_actions():
     assert play(rules, "try-it", who="maya", target="maya", boxes=2, how="softly").hurt is None
 
 
-@pytest.mark.parametrize("step", ["play = 'belief', args = { kid = 'who' }", "play = 'hurt', args = { kid = 'who', boxes = 'who.luck' }"])
+@pytest.mark.parametrize(
+    "step", ["play = 'belief', args = { kid = 'who' }", "play = 'hurt', args = { kid = 'who', boxes = 'who.luck' }"]
+)
 def test_a_refused_play_refuses_the_whole_action(step):
     rules = steps(f"{{ set = 'who.luck', to = 0 }}, {{ set = 'who.innocence', to = 0 }}, {{ {step} }}")
     with pytest.raises(NotAllowed):

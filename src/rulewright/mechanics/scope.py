@@ -154,7 +154,13 @@ class Scope:
         if owner not in self.names():
             raise unknown("name", owner, self.names())
         if name not in fields:
-            of = f"option of {self.game.name}" if owner == "options" else f"field of {owner}"
+            of = (
+                f"option of {self.game.name}"
+                if owner == "options"
+                else "field"
+                if owner == "who"
+                else f"field of {owner}"
+            )
             raise unknown(f"{of} called", name, fields)
         field = fields[name]
         if self.strict is not None and isinstance(field, Text) and field.about.among is not None:

@@ -30,7 +30,13 @@ Ask = Callable[[Query], Result]
 
 _ROWS = 12
 _CHOICES = "In these figures, anyone who is offered a choice takes its first option."
-_SECTIONS = {"mechanic": "House rules", "action": "Actions", "rule": "Other rules", "option": "Options", "field": "Sheets"}
+_SECTIONS = {
+    "mechanic": "House rules",
+    "action": "Actions",
+    "rule": "Other rules",
+    "option": "Options",
+    "field": "Sheets",
+}
 
 
 class Effect:

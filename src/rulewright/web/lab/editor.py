@@ -11,7 +11,6 @@ from rulewright.common.words import id_from, titled
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.hints import fields_of
-from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.mechanics.actions import signature_of
 from rulewright.mechanics.ruleset import without_mechanics

@@ -1,17 +1,14 @@
 """The routes behind a card of rules: its forms, its try-out, its file, and putting it in force."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct, to_builtins
-from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright import protocol
-from rulewright.catalog import RulesChoice
 from rulewright.catalog.house_rules import MAX_BYTES, read_upload
 from rulewright.catalog.writing import write_house_rules
 from rulewright.common.errors import NotAllowed
@@ -52,8 +49,12 @@ async def try_out(request: Request) -> Response:
 async def save(request: Request) -> Response:
     """The card as a house-rule file. It is sent as JSON, so that the page can tell it from an error."""
     card = (await read_form(request, CardRequest)).card
-    text = write_house_rules(await asyncio.to_thread(card.choice))
-    return json_reply({"name": f"{id_from(card.label or 'house rules')}.toml", "text": text})
+    name, text = await asyncio.to_thread(as_file, card)
+    return json_reply({"name": name, "text": text})
+
+
+def as_file(card: RulesCard) -> tuple[str, str]:
+    return f"{id_from(card.label or 'house rules')}.toml", write_house_rules(card.choice())
 
 
 async def load(request: Request) -> Response:
@@ -71,7 +72,7 @@ async def put_in_force(request: Request) -> Response:
         if asked.campaign != table.id:
             raise NotAllowed(f"The table has moved on to {campaign.title}. Reload this page to play these rules there.")
         now = campaign.view().choice
-        if _same(now, choice):
+        if (now.game, now.options, now.mechanics) == (choice.game, choice.options, choice.mechanics):
             return {"said": f"{campaign.title} is already playing these rules."}
         if not asked.agreed and (now.game, now.mechanics) != (choice.game, choice.mechanics):
             return {"title": campaign.title, "changes": _changes(campaign.rules, choice.make())}
@@ -79,10 +80,6 @@ async def put_in_force(request: Request) -> Response:
         return {"said": f"{campaign.title}: {reply['narration']} You can undo it at the table."}
 
     return json_reply(await run(request, change))
-
-
-def _same(one: RulesChoice, other: RulesChoice) -> bool:
-    return json.dumps(replace(one, name="").document()) == json.dumps(replace(other, name="").document())
 
 
 def _changes(old: Ruleset, new: Ruleset) -> list[tuple[str, str]]:

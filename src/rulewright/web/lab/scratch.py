@@ -124,7 +124,8 @@ def question_about(rules: Ruleset, draft: Draft) -> dict[str, Any] | None:
     sheets = {sheet.id: sheet for sheet in seated.records.all(Sheet) if sheet.id in args.values()}
     measure = _measure(rules, action, draft, args | {"who": args[action.subject]})
     ask = {"sheets": {id: _numbers(it) for id, it in sheets.items()}, "steps": [{"action": name, "args": args}]}
-    return measure and ask | {"measure": measure} | ({"best": "max"} if asks and draft.is_hook else {}) or None
+    best = {"best": "max"} if asks and draft.is_hook else {}
+    return ask | {"measure": measure} | best if measure else None
 
 
 def _measure(rules: Ruleset, action: Action, draft: Draft, ids: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""The lab's templates, which can also use the table's."""
+"""The lab's templates, which can also use the table's and the reports'."""
 
 import json
 
@@ -8,9 +8,11 @@ from msgspec import to_builtins
 from rulewright.web.lab.drafts import shown
 
 templates = Environment(
-    loader=ChoiceLoader([PackageLoader("rulewright.web.lab"), PackageLoader("rulewright.web")]),
+    loader=ChoiceLoader([PackageLoader(f"rulewright.{package}") for package in ("web.lab", "web", "reports")]),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(json=lambda value: json.dumps(to_builtins(value)), shown=shown)
+templates.filters["json"] = lambda value: json.dumps(to_builtins(value))
+templates.filters["typed"] = lambda value: value if isinstance(value, str) else json.dumps(value)
+templates.filters["shown"] = shown

@@ -10,9 +10,6 @@ export const readSide = (side) => ({
   mechanics: JSON.parse(side.dataset.drafts),
 });
 
-/** Tells the rest of the lab that a card's mechanics have changed, and with them what a question can ask. */
-export const cardChanged = (side) => side.dispatchEvent(new Event("mechanics", { bubbles: true }));
-
 export function showCardProblem(side, error) {
   one("[data-card-problem]", side).textContent = error?.message ?? "";
 }

@@ -5,7 +5,7 @@ import { post } from "/static/api.js";
 import { morph, parse } from "/static/dom.js";
 import { offerNames } from "./offers.js";
 import { all, one } from "./page.js";
-import { cardChanged, readSide, showCardProblem } from "./card.js";
+import { readSide, showCardProblem } from "./card.js";
 import { refreshTryOut } from "./scratch.js";
 
 /** Change the list or table at a path in a card's drafts. `empty` stands in for one that isn't there yet. */
@@ -18,6 +18,9 @@ function edit(side, path, empty, change) {
 
 const latest = new WeakMap();
 
+/** What a card adds to the question's forms. */
+const offered = (side) => all("[data-offered]", side).map((each) => each.dataset.offered).join();
+
 /** Typing keeps the forms in place. A change of shape replaces them, and gives back what is then open. */
 async function redraw(side, { reshaped = false, open = all(".mechanic", side).findIndex((each) => each.open) } = {}) {
   const holder = one(".mechanics", side);
@@ -27,11 +30,13 @@ async function redraw(side, { reshaped = false, open = all(".mechanic", side).fi
   const reply = await post("/lab/rules/mechanics", { card: readSide(side) });
   if (latest.get(side) !== turn) return null;
   showCardProblem(side, reply.error);
+  const before = offered(side);
   if (reply.html !== undefined) holder.inert ? holder.replaceChildren(parse(reply.html)) : morph(holder, parse(reply.html));
   holder.inert = false;
   const form = all(".mechanic", side)[open];
   if (reshaped && form) form.open = true;
-  cardChanged(side);
+  document.dispatchEvent(new Event("lab:ask"));
+  if (offered(side) !== before) document.dispatchEvent(new Event("lab:question"));
   refreshTryOut(side);
   return form;
 }

@@ -38,7 +38,7 @@ function agrees({ title, changes }) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
-const redrawWith = (sides) => document.dispatchEvent(new CustomEvent("sides", { detail: sides }));
+const redrawWith = (sides) => document.dispatchEvent(new CustomEvent("lab:sides", { detail: sides }));
 
 export const sideButtons = {
   ...mechanicButtons,
