@@ -36,11 +36,6 @@ def change(form, number, what, how, amount):
     return step
 
 
-def shot(page, name):
-    page.wait_for_timeout(700)
-    page.screenshot(path=f"/tmp/mech_{name}.png")
-
-
 def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(table):
     at = table()
     at.edit("maya", ticks=4)
@@ -48,14 +43,12 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     phone, page = at.phone("Ann", "Maya"), lab(at)
     page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
     expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"])
-    shot(page, "0")
 
     counter = add(page, "Counter")
     counter.get_by_label("Called").fill("Luck")
     counter.get_by_label("Starts at").fill("5")
     counter.get_by_label("Most").fill("3")
     expect(counter.locator(".field", has_text="Starts at")).to_contain_text("from 0 to 3")
-    shot(page, "1")
     counter.get_by_label("Starts at").fill("2")
     expect(counter.locator(".read-back")).to_have_text("Every kid has Luck, a number from 0 to 3, starting at 2.")
 
@@ -63,13 +56,11 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     action.get_by_label("Called").fill("Rub <b>charm")
     action.get_by_label("Allowed only if").fill("lu")
     action.get_by_role("button", name="who.luck").click()
-    shot(page, "2")
     action.get_by_role("button", name="is over").click()
     page.keyboard.type("0")
     change(action, 0, "Luck", "goes down by", "1")
     step = change(action, 1, "Ticks", "goes down by", "who.spirt")
     expect(step).to_contain_text("Did you mean 'spirit'?")
-    shot(page, "3")
     step.get_by_label("Amount").fill("3")
     expect(action.locator(".read-back")).to_contain_text("if the kid's Luck is over 0. The kid's Luck goes down by 1.")
 
@@ -79,7 +70,6 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     hook.get_by_role("button", name="success").click()
     change(hook, 0, "Ticks", "goes up by", "kid.luck")
     expect(page.locator(".headlines b")).to_have_text(["3.14", "5.24"])
-    shot(page, "4")
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
 
@@ -88,18 +78,16 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     card.get_by_text("Try it on a scratch sheet").click()
     card.get_by_role("button", name="Try Rub <b>charm").click()
     expect(card.locator(".tries")).to_contain_text("Luck 2 → 1")
-    shot(page, "5")
     assert at.sheet("maya") == before
 
     card.get_by_role("button", name="Play these rules").dblclick()
     expect(page.get_by_role("dialog")).to_contain_text("Luck starts at 2.")
-    shot(page, "6")
     page.get_by_role("button", name="Put them in force").click()
     expect(page.locator("#toast")).to_contain_text("You can undo it")
     assert len(at.events("options")) == 1
 
-    phone.page.get_by_role("button", name="Rub <b>charm").click()
-    shot(phone.page, "7")
+    phone.open("Rub <b>charm")
+    phone.finish("Rub <b>charm")
     phone.sees("Ticks 4 → 1, Luck 2 → 1")
     at.server.ask("undo")
     at.server.ask("undo")
@@ -113,7 +101,6 @@ def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
     card = page.locator("#side-3")
     expect(card.locator(".mechanic")).to_have_count(3)
     card.locator(".mechanic summary").last.click()
-    shot(page, "8")
     card.get_by_role("button", name="Remove Luck").click()  # Playwright answers the question with no
     card.locator(".mechanic").last.get_by_role("button", name="Remove").click()
     with page.expect_download() as saved:

@@ -36,7 +36,7 @@ def test_an_action_rolls_sets_within_range_and_tells():
     rules = house(CHARMS, maya=MAYA)
     outcome = play(rules, "rub-charm", [4], who="maya")
     assert outcome.to_json() == {"calm": 4}
-    assert outcome.narration == "Maya: Rub charm. Calm 4 (1d4). Maya: Ticks 3 → 0, Luck 2 → 1. The {charm} glows."
+    assert outcome.narration == "Maya uses Rub charm. Calm 4 (1d4). Maya: Ticks 3 → 0, Luck 2 → 1. The {charm} glows."
 
 
 def test_an_action_is_refused_and_not_offered_without_what_it_needs():

@@ -71,7 +71,7 @@ def parse_measure(measure: Any) -> Node | tuple[Node, ...]:
 def _parse(text: str) -> Node:
     from lark import UnexpectedInput
 
-    parser = _parser().parse_interactive(text)
+    parser: Any = _parser().parse_interactive(text)
     last, end = "", 0
     levels = [0]  # for each open parenthesis, how deep its present operand is
     try:

@@ -27,12 +27,12 @@ class Played(Outcome):
     """The base of a new action's outcome, whose fields are its `as` names."""
 
     def story(self) -> str:
-        frame, label = self.__dict__["played"]
-        return " ".join(filter(None, [f"{frame.arguments['who'].name}: {label}.", *(tell() for tell in frame.told)]))
+        frame, _ = self.__dict__["played"]
+        return " ".join(filter(None, [self.gist(), *(tell() for tell in frame.told)]))
 
     def gist(self) -> str:
         frame, label = self.__dict__["played"]
-        return f"{frame.arguments['who'].name}: {label}."
+        return f"{frame.arguments['who'].name} uses {label}."
 
 
 def signature_of(game: type[Ruleset], name: str, entry: Mapping[str, Any]) -> Action:

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, cast
 
+from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid
 from rulewright.common.words import unknown
 from rulewright.core.actions import Action
@@ -25,7 +25,7 @@ from rulewright.mechanics.steps import Step
 
 def ruleset_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
     """A game with these mechanics. The same definition gives the same class."""
-    return _cached(game, json.dumps(definition))
+    return _ruleset_with(game, json.dumps(definition))
 
 
 def definition_of(rules: Ruleset) -> Definition:
@@ -36,7 +36,7 @@ def definition_of(rules: Ruleset) -> Definition:
 def without_mechanics(rules: Ruleset) -> Ruleset:
     """The game's own rules, with the same options."""
     game = next(each for each in type(rules).__mro__ if each.__module__ != __name__)
-    plain = object.__new__(game)
+    plain: Ruleset = object.__new__(game)
     plain.__dict__.update(rules.__dict__, _checked={})
     return plain
 
@@ -57,8 +57,8 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
     return definition
 
 
-@lru_cache(maxsize=64)
-def _cached(game: type[Ruleset], text: str) -> type[Ruleset]:
+@cached
+def _ruleset_with(game: type[Ruleset], text: str) -> type[Ruleset]:
     definition = json.loads(text)
     base = sheets_with(game, definition)
     actions = compile_actions(base, definition, None)
@@ -79,7 +79,7 @@ def sheets_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
     return _sheets_with(game, tuple(counters_by_kind(game, definition.get("fields", {})).items()))
 
 
-@lru_cache(maxsize=64)
+@cached
 def _sheets_with(game: type[Ruleset], added: tuple[tuple[type[Sheet], tuple[Counter, ...]], ...]) -> type[Ruleset]:
     if not added:
         return game
@@ -178,7 +178,7 @@ class _WithActions(Ruleset):
     _needs: Mapping[str, Callable[[Ruleset, Sheet], bool]]
 
     @classmethod
-    def actions(cls) -> Mapping[str, Action]:  # type: ignore[override]
+    def actions(cls) -> Mapping[str, Action]:
         return cls._actions
 
     def buttons(self, sheet: Any) -> Sequence[str]:

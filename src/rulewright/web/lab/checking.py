@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.ruleset import Ruleset
@@ -11,7 +12,7 @@ from rulewright.mechanics.definition import read_definition
 from rulewright.mechanics.mistakes import Placed
 from rulewright.mechanics.ruleset import extended
 from rulewright.mechanics.scope import expression
-from rulewright.web.lab.drafts import Draft, definition_of, name_from, shown
+from rulewright.web.lab.drafts import Draft, Step, definition_of, name_from, shown
 
 Place = tuple[str | int, ...]
 """The way to one box within a draft."""
@@ -49,9 +50,6 @@ def _unfinished(draft: Draft, sound: Sequence[Draft]) -> Iterator[Problem]:
     for index, name in enumerate(names):
         if not name or name in names[:index]:
             yield Problem(("inputs", index, "name"), "Give it a name of its own.", blank=not name)
-    if draft.part != "fields" and not draft.entry().keys() & {"steps", "args"}:
-        also = ", or change an input" if draft.part == "before" else ""
-        yield Problem(("steps",), f"Add a step{also}.", blank=True)
     for index, step in enumerate(draft.steps):
         needed = {"retry": (), "set": ("main", "to"), "choose": ("main", "among"), "value": ("main", "name")}
         for box in needed.get(step.kind, ("main",)):
@@ -66,6 +64,10 @@ def _unfinished(draft: Draft, sound: Sequence[Draft]) -> Iterator[Problem]:
 
 def _mistake(game: Ruleset, draft: Draft, sound: Sequence[Draft]) -> Problem | None:
     needed = [each for each in sound if each.part == "fields" or (each.part == "actions" and each.key in draft.actions)]
+    if draft.part != "fields" and not draft.entry().keys() & {"steps", "args"}:
+        also = ", or an input to change" if draft.part == "before" else ""
+        so_far = _mistake(game, replace(draft, steps=(Step("say", "Nothing yet."),)), sound)
+        return so_far or Problem(("steps",), f"It needs a step{also}.", blank=True)
     try:
         if draft.part == "fields":
             counters_by_kind(type(game), read_definition(definition_of([draft]))["fields"])

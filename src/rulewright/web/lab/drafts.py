@@ -42,7 +42,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
     def entry(self) -> dict[str, Any]:
         """The step as a file has it."""
-        entry = {self.kind: True if self.kind == "retry" else self.main}
+        entry: dict[str, Any] = {self.kind: True if self.kind == "retry" else self.main}
         if self.kind == "set":
             entry["to"] = f"{self.main} {self.by} {_as_one_term(self.to)}" if self.by and self.to != "" else self.to
         if self.kind == "choose":

@@ -1,0 +1,106 @@
+"""The routes behind the lab's cards of rules."""
+
+import json
+import re
+import tomllib
+from html import unescape
+
+import pytest
+from msgspec import to_builtins
+
+from rulewright.catalog import choose
+from rulewright.core.hints import describe
+from rulewright.mechanics.sentences import sentences
+from rulewright.web.lab.editor import Editor
+from rulewright.web.lab.rules_card import RulesCard
+from rulewright.web.lab.templating import templates
+from tests.mechanics.test_generated import Inventor
+
+LUCK = {"part": "fields", "label": "Good luck", "start": "2"}
+SPEND = {"kind": "set", "main": "who.good_luck", "by": "-", "to": "1"}
+
+
+def post(table, what, card, **more):
+    return table.gm.post(f"/lab/rules/{what}", json={"card": card, **more})
+
+
+def campaign_in_page(table):
+    return re.search(r'data-campaign="(\w+)"', table.gm.get("/lab").text)[1]
+
+
+def card_with(*mechanics):
+    return describe(RulesCard).read({"rules": "lf2", "mechanics": [LUCK, *mechanics]})
+
+
+def action(*steps, **more):
+    return {"part": "actions", "label": "Act", "steps": list(steps), **more}
+
+
+def test_a_group_moves_to_the_other_edition_in_one_event_after_seeing_what_changes(serve):
+    table = serve("lf1")
+    card, here, before = {"rules": "lf2"}, campaign_in_page(table), table.ask("show")["sheets"]
+    assert "Soul 10 is gone" in str(post(table, "play", card, campaign=here).json()["changes"])
+    assert table.ask("show")["sheets"] == before
+    said = [post(table, "play", card, campaign=here, agreed=True).json()["said"] for _ in range(2)]
+    assert ("lf1 → lf2" in said[0], "already" in said[1]) == (True, True)
+    assert all("ticks" in sheet for sheet in table.ask("show")["sheets"].values())
+    table.ask("undo")
+    assert table.ask("show")["sheets"] == before
+
+
+def test_a_page_from_another_campaign_changes_nothing(serve):
+    table = serve()
+    stale = campaign_in_page(table)
+    assert table.gm.post("/api/campaigns", json={"title": "Second", "rules": "lf2"}).is_success
+    reply = post(table, "play", {"rules": "lf2", "options": {"tick_limit": 3}}, campaign=stale)
+    assert "moved on to Second" in reply.json()["error"]["message"]
+    assert "options" not in [event["kind"] for event in table.ask("log")["events"]]
+
+
+def test_files_tries_and_half_made_cards(serve):
+    table = serve()
+    bad = table.gm.post("/lab/rules/load?name=x.toml", content=b"extends = 'lf2'\n[fields.fear]").json()
+    assert bad["error"]["message"].startswith("x.toml: fields.fear")
+
+    other_edition = {"rules": "lf1", "options": {"tick_limit": 3}, "mechanics": [LUCK, action()]}
+    page = table.gm.get("/lab", params={"q": json.dumps({"sides": [other_edition]})}).text
+    assert all(part in unescape(page) for part in ('{"tick_limit": 3}', "It needs a step."))
+    assert "“Act” isn't finished" in post(table, "save", other_edition).json()["error"]["message"]
+
+    ask = {"kind": "choose", "main": "Sure?", "among": "no, yes", "name": "Sure"}
+    card = {"rules": "lf2", "mechanics": [LUCK, action(ask, SPEND | {"when": "sure == yes"})]}
+    assert tomllib.loads(post(table, "save", card).json()["text"])["fields"] == {"good_luck": {"start": 2}}
+    assert "Maya: Sure?" in post(table, "try", card, scratch={"seed": "a"}).text
+    assert "Good luck 2 → 1" in post(table, "try", card, scratch={"seed": "a", "choices": ["yes"]}).text
+
+
+@pytest.mark.parametrize(
+    ("draft", "place", "said"),
+    [
+        ({"part": "fields", "label": "good luck"}, ("label",), "Another one"),
+        ({"part": "fields", "label": "Fear"}, ("label",), "already has"),
+        ({"part": "fields", "label": "Grit", "high": "lots"}, ("high",), "whole number"),
+        (action(needs="who.god_luck > 0"), ("needs",), "'good_luck'?"),
+        (action(SPEND | {"to": "1 +"}), ("steps", 0, "to"), "'1 +' needs"),
+        (action(SPEND, {"kind": "roll", "main": "1d"}), ("steps", 1, "main"), "'d'"),
+        (action({"kind": "roll", "main": "1d6", "name": "who"}), ("steps", 0, "name"), "already an input"),
+        (action({"kind": "play", "main": "hurt", "args": {"kid": "who"}}), ("steps", 0, "args", "boxes"), "Fill"),
+        (action(SPEND, inputs=[{"name": "how", "type": "word"}]), ("inputs", 0, "words"), "must list"),
+        ({"part": "before", "actions": ["quiz"], "args": {"negative": "lots"}}, ("args", "negative"), "'lots'"),
+        ({"part": "after", "actions": ["gone"], "steps": [SPEND]}, ("actions",), "no action 'gone'"),
+    ],
+)
+def test_a_problem_is_shown_at_its_box(draft, place, said):
+    card = card_with(draft)
+    fine, problem = card.problems()
+    assert (fine, problem.place, said in problem.message) == (None, place, True)
+    assert problem.message in unescape(templates.get_template("mechanics.html").render(editor=Editor(card)))
+
+
+def test_any_file_comes_through_the_forms_with_the_same_meaning():
+    for seed in range(15):
+        choice = choose(Inventor(seed).document())
+        card = describe(RulesCard).read(to_builtins(RulesCard.of(choice, "")))
+        assert [form.sentence for form in Editor(card).forms] == list(
+            sentences(choice.make(), choice.mechanics).values()
+        )
