@@ -103,6 +103,18 @@ def lab(server, gm, _):
     expect(gm.page.locator(".headlines em")).to_contain_text("+")
     save(gm, "lab")
 
+    card = gm.page.locator("#side-2")
+    card.get_by_label("Tick limit", exact=True).fill("10")
+    card.locator(".new").get_by_role("button", name="Hook").click()
+    card.get_by_label("This action").select_option(label="Fear check")
+    card.get_by_label("Only if").fill("outcome.result == success and kid.age < 10")
+    card.get_by_label("Add a step").select_option(label="Change a number")
+    card.get_by_label("What").select_option(label="Ticks")
+    expect(card.locator(".read-back")).to_contain_text("Ticks goes up by 1")
+    expect(gm.page.locator("#findings")).to_have_attribute("aria-busy", "false")
+    card.locator(".mechanic").evaluate("form => form.scrollIntoView({block: 'center'})")
+    save(gm, "lab-mechanic")
+
 
 def main():
     with TemporaryDirectory() as folder, sync_playwright() as playwright:

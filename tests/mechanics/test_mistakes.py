@@ -46,6 +46,7 @@ def hook(text, part="after"):
         (step("say = 'x', when = 'later > 1'"), "actions.a.steps #2.when", "no name 'later'"),
         (step("say = 'x', when = 'calm'"), "actions.a.steps #2.when", "not true or false"),
         (step("say = 'x', when = 'who.__class__ == 1'"), "actions.a.steps #2.when", "no field"),
+        (step("value = 'who.notes', as = 'n'"), "actions.a.steps #2.value", "no field"),
         (step("choose = 'Go?', among = []"), "actions.a.steps #2.among", "must list"),
         (step("play = 'hrut'"), "actions.a.steps #2.play", "Did you mean 'hurt'?"),
         (step("play = 'a'"), "actions.a.steps #2.play", "of lf2's own"),

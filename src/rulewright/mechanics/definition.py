@@ -63,9 +63,16 @@ def merged(base: Definition, more: Definition) -> Definition:
             whole[part] = old | {name: old.get(name, {}) | entry for name, entry in entries.items()}
         with at(part):
             _at_most(MAX_ENTRIES, whole[part])
-    if len(json.dumps(whole, ensure_ascii=False, default=str)) > MAX_CHARACTERS:
+    if _size(whole) > MAX_CHARACTERS:
         raise TooBig(f"The fields, actions and hooks come to more than {MAX_CHARACTERS:,} characters. Shorten them.")
     return whole
+
+
+def _size(definition: Definition) -> int:
+    """A hook is compiled once for each of its actions, so it counts that many times."""
+    hooks = [hook for part in _HOOKS for hook in definition.get(part, ())]
+    again = sum(len(json.dumps(hook, ensure_ascii=False)) * (len(one_or_more(hook["action"])) - 1) for hook in hooks)
+    return len(json.dumps(definition, ensure_ascii=False)) + again
 
 
 def kind_of(step: Mapping[str, Any]) -> str:

@@ -62,11 +62,12 @@ def _ruleset_with(game: type[Ruleset], text: str) -> type[Ruleset]:
     definition = json.loads(text)
     base = sheets_with(game, definition)
     actions = compile_actions(base, definition, None)
-    methods = {}
+    methods, taken = {}, dir(game())
     for name, action in actions.items():
         attribute = name.replace("-", "_")
-        is_free = not hasattr(game, attribute) and attribute not in vars(game())
-        if is_free or name in game.actions():  # a new action mustn't replace one of the game's other methods
+        if (
+            attribute not in taken or name in game.actions()
+        ):  # a new action mustn't replace one of the game's other methods
             methods[attribute] = guarded(action)
     added = definition.get("actions", {})
     needs = {name: needs_of_sheet(base, actions[name], entry) for name, entry in added.items()}

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright import expressions
+from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.actions import Action
@@ -103,9 +104,7 @@ class Scope:
     def fields(self, owner: str) -> Mapping[str, Field]:
         """What can follow a name and a dot."""
         if owner in self.sheets:
-            kinds = self.kinds(owner)
-            found = {name: field for kind in kinds for name, field in self.game.readable(kind).items()}
-            return found | {"kind": Word(name="kind", choices=tuple(self.game.sheet_kinds()))}
+            return _readable(self.game, self.kinds(owner))
         if owner == "options":
             return fields_of(type(self.game.options))
         if owner == "outcome" and self.after:
@@ -113,11 +112,10 @@ class Scope:
         made = self.made.get(owner)
         return made.fields if isinstance(made, Group) else {}
 
-    def kinds(self, sheet: str) -> list[type[Sheet]]:
+    def kinds(self, sheet: str) -> tuple[type[Sheet], ...]:
         """The kinds of sheet that a name can be."""
         wanted: Any = self.sheets[sheet].field
-        kinds = [kind for kind in self.game.sheet_kinds().values() if issubclass(kind, wanted.kinds)]
-        return list(dict.fromkeys([*kinds, *map(without_counters, kinds)]))  # a sheet has none while it is being made
+        return _kinds(self.game, wanted.kinds)
 
     def reader(self, value: Any) -> Reader:
         return expressions.reader(expression(value), self.lookup)
@@ -233,6 +231,19 @@ class Scope:
                 return whole.read
         reads = [self.value_for(field.item, name, item) for item in (value if isinstance(value, list) else [value])]
         return lambda frame: tuple([item for read in reads if (item := read(frame)) is not None])
+
+
+@cached
+def _kinds(game: type[Ruleset], wanted: tuple[type[Sheet], ...]) -> tuple[type[Sheet], ...]:
+    kinds = [kind for kind in game.sheet_kinds().values() if issubclass(kind, wanted)]
+    return tuple(dict.fromkeys([*kinds, *map(without_counters, kinds)]))  # a sheet has none while it is being made
+
+
+@cached
+def _readable(game: type[Ruleset], kinds: tuple[type[Sheet], ...]) -> Mapping[str, Field]:
+    found = {name: field for kind in kinds for name, field in game.readable(kind).items()}
+    del found["notes"]  # they are private, and a step could read them out
+    return found | {"kind": Word(name="kind", choices=tuple(game.sheet_kinds()))}
 
 
 def _made_sheet(id: Read) -> Read:

@@ -130,4 +130,4 @@ def _markdown(block: Block, picture: Callable[[Chart], str] | None) -> str:
 
 def _escaped(text: str) -> str:
     """Anyone's words, on one line and with no power to format."""
-    return _MARKUP.sub(r"\\\g<0>", "; ".join(text.splitlines()))
+    return _MARKUP.sub(r"\\\g<0>", "; ".join(text.replace(".\n", ". ").splitlines()))
