@@ -1,8 +1,13 @@
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
 import pytest
 
 from rulewright import Campaign
 from rulewright.protocol import answer
 from rulewright.table import GM
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 class Person:
@@ -36,9 +41,24 @@ class Person:
     def log(self):
         return self("log")["events"]
 
+    @property
+    def ended(self):
+        return [ending["text"] for ending in self("show")["ended"]]
+
+    @property
+    def view(self):
+        return self.campaign.view(self.actor)
+
+    def all_she_sees(self):
+        """Her screen and her stream."""
+        return [self("show"), self.view.events(bookkeeping=True), self.view.undoable, self.view.players]
+
 
 def hosted(tmp_path, rules, sheets):
     with Campaign.create(tmp_path / "test.rulewright", rules) as campaign:
+        with campaign.session(write=False) as session:
+            database = session.store.database
+        database.execute("PRAGMA synchronous = OFF")  # waiting for the disk is not what is being tested
         campaign.add(sheets)
         gm = Person(campaign)
         gm("settings", values={"physical_dice": True})
@@ -57,6 +77,19 @@ def warlord(tmp_path):
     """The GM of an Acid Age campaign."""
     beast = {"name": "Beast", "fierce": 2, "max_health": 7717, "defense": 9, "notes": "fears fire"}
     yield from hosted(tmp_path, "acid-age", {"brakka": {"name": "Brakka", "fierce": 3}, "beast": beast})
+
+
+@pytest.fixture
+def host(tmp_path_factory):
+    """Starts any number of campaigns, and gives the GM of each."""
+    with ExitStack() as stack:
+        yield lambda *given: stack.enter_context(contextmanager(hosted)(tmp_path_factory.mktemp("table"), *given))
+
+
+@pytest.fixture
+def lucky(host):
+    """The GM of an Acid Age campaign in which Luck buys a second roll."""
+    return host(EXAMPLES / "luck.toml", {"brakka": {"name": "Brakka", "fierce": 2}, "beast": {"name": "Beast"}})
 
 
 @pytest.fixture

@@ -129,3 +129,95 @@ def test_the_second_roller_sees_her_own_chances_against_the_dice_so_far(ana, bo)
         [["failure", "1/3"], ["success", "2/3"]],
     )
     assert quick["distribution"] == [["failure", "1/9"], ["success", "8/9"]]
+
+
+@pytest.mark.parametrize("by_her_own_button", [False, True])
+def test_a_quality_that_the_gm_ticked_stays_ticked(gm, ana, by_her_own_button):
+    gm.play("set", sheet="maya", values={"negative": ["Clumsy"]})
+    asked = {"kid": "maya", "stat": "feet", "qualities": ["Clumsy"]}
+    (request,) = gm("ask", action="quiz", args=asked)["requests"]
+    assert ana.requests[0]["open"] == ["qualities"]
+    if by_her_own_button:
+        ana.play("quiz", [4], kid="maya", stat="feet", qualities=["Brave"])
+    else:
+        ana("answer", request=request["id"], args={"qualities": ["Brave"]}, dice=[4])
+    assert gm.log[-1]["args"]["qualities"] == ["Clumsy", "Brave"]
+
+
+def test_a_player_may_bring_her_own_weapon_but_not_another_stat_or_hazard(warlord):
+    ana = warlord.seat("Ana", "brakka")
+    for asked, added in [
+        ({"hazard": "trample"}, {"stat": "fierce"}),
+        ({"stat": "dark", "difficulty": 1}, {"hazard": "trample"}),
+    ]:
+        (request,) = warlord("ask", action="react", args={"target": "brakka", **asked})["requests"]
+        with pytest.raises(Forbidden, match="can't be changed"):
+            ana("answer", request=request["id"], args=added)
+        ana.play("react", target="brakka", **added)
+        assert warlord.log[-1]["args"] == {"target": "brakka", **asked}
+        warlord.play("heal", target="brakka", amount=99)
+    warlord.play("add-attack", target="brakka", name="Axe")
+    (request,) = warlord("ask", action="attack", args={"attacker": "brakka", "target": "beast"})["requests"]
+    assert "Axe" in ana("answer", request=request["id"], args={"using": "Axe"})["narration"]
+
+
+def test_requests_end_with_their_sheet_and_with_the_evening(gm, ana, bo):
+    gm("evening", do="start")
+    ana.play("test", [4], kid="maya", stat="feet", opponent="sam")
+    gm.play("remove", sheet="sam")
+    assert gm.requests == []
+    assert ana.ended == bo.ended == gm.ended == ["Test: Maya and Sam is dropped: someone in it is out of the story."]
+    gm("ask", action="fear-check", args={"kid": "maya"})
+    gm("evening", do="end")
+    assert (ana.requests, ana.ended[-1]) == ([], "Fear check: Maya is dropped: the evening is over.")
+
+
+def test_two_players_who_start_the_same_test_roll_it_together(gm, ana, bo):
+    waiting = ana.play("test", [4], kid="maya", stat="feet", opponent="sam")["waiting"]
+    assert ana.play("test", [6], kid="maya", stat="feet", opponent="sam")["waiting"] == waiting
+    assert (waiting["pools"][0]["faces"], bo.requests[0]["side"]) == ([4], "opponent")
+    with pytest.raises(NotAllowed, match="still waiting"):
+        ana("undo")
+    bo.play("test", [2, 3], kid="sam", stat="hands", opponent="maya", qualities=["Quick"])
+    assert (gm.requests, gm.log[-1]["args"]["opponent_qualities"]) == ([], ["Quick"])
+    assert ana.view.undoable.summary == "Test: Maya and Sam"
+    assert ana("undo")["narration"].startswith("Undone: Maya")
+
+
+def test_an_approval_is_asked_for_once_and_its_refusal_is_told(gm, ana):
+    gm.play("set", sheet="maya", values={"feet": 4})
+    first, second = (ana.play("spend", kid="maya", feet=3)["waiting"] for _ in range(2))
+    assert [first] == [second] == ana.requests
+    gm("cancel", request=first["id"])
+    assert (ana.requests, ana.ended) == ([], ["The GM refuses Spend points: Maya."])
+
+
+def test_undoing_an_answer_asks_again_while_others_are_still_to_roll(gm, ana, bo):
+    gm("ask", action="fear-check", each=["maya", "sam"])
+    ana.play("fear-check", [6, 6], kid="maya", qualities=["Brave"])
+    gm("undo")
+    assert [(each["needs"], each["args"]) for each in ana.requests] == [("dice", {"kid": "maya"})]
+    gm("redo")
+    assert [each["needs"] for each in gm.requests] == ["nothing", "dice"]
+
+
+def test_the_computer_rolls_none_of_the_dice_of_a_gm_who_uses_real_ones(warlord):
+    ana = warlord.seat("Ana", "brakka")
+    attack = {"attacker": "brakka", "target": "beast"}
+    waiting = warlord("play", action="attack", args=attack, dice=[], wait=True)["waiting"]
+    assert ana.requests[0]["roles"] == [["Attacker", "Brakka"], ["Target", "Beast"]]
+    assert ana("answer", request=waiting["id"], dice=[9, 9, 1])["waiting"]["sheet"] == "beast"
+    assert warlord("answer", request=waiting["id"], dice=[1, 1])["event"]["all_entered"] is True
+
+
+def test_dice_as_an_input_are_rolled_kept_and_previewed(gm, ana):
+    hurt = {"kid": "maya", "boxes": {"roll": "1d4"}}
+    assert gm("preview", action="hurt", args=hurt)["roll"]["sides"] == 4
+    assert gm.play("hurt", [2], **hurt)["sheets"]["maya"]["damage"] == 2
+    assert gm("amend", args={"boxes": {"roll": "1d4+1"}}, dice=[])["sheets"]["maya"]["damage"] == 3
+    gm("undo", event=gm.log[-2]["id"], cascade=True)
+    asked = {"kid": "maya", "stat": "feet", "difficulty": {"roll": "1d4"}}
+    (request,) = gm("ask", action="quiz", args=asked)["requests"]
+    event = ana("answer", request=request["id"], dice=[6])["event"]
+    assert event["outcome"]["target"] == 7 + event["pools"][0]["faces"][0]
+    assert gm("amend", force="failure")["outcome"]["result"] == "failure"

@@ -137,3 +137,46 @@ def test_a_campaign_from_python(tmp_path):
         campaign.redo()
         assert campaign.sheets["zoe_ann"].damage == 2
         assert [event.kind for event in campaign.log()] == ["add", "play", "play", "undo", "redo"]
+
+
+def test_amending_a_hurt_leaves_notes_saved_since(gm, ana):
+    hurt = gm.play("hurt", kid="maya", boxes=1)["event"]["id"]
+    ana.play("write-notes", sheet="maya", notes="diary")
+    maya = gm("amend", event=hurt, args={"boxes": 2})["sheets"]["maya"]
+    assert (maya["damage"], maya["notes"]) == (2, "diary")
+
+
+def test_undoing_damage_leaves_an_enemy_hidden(warlord):
+    damage = warlord.play("damage", target="beast", amount=3)["event"]["id"]
+    warlord("hide", sheet="beast")
+    assert warlord("undo", event=damage)["sheets"]["beast"]["damage"] == 0
+    assert warlord("show")["hidden"] == ["beast"]
+
+
+def test_an_amendment_is_played_on_the_sheet_as_it_was(gm):
+    quiz = gm.play("quiz", [4], kid="maya", stat="feet")["event"]["id"]
+    gm.play("set", sheet="maya", values={"feet": 1})
+    amended = gm("amend", event=quiz, args={"difficulty": -1})
+    assert (amended["outcome"]["total"], amended["sheets"]["maya"]["feet"]) == (7, 1)
+
+
+def test_an_amendment_that_changes_more_takes_what_then_depends_on_it(gm):
+    check = gm.play("fear-check", [6], kid="maya")["event"]["id"]
+    gm.play("set", sheet="maya", values={"fear": 5})
+    with pytest.raises(NotAllowed, match="1 later event"):
+        gm("amend", event=check, force="failure", dice=[6])
+    assert gm("amend", event=check, force="failure", dice=[6], cascade=True)["sheets"]["maya"]["fear"] == 1
+
+
+def test_a_cost_is_forced_with_the_stakes_raised_in_the_same_amendment(gm):
+    gm.play("quiz", [6], kid="maya", stat="feet")
+    assert gm("amend", force="cost", args={"high_stakes": True})["outcome"]["result"] == "cost"
+
+
+def test_undo_names_what_it_would_take_back(gm, ana):
+    assert ana.view.undoable is None
+    ana.play("create", kid="kit", name="Kit", age=8)
+    gm.play("hurt", kid="sam", boxes=1)
+    assert (ana.view.undoable.summary, ana.view.undoable.removes) == ("Make a kid", ["Kit"])
+    ana("undo")
+    assert (ana.view.undoable, ana.view.redoable.title, gm.view.undoable.summary) == (None, "Make a kid", "Hurt: Sam")

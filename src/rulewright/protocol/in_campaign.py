@@ -110,9 +110,10 @@ def roll(
     seed: Seed = None,
     explode_limit: ExplodeLimit = 20,
     secret: Secret = False,
+    sheet: Annotated[str | None, About("The sheet that @feet reads. A player's default is her own.")] = None,
 ) -> Reply:
     """Roll dice notation, and log it."""
-    return result(session, session.roll(notation, session.dice(dice, seed), explode_limit, secret=secret))
+    return result(session, session.roll(notation, session.dice(dice, seed), explode_limit, secret=secret, sheet=sheet))
 
 
 @OPERATIONS.writing

@@ -69,7 +69,9 @@ def _questions() -> list[Schema]:
     from rulewright.odds.query import NOTATION
     from rulewright.protocol import odds, outlook
 
-    requests = [_object(NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}]
+    requests: list[Schema] = [
+        _object(NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}
+    ]
     requests.append(_object(outlook.FIELDS, op={"const": "outlook"}, id={}) | {"description": outlook.DESCRIPTION})
     for name, operation in odds.OPERATIONS.items():
         own = {key: field for key, field in operation.fields.items() if key not in odds.SETTING}

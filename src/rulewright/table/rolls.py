@@ -1,53 +1,96 @@
 """Free rolls of dice notation, which change no sheet."""
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
 from msgspec.structs import replace
 
-from rulewright.common.errors import TooBig
+from rulewright.common.errors import Forbidden, Invalid
+from rulewright.common.words import listed
+from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import Outcome
+from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Roller
-from rulewright.dice.source import Pool
 from rulewright.store import Entry
+from rulewright.store.changes import KIND, Body
+from rulewright.table import secrets
+from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
 
-MAX_PLAYERS_DICE = 2_000
-"""In one roll, with its rerolls and explosions. Everyone else waits while it is made."""
+MAX_POOLS_KEPT = 100
+MAX_FACES_KEPT = 1_000
 
 
-class _Limited(Roller):
-    """A player's dice."""
-
-    def __init__(self, dice: Roller) -> None:
-        super().__init__()
-        self._dice, self._left = dice, MAX_PLAYERS_DICE
-
-    def start(self) -> None:
-        self._dice.start()
-
-    def fill(self, pool: Pool) -> None:
-        self._left -= pool.count
-        if self._left < 0:
-            raise TooBig(f"A player rolls at most {MAX_PLAYERS_DICE:,} dice at once. Roll fewer, or ask the GM.")
-        self._dice.fill(pool)
-
-    def finish(self) -> None:
-        self._dice.finish()
-
-
-def roll(tx: Transaction, text: str, dice: Roller, explode_limit: int, *, secret: bool = False) -> Entry:
-    """Roll dice notation, and log it."""
+def roll(
+    tx: Transaction, text: str, dice: Roller, explode_limit: int, *, secret: bool = False, sheet: str | None = None
+) -> Entry:
+    """Roll dice notation, and log it. `@feet` reads a sheet, which for a player is her own."""
     if secret:
         tx.gm_only("roll in secret")
-    dice = dice if tx.actor.gm else _Limited(dice)
-    outcome = roll_notation(text, dice, explode_limit)
-    pools = [replace(pool, faces=()) if pool.count > 1_000 else pool for pool in dice.pools[:1_000]]
-    told = {"story": outcome.story(), "outcome": outcome.to_json()}
-    return tx.log("roll", args={"notation": text}, pools=pools, secret=secret, **told)
+    state, disclosure = tx.state, secrets.Disclosure(tx.state)
+    names = {name.casefold() for name in re.findall(r"@(\w+)", text)}
+    key = _sheet_read(tx, sheet) if sheet is not None or (names and not tx.actor.gm) else ""
+    values = _values(state, key, state.get(key) or state.seen(key)) if key else None
+    if key and names and not secret:
+        disclosure.reveal((key, name) for name in _secrets_behind(state, key, names))
+        disclosure.follow()
+    outcome = roll_notation(text, dice, explode_limit, values, quick=not tx.actor.gm)
+    pools = [replace(pool, faces=()) if pool.count > MAX_FACES_KEPT else pool for pool in dice.pools[:MAX_POOLS_KEPT]]
+    hidden = secrets.hidden_among(state, [key]) if names else []
+    return tx.log(
+        "roll",
+        args={"notation": text},
+        pools=[replace(pool, who=hidden[0]) for pool in pools] if hidden else pools,
+        story=outcome.story(),
+        gist=f"A roll for {(state.seen(key) or state.get(key))['name']}." if key else "",
+        outcome=outcome.to_json(),
+        revealed=disclosure.told,
+        read=secrets.as_read(disclosure.places),
+        hidden=hidden,
+        secret=secret,
+    )
 
 
-def roll_notation(text: str, dice: Roller, explode_limit: int) -> Outcome:
+def roll_notation(
+    text: str, dice: Roller, explode_limit: int, values: Mapping[str, Any] | None = None, *, quick: bool = False
+) -> Outcome:
     from rulewright import notation  # most commands roll none
 
     dice.start()
-    outcome = notation.roll(text, dice, explode_limit=explode_limit)
+    outcome = notation.roll(text, dice, explode_limit=explode_limit, values=values, quick=quick)
     dice.finish()
     return outcome
+
+
+def _sheet_read(tx: Transaction, id: str | None) -> str:
+    """The key of the sheet that this person names, or of a player's only one."""
+    known = tx.state.held(seen=not tx.actor.gm).values()
+    if id is not None:
+        sheet = tx.state.rules(known).records.get(Sheet, id)
+        if not tx.controls(id):
+            raise Forbidden(f"{sheet.name} is not yours, so a roll of yours can't read that sheet.")
+        return sheet.key
+    own = [each for each in known if isinstance(each, Sheet) and tx.controls(each.id)]
+    if len(own) > 1:
+        raise Invalid(f"Say which sheet the roll reads: {listed((each.id for each in own), 'or')}.")
+    return own[0].key if own else ""
+
+
+def _values(state: State, key: str, body: Body) -> dict[str, Any]:
+    """A sheet's own fields and derived values. Its name and notes are no part of a roll."""
+    values = state.game.values(decoded(state.game, key, body))
+    return {name: value for name, value in values.items() if name not in fields_of(Sheet)}
+
+
+def _secrets_behind(state: State, key: str, names: set[str]) -> list[str]:
+    """The secret fields on which these values depend."""
+    true, seen, fields = state.get(key), state.seen(key), state.secret_fields.get(key, [])
+    if KIND in fields or not fields:
+        return fields
+
+    def read(body: Body) -> list[Any]:
+        return [value for name, value in _values(state, key, body).items() if name in names]
+
+    found = [name for name in fields if read(seen | {name: true[name]}) != read(seen)]
+    return found if read(seen | {name: true[name] for name in found}) == read(true) else fields

@@ -1,0 +1,52 @@
+"""What an action stores and sends follows the action, not the size of the campaign."""
+
+import pytest
+
+from rulewright import NotAllowed, TooBig
+from rulewright.protocol import encode
+from rulewright.table import state, undo
+
+
+@pytest.fixture
+def gm(host):
+    kids = {f"kid_{number}": {"age": 9, "notes": f"{number:x}" * 700} for number in range(300)}
+    return host("lf2", kids | {"maya": {"age": 9, "notes": "x" * 20_000}})
+
+
+def test_a_roll_stores_little_and_its_retry_still_has_the_sheets_as_they_were(gm, ana):
+    size = gm.campaign.path.stat().st_size
+    roll = {"action": "fear-check", "args": {"kid": "maya"}, "dice": [6]}
+    first = ana("play", **roll, key="first")
+    replies = [ana("play", **roll, key=str(number), brief=True) for number in range(40)]
+    assert gm.campaign.path.stat().st_size - size < 41 * 3_000
+    assert max(len(encode(reply)) for reply in replies) < 3_000
+    gm.play("remove", sheet="kid_7")
+    assert ana("play", **roll, key="first") == first
+
+
+def test_asking_everyone_decodes_no_sheet_again(gm, ana, monkeypatch):
+    decoded = []
+    monkeypatch.setattr(state, "decoded", lambda *given: decoded.append(given))
+    gm("ask", action="fear-check", each=gm.view.everyone("fear-check"))
+    assert (len(gm.requests), len(ana.requests), decoded) == (301, 1, [])
+
+
+def test_a_long_cascade_is_told_in_short(gm, ana):
+    with gm.campaign.session():
+        for ticks in range(300):
+            gm.campaign.play("set", sheet="kid_1", values={"ticks": ticks + 1})
+    gm("undo", event=gm.log[-300]["id"], cascade=True)
+    told = ana.log[-1]
+    assert told["narration"].endswith("And 290 more events.")
+    assert len(encode(told)) < 3_000
+
+
+def test_a_players_costliest_requests_are_refused(gm, ana, monkeypatch):
+    with pytest.raises(TooBig):
+        ana("roll", notation="100000d10!>2")
+    monkeypatch.setattr(undo, "PLAYERS_REACH", 2)
+    own = ana.play("sleep", kid="maya")["event"]["id"]
+    for _ in range(2):
+        gm("note", text="Time passes.", secret=False)
+    with pytest.raises(NotAllowed, match="too long ago"):
+        ana("undo", event=own)

@@ -1,0 +1,204 @@
+"""Random evenings of each game, to show that secrets stay secret and that what players see is true."""
+
+import os
+import random
+import re
+from contextlib import suppress
+
+import pytest
+
+from rulewright import NeedDice, RulewrightError
+from rulewright.core.outcomes import tell_change
+from rulewright.core.records import Change, Records, snapshot
+from rulewright.core.running import perform
+from rulewright.dice import rollers
+from rulewright.protocol import encode
+from rulewright.transfer import export_log
+
+SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "6"))
+KID = {"age": 9, "spirit": 3, "muscle": 2, "positive": ["Brave"]}
+FIGURE = {"fierce": 2, "primal": 1, "presence": 1, "max_health": 9}
+PARTIES = {"lf1": KID, "lf2": KID, "acid-age": FIGURE}
+
+
+def move(game, rng, who, *, gm):
+    """An action for a sheet: one that its player could take, or any."""
+    other, small = rng.choice([each for each in "abc" if each != who]), rng.randint(1, 3)
+    if game == "acid-age":
+        own = [
+            ("check", {"target": who, "stat": "fierce"}),
+            ("attack", {"attacker": who, "target": other}),
+            ("defend", {"defender": who}),
+            ("treat", {"target": who}),
+            ("grow", {"figure": who, "stat": "dark"}),
+        ]
+        hers = [
+            ("damage", {"target": who, "amount": small}),
+            ("heal", {"target": who, "amount": small}),
+            ("wound", {"target": who, "difficulty": small}),
+            ("set", {"sheet": who, "values": {rng.choice(["defense", "speed", "presence"]): small + 3}}),
+            ("start-encounter", {}),
+            ("next", {}),
+        ]
+    else:
+        own = [
+            ("quiz", {"kid": who, "stat": "feet", "qualities": ["Brave"][: small - 1]}),
+            ("test", {"kid": who, "stat": "hands", "opponent": other}),
+            ("fear-check", {"kid": who}),
+            ("belief", {"kid": who}),
+            ("birthday", {"kid": who}),
+            *([("sleep", {"kid": who})] if game == "lf2" else []),
+        ]
+        hers = [
+            ("hurt", {"kid": who, "boxes": small}),
+            ("heal", {"kid": who, "boxes": small}),
+            ("set", {"sheet": who, "values": {rng.choice(["fear", "innocence", "smarts"]): small}}),
+        ]
+    own.append(("write-notes", {"sheet": who, "notes": str(small)}))
+    hers.append(("add-condition", {"sheet": who, "condition": str(small)}))
+    action, args = rng.choice(own + hers if gm else own)
+    return {"action": action, "args": args}
+
+
+class Evening:
+    """Ana plays a, Bo plays b, and c is the GM's. `heard` is every reply and error that the players have had."""
+
+    def __init__(self, host, game, monkeypatch):
+        self.game, self.monkeypatch, self.heard = game, monkeypatch, []
+        self.gm = host(game, {id: {"name": id.upper(), **PARTIES[game]} for id in "abc"})
+        self.players = {"a": self.gm.seat("Ana", "a"), "b": self.gm.seat("Bo", "b")}
+        self.gm("evening", do="start")
+
+    def send(self, person, seed, op, *, real=False, **fields):
+        """The dice follow from the seed: the computer's, or real ones that are entered as they are asked for."""
+        self.monkeypatch.setattr(rollers.random, "SystemRandom", lambda: random.Random(seed))
+        faces, rng = [], random.Random(seed)
+        while True:
+            try:
+                reply = person(op, **fields, **({"dice": faces} if real else {}))
+            except NeedDice as need:
+                faces += [rng.randint(1, need.pool.sides) for _ in range(need.count)]
+                reply = need.to_json()
+            except RulewrightError as error:
+                reply = error.to_json()
+            if person is not self.gm:
+                self.heard.append(reply)
+            if not real or reply.get("code") != "need_dice":
+                return reply
+
+    def open_step(self, seed):
+        rng = random.Random(seed)
+        id, real, kind = rng.choice("ab"), rng.random() < 0.5, rng.random()
+        player, play = self.players[id], move(self.game, rng, id, gm=False)
+        if waiting := [request for request in player.requests if request["mine"]]:
+            self.send(player, seed, "preview", request=waiting[0]["id"])
+            self.send(player, seed, "answer", request=waiting[0]["id"], real=real)
+        elif kind < 0.45:
+            self.send(player, seed, "preview", **play)
+            self.send(player, seed, "play", **play, real=real)
+        elif kind < 0.65:
+            self.send(player, seed, rng.choice(["undo", "undo", "redo"]))
+        elif kind < 0.8:
+            self.send(self.gm, seed, "ask", **play, secret=real)
+        elif kind < 0.95:
+            self.send(self.gm, seed, "play", **move(self.game, rng, rng.choice("abc"), gm=True))
+        else:
+            self.send(self.gm, seed, rng.choice(["hide", "note"]), **({"sheet": "c"} if real else {"text": "Rain."}))
+
+    def secret_step(self, seed):
+        rng = random.Random(seed)
+        kind = rng.random()
+        if kind < 0.15:
+            self.send(self.gm, seed, "add", sheets={f"x{rng.randrange(999)}": PARTIES[self.game]}, secret=True)
+        elif kind < 0.25 and self.gm.view.undoable.secret:
+            self.send(self.gm, seed, "undo")
+        else:
+            self.send(self.gm, seed, "play", **move(self.game, rng, rng.choice("abcc"), gm=True), secret=True)
+
+    def all_that_players_can_get(self):
+        """As bytes, with random ids numbered in the order that they appear, and no times."""
+        seen = [player.all_she_sees() for player in self.players.values()]
+        text = encode([self.heard, seen]).decode() + export_log(self.gm.campaign, players=True).decode()
+        ids = {}
+        text = re.sub(r"\b[0-9a-f]{12}\b", lambda found: f"#{ids.setdefault(found[0], len(ids))}", text)
+        self.heard = []
+        return re.sub(r"\d{4}-\d\d-\d\d(T[\d:]+Z)?|\d\d:\d\d", "", text)
+
+    def something_came_out(self):
+        return any(event.revealed for event in self.gm.view.events(limit=4, latest=True))
+
+
+@pytest.mark.parametrize("game", PARTIES)
+def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_one_comes_out(host, monkeypatch, game):
+    steps_with_secrets = 0
+    for seed in range(SEEDS):
+        twins = [Evening(host, game, monkeypatch) for _ in range(2)]
+        for step in range(20):
+            for number, evening in enumerate(twins):
+                if random.Random(f"{seed} {step} {number}").random() < 0.3:
+                    evening.secret_step(f"{seed} {step} {number} secret")
+                evening.open_step(f"{seed} {step}")
+            if any(evening.something_came_out() for evening in twins):
+                break
+            assert twins[0].all_that_players_can_get() == twins[1].all_that_players_can_get(), (seed, step)
+            steps_with_secrets += twins[0].gm.sheets != twins[1].gm.sheets
+    assert steps_with_secrets > 2 * SEEDS
+
+
+def replayed(evening, start):
+    """The true sheets and the phones', from playing only what is in effect, with each amendment in its first place."""
+    with evening.gm.campaign.session(write=False) as session:
+        entries = list(session.store.in_effect_after(0, 0))
+    amendments = {entry.event.amends: entry.event for entry in entries if entry.event.amends}
+    rules = start.using(records=Records(map(snapshot, start.records.held.values())))
+    seen = {key: record.to_json() for key, record in start.records.held.items()}
+    for event in (entry.event for entry in entries if entry.event.amends is None):
+        while event.id in amendments:
+            event = amendments[event.id]
+        shown = {key: set(names) for key, names in event.read.items()} if event.kind in ("hide", "reveal") else {}
+        if event.kind == "play":
+            report = perform(rules.using(rollers.Kept(event.pools, rollers.Entered([]))), event.action, event.args)[1]
+            read = {} if event.action == "set" else report.reads
+            shown = {key: {*read.get(key, ()), *report.writes.get(key, ())} for key in report.reads}
+            if event.action != "write-notes":
+                shown = {key: names - {"notes"} for key, names in shown.items()}
+        for key in shown.keys() & seen.keys() if not event.secret else ():
+            seen[key] |= {
+                name: value for name, value in rules.records.held[key].to_json().items() if name in shown[key]
+            }
+    return {key: rules.records.held[key].to_json() for key in seen}, seen
+
+
+@pytest.mark.parametrize("game", PARTIES)
+def test_each_phone_has_the_true_sheet_less_the_standing_secrets_and_the_recap_is_true(host, monkeypatch, game):
+    steps_with_secrets = 0
+    for seed in range(SEEDS // 2):
+        evening, rng = Evening(host, game, monkeypatch), random.Random(seed)
+        gm, first = evening.gm, evening.gm.view
+        for step in range(40):
+            kind, plays = rng.random(), [each["id"] for each in gm.log if each["in_effect"] and each["action"]]
+            if kind < 0.5 or not plays:
+                play = move(game, rng, rng.choice("abc"), gm=True)
+                evening.send(gm, rng.random(), "play", **play, secret=kind < 0.25)
+            elif kind < 0.7:
+                evening.open_step(f"{seed} {step}")
+            elif kind < 0.8:
+                evening.send(gm, 0, "undo", event=rng.choice(plays), cascade=True)
+            elif kind < 0.87:
+                evening.send(gm, 0, "redo")
+            elif kind < 0.97:
+                change = rng.choice([{"secret": False}, {"force": "success"}, {"force": "failure"}, {}])
+                evening.send(gm, rng.random(), "amend", event=rng.choice(plays[-4:]), cascade=True, **change)
+            else:
+                with suppress(RulewrightError):
+                    gm("reveal", sheet=rng.choice("abc"), numbers=False)
+            true, seen = replayed(evening, first.rules)
+            assert {f"sheet/{id}": sheet.to_json() for id, sheet in gm.campaign.sheets.items()} == true, (seed, step)
+            for id, player in evening.players.items():
+                assert player.view.sheets[id].sheet.to_json() == seen[f"sheet/{id}"], (seed, step)
+            steps_with_secrets += true != seen
+        rules = first.rules
+        now = {id: rules.read_sheet(id, seen[f"sheet/{id}"]) for id in "abc"}
+        told = [tell_change(rules, Change("", first.sheets[id].sheet, now[id])) for id in "abc"]
+        assert gm("evening", do="end")["event"]["effects"] == [text for text in told if text]
+    assert steps_with_secrets > 5 * SEEDS
