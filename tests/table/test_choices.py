@@ -99,6 +99,10 @@ def test_a_question_that_a_secret_brings_up_reveals_it(lucky, ana):
     lucky("play", action="award-luck", args={"who": "brakka"}, secret=True)
     reply = ana("play", **CHECK)
     assert (reply["waiting"]["needs"], reply["sheets"]["brakka"]["luck"]) == ("choice", 1)
+    lucky("play", action="award-luck", args={"who": "brakka"}, secret=True)
+    reply = ana("answer", request=reply["waiting"]["id"], choice="keep")
+    assert (reply["waiting"]["needs"], reply["sheets"]["brakka"]["luck"]) == ("choice", 2)
+    assert "event" in ana("answer", request=reply["waiting"]["id"], choice="keep")
 
 
 def test_each_option_shows_where_it_leads(lucky, ana):

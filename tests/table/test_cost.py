@@ -3,7 +3,7 @@
 import pytest
 
 from rulewright import NotAllowed, TooBig
-from rulewright.protocol import encode
+from rulewright.protocol import encode, in_campaign
 from rulewright.table import state, undo
 
 
@@ -41,9 +41,13 @@ def test_a_long_cascade_is_told_in_short(gm, ana):
     assert len(encode(told)) < 3_000
 
 
-def test_a_players_costliest_requests_are_refused(gm, ana, monkeypatch):
+def test_a_players_costliest_requests_are_cut_short(gm, ana, monkeypatch):
     with pytest.raises(TooBig):
-        ana("roll", notation="100000d10!>2")
+        ana("roll", notation="100000d10!>2r1kh9")
+    assert len(encode(ana("roll", notation="+".join(["999d6"] * 90), brief=True))) < 50_000
+    monkeypatch.setattr(in_campaign, "MAX_PLAYERS_PAGE_BYTES", 1_000)
+    page = ana("log", limit=10_000)
+    assert (len(page["events"]), page["more"]) == (1, True)
     monkeypatch.setattr(undo, "PLAYERS_REACH", 2)
     own = ana.play("sleep", kid="maya")["event"]["id"]
     for _ in range(2):

@@ -1,7 +1,9 @@
 """The operations on a campaign. Each is a thin wrapper: the table decides who may do what, and who sees what."""
 
+from math import inf
 from typing import Annotated, Any, Literal
 
+from msgspec import json
 from msgspec.structs import replace
 
 from rulewright.catalog import RulesChoice
@@ -31,7 +33,7 @@ from rulewright.table import Session, rule_changes
 from rulewright.table.plays import Play
 
 MAX_PAGE = 10_000
-MAX_PLAYERS_PAGE = 1_000
+MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES = 1_000, 2_000_000
 """Everyone waits while a page is read."""
 OPERATIONS = Operations()
 
@@ -67,10 +69,14 @@ def log(
     latest: Annotated[bool, About("The last so many, not the first.")] = False,
 ) -> Reply:
     """Events, oldest first."""
-    limit = min(limit, MAX_PAGE if session.actor.gm else MAX_PLAYERS_PAGE)
-    events = session.view().events(after, limit + 1, latest=latest)
-    page = events[max(0, len(events) - limit) :] if latest else events[:limit]
-    return {"events": as_json(page), "more": len(events) > limit}
+    view = session.view()
+    most, size = (MAX_PAGE, inf) if view.actor.gm else (MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES)
+    page = view.events(after, min(limit, most), latest=latest, most_bytes=size)
+    if page and latest:
+        rest = view.events(after, 1, before=page[0].id)
+    else:
+        rest = view.events(page[-1].id if page else after, 1)
+    return {"events": json.decode(json.encode(page)), "more": bool(rest)}
 
 
 @OPERATIONS.writing

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -122,13 +123,18 @@ class Store:
         shown: bool = False,
         bookkeeping: bool = True,
         newest_first: bool = False,
+        most_bytes: float = inf,
     ) -> Iterator[Entry]:
-        """Events in order. With `shown`, only those that players see, and by their numbers."""
+        """Events in order. With `shown`, only those that players see, and by their numbers.
+
+        They stop early, after the one that brings their stored size to `most_bytes`.
+        """
         number = "shown" if shown else "id"
         return self._select(
             f"WHERE {number} > ? AND {number} < ? AND bookkeeping <= ? "
             f"ORDER BY {number} {'DESC' if newest_first else ''} LIMIT ?",
             *(after, 2**62 if before is None else before, bookkeeping, limit),
+            most_bytes=most_bytes,
         )
 
     def shown_numbers(self, ids: Sequence[int]) -> list[int]:
@@ -179,11 +185,14 @@ class Store:
         differing = (key for key in {**replayed, **records} if replayed.get(key) != records.get(key))
         return found + [f"{key} is not what the log adds up to." for key in differing]
 
-    def _select(self, where: str, *values: Any) -> Iterator[Entry]:
+    def _select(self, where: str, *values: Any, most_bytes: float = inf) -> Iterator[Entry]:
         cursor = self.database.execute(_ENTRY + where, *values)
         try:
             for body, shown, since, undone_by, amended in cursor:
                 yield Entry(json.decode(body, type=Event), shown, since, undone_by, bool(amended))
+                most_bytes -= len(body)
+                if most_bytes < 0:
+                    return
         finally:
             cursor.close()  # a half-read cursor would hold the file's lock
 

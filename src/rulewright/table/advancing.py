@@ -55,7 +55,8 @@ def _roll_blind(tx: Transaction, request: Request, own: Roller) -> Played | Requ
     try:
         return _Attempt(tx, request, SharedDice(tx, request, own, first, blind=True), ()).finish()
     except (NotAllowed, Invalid, TooBig) as error:
-        waiting.end(tx.as_gm(), [replace(request, needs="approval")], "dropped", str(error).rstrip("."))
+        rolled = replace(request, needs="nothing")  # for her it has ended already, so only the GM hears why
+        waiting.end(tx.as_gm(), [rolled], "dropped", str(error).rstrip("."))
         return request
 
 

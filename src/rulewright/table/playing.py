@@ -55,6 +55,8 @@ def commit(
     for id in made:
         source = report.sources.get(id)
         state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
+        if SHEET + id not in existed:
+            state.put(PLAYABLE + id, None)
     disclosure.follow(exposed)
 
     read = secrets.as_read({*(places - diverted), *disclosure.places, *also_read, (RULES, KIND)})

@@ -14,8 +14,8 @@ from rulewright.core.fields import ListOf
 from rulewright.core.sheets import as_json
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.dice.source import Pool
-from rulewright.store.changes import digest_at
-from rulewright.table import permissions, waiting
+from rulewright.store.changes import KIND, digest_at
+from rulewright.table import permissions, secrets, waiting
 from rulewright.table.advancing import advance
 from rulewright.table.playing import Played
 from rulewright.table.plays import Play
@@ -37,7 +37,7 @@ def take(
     if begun := _under_way(tx, play):
         if begun.choice is None or not choices or not _may_answer(tx, begun):
             return begun
-        answers = [] if _is_stale(tx, begun) else choices[len(begun.choices) :]
+        answers = [] if _must_ask_again(tx, begun) else choices[len(begun.choices) :]
         return advance(tx, begun, dice, answers, repeated=begun.pools)
     request = _new_request(tx, play, _new_id())
     if tx.actor.gm:
@@ -73,7 +73,7 @@ def answer(tx: Transaction, id: str, args: Mapping[str, Any], dice: Roller, choi
     request = to_answer(tx, id, args)
     if request.choice is None:
         return advance(tx, request, dice, [] if choice is None else [choice])
-    if _is_stale(tx, request):  # she is asked again, on the same dice
+    if _must_ask_again(tx, request):
         return advance(tx, request, Entered([]) if isinstance(dice, Entered) else dice)
     if choice is None:
         raise Invalid(f"choice is missing: give {listed(map(quoted, request.choice.options), 'or')}.")
@@ -141,6 +141,8 @@ def _under_way(tx: Transaction, play: Play) -> Request | None:
     for request in waiting.unfinished(state):
         if request.action != play.action or request.secret != play.secret:
             continue
+        if not (request.choice or request.choices or request.by):
+            continue
         theirs = Play.of(request).sheets(state)
         choosing = bool(request.choice or request.choices) and theirs[:1] == sheets[:1] and _knows(tx, request)
         repeating = not tx.actor.gm and request.by == tx.actor.id and theirs == sheets
@@ -153,8 +155,13 @@ def _under_way(tx: Transaction, play: Play) -> Request | None:
     return None
 
 
-def _is_stale(tx: Transaction, request: Request) -> bool:
-    return digest_at(tx.state.get, request.read) != request.digest
+def _must_ask_again(tx: Transaction, request: Request) -> bool:
+    """Whether what the rule read has changed while it waited. If a secret changed it, that comes out."""
+    if digest_at(tx.state.get, request.read) == request.digest:
+        return False
+    if not request.secret:
+        secrets.come_out(tx, [(key, name) for key, name in request.read if name != KIND])
+    return True
 
 
 def _may_answer(tx: Transaction, request: Request) -> bool:

@@ -1,7 +1,7 @@
 """Free rolls of dice notation, which change no sheet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import Outcome
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Roller
+from rulewright.dice.source import Pool
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Body
 from rulewright.table import secrets
@@ -36,7 +37,7 @@ def roll(
         disclosure.reveal((key, name) for name in _secrets_behind(state, key, names))
         disclosure.follow()
     outcome = roll_notation(text, dice, explode_limit, values, quick=not tx.actor.gm)
-    pools = [replace(pool, faces=()) if pool.count > MAX_FACES_KEPT else pool for pool in dice.pools[:MAX_POOLS_KEPT]]
+    pools = _worth_keeping(dice.pools)
     hidden = secrets.hidden_among(state, [key]) if names else []
     return tx.log(
         "roll",
@@ -61,6 +62,16 @@ def roll_notation(
     outcome = notation.roll(text, dice, explode_limit=explode_limit, values=values, quick=quick)
     dice.finish()
     return outcome
+
+
+def _worth_keeping(pools: Sequence[Pool]) -> list[Pool]:
+    """Every screen is sent the event, so a huge roll keeps only its first pools and faces."""
+    kept, room = [], MAX_FACES_KEPT
+    for pool in pools[:MAX_POOLS_KEPT]:
+        fits = len(pool.faces) <= room
+        kept.append(pool if fits else replace(pool, faces=(), uncounted=()))
+        room -= len(pool.faces) if fits else 0
+    return kept
 
 
 def _sheet_read(tx: Transaction, id: str | None) -> str:

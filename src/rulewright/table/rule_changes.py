@@ -15,7 +15,7 @@ from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, ROSTER, Body
 from rulewright.table import secrets, waiting
-from rulewright.table.records import RULES, SHEET
+from rulewright.table.records import RULES, SCENE, SHEET
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
 
@@ -54,6 +54,8 @@ def rewrite(state: State, choice: RulesChoice) -> tuple[str, dict[str, str]]:
             new.check_sheet(record)
     except (ValidationError, Invalid, NotAllowed) as error:
         raise NotAllowed(f"This campaign's sheets don't fit {choice.name or choice.game}: {error}") from None
+    inputs = {name for action in new.actions().values() for name in action.inputs}
+    state.put(SCENE, {name: value for name, value in (state.get(SCENE) or {}).items() if name in inputs} or None)
     told = _differences(old, new) or ([choice.name or "the house rules' own steps"] if choice != old_choice else [])
     story = f"The rules change: {', '.join(told)}." if told else NO_CHANGE
     return story, {id: text for id, text in effects.items() if text}

@@ -10,7 +10,7 @@ from rulewright.catalog import RulesChoice
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, as_json, kind_name
-from rulewright.store.changes import KIND, ROSTER, SECRET, Body, Change, applied, difference, secret_key
+from rulewright.store.changes import KIND, ROSTER, SECRET, Body, Change, applied, difference
 from rulewright.store.log import Groups, group_of
 from rulewright.table.records import HIDDEN, PLAYER, REQUEST, RULES, SETTINGS, SHEET, Player, Request, Settings
 
@@ -80,7 +80,7 @@ class State:
 
     @property
     def choice(self) -> RulesChoice:
-        return self._derived("choice", [RULES], lambda: convert(self.get(RULES), RulesChoice))
+        return self.remembered("choice", [RULES], lambda: convert(self.get(RULES), RulesChoice))
 
     @property
     def settings(self) -> Settings:
@@ -88,17 +88,17 @@ class State:
 
     @property
     def players(self) -> dict[str, Player]:
-        return self._derived("players", [PLAYER], lambda: convert(self.under(PLAYER), dict[str, Player]))
+        return self.remembered("players", [PLAYER], lambda: convert(self.under(PLAYER), dict[str, Player]))
 
     @property
     def requests(self) -> dict[str, Request]:
-        return self._derived("requests", [REQUEST], lambda: convert(self.under(REQUEST), dict[str, Request]))
+        return self.remembered("requests", [REQUEST], lambda: convert(self.under(REQUEST), dict[str, Request]))
 
     @property
     def owners(self) -> dict[str, str]:
         """The id of each controlled sheet's player."""
         players = self.under(PLAYER).items()
-        return self._derived(
+        return self.remembered(
             "owners", [PLAYER], lambda: {sheet: id for id, each in players for sheet in each["sheets"]}
         )
 
@@ -119,11 +119,11 @@ class State:
                 found.setdefault(key, []).append(name)
             return found
 
-        return self._derived("secret fields", [SECRET], by_key)
+        return self.remembered("secret fields", [SECRET], by_key)
 
     def is_secret(self, key: str) -> bool:
         """Whether a record was made in secret, so that players don't know of it."""
-        return bool(self.get(secret_key(key, KIND)) == [None])
+        return bool(self.under(SECRET).get(f"{key}/{KIND}") == [None])
 
     def is_hidden(self, sheet: str) -> bool:
         """Whether players may not see a sheet's numbers."""
@@ -143,13 +143,13 @@ class State:
     @property
     def game(self) -> Ruleset:
         """The rules in force, with no records."""
-        return self._derived("game", [RULES], lambda: _made(json.encode(self.get(RULES))))
+        return self.remembered("game", [RULES], lambda: _made(json.encode(self.get(RULES))))
 
     def held(self, *, seen: bool = False) -> dict[str, Record]:
         """The game's records by key: as they are, or as players think they are."""
         if seen:
-            return self._derived("seen", ["", RULES, SECRET], self._decode_seen)
-        return self._derived("held", ["", RULES], self._decode_all)
+            return self.remembered("seen", ["", RULES, SECRET], self._decode_seen)
+        return self.remembered("held", ["", RULES], self._decode_all)
 
     def rules(self, records: Iterable[Record] | None = None) -> Ruleset:
         """The rules in force, on a copy of these records or of them all, which is the caller's to change."""
@@ -175,7 +175,7 @@ class State:
                 held[key] = decoded(self.game, key, body)
         return held
 
-    def _derived(self, name: str, prefixes: list[str], work_out: Callable[[], T]) -> T:
+    def remembered(self, name: str, prefixes: list[str], work_out: Callable[[], T]) -> T:
         """Something that follows from these groups of records, remembered until one of them is replaced."""
         sources = [self.under(prefix) for prefix in prefixes]
         last_sources, value = self._cache.get(name, (None, None))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 from rulewright.common.errors import Forbidden
@@ -39,7 +40,9 @@ class Transaction:
 
     def as_gm(self) -> "Transaction":
         """For what the table does by itself in the course of a player's request."""
-        return Transaction(self.store, GM)
+        table = copy(self)
+        table.actor, table.key = GM, None
+        return table
 
     def gm_only(self, what: str) -> None:
         if not self.actor.gm:

@@ -147,7 +147,7 @@ def _set_aside(tx: Transaction, secret: Sequence[Entry]) -> Iterator[None]:
 
 
 def _secrets_in_the_way(store: Store, undone_by: int, events: Sequence[Event]) -> list[Entry]:
-    """The secret events since an undo that changed what its events need, and their dependents, if all are secret."""
+    """The secret actions since an undo that changed what its events need, and their dependents, unless one is open."""
     needed = {place for event in events for place in event.needs()}
     changed: set[Place] = set()
     found = []
@@ -156,7 +156,7 @@ def _secrets_in_the_way(store: Store, undone_by: int, events: Sequence[Event]) -
         if (event.secret and not needed.isdisjoint(event.changed())) or not changed.isdisjoint(event.needs()):
             found.append(later)
             changed |= event.changed()
-    return found if all(each.event.secret for each in found) else []
+    return found if all(each.event.secret and each.event.kind == "play" for each in found) else []
 
 
 def _within_reach(store: Store, entry: Entry) -> bool:

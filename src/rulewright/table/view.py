@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from msgspec import Struct, convert
@@ -18,8 +19,8 @@ from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
-from rulewright.store.changes import digest
-from rulewright.table import notes, undo
+from rulewright.store.changes import SECRET, digest
+from rulewright.table import notes, undo, waiting
 from rulewright.table.hosting import scene_inputs
 from rulewright.table.plays import Play
 from rulewright.table.records import (
@@ -192,7 +193,7 @@ class View:
     @cached_property
     def requests(self) -> list[SeenRequest]:
         """The requests that this person has a part in. The GM sees them all."""
-        return [seen for request in self._state.requests.values() if (seen := self.request(request))]
+        return [seen for request in self._requests if (seen := self.request(request))]
 
     def request(self, request: Request) -> SeenRequest | None:
         return seen_request(self._state, self.actor, request)
@@ -205,7 +206,7 @@ class View:
     @property
     def requests_mark(self) -> str:
         """Changes when this person's secret requests do, which no event tells a player."""
-        secret = (request for request in self._state.requests.values() if request.secret)
+        secret = (request for request in self._requests if request.secret)
         return digest([[seen for request in secret if (seen := self.request(request))], self.ended])
 
     # The log.
@@ -218,6 +219,7 @@ class View:
         before: int | None = None,
         latest: bool = False,
         bookkeeping: bool = False,
+        most_bytes: float = inf,
     ) -> list[SeenEvent]:
         """Events, oldest first: the first so many in the range, or with `latest` the last.
 
@@ -225,7 +227,8 @@ class View:
         """
         with self._store.transaction():
             how = {"shown": not self.actor.gm, "bookkeeping": bookkeeping, "newest_first": latest}
-            seen = [self.event(entry) for entry in list(self._store.entries(after, before, limit, **how))]
+            entries = list(self._store.entries(after, before, limit, most_bytes=most_bytes, **how))
+            seen = [seen_event(self._store, self._state, self.actor, entry) for entry in entries]
         return seen[::-1] if latest else seen
 
     def event(self, entry: Entry) -> SeenEvent:
@@ -249,6 +252,10 @@ class View:
             return self.event(entry) if entry else None
 
     @property
+    def _requests(self) -> Iterable[Request]:
+        return self._state.requests.values() if self.actor.gm else waiting.known_to(self._state, self.actor.id)
+
+    @property
     def _held(self) -> Mapping[str, Any]:
         return self._state.held(seen=not self.actor.gm)
 
@@ -265,7 +272,8 @@ class View:
 
     @cached_property
     def _names(self) -> Counter[str]:
-        return Counter(each.name for each in self._held.values() if isinstance(each, Sheet))
+        names = (each.name for each in self._held.values() if isinstance(each, Sheet))
+        return self._state.remembered(f"names {self.actor.gm}", ["", SECRET], lambda: Counter(names))
 
     def _some_sheets(self, ids: Iterable[str]) -> list[SeenSheet]:
         return [self._seen_sheet(self._held[SHEET + id]) for id in ids if SHEET + id in self._held]

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.words import titled
+from rulewright.store.changes import SECRET
 from rulewright.table.plays import Play
-from rulewright.table.records import ENDED, KEPT, REQUEST, SHEET, Ending, How, Request
+from rulewright.table.records import ENDED, KEPT, PLAYER, REQUEST, RULES, SHEET, Ending, How, Request
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction, now
 
@@ -42,6 +43,19 @@ def audience(state: State, request: Request) -> set[str]:
         return {awaited(state, request)} - {""}
     named = Play.of(request).sheets(state) if request.action in state.game.actions() else []
     return {request.by, *map(state.owner, [request.sheet, *named])} - {""}
+
+
+def known_to(state: State, player: str) -> list[Request]:
+    """The requests that a player knows of. Every player's screen asks after each event, so they share the search."""
+
+    def by_player() -> dict[str, list[Request]]:
+        found: dict[str, list[Request]] = {}
+        for request in state.requests.values():
+            for id in audience(state, request):
+                found.setdefault(id, []).append(request)
+        return found
+
+    return state.remembered("audiences", [REQUEST, PLAYER, SECRET, RULES], by_player).get(player, [])
 
 
 def save(tx: Transaction, *requests: Request) -> Request:
