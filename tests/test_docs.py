@@ -175,7 +175,7 @@ def is_request(value):
 
 def send(request):
     """A request that names no rules or dice goes to the page's latest campaign, or else to a demo."""
-    if request.keys() & {"rules", "sides", "notation"}:
+    if request["op"] != "options" and (request.keys() & {"rules", "sides", "notation"}):
         return json.loads(reply_to(json.dumps(request)))
     path = max(Path().glob("*.rulewright"), key=os.path.getmtime, default=None)
     with Campaign.open(path) if path else Campaign.demo("demo.rulewright", "lf2") as campaign:

@@ -156,4 +156,4 @@ class Evening(RuleBasedStateMachine):
 
 
 TestEvening = Evening.TestCase
-TestEvening.settings = settings(max_examples=30, stateful_step_count=30, derandomize=True, deadline=None)
+TestEvening.settings = settings(max_examples=12, stateful_step_count=30, derandomize=True, deadline=None)

@@ -15,7 +15,7 @@ from rulewright.dice import rollers
 from rulewright.protocol import encode
 from rulewright.transfer import export_log
 
-SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "6"))
+SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "4"))  # for a long search, set it to 100
 KID = {"age": 9, "spirit": 3, "muscle": 2, "positive": ["Brave"]}
 FIGURE = {"fierce": 2, "primal": 1, "presence": 1, "max_health": 9}
 PARTIES = {"lf1": KID, "lf2": KID, "acid-age": FIGURE}

@@ -6,6 +6,7 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
+from rulewright.core.choices import Choice
 from rulewright.core.fields import Flag, Number, Word
 from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import Pool
@@ -27,11 +28,17 @@ def main_measure(rules: Ruleset, name: str, args: Mapping[str, Any]) -> str | No
 
 
 def preview(
-    rules: Ruleset, action: str, args: Mapping[str, Any], measure: str | None = None, rolled: Sequence[Pool] = ()
+    rules: Ruleset,
+    action: str,
+    args: Mapping[str, Any],
+    measure: str | None = None,
+    rolled: Sequence[Pool] = (),
+    made: Sequence[Choice] = (),
 ) -> Odds | None:
-    """The odds of one action on `rules.records`, given any pools already `rolled`, in a few hundredths of a second.
+    """The odds of one action on `rules.records`, given the pools `rolled` and the choices `made` so far.
 
-    None if there is nothing to measure or it would take longer. An action sure to be refused raises `NotAllowed`.
+    None if there is nothing to measure or it would take over a few hundredths of a second. An action sure to be
+    refused raises `NotAllowed`.
     """
     measure = measure or main_measure(rules, action, args)
     if measure is None:
@@ -39,7 +46,7 @@ def preview(
     query = Query(steps=(Step(action, dict(args)),), measure=measure)
     budget = Budget(work=PREVIEW_WORK)
     try:
-        found = answer(rules, query, budget, rolled=rolled)
+        found = answer(rules, query, budget, rolled=rolled, made=made)
     except TooBig:
         return None
     if found.skipped and list(found) == [None]:

@@ -95,7 +95,7 @@ class _Trial:
         measure = next((f"outcome.{name}" for name in own if name in action.outcome), None)
         try:
             measure = measure or main_measure(rules, play.action, play.args)
-            found = None if made else preview(rules, play.action, play.args, measure, rolled)
+            found = preview(rules, play.action, play.args, measure, rolled, made)
         except RulewrightError:  # it reads a sheet that is hidden, or stops in the middle of an explosion
             return None
         return None if found is None else found.to_json() | {"measure": measure}
