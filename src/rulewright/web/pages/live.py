@@ -1,7 +1,7 @@
 """The two live pages, the GM's screen and a player's phone, and the stream that brings them their changed fragments."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
-from rulewright.core.layout import Turn
-from rulewright.core.ruleset import Ruleset
+from rulewright.core.layout import Turn, Values
 from rulewright.table import Actor, Campaign, View
+from rulewright.table.records import Ending
 from rulewright.web import api
 from rulewright.web.access import host, run
 from rulewright.web.feed import Moment
@@ -45,15 +45,11 @@ class Common:
         self.view = view = campaign.view(ONLOOKER)
         self.order = _order(view)
         self.acting = self.order.acting if self.order else None
-
-    @cached_property
-    def people(self) -> dict[str, Fragment]:
-        person, view = macro("sheet.html", "person"), self.view
-        return {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
-
-    @cached_property
-    def scene(self) -> list[str]:
-        return forms.in_brief(self.view.scene_inputs, self.view.scene)
+        self.scene = forms.in_brief(view.scene_inputs, view.scene)
+        self.recent = _recent(view, RECENT_EVENTS)
+        entry, person = macro("story.html", "entry"), macro("sheet.html", "person")
+        self.entries = {it.event.id: drawn(entry, it, False, "event") for it in self.recent}
+        self.people = {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
 
 
 @dataclass
@@ -92,16 +88,23 @@ async def stream(request: Request) -> Response:
 
 
 def _phone(page: Page, view: View, common: Common, table: Host) -> str:
-    own = [seen for seen in view.sheets.values() if seen.mine]
-    own_ids = {seen.id for seen in own}
+    own = view.own_sheets
+    if any(seen.hidden for seen in own.values()):  # only then does she know more of the rules and the log than others
+        rules, story = view.rules, _story(view, _recent(view, RECENT_EVENTS), {})
+    else:
+        rules, story = common.view.rules, _story(view, common.recent, common.entries)
+    mine = [cards.full_card(rules, seen, gm=False, acting=common.acting) for seen in own.values()]
     return macro("player.html", "screen")(
         page,
         view,
         common,
-        mine=[cards.full_card(view.rules, seen, gm=False, acting=common.acting) for seen in own],
-        others=[fragment for id, fragment in common.people.items() if id not in own_ids],
-        makers=[] if own else cards.makers(view.rules, gm=False),
-        **_story(view, common.view.rules, table, RECENT_EVENTS),
+        mine=mine,
+        box={"sheets": [(card.id, card.name) for card in mine], "stat": _first_stat(mine)},
+        others=[fragment for id, fragment in common.people.items() if id not in own],
+        makers=[] if own else cards.makers(rules, gm=False),
+        table=table.id,
+        waiting=requests.panels(view, common.view),
+        **story,
     )
 
 
@@ -116,19 +119,44 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
         page,
         view,
         cards=[cards.full_card(rules, seen, gm=True, acting=acting, present=present) for seen in view.sheets.values()],
+        box={"sheets": [(id, seen.label) for id, seen in view.sheets.items()], "stat": ""},
         order=order,
         calls=[rules.action(name) for name in rules.gm_buttons()],
         scene=scene,
         makers=cards.makers(rules, gm=True),
+        unseated=[] if view.offered else [each.name for each in view.players if not each.sheets],
         demo=demo is not None and demo.title == view.title,
         lobby={"claims": table.seats.claims, "present": present, "lan": table.network.lan},
-        **_story(view, rules, table, RECENT_EVENTS_FOR_GM),
+        table=table.id,
+        waiting=requests.panels(view, view),
+        **_story(view, _recent(view, RECENT_EVENTS_FOR_GM), {}),
     )
 
 
-def _story(view: View, rules: Ruleset, table: Host, events: int) -> dict[str, Any]:
-    recent = log.items(view.events(limit=events, latest=True), rules)
-    return {"table": table.id, "recent": recent, "docked": log.docked(recent), "waiting": requests.panels(view)}
+def _recent(view: View, count: int) -> list[log.LogItem]:
+    return log.items(view.events(limit=count, latest=True), view.rules)
+
+
+def _story(view: View, items: list[log.LogItem], known: Mapping[int, Fragment]) -> dict[str, Any]:
+    """The log and the dock. `known` has any events that are drawn already."""
+    gm = view.actor.gm
+    endings = [each for each in view.ended if not (gm and each.how == "secret")]  # she has the event itself
+    recent = log.with_endings(items, endings)
+
+    def draw(it: log.LogItem | Ending, prefix: str) -> Fragment:
+        kind = "entry" if isinstance(it, log.LogItem) else "ending"
+        return drawn(macro("story.html", kind), it, gm and prefix == "event", prefix)
+
+    return {
+        "recent": [(isinstance(it, log.LogItem) and known.get(it.event.id)) or draw(it, "event") for it in recent],
+        "docked": [draw(it, "latest") for it in log.docked(recent, view.undoable.id if view.undoable else None)],
+    }
+
+
+def _first_stat(mine: list[cards.Card]) -> str:
+    """A field of the player's own sheet, for the dice box's example."""
+    values = (value for card in mine for _, part in card.parts if isinstance(part, Values) for value in part.values)
+    return next((value.field for value in values if value.field and isinstance(value.value, int)), "")
 
 
 def _order(view: View) -> ShownOrder | None:
@@ -137,5 +165,5 @@ def _order(view: View) -> ShownOrder | None:
         return None
     acting, action = next((turn.id for turn in order.turns if turn.current), None), view.rules.action(order.action)
     ending = {"op": "play", "action": action.name, "args": {action.subject: acting} if action.subject else {}}
-    turns = [(view.sheets[turn.id].name, turn) for turn in order.turns]
+    turns = [(view.sheets[turn.id].label, turn) for turn in order.turns]
     return ShownOrder(order.round, turns, acting, ending, action.label)
