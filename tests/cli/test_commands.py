@@ -168,10 +168,10 @@ def test_moving_to_the_other_edition(cli):
 
 
 def test_a_long_cascade_is_told_briefly(kids):
-    first = kids.json("set maya ticks=1")["event"]["id"]
-    kids("play", "set maya ticks+=1\nset maya ticks-=1\nhurt maya 1\nheal maya 1\n" * 8)
-    assert len(kids(f"undo {first + 2} --cascade").splitlines()) == 11
-    assert "And 6 more events." in kids("log -n 1")
+    first = kids.json("hurt maya 1")["event"]["id"]
+    kids("play", "hurt maya 1\nheal maya 1\n" * 7)
+    assert len(kids(f"undo {first} --cascade").splitlines()) == 11
+    assert "And 5 more events." in kids("log -n 1")
 
 
 def test_an_evening_ends_with_a_recap(kids):
@@ -189,6 +189,10 @@ def test_roll_is_logged_only_in_a_campaign(cli):
     cli("new x.rulewright --rules lf2")
     cli("roll 2d6 --dice 2,3 --secret")
     assert [(it["outcome"]["total"], it["secret"]) for it in cli.json("log")["events"]] == [(5, True)]
+
+
+def test_a_roll_may_read_a_sheet(kids):
+    assert kids.json("roll 1d6 + @feet --sheet may --dice 2")["outcome"]["total"] == 5
 
 
 def test_rules(cli):
@@ -260,19 +264,17 @@ def test_slips_in_a_variant(cli, method, line, said):
 
 
 def test_what_runs_no_rule_needs_no_variant(cli, monkeypatch):
-    loaded = {}
-    monkeypatch.setattr(sys.modules["rulewright.catalog.games"], "_variants", loaded)
+    monkeypatch.setattr(sys.modules["rulewright.catalog.games"], "_variants", {})
     load = ["--load", str(Path(__file__).parents[2] / "examples" / "lucky_six.py")]
     cli([*load, "new", "lucky.rulewright", "--rules", "lucky-six"])
     cli("add 007 age=9 positive=Brave,Quick notes==x")
     sheets = cli.json("show")["sheets"]
-    loaded.clear()
-    assert "--load lucky_six.py" in cli.fails("show")
-    assert ("007" in cli("log"), "007" in cli("export log"), "is sound" in cli("check")) == (True, True, True)
-    cli(
-        "play",
-        "backup copy.db\nexport campaign all.json\nexport sheets a.csv\nexport sheets a.toml\nexport sheets a.json",
+    script = "show\nlog\ncheck\nbackup copy.db\nexport log\nexport campaign all.json\nrestore all.json new.db\n"
+    ran = cli.process(
+        "play", stdin=(script + "export sheets a.csv\nexport sheets a.toml\nexport sheets a.json").encode()
     )
+    assert (ran.stderr.count(b"Error"), b"--load lucky_six.py" in ran.stderr) == (1, True)
+    assert (ran.stdout.count(b"New in the story: 007"), b"is sound" in ran.stdout) == (2, True)
     for file in ("a.csv", "a.toml", "a.json"):
         cli([*load, "remove", "007"])
         cli(f"import {file}")

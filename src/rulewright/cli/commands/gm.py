@@ -18,13 +18,21 @@ _EVENING = ("start", "end")
 
 @click.command()
 @click.argument("words", metavar="NOTATION", nargs=-1, required=True)
+@click.option("--sheet", metavar="SHEET", shell_complete=complete_sheet, help="The sheet that @FIELD reads.")
 @click.option("--explode-limit", type=int, metavar="N", help="New dice in one die's chain of explosions.")
 @click.option("--secret", is_flag=True, help="Keep it from the players.")
 @dice_options
 @json_option
 @pass_invocation
 def roll(
-    invocation: Invocation, /, words: Sequence[str], explode_limit: int | None, secret: bool, as_json: bool, **dice: Any
+    invocation: Invocation,
+    /,
+    words: Sequence[str],
+    sheet: str | None,
+    explode_limit: int | None,
+    secret: bool,
+    as_json: bool,
+    **dice: Any,
 ) -> None:
     """Roll dice notation, such as 4d6kh3 + 2.
 
@@ -33,6 +41,8 @@ def roll(
     request: dict[str, Any] = {"op": "roll", "notation": " ".join(words)}
     if explode_limit is not None:
         request["explode_limit"] = explode_limit
+    if sheet is not None:
+        request["sheet"] = find_sheet(invocation.rules, sheet).id
     if invocation.find_path() is None:
         print_reply(CommandDice(invocation, **dice).send(request, answer), as_json)
     else:
