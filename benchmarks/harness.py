@@ -13,8 +13,10 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parents[1]
@@ -37,6 +39,8 @@ class Ask:
     part: str | Callable[[dict[str, Any]], Any] = "mean"
     load: str = ""
     """A Python file of rules, from the repository's root."""
+    campaign: Callable[[Path], Any] | None = None
+    """Makes the campaign to ask, at the path that it is given."""
 
     def prepare(self):
         from rulewright import catalog, protocol
@@ -50,7 +54,8 @@ class Ask:
             catalog.load_variants(ROOT / self.load)
         if "rules" in self.request:
             catalog.choose(self.request["rules"]).make()
-        return lambda: protocol.answer({"op": "odds"} | self.request)
+        campaign = self.campaign and self.campaign(Path(_scratch().name, "campaign"))
+        return lambda: protocol.answer({"op": "odds"} | self.request, campaign)
 
     def read(self, reply):
         found = reply[self.part] if isinstance(self.part, str) else self.part(reply)
@@ -137,6 +142,11 @@ def agree(ours, theirs, tolerance):
     if isinstance(ours, dict) and isinstance(theirs, dict):
         return all(agree(ours.get(value, 0), theirs.get(value, 0), tolerance) for value in ours.keys() | theirs.keys())
     return abs(ours - theirs) <= tolerance if tolerance else Fraction(ours) == Fraction(theirs)
+
+
+@cache
+def _scratch():
+    return TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def _number(value):

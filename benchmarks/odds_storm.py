@@ -5,6 +5,7 @@ and sound for floats, since Rulewright's floats come with a bound on their error
 faster here. Its unsound ones save a fifth of the time at best, and are off by up to 1e-5.
 """
 
+import json
 import sys
 from collections import defaultdict
 from fractions import Fraction
@@ -12,11 +13,13 @@ from pathlib import Path
 
 import stormpy
 
+MODELS = Path(__file__).with_name("prism")
+
 sys.set_int_max_str_digits(0)
 
 
 def build(name, constants, questions, exact):
-    program = stormpy.parse_prism_program(Path(__file__).with_name("prism") / f"{name}.prism")
+    program = stormpy.parse_prism_program(MODELS / f"{name}.prism")
     program, _ = stormpy.instantiate_constants(program, constants)
     properties = stormpy.parse_properties(";".join(questions), program)
     return stormpy.build_model[stormpy.Rational if exact else float](program, properties), properties
@@ -69,3 +72,18 @@ def simulated_evening(kids, runs):
                 step()
             total += fears[simulator.get_current_state()]
     return total / runs
+
+
+def simulated_ambush(runs):
+    """This simulator works from the program, with no model built."""
+    program = stormpy.parse_prism_program(MODELS / "ambush.prism").substitute_formulas().substitute_constants()
+    options = stormpy.BuilderOptions()
+    simulator = stormpy.developer.DiscreteTimePrismProgramSimulator[float](program, options)
+    simulator.set_seed(1)
+    start, won = simulator.get_current_state(), 0
+    for _ in range(runs):
+        simulator.reset_to_state(start)  # `reset_to_initial` would take 20 ms each time
+        while not simulator.is_sink_state():
+            simulator.step(0)
+        won += json.loads(str(simulator.get_state_as_json()))["foes"] == 0
+    return won / runs

@@ -3,6 +3,8 @@
 from harness import Ask, Peer, Row, storm
 from questions import fight, step
 
+from rulewright import Campaign
+
 KIDS = {
     "maya": {"age": 9, "spirit": 3, "feet": 3, "muscle": 2},
     "sam": {"age": 7, "spirit": 2, "feet": 3, "muscle": 1},
@@ -39,6 +41,19 @@ def evening(*ids, **ask):
     return {"rules": "lf2", "sheets": sheets, "steps": steps, "repeat": 24, "measure": "sum(*.fear)", **ask}
 
 
+def ambush(path):
+    campaign = Campaign.create(path, "acid-age")
+    primals = {"ash": 2, "birch": 1, "cedar": 2, "dock": 1}
+    campaign.add({id: {"fierce": 3, "primal": primal, "presence": 2} for id, primal in primals.items()})
+    campaign.play("summon", block="wooly_walker")
+    campaign.play("summon", block="tribal_warrior", count=8)
+    return campaign
+
+
+def players_win(reply):
+    return reply["bars"][0]["chance"]
+
+
 ROWS = [
     Row("duel-77", "The duel at Health 77, exact", Ask(duel(77)), [storm("duel", 5, health=77, exact=True)]),
     Row(
@@ -70,9 +85,18 @@ ROWS = [
         [Peer("one kid", Ask(evening("maya")), 1 / 5, same_answer=False), storm("evening", kids=KIDS)],
         seconds=2,
     ),
+    # The fight is too large to build whole, so both sides play it 2,500 times, which is good to 2 points.
+    Row(
+        "outlook",
+        '"How will this go?" for four figures against a mob of eight and a Wooly Walker',
+        Ask({"op": "outlook"}, players_win, campaign=ambush),
+        [storm("simulated_ambush", runs=2_500)],
+        tolerance=0.03,
+        seconds=2,
+    ),
     Row(
         "simulated",
-        "10,000 simulated runs of that evening",
+        "10,000 simulated runs of the four kids' evening",
         Ask(evening(*KIDS, method="simulate", trials=10_000, seed=1)),
         [storm("simulated_evening", kids=KIDS, runs=10_000)],
         tolerance=0.1,  # about four standard errors of the difference
