@@ -1,0 +1,109 @@
+"""A GM who doesn't program invents a mechanic, and plays it."""
+
+import tomllib
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.screens import LAPTOP
+
+SLOW = {"timeout": 30_000}  # the first answer starts a worker
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def lab(at):
+    page = at.screen(LAPTOP).page
+    page.goto(f"{at.server.gm_link}?to=lab", **SLOW)
+    expect(page.locator("#findings svg")).to_be_visible(**SLOW)
+    return page
+
+
+def add(page, what):
+    count = page.locator(".side[open] .mechanic").count()
+    page.locator(".side[open] .new").get_by_role("button", name=what).first.click()
+    form = page.locator(".side[open] .mechanic").nth(count)
+    expect(form).to_have_attribute("open", "")
+    return form
+
+
+def change(form, number, what, how, amount):
+    form.get_by_label("Add a step").select_option(label="Change a number")
+    step = form.locator(".step").nth(number)
+    step.get_by_label("What").select_option(label=what)
+    step.get_by_label("How").select_option(label=how)
+    step.get_by_label("Amount").fill(amount)
+    return step
+
+
+def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(table):
+    at = table()
+    at.edit("maya", ticks=4)
+    before = at.sheet("maya")
+    phone, page = at.phone("Ann", "Maya"), lab(at)
+    page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
+    expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"])
+
+    counter = add(page, "Counter")
+    counter.get_by_label("Called").fill("Luck")
+    counter.get_by_label("Starts at").fill("5")
+    counter.get_by_label("Most").fill("3")
+    expect(counter.locator(".field", has_text="Starts at")).to_contain_text("from 0 to 3")
+    counter.get_by_label("Starts at").fill("2")
+    expect(counter.locator(".read-back")).to_have_text("Every kid has Luck, a number from 0 to 3, starting at 2.")
+
+    action = add(page, "Action")
+    action.get_by_label("Called").fill("Rub <b>charm")
+    action.get_by_label("Allowed only if").fill("lu")
+    action.get_by_role("button", name="who.luck").click()
+    action.get_by_role("button", name="is over").click()
+    page.keyboard.type("0")
+    change(action, 0, "Luck", "goes down by", "1")
+    step = change(action, 1, "Ticks", "goes down by", "who.spirt")
+    expect(step).to_contain_text("Did you mean 'spirit'?")
+    step.get_by_label("Amount").fill("3")
+    expect(action.locator(".read-back")).to_contain_text("if the kid's Luck is over 0. The kid's Luck goes down by 1.")
+
+    hook = add(page, "Hook")
+    hook.get_by_label("This action").select_option(label="Fear check")
+    hook.get_by_label("Only if").fill("outcome.result == ")
+    hook.get_by_role("button", name="success").click()
+    change(hook, 0, "Ticks", "goes up by", "kid.luck")
+    expect(page.locator(".headlines b")).to_have_text(["3.14", "5.24"])
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+
+    page.reload()
+    card = page.locator(".side[open]")
+    card.get_by_text("Try it on a scratch sheet").click()
+    card.get_by_role("button", name="Try Rub <b>charm").click()
+    expect(card.locator(".tries")).to_contain_text("Luck 2 → 1")
+    assert at.sheet("maya") == before
+
+    card.get_by_role("button", name="Play these rules").dblclick()
+    expect(page.get_by_role("dialog")).to_contain_text("Luck starts at 2.")
+    page.get_by_role("button", name="Put them in force").click()
+    expect(page.locator("#toast")).to_contain_text("You can undo it")
+    assert len(at.events("options")) == 1
+
+    phone.open("Rub <b>charm")
+    phone.finish("Rub <b>charm")
+    phone.sees("Ticks 4 → 1, Luck 2 → 1")
+    at.server.ask("undo")
+    at.server.ask("undo")
+    expect(phone.page.get_by_role("button", name="Rub <b>charm")).to_have_count(0)
+    assert at.sheet("maya") == before
+
+
+def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
+    page = lab(table("acid-age"))
+    page.get_by_label("Load a house-rule file").set_input_files(EXAMPLES / "luck.toml")
+    card = page.locator("#side-3")
+    expect(card.locator(".mechanic")).to_have_count(3)
+    card.locator(".mechanic summary").last.click()
+    card.get_by_role("button", name="Remove Luck").click()  # Playwright answers the question with no
+    card.locator(".mechanic").last.get_by_role("button", name="Remove").click()
+    with page.expect_download() as saved:
+        card.get_by_role("button", name="Save as a file").click()
+    files = (saved.value.path(), EXAMPLES / "luck.toml")
+    assert tomllib.loads(files[0].read_text(encoding="utf-8")) == tomllib.loads(files[1].read_text(encoding="utf-8"))
