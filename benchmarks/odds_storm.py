@@ -77,12 +77,13 @@ def simulated_evening(kids, runs):
 def simulated_ambush(runs):
     """This simulator works from the program, with no model built."""
     program = stormpy.parse_prism_program(MODELS / "ambush.prism").substitute_formulas().substitute_constants()
-    options = stormpy.BuilderOptions()
-    simulator = stormpy.developer.DiscreteTimePrismProgramSimulator[float](program, options)
+    make = stormpy.developer.DiscreteTimePrismProgramSimulator[float]
+    # `reset_to_initial` takes 20 ms, so a second simulator stays at the start and lends its state.
+    simulator, at_start = make(program, stormpy.BuilderOptions()), make(program, stormpy.BuilderOptions())
     simulator.set_seed(1)
-    start, won = simulator.get_current_state(), 0
+    won = 0
     for _ in range(runs):
-        simulator.reset_to_state(start)  # `reset_to_initial` would take 20 ms each time
+        simulator.reset_to_state(at_start.get_current_state())
         while not simulator.is_sink_state():
             simulator.step(0)
         won += json.loads(str(simulator.get_state_as_json()))["foes"] == 0
