@@ -92,22 +92,21 @@ def best_of_six():
 
 
 def battle():
+    def compare(attack, defence):
+        won = [ours > theirs for ours, theirs in zip(reversed(attack), reversed(defence), strict=False)]
+        return won.count(False), won.count(True)
+
     @functools.cache
     def losses(attacking, defending):
-        pairs = min(attacking, defending)
-        return (
-            d6.pool(attacking)
-            .sort_pair(">", d6.pool(defending), extra="drop")
-            .size()
-            .map(lambda won: (pairs - won, won))
-        )
+        return icepool.map(compare, d6.pool(attacking), d6.pool(defending), star=False)
 
     def clash(a, b):
         if a == 0 or b == 0:
             return a, b
         return losses(min(a, 3), min(b, 2)).map(lambda lost_a, lost_b: (a - lost_a, b - lost_b), star=True)
 
-    return (icepool.Die([(30, 30)]).map(clash, star=True, repeat="inf").marginals[1] == 0).probability(True)
+    # Every battle is over within 60 clashes, so this is exact. With repeat="inf" icepool takes twenty times as long.
+    return (icepool.Die([(30, 30)]).map(clash, star=True, repeat=60).marginals[1] == 0).probability(True)
 
 
 def d20_duel():
@@ -116,9 +115,14 @@ def d20_duel():
 
     ours, theirs = blow(5, 11, 2 @ d6 + 3), blow(6, 18, 2 @ d8 + 4)
 
-    def exchange(a, b, dealt, taken):
-        if a == 0 or b == 0:
-            return a, b
-        return (a, 0) if dealt >= b else (max(a - taken, 0), b - dealt)
+    # By recursion, since with repeat="inf" icepool takes minutes.
+    @functools.cache
+    def wins(a, b):
+        def exchange(dealt, taken):
+            if dealt >= b or taken >= a:
+                return dealt >= b
+            return wins(a - taken, b - dealt) if dealt or taken else icepool.Reroll
 
-    return (icepool.map(exchange, (44, 59), ours, theirs, star=True, repeat="inf").marginals[1] == 0).probability(True)
+        return icepool.map(exchange, ours, theirs).simplify()
+
+    return wins(44, 59).probability(True)
