@@ -64,10 +64,7 @@ def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str]
     for keep in keeps:
         known = isinstance(several, int) and isinstance(keep.count, int)
         several = keep.leaves(several) if known else several if keep.drop else keep.count
-    # Keeping and clamping are for sums, unless the test is written as a modifier that one die could pass.
-    for_sums = keeps or (pool.modifiers and all(isinstance(each, tree.Clamp) for each in pool.modifiers))
-    for_a_die = isinstance(pool, Term) and not spaced and target is not None and target in pool.faces
-    if several in (0, 1) or (for_sums and not for_a_die):
+    if several in (0, 1) or (pool.modifiers and _tests_the_sum(pool, target, spaced)):
         return
     text, sign, right = typed
     signs = [sign + "=", sign] if sign in ("<", ">") else [sign]
@@ -76,6 +73,14 @@ def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str]
         f"Dice rollers disagree about {text}{sign}{right}: some count dice and some compare the sum. "
         f"Write {counts} to count matching dice, or ({text}){sign}{right} to compare the sum."
     )
+
+
+def _tests_the_sum(pool: Term | tree.Group, target: int | None, spaced: bool) -> bool:
+    """After modifiers, two signs tell: a space before the test, and a number that no one die could show."""
+    past_a_die = isinstance(pool, tree.Group) or target is None or target not in pool.faces
+    kinds = set(map(type, pool.modifiers))
+    usually_summed = tree.Keep in kinds or kinds == {tree.Clamp}
+    return (spaced or past_a_die) if usually_summed else (spaced and past_a_die)
 
 
 def pooled_terms(item: Node, text: str) -> list[Node]:

@@ -83,9 +83,9 @@ class Hand:
     def __str__(self) -> str:
         if self.successes is not None:
             return f"[{self.successes:,} of {self.term.count:,}]"
-        kept, shown = set(self.kept[:DICE_SHOWN]), []
+        kept, shown, look = set(self.kept[:DICE_SHOWN]), [], self.term.dice(1).look
         for place, value in enumerate(self.values[:DICE_SHOWN]):
-            trail = self._trails.get(place, str(value))
+            trail = self._trails.get(place) or look(value)
             shown.append(trail + score_mark(self.counting, value) if place in kept else f"{trail} dropped")
         if len(self.values) > DICE_SHOWN:
             shown.append(f"and {len(self.values) - DICE_SHOWN:,} more")

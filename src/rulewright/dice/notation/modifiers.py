@@ -35,6 +35,8 @@ class Modifiers:
         self.counting: tree.Counting | None = None
         self.unknowns: list[Node] = []
         self.worded = False
+        self._listing = ""
+        """The last reroll or explosion's word, if it named one face, as in `!5`."""
 
     def read(self) -> "Modifiers":
         while self.scanner.ahead and (self._keep_in_words() or self._next()):
@@ -68,7 +70,7 @@ class Modifiers:
                 return True
         if not scanner.ahead.startswith(_NAMES) or (scanner.spaced and not scanner.peek(f"{SPELLINGS}+{WORD_END}")):
             return False
-        word = scanner.sign(*_NAMES)
+        word = scanner.sign("r") if scanner.ahead.startswith("rro") else scanner.sign(*_NAMES)
         so_far = scanner.since(self.start)
         if self.counting:
             raise Invalid(f"In {quoted(so_far)}, cs must come after the other modifiers, as in 5d10!cs>=7.")
@@ -106,10 +108,12 @@ class Modifiers:
 
     def _roll_again(self, word: str) -> None:
         rerolls, once = word[0] == "r", word[-1] == "o"
+        listing = word if self.scanner.ahead[:1].isdigit() else ""
         match = self._match(word, 1 if rerolls else self._highest)
         new = tree.Reroll(match, once) if rerolls else tree.Explode(match, once, compound=word == "!!")
         last = self.found[-1] if self.found else None
-        if isinstance(last, tree.Reroll | tree.Explode) and _are_one(last, new):
+        lists_faces, self._listing = listing == self._listing != "", listing
+        if isinstance(last, tree.Reroll | tree.Explode) and _are_one(last, new, lists_faces):
             if len(last.match.tests) >= _MOST_MERGED:
                 raise Invalid(f"At most {_MOST_MERGED} tests can be joined. Use a range, as in r<5.")
             new = replace(new, match=_joined(last.match, match))
@@ -164,13 +168,12 @@ class Modifiers:
         return node
 
 
-def _are_one(first: tree.Reroll | tree.Explode, second: tree.Reroll | tree.Explode) -> bool:
+def _are_one(first: tree.Reroll | tree.Explode, second: tree.Reroll | tree.Explode, lists_faces: bool) -> bool:
     """Neighbouring rerolls are one. So are `ro1ro2` and `!5!6`, which list faces as other rollers do."""
     if replace(first, match=second.match) != second:
         return False
-    tests = [*first.match.tests, second.match]
-    lists_faces = all(test.sign == "=" for test in tests) and len({test.number for test in tests}) == len(tests)
-    return lists_faces or (isinstance(first, tree.Reroll) and not first.once)
+    new_face = all(test.number != second.match.number for test in first.match.tests)
+    return (lists_faces and new_face) or (isinstance(first, tree.Reroll) and not first.once)
 
 
 def _joined(first: Match, second: Match) -> Match:
