@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, cast
 
+from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid
 from rulewright.common.words import unknown
 from rulewright.core.actions import Action
@@ -25,13 +25,18 @@ from rulewright.mechanics.steps import Step
 
 def ruleset_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
     """A game with these mechanics. The same definition gives the same class."""
-    return _cached(game, json.dumps(definition))
+    return _ruleset_with(game, json.dumps(definition))
+
+
+def definition_of(rules: Ruleset) -> Definition:
+    """The mechanics that these rules were made with."""
+    return getattr(rules, "_definition", {})
 
 
 def without_mechanics(rules: Ruleset) -> Ruleset:
     """The game's own rules, with the same options."""
     game = next(each for each in type(rules).__mro__ if each.__module__ != __name__)
-    plain = object.__new__(game)
+    plain: Ruleset = object.__new__(game)
     plain.__dict__.update(rules.__dict__, _checked={})
     return plain
 
@@ -52,20 +57,21 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
     return definition
 
 
-@lru_cache(maxsize=64)
-def _cached(game: type[Ruleset], text: str) -> type[Ruleset]:
+@cached
+def _ruleset_with(game: type[Ruleset], text: str) -> type[Ruleset]:
     definition = json.loads(text)
     base = sheets_with(game, definition)
     actions = compile_actions(base, definition, None)
-    methods = {}
+    methods, taken = {}, dir(game())
     for name, action in actions.items():
         attribute = name.replace("-", "_")
-        is_free = not hasattr(game, attribute) and attribute not in vars(game())
-        if is_free or name in game.actions():  # a new action mustn't replace one of the game's other methods
+        if (
+            attribute not in taken or name in game.actions()
+        ):  # a new action mustn't replace one of the game's other methods
             methods[attribute] = guarded(action)
     added = definition.get("actions", {})
     needs = {name: needs_of_sheet(base, actions[name], entry) for name, entry in added.items()}
-    own = {"_actions": actions, "_added": added, "_needs": needs, "__module__": __name__}
+    own = {"_definition": definition, "_actions": actions, "_added": added, "_needs": needs, "__module__": __name__}
     return type(game.__name__, (_WithActions, base), methods | own)
 
 
@@ -74,7 +80,7 @@ def sheets_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
     return _sheets_with(game, tuple(counters_by_kind(game, definition.get("fields", {})).items()))
 
 
-@lru_cache(maxsize=64)
+@cached
 def _sheets_with(game: type[Ruleset], added: tuple[tuple[type[Sheet], tuple[Counter, ...]], ...]) -> type[Ruleset]:
     if not added:
         return game
@@ -173,7 +179,7 @@ class _WithActions(Ruleset):
     _needs: Mapping[str, Callable[[Ruleset, Sheet], bool]]
 
     @classmethod
-    def actions(cls) -> Mapping[str, Action]:  # type: ignore[override]
+    def actions(cls) -> Mapping[str, Action]:
         return cls._actions
 
     def buttons(self, sheet: Any) -> Sequence[str]:

@@ -1,23 +1,42 @@
 """The forms on the lab's cards of rules."""
 
 from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
 
 from rulewright.core.fields import TableOf
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
+from rulewright.reports.differences import same_game
+from rulewright.web.lab.editor import Editor
 from rulewright.web.lab.forms import Form, Forms, form_of
 from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.pages.controls import control
 
 
-def rules_form(card: RulesCard, asked: Forms) -> Form:
+class CardForms(Struct):
+    form: Form
+    editor: Editor
+    aside: dict[str, Any]
+    fits_table: bool
+
+
+def card_forms(card: RulesCard, asked: Forms, at_table: Ruleset) -> CardForms:
+    editor = Editor(card)
+    form = _options_form(card, editor.rules, asked)
+    return CardForms(form, editor, card.set_aside(), same_game(at_table, editor.rules))
+
+
+def _options_form(card: RulesCard, game: Ruleset, asked: Forms) -> Form:
     """A card's options, with those that bear on the question first."""
-    game = card.game()
     own, controls = as_json(game.options), []
     for name, field in fields_of(type(game.options)).items():
         value = card.options.get(name, own[name])
-        controls.append(control(field, own[name] | value if isinstance(field, TableOf) else value))
+        if isinstance(field, TableOf):
+            value = {key: entry for key, entry in (own[name] | value).items() if entry is not None}
+        controls.append(control(field, value))
         controls[-1].unsent, controls[-1].required = (own[name],), False
     tables = [each for each in controls if each.kind in ("list", "table", "group")]
     simple = [each for each in controls if each not in tables]
