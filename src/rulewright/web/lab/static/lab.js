@@ -1,5 +1,5 @@
 // The lab's buttons. A change of value asks again; a change of shape has the server draw the forms again first.
-// Other scripts can ask for either, with the events lab:ask and lab:redraw on the document.
+// Other scripts can ask for either, with the events lab:ask, lab:question and lab:sides on the document.
 
 import { controlButtons } from "/static/values.js";
 import { ask, showTrouble, stop } from "./asking.js";
@@ -9,7 +9,7 @@ import { experiment, keepAsk, keptAsk, mode, readAsk } from "./reading.js";
 import { markChanges, sideButtons } from "./sides.js";
 
 let redraws = 0;
-async function redraw(changes = {}, open = one(".side[open]")?.id) {
+async function redraw(changes = {}, open = one(".side[open]")?.id, parts = ["#question", "#sides"]) {
   const turn = ++redraws;
   const shown = { ...experiment(), ...changes };
   const reply = await fetch(`/lab?${query(shown)}`).catch(() => null);
@@ -17,7 +17,7 @@ async function redraw(changes = {}, open = one(".side[open]")?.id) {
   const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
   if (turn !== redraws) return;
   const focused = document.activeElement.id;
-  for (const part of ["#question", "#sides"]) one(part).replaceWith(one(part, fresh));
+  for (const part of parts) one(part).replaceWith(one(part, fresh));
   document.getElementById(open)?.setAttribute("open", "");
   document.getElementById(focused)?.focus({ preventScroll: true });
   const { measure, until, steps } = shown.ask;
@@ -56,10 +56,14 @@ const buttons = {
     await redraw({ ask: JSON.parse(button.value) });
     if (one(".answer").offsetLeft === one(".asking").offsetLeft) one(".answer").scrollIntoView(); // it is below the list
   },
+  async showOdds(button) {
+    keepDraft(keptAsk());
+    one("#modes [value=build]").checked = true;
+    await redraw({ ask: JSON.parse(button.value) }, null, ["#question"]);
+    if (one(".answer").offsetLeft === one(".asking").offsetLeft) one(".answer").scrollIntoView();
+  },
   remove(button) {
-    const part = button.closest(".option, .card, .side");
-    part.remove();
-    if (part.matches(".side")) return redraw();
+    button.closest(".option, .card").remove();
     return rebuild((built) => (built.steps = built.steps.filter((step) => step.action || step.one_of)));
   },
   dropRecord: (button) => rebuild((built) => delete built.records[button.value]),
@@ -103,6 +107,7 @@ function keepOwn(built) {
 }
 
 function edited({ target }) {
+  if (target.closest(".inventing, #load-side")) return; // these send an event once they have something to ask
   if (target.dataset.menu) return menus[target.dataset.menu](target);
   if (target.matches("[data-rules]")) return redraw();
   if (target.closest("[data-mode=build]")) keepOwn(readAsk());
@@ -129,7 +134,8 @@ on("input", edited);
 on("change", (event) => !event.isTrusted && !event.target.matches("select") && edited(event));
 on("submit", (event) => event.preventDefault());
 on("lab:ask", refresh);
-on("lab:redraw", () => redraw());
+on("lab:sides", ({ detail }) => redraw({ sides: detail }, null));
+on("lab:question", () => redraw({}, null, ["#question"]));
 addEventListener("pageshow", () => (one("#game").value = one("#question").dataset.game)); // after Back
 showDrafts();
 refresh();
