@@ -62,7 +62,7 @@ _TWO_FOES = {
     "best": "max",
 }
 _GUARD = {
-    "sheets": {"guard": {"fierce": 2}, "champion": {"fierce": 3, "primal": 2}, "foe": {"fierce": 5}},
+    "sheets": {"guard": {"fierce": 3}, "champion": {"fierce": 3, "primal": 2}, "foe": {"fierce": 4}},
     "steps": [
         _step("stop-defending", defender="guard"),
         {

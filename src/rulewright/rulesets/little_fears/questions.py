@@ -81,12 +81,13 @@ QUESTIONS = (
         ("hurt", *_HEALTH),
     ),
     Question(
-        "When to risk Belief at age 8, if a success is worth an Innocence box",
+        "When to risk her last Innocence box on one Belief roll, in four Fear checks at age 8",
         {
-            "sheets": _maya(age=8),
+            "sheets": _maya(age=8, innocence_boxes=9),
             "steps": [_step("fear-check"), {"one_of": [{}, _step("belief")], "by": "maya"}],
-            "repeat": 3,
-            "measure": "count(outcome.result == success and outcome.innocence_lost == 0) - maya.innocence_boxes",
+            "repeat": 4,
+            "until": "count(outcome.innocence_lost >= 0) >= 1",
+            "measure": "count(outcome.result == success and outcome.innocence_lost == 0)",
             "best": "max",
         },
         (*_BELIEF, "belief_bonus"),
