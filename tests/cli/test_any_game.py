@@ -95,6 +95,7 @@ def test_choices_are_answered_in_order(parlour, dice):
     out = parlour(f"attempt ann {dice} --choose RE --choose y --choose spare", "5\n")
     assert "  Ann: Attempt: 2\n  Ann: Reroll: 5\n  Ann: Spend Luck? reroll\n  Ann: Double? yes\n" in out
     assert (parlour.sheet("ann")["score"], parlour.json("show")["requests"]) == (10, [])
+    assert "Ann: Double? yes" in parlour("export log")
 
 
 def test_a_choice_is_asked_under_the_dice_so_far(parlour):

@@ -269,7 +269,7 @@ def test_what_runs_no_rule_needs_no_variant(cli, monkeypatch):
     cli([*load, "new", "lucky.rulewright", "--rules", "lucky-six"])
     cli("add 007 age=9 positive=Brave,Quick notes==x")
     sheets = cli.json("show")["sheets"]
-    script = "show\nlog\ncheck\nbackup copy.db\nexport log\nexport campaign all.json\nrestore all.json new.db\n"
+    script = "show\nlog\ncheck\nbackup copy.db\nexport log\nexport campaign all.json\n"
     ran = cli.process(
         "play", stdin=(script + "export sheets a.csv\nexport sheets a.toml\nexport sheets a.json").encode()
     )

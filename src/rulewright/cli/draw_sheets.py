@@ -160,17 +160,24 @@ def _table(headings: Sequence[Text], rows: Sequence[Sequence[Text]], conditions:
     last = ["Conditions"] if any(conditions) else []
     if sum(width + 2 for width in [*widths, *map(len, last)]) - 2 > screen_width():
         return None
-    columns = [Column(title, width=width, no_wrap=True) for title, width in zip(headings, widths, strict=True)]
-    table = Table(*columns, *last, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False, show_edge=False)
+
+    def joined(cells: Sequence[Text]) -> Text:
+        """The fixed columns as one cell. With a cell each, Rich takes a quarter of a second more for 300 sheets."""
+        for cell, width in zip(cells, widths, strict=True):
+            cell.align("left", width)
+        return Text("  ").join(cells)
+
+    first = Column(joined(headings), width=sum(widths) + 2 * len(widths[1:]), no_wrap=True)
+    table = Table(first, *last, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False, show_edge=False)
     table.header_style = table.border_style = "dim"
     for row, more in zip(rows, conditions, strict=True):
-        table.add_row(*row, *([more] if last else []))
+        table.add_row(joined(row), *([more] if last else []))
     return table
 
 
 def _name(seen: SeenSheet) -> Text:
     notes = ", ".join(filter(None, [seen.id if seen.id.casefold() != seen.name.casefold() else "", _secrecy(seen)]))
-    name = text(seen.name, "bold") + text(f" ({notes})" if notes else "", "dim")
+    name = text(" ".join(seen.name.splitlines()), "bold") + text(f" ({notes})" if notes else "", "dim")
     return name + text(" *", _SECRET) if seen.secrets else name
 
 

@@ -79,7 +79,11 @@ def warn(words: object, *_: object) -> None:
 def read_line(question: str) -> str:
     """Ask for a line. The question goes to standard error, so that `--json` prints nothing but its reply."""
     click.echo(harmless(question), sys.stderr, nl=False)
-    line = sys.stdin.readline()
+    try:
+        line = sys.stdin.readline()
+    except KeyboardInterrupt:
+        say(err=True)  # to end the line that ^C is on
+        raise
     if not (line and sys.stdin.isatty()):
         say(line.strip(), err=True)
     if not line:

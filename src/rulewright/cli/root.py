@@ -135,7 +135,9 @@ class Root(click.Group):
         if (name := expand(typed, known)) in known:
             return name
         near = f" {did_you_mean(typed, known)}".rstrip()
-        if invocation.find_campaign() is None:  # one that won't open says why, since the word may be its action
+        if invocation.find_path() is not None:
+            invocation.rules  # noqa: B018 - if they can't be had, that is the thing to say: the word may be an action
+        else:
             near += " A game's actions need a campaign, and there is no campaign here: name one with -c FILE."
         raise Invalid(f"There is no command {quoted(typed)}.{near} {invocation.command('--help')} lists the commands.")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from rulewright.core.outcomes import in_words
 from rulewright.dice.source import Pool
 from rulewright.table import GM, Actor, Campaign, SeenEvent, View
 
@@ -42,6 +43,7 @@ def _item(event: SeenEvent) -> str:
     if event.pools:
         several = len({pool.name for pool in event.pools}) > 1
         lines.append(_text(f"Dice: {'; '.join(_dice(pool, several) for pool in event.pools)}"))
+    lines += [_text(f"{choice.label} {in_words(choice.answer)}") for choice in event.choices]
     return "- " + "  \n  ".join(lines)
 
 

@@ -10,6 +10,7 @@ from rulewright.cli.action_inputs import as_command
 from rulewright.cli.commands.play import run_prompt
 from rulewright.cli.completions import complete_game
 from rulewright.cli.draw_sheets import heading, overview
+from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
 from rulewright.cli.names import pick
 from rulewright.cli.output import draw, say
@@ -71,10 +72,12 @@ def _play_scene(name: str, demo: Demo) -> None:
                 say(move.say, style="italic")
             say(f"> {as_command(campaign.rules.action(move.action), move.args)}", style="bold")
             try:
-                say(
-                    answer({"op": "play", "action": move.action, "args": move.args}, campaign)["narration"],
-                    highlight=True,
-                )
+                reply = answer({"op": "play", "action": move.action, "args": move.args}, campaign)
+                while waiting := reply.get("waiting"):
+                    reply = answer(
+                        {"op": "answer", "request": waiting["id"], "choice": waiting["options"][0]}, campaign
+                    )
+                print_reply(reply, as_json=False)
             except NotAllowed as refusal:  # the rolls are real, so the story may have gone another way
                 say(str(refusal))
         say()
