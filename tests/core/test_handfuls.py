@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from rulewright import Dice, Die, Invalid, NeedDice, NotAllowed, Random, TooBig, notation
 from rulewright.common.budget import Budget
 from rulewright.dice.forcing import nudges
+from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.pool import Pool
-from rulewright.dice.pools import pool_odds
 from rulewright.dice.rollers import IN_ODDS, Entered, Kept, faces_of
 from rulewright.dice.sampling import Sampler
 
@@ -222,6 +222,8 @@ def test_a_kept_die_with_a_target_is_entered_as_a_count(successes, value):
         (lambda dice: dice.faces(2, 0, None, "A"), Invalid, "from 1 up"),
         (lambda dice: dice.total_of("2d6+", None, "A"), Invalid, "dice or a number"),
         (lambda _: Die("Skill", "hit"), Invalid, "tuple of faces"),
+        (lambda dice: dice.total_of("100000d10!>2", None, "A"), TooBig, "keep the table waiting"),
+        (lambda dice: dice.total_of("repeat(d6+d8, 1001)", None, "A"), TooBig, "2,000 terms"),
         (lambda dice: dice.faces(100_001, 6, None, "A"), TooBig, "100,000 dice"),
         (lambda _: odds("faces", 50_000, 50_000, 50_000), TooBig, "states"),
         (lambda _: odds("counts", 5_000, 10, ((1,), (2,), (3,))), TooBig, "needs more than"),

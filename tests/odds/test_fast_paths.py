@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rulewright import load
 from rulewright.common.budget import Budget
-from rulewright.dice.pools import pool_odds
+from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.source import Pool
 from rulewright.protocol.odds import odds
 from tests.odds.support import Tricky, brute_force, chances, seated, step

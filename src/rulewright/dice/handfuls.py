@@ -20,6 +20,10 @@ from rulewright.common.words import quoted
 from rulewright.dice.pool import MAX_DICE, MAX_LISTED_FACES, MAX_SIDES, Alike, Handful, Pool
 
 MAX_GROUPS = 100
+MAX_TERMS = 2_000
+"""Of dice in one `total_of`, with its repeats."""
+
+_MOST_WORK = 50_000  # a player may write the text, and it must not hold up the table
 
 Fill = Callable[[Pool], object]
 """Gives a pool its faces and value."""
@@ -117,9 +121,11 @@ def _total_of(handful: Handful, blank: Pool, fill: Fill, pools: list[Pool]) -> i
         parts.append(part)
         return part
 
-    throw, total = rolling.Throw(lambda term, count, why: roll([term.dice(count)], why), explode_limit), None
+    throw = rolling.Throw(lambda term, count, why: roll([term.dice(count)], why), explode_limit, _MOST_WORK)
+    total = None
     try:
         if opening := rolling.opening_dice(root):
+            _within("terms of dice in one roll of a rule", len(opening), MAX_TERMS)
             throw.supply(roll(opening).faces)
         total = throw.value(root)
         return total

@@ -87,10 +87,11 @@ class Random(Roller):
             pool.value = pool.read(pool.faces) + self._binomial(lacking, winning, pool.sides)
             pool.faces = ()
             return
+        faces = list(pool.faces)
         for dice in (pool.last(lacking) if pool.faces else pool).kinds if lacking else ():
             numbers = self._numbers(dice.count, dice.sides, 0 if dice.faces else dice.first_face)
-            pool.faces += tuple(map(dice.faces.__getitem__, numbers) if dice.faces else numbers)
-        pool.value = pool.read(pool.faces)
+            faces += map(dice.faces.__getitem__, numbers) if dice.faces else numbers
+        pool.faces, pool.value = tuple(faces), pool.read(faces)
 
     def _numbers(self, count: int, sides: int, first: int) -> list[int]:
         """Random numbers past the last whole multiple of `sides` are thrown away: they would favour the low faces."""

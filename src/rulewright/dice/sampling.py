@@ -10,10 +10,10 @@ from typing import Any, get_args
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import TooBig
+from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.notation.grammar import read
 from rulewright.dice.notation.rolling import Throw, roll_term
 from rulewright.dice.pool import Handful, Pool, Reading
-from rulewright.dice.pools import pool_odds
 from rulewright.dice.rollers import Random
 
 Z_95 = 1.96

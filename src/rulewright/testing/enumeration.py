@@ -12,7 +12,7 @@ from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.running import perform
 from rulewright.core.sheets import Record
-from rulewright.dice.pools import pool_odds
+from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.rollers import Entered
 from rulewright.dice.source import Handful, Reading, Who
 

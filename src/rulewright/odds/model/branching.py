@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from rulewright.common.budget import Budget
 from rulewright.core.choices import Choice, Chooser, Option
-from rulewright.dice.pools import PoolOdds, pool_odds
+from rulewright.dice.handful_odds import PoolOdds, pool_odds
 from rulewright.dice.sampling import Sampler
 from rulewright.dice.source import Dice, Handful, Pool, Reading, Who
 
