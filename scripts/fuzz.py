@@ -1,45 +1,33 @@
 """Coverage-guided fuzzing: `python scripts/fuzz.py TARGET -max_total_time=180`. Any error but our own is a finding."""
 
 import json
+import pkgutil
 import re
 import sys
 import tempfile
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["rulewright"]):
     from rulewright import Campaign, RulewrightError, load, protocol
-    from rulewright.protocol import odds  # noqa: F401 - imported here so that it is instrumented
+    from rulewright.catalog.house_rules import read_upload
     from rulewright.transfer import read_sheets, write_sheets
 
-CASES = Path(__file__).parents[1] / "tests" / "cases"
+    # These are imported late, and would not be instrumented then.
+    for package in map(import_module, ("rulewright.dice", "rulewright.expressions", "rulewright.catalog")):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
 REQUESTS = [json.loads(line)["request"] for file in CASES.glob("*.jsonl") for line in file.read_bytes().splitlines()]
 GAMES = [load("lf2"), load("acid-age")]
 FORMATS = ["csv", "toml", "json"]
-ODDITIES = [
-    None,
-    True,
-    0,
-    -1,
-    1,
-    2,
-    7,
-    99,
-    10**9,
-    10**30,
-    2.5,
-    "",
-    "x",
-    "maya",
-    "outcome",
-    "\0",
-    [],
-    [[]],
-    {},
-    {"": {}},
-]
+ODDITIES = [None, True, 0, -1, 1, 2, 7, 99, 10**9, 10**30, 2.5]
+ODDITIES += ["", "x", "maya", "outcome", "\0", [], [[]], {}, {"": {}}, {"roll": "1d6"}]
 QUESTION = {
     "op": "odds",
     "rules": "lf2",
@@ -57,6 +45,8 @@ IN_CAMPAIGN = [
     {"op": "add", "sheets": {"x": {"kind": "mob", "members": [{"count": 2}]}}},
     {"op": "play", "action": "set", "args": {"sheet": "ilse", "values": {"wounds": [1], "defended_by": ["x"]}}},
     {"op": "undo", "event": 3, "cascade": True},
+    {"op": "reveal", "sheet": "walker", "numbers": False},
+    {"op": "seat", "name": "Ann"},
     {"op": "log", "after": 1, "limit": 2},
 ]
 
@@ -114,15 +104,23 @@ def importers(data):
         read_sheets(GAMES[choice % 2], data[1:], f"sheets.{FORMATS[choice % 3]}", set())
 
 
+def house_rules(data):
+    with suppress(RulewrightError):
+        read_upload(data, "rules.toml").make().actions()
+
+
 def seeds(target):
     if target is notation:
-        return [request["notation"].encode() for request in REQUESTS if "notation" in request]
+        forms = ["{d8!, d6!}kh1", "repeat(4d6kh3, 6)cs>=16", "let a = d6; if(a > 2, (a)d{0,1}, max(d4, 2))"]
+        return [text.encode() for text in [*forms, *(each["notation"] for each in REQUESTS if "notation" in each)]]
     if target is conditions:
         return [
             b"maya.fear >= 2 or not (outcome.result == failure)",
             b"count(outcome.extras has scream)",
-            b"sum(*.fear)",
+            b"max(*.fear) - (rounds + 1) % 6 / 2",
         ]
+    if target is house_rules:
+        return [file.read_bytes() for file in ROOT.glob("examples/*.toml")]
     if target is importers:
         demos = [game.demo().sheets for game in GAMES]
         return [bytes([n]) + write_sheets(GAMES[n % 2], demos[n % 2], FORMATS[n % 3]) for n in range(6)]
@@ -130,7 +128,7 @@ def seeds(target):
 
 
 if __name__ == "__main__":
-    target = {each.__name__: each for each in (notation, conditions, requests, importers)}[sys.argv[1]]
+    target = {each.__name__: each for each in (notation, conditions, requests, importers, house_rules)}[sys.argv[1]]
     corpus = Path(SCRATCH.name, "corpus")
     corpus.mkdir()
     for number, seed in enumerate(seeds(target)):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 WORK = ROOT / "build" / "mutation"
-NOT_RULES = {"__init__.py", "guide.py", "outcomes.py", "paper.py", "questions.py"}
-DICE = ["dice/source.py", "dice/rollers.py", "dice/rolling.py"]
-TESTS = ["tests/rules", "tests/core", "tests/notation/test_rolling.py"]
+NOT_RULES = {"__init__", "forms", "game", "guide", "layout", "outcomes", "outlook", "questions"}
+DICE = ["dice/source.py", "dice/rollers.py", "dice/handfuls.py", "dice/notation/rolling.py"]
+TESTS = ["tests/rules", "tests/core", "tests/notation/test_rolling.py", "tests/notation/test_forms.py"]
 
 
 def undecorated(source):
@@ -36,17 +36,18 @@ def mutmut(*arguments, **options):
 
 def main():
     shutil.rmtree(WORK, ignore_errors=True)
-    for folder in ("src", "tests"):
+    for folder in ("src", "tests", "examples"):
         shutil.copytree(ROOT / folder, WORK / folder, ignore=shutil.ignore_patterns("__pycache__"))
     (WORK / "mutants" / "src").mkdir(parents=True)  # Python skips a folder on its path that isn't there at start
     package = WORK / "src" / "rulewright"
-    files = [file for file in package.glob("rulesets/*/*.py") if file.name not in NOT_RULES]
+    files = [file for file in package.glob("rulesets/*/*.py") if file.stem not in NOT_RULES]
     files += [package / name for name in DICE]
     for file in files:
         file.write_text(undecorated(file.read_text(encoding="utf-8")), encoding="utf-8")
     chosen = [file.relative_to(WORK).as_posix() for file in files]
     (WORK / "pyproject.toml").write_text(
         f"[tool.mutmut]\nsource_paths = ['src']\nonly_mutate = {chosen}\npytest_add_cli_args_test_selection = {TESTS}\n"
+        "also_copy = ['examples']\n"
         "timeout_multiplier = 4.0\n"
         "do_not_mutate_patterns = ['^ *raise ', '^ *self.tell']\n"  # the wording of a message is not a result
         "pytest_add_cli_args = ['--import-mode=importlib', '-p', 'no:hypothesispytest', '-p', 'no:xdist']\n",
