@@ -184,10 +184,10 @@ class Arithmetic:
             yield step
             self.budget.foresee((self.budget.spent - spent) * (len(steps) - done) / 3)
 
-    def afford(self, values: int, size: float, products: int = 0) -> None:
-        """Pay for a formula that gives so many weights of this size in bits, each from so many long products."""
+    def afford(self, values: int, size: float, products: int = 0, parts: int = 0) -> None:
+        """Pay for a formula: its values, the bits and long products in each weight, and the parts in each value."""
         self.budget.hold(values, 3 * size)
-        self.budget.spend(values * (1 + size / 1_000 + products * (size / 1_000) ** 1.6))
+        self.budget.spend(values * (1 + parts / 2 + size / 1_000 + products * (size / 1_000) ** 1.6))
 
     def _afford_polynomial(self, length: int, size: int) -> None:
         self.budget.hold(length, size * 3)  # multiplying takes a few times the room of its answer

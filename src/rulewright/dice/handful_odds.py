@@ -94,7 +94,7 @@ def _counts(arithmetic: Arithmetic, pool: Pool) -> PoolOdds:
             for more, chosen in enumerate(_binomial(left, ways, 1)):
                 key = (counts + more * step, left - more)
                 dealt[key] = dealt.get(key, 0) + weight * chosen
-    arithmetic.afford(len(dealt), count * log2(sides) + 100 * len(groups), products=1)
+    arithmetic.afford(len(dealt), count * log2(sides), products=1, parts=len(groups))
     weights: dict[int, int] = {}
     for (counts, left), weight in dealt.items():
         counts += left * last
@@ -107,13 +107,17 @@ def _symbols(arithmetic: Arithmetic, pool: Pool) -> PoolOdds:
     """Each symbol is one digit of a number, so adding the dice's numbers adds up their symbols."""
     dice = [(each.count, [Counter(str(face).split()) for face in each.faces]) for each in pool.dice]
     symbols = sorted({symbol for _, faces in dice for face in faces for symbol in face})
+    arithmetic.afford(sum(len(faces) for _, faces in dice), 0, parts=2 * len(symbols))
     radixes = [1 + sum(count * max(face[symbol] for face in faces) for count, faces in dice) for symbol in symbols]
     total = certain(0)
     for count, faces in dice:
         die = Distribution(Counter(_packed([face[symbol] for symbol in symbols], radixes) for face in faces))
-        for _ in arithmetic.paced(range(count)):
+        if len(symbols) == 1:
+            total = arithmetic.add(total, arithmetic.power(die, count))
+            continue
+        for _ in arithmetic.paced(range(count)):  # the numbers are too far apart for polynomials
             total = arithmetic.add(total, die)
-    arithmetic.afford(len(total.raw), total.denominator.bit_length() + 200 * len(symbols))
+    arithmetic.afford(len(total.raw), total.denominator.bit_length(), parts=len(symbols))
     columns = _unpacked(list(total.raw), radixes)
     pairs = [[(symbol, n) if n else None for n in column] for symbol, column in zip(symbols, columns, strict=True)]
     answers = [tuple(filter(None, row)) for row in zip(*pairs, strict=True)] or [()]
