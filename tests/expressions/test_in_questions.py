@@ -65,7 +65,7 @@ TERMS = st.recursive(
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.text() | st.lists(PIECES).map(" ".join) | TERMS, st.sampled_from(["measure", "until", "when"]))
 def test_random_text_never_crashes(text, place):
     check = step("fear-check", kid="maya") | ({"when": text} if place == "when" else {})

@@ -17,7 +17,7 @@ def choose(
     """Read rules in any of those forms, with options on top. With `files` false, no file is opened."""
     if isinstance(rules, RulesChoice):
         choice = rules
-    elif isinstance(rules, str) and is_game(rules):
+    elif isinstance(rules, str) and not rules.endswith(".toml") and is_game(rules):
         choice = RulesChoice.of_game(rules)
     else:
         choice = _house_rules(rules, files)

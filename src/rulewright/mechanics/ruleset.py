@@ -65,9 +65,8 @@ def _ruleset_with(game: type[Ruleset], text: str) -> type[Ruleset]:
     methods, taken = {}, dir(game())
     for name, action in actions.items():
         attribute = name.replace("-", "_")
-        if (
-            attribute not in taken or name in game.actions()
-        ):  # a new action mustn't replace one of the game's other methods
+        # A new action mustn't replace one of the game's other methods.
+        if attribute not in taken or name in game.actions():
             methods[attribute] = guarded(action)
     added = definition.get("actions", {})
     needs = {name: needs_of_sheet(base, actions[name], entry) for name, entry in added.items()}
