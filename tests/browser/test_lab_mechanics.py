@@ -100,6 +100,10 @@ def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
     page.get_by_label("Load a house-rule file").set_input_files(EXAMPLES / "luck.toml")
     card = page.locator("#side-3")
     expect(card.locator(".mechanic")).to_have_count(3)
+    card.get_by_text("Award luck", exact=True).first.click()
+    card.get_by_role("button", name="See its odds").click()
+    expect(page.locator("#findings")).to_contain_text("have no action award-luck", **SLOW)
+    card.get_by_role("button", name="Done").click()
     card.locator(".mechanic summary").last.click()
     card.get_by_role("button", name="Remove Luck").click()  # Playwright answers the question with no
     card.locator(".mechanic").last.get_by_role("button", name="Remove").click()

@@ -10,8 +10,7 @@ def test_a_retry_waits_through_a_restart_with_real_dice_and_is_one_event(tmp_pat
     file, path = tmp_path / "luck.toml", tmp_path / "a.rulewright"
     file.write_bytes(LUCK.read_bytes())
     with Campaign.create(path, file) as campaign:
-        for id in ("hero", "foe"):
-            campaign.add(id, fierce=1)
+        campaign.add({"hero": {"fierce": 1}, "foe": {}})
         before = answer({"op": "show"}, campaign)["sheets"]
         attack = {"op": "play", "action": "attack", "args": {"attacker": "hero", "target": "foe"}, "dice": [10, 1]}
         waiting = answer(attack, campaign)["waiting"]

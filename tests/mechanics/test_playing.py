@@ -104,7 +104,7 @@ def test_a_refused_play_refuses_the_whole_action(step):
 
 
 def test_a_choice_is_put_to_the_first_sheet():
-    rules = steps("{ choose = 'How many?', among = [0, 2], as = 'n' }, { set = 'who.fear', to = 'n' }")
+    rules = steps("{ choose = 'How many?', among = [0, 2], as = 'try' }, { set = 'who.fear', to = 'try' }")
     with pytest.raises(NeedChoice, match="Maya: How many"):
         play(rules, "try-it", who="maya")
     play(rules, "try-it", choices=[2], who="maya")

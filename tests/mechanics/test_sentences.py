@@ -2,9 +2,11 @@ import tomllib
 
 import pytest
 
+from rulewright import Invalid
 from rulewright.catalog import choose
 from rulewright.expressions import parse
 from rulewright.mechanics.sentences import in_english
+from rulewright.protocol import answer
 from rulewright.reports.before_now import page
 from rulewright.reports.differences import differences, same_game
 from rulewright.reports.writing import as_html
@@ -54,3 +56,16 @@ def test_text_stays_text_on_the_page():
     text = "extends = 'lf2'\nname = '<i>'\n[actions.a]\nlabel = '<i>'\nhelp = '<i>'\nsteps = [{ say = '<i>{{ 7*7 }}' }]"
     html = as_html(page(choose("lf2"), choose(tomllib.loads(text))))
     assert ("<i>" in html, "&lt;i&gt;{{ 7*7 }}" in html) == (False, True)
+
+
+def test_a_new_action_does_nothing_under_the_old_rules():
+    new = {"extends": "lf2", "actions": {"rest": {"steps": [{"set": "who.fear", "to": "who.fear - 1"}]}}}
+
+    def compared(action):
+        steps = [{"action": action, "args": {"who": "maya"}}]
+        question = {"sheets": {"maya": {"age": 9, "fear": 3}}, "steps": steps, "measure": "maya.fear"}
+        return answer({"op": "compare", "sides": ["lf2", {"rules": new}], **question})["sides"]
+
+    assert [(side["mean"], side["dropped"]) for side in compared("rest")] == [("3", ["action rest"]), ("2", [])]
+    with pytest.raises(Invalid, match="no lf2 action 'rst'"):
+        compared("rst")

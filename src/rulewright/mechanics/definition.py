@@ -37,7 +37,7 @@ STEPS: Mapping[str, Mapping[str, Field]] = {
     "value": {"value": _ANY, "as": _ANY},
 }
 _NEEDED = {"set": "to", "choose": "among", "value": "as"}
-_RESERVED = re.compile(r"has|true|false|outcome|options|d\d+.*|df")
+_RESERVED = re.compile(r"and|or|not|has|true|false|outcome|options|d\d+.*|df")
 
 
 def read_definition(document: Mapping[str, Any]) -> Definition:
@@ -84,7 +84,7 @@ def one_or_more(names: str | list[str]) -> list[str]:
     return [names] if isinstance(names, str) else names
 
 
-def check_name(name: Any) -> str:
+def check_name(name: Any, *, of_input: bool = False) -> str:
     """A name that the file makes up, which has to work in expressions, commands and Python."""
     if not isinstance(name, str):
         raise Invalid(f"A name must be text, not {quoted(name)}.")
@@ -94,7 +94,7 @@ def check_name(name: Any) -> str:
         raise Invalid(
             f"{quoted(name)} can't be a name. Use up to {MAX_NAME} small letters, digits or _, such as {offer!r}."
         )
-    if keyword.iskeyword(name) or _RESERVED.fullmatch(name):
+    if _RESERVED.fullmatch(name) or (of_input and keyword.iskeyword(name)):
         raise Invalid(f"{name!r} already means something else. Choose another name.")
     return name
 
@@ -178,7 +178,7 @@ def _read_value(key: str, value: Any) -> Any:
             _at_most(MAX_INPUTS, _table(value, 'Write inputs = { target = "sheet" }.'))
             for name, kind in value.items():
                 with at(name[:MAX_NAME]):
-                    check_name(name)
+                    check_name(name, of_input=True)
                     if not isinstance(kind, str):
                         _check_options(kind)
         case "args":

@@ -12,7 +12,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet, kind_name
-from rulewright.odds.query import Query, Rules, with_actions
+from rulewright.odds.query import Query, Rules, Step, actions_in, with_actions
 
 _SHEET = "sheet/"
 
@@ -72,7 +72,7 @@ def starting_rules(rules: Ruleset, query: Query) -> Ruleset:
 def without_unknown(
     rules: Ruleset, query: Query, keep: Container[str] = (), *, only_stored: bool = False
 ) -> tuple[Query, list[str]]:
-    """The query without the sheet fields, inputs and options that these rules lack, and their names.
+    """The query without the sheet fields, actions, inputs and options that these rules lack, and their names.
 
     Names in `keep` stay, unless they are stored: a campaign's own fields are never typing mistakes.
     """
@@ -93,8 +93,9 @@ def without_unknown(
                 sheets[id] = known(sheets[id], names, f"field {id}.")
     query = replace(query, records=records, sheets=sheets)
     if not only_stored:
+        actions = known(dict.fromkeys(it.action for it in actions_in(query.steps)), rules.actions(), "action ")
         steps = with_actions(
-            query.steps,
+            [_only(actions, step) for step in query.steps],
             lambda it: replace(
                 it, args=known(it.args, names_of(rules.action(it.action).inputs), "input ", f" of {it.action}")
             ),
@@ -102,6 +103,14 @@ def without_unknown(
         options = known(query.options, names_of(fields_of(type(rules.options))), "option ")
         query = replace(query, steps=steps, options=options)
     return query, list(dropped)
+
+
+def _only(actions: Container[str], step: Step) -> Step:
+    """A step with none of these actions does nothing, and keeps its number."""
+    if step.action in actions:
+        return step
+    left = tuple(each for each in step.one_of if not each.action or each.action in actions)
+    return replace(step, one_of=left) if left else Step(one_of=(Step(),), repeat=step.repeat)
 
 
 def names_of(fields: Mapping[str, Field]) -> set[str]:

@@ -123,6 +123,7 @@ def question_about(rules: Ruleset, draft: Draft) -> dict[str, Any] | None:
         return None
     sheets = {sheet.id: sheet for sheet in seated.records.all(Sheet) if sheet.id in args.values()}
     measure = _measure(rules, action, draft, args | {"who": args[action.subject]})
+    _make_room(sheets, measure, draft)
     ask = {"sheets": {id: _numbers(it) for id, it in sheets.items()}, "steps": [{"action": name, "args": args}]}
     best = {"best": "max"} if asks and draft.is_hook else {}
     return ask | {"measure": measure} | best if measure else None
@@ -137,6 +138,15 @@ def _measure(rules: Ruleset, action: Action, draft: Draft, ids: Mapping[str, Any
         paths.append((False, f"outcome.result == {result.choices[0]}"))
     paths += [(False, f"outcome.{name}") for name, field in action.outcome.items() if isinstance(field, Number)]
     return min(paths, key=lambda pair: pair[0])[1] if paths else ""
+
+
+def _make_room(sheets: Mapping[str, Sheet], measure: str, draft: Draft) -> None:
+    """If the steps lower the measured field and it is at its least, start it higher, so that the change shows."""
+    id, _, name = measure.partition(".")
+    field = fields_of(type(sheets[id])).get(name) if id in sheets else None
+    is_lowered = any(step.by == "-" and str(step.main).endswith(f".{name}") for step in draft.steps)
+    if is_lowered and isinstance(field, Number) and getattr(sheets[id], name) == field.low:
+        setattr(sheets[id], name, min(field.low + 3, field.high))
 
 
 def _numbers(sheet: Sheet) -> dict[str, Any]:
