@@ -58,8 +58,17 @@ _ROLL_IN_WORDS = (
         "To count dice, write 5d10cs>=7.",
     ),
     (rf"{_START}(?:unique|no\s+(?:repeats|duplicates))\W*$", "Dice can't be made to differ."),
+    (r"^(?:[hl]|high|low|keep|drop)$", "To keep or drop dice, write 2d20kh1, 2d20kl1 or 4d6dl1."),
+    (r"^(?:exp|aces|[0-9]+again)$", "To explode dice, write 3d6! or 5d10!>=9."),
+    (r"^[0-9]+x$", "Write repeat(2d6, 3) to roll three times, or 2d6*3 to multiply."),
+    (r"^(?:(?:fudge|fate|\w+-sided)\s+)?dice$", "Dice are written as 3d6 or 4dF."),
+    (rf"^(?:above|below|under)\s+{_N}$", "Write (2d6) < 7 to test the total, or 2d6cs<4 to count dice."),
+    (rf"{_START}round(?:ed|ing)?\s+up\b", "Division rounds down. To round a half up, write (2d6+1)/2."),
+    (r"^squared$", "To use one roll twice, write let a = 2d6; a*a."),
 )
-_POOL_WITH_TARGET = r"(?:[3-9]|[1-9][0-9]+)d(?:6|10)!*\s+(?:diff|difficulty|tn|target number)\s+(?:[2-9]|10)\b"
+_POOL_WITH_TARGET = (
+    r"(?:[3-9]|[1-9][0-9]+)d(?:(?:6|10)!*\s+(?:diff|difficulty|tn|target number)|10!*\s+(?:target|vs))\s+(?:[2-9]|10)\b"
+)
 
 
 def read_comment(roll: str, rest: str, names: Container[str]) -> str:

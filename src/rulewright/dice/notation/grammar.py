@@ -224,6 +224,8 @@ class _Parser(Scanner):
                 raise Invalid("Advantage is for one plain die, as in 1d20 adv. Or keep a die: 2d20kh1 or 2d20kl1.")
             count, read.worded = 2, True
             read.found.append(tree.Keep(1, highest=bool(words[1]), drop=False))
+        if read.counting and (count, faces) == (1, range(1, 21)):
+            habits.refuse_critical_range(read.text, self.ahead)
         count = None if count is None else max(count, 0)
         self.dice = tree.checked_count(self.dice + (count or 0))
         self.terms += 1

@@ -83,6 +83,15 @@ def _tests_the_sum(pool: Term | tree.Group, target: int | None, spaced: bool) ->
     return (spaced or past_a_die) if usually_summed else (spaced and past_a_die)
 
 
+def refuse_critical_range(text: str, rest: str) -> None:
+    """In `1d20cs>19 + 5`, some rollers take cs to mark a critical hit, and still add the die."""
+    if bonus := re.match(r"[-+]\s*[0-9]+(?![0-9]|\s*d[0-9%f])", rest):
+        raise Invalid(
+            f"In {quoted(text)}, cs counts successes, and doesn't mark a critical. "
+            f"Write 1d20{bonus[0]} for the attack, or ({text}){bonus[0]} to add to the count."
+        )
+
+
 def pooled_terms(item: Node, text: str) -> list[Node]:
     """The terms of a group of one sum of dice, or none if its one total is plainly what the modifiers act on."""
     adds = isinstance(item, tree.Chain) and all(sign == "+" for sign, _ in item.rest)
