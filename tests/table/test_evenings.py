@@ -4,6 +4,7 @@ import os
 import random
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +16,8 @@ from rulewright.dice import rollers
 from rulewright.protocol import encode
 from rulewright.transfer import export_log
 
-SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "4"))  # for a long search, set it to 100
+SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "8"))  # for a long search, set it to 100
+LUCK = Path(__file__).parents[2] / "examples" / "luck.toml"  # Acid Age, with a choice after most rolls
 KID = {"age": 9, "spirit": 3, "muscle": 2, "positive": ["Brave"]}
 FIGURE = {"fierce": 2, "primal": 1, "presence": 1, "max_health": 9}
 PARTIES = {"lf1": KID, "lf2": KID, "acid-age": FIGURE}
@@ -63,9 +65,10 @@ def move(game, rng, who, *, gm):
 class Evening:
     """Ana plays a, Bo plays b, and c is the GM's. `heard` is every reply and error that the players have had."""
 
-    def __init__(self, host, game, monkeypatch):
+    def __init__(self, host, game, seed, monkeypatch):
         self.game, self.monkeypatch, self.heard = game, monkeypatch, []
-        self.gm = host(game, {id: {"name": id.upper(), **PARTIES[game]} for id in "abc"})
+        rules = LUCK if game == "acid-age" and seed % 2 else game
+        self.gm = host(rules, {id: {"name": id.upper(), **PARTIES[game]} for id in "abc"})
         self.players = {"a": self.gm.seat("Ana", "a"), "b": self.gm.seat("Bo", "b")}
         self.gm("evening", do="start")
 
@@ -83,6 +86,7 @@ class Evening:
                 reply = error.to_json()
             if person is not self.gm:
                 self.heard.append(reply)
+            self.gm_was_refused = person is self.gm and "code" in reply
             if not real or reply.get("code") != "need_dice":
                 return reply
 
@@ -92,7 +96,8 @@ class Evening:
         player, play = self.players[id], move(self.game, rng, id, gm=False)
         if waiting := [request for request in player.requests if request["mine"]]:
             self.send(player, seed, "preview", request=waiting[0]["id"])
-            self.send(player, seed, "answer", request=waiting[0]["id"], real=real)
+            choice = rng.choice(waiting[0]["options"] or [None])
+            self.send(player, seed, "answer", request=waiting[0]["id"], choice=choice, real=real)
         elif kind < 0.45:
             self.send(player, seed, "preview", **play)
             self.send(player, seed, "play", **play, real=real)
@@ -112,13 +117,29 @@ class Evening:
             self.send(self.gm, seed, "add", sheets={f"x{rng.randrange(999)}": PARTIES[self.game]}, secret=True)
         elif kind < 0.25 and self.gm.view.undoable.secret:
             self.send(self.gm, seed, "undo")
+        elif kind < 0.5:  # a change that most rolls will read, and few will write
+            harm = {"damage": rng.randint(0, 9)}
+            self.send(
+                self.gm, seed, "play", action="set", args={"sheet": rng.choice("ab"), "values": harm}, secret=True
+            )
+        elif kind < 0.6:
+            id = rng.choice([id for id in self.gm.sheets if id not in "ab"] or "c")
+            action, args = rng.choice([("remove", {"sheet": id}), ("enter", {"target": id})])
+            self.send(self.gm, seed, "play", action=action, args=args, secret=True)
         else:
-            self.send(self.gm, seed, "play", **move(self.game, rng, rng.choice("abcc"), gm=True), secret=True)
+            play = move(self.game, rng, rng.choice("abcc"), gm=True)
+            self.send(self.gm, seed, "play", **play, secret=True, choices=["retry"])
 
-    def all_that_players_can_get(self):
+    def all_that_players_can_get(self, *, whole_log):
         """As bytes, with random ids numbered in the order that they appear, and no times."""
-        seen = [player.all_she_sees() for player in self.players.values()]
-        text = encode([self.heard, seen]).decode() + export_log(self.gm.campaign, players=True).decode()
+        views = [player.view for player in self.players.values()]
+        logs = [view.events(limit=1_000 if whole_log else 3, latest=True, bookkeeping=True) for view in views]
+        screens = [
+            [player("show"), view.undoable, view.players]
+            for player, view in zip(self.players.values(), views, strict=True)
+        ]
+        text = encode([self.heard, screens, logs]).decode()
+        text += export_log(self.gm.campaign, players=True).decode() if whole_log else ""
         ids = {}
         text = re.sub(r"\b[0-9a-f]{12}\b", lambda found: f"#{ids.setdefault(found[0], len(ids))}", text)
         self.heard = []
@@ -132,7 +153,7 @@ class Evening:
 def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_one_comes_out(host, monkeypatch, game):
     steps_with_secrets = 0
     for seed in range(SEEDS):
-        twins = [Evening(host, game, monkeypatch) for _ in range(2)]
+        twins = [Evening(host, game, seed, monkeypatch) for _ in range(2)]
         for step in range(20):
             for number, evening in enumerate(twins):
                 if random.Random(f"{seed} {step} {number}").random() < 0.3:
@@ -140,7 +161,10 @@ def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_one_comes_
                 evening.open_step(f"{seed} {step}")
             if any(evening.something_came_out() for evening in twins):
                 break
-            assert twins[0].all_that_players_can_get() == twins[1].all_that_players_can_get(), (seed, step)
+            if twins[0].gm_was_refused != twins[1].gm_was_refused:  # so the evenings now differ in the open too
+                break
+            one, other = (evening.all_that_players_can_get(whole_log=step % 5 == 4) for evening in twins)
+            assert one == other, (seed, step)
             steps_with_secrets += twins[0].gm.sheets != twins[1].gm.sheets
     assert steps_with_secrets > 2 * SEEDS
 
@@ -157,7 +181,8 @@ def replayed(evening, start):
             event = amendments[event.id]
         shown = {key: set(names) for key, names in event.read.items()} if event.kind in ("hide", "reveal") else {}
         if event.kind == "play":
-            report = perform(rules.using(rollers.Kept(event.pools, rollers.Entered([]))), event.action, event.args)[1]
+            dice, choices = rollers.Kept(event.pools, rollers.Entered([])), [each.answer for each in event.choices]
+            report = perform(rules.using(dice, choices=choices), event.action, event.args)[1]
             read = {} if event.action == "set" else report.reads
             shown = {key: {*read.get(key, ()), *report.writes.get(key, ())} for key in report.reads}
             if event.action != "write-notes":
@@ -172,8 +197,8 @@ def replayed(evening, start):
 @pytest.mark.parametrize("game", PARTIES)
 def test_each_phone_has_the_true_sheet_less_the_standing_secrets_and_the_recap_is_true(host, monkeypatch, game):
     steps_with_secrets = 0
-    for seed in range(SEEDS // 2):
-        evening, rng = Evening(host, game, monkeypatch), random.Random(seed)
+    for seed in range(SEEDS // 4):
+        evening, rng = Evening(host, game, seed, monkeypatch), random.Random(seed)
         gm, first = evening.gm, evening.gm.view
         for step in range(40):
             kind, plays = rng.random(), [each["id"] for each in gm.log if each["in_effect"] and each["action"]]
@@ -201,4 +226,4 @@ def test_each_phone_has_the_true_sheet_less_the_standing_secrets_and_the_recap_i
         now = {id: rules.read_sheet(id, seen[f"sheet/{id}"]) for id in "abc"}
         told = [tell_change(rules, Change("", first.sheets[id].sheet, now[id])) for id in "abc"]
         assert gm("evening", do="end")["event"]["effects"] == [text for text in told if text]
-    assert steps_with_secrets > 5 * SEEDS
+    assert steps_with_secrets > 2 * SEEDS

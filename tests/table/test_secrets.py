@@ -230,3 +230,9 @@ def test_a_roll_reads_a_players_own_sheet(gm, ana):
     gm("hide", sheet="sam")
     gm("roll", notation="1d6+@age", sheet="sam")
     assert (ana.log[-1]["narration"], ana.log[-1]["pools"], ana.log[-1]["outcome"]) == ("A roll for Sam.", [], {})
+
+
+def test_a_sheet_removed_in_secret_goes_when_everyone_else_rolls(warlord):
+    secretly(warlord, "remove", sheet="beast")
+    assert warlord.play("summon", block="Wooly Walker")["event"]["revealed"] == []
+    assert warlord.play("start-encounter")["event"]["revealed"] == ["A secret comes out. Out of the story: Beast."]

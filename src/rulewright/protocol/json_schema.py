@@ -25,6 +25,8 @@ def schema(rules: Ruleset) -> Schema:
             request["properties"]["sheets"]["additionalProperties"] = {"anyOf": sheets}
         if "options" in operation.fields:
             request["properties"]["options"] = _options(rules)
+        if "rules" in operation.fields:
+            request["properties"]["rules"]["type"] = ["string", "object", "null"]
         if name in ("play", "ask"):
             request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in rules.actions()]
         requests.append(request)

@@ -12,7 +12,6 @@ from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import Outcome, Report
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.running import perform, trace
-from rulewright.core.sheets import Record
 from rulewright.core.tracking import Access
 from rulewright.dice.rollers import Entered, Kept, Roller
 from rulewright.dice.source import NeedDice, Pool
@@ -109,14 +108,16 @@ class Play(Struct, frozen=True):
         places = touched(state, access)
         if self.action == "set":  # the rest is read only to check that the sheet is valid
             places = {(key, name) for key, name in places if name == KIND or name in access.writes.get(key, ())}
-        on_stage = {SHEET + id for id in (*self.sheets(state), *(pool.who for pool in pools))}
-
-        def passed_over(key: str) -> bool:
-            record: Record | None = state.held().get(key)
-            written = key in access.writes and not key.startswith(SHEET)
-            return key not in on_stage and not written and isinstance(record, tuple(access.listed))
-
-        return {(key, name) for key, name in places if name != KIND or not passed_over(key)}
+        named, kinds = {SHEET + id for id in self.sheets(state)}, tuple(access.listed)
+        listed_only = {key for key in access.reads if key not in named and isinstance(state.held().get(key), kinds)}
+        rolled = {SHEET + pool.who for pool in pools}
+        written = {key for key in access.writes if not key.startswith(SHEET)}
+        exposed = places - {(key, KIND) for key in listed_only - rolled - written}
+        if any(name != KIND and key.startswith(SHEET) and key in listed_only for key, name in places):
+            # It went through the sheets, so it would be noticed that one is missing.
+            removed = (key for key in state.secret_fields if state.get(key) is None)
+            exposed |= {(key, KIND) for key in removed if isinstance(state.held(seen=True)[key], kinds)}
+        return exposed
 
 
 def replaying(pools: Sequence[Pool], choices: Sequence[Choice]) -> tuple[Roller, Chooser]:

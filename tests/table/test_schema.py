@@ -1,0 +1,28 @@
+import pytest
+from jsonschema import Draft202012Validator
+
+from rulewright import Invalid
+from rulewright.protocol import schema
+
+
+@pytest.mark.parametrize(
+    ("request_", "valid"),
+    [
+        ({"op": "play", "action": "sleep", "args": {"kid": "maya"}, "key": "k", "brief": True}, True),
+        ({"op": "play", "action": "sleep", "each": ["maya"]}, True),
+        ({"op": "play", "action": "hurt", "args": {"kid": "maya", "boxes": {"roll": "1d4"}}}, True),
+        ({"op": "options", "rules": {"extends": "lf2", "options": {"tick_limit": 5}}}, True),
+        ({"op": "play", "action": "sleep", "args": {"kid": "maya"}, "key": ""}, False),
+        ({"op": "play", "action": "sleep"}, False),
+        ({"op": "play", "action": "sleep", "args": {}}, False),
+        ({"op": "ask", "action": "quiz", "each": ["maya"]}, False),
+        ({"op": "options", "rules": 7}, False),
+    ],
+)
+def test_the_schema_and_the_server_agree(gm, request_, valid):
+    assert Draft202012Validator(schema(gm.campaign.rules)).is_valid(request_) == valid
+    if valid:
+        gm(**request_)
+    else:
+        with pytest.raises(Invalid):
+            gm(**request_)
