@@ -25,6 +25,8 @@ Answers = list[tuple[tuple[Bar, ...], Odds]]
 
 LIKELY = (Fraction(1, 10), Fraction(9, 10))
 """A number's likely range leaves out a tenth at each end."""
+BEST_PLAY_SHARE = 0.3
+"""How much of a question's usual limit on work the best play may take, since it is only an extra."""
 
 
 def work_out(
@@ -146,8 +148,15 @@ def _tell_even(dial: Dial, value: int, reached: bool) -> str:
 
 def _best_play(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Json | None:
     """The bar under the best play, or None if that turns out to be too much work."""
+
+    def impatient(stage: str, share: float) -> None:
+        if share > BEST_PLAY_SHARE:
+            raise TooBig("The best play is too much work to wait for.")
+        if progress is not None:
+            progress(stage, share / BEST_PLAY_SHARE)
+
     try:
-        odds = _odds(rules, replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"}), progress)
+        odds = _odds(rules, replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"}), impatient)
     except (TooBig, Endless):
         return None
     return _bar(scenario.bars[0], odds)

@@ -153,7 +153,9 @@ class _Fight:
             targets = [(each, "") for each in (self.priority if self.in_party(fighter) else self.party)]
         else:
             start = [foe.id for foe in self.foes].index(fighter.id) * len(self.party) // len(self.foes)
-            turn = f"({'(rounds + 1) / 2' if alternates else 'rounds'} + {start}) % {len(self.party)}"
+            count = len(self.party)  # the odds keep only the remainder of `rounds % N`, so the best play stays finite
+            moves = f"(rounds % {2 * count} + 1) / 2" if alternates else f"rounds % {count}"
+            turn = f"({moves} + {start}) % {count}"
             due = [(each, f"{turn} <= {at}") for at, each in enumerate(self.party[:-1])]
             targets = [*due, (self.party[-1], ""), *((each, "") for each in self.party[:-1])]
         steps = []
