@@ -43,7 +43,8 @@ def little_fears(server, gm, phone):
     play("set", sheet="sam", values={"ticks": 4, "damage": 1})
     play("hurt", kid="theo", boxes=12)
     play("hurt", kid="maya", boxes=3)
-    play("belief", [2], kid="june")
+    server.ask("play", action="hurt", args={"kid": "june", "boxes": 1}, secret=True)
+    play("belief", [2], kid="theo")
     play("fear-check", [2, 3], kid="sam")
     play("quiz", [2, 5], kid="maya", stat="feet", qualities=["Fleet of Foot"])
     play("fear-check", [3, 6], kid="maya", qualities=["Brave"])
@@ -93,6 +94,12 @@ def acid_age(server, gm, phone):
     phone.choose("Real dice", "Roll")
     expect(phone.dialog.locator(".keys")).to_be_visible()
     save(phone, "acid-age-keypad")
+    phone.finish("Close")
+    server.gm.post("/api/import/rules", content=(ROOT / "examples" / "luck.toml").read_bytes()).raise_for_status()
+    check = {"target": "brakka", "stat": "fierce"}
+    server.ask("answer", request=server.ask("ask", action="check", args=check)["requests"][0]["id"], dice=[2, 8, 5])
+    expect(phone.request.get_by_role("button", name="Retry")).to_contain_text("average")
+    save(phone, "acid-age-choice")
 
 
 def lab(server, gm, _):
