@@ -90,7 +90,10 @@ def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any])
 
 
 def _answers(rules: Ruleset, outlook: Outlook, progress: Progress | None) -> Answers:
-    return [(scenario.bars, _odds(rules, scenario, progress)) for scenario in outlook.scenarios]
+    try:
+        return [(scenario.bars, _odds(rules, scenario, progress)) for scenario in outlook.scenarios]
+    except TooBig as error:  # its advice is about a request that the GM never saw
+        raise TooBig("This is too much to forecast. Leave somebody out, or try smaller numbers.") from error
 
 
 def _odds(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Odds:

@@ -17,12 +17,12 @@ Step = dict[str, Any]
 
 SIDES = ("players", "foes", "out")
 POWERS = ("alternately", "always", "never")
-MOST_FIGHTERS = 30
+MOST_FIGHTERS = 20
 MOST_IN_A_MOB = 200
 MOST_ROUNDS = 100
 RUNS = 2_500
 """Enough for every chance to be within 2 points, 95 times in 100."""
-SMALL_FIGHT = 20_000
+SMALL_FIGHT = 10_000
 """The best play is worked out when the fighters' Health and wounds can stand in about this many ways."""
 
 
@@ -104,7 +104,13 @@ class _Fight:
 
     def usual(self) -> Scenario:
         downs = [Bar("Goes down", each.name, f"{each.id}.down") for each in (*self.party, *self.foes)]
-        ask = self.ask(best=False) | {"repeat": MOST_ROUNDS, "method": "simulate", "trials": RUNS, "seed": 1}
+        ask = self.ask(best=False) | {
+            "repeat": MOST_ROUNDS,
+            "method": "simulate",
+            "trials": RUNS,
+            "seed": 1,
+            "effort": 2,
+        }
         return Scenario(tuple(self.fighters), ask, (self.won, Bar("", "Rounds", "rounds"), *downs))
 
     def best_play(self) -> Scenario | None:
