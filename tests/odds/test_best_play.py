@@ -90,8 +90,9 @@ def test_pig_for_two():
     exact, rough = ask(throw, **query), ask(throw, **query, method="float")
     wins = {(i, j, k): 0.0 for i, j in product(range(20), repeat=2) for k in range(20 - i)}
     for total in range(38, -1, -1):  # value iteration, as its authors did it
-        for _ in range(25):
-            for i, j, k in [state for state in reversed(wins) if sum(state[:2]) == total]:
+        states = [state for state in reversed(wins) if sum(state[:2]) == total]
+        for _ in range(40):
+            for i, j, k in states:
                 after = [
                     1 if i + pot >= 20 else max(wins[i, j, pot], 1 - wins[j, i + pot, 0]) for pot in range(k + 2, k + 7)
                 ]

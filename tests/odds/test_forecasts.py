@@ -168,7 +168,7 @@ def test_progress_can_stop_the_work():
         ({"steps": [{"action": "fear-chek"}]}, "Did you mean 'fear-check'"),
         ({"steps": [step("fear-check", kid="mya")], "repeat": 0}, "Did you mean 'maya'"),
         ({"steps": [step("fear-check", kid="maya", difficulty=True)]}, "difficulty must be"),
-        ({"steps": [step("fear-check", kid="maya", qualities=["Brave"])]}, "has no 'Brave'"),
+        ({"steps": [step("fear-check", kid="maya", qualities=["Brave"])]}, "no Quality 'Brave'"),
         ({"steps": [CHECK | {"when": "outcome.nothing"}]}, "outcome of fear-check"),
         ({"repeat": -1}, "repeat must be"),
         ({"repeat": 2.5}, "repeat must be"),

@@ -30,7 +30,7 @@ def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Pla
         worth[code] = +value
     final[ends] = worth[codes]
     game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))
-    return game, best_play(game, side, exact=exact)
+    return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)
 
 
 def rewards_of(plan: Plan, edges: Edges) -> Any:

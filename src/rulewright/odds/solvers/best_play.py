@@ -46,13 +46,13 @@ class Play(Struct):
     error: float
 
 
-def best_play(game: Game, side: int, *, exact: bool) -> Play:
+def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Play:
     """`side` is what the asker wants. Raises `Endless` where there is no best."""
     edges = game.edges
     everything = np.ones(len(edges.targets), bool)
     can_stall = bool((attractor(edges, edges.ends, everything, game.wants != 0) == UNREACHED).any())
     play = _Iteration(game, side, can_stall).solve(exact)
-    if can_stall and (game.wants == -side).any():  # the answer must not depend on whose job it is to end the run
+    if can_stall and opposed:  # the answer must not depend on whose job it is to end the run
         other = _Iteration(game, -side, can_stall).solve(exact)
         gap = abs(play.values[0] * other.denominator - other.values[0] * play.denominator)
         if gap > (0 if exact else 2 * (play.error + other.error)):
@@ -207,6 +207,7 @@ class _Iteration:
         best, nobody = self.usable.copy(), np.zeros(edges.size, bool)
         best[choices.edges] = tied
         distance = attractor(edges, edges.ends, best, nobody)
+        region = components(edges.size, edges.sources[best], edges.targets[best])
         while len(stalled := self._stalled(nodes)):
             rows, played = self._played(nodes)
             following = np.zeros(len(edges.targets), bool)
@@ -216,6 +217,6 @@ class _Iteration:
             part = components(edges.size, nodes[rows], edges.targets[played])[stalled]
             order = np.lexsort((distance[stalled], part))
             ways = _Choices(edges, stalled[order][np.diff(part[order], prepend=-1) != 0])
-            targets = edges.targets[ways.edges]
-            out = ending[targets] | (distance[targets] < distance[ways.nodes][ways.owner])
+            sources, targets = edges.sources[ways.edges], edges.targets[ways.edges]
+            out = ending[targets] | (distance[targets] < distance[sources]) | (region[targets] != region[sources])
             self.policy[ways.nodes] = ways.first(out & best[ways.edges])
