@@ -43,7 +43,8 @@ def little_fears(server, gm, phone):
     play("set", sheet="sam", values={"ticks": 4, "damage": 1})
     play("hurt", kid="theo", boxes=12)
     play("hurt", kid="maya", boxes=3)
-    play("belief", [2], kid="june")
+    server.ask("play", action="hurt", args={"kid": "june", "boxes": 1}, secret=True)
+    play("belief", [2], kid="theo")
     play("fear-check", [2, 3], kid="sam")
     play("quiz", [2, 5], kid="maya", stat="feet", qualities=["Fleet of Foot"])
     play("fear-check", [3, 6], kid="maya", qualities=["Brave"])
@@ -93,6 +94,12 @@ def acid_age(server, gm, phone):
     phone.choose("Real dice", "Roll")
     expect(phone.dialog.locator(".keys")).to_be_visible()
     save(phone, "acid-age-keypad")
+    phone.finish("Close")
+    server.gm.post("/api/import/rules", content=(ROOT / "examples" / "luck.toml").read_bytes()).raise_for_status()
+    check = {"target": "brakka", "stat": "fierce"}
+    server.ask("answer", request=server.ask("ask", action="check", args=check)["requests"][0]["id"], dice=[2, 8, 5])
+    expect(phone.request.get_by_role("button", name="Retry")).to_contain_text("average")
+    save(phone, "acid-age-choice")
 
 
 def lab(server, gm, _):
@@ -102,6 +109,18 @@ def lab(server, gm, _):
     gm.page.locator("#side-2").get_by_label("Tick limit", exact=True).fill("2")
     expect(gm.page.locator(".headlines em")).to_contain_text("+")
     save(gm, "lab")
+
+    card = gm.page.locator("#side-2")
+    card.get_by_label("Tick limit", exact=True).fill("10")
+    card.locator(".new").get_by_role("button", name="Hook").click()
+    card.get_by_label("This action").select_option(label="Fear check")
+    card.get_by_label("Only if").fill("outcome.result == success and kid.age < 10")
+    card.get_by_label("Add a step").select_option(label="Change a number")
+    card.get_by_label("What").select_option(label="Ticks")
+    expect(card.locator(".read-back")).to_contain_text("Ticks goes up by 1")
+    expect(gm.page.locator("#findings")).to_have_attribute("aria-busy", "false")
+    card.locator(".mechanic").evaluate("form => form.scrollIntoView({block: 'center'})")
+    save(gm, "lab-mechanic")
 
 
 def main():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless as harmless
 
 if TYPE_CHECKING:
@@ -79,12 +79,22 @@ def warn(words: object, *_: object) -> None:
 def read_line(question: str) -> str:
     """Ask for a line. The question goes to standard error, so that `--json` prints nothing but its reply."""
     click.echo(harmless(question), sys.stderr, nl=False)
-    line = sys.stdin.readline()
+    try:
+        line = sys.stdin.readline()
+    except KeyboardInterrupt:
+        say(err=True)  # to end the line that ^C is on
+        raise
     if not (line and sys.stdin.isatty()):
         say(line.strip(), err=True)
     if not line:
         raise Invalid("The question got no answer, so nothing has changed.")
     return line.strip()
+
+
+def confirm() -> None:
+    """Go on only if the person at the terminal says so."""
+    if read_line("Go ahead? [y/N] ").lower() not in ("y", "yes"):
+        raise NotAllowed("Nothing has changed.")
 
 
 def print_json(value: Any, *, err: bool = False) -> None:

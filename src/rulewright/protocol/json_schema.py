@@ -25,6 +25,8 @@ def schema(rules: Ruleset) -> Schema:
             request["properties"]["sheets"]["additionalProperties"] = {"anyOf": sheets}
         if "options" in operation.fields:
             request["properties"]["options"] = _options(rules)
+        if "rules" in operation.fields:
+            request["properties"]["rules"]["type"] = ["string", "object", "null"]
         if name in ("play", "ask"):
             request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in rules.actions()]
         requests.append(request)
@@ -69,7 +71,9 @@ def _questions() -> list[Schema]:
     from rulewright.odds.query import NOTATION
     from rulewright.protocol import odds, outlook
 
-    requests = [_object(NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}]
+    requests: list[Schema] = [
+        _object(NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}
+    ]
     requests.append(_object(outlook.FIELDS, op={"const": "outlook"}, id={}) | {"description": outlook.DESCRIPTION})
     for name, operation in odds.OPERATIONS.items():
         own = {key: field for key, field in operation.fields.items() if key not in odds.SETTING}

@@ -6,44 +6,31 @@ from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, UndefinedError
-from msgspec import to_builtins
+from jinja2 import UndefinedError
 from msgspec.structs import replace
 from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright.catalog import choose
-from rulewright.catalog.writing import write_house_rules
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
-from rulewright.common.words import id_from
 from rulewright.protocol.odds import portable
 from rulewright.reports.differences import same_game
 from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run
 from rulewright.web.api import while_connected
 from rulewright.web.campaigns import rulesets
-from rulewright.web.lab import findings, plot
+from rulewright.web.lab import findings, plot, rules_views
 from rulewright.web.lab.experiment import MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
 from rulewright.web.lab.from_table import other_records, party, with_named_records
 from rulewright.web.lab.messages import in_screen_words
-from rulewright.web.lab.rules_forms import rules_form
+from rulewright.web.lab.rules_forms import card_forms
+from rulewright.web.lab.templating import templates
 from rulewright.web.replies import download, read_body
 
 _ASKER = "the lab"
-
-_templates = Environment(
-    loader=ChoiceLoader(
-        [PackageLoader("rulewright.web.lab"), PackageLoader("rulewright.web"), PackageLoader("rulewright.reports")]
-    ),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters["json"] = lambda value: json.dumps(to_builtins(value))
-_templates.filters["typed"] = lambda value: value if isinstance(value, str) else json.dumps(value)
 
 
 async def page(request: Request) -> Response:
@@ -51,6 +38,7 @@ async def page(request: Request) -> Response:
 
     def look(campaign: Campaign, _: Actor) -> dict[str, Any]:
         return {
+            "id": host(request).id,
             "title": campaign.title,
             "choice": campaign.view().choice,
             "rules": campaign.rules,
@@ -87,7 +75,7 @@ async def answer(request: Request) -> Response:
         finally:
             progress.put_nowait(None)
         blocks = [(type(block).__name__, block) for block in found.blocks]
-        html = _templates.get_template("findings.html").render(
+        html = templates.get_template("findings.html").render(
             found=found,
             blocks=blocks,
             plot=plot.plot(found.chart),
@@ -119,10 +107,8 @@ async def chart_file(request: Request) -> Response:
 
 async def rules_file(request: Request) -> Response:
     """The last side, as a house-rule file."""
-    side = _asked(request).sides[-1]
-    return download(
-        write_house_rules(side.choice()), f"{id_from(side.label or 'house rules')}.toml", "application/toml"
-    )
+    name, text = rules_views.as_file(_asked(request).sides[-1])
+    return download(text, name, "application/toml")
 
 
 def _asked(request: Request) -> Experiment:
@@ -139,10 +125,10 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
     alike = same_game(table["rules"], game)
     records = other_records(table["rules"]) if alike else {}
     forms = Forms(experiment, records)
-    return _templates.get_template("lab.html").render(
+    return templates.get_template("lab.html").render(
         experiment=experiment,
         forms=forms,
-        cards=[rules_form(card, forms) for card in experiment.sides],
+        cards=[card_forms(card, forms, table["rules"]) for card in experiment.sides],
         game=game,
         rulesets=known,
         versions={each.name: title for title, each in known if same_game(each, game)},
@@ -159,4 +145,5 @@ routes = [
     route("/lab/odds.csv", table_file, Role.GM),
     route("/lab/odds.svg", chart_file, Role.GM),
     route("/lab/rules.toml", rules_file, Role.GM),
+    *rules_views.routes,
 ]
