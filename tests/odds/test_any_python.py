@@ -97,6 +97,7 @@ WRITES = [
     "h.marks = [*h.marks[-1:]]; h.marks.append(d)",
     "if d == 2: h.bag['coin'] = h.bag.get('coin', 0) + 1",
     "h.bag.pop('coin', None)",
+    "h.lucky = True; o.score = sum(each.lucky for each in self.records.all(Hero)) if d == 2 else 0; h.lucky = False",
     "o.bag = h.bag | {'rope': d}",
     "if d > h.hp: raise NotAllowed('No.')",
     "if d == 1: self.set(h, {'hp': 1})",

@@ -77,6 +77,11 @@ def test_a_die_with_one_reroll():
     assert first["options"] == [{"option": "keep", "value": "2"}, {"option": "reroll", "value": "7/2"}]
 
 
+def test_luck_is_saved_for_later_rounds():
+    best = ask(ATTEMPT, repeat=2, measure="sum(outcome.face)", best="max")
+    assert best.mean == Fraction(2, 6) * 7 + Fraction(4, 6) * (Fraction(9, 2) + Fraction(17, 4))  # reroll a 1 or 2
+
+
 def test_pig_alone_takes_the_published_number_of_turns():
     throw = Step("pig", {"one": "a", "other": "a", "goal": 100})
     best = ask(throw, until="a.score >= 100", measure="count(outcome.ends_turn)", best="min")

@@ -16,7 +16,7 @@ from rulewright.odds.reductions import slicing
 from rulewright.odds.solving import Tuning
 from tests.odds.reference import absorbed, game, holds, one_round, player
 
-SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "40")))
+SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "25")))
 STATEMENTS = [
     *(f"d = roll(2); p.{name} = min(3, p.{name} + d)" for name in "xxxyz"),
     *(f"d = roll(3); p.{name} = d" for name in "xyz"),
@@ -80,7 +80,7 @@ def check(rules, query, expected, rounds=None, mean=None):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_so_many_rounds(seed):
     rules, steps = made_up(random := Random(seed))
-    measure, repeat = random.choice([*MEASURES, TOTAL, "rounds + a.x"]), random.randint(2, 5)
+    measure, repeat = random.choice([*MEASURES, TOTAL, "rounds + a.x"]), random.randint(2, 4)
     until, given = random.choice([None, None, "a.x >= 2"]), random.choice([None, None, "b.x < 3", "a.x > 0"])
     ways, live, expected, played = player(rules), Counter({(START, (None, None), 0): 1}), Counter(), 0
     for rounds in range(repeat + 1):

@@ -3,14 +3,15 @@
 import dis
 import sys
 from collections.abc import Iterator
-from inspect import getattr_static
-from types import CodeType, FunctionType, ModuleType
+from functools import cache, cached_property, partial
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from rulewright.common.caching import cached
 from rulewright.core.sheets import Record
 
 _HANDLER = dis.opmap["PUSH_EXC_INFO"]  # begins every `except`, `finally` and the clean-up of a `with`
+_WRAPPERS = (MethodType, staticmethod, classmethod, property, cached_property, partial, type(cache(len)))
 
 
 def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
@@ -46,13 +47,14 @@ def can_hide_reads(ruleset: type[Any]) -> bool:
 
 def _parts(thing: Any) -> list[Any]:
     if isinstance(thing, type):
-        return [*thing.__mro__, *(vars(thing).values() if _is_foreign(thing.__module__) else ())]
+        return [each for owner in thing.__mro__ if _is_foreign(owner.__module__) for each in vars(owner).values()]
     if isinstance(thing, FunctionType):
         return [cell.cell_contents for cell in thing.__closure__ or () if cell != type(cell)()]
     if isinstance(thing, tuple | list | dict):
         return list(thing.values() if isinstance(thing, dict) else thing)
-    wrapped = [name for name in ("__wrapped__", "__func__", "fget", "func") if getattr_static(thing, name, None)]
-    return [type(thing), *(getattr(thing, name, None) for name in wrapped)]
+    if isinstance(thing, _WRAPPERS):
+        return [getattr(thing, name, None) for name in ("__wrapped__", "__func__", "fget", "func")]
+    return [type(thing)]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

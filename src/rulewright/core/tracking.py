@@ -6,7 +6,6 @@ copy or `==`, raises instead. The rule is then run again with every field filled
 """
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Protocol, TypeVar
 
@@ -87,8 +86,10 @@ class Tracked:
                 self.read(name)
 
     def unset(self, name: str) -> None:
-        with suppress(AttributeError):
-            getattr(type(self.record), name).__delete__(self.record)
+        try:  # noqa: SIM105 - suppress() would double the time
+            delattr(self.record, name)
+        except AttributeError:
+            pass
 
 
 class Tracker(Records):

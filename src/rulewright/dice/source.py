@@ -44,6 +44,10 @@ class Dice(ABC):
         """How many of the dice show `at_least` or more."""
         return self.summary("successes", count, sides, at_least, who, purpose) if count > 0 else 0
 
+    def all_succeed(self, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> bool:
+        """Whether even the lowest of the dice shows `at_least` or more."""
+        return count < 1 or self.summary("lowest", count, sides, at_least, who, purpose) >= at_least
+
     def total_of(self, notation: str, who: Who | None, purpose: str) -> int:
         """The total of any dice notation, such as "2d6+3"."""
         total: int = self.handful(("total_of", notation), who, purpose)

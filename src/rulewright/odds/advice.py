@@ -89,12 +89,13 @@ def _table(plan: Plan, graph: ArrayGraph, game: Game, play: Play, nodes: Any) ->
         numbers, firsts = Index().number(States(len(rows), {it: column[rows] for it, column in others.values()}))
         if (chosen[rows] == chosen[rows[firsts]][numbers]).all():
             columns, rows = others, rows[firsts]
-    values = [[_shown(it.values[code]) for code in column[rows[:MAX_ROWS]].tolist()] for it, column in columns.values()]
-    table = zip(*values, [options.values[code] for code in chosen[rows[:MAX_ROWS]].tolist()], strict=True)
+    ranks = [_ranks(feature)[column[rows]] for feature, column in columns.values()]
+    listed = rows[np.lexsort(ranks[::-1])][:MAX_ROWS] if ranks else rows
+    table = [_values(feature, column[listed]) for feature, column in (*columns.values(), (options, chosen))]
     return {
         "options": [options.values[code] for code in offered],
         "fields": list(columns),
-        "rows": sorted(map(list, table), key=in_order),
+        "rows": list(map(list, zip(*table, strict=True))),
         "more": max(0, len(rows) - MAX_ROWS),
     }
 
@@ -120,3 +121,12 @@ def _usefulness(name: str) -> int:
 
 def _shown(value: Any) -> Any:
     return kind_name(value) if isinstance(value, type) else frozen(value)
+
+
+def _values(feature: Feature, codes: Any) -> list[Any]:
+    return list(map([*map(_shown, feature.values)].__getitem__, codes.tolist()))
+
+
+def _ranks(feature: Feature) -> Any:
+    """Each code's place when the values are sorted."""
+    return np.argsort(sorted(range(len(feature.values)), key=lambda code: in_order(_shown(feature.values[code]))))

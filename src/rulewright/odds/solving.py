@@ -16,11 +16,14 @@ from rulewright.odds.solvers.ending import Ending, Stopping
 if TYPE_CHECKING:
     from rulewright.odds.solvers.edges import Edges
 
+Explored = tuple[Graph, list[Branch], list[Branch]]
+"""A graph, with the branches of any steps left out of it: those that runs take, and those that they perhaps do."""
+
 
 class Tuning(Struct, frozen=True):
     """Which short cuts to take. None changes an answer, and the tests hold each to that."""
 
-    widest: float = 150
+    widest: float = 60
     """The most nodes in a frontier that Python moves one by one. With a ceiling it is more, to spare loading NumPy."""
     split: bool = True
     slice: bool = True
@@ -31,7 +34,7 @@ class Solver:
 
     def __init__(self, plan: Plan, tuning: Tuning) -> None:
         self._plan, self._query, self._budget, self._tuning = plan, plan.query, plan.space.budget, tuning
-        self._graphs: dict[tuple[Stage, ...], tuple[Graph, list[Branch]]] = {}
+        self._graphs: dict[tuple[Stage, ...], Explored] = {}
         self._taken: dict[Stage, tuple[list[Branch], list[Branch]]] = {}
         self.built = False
         """False while a graph is being built, and so if that was too much."""
@@ -65,21 +68,21 @@ class Solver:
             self.built, self._budget.stage = False, "Playing out the rules"
             self._graphs[tuple(stages)] = self._explore(stages)
         self.built, self._budget.stage = True, "Adding up the chances"
-        graph, perhaps = self._graphs[tuple(stages)]
-        self._taken |= dict.fromkeys(stages, (graph.used(), perhaps))
+        graph, others, perhaps = self._graphs[tuple(stages)]
+        self._taken |= dict.fromkeys(stages, ([*graph.used(), *others], perhaps))
         return graph
 
-    def _explore(self, stages: Sequence[Stage]) -> tuple[Graph, list[Branch]]:
+    def _explore(self, stages: Sequence[Stage]) -> Explored:
         plan, ceiling = self._plan, None if self._query.best else self._query.ceiling
-        widest = self._tuning.widest * (1 if ceiling is None else 3)
+        widest = self._tuning.widest * (1 if ceiling is None else 5)
         if not self._query.best and (graph := explore(stages, plan.until, ceiling, widest)):
-            return graph, []
+            return graph, [], []
         from rulewright.odds.model.arrays import Lookups  # NumPy and SciPy are slow to load
         from rulewright.odds.model.frontier import explore_frontiers
         from rulewright.odds.reductions.slicing import explore_sliced
 
         if not self._tuning.slice:
-            return explore_frontiers(stages, plan.until, ceiling, Lookups(plan.space)), []
+            return explore_frontiers(stages, plan.until, ceiling, Lookups(plan.space)), [], []
         return explore_sliced(plan, stages, ceiling)
 
     def _solve(self, stages: Sequence[Stage], label: Callable[[int, int], Hashable], exact: bool) -> Ending:

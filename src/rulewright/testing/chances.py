@@ -30,17 +30,20 @@ def check_odds(rules: Ruleset, played: Played) -> bool:
     A run matters because the odds reuse what a rule did in one state for another that looks the same to it.
     """
     move, earlier = played.move, played.previous
-    if not _compare(rules, played.before, [move]):
+    choices = {each.question: each.answer for each in played.choices}
+    if choices:
+        _compare(rules, played.before, [move], {})
+    if not _compare(rules, played.before, [move], choices):
         return False
-    _compare(rules, played.before, [move, move])
-    if earlier is not None and _compare(rules, earlier.before, [earlier.move, move]):
-        _compare(rules, earlier.before, [earlier.move, move] * 2)
+    _compare(rules, played.before, [move, move], choices)
+    if earlier is not None and _compare(rules, earlier.before, [earlier.move, move], choices):
+        _compare(rules, earlier.before, [earlier.move, move] * 2, choices)
     return True
 
 
-def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move]) -> bool:
+def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move], choices: dict[str, Any]) -> bool:
     try:
-        ways = play_out(rules, records, moves, Budget(work=_WORK))
+        ways = play_out(rules, records, moves, Budget(work=_WORK), choices)
     except (TooBig, Invalid):  # a move that was valid once may not be twice
         return False
     before = _values(rules, records, None, moves[-1])
@@ -53,7 +56,9 @@ def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move]) -> bo
     for values, chance in played:
         expected[tuple(map(values.get, paths))] += chance
     told = " then ".join(map(str, moves))
-    query = Query(steps=tuple(Step(action=move.action, args=move.args) for move in moves), measure=paths)
+    query = Query(
+        steps=tuple(Step(action=move.action, args=move.args) for move in moves), measure=paths, choices=choices
+    )
     try:
         found = answer(rules.using(records=Records(copies(records))), query, Budget())
     except RulewrightError as error:

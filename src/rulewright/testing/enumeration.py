@@ -1,11 +1,12 @@
 """Odds the slow, plain way: real play, on whole records, for every answer that the dice could give."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import NotAllowed
+from rulewright.core.choices import Choice, Chooser, Option
 from rulewright.core.guide import Move
 from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records, snapshot
@@ -38,13 +39,24 @@ class _Scripted(Entered):
         raise _Unanswered(handful)
 
 
-def every_way(rules: Ruleset, records: list[Record], move: Move, budget: Budget) -> Iterator[Way]:
-    """Each way that a move can go. Each play costs the budget 100."""
+class _Fixed(Chooser):
+    def __init__(self, answers: Mapping[str, Any]) -> None:
+        self._answers = answers
+
+    def answer(self, choice: Choice) -> Option:
+        answer: Option = self._answers.get(choice.question, choice.options[0])
+        return answer if choice.offers(answer) else choice.options[0]
+
+
+def every_way(
+    rules: Ruleset, records: list[Record], move: Move, budget: Budget, choices: Mapping[str, Any] = {}
+) -> Iterator[Way]:
+    """Each way that a move can go. `choices` answers questions as in a query. Each play costs the budget 100."""
     waiting: list[tuple[tuple[Any, ...], Fraction]] = [((), Fraction(1))]
     while waiting:
         answers, chance = waiting.pop()
         budget.spend(100)
-        playing = rules.using(_Scripted(answers), Records(map(snapshot, records)))
+        playing = rules.using(_Scripted(answers), Records(map(snapshot, records)), _Fixed(choices))
         try:
             outcome, _ = perform(playing, move.action, move.args)
         except _Unanswered as more:
@@ -57,7 +69,9 @@ def every_way(rules: Ruleset, records: list[Record], move: Move, budget: Budget)
             yield list(playing.records.held.values()), outcome, chance
 
 
-def play_out(rules: Ruleset, records: list[Record], moves: Sequence[Move], budget: Budget) -> list[Way]:
+def play_out(
+    rules: Ruleset, records: list[Record], moves: Sequence[Move], budget: Budget, choices: Mapping[str, Any] = {}
+) -> list[Way]:
     """Each way that some moves can go, one after another. Only ways with the very same records are merged."""
     ways: list[Way] = [(records, None, Fraction(1))]
     for move in moves:
@@ -67,6 +81,6 @@ def play_out(rules: Ruleset, records: list[Record], moves: Sequence[Move], budge
         ways = [
             (after, outcome, chance * share)
             for before, chance in merged.values()
-            for after, outcome, share in every_way(rules, before, move, budget)
+            for after, outcome, share in every_way(rules, before, move, budget, choices)
         ]
     return ways

@@ -19,7 +19,8 @@ def check_campaign(choice: RulesChoice, scene: Scene) -> None:
                 campaign.add(scene.sheets)
                 for played in scene.played:
                     require(_held(campaign) == _by_key(played.before), f"A campaign differs before {played.move}.")
-                    campaign.play(played.move.action, dice=played.faces, **played.move.args)
+                    answers = [each.answer for each in played.choices if each.answer is not None]
+                    campaign.play(played.move.action, dice=played.faces, choices=answers, **played.move.args)
             log = campaign.log()
         with Campaign.open(path) as campaign, campaign.session():
             require(_held(campaign) == end and campaign.log() == log, "Reopening a campaign changed it.")

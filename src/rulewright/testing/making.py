@@ -59,6 +59,8 @@ class Maker:
                 args[name] = self.some(fields_of(type(sheet)), sheet, one_in=5)
             elif field.required or self.one_in(min(rarity, 2) if name in action.positional else rarity):
                 args[name] = self.value(field, sheet)
+                if isinstance(field, Whole) and args[name] is not None and self.one_in(10):
+                    args[name] = {"roll": f"1d2{int(args[name]) - 1:+}"}
         return Move(action.name, args)
 
     def some(self, fields: Mapping[str, Field], sheet: Sheet | None, one_in: int) -> dict[str, Any]:

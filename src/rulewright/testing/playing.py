@@ -1,12 +1,14 @@
 """Plays moves on sheets in memory, and holds each one to what every ruleset promises."""
 
 import json
-from collections.abc import Iterable, Mapping
+import random
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
+from rulewright.core.choices import Answers, Choice, Chooser, KeptChoices, Option
 from rulewright.core.guide import Move
 from rulewright.core.hints import fields_of
 from rulewright.core.layout import Meter, Tags, Track, Value, Values
@@ -38,6 +40,7 @@ class Played(Struct, frozen=True):
     before: list[Record]
     move: Move
     faces: list[Face]
+    choices: Sequence[Choice] = ()
     previous: "Played | None" = None
 
 
@@ -50,6 +53,16 @@ class _Impatient(Random):
         super().fill(pool)
 
 
+class _Whims(Chooser):
+    """Picks any option, so that play goes down every path."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+
+    def answer(self, choice: Choice) -> Option:
+        return self._random.choice(choice.options)
+
+
 class Scene:
     """A ruleset with some sheets, and the moves that it has allowed so far."""
 
@@ -57,6 +70,7 @@ class Scene:
         self.sheets = sheets
         self.rules = rules.using(records=Records(rules.read_sheet(id, fields) for id, fields in sheets.items()))
         self.played: list[Played] = []
+        self._seed = len(repr(sheets))  # so that scenes don't all roll the same
         self._check_records()
 
     @classmethod
@@ -88,14 +102,15 @@ class Scene:
 
     def _play(self, move: Move, before: list[Record]) -> RulewrightError | None:
         try:
-            outcome, report = perform(self.rules.using(_Impatient(len(self.played))), move.action, move.args)
+            seed = self._seed + len(self.played)
+            outcome, report = perform(self.rules.using(_Impatient(seed), choices=_Whims(seed)), move.action, move.args)
         except RulewrightError as refusal:
             require(bool(str(refusal)), "A refusal must say why.")
             require(self._held() == before, "A refused move changed a sheet.")
             return refusal
         except Exception as error:
             raise Nonconforming(f"A rule may raise only a RulewrightError, not {error!r}.") from error
-        played = Played(before, move, faces_of(report.pools), self.played[-1] if self.played else None)
+        played = Played(before, move, faces_of(report.pools), report.choices, self.played[-1] if self.played else None)
         self._check_records()
         self._check_outcome(move, outcome, report)
         self._check_replay(played, outcome)
@@ -176,7 +191,7 @@ def _check_views(rules: Ruleset, sheet: Sheet) -> None:
 
 def replay(rules: Ruleset, played: Played, dice: Dice | list[Face]) -> tuple[Outcome, Ruleset]:
     """Make a move again, on copies of the records that it started from."""
-    fresh = rules.using(dice, Records(copies(played.before)))
+    fresh = rules.using(dice, Records(copies(played.before)), KeptChoices(played.choices, Answers()))
     return perform(fresh, played.move.action, played.move.args)[0], fresh
 
 

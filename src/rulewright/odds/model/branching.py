@@ -18,6 +18,10 @@ _BATCH = 64  # runs paid for at once
 _KEPT = 600  # the odds of a pool with more answers cost less to work out again than to replay
 
 
+class Unrepeatable(BaseException):
+    """A rule did something else on the same sheets and dice."""
+
+
 class Undecided(BaseException):
     """A rule has reached a choice that best play must make. No rule should catch this."""
 
@@ -36,7 +40,7 @@ class Branching(Dice):
         self._known: dict[Handful, PoolOdds] = {}
         self._forks: list[tuple[Iterator[tuple[Any, int]], int, int]] = []
         self._weight = self._out_of = 1
-        self._runs, self._run_work = 0, 6.0
+        self.runs, self._run_work = 0, 6.0
 
     def die(self, sides: int, who: Who | None, purpose: str) -> Any:
         for answer in self.replay:
@@ -47,6 +51,11 @@ class Branching(Dice):
         for answer in self.replay:
             return answer
         return self._fork((reading, count, sides, at_least))
+
+    def all_succeed(self, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> bool:
+        if self._rolled:
+            return super().all_succeed(count, sides, at_least, who, purpose)
+        return self.successes(count, sides, at_least, who, purpose) == count
 
     def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
         for answer in self.replay:
@@ -68,9 +77,12 @@ class Branching(Dice):
                 out_of = self._out_of
                 weights = by_total.setdefault(out_of, {})
             weights[result] = weights.get(result, 0) + self._weight
-            self._runs += 1
-            if not self._runs % _BATCH:
-                self._pay(rule, len(weights))
+            self.runs += 1
+            if not self.runs % _BATCH:
+                self._run_again(rule, result)
+                bits = out_of.bit_length()
+                self.budget.spend(_BATCH * (self._run_work + (bits / 1500) ** (1.6 if forks[1:] else 1)))
+                self.budget.hold(len(weights), bits)
             while forks and (following := next(forks[-1][0], None)) is None:
                 forks.pop()
                 answers.pop()
@@ -80,20 +92,20 @@ class Branching(Dice):
             answers[-1], share = following  # type: ignore[misc]
             self._weight = weight * share
 
-    def _pay(self, rule: Callable[[], int], results: int) -> None:
-        """Rules differ tenfold in cost. Counting one run's calls tells how much, and the same on every machine."""
-        if self._runs % (16 * _BATCH) == _BATCH and sys.getprofile() is None:
-            events: list[None] = []
-            self.replay = iter(self.answers)
+    def _run_again(self, rule: Callable[[], int], result: int) -> None:
+        """A spot check. Rules differ tenfold in cost, so now and then it also counts the calls that a run makes."""
+        events: list[None] = []
+        counting = self.runs % (16 * _BATCH) == _BATCH and sys.getprofile() is None
+        self.replay = iter(self.answers)
+        if counting:
             sys.setprofile(lambda *_: events.append(None))
-            try:
-                rule()
-            finally:
+        try:
+            if rule() != result:
+                raise Unrepeatable
+        finally:
+            if counting:
                 sys.setprofile(None)
-            self._run_work = (self._run_work + 1 + len(events) / 10) / 2
-        bits = self._out_of.bit_length()
-        self.budget.spend(_BATCH * (self._run_work + (bits / 1500) ** (1.6 if self._forks[1:] else 1)))
-        self.budget.hold(results, bits)
+                self._run_work = (self._run_work + 1 + len(events) / 10) / 2
 
     def _fork(self, handful: Handful) -> Any:
         if len(self.answers) >= MAX_POOLS:

@@ -1,7 +1,7 @@
 """Derived values as features. A rule that asks only whether a figure is down then needn't depend on its damage."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from rulewright.core.sheets import TRACKED
 from rulewright.core.tracking import KIND, Tracker
 from rulewright.dice.source import Dice
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.states import StateSpace, Variable, View, frozen
+from rulewright.odds.model.states import Feature, StateSpace, Variable, View, frozen
 
 
 class Unusual(Struct, frozen=True, eq=False):
@@ -35,9 +35,15 @@ class Derived(Memo):
         self.key, self.name = key, name
         self._runner, self._tracker = runner, runner.tracker()
         self._rules = runner.space.rules.using(_NoDice(), self._tracker)
+        self.names = {KIND}
+        """Of the fields that it has read, on any record."""
 
     def uses(self, key: str, name: str) -> bool:
         return name is KIND or self.space.field(key, name) in self.features
+
+    def _depend_on(self, feature: Feature) -> None:
+        super()._depend_on(feature)
+        self.names.add(cast(Variable, feature).name)
 
     def _work_out(self, view: View) -> Any:
         kind, tracker = view.value(self.key, KIND), self._tracker
@@ -91,17 +97,19 @@ class Runner:
         features: dict[int, Derived] = {}
         writes = tracker.writes
 
-        def read(*sheets: Any, **named: Any) -> Any:
-            if named or len(sheets) != 1:
-                return method(*sheets, **named)
-            feature = features.get(id(sheet := sheets[0]))
+        def read(sheet: Any = None, /, *more: Any, **named: Any) -> Any:
+            if more or named:
+                return method(**named) if sheet is None else method(sheet, *more, **named)
+            feature = features.get(id(sheet))
             if feature is None:
                 if id(sheet) not in TRACKED or name not in self.space.rules.derived(type(sheet)):
                     return method(sheet)
                 feature = features[id(sheet)] = self.derived(TRACKED[id(sheet)].key, name)
-            value = tracker.source.read(feature)  # type: ignore[attr-defined]
+            view: Any = tracker.source
+            code = view.seen.get(feature)
+            value = view.read(feature) if code is None else feature.values[code]
             for tracked, field, _ in writes:
-                if feature.uses(tracked.key, field):
+                if field in feature.names and feature.uses(tracked.key, field):
                     return method(sheet)
             return method(sheet) if type(value) is Unusual else value
 

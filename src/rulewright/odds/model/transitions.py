@@ -1,7 +1,9 @@
 """Runs one action's rule down every way that the dice can fall, and says what each way changes."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from math import gcd
 from operator import attrgetter
@@ -16,11 +18,11 @@ from rulewright.core.choices import Choice, KeptChoices
 from rulewright.core.decorators import Running
 from rulewright.core.inspection import has_foreign_code
 from rulewright.core.sheets import Sheet, key_for
-from rulewright.odds.model.branching import Branching, Deciding, Undecided
+from rulewright.odds.model.branching import Branching, Deciding, Undecided, Unrepeatable
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.states import View, frozen
+from rulewright.odds.model.states import View, as_bits, frozen
 
 MAX_DECISIONS = 100
 """One after another, in one action."""
@@ -70,6 +72,7 @@ class Transitions(Memo):
         self._patches = PatchReader(runner.space, self._rules, self._tracker)
         self._bound: dict[tuple[type, ...], Callable[[], Any]] = {}
         self._listed = 0
+        self._rolled = False  # whether a refusal came after dice
 
     def play(self, view: View, dice: Branching) -> Lottery:
         """The lottery in one state, not memoised."""
@@ -96,19 +99,26 @@ class Transitions(Memo):
             self.space.budget.spend(min(trial.spent, trial.max_work))
 
     def _repeatable(self, view: View) -> Lottery:
-        """Now and then, check that a rule does the same again. The conformance kit does that for Rulewright's own."""
-        if not has_foreign_code(type(self._rules)):
-            return self.play(view, self._dice)
+        try:
+            return self._checked(view) if has_foreign_code(type(self._rules)) else self.play(view, self._dice)
+        except Unrepeatable:
+            raise Invalid(
+                f"The rule {self.action.name} doesn't repeat itself on the same sheets and dice, so it has no odds. "
+                "Roll only with self.dice, and keep what it remembers on a sheet."
+            ) from None
+
+    def _checked(self, view: View) -> Lottery:
+        """Watch `random`, and repeat a rule with too few branches for spot checks. The kit does this for our own."""
         self._listed += 1
-        before, lottery, after = random.getstate(), self.play(view, self._dice), random.getstate()
-        if before != after or self._listed.bit_count() == 1:
-            tries = 1 + _RUNS_TO_TRUST // (self._listed * len(lottery.effects))
-            same = all(self.play(view, self._dice) == lottery for _ in range(tries))
-            if not same or before != after != random.getstate():
-                raise Invalid(
-                    f"The rule {self.action.name} doesn't repeat itself on the same sheets and dice, so it has no "
-                    "odds. Roll only with self.dice, and keep what it remembers on a sheet."
-                )
+        runs, before = self._dice.runs, random.getstate()
+        lottery, after = self.play(view, self._dice), random.getstate()
+        tries = _RUNS_TO_TRUST // (self._listed * (self._dice.runs - runs) or 1)
+        for _ in range(max(tries, before != after)):
+            again = self.play(view, self._dice)
+            if again != lottery and _results(again.effects, view.state) != _results(lottery.effects, view.state):
+                raise Unrepeatable
+        if before != after != random.getstate():  # only once, and it may have been another thread
+            raise Unrepeatable
         return lottery
 
     def _run(self, view: View, dice: Branching) -> Effects:
@@ -141,10 +151,11 @@ class Transitions(Memo):
         def run() -> int:
             try:
                 outcome = rule()
+                raw: Any = wanted and wanted(outcome), *writes
                 try:
-                    number = known.get(raw := (wanted and wanted(outcome), *writes))
+                    number = known.get(raw)
                 except TypeError:  # a list, a dict or a record can't be a key
-                    number = raw = None
+                    number = known.get(raw := repr(raw))
                 if number is None:
                     fields = tuple([frozen(getattr(outcome, name)) for name in self.wanted])
                     number = known[raw] = numbers.setdefault(Effect(self._patches.patch(view), fields), len(numbers))
@@ -170,3 +181,14 @@ class Transitions(Memo):
 
         effects = [each if isinstance(each, Effect) else decide(*each) for each in numbers]
         return tuple(zip(effects, [share // common for share in shares] if common > 1 else shares, strict=True))
+
+
+def _results(effects: Effects, state: int) -> frozenset[tuple[Any, Fraction]]:
+    """Effects by where they lead, since a patch may or may not include a write that changes nothing."""
+    weights = Counter[Any]()
+    for effect, weight in effects:
+        keep, bits = as_bits(effect.patch)
+        options = effect.decision and tuple(_results(each, state) for each in effect.decision.options)
+        weights[state & keep | bits, effect.outcome, effect.refusal, options] += weight
+    total = weights.total()
+    return frozenset((result, Fraction(weight, total)) for result, weight in weights.items())

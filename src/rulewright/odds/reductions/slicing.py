@@ -8,6 +8,7 @@ together. If none of that reads or changes anything new, then by induction no re
 
 from collections.abc import Sequence
 from contextlib import suppress
+from random import Random
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import Branch, Stage
 from rulewright.odds.model.states import Feature, Variable
 
+_PILOT_RUNS, _PILOT_ROUNDS = 2, 25
 _LEAST_PROOF = 400_000  # work that a proof may take, however small the graph
 
 
@@ -30,11 +32,13 @@ class _Slice:
     """The stages to play and the variables to drop, by what is known so far."""
 
     def __init__(self, plan: Plan, stages: Sequence[Stage], forced: set[Stage]) -> None:
-        self.plan, self.stages, self.forced, self.version = plan, stages, forced, plan.space.version
+        self.plan, self.stages, self.version = plan, stages, plan.space.version
         writes = {stage: {each for each in stage.writes if each.varies} for stage in stages}
+        for stage in stages:
+            writes[stage].update(tally.variable for tally in stage.tallies)
         kept = {plan.space.pending}.union(*(each.variables() for each in filter(None, [plan.until, *plan.inputs])))
         active = forced | {stage for stage in stages if any(tally.fold is None for tally in stage.tallies)}
-        active |= {stage for stage in stages if stage.chooser}
+        active |= {stage for stage in stages if stage.chooser or not all(each.values for each in stage.actions)}
         while True:
             kept = kept.union(*(stage.variables() for stage in active))
             if not (more := {stage for stage in stages if writes[stage] & kept} - active):
@@ -45,16 +49,19 @@ class _Slice:
 
     def check(self) -> None:
         if self.version != self.plan.space.version:
-            now, self.version = _Slice(self.plan, self.stages, self.forced), self.plan.space.version
+            now, self.version = _Slice(self.plan, self.stages, {*self.active}), self.plan.space.version
             if now.active != self.active or not now.dropped >= self.dropped:
                 raise _Outdated
             self.dropped |= now.dropped
 
 
-def explore_sliced(plan: Plan, stages: Sequence[Stage], ceiling: int | None) -> tuple[ArrayGraph, list[Branch]]:
-    """The graph, and any refusals that the steps left out of it might meet."""
+def explore_sliced(
+    plan: Plan, stages: Sequence[Stage], ceiling: int | None
+) -> tuple[ArrayGraph, list[Branch], list[Branch]]:
+    """The graph, some branches that real runs take, and any refusals that the steps left out might meet."""
     lookups, forced = Lookups(plan.space), set[Stage]()
-    for each in plan.inputs:
+    taken = [] if plan.query.best else _pilot(plan, stages, ceiling)
+    for each in filter(None, [plan.until, *plan.inputs]):
         each.code(0)
     while True:
         part = _Slice(plan, stages, forced)
@@ -72,11 +79,26 @@ def explore_sliced(plan: Plan, stages: Sequence[Stage], ceiling: int | None) -> 
                 raise
             part.check()
             if len(part.active) == len(stages):
-                return graph, []
+                return graph, [], []
             refusals = _prove(part, graph, ceiling, lookups)
             if refusals is not None:
-                return graph, refusals
+                return graph, taken, refusals
             forced.update(stages)
+
+
+def _pilot(plan: Plan, stages: Sequence[Stage], ceiling: int | None) -> list[Branch]:
+    """Play a few runs, so that steps which come late are known before the first slice is made."""
+    pick, taken = Random(0).choice, dict[Branch, None]()
+    for _ in range(_PILOT_RUNS):
+        state = 0
+        for _ in range(_PILOT_ROUNDS if ceiling is None else min(ceiling, _PILOT_ROUNDS)):
+            if plan.until is not None and plan.until.read(state):
+                break
+            for stage in stages:
+                taken[branch := stage.read(state)] = None
+                keep, bits = pick(branch.bits)
+                state = state & keep | bits
+    return list(taken)
 
 
 def _prove(part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookups) -> list[Branch] | None:
@@ -119,7 +141,9 @@ def _try_everything(
             branches = table.numbers(stage, lookups.codes(stage, states))
             part.check()
             if stage not in part.active:
-                refusals |= {it: None for at in np.unique(branches).tolist() if (it := table.branches[at]).refusal}
+                refusals |= {
+                    it: None for at in np.unique(branches).tolist() if (it := table.branches[at]).refusal or it.asked
+                }
             rows, moves = table.all_moves(branches)
             budget.spend(100 + len(rows) / 8)
             dropped = States(states.size, {each: states[each] for each in part.dropped}).take(rows)

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from scipy.sparse import csr_array
 
 from rulewright.common.errors import Endless
 from rulewright.odds.model.arrays import spans
@@ -166,7 +165,7 @@ class _Iteration:
         inside, size = columns >= 0, len(nodes)
         worth = np.bincount(rows, chances * (self.rewards[played] + np.where(inside, 0, self.values[targets])), size)
         steps = 1 + np.bincount(rows, chances * np.where(inside, 0, self.steps[targets]), size)
-        step = csr_array((chances[inside], (rows[inside], columns[inside])), shape=(size, size))
+        step = rows[inside], columns[inside], chances[inside]
         edges.budget.spend(300 + len(played) / 10)
         solved = floats.solve_block(step, np.column_stack([worth, steps]), edges.components[nodes], edges.budget)
         floats.checked(0 if np.isfinite(solved).all() else 1, edges.budget)

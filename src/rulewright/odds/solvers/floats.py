@@ -5,7 +5,7 @@ from sys import float_info
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csc_array, csr_array
 from scipy.sparse.linalg import splu
 
 from rulewright.common.budget import Budget
@@ -79,7 +79,9 @@ def _solve(edges: Edges, sources: Any, targets: Any, component: Any, start: Any)
     for first, stop in pairwise(bounds):
         rows = step[first:stop]
         inflow = start[first:stop] + rows @ found
-        found[first:stop] = solve_block(rows[:, first:stop], inflow, component[order[first:stop]], edges.budget)
+        inside = rows[:, first:stop].tocoo()
+        terms = inside.row, inside.col, inside.data
+        found[first:stop] = solve_block(terms, inflow, component[order[first:stop]], edges.budget)
     error = float(abs(start + step @ found - found).sum() + 4 * float_info.epsilon * abs(found).sum())
     checked(error / max(1, float(abs(start).sum())), edges.budget)
     return found[rank], error
@@ -93,12 +95,17 @@ def blocks(component: Any, least: int) -> tuple[Any, list[int]]:
     return order, sorted({0, *cuts.tolist(), len(component)})
 
 
-def solve_block(step: Any, given: Any, component: Any, budget: Budget) -> Any:
-    """Solve `x = given + step @ x`. In order of component it is nearly triangular, and it needs no pivoting."""
+def solve_block(step: tuple[Any, Any, Any], given: Any, component: Any, budget: Budget) -> Any:
+    """Solve `x = given + step @ x`, with `step` as rows, columns and chances.
+
+    In order of component it is nearly triangular, and it needs no pivoting.
+    """
+    size, (rows, columns, chances) = len(given), step
     sizes = np.bincount(component - component.min())
     tangled = sizes.max() > _TANGLED
-    budget.spend(200 + len(given) / 4 + step.nnz / 8 + float((sizes[sizes > _TANGLED] ** 1.5).sum()) / 20)
-    system = (eye_array(len(given), format="csr") - step).tocsc()
+    budget.spend(200 + size / 4 + len(rows) / 8 + float((sizes[sizes > _TANGLED] ** 1.5).sum()) / 20)
+    places = [np.concatenate([np.arange(size, dtype=np.int32), each], dtype=np.int32) for each in (rows, columns)]
+    system = csc_array((np.concatenate([np.ones(size), -chances]), tuple(places)), shape=(size, size))
     try:
         factors = splu(system, "COLAMD") if tangled else splu(system, "NATURAL", 0, relax=1, panel_size=1)
     except RuntimeError:

@@ -142,10 +142,7 @@ class Figures(Ruleset):
         """Each 7 or more is a success. A pool of no dice rolls two, and keeps the lower as its one die."""
         options = self.options
         if dice == 0:
-            lowest = self.dice.summary(
-                "lowest", options.empty_pool_dice, options.die, options.success_on, target, purpose
-            )
-            return int(lowest >= options.success_on)
+            return int(self.dice.all_succeed(options.empty_pool_dice, options.die, options.success_on, target, purpose))
         return self.dice.successes(dice, options.die, options.success_on, target, purpose)
 
     def take_damage(self, target: Combatant, amount: int) -> int:
