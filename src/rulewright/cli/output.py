@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.common.text import harmless as harmless
+from rulewright.common.text import harmless
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType

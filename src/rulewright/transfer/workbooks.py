@@ -52,7 +52,7 @@ def _tabs(data: bytes, filename: str) -> dict[str, list[Row]]:
                 tabs[name] = [[_as_typed(cell) for cell in row] for row in tab.to_python(skip_empty_area=False)]
     except PasswordError:
         raise Invalid(f"{filename} has a password. Save a copy without one.") from None
-    except (CalamineError, BadZipFile) as error:
+    except (CalamineError, BadZipFile, NotImplementedError, ValueError) as error:
         raise Invalid(f"{filename} can't be read as a spreadsheet ({error}). Save it again, or as CSV.") from None
     return tabs
 

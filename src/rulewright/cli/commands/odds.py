@@ -15,9 +15,10 @@ from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.completions import complete_game, complete_option, starting_with
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import matches
-from rulewright.cli.output import harmless, json_option, print_json, say, screen_width
+from rulewright.cli.output import json_option, print_json, say, screen_width
 from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.text import harmless
 from rulewright.common.words import counted
 
 if TYPE_CHECKING:
