@@ -80,4 +80,16 @@ QUESTIONS = (
         },
         ("hurt", *_HEALTH),
     ),
+    Question(
+        "When to risk her last Innocence box on one Belief roll, in four Fear checks at age 8",
+        {
+            "sheets": _maya(age=8, innocence_boxes=9),
+            "steps": [_step("fear-check"), {"one_of": [{}, _step("belief")], "by": "maya"}],
+            "repeat": 4,
+            "until": "count(outcome.innocence_lost >= 0) >= 1",
+            "measure": "count(outcome.result == success and outcome.innocence_lost == 0)",
+            "best": "max",
+        },
+        (*_BELIEF, "belief_bonus"),
+    ),
 )
