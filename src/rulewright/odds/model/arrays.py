@@ -97,7 +97,7 @@ class Index:
         if self._table_bits == self._bits:
             return keys, self._first_in(keys, np.flatnonzero(self._numbers.take(keys) == 0))
         slots = (keys.view(np.uint64) * _MULTIPLIER >> np.uint64(64 - self._table_bits)).view(np.int64)
-        waiting, new = np.arange(len(keys)), []
+        waiting, new = np.arange(len(keys)), list[Any]()
         while len(waiting) or not new:
             new.append(self._first_in(slots, waiting[self._numbers.take(slots[waiting]) == 0]))
             self._held[slots[new[-1]]] = keys[new[-1]]

@@ -139,12 +139,12 @@ class Plan:
         return self.actions[key]
 
     def _decide_on_rounds(self, conditions: list[Node]) -> None:
-        """The state keeps the rounds only as far as conditions need. A total with no end is kept out of it if it can."""
+        """The state keeps the rounds only as far as conditions need. A lone total with no end stays out of it."""
         query, terms = self.query, list(outermost(self.measured))
         nodes = [*conditions, *(term for term in terms if term != ROUNDS)]
         first, endless = self.measured[0], query.ceiling is None
-        alone = endless and not isinstance(query.measure, list | tuple) and first not in outermost(self.measured[1:])
-        if alone and (first == ROUNDS or (is_total(first) and first not in outermost(conditions))):
+        alone = endless and not isinstance(query.measure, list | tuple) and first not in [*outermost(self.measured[1:])]
+        if alone and (first == ROUNDS or (is_total(first) and first not in [*outermost(conditions)])):
             self.terms.reward = first
         kept = (endless and fold(ROUNDS, self.measured)) or (query.best and self.terms.reward != ROUNDS)
         self._last_round = Variable(self.space, "", "rounds", 0) if ROUNDS in terms and not kept else None

@@ -35,7 +35,7 @@ def outermost(nodes: Sequence[Node]) -> Iterator[Path | Call]:
 
 
 def fold(term: Path | Call, nodes: Sequence[Node]) -> Callable[[Any], Any] | None:
-    """A function that keeps a count to a few values, if the expressions only compare it with numbers or take it `%` one.
+    """A function that keeps a count to a few values, if it is only compared with numbers or taken `%` one.
 
     For `rounds >= 3 and rounds % 2 == 0`, the count runs 0, 1, 2, 3, 4, 5, 4, 5 and so on.
     """
