@@ -16,9 +16,6 @@ from rulewright.core.fields import Basis, Field
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.mechanics.definition import one_or_more
-from rulewright.mechanics.ruleset import definition_of
-from rulewright.mechanics.sentences import sentences
 
 BASES: dict[Basis, tuple[str, str]] = {
     "source": ("source text", "green"),
@@ -35,15 +32,15 @@ ruling: our reading of a silence
 _PARTS = ("actions", "sheets", "options", "house-rules", "rulings")
 
 
-def whole_game(rules: Ruleset) -> Iterator[RenderableType]:
+def whole_game(rules: Ruleset, mechanics: dict[str, Any]) -> Iterator[RenderableType]:
     """Every topic, under the game's title and credit."""
     yield text(rules.title or rules.name, "bold") + text(f"  {rules.name}\n{rules.credit}", "dim")
     for part in _PARTS:
-        yield from one_topic(rules, part)
+        yield from one_topic(rules, mechanics, part)
     yield text(_KEY, "dim")
 
 
-def one_topic(rules: Ruleset, typed: str) -> Iterator[RenderableType]:
+def one_topic(rules: Ruleset, mechanics: dict[str, Any], typed: str) -> Iterator[RenderableType]:
     """A part of the game, or one action, option or field."""
 
     def section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
@@ -61,14 +58,14 @@ def one_topic(rules: Ruleset, typed: str) -> Iterator[RenderableType]:
     elif topic == "options":
         yield from section("Options", [option_row(field, rules) for field in options.values()])
     elif topic == "house-rules":
-        yield from section("House rules", _house_rules(rules))
+        yield from section("House rules", _house_rules(rules, mechanics))
     elif topic == "rulings":
         yield from section("Rulings", [(text(it.topic), _basis(it.basis), text(it.text)) for it in rules.rulings])
     elif topic in actions:
         action = actions[topic]
         yield text(f"{action.name} {usage(action)}  ", "bold") + _basis(action.basis)
         yield text("\n\n".join(" ".join(part.split()) for part in action.doc.split("\n\n")))
-        yield from section("House rules", _house_rules(rules, topic))
+        yield from section("House rules", _house_rules(rules, mechanics, topic))
         yield from section("Inputs", [_field_row(field, rules) for field in action.inputs.values()])
         if action.outcome:
             yield text("\nOutcome: ", "bold") + text(", ".join(action.outcome))
@@ -78,11 +75,16 @@ def one_topic(rules: Ruleset, typed: str) -> Iterator[RenderableType]:
         yield definitions([_field_row(fields[topic], rules)])
 
 
-def _house_rules(rules: Ruleset, action: str = "") -> list[Row]:
+def _house_rules(rules: Ruleset, mechanics: dict[str, Any], action: str = "") -> list[Row]:
     """What a house-rule file adds, in sentences: all of it, or what concerns one action."""
-    definition, rows = definition_of(rules), list[Row]()
-    for (part, name), sentence in sentences(rules, definition).items():
-        about = [name] if isinstance(name, str) else one_or_more(definition[part][name]["action"])
+    if not mechanics:
+        return []
+    from rulewright.mechanics.definition import one_or_more
+    from rulewright.mechanics.sentences import sentences
+
+    rows: list[Row] = []
+    for (part, name), sentence in sentences(rules, mechanics).items():
+        about = [name] if isinstance(name, str) else one_or_more(mechanics[part][name]["action"])
         if not action or (action in about and part != "fields"):
             rows.append((text(name if isinstance(name, str) else part, "cyan"), text(sentence)))
     return rows

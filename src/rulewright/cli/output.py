@@ -44,14 +44,14 @@ def screen_width(otherwise: int = 80) -> int:
 def draw(*parts: "RenderableType", err: bool = False) -> None:
     """Print tables and the like, with no spaces at the ends of their lines."""
     from rich.console import Group
-    from rich.text import Text
+    from rich.segment import Segment, Segments
 
-    screen = console(err)
-    rendered = screen.render_lines(Group(*parts), pad=False)
-    lines = [Text.assemble(*((piece.text, piece.style or "") for piece in line)) for line in rendered]
-    for line in lines:
-        line.rstrip()
-    screen.print(Text("\n").join(lines), soft_wrap=True)
+    screen, pieces = console(err), []
+    for line in screen.render_lines(Group(*parts), pad=False):
+        while line and not line[-1].text.strip(" "):
+            line.pop()
+        pieces += [*line[:-1], *(Segment(last.text.rstrip(" "), last.style) for last in line[-1:]), Segment.line()]
+    screen.print(Segments(pieces), crop=False)
 
 
 def say(words: str = "", style: str = "", *, err: bool = False, lead: str = "", highlight: bool = False) -> None:

@@ -34,13 +34,14 @@ def rules(invocation: Invocation, name: str | None, topic: str | None, only_game
         _list_games(invocation, as_json)
         return
     if name is None or not (topic or matches(name, games()) or "." in name or invocation.find_path() is None):
-        chosen, topic = invocation.rules, name
+        choice, topic = invocation.campaign.view().choice, name
     else:
-        chosen = choose(game_or_file(name)).make()
+        choice = choose(game_or_file(name))
+    chosen = choice.make()
     if as_json:
         print_json(_described(chosen))
         return
-    draw(*(one_topic(chosen, topic) if topic else whole_game(chosen)))
+    draw(*(one_topic(chosen, choice.mechanics, topic) if topic else whole_game(chosen, choice.mechanics)))
     if not topic:
         say(f"For one action: {invocation.command(f'rules {name} ACTION' if name else 'rules ACTION')}.", style="dim")
         say(f"For the other games: {invocation.command('rules --games')}.", style="dim")
