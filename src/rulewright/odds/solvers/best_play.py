@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from scipy.sparse import csr_array
 
 from rulewright.common.errors import Endless
 from rulewright.odds.model.arrays import spans
@@ -46,13 +45,13 @@ class Play(Struct):
     error: float
 
 
-def best_play(game: Game, side: int, *, exact: bool) -> Play:
+def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Play:
     """`side` is what the asker wants. Raises `Endless` where there is no best."""
     edges = game.edges
     everything = np.ones(len(edges.targets), bool)
     can_stall = bool((attractor(edges, edges.ends, everything, game.wants != 0) == UNREACHED).any())
     play = _Iteration(game, side, can_stall).solve(exact)
-    if can_stall and (game.wants == -side).any():  # the answer must not depend on whose job it is to end the run
+    if can_stall and opposed:  # the answer must not depend on whose job it is to end the run
         other = _Iteration(game, -side, can_stall).solve(exact)
         gap = abs(play.values[0] * other.denominator - other.values[0] * play.denominator)
         if gap > (0 if exact else 2 * (play.error + other.error)):
@@ -166,7 +165,7 @@ class _Iteration:
         inside, size = columns >= 0, len(nodes)
         worth = np.bincount(rows, chances * (self.rewards[played] + np.where(inside, 0, self.values[targets])), size)
         steps = 1 + np.bincount(rows, chances * np.where(inside, 0, self.steps[targets]), size)
-        step = csr_array((chances[inside], (rows[inside], columns[inside])), shape=(size, size))
+        step = rows[inside], columns[inside], chances[inside]
         edges.budget.spend(300 + len(played) / 10)
         solved = floats.solve_block(step, np.column_stack([worth, steps]), edges.components[nodes], edges.budget)
         floats.checked(0 if np.isfinite(solved).all() else 1, edges.budget)
@@ -207,6 +206,7 @@ class _Iteration:
         best, nobody = self.usable.copy(), np.zeros(edges.size, bool)
         best[choices.edges] = tied
         distance = attractor(edges, edges.ends, best, nobody)
+        region = components(edges.size, edges.sources[best], edges.targets[best])
         while len(stalled := self._stalled(nodes)):
             rows, played = self._played(nodes)
             following = np.zeros(len(edges.targets), bool)
@@ -216,6 +216,6 @@ class _Iteration:
             part = components(edges.size, nodes[rows], edges.targets[played])[stalled]
             order = np.lexsort((distance[stalled], part))
             ways = _Choices(edges, stalled[order][np.diff(part[order], prepend=-1) != 0])
-            targets = edges.targets[ways.edges]
-            out = ending[targets] | (distance[targets] < distance[ways.nodes][ways.owner])
+            sources, targets = edges.sources[ways.edges], edges.targets[ways.edges]
+            out = ending[targets] | (distance[targets] < distance[sources]) | (region[targets] != region[sources])
             self.policy[ways.nodes] = ways.first(out & best[ways.edges])
