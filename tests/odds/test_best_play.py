@@ -77,6 +77,11 @@ def test_a_die_with_one_reroll():
     assert first["options"] == [{"option": "keep", "value": "2"}, {"option": "reroll", "value": "7/2"}]
 
 
+def test_luck_is_saved_for_later_rounds():
+    best = ask(ATTEMPT, repeat=2, measure="sum(outcome.face)", best="max")
+    assert best.mean == Fraction(2, 6) * 7 + Fraction(4, 6) * (Fraction(9, 2) + Fraction(17, 4))  # reroll a 1 or 2
+
+
 def test_pig_alone_takes_the_published_number_of_turns():
     throw = Step("pig", {"one": "a", "other": "a", "goal": 100})
     best = ask(throw, until="a.score >= 100", measure="count(outcome.ends_turn)", best="min")
@@ -90,8 +95,9 @@ def test_pig_for_two():
     exact, rough = ask(throw, **query), ask(throw, **query, method="float")
     wins = {(i, j, k): 0.0 for i, j in product(range(20), repeat=2) for k in range(20 - i)}
     for total in range(38, -1, -1):  # value iteration, as its authors did it
-        for _ in range(25):
-            for i, j, k in [state for state in reversed(wins) if sum(state[:2]) == total]:
+        states = [state for state in reversed(wins) if sum(state[:2]) == total]
+        for _ in range(40):
+            for i, j, k in states:
                 after = [
                     1 if i + pot >= 20 else max(wins[i, j, pot], 1 - wins[j, i + pot, 0]) for pot in range(k + 2, k + 7)
                 ]
