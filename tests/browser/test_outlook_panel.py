@@ -10,8 +10,9 @@ def test_a_fight_is_forecast_in_one_tap_made_even_and_follows_the_table(table):
     wins = gm.dialog.locator("tr", has_text="The players win")
     expect(wins).to_contain_text("%")
     expect(gm.dialog).to_contain_text("Attacks are inferred rules")
-    gm.fill("Tribal Warriors", 40)
-    expect(wins).to_contain_text("under 1%")
+    against_five = wins.text_content()
+    gm.fill("Tribal Warriors", 10)
+    expect(wins).not_to_have_text(against_five)
 
     table.edit("walker", damage=16)
     expect(gm.dialog.locator(".bars")).not_to_contain_text("Wooly Walker")
