@@ -26,6 +26,7 @@ import pytest
 
 from rulewright import Campaign
 from rulewright.protocol import reply_to
+from tests.programs import run_python
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,10 +37,7 @@ END_OF_BLOCK = "<end of block>"
 
 
 def python(*arguments, fails=False):
-    environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "100"}
-    done = subprocess.run(
-        [sys.executable, *arguments], input="", capture_output=True, encoding="utf-8", env=environment
-    )
+    done = run_python(arguments, os.environ | {"COLUMNS": "100"})
     assert bool(done.returncode) == fails, f"{arguments}\n{done.stderr}"
     return done.stderr if fails else done.stdout
 

@@ -16,6 +16,7 @@ from rulewright.store import database, files
 from rulewright.transfer import export_campaign, restore_campaign
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows won't move or delete a file that is open.")
+WAYS_TO_REPLACE = [shutil.copyfile, pytest.param(shutil.copy2, marks=posix), pytest.param(os.replace, marks=posix)]
 
 # With so small a cache, the pages reach the file before any commit, as they do when a commit is cut short.
 DIE_WHILE_WRITING = """
@@ -88,7 +89,7 @@ def test_a_crashed_campaigns_journal_never_reaches_the_file_that_takes_its_name(
     assert damage_in(aside) == 0
 
 
-@pytest.mark.parametrize("put", [shutil.copy2, pytest.param(os.replace, marks=posix)])
+@pytest.mark.parametrize("put", WAYS_TO_REPLACE)
 def test_an_open_campaign_follows_a_version_that_is_put_in_its_place(path, put):
     other = another_version(path, 5)
     with Campaign.open(path) as campaign:
@@ -125,7 +126,7 @@ def test_a_campaign_outlasts_a_wrong_file_put_in_its_place(path):
         assert hurt(campaign) == 2
 
 
-@pytest.mark.parametrize("put", [shutil.copy2, pytest.param(os.replace, marks=posix)])
+@pytest.mark.parametrize("put", WAYS_TO_REPLACE)
 def test_screens_reload_when_the_served_file_is_replaced(serve, put):
     table = serve()
     player, other = table.player("Ann"), another_version(table.path, 5)
