@@ -8,7 +8,7 @@ import pytest
 
 from rulewright import Invalid, NotAllowed, load
 from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts, read_fraction
-from rulewright.odds import Distribution, odds, read_scenario, step
+from rulewright.odds import Distribution, odds, one_of, read_scenario, seek, step, sweep
 from rulewright.odds.previews import preview
 from rulewright.rulesets.little_fears import LF2
 from rulewright.rulesets.little_fears.sheets import Edge, Kid
@@ -110,3 +110,25 @@ def test_many_long_fractions_are_in_lowest_terms(bottom):
         ),
     ]
     assert fraction_texts(tops, bottom) == [str(F(top, bottom)) for top in tops]
+
+
+def test_each_one_of_and_dice_as_inputs():
+    rules = load("lf2")
+    ann, bo = rules.sheet("ann", age=9), rules.sheet("bo", age=7)
+    hurts = step(rules.hurt, "1d4", each=[ann, bo])
+    assert odds(hurts, measure="sum(*.damage)", given="ann.damage == 4").mean == F(13, 2)
+    either = one_of(step(rules.hurt, ann, 2), None, by=bo)
+    means = [
+        odds(either, measure="ann.damage", **how).mean
+        for how in ({}, {"best": "min"}, {"best": "min", "against": [bo]})
+    ]
+    assert means == [2, 0, 2]
+
+
+def test_sweep_and_seek():
+    rules = load("lf2")
+    quiz, passes = step(rules.quiz, rules.sheet("ann", age=9), "feet"), "outcome.result == success"
+    cells = sweep(quiz, measure=passes, vary={"ann.feet": (2, 3), "difficulty": range(2)})
+    assert {at: 6 * found.mean for at, found in cells.items()} == {(2, 0): 2, (2, 1): 1, (3, 0): 3, (3, 1): 2}
+    found = seek(quiz, measure=passes, vary={"ann.feet": range(1, 7)}, target=F(2, 3))
+    assert (found.at, found.odds.mean, found.reached) == (4, F(2, 3), True)
