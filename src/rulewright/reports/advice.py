@@ -12,6 +12,7 @@ from rulewright.reports.figures import yes_or_no
 from rulewright.reports.numbers import number, percent, value_text
 from rulewright.reports.policy_words import DICE, in_words
 
+Rows = Sequence[Sequence[Any]]
 Entry = Mapping[str, Any]
 """One item of the advice's `first` or `policy`."""
 
@@ -61,7 +62,7 @@ def _first_decision(first: Sequence[Entry], odds: Odds, fractions: bool, rows: i
 
 
 def _policy(policy: Entry, rows: int | None) -> Iterator[Block]:
-    fields, whole = policy["fields"], policy["rows"]
+    fields, whole = _with_dice_added(policy["fields"], policy["rows"])
     sentence = None if policy["more"] else in_words(policy["who"], fields, whole, policy.get("options", ()))
     if sentence:
         yield Paragraph(sentence)
@@ -74,7 +75,23 @@ def _policy(policy: Entry, rows: int | None) -> Iterator[Block]:
         yield from _left_out(policy["more"] + len(whole) - len(shown))
 
 
-def _grid(fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> PolicyGrid:
+def _with_dice_added(fields: Sequence[str], rows: Rows) -> tuple[Sequence[str], Rows]:
+    """Where only the sum of the dice and one field matters, as with a running total, that sum replaces both."""
+    if DICE not in fields:
+        return fields, rows
+    die = fields.index(DICE)
+    for at, name in enumerate(fields):
+        if at == die or not all(type(row[at]) is type(row[die]) is int for row in rows):
+            continue
+        others = [each for each in range(len(fields)) if each not in (at, die)]
+        merged = {(*(row[each] for each in others), row[at] + row[die], row[-1]) for row in rows}
+        # A few rows may agree with a sum by chance.
+        if len({row[:-1] for row in merged}) == len(merged) < len(rows) / 2:
+            return [*(fields[each] for each in others), f"{name} + {DICE}"], sorted(merged, key=in_order)
+    return fields, rows
+
+
+def _grid(fields: Sequence[str], rows: Rows) -> PolicyGrid:
     """The dice go across the page, or else the field that has more values."""
     values = [sorted({row[at] for row in rows}, key=in_order) for at in (0, 1)]
     across = fields.index(DICE) if DICE in fields else int(len(values[1]) >= len(values[0]))

@@ -42,7 +42,8 @@ def _of_one_side(answer: Answer, query: Query) -> Iterator[str]:
         yield f"Only the runs that end with {query.given} are counted. They are {' to '.join(chances)} of all runs."
     skipped = {each["step"]: each for odds in reversed(found) for each in odds.skipped}
     for step in sorted(skipped)[:_MOST_SKIPPED]:
-        yield f"Step {step} ({skipped[step]['action'] or 'one of several'}) can be skipped: {skipped[step]['why']}"
+        action, may = skipped[step]["action"].replace("one_of", "one of several"), skipped[step].get("perhaps")
+        yield f"Step {step} ({action}) {'might' if may else 'can'} be skipped: {skipped[step]['why']}"
     if answer.dropped:
         once = dict.fromkeys(re.sub(r"^field \w+\.", "field ", each) for each in answer.dropped)  # not once a sheet
         yield f"These rules have no {', no '.join(once)}."

@@ -98,7 +98,7 @@ def _conditions(box: Box, who: str | None, fields: Sequence[str], values: Sequen
         span = _span(sorted(box[at], key=in_order), values[at], open_ends=fields[at] != DICE)
         if fields[at] == DICE:
             dice = f"on {span}"
-        elif owner and owner == who and _numbers(values[at]):
+        elif owner and owner == who and name.isidentifier() and _numbers(values[at]):
             state.append(f"{span} {titled(name)}")
         else:
             state.append(f"{fields[at]} {'at' if _numbers(values[at]) else 'as'} {span}")
