@@ -18,8 +18,6 @@ from rulewright.reports.numbers import number, one_in, value_text
 MOST_ROWS = 30
 
 _NO_END = "Its values have no end, so only the mean is given. For chances, measure a condition or limit the rounds."
-    "Its values have no end, so only the mean is exact. For their chances, use floating point or limit the rounds."
-)
 _TAIL = Fraction(1, 1_000)
 
 

@@ -127,7 +127,12 @@ class Forms:
         """An action's form. Its `kind` is the input that "For each of" stands in for."""
         name, args = step.get("action", ""), step.get("args", {})
         action: Action | None = self.actions.get(name)
-        controls = [self._input(field, args) for field in self._inputs(name).values()]
+        controls: list[Control] = []
+        for field in self._inputs(name).values():
+            made = self._input(field, args)
+            if isinstance(field, SheetInput) and field.required and field.name not in args:  # so nobody attacks herself
+                made.value = next((id for id, _ in made.choices if all(id != it.value for it in controls)), made.value)
+            controls.append(made)
         self._made += [args[it.name] for it in self._inputs(name).values() if it.about.new and it.name in args]
         form = form_of(name, (action and action.subject) or "", controls, args)
         form.extra = [_filled(_WHEN, step)]

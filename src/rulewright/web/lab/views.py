@@ -46,7 +46,9 @@ async def page(request: Request) -> Response:
         }
 
     table, query = await run(request, look), request.query_params
-    if "q" in query:
+    if request.method == "POST":  # a redraw, which may hold more than an address can
+        experiment = Experiment.read(await read_body(request))
+    elif "q" in query:
         experiment = Experiment.read(query["q"])
     elif query.get("rules", table["choice"].game) == table["choice"].game:
         experiment = Experiment.start(table["choice"], "At the table")
@@ -140,7 +142,7 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
 
 
 routes = [
-    route("/lab", page, Role.GM),
+    route("/lab", page, Role.GM, ["GET", "POST"]),
     route("/lab/answer", answer, Role.GM, ["POST"]),
     route("/lab/odds.csv", table_file, Role.GM),
     route("/lab/odds.svg", chart_file, Role.GM),

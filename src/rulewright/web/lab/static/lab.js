@@ -4,7 +4,7 @@
 import { controlButtons } from "/static/values.js";
 import { ask, showTrouble, stop } from "./asking.js";
 import { changeGame, forgetDraft, keepDraft, showDrafts } from "./drafts.js";
-import { UNREACHABLE, all, one, query } from "./page.js";
+import { UNREACHABLE, all, one } from "./page.js";
 import { experiment, keepAsk, keptAsk, mode, readAsk } from "./reading.js";
 import { markChanges, sideButtons } from "./sides.js";
 
@@ -12,7 +12,7 @@ let redraws = 0;
 async function redraw(changes = {}, open = one(".side[open]")?.id, parts = ["#question", "#sides"]) {
   const turn = ++redraws;
   const shown = { ...experiment(), ...changes };
-  const reply = await fetch(`/lab?${query(shown)}`).catch(() => null);
+  const reply = await fetch("/lab", { method: "POST", body: JSON.stringify(shown) }).catch(() => null);
   if (!reply?.ok) return showTrouble((await reply?.json().catch(() => null))?.error ?? { message: UNREACHABLE });
   const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
   if (turn !== redraws) return;
