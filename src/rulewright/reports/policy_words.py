@@ -41,7 +41,7 @@ def in_words(
     for option, boxes in covers.items():
         first, *more = (_conditions(box, who, fields, values) for box in boxes)
         clauses = [" ".join(filter(None, [_doing(option), *first]))]
-        clauses += [f"{state}, {dice} too" if dice and state else f"{dice or state} too" for dice, state in more]
+        clauses += [f"{state}, {dice} too" if dice and state else f"or {dice or state}" for dice, state in more]
         sentences.append("; ".join(clauses))
     return " ".join(f"{each[0].upper()}{each[1:]}." for each in [*sentences, f"otherwise {_doing(otherwise)}"])
 
@@ -99,10 +99,10 @@ def _conditions(box: Box, who: str | None, fields: Sequence[str], values: Sequen
         if fields[at] == DICE:
             dice = f"on {span}"
         elif owner and owner == who and name.isidentifier() and _numbers(values[at]):
-            state.append(f"{span} {titled(name)}")
+            state.insert(0, f"{span} {titled(name)}")
         else:
             state.append(f"{fields[at]} {'at' if _numbers(values[at]) else 'as'} {span}")
-    return dice, f"with {' and '.join(state)}" if state else ""
+    return dice, f"with {listed(state)}" if state else ""
 
 
 def _span(chosen: Sequence[Any], values: Sequence[Any], *, open_ends: bool) -> str:

@@ -27,9 +27,12 @@ _FORMULA = re.compile(r"(^|[;\n])(?=[\s\"]*[-=+@－＝＋＠])")  # some spreads
 
 
 def blocks(
-    result: Result, *, measure: str = "", fractions: bool = False, rows: int | None = MOST_ROWS, warn: bool = True
+    result: Result, *, measure: str = "", fractions: bool = False, rows: int | None = MOST_ROWS, in_lab: bool = False
 ) -> list[Block]:
-    """Tables and sentences. `measure` renames the query's. Past about `rows` values, neighbours share a row."""
+    """Tables and sentences. `measure` renames the query's. Past about `rows` values, neighbours share a row.
+
+    Advice goes where the eye lands: last in a terminal, and first in the lab, which shows the warnings itself.
+    """
     result, measure = readable(result, measure)
     if result.axes:
         body = Sweep(measure, result).blocks(fractions)
@@ -42,8 +45,10 @@ def blocks(
         for it in result.answers
         if it.roll
     ]
-    before = [*(warnings(result) if warn else ()), *readings, *_aim(result.query, measure)]
-    return [*before, *body, *caveats(result), *_advice(result, measure, fractions, rows)]
+    aim, best = list(_aim(result.query, measure)), list(_advice(result, measure, fractions, rows))
+    if in_lab:
+        return [*readings, *aim, *best, *([Heading("How it turns out")] if best else []), *body, *caveats(result)]
+    return [*warnings(result), *readings, *aim, *body, *caveats(result), *best]
 
 
 def chart(result: Result, title: str = "", *, measure: str = "") -> Chart:

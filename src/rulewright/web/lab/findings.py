@@ -52,7 +52,7 @@ def for_page(experiment: Experiment, progress: Progress) -> Findings:
         warnings=[each for odds in result.all_odds()[:1] for each in odds.warnings],
         headlines=_headlines(results.readable(result)[0]),
         chart=results.chart(result, title),
-        blocks=[part for block in results.blocks(result, warn=False) for part in _fitted(block)],
+        blocks=[part for block in results.blocks(result, in_lab=True) for part in _fitted(block)],
         choices=_choices(result),
     )
 
