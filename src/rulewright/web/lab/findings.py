@@ -106,8 +106,10 @@ def _headlines(result: Result) -> list[Headline]:
 
 def _choices(result: Result) -> dict[str, list[tuple[Any, str]]]:
     """Under best play nothing is left to fix, but an answer that was fixed can still be taken back."""
-    offered = {question: [answer] for question, answer in result.query.choices.items()}
+    offered: dict[str, list[Any]] = {}
     for odds in () if result.query.best else result.all_odds():
         for asked in odds.questions:
             offered.setdefault(asked["question"], []).extend(asked["options"])
+    for question, answer in result.query.choices.items():
+        offered.setdefault(question, []).append(answer)
     return {question: [(it, value_text(it)) for it in dict.fromkeys(options)] for question, options in offered.items()}
