@@ -101,7 +101,9 @@ def test_a_long_question_shows_progress_and_stops(table):
     page.get_by_label("Build").check()
     page.get_by_text("Estimate instead").click()
     page.get_by_label("Method").select_option(label="Simulate")
-    page.get_by_label("Trials", exact=True).fill("400000")
+    page.get_by_label("Effort", exact=True).fill("100")
+    page.get_by_label("Rounds", exact=True).fill("50")
+    page.get_by_label("Trials", exact=True).fill("5000000")
     expect(page.locator("#working progress[value]")).to_be_visible(**SLOW)
     expect(page.locator("#findings")).to_have_css("opacity", "0.3")  # the last answer is not to this question
     page.get_by_role("button", name="Stop").click()
@@ -163,3 +165,21 @@ def test_seeking_and_wide_tables_at_1280_pixels(table):
     page.get_by_label("Vary").fill("tick_limit")
     page.get_by_label("Look for a mean of").fill("4")
     expect(figures(page)).to_have_text(["3"] * 4, **SLOW)
+
+
+def test_best_play_is_built_from_forms(table):
+    page = lab(table())
+    page.get_by_label("Build").check()
+    page.get_by_label("Remove step 1").click()
+    expect(page.locator("[data-step]")).to_have_count(0)
+    page.get_by_label("Add a step").select_option("hurt")
+    page.locator("[data-step] input:visible").first.fill("1d4")
+    page.get_by_label("Measure").first.fill("maya.damage")
+    page.get_by_label("Or another action in step 1").select_option(label="Do nothing")
+    expect(page.locator(".option")).to_have_count(2)
+    expect(figures(page)).to_have_text(["2.50"] * 2)
+    page.get_by_text("Best play", exact=True).click()
+    page.get_by_label("Choose for").select_option(label="The lowest mean")
+    expect(page.locator("#findings")).to_contain_text("Always do nothing.", **SLOW)
+    page.reload()
+    expect(figures(page)).to_have_text(["0"] * 2)

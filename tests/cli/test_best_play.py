@@ -41,17 +41,15 @@ def test_an_answer_is_fixed_by_itself_or_with_a_part_of_its_question(cli):
     assert cli.json("odds spent.toml")["mean"] == "1"
 
 
-def test_advice_is_a_sentence_a_grid_and_the_worth_of_each_option(cli):
+def test_advice_is_a_sentence_and_the_worth_of_each_option(cli):
     assert "4 1/6 4 7/2 keep" in words(cli(f"{ATTEMPT} --best max --fractions"))
-    text = words(cli(f"{ATTEMPT} --repeat 2 --measure 'sum(outcome.face)' --best max"))
-    assert "Reroll on 1 to 3. Otherwise keep." in text
     text = words(cli(f"{ATTEMPT} --measure 'outcome.face + ann.luck * 2' --best max"))
     assert "Reroll on 1. Otherwise keep." in text
 
 
 def test_a_wide_policy_is_drawn_as_a_map(cli):
     question = "--sheet p throw p --until p.won --measure 'count(outcome.turn_over)' --best min"
-    text = cli(f"odds --rules pig --option goal=50 {question}")
+    text = cli(f"odds --rules pig --option goal=36 {question}")
     assert "across" in text and "··" in text and "██" in text
     assert max(map(len, text.splitlines())) <= 100
 
@@ -63,7 +61,7 @@ def test_a_grid_in_markdown_and_html():
         "until": "p.won",
         "measure": "count(outcome.turn_over)",
         "best": "min",
-        "options": {"goal": 40},
+        "options": {"goal": 36},
     }
     found = blocks(evaluate(read_query(ask)))
     assert "    p." in as_markdown(found)

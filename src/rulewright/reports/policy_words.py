@@ -92,7 +92,7 @@ def _holds(box: Box, situation: Situation) -> bool:
 
 def _conditions(box: Box, who: str | None, fields: Sequence[str], values: Sequence[Sequence[Any]]) -> tuple[str, str]:
     """What a box asks of the dice, and of the sheets."""
-    dice, state = "", []
+    dice, state = "", list[str]()
     for at in sorted(box):
         owner, _, name = fields[at].rpartition(".")
         span = _span(sorted(box[at], key=in_order), values[at], open_ends=fields[at] != DICE)
@@ -117,7 +117,7 @@ def _span(chosen: Sequence[Any], values: Sequence[Any], *, open_ends: bool) -> s
 
 def _doing(option: Any) -> str:
     if isinstance(option, str):
-        return option or "do nothing"
+        return "do nothing" if option == "nothing" else option
     return f"{'say' if isinstance(option, bool) else 'choose'} {value_text(option)}"
 
 
