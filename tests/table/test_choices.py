@@ -58,6 +58,8 @@ def test_nobody_gets_new_dice_by_walking_away(lucky, ana, dice):
     for person in (ana, lucky):
         person("cancel", request=ana.requests[0]["id"])
         assert faces(ana("play", **CHECK, **dice)) == first
+    lucky("cancel", request=ana.requests[0]["id"])
+    assert faces(ana("answer", request=lucky("ask", **CHECK)["requests"][0]["id"], **dice)) == first
     assert faces(ana("play", **CHECK, **dice, choices=["keep"])) == first
     assert faces(ana("play", **CHECK, dice=[3, 4])) == [[3, 4]]
 

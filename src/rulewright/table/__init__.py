@@ -4,7 +4,8 @@ from rulewright.table.campaign import Campaign
 from rulewright.table.records import GM, Actor
 from rulewright.table.seen_events import SeenEvent
 from rulewright.table.seen_requests import SeenRequest
+from rulewright.table.seen_sheets import SeenSheet
 from rulewright.table.session import Session
-from rulewright.table.view import SeenSheet, View
+from rulewright.table.view import View
 
 __all__ = ["GM", "Actor", "Campaign", "SeenEvent", "SeenRequest", "SeenSheet", "Session", "View"]

@@ -24,6 +24,9 @@ def advance(
     tx: Transaction, request: Request, own: Roller, answers: Sequence[Any] = (), *, repeated: Sequence[Pool] = ()
 ) -> Played | Request:
     """Go on with this person's dice and answers. Her dice may begin with those of the `repeated` pools."""
+    if not request.pools and not request.choices:
+        request = waiting.with_kept_dice(tx.state, request)
+        repeated = request.pools
     if not tx.actor.gm:
         with permissions.discreetly(tx, Play.of(request)), suppress(NotAllowed, TooBig):
             # A mistake in her inputs is found on the sheets as she sees them, so that its error names nothing else.
@@ -165,8 +168,7 @@ class _Attempt:
         secrets.come_out(self.tx, places or [(key, name) for key in keys for name in state.secret_fields.get(key, ())])
 
     def _forget_kept(self) -> None:
-        if self.request.id not in self.tx.state.requests:
-            self.tx.state.put(waiting.kept_key(self.tx.state, self.play), None)
+        self.tx.state.put(waiting.kept_key(self.tx.state, self.play), None)
 
 
 def _how_it_stopped(error: RulewrightError) -> tuple[Any, ...]:

@@ -4,16 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.common.words import listed, quoted
-from rulewright.core.choices import Choice
 from rulewright.core.fields import ListOf
 from rulewright.core.sheets import as_json
 from rulewright.dice.rollers import Entered, Random, Roller
-from rulewright.dice.source import Pool
 from rulewright.store.changes import KIND, digest_at
 from rulewright.table import permissions, secrets, waiting
 from rulewright.table.advancing import advance
@@ -42,10 +39,7 @@ def take(
     request = _new_request(tx, play, _new_id())
     if tx.actor.gm:
         request = replace(request, shared=wait, real_dice=isinstance(dice, Entered))
-    if kept := tx.state.get(waiting.kept_key(tx.state, play)):
-        request = replace(request, pools=convert(kept["pools"], list[Pool]))
-        request = replace(request, choices=convert(kept["choices"], list[Choice]))
-    return advance(tx, request, dice, choices, repeated=request.pools)
+    return advance(tx, request, dice, choices)
 
 
 def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:

@@ -1,26 +1,23 @@
 """Who sees what. Everything that leaves a campaign for a person passes through here."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from math import inf
 from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.catalog import RulesChoice
 from rulewright.common.errors import NotAllowed, RulewrightError
 from rulewright.core.fields import Field, SheetInput
-from rulewright.core.hints import fields_of
 from rulewright.core.layout import TurnOrder
-from rulewright.core.outcomes import in_words
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
-from rulewright.store.changes import SECRET, digest
-from rulewright.table import notes, undo, waiting
+from rulewright.store.changes import digest
+from rulewright.table import undo, waiting
 from rulewright.table.hosting import scene_inputs
 from rulewright.table.plays import Play
 from rulewright.table.records import (
@@ -39,45 +36,8 @@ from rulewright.table.records import (
 )
 from rulewright.table.seen_events import SeenEvent, seen_event
 from rulewright.table.seen_requests import SeenRequest, seen_request
+from rulewright.table.seen_sheets import SeenSheet, seen_player, seen_sheet
 from rulewright.table.state import State
-
-
-class Secret(Struct, frozen=True):
-    """A field that players don't see as it is, with both values in words."""
-
-    field: str
-    label: str
-    seen: str
-    true: str
-
-
-class SeenSheet(Struct, kw_only=True):
-    """A sheet, as one person may see it."""
-
-    id: str
-    name: str
-    label: str
-    """Its name, with its player or id if another sheet has the same."""
-    kind: str
-    conditions: tuple[str, ...]
-    sheet: Sheet | None
-    """None if its numbers are hidden from this person."""
-    player: Player | None
-    mine: bool
-    """This person may act for it."""
-    playable: bool
-    hidden: bool
-    secret: bool = False
-    """For the GM: players don't know of it."""
-    secrets: list[Secret] = []
-    """For the GM."""
-    player_notes: str = ""
-    """For the GM: its player's own notes, if she may not read those on the sheet."""
-
-    @property
-    def masked(self) -> bool:
-        """For the GM: there is something to reveal."""
-        return self.secret or bool(self.secrets)
 
 
 class View:
@@ -113,7 +73,7 @@ class View:
 
     @property
     def players(self) -> list[Player]:
-        return [self._seen_player(player) for player in self._state.players.values()]
+        return [seen_player(self._state, self.actor, player) for player in self._state.players.values()]
 
     def player(self, id: str) -> Actor | None:
         """The player with this id, unless she has been removed."""
@@ -126,7 +86,11 @@ class View:
     @cached_property
     def sheets(self) -> dict[str, SeenSheet]:
         """Every sheet that this person knows of, oldest first."""
-        return {each.id: self._seen_sheet(each) for each in self._held.values() if isinstance(each, Sheet)}
+        return {
+            each.id: seen_sheet(self._state, self.actor, each)
+            for each in self._held.values()
+            if isinstance(each, Sheet)
+        }
 
     @cached_property
     def own_sheets(self) -> dict[str, SeenSheet]:
@@ -270,55 +234,5 @@ class View:
     def _scratch(self) -> Ruleset:
         return self._state.rules(self._held.values())
 
-    @cached_property
-    def _names(self) -> Counter[str]:
-        names = (each.name for each in self._held.values() if isinstance(each, Sheet))
-        return self._state.remembered(f"names {self.actor.gm}", ["", SECRET], lambda: Counter(names))
-
     def _some_sheets(self, ids: Iterable[str]) -> list[SeenSheet]:
-        return [self._seen_sheet(self._held[SHEET + id]) for id in ids if SHEET + id in self._held]
-
-    def _seen_player(self, player: Player) -> Player:
-        known = (id for id in player.sheets if self.actor.gm or not self._state.is_secret(SHEET + id))
-        return replace(player, sheets=tuple(known))
-
-    def _seen_sheet(self, sheet: Sheet) -> SeenSheet:
-        state, id, gm = self._state, sheet.id, self.actor.gm
-        player = state.players.get(state.owners.get(id, ""))
-        mine, hidden = self.controls(id), state.is_hidden(id)
-        own_notes = notes.own(state, id, player.id) if player else None
-        shown: Sheet | None = sheet
-        if not mine:
-            shown = None if hidden else replace(sheet, notes="")
-        elif not gm and own_notes is not None:
-            shown = replace(sheet, notes=own_notes)
-        seen = SeenSheet(
-            id=id,
-            name=sheet.name,
-            label=sheet.name if self._names[sheet.name] < 2 else f"{sheet.name} ({self._tag(id, player)})",
-            kind=sheet.kind,
-            conditions=sheet.conditions,
-            sheet=shown,
-            player=player and self._seen_player(player),
-            mine=mine,
-            playable=id in state.under(PLAYABLE),
-            hidden=hidden,
-        )
-        if gm:
-            seen.secret, seen.player_notes = state.is_secret(sheet.key), own_notes or ""
-            seen.secrets = self._secrets(sheet) if sheet.key in state.secret_fields and not seen.secret else []
-        return seen
-
-    def _tag(self, id: str, player: Player | None) -> str:
-        """What tells a sheet from another of its name: its player, unless she has both."""
-        names = [
-            self._held[SHEET + each].name for each in (player.sheets if player else ()) if SHEET + each in self._held
-        ]
-        return player.name if player and names.count(self._held[SHEET + id].name) == 1 else id
-
-    def _secrets(self, sheet: Sheet) -> list[Secret]:
-        seen, found = self._state.held(seen=True)[sheet.key], []
-        for name, field in fields_of(type(sheet)).items():
-            if (values := [getattr(each, name, None) for each in (seen, sheet)])[0] != values[1]:
-                found.append(Secret(name, field.label, *(in_words(value, field.about.prefix) for value in values)))
-        return found
+        return [seen_sheet(self._state, self.actor, self._held[SHEET + id]) for id in ids if SHEET + id in self._held]

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.words import titled
+from rulewright.core.choices import Choice
+from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
 from rulewright.table.plays import Play
 from rulewright.table.records import ENDED, KEPT, PLAYER, REQUEST, RULES, SHEET, Ending, How, Request
@@ -106,6 +109,14 @@ def notify(state: State, person: str, ending: Ending) -> None:
 def kept_key(state: State, play: Play) -> str:
     """Where a cancelled try leaves its dice. The next try by the same sheet finds them, whatever its other inputs."""
     return f"{KEPT}{play.action}/{''.join(play.sheets(state)[:1])}{'/secret' if play.secret else ''}"
+
+
+def with_kept_dice(state: State, request: Request) -> Request:
+    """A new try, with the dice and choices of the one that was cancelled before it, if any."""
+    kept = state.get(kept_key(state, Play.of(request)))
+    if kept is None:
+        return request
+    return replace(request, pools=convert(kept["pools"], list[Pool]), choices=convert(kept["choices"], list[Choice]))
 
 
 def end_all(tx: Transaction, why: str) -> None:
