@@ -84,17 +84,16 @@ def test_a_killed_writer_loses_nothing(path, writer):
         process, send = writer(path)
         with process:
             try:
-                send({"op": "show"})
+                assert "outcome" in send(fear_for_all(str(acknowledged)))  # a retry of what the last kill cut off
+                acknowledged += 1
                 threading.Timer(moments.uniform(0, 0.08), process.kill).start()
                 with suppress(OSError, httpx.TransportError):
                     for _ in range(100_000):
-                        # The first of these is a retry of the request that the last kill cut off.
                         assert "outcome" in send(fear_for_all(str(acknowledged)))
                         acknowledged += 1
             finally:
                 process.kill()
         assert plays_in(path) in (acknowledged, acknowledged + 1)
-    assert acknowledged > 0
 
 
 def test_two_processes_write_at_once(path):

@@ -22,6 +22,13 @@ def test_a_reply_echoes_its_id(table):
     assert (reply["id"], reply["outcome"]["result"], reply["sheets"]["maya"]["ticks"]) == ("first", "success", 1)
 
 
+def test_a_seats_token_lets_a_bot_play(table):
+    bot = table.client(table.gm.post("/api", json={"op": "seat", "name": "Ann"}).json()["token"])
+    assert bot.post("/api", json=FEAR_CHECK).json()["error"]["code"] == "not_allowed"
+    bot.post("/api", json={"op": "claim", "sheet": "maya"})
+    assert bot.post("/api", json=FEAR_CHECK).json()["event"]["by"] == "Ann"
+
+
 @pytest.mark.parametrize(
     ("asked", "status", "code"),
     [
