@@ -57,6 +57,7 @@ def test_nobody_gets_new_dice_by_walking_away(lucky, ana, dice):
         ana.play("check", target="brakka", stat="dark")
     for person in (ana, lucky):
         person("cancel", request=ana.requests[0]["id"])
+        assert ana("preview", **CHECK)["roll"] is None
         assert faces(ana("play", **CHECK, **dice)) == first
     lucky("cancel", request=ana.requests[0]["id"])
     assert faces(ana("answer", request=lucky("ask", **CHECK)["requests"][0]["id"], **dice)) == first

@@ -11,7 +11,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.previews import main_measure, preview
 from rulewright.protocol.operations import Reply
-from rulewright.table import Session, permissions, requests
+from rulewright.table import Session, permissions, requests, waiting
 from rulewright.table.playing import would_reveal
 from rulewright.table.plays import Play, replaying
 from rulewright.table.records import Request
@@ -27,13 +27,16 @@ def previewed(session: Session, play: Play, request_id: str | None) -> Reply:
     elif not session.actor.gm:
         permissions.check_play(session, play)
         request, play = requests.answering(session, play), permissions.in_scene(session, play)
+    play = Play.of(request) if request else play
     pools, made = (request.pools, request.choices) if request else ([], [])
-    trial = _Trial(session, Play.of(request) if request else play, pools, by_gm=bool(request and not request.by))
+    if not pools and not made and (session.actor.gm or not play.secret):
+        pools, made = waiting.kept_for(session.state, play)
+    trial = _Trial(session, play, pools, by_gm=bool(request and not request.by))
     reply = {"request": request and request.id, **trial.after(made), "options": [], "reveals": []}
     if request and (choice := request.choice) and len(choice.options) <= MAX_OPTIONS_PREVIEWED:
         reply["options"] = [{"option": option, **trial.choosing(made, choice, option)} for option in choice.options]
     if session.actor.gm:
-        reply["reveals"] = would_reveal(session.state, trial.play, pools, made)
+        reply["reveals"] = would_reveal(session.state, play, pools, made)
     return reply
 
 

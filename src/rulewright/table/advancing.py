@@ -25,8 +25,8 @@ def advance(
 ) -> Played | Request:
     """Go on with this person's dice and answers. Her dice may begin with those of the `repeated` pools."""
     if not request.pools and not request.choices:
-        request = waiting.with_kept_dice(tx.state, request)
-        repeated = request.pools
+        repeated, made = waiting.kept_for(tx.state, Play.of(request))
+        request = replace(request, pools=repeated, choices=made)
     if not tx.actor.gm:
         with permissions.discreetly(tx, Play.of(request)), suppress(NotAllowed, TooBig):
             # A mistake in her inputs is found on the sheets as she sees them, so that its error names nothing else.

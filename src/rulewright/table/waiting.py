@@ -111,12 +111,10 @@ def kept_key(state: State, play: Play) -> str:
     return f"{KEPT}{play.action}/{''.join(play.sheets(state)[:1])}{'/secret' if play.secret else ''}"
 
 
-def with_kept_dice(state: State, request: Request) -> Request:
-    """A new try, with the dice and choices of the one that was cancelled before it, if any."""
-    kept = state.get(kept_key(state, Play.of(request)))
-    if kept is None:
-        return request
-    return replace(request, pools=convert(kept["pools"], list[Pool]), choices=convert(kept["choices"], list[Choice]))
+def kept_for(state: State, play: Play) -> tuple[list[Pool], list[Choice]]:
+    """The dice and choices that a new try takes up, if the one before it was cancelled."""
+    kept = state.get(kept_key(state, play)) or {"pools": [], "choices": []}
+    return convert(kept["pools"], list[Pool]), convert(kept["choices"], list[Choice])
 
 
 def end_all(tx: Transaction, why: str) -> None:
