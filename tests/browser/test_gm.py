@@ -4,6 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.test_for_everyone import check
+
 NASTY = "<img src=x onerror=alert(1)>\"'"
 
 
@@ -142,6 +144,7 @@ def test_a_game_with_no_web_code(table, other_games):
     robin.choose("Real dice", "Roll")
     robin.keypad("Ada: Risk", 1, 2)
     gm.sees("5: a miss")
+    check(gm)
     expect(robin.page.locator("[data-part=stress] .box.on")).to_have_count(2)
 
 
@@ -198,7 +201,7 @@ def test_little_fears_before_the_house_rules(table):
     robin.choose("Real dice", "Roll")
     robin.keypad("Maya: Fear check", 6)
     robin.keypad("Maya: Fear table", 2)
-    gm.sees("failure")
+    gm.sees("Failure")
     expect(robin.page.locator("[data-part=fear] .box")).to_have_count(0)
     expect(robin.sheet("maya")).to_contain_text("Soul 10")
 

@@ -42,6 +42,7 @@ def test_the_gms_housekeeping_has_no_heading_but_a_players_undo_has_her_name(ser
     table = serve()
     robin = table.player("Robin")
     table.ask("claim", by=robin, sheet="maya")
+    assert (latest(table).heading, latest(table).told) == ("", "Robin plays Maya.")
     table.ask("scene", values={"difficulty": 1})
     assert latest(table).heading == ""
     table.ask("play", by=robin, action="belief", args={"kid": "maya"})

@@ -52,7 +52,9 @@ class LogItem(Struct):
 
     @property
     def heading(self) -> str:
-        return self.event.title or ("" if self.aside and self.event.by == GM.name else self.event.by)
+        event = self.event
+        needless = self.aside and (event.by == GM.name or event.narration.startswith(event.by))
+        return event.title or ("" if needless else event.by)
 
 
 def item(event: SeenEvent, rules: Ruleset) -> LogItem:
