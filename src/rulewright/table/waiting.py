@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.words import titled
+from rulewright.core.choices import Choice
+from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
 from rulewright.table.plays import Play
 from rulewright.table.records import ENDED, KEPT, PLAYER, REQUEST, RULES, SHEET, Ending, How, Request
@@ -106,6 +109,12 @@ def notify(state: State, person: str, ending: Ending) -> None:
 def kept_key(state: State, play: Play) -> str:
     """Where a cancelled try leaves its dice. The next try by the same sheet finds them, whatever its other inputs."""
     return f"{KEPT}{play.action}/{''.join(play.sheets(state)[:1])}{'/secret' if play.secret else ''}"
+
+
+def kept_for(state: State, play: Play) -> tuple[list[Pool], list[Choice]]:
+    """The dice and choices that a new try takes up, if the one before it was cancelled."""
+    kept = state.get(kept_key(state, play)) or {"pools": [], "choices": []}
+    return convert(kept["pools"], list[Pool]), convert(kept["choices"], list[Choice])
 
 
 def end_all(tx: Transaction, why: str) -> None:
