@@ -5,6 +5,8 @@ import pytest
 from rulewright import Invalid, NotAllowed, Random
 from rulewright.core.records import Records
 from rulewright.core.running import perform
+from rulewright.dice.rollers import Kept
+from rulewright.dice.source import Pool
 from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob, Power
 from rulewright.rulesets.little_fears import LF1, LF2, Kid, LF1Kid
 
@@ -106,3 +108,11 @@ def test_a_kid_changes_edition():
     assert LF1().convert(LF2(), kid).sheet == before
     with pytest.raises(NotAllowed, match="can't use sheets from Acid Age"):
         LF2().convert(AcidAge(), Figure())
+
+
+def test_a_forced_result_is_told_without_an_impossible_die():
+    rules, kid = LF2(), Kid(id="maya", name="Maya", age=12)
+    forced = Pool("lowest", 1, 6, 0, "maya", "Maya", "Belief", faces=(2,), value=11, forced=True)
+    assert "No die can pass" in str(rules.using([2]).belief(kid))
+    belief = rules.using(Kept([forced], Random(0))).belief(kid)
+    assert (belief.forced_story(), belief.report.notices) == ("Belief: Maya succeeds.", [])
