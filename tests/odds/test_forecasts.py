@@ -202,3 +202,55 @@ def test_no_path_is_opened_without_files(tmp_path):
     (file := tmp_path / "house.toml").write_text('extends = "lf2"\n', "utf-8")
     with pytest.raises(Invalid, match="no ruleset"):
         odds({"rules": str(file), "sheets": {"maya": KID}, "steps": [CHECK], "measure": "maya.fear"}, files=False)
+
+
+FIGHTERS = {"a": {"fierce": 2, "max_health": 9}, "b": {"fierce": 2, "primal": 1, "max_health": 9}}
+BLOWS = [step("attack", attacker="a", target="b"), step("attack", attacker="b", target="a")]
+
+
+def fight(measure, *steps, **more):
+    return ask(measure, *steps, rules="acid-age", sheets=FIGHTERS, **more)
+
+
+def test_turns_do_not_change_a_duel():
+    turns = fight(
+        "b.down", step("start-encounter"), BLOWS[0], step("next"), BLOWS[1], step("next"), until="a.down or b.down"
+    )
+    assert turns["mean"] == fight("b.down", *BLOWS, until="a.down or b.down")["mean"]
+    assert turns["skipped"][0] == {"step": 1, "action": "start-encounter", "why": turns["skipped"][0]["why"]}
+    assert fight("outcome.round", step("start-encounter"), step("next"), repeat=6)["mean"] == "4"
+
+
+def test_a_variant_that_reads_the_round_is_not_simplified():
+    class Tiring(type(load("acid-age"))):
+        def start_turn(self, target):
+            target.damage += self.encounter().round == 3
+
+    question = {"steps": [step("start-encounter"), step("next")], "repeat": 8, "measure": "sum(*.damage)"}
+    assert odds(question, seated(Tiring(), FIGHTERS))["mean"] != "0"
+
+
+def test_wounds_of_several_difficulties_that_are_never_treated():
+    hazards = [step("react", target="b", stat="primal", difficulty=1, wound=wound) for wound in (1, 2, 3)]
+    assert F(fight("b.bleeding", *hazards, repeat=30)["mean"]) == 30 * 6 * F(6, 10)
+    with pytest.raises(Endless):
+        fight("b.down", *hazards, until="b.down")
+
+
+def test_each_sheet_reads_its_own_outcome():
+    kids = {"a": KID, "b": {"age": 7, "spirit": 6}}
+    both = [
+        {"action": "fear-check", "each": ["a", "b"]},
+        {"action": "belief", "each": ["a", "b"], "when": "outcome.result == failure"},
+    ]
+    assert ask("a.innocence_boxes", *both, sheets=kids)["mean"] == "25/72"
+
+
+def test_auto_is_exact_if_it_can_be_and_says_when_it_is_not():
+    assert ask("maya.fear", repeat=5, method="auto") == ask("maya.fear", repeat=5)
+    assert ask("maya.ticks", repeat=20_000, method="auto")["method"] == "float"
+    mob = {"m": {"kind": "mob", "members": [{"count": 100_000, "primal": 3}]}}
+    rough = ask(
+        "outcome.successes", step("check", target="m", stat="primal"), rules="acid-age", sheets=mob, method="auto"
+    )
+    assert (rough["method"], rough["exact"], float(rough["mean_error"]) < 200) == ("simulate", False, True)

@@ -185,10 +185,13 @@ class Ruleset:
         """A campaign to try."""
         return None
 
-    def simplifications(self, moves: Sequence[Move]) -> Mapping[tuple[type[Record], str], Callable[[Any], Any]]:
+    def simplifications(
+        self, moves: Sequence[Move], fields: Collection[str]
+    ) -> Mapping[tuple[type[Record], str], Callable[[Any], Any]]:
         """For odds: fields whose values these moves treat alike, each with a function that picks one for all of them.
 
-        The conformance kit checks the claim. A variant doesn't inherit it, since new rules may look closer.
+        `fields` are the names that the question itself reads. The conformance kit checks the claim. A variant doesn't
+        inherit it, since new rules may look closer.
         """
         return {}
 

@@ -85,6 +85,7 @@ class PatchReader:
         if name not in fields:
             raise Invalid(f"a rule can't change its {name}.")
         variable, value = self._space.field(key, name), read_at(name, fields[name], getattr(record, name))
+        self._space.budget.spend(3 + (len(value) if isinstance(value, tuple | dict) else 0))
         return variable, variable.write(self._space.simplified(type(record), name, value))
 
     def _replace(self, tracked: Tracked, patch: dict[Variable, int]) -> Record | None:

@@ -160,7 +160,7 @@ class Plan:
         rules = self.space.rules
         if "simplifications" in vars(type(rules)):
             read = {path.field for node in nodes for path in paths_in(node)}
-            offered = rules.simplifications([Move(it.action.name, dict(it.args)) for it in self.actions.values()])
+            offered = rules.simplifications([Move(it.action.name, dict(it.args)) for it in self.actions.values()], read)
             self.space.simplifications = {key: function for key, function in offered.items() if key[1] not in read}
 
     def _read_whens(self) -> None:

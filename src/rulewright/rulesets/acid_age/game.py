@@ -1,12 +1,11 @@
 """Acid Age: its chapters, and how the table shows them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from rulewright import Demo, Move, Question, Record
+from rulewright import Demo, Question
 
-from . import forms, guide, layout, outlook
+from . import forms, guide, layout, outlook, simplifying
 from .attacks import Attacks
 from .creation import Creation
 from .encounters import Encounters
@@ -14,7 +13,7 @@ from .mobs import Mobs
 from .options import AcidAgeOptions
 from .questions import QUESTIONS
 from .reactions import Reactions
-from .sheets import Combatant, Encounter, Figure, Mob, SavedHazard
+from .sheets import Encounter, Figure, Mob, SavedHazard
 from .wounds import Wounds
 
 
@@ -33,6 +32,8 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
     turn_order = layout.turn_order
     layout = layout.layout
 
+    simplifications = simplifying.simplifications
+
     buttons = forms.buttons
     gm_buttons = forms.gm_buttons
     available = forms.available
@@ -49,9 +50,3 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
 
     def questions(self) -> Sequence[Question]:
         return QUESTIONS
-
-    def simplifications(self, moves: Sequence[Move]) -> dict[tuple[type[Record], str], Callable[[Any], Any]]:
-        """No rule depends on the round's number, nor on the order of wounds unless one is treated by its position."""
-        by_position = any(move.action == "treat" and move.args.get("wound") is not None for move in moves)
-        rounds: dict[tuple[type[Record], str], Callable[[Any], Any]] = {(Encounter, "round"): lambda _: 1}
-        return rounds if by_position else rounds | {(Combatant, "wounds"): lambda wounds: tuple(sorted(wounds))}
