@@ -116,7 +116,7 @@ def _step(step: Entry, names: Names) -> str:
             options = listed(
                 (str(each).lower() if isinstance(each, bool) else str(each) for each in step["among"]), "or"
             )
-            said = f"ask “{step['choose']}” ({options}){called.replace(' it ', ' the answer ')}"
+            said = f"ask “{step['choose']}” ({options}){called.replace(' it ', ' the reply ')}"
         case "play":
             args = listed(f"{_value(value, names)} as {name}" for name, value in step.get("args", {}).items())
             said = f"play {titled(step['play'])}{f' with {args}' if args else ''}{called}"

@@ -29,7 +29,7 @@ MOST_ISOLATED = 10
 Ask = Callable[[Query], Result]
 
 _ROWS = 12
-_CHOICES = "In these figures, anyone who is offered a choice takes its first option."
+_CHOICES = "Except under the best play, anyone who is offered a choice takes its first option."
 _SECTIONS = {
     "mechanic": "House rules",
     "action": "Actions",
