@@ -1,1 +1,1 @@
-"""Dice, sheets, actions and rulesets: what every game is written in. Imports nothing else of ours."""
+"""Sheets, actions and rulesets: what every game is written in."""

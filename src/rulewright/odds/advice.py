@@ -7,13 +7,13 @@ import numpy as np
 
 from rulewright.core.sheets import kind_name
 from rulewright.dice.distribution import in_order
+from rulewright.odds.best_play import following, value_of
 from rulewright.odds.model.arrays import Index, States
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.states import Feature, Variable, frozen
-from rulewright.odds.optimum import following, value_of
 from rulewright.odds.solvers import absorbing, floats
-from rulewright.odds.solvers.best_play import Game, Play
+from rulewright.odds.solvers.policy_iteration import Game, Play
 
 MAX_FIRST = 200
 MAX_ROWS = 20_000

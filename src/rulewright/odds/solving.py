@@ -114,13 +114,12 @@ class Solver:
         return self._absorb(edges, stopping, exact)
 
     def _absorb(self, edges: "Edges", stopping: Stopping, exact: bool) -> Ending:
-        from rulewright.odds.optimum import rewards_of
         from rulewright.odds.solvers import absorbing, rewards
 
         total = self._plan.reward
         if total is None:
             return absorbing.solve(edges, stopping, exact=exact)
-        amounts = rewards_of(self._plan, edges)
+        amounts = rewards.rewards_of(self._plan, edges)
         if not rewards.is_bounded(edges, amounts):
             return absorbing.solve(edges, stopping, exact=exact, rewards=amounts)
         listed = Stopping(lambda state, _: self._plan.result.read(state), None, early=True, timed=False)
@@ -128,7 +127,7 @@ class Solver:
 
     def _best(self, exact: bool) -> Ending:
         from rulewright.odds.advice import advise
-        from rulewright.odds.optimum import following, solve_game
+        from rulewright.odds.best_play import following, solve_game
 
         plan = self._plan
         graph: Any = self._graph(plan.stages)

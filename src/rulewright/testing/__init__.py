@@ -4,6 +4,6 @@ It needs Hypothesis, which `rulewright[testing]` installs.
 """
 
 from rulewright.testing.kit import check_ruleset
-from rulewright.testing.playing import Nonconforming
+from rulewright.testing.scenes import Nonconforming
 
 __all__ = ["Nonconforming", "check_ruleset"]

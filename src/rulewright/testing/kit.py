@@ -15,10 +15,10 @@ from rulewright.core.guide import Demo
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.protocol import answer
-from rulewright.testing.chances import check_odds
-from rulewright.testing.keeping import check_campaign
-from rulewright.testing.making import Maker, limits
-from rulewright.testing.playing import Nonconforming, Played, Scene, require
+from rulewright.testing.campaign_check import check_campaign
+from rulewright.testing.generating import Maker, limits
+from rulewright.testing.odds_check import check_odds
+from rulewright.testing.scenes import Nonconforming, Played, Scene, require
 
 _MOVES = 12
 """The most in one made-up scene."""

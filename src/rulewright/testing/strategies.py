@@ -5,7 +5,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from rulewright.core.ruleset import Ruleset
-from rulewright.testing.making import Maker
+from rulewright.testing.generating import Maker
 
 
 def sheets(rules: Ruleset, *, wild: bool = False) -> st.SearchStrategy[dict[str, dict[str, Any]]]:

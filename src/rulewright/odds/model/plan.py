@@ -13,8 +13,8 @@ from rulewright.core.fields import Field, Flag, Number
 from rulewright.core.guide import Move
 from rulewright.dice.source import Pool
 from rulewright.expressions import Binary, Call, Node, Path, condition, parse, parse_measure, paths_in, reader
-from rulewright.odds.model.branching import Branching, Deciding
 from rulewright.odds.model.derived import Runner
+from rulewright.odds.model.enumerating import Deciding, Enumerating
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.paths import SheetPaths
 from rulewright.odds.model.stages import Alternative, Stage, Tally
@@ -35,7 +35,7 @@ class Plan:
         self, runner: Runner, query: Query, *, lenient: bool, rolled: Sequence[Pool] = (), made: Sequence[Choice] = ()
     ) -> None:
         self.space, self.query, self._runner, self._made = runner.space, query, runner, made
-        self._dice = Branching(self.space.budget, rolled)
+        self._dice = Enumerating(self.space.budget, rolled)
         self._deciding = Deciding(self._dice, query.choices, best=query.best is not None)
         self.actions: dict[str, Transitions] = {}
         self._whens: list[tuple[Stage | Alternative, Stage, Node]] = []

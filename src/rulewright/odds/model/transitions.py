@@ -18,9 +18,9 @@ from rulewright.core.choices import Choice, KeptChoices
 from rulewright.core.decorators import Running
 from rulewright.core.inspection import has_foreign_code
 from rulewright.core.sheets import Sheet, key_for
-from rulewright.odds.model.branching import Branching, Deciding, Undecided, Unrepeatable
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader
+from rulewright.odds.model.enumerating import Deciding, Enumerating, Undecided, Unrepeatable
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import View, as_bits, frozen
 
@@ -41,7 +41,7 @@ class Lottery(Struct, frozen=True):
 
 
 UNLISTED = Lottery(())
-"""In a simulation: it has too many branches to be worth listing, so each run rolls for itself."""
+"""In a simulation: it has too many paths to be worth listing, so each run rolls for itself."""
 
 
 class Transitions(Memo):
@@ -52,7 +52,7 @@ class Transitions(Memo):
         runner: Runner,
         action: Action,
         args: Mapping[str, Any],
-        dice: Branching,
+        dice: Enumerating,
         deciding: Deciding,
         made: Sequence[Choice],
     ) -> None:
@@ -74,7 +74,7 @@ class Transitions(Memo):
         self._listed = 0
         self._rolled = False  # whether a refusal came after dice
 
-    def play(self, view: View, dice: Branching) -> Lottery:
+    def play(self, view: View, dice: Enumerating) -> Lottery:
         """The lottery in one state, not memoised."""
         self._rules.dice, self._rules._running = dice, Running()
         self._deciding.asked.clear()
@@ -108,7 +108,7 @@ class Transitions(Memo):
             ) from None
 
     def _checked(self, view: View) -> Lottery:
-        """Watch `random`, and repeat a rule with too few branches for spot checks. The kit does this for our own."""
+        """Watch `random`, and repeat a rule with too few paths for spot checks. The kit does this for our own."""
         self._listed += 1
         runs, before = self._dice.runs, random.getstate()
         lottery, after = self.play(view, self._dice), random.getstate()
@@ -121,7 +121,7 @@ class Transitions(Memo):
             raise Unrepeatable
         return lottery
 
-    def _run(self, view: View, dice: Branching) -> Effects:
+    def _run(self, view: View, dice: Enumerating) -> Effects:
         self._rolled = False
         kinds = tuple([type(self._tracker.at(key)) for key in self._keys])
         if type(None) in kinds:
@@ -140,9 +140,9 @@ class Transitions(Memo):
         return rule()
 
     def _effects(
-        self, view: View, dice: Branching, rule: Callable[[], Any], first: Sequence[Any], depth: int
+        self, view: View, dice: Enumerating, rule: Callable[[], Any], first: Sequence[Any], depth: int
     ) -> Effects:
-        """What can follow some first answers. The inner function runs once for every branch, so it is kept short."""
+        """What can follow some first answers. The inner function runs once for every path, so it is kept short."""
         writes, undo = self._tracker.writes, self._tracker.undo
         wanted: Callable[[Any], Any] | None = attrgetter(*self.wanted) if self.wanted else None
         numbers: dict[Any, int] = {}

@@ -5,8 +5,18 @@ from typing import Any
 import numpy as np
 
 from rulewright.odds.model.graph import ListGraph
+from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.states import Variable
 from rulewright.odds.solvers.edges import Edges
+
+
+def rewards_of(plan: Plan, edges: Edges) -> Any:
+    """What each edge adds to the measure, if that is a total with no end."""
+    if plan.reward is None:
+        return np.zeros(len(edges.targets), np.int8)
+    if plan.timed and plan.measured[0] not in plan.terms.totals:
+        return edges.rounds[edges.sources].astype(np.int8)
+    return np.array([reward for each in edges.graph.branches for _, reward in each.moves], dtype=object)[edges.moves]
 
 
 def is_bounded(edges: Edges, rewards: Any) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rulewright.odds.model.arrays import Lookups, MoveTable, States
-from rulewright.odds.model.branching import Sampled
+from rulewright.odds.model.enumerating import Sampled
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.stages import ROLL_EACH, Branch, Stage
 from rulewright.odds.model.transitions import Lottery, Transitions
@@ -18,7 +18,7 @@ TRIALS = 10_000
 LEAST_TRIALS = 30
 
 _BATCH = 50_000
-_ROLL_WORK = 40  # for one run to play a rule itself. Listing a rule's branches may cost as much as it could save.
+_ROLL_WORK = 40  # for one run to play a rule itself. Listing a rule's paths may cost as much as it could save.
 _FIRST_ALLOWANCE = 60_000
 
 

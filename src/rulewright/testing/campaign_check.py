@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from rulewright.catalog import RulesChoice
 from rulewright.core.sheets import Record
 from rulewright.table import Campaign
-from rulewright.testing.playing import Scene, require
+from rulewright.testing.scenes import Scene, require
 
 
 def check_campaign(choice: RulesChoice, scene: Scene) -> None:

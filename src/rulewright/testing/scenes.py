@@ -19,7 +19,7 @@ from rulewright.core.running import perform
 from rulewright.core.sheets import Record, Sheet
 from rulewright.dice.rollers import Face, Random, faces_of
 from rulewright.dice.source import Dice, Pool
-from rulewright.testing.making import Maker
+from rulewright.testing.generating import Maker
 
 _TRIES = 6
 _MAX_POOLS = 500

@@ -26,8 +26,8 @@ class Undecided(BaseException):
     """A rule has reached a choice that best play must make. No rule should catch this."""
 
 
-class Branching(Dice):
-    """Gives the answers of the branch being tried. A pool that it has not met yet starts a new fork.
+class Enumerating(Dice):
+    """Gives the answers of the path being tried. A pool that it has not met yet starts a new fork.
 
     `rolled` are the first pools of the action, if they are already on the table.
     """
@@ -35,7 +35,7 @@ class Branching(Dice):
     def __init__(self, budget: Budget, rolled: Sequence[Pool] = ()) -> None:
         self.budget, self._rolled = budget, rolled
         self.answers: list[Any] = []
-        """Those of the dice and choices along this branch."""
+        """Those of the dice and choices along this path."""
         self.replay: Iterator[Any] = iter(())
         self._known: dict[Handful, PoolOdds] = {}
         self._forks: list[tuple[Iterator[tuple[Any, int]], int, int]] = []
@@ -134,8 +134,8 @@ class Branching(Dice):
         return self._odds(handful)
 
 
-class Sampled(Branching):
-    """Follows one branch at random, for a rule that has too many to list."""
+class Sampled(Enumerating):
+    """Follows one path at random, for a rule that has too many to list."""
 
     def __init__(self, seed: int | str, budget: Budget) -> None:
         super().__init__(budget)
@@ -155,7 +155,7 @@ class Sampled(Branching):
 class Deciding(Chooser):
     """Gives a fixed answer where there is one on offer. Otherwise it takes the default, or leaves it to best play."""
 
-    def __init__(self, dice: Branching, fixed: Mapping[str, Any], *, best: bool) -> None:
+    def __init__(self, dice: Enumerating, fixed: Mapping[str, Any], *, best: bool) -> None:
         self._dice, self._fixed, self._best = dice, fixed, best
         self.asked: dict[Choice, None] = {}
 

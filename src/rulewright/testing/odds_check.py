@@ -17,7 +17,7 @@ from rulewright.expressions.grammar import MAX_MEASURES
 from rulewright.odds.engine import answer
 from rulewright.odds.query import Query, Step
 from rulewright.testing.enumeration import play_out
-from rulewright.testing.playing import Nonconforming, Played, copies, require
+from rulewright.testing.scenes import Nonconforming, Played, copies, require
 
 _WORK = 40_000
 """For one comparison: about 400 plays."""

@@ -12,8 +12,9 @@ from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import END, Branch
 from rulewright.odds.solvers.attractors import reached
-from rulewright.odds.solvers.best_play import Game, Play, best_play
 from rulewright.odds.solvers.edges import Edges
+from rulewright.odds.solvers.policy_iteration import Game, Play, best_play
+from rulewright.odds.solvers.rewards import rewards_of
 
 
 def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Play]:
@@ -31,15 +32,6 @@ def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Pla
     final[ends] = worth[codes]
     game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))
     return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)
-
-
-def rewards_of(plan: Plan, edges: Edges) -> Any:
-    """What each edge adds to the measure, if that is a total with no end."""
-    if plan.reward is None:
-        return np.zeros(len(edges.targets), np.int8)
-    if plan.timed and plan.measured[0] not in plan.terms.totals:
-        return edges.rounds[edges.sources].astype(np.int8)
-    return np.array([reward for each in edges.graph.branches for _, reward in each.moves], dtype=object)[edges.moves]
 
 
 def following(game: Game, play: Play, *, stop_at_choices: bool = False) -> tuple[Edges, Any]:
