@@ -59,6 +59,6 @@ class OneDie:
     def _chain(self, explode: tree.Explode, hit: Distribution, miss: Distribution) -> Distribution:
         """What the new dice of one explosion add up to, built from the last allowed back to the first."""
         chain = certain(0)
-        for _ in range(explode.most(self.explode_limit)):
+        for _ in self.arithmetic.paced(range(explode.most(self.explode_limit))):
             chain = self.arithmetic.either([miss, self.arithmetic.add(hit, chain)])
         return chain
