@@ -211,6 +211,10 @@ def test_a_step_is_an_action_or_one_of_several(bad, message):
         odds({"rules": "lf2", "sheets": SHEETS, **QUIZ, "steps": [bad]})
 
 
+def test_auto_for_dice_keeps_a_seed_in_case_it_must_simulate():
+    assert odds({"notation": "2d6", "method": "auto", "seed": 3})["mean"] == "7"
+
+
 @pytest.mark.parametrize("method", ["exact", "float", "simulate"])
 def test_given_for_dice(method):
     reply = odds({"notation": "2d6", "given": "total >= 10", "measure": "total % 2 == 0", "method": method})

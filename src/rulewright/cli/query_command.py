@@ -19,7 +19,7 @@ from rulewright.core.fields import Text, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.previews import main_measure
 from rulewright.odds.query import NOTATION, Query, Rules, Side, Step, actions_in, read_query, read_scenario
-from rulewright.odds.setting import made, starting_rules, stored, without_unknown
+from rulewright.odds.setting import made, record_kinds, starting_rules, stored, without_unknown
 from rulewright.protocol.odds import look_up
 from rulewright.reports.differences import same_game
 
@@ -67,29 +67,24 @@ class QueryCommand:
     def _set_up(self, invocation: Invocation, flags: Mapping[str, Any], sides: Sequence[str]) -> list[Ruleset]:
         """Settle the rules, sides, options and sheets. Gives each side's rules with the sheets at hand."""
         query, named = self.query, [query_words.split_settings(side) for side in sides]
-        campaign = _campaign(invocation, query, named, bool(flags["sheet"] or query.sheets or query.records))
-        self.as_it_stands = bool(campaign) and not any(
-            (
-                query.rules,
-                query.options,
-                query.sheets,
-                query.records,
-                flags["option"],
-                flags["sheet"],
-                flags["snapshot"],
-            )
-        )
+        has_sheets = bool(flags["sheet"] or query.sheets or query.records)
+        campaign = _campaign(invocation, query, named, has_sheets)
+        supposes = has_sheets or query.rules or query.options or flags["option"]
+        self.as_it_stands = campaign is not None and not supposes and not flags["snapshot"]
         if campaign:
-            records = query.records if query.sheets or query.records else stored(campaign.rules.records)
-            query = replace(query, rules=query.rules or campaign.view().choice, records=records)
+            query = replace(query, rules=query.rules or campaign.view().choice)
         query = replace(query, sides=_sides(query, named))
         versions = [_ruleset(side.rules or query.rules) for side in query.sides or [Side()]]
         if not all(same_game(versions[0], rules) for rules in versions):
             raise Invalid(f"{listed(side.label for side in query.sides)} are not versions of one game.")
+        if campaign and not (query.sheets or query.records):
+            kinds = {"sheet", *(kind for rules in versions for kind in record_kinds(rules))}
+            records = stored(campaign.rules.records).items()
+            query = replace(query, records={key: data for key, data in records if key.partition("/")[0] in kinds})
         if flags["option"]:
             base = _ruleset(query.rules) if query.rules else versions[-1]
             query = replace(query, options=query.options | read_options(flags["option"], base))
-        if not (campaign or query.sheets or query.records or flags["sheet"]) and (demo := versions[0].demo()):
+        if not (campaign or has_sheets) and (demo := versions[0].demo()):
             query = replace(query, sheets=demo.sheets)
             self.notes.append("These are the demo's sheets. Give your own with --sheet.")
         self.query = query = replace(query, sheets=query_words.read_sheets(flags["sheet"], query, versions))

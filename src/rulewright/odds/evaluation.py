@@ -31,7 +31,7 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(query, it, progress) for it in sides])
     games = [made(side.rules or query.rules) for side in sides]
-    check_records(query, games)
+    check_records(query, games if isinstance(query.rules, str | dict | None) else [*games, made(query.rules)])
     axes, target, budget = read_axes(query.over), read_target(query), Budget(progress, advice=_ADVICE[query.method])
     if axes:  # so that the records that the rules hold can be varied too
         query = replace(query, records=stored(games[0].records) | query.records)
@@ -70,13 +70,13 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
 
 
 def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
-    for method in ("exact", "float") if query.method == "auto" else ():
-        with suppress(TooBig):
-            return _of_dice(replace(query, method=method), side, progress)
-    if query.method == "auto":
-        query = replace(query, method="simulate")
     from rulewright.odds.notation import roll_odds  # a question about a game needn't load the notation
 
+    for method in ("exact", "float") if query.method == "auto" else ():
+        with suppress(TooBig):
+            return _of_dice(replace(query, method=method, seed=None, trials=None), side, progress)
+    if query.method == "auto":
+        query = replace(query, method="simulate")
     with _naming(side):
         odds, text = roll_odds(replace(query, notation=side.notation), progress)
     return Answer(side.label, [Cell((), odds)], roll=text)

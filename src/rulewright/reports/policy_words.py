@@ -98,6 +98,8 @@ def _conditions(box: Box, who: str | None, fields: Sequence[str], values: Sequen
         span = _span(sorted(box[at], key=in_order), values[at], open_ends=fields[at] != DICE)
         if fields[at] == DICE:
             dice = f"on {span}"
+        elif fields[at] == "rounds":
+            state.append(f"{span} {'round' if span == '1' else 'rounds'} played")
         elif owner and owner == who and name.isidentifier() and _numbers(values[at]):
             state.insert(0, f"{span} {titled(name)}")
         else:
