@@ -31,7 +31,7 @@ def save(screen, name):
 def seat(server, name, sheet):
     """A player who is at the table but not in the picture."""
     client = server.player(name)
-    server.ask("claim", by=client, sheet=sheet)
+    server.ask("assign", sheet=sheet, player=client.id)
     return server.stream(client)
 
 
@@ -39,16 +39,16 @@ def little_fears(server, gm, phone):
     def play(action, dice=(), **args):
         server.ask("play", action=action, args=args, dice=dice)
 
+    phone.join(server.join_link, "Robin", "Maya")
     play("set", sheet="maya", values={"ticks": 2, "fear": 1, "innocence_boxes": 3})
     play("set", sheet="sam", values={"ticks": 4, "damage": 1})
     play("hurt", kid="theo", boxes=12)
     play("hurt", kid="maya", boxes=3)
+    play("belief", [2], kid="june")
     server.ask("play", action="hurt", args={"kid": "june", "boxes": 1}, secret=True)
-    play("belief", [2], kid="theo")
     play("fear-check", [2, 3], kid="sam")
     play("quiz", [2, 5], kid="maya", stat="feet", qualities=["Fleet of Foot"])
     play("fear-check", [3, 6], kid="maya", qualities=["Brave"])
-    phone.join(server.join_link, "Robin", "Maya")
     save(phone, "little-fears-phone")
     with seat(server, "Kit", "sam"), seat(server, "Ash", "theo"), seat(server, "Lee", "june"):
         asked = server.ask("ask", action="quiz", each=["sam", "theo", "june"], args={"stat": "smarts", "difficulty": 1})
@@ -67,6 +67,7 @@ def acid_age(server, gm, phone):
     def play(action, dice=(), **args):
         server.ask("play", action=action, args=args, dice=dice)
 
+    phone.join(server.join_link, "Robin", "Brakka")
     play("end-encounter")
     play(
         "set",
@@ -83,7 +84,6 @@ def acid_age(server, gm, phone):
     play("attack", [10, 4, 7, 8, 2, 9, 5], attacker="brakka", target="flayed_man", using="Bone Axe")
     for screen in (gm, phone):
         screen.page.emulate_media(color_scheme="dark")
-    phone.join(server.join_link, "Robin", "Brakka")
     with seat(server, "Kit", "ilse"), seat(server, "Ash", "orrin"):
         gm.page.goto(server.gm_link)
         save(gm, "acid-age-gm")
