@@ -113,6 +113,11 @@ def test_notes_are_secret_unless_public(kids):
     assert [kids.json(f"note hello {flag}")["event"]["secret"] for flag in ("", "--public")] == [True, False]
 
 
+def test_an_entry_of_a_table_is_removed_by_setting_it_to_none(fight):
+    fight("options hazards.trample=none")
+    assert fight.json("options hazards")["options"]["hazards"] == {}
+
+
 def test_options(fight):
     assert "success_on 7 → 8" in fight("options success=8 hazards.trample.difficulty=3")
     assert "8 (the game's is 7)" in fight("options")
