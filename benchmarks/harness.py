@@ -22,9 +22,9 @@ from typing import Any, NamedTuple
 ROOT = Path(__file__).parents[1]
 
 MOST_RUNS = 11
-USUAL_RUNS, USUAL_SECONDS = 3, 6
+USUAL_RUNS, USUAL_SECONDS = 3, 5
 """A row stops early once it has had this many runs, and this long by the clock."""
-MOST_SECONDS = 15
+MOST_SECONDS = 8
 """No further run starts after this long."""
 
 LIBRARIES = ("flint", "lark", "numpy", "scipy.sparse.csgraph", "scipy.sparse.linalg")

@@ -14,7 +14,7 @@ from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
 from rulewright.core.hints import fields_of
 from rulewright.odds.query import NOTATION
-from rulewright.protocol import odds
+from rulewright.protocol import odds, outlook
 from rulewright.protocol.operations import Operations
 from rulewright.web.app import all_routes
 
@@ -127,6 +127,7 @@ def surface():
     for name in COMMANDS:
         lines += flags(f"command {name}", root.get_command(None, name))
     lines += operations()
+    lines += (f"op outlook in a campaign: {field}" for field in ("op", *outlook.FIELDS))
     for route in all_routes():
         lines += (f"route {method} {route.path}" for method in (route.methods if route.path in ROUTES else ()))
     return set(lines)

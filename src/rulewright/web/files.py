@@ -71,9 +71,9 @@ async def export_campaign(request: Request) -> Response:
 
 async def export_log(request: Request) -> Response:
     players = visitor(request).role is not Role.GM or request.query_params.get("players", "0") != "0"
-    path, title = await run(request, lambda campaign, _: (campaign.path, campaign.title))
+    path, title, asker = await run(request, lambda campaign, actor: (campaign.path, campaign.title, actor.id))
     # In a worker, so that a long log holds up nobody's roll.
-    log = await host(request).workers.run(partial(_log_of, path, players), visitor(request).actor.id)
+    log = await host(request).workers.run(partial(_log_of, path, players), asker)
     return download(log, f"{id_from(title)}_{'players' if players else 'gm'}_log.md", "text/markdown")
 
 
