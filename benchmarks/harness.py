@@ -1,7 +1,8 @@
 """What a row of `odds.py` is, and how its sides are timed.
 
 Every run is a new process, so all caches are cold. Each side loads its libraries first, and is then timed by the
-processor time that it takes from its question (a JSON request, a PRISM file, a function) to its answer.
+processor time that it takes from its question (a JSON request, a PRISM file, a function) to its answer. Building
+Lark's parser counts as loading it. That takes a few hundredths of a second, once in a process.
 """
 
 import gc
@@ -43,13 +44,14 @@ class Ask:
     """Makes the campaign to ask, at the path that it is given."""
 
     def prepare(self):
-        from rulewright import catalog, protocol
+        from rulewright import catalog, expressions, protocol
 
         for name in LIBRARIES:
             import_module(name)
         for package in map(import_module, PACKAGES):
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
                 import_module(module.name)
+        expressions.parse("0", "a first expression")  # Lark builds its tables on first use
         if self.load:
             catalog.load_variants(ROOT / self.load)
         if "rules" in self.request:
