@@ -1,7 +1,7 @@
 """The language of measures, conditions and house-rule steps: `ann.gold - bo.gold >= 3 and not ann.mood == glum`."""
 
-from rulewright.expressions.grammar import parse, parse_measure
 from rulewright.expressions.nodes import Binary, Call, Literal, Logic, Node, Path, owned_by, paths_in, uses, walk
+from rulewright.expressions.parsing import parse, parse_measure
 from rulewright.expressions.readers import Lacking, Lookup, Reader, condition, of_number, reader
 
 __all__ = [

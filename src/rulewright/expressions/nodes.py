@@ -67,6 +67,11 @@ class Logic(Struct, frozen=True):
 Node = Literal | Path | Call | Binary | Logic
 
 
+def path_named(text: str) -> Path:
+    owner, _, field = text.rpartition(".")
+    return Path(owner, field)
+
+
 def walk(node: Node) -> Iterator[Node]:
     """A node and all that it holds, from left to right."""
     waiting = [node]

@@ -13,7 +13,7 @@ from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
-from rulewright.expressions.grammar import MAX_MEASURES
+from rulewright.expressions.parsing import MAX_MEASURES
 from rulewright.odds.engine import answer
 from rulewright.odds.query import Query, Step
 from rulewright.testing.enumeration import play_out
