@@ -20,7 +20,7 @@ def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
     waiting: list[Any] = [ruleset]
     while waiting:
         thing = waiting.pop()
-        if id(thing) in seen:
+        if id(thing) in seen or thing is None or type(thing) in (str, int, bool):
             continue
         seen[id(thing)] = thing
         if isinstance(thing, FunctionType) and _is_foreign(thing.__globals__.get("__name__")):

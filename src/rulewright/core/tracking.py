@@ -104,6 +104,7 @@ class Tracker(Records):
         self.writes: list[Write] = []
         self._all: dict[tuple[str, type | None], Tracked] = {}
         self._found: dict[str, Tracked] = {}
+        self._keys: dict[type[Record], list[str]] = {}
         self._moved: dict[str, Record | None] = {}
 
     def start(self, source: Source, unchanged: Callable[[str, str], bool] | None = None) -> None:
@@ -111,6 +112,7 @@ class Tracker(Records):
         self.undo()
         self.source = source
         self._found.clear()
+        self._keys.clear()
         for tracked in self._all.values():
             for name in [name for name in tracked.filled if unchanged is None or not unchanged(tracked.key, name)]:
                 del tracked.filled[name]
@@ -168,8 +170,12 @@ class Tracker(Records):
         return record if isinstance(record, kind) else None
 
     def all(self, kind: type[R]) -> list[R]:
-        keys = [key for key in self.source.keys(kind) if key not in self._moved]
-        return [record for record in map(self.at, [*keys, *self._moved]) if isinstance(record, kind)]
+        if kind not in self._keys:
+            self._keys[kind] = list(self.source.keys(kind))
+        keys = self._keys[kind]
+        if self._moved:
+            keys = [*(key for key in keys if key not in self._moved), *self._moved]
+        return [record for record in map(self.at, keys) if isinstance(record, kind)]
 
     def add(self, record: R) -> R:
         if id(record) not in TRACKED:

@@ -54,7 +54,7 @@ class Reactions(Figures):
             raise NotAllowed(f"The name {quoted(split_failed)} is in use. Give those who fail another.")
         outcome = self.face(target, check, bonus, involved, split_failed)
         if hazard:
-            outcome.hazard = self._hazard_name(hazard)
+            outcome.hazard = self._named_hazard(hazard)[0]
         return outcome
 
     @action(basis="base", label="Use a power")
@@ -174,14 +174,15 @@ class Reactions(Figures):
             if "stat" not in given or "difficulty" not in given:
                 raise Invalid("A Reaction Check needs a hazard, or a stat and a difficulty from the GM.")
             return Hazard(**given)
-        return replace(self.hazards()[self._hazard_name(name)], **given)
+        return replace(self._named_hazard(name)[1], **given)
 
-    def _hazard_name(self, name: str) -> str:
-        """A hazard's name as it was written down."""
-        names = {plain(known): known for known in self.hazards()}
-        if plain(name) not in names:
-            raise unknown("hazard", name, names.values())
-        return names[plain(name)]
+    def _named_hazard(self, name: str) -> tuple[str, Hazard]:
+        """A hazard, with its name as it was written down."""
+        wanted = plain(name)
+        for known, hazard in reversed(self.hazards().items()):
+            if plain(known) == wanted:
+                return known, hazard
+        raise unknown("hazard", name, self.hazards())
 
     def _unused(self, name: str) -> tuple[str, str]:
         """An id and a name for a new mob, numbered if another mob has them."""
