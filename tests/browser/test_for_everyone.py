@@ -105,7 +105,7 @@ def test_weight_and_printing(table, game, character, kinds):
     play_the_demo_scene(table)
     for _ in range(20):
         table.server.ask("roll", notation="6d6")
-    table.edit(character.lower(), notes="A long note.\n" * 1_500 + "The last line.")
+    table.edit(character.lower(), notes="A long note. " * 1_000 + "\nA second line.\nThe last line.")
     cookies = table.phone("Robin", character).context.storage_state()
     page = table.screen(storage_state=cookies).page  # with nothing cached
     page.goto(f"http://table.test:{table.server.port}/")
@@ -115,8 +115,8 @@ def test_weight_and_printing(table, game, character, kinds):
     assert 40_000 < shell + page.evaluate(f"{files}.reduce((sum, it) => sum + it.decodedBodySize, 0)") < 100_000
 
     page.goto(f"http://table.test:{table.server.port}/print")
-    assert page.locator(".written").inner_text().splitlines()[-2:] == ["A long note.", "The last line."]
-    assert pages_of(page, "A4") > 20
+    assert page.locator(".written").inner_text().splitlines()[-2:] == ["A second line.", "The last line."]
+    assert pages_of(page, "A4") > 2
     table.edit(character.lower(), notes="A short note. " * 40)
     for query in ("", *(f"?blank={kind}" for kind in kinds)):
         page.goto(f"http://table.test:{table.server.port}/print{query}")

@@ -21,6 +21,7 @@ POLL_SECONDS = 0.05
 """How often to look for what the terminal has written."""
 VISIT_SECONDS = 0.01
 """How long the feed keeps the campaign's thread before it lets a waiting roll through."""
+HEAD_START_SECONDS = 0.2
 PAGE = 100
 
 LOBBY = b"event: lobby\ndata: {}\n\n"
@@ -143,7 +144,7 @@ class Feed:
             self._wake.clear()
             waiting = [screen for screen in self._screens if screen.waiting and not screen.done]
             try:
-                news, finished = await self._run(partial(self._visit, sorted(waiting, key=lambda it: it.served_at)))
+                news, finished = await self._run(partial(self._visit, sorted(waiting, key=_turn)))
             except StorageError:  # the disk may come back, and every screen still has its place
                 await asyncio.sleep(POLL_SECONDS)
                 continue
@@ -186,6 +187,11 @@ class Feed:
         before, self._screens = self.present(), screens
         if self.present() != before:
             self.lobby_changed()
+
+
+def _turn(screen: Screen) -> float:
+    """Events cost little beside pages, so they go first, unless a page has waited much longer."""
+    return screen.served_at - (HEAD_START_SECONDS if isinstance(screen.reader, EventReader) else 0)
 
 
 def _read(screen: Screen, moment: Moment) -> tuple[bytes, bool]:
