@@ -6,6 +6,8 @@ import os
 import socket
 import threading
 from contextlib import contextmanager
+from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 
@@ -31,6 +33,14 @@ def own_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's real campaigns."""
     monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("RULEWRIGHT_GM_TOKEN", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def own_variants():
+    """A variant that one test loads is not there for the next."""
+    catalog = import_module("rulewright.catalog.games")
+    with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
+        yield
 
 
 @pytest.fixture

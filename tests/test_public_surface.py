@@ -25,7 +25,10 @@ ROUTES = ["/api", "/api/events", "/api/schema"]
 RULESET_HOOKS = """
     using sheet show tell needs_approval sheet_defaults validate creation_warnings before_removing layout glance buttons
     gm_buttons blank form_values main_measure turn_order demo questions
+    choose came_from available targetable offers called_by_gm convert outlook simplifications
 """
+INTERNAL = {"Campaign.session", "Campaign.view", "Dice.handful", "Distribution.weights"}
+"""Members that our own packages share, whose types are not promised."""
 
 
 def signature(name, function):
@@ -48,6 +51,7 @@ def members(name, value):
     else:
         ours = [owner for owner in value.__mro__ if owner.__module__.startswith("rulewright")]
         chosen = {each for owner in ours for each in vars(owner) if each[0] != "_"}
+        chosen -= {each for owner in ours for each in chosen if f"{owner.__name__}.{each}" in INTERNAL}
     for each in chosen:
         member = getattr(value, each)
         yield from (

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -77,8 +76,6 @@ def other_games():
     """Games with no look and no web code: the example Storm Watch, and one that has every kind of dice."""
     catalog, here = import_module("rulewright.catalog.games"), Path(__file__).parent
     files = {"storm-watch": here.parents[1] / "examples/storm_watch/storm_watch.py", "odd-dice": here / "odd_dice.py"}
-    with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
-        for name, file in files.items():
-            if name not in catalog.games():
-                catalog.load_variants(file)
-        yield
+    for name, file in files.items():
+        if name not in catalog.games():
+            catalog.load_variants(file)

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
@@ -26,10 +25,8 @@ def games(tmp_path):
     page = (ROOT / "docs" / "best-play.md").read_text("utf-8")
     (file := tmp_path / "second_try.py").write_text(page.split("```python\n")[1].split("```")[0], encoding="utf-8")
     catalog = import_module("rulewright.catalog.games")
-    with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
-        catalog.load_variants(file)
-        catalog.load_variants(ROOT / "examples" / "pig.py")
-        yield
+    catalog.load_variants(file)
+    catalog.load_variants(ROOT / "examples" / "pig.py")
 
 
 def test_an_answer_is_fixed_by_itself_or_with_a_part_of_its_question(cli):

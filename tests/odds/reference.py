@@ -107,6 +107,7 @@ def absorbed(start, moves):
     for state in states:
         exits[state] = moves(state)
         states += [each for each in exits[state] or () if each not in states]
+    states.reverse()  # from the ends backwards, which fills in far less
     rows = {state: Counter({state: Fraction(1)}) for state in states}
     given = Counter({start: Fraction(1)})
     for state in states:

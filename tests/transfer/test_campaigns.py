@@ -87,7 +87,13 @@ def test_the_players_log_keeps_the_gms_secrets(campaign):
     for secret in ("ferryman lies", "77", "Health 16 → 13", "*(secret)*"):
         assert secret in ours
         assert secret not in theirs
-    for known in ("# Ambush at the Ford", "It rains.", "Dice: Check 7, 8, (2) → 2 successes", "*(real dice)*", "*(undone)*"):
+    for known in (
+        "# Ambush at the Ford",
+        "It rains.",
+        "Dice: Check 7, 8, (2) → 2 successes",
+        "*(real dice)*",
+        "*(undone)*",
+    ):
         assert known in ours
         assert known in theirs
     assert "Owes" not in theirs

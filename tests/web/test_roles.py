@@ -21,6 +21,7 @@ OPEN_TO = {
         *("GET /dialog/playable", "GET /api/invitation.svg", "POST /api/campaigns/open", "POST /api/campaigns/change"),
         *("POST /api/import/sheets", "POST /api/import/rules", "POST /api/import/campaign"),
         *("GET /api/export/sheets.{format}", "GET /api/export/campaign.json"),
+        *("POST /lab", *(f"POST /lab/rules/{name}" for name in ("mechanics", "try", "save", "load", "play"))),
         *("GET /lab", "POST /lab/answer", "GET /lab/odds.csv", "GET /lab/odds.svg", "GET /lab/rules.toml"),
         *(f"GET /dialog/{name}" for name in ("event", "edit", "add", "options", "notes", "phones", "campaigns")),
     ],

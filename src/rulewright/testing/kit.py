@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rulewright.catalog import RulesChoice, choose
 from rulewright.catalog.games import offered
-from rulewright.common.errors import RulewrightError
+from rulewright.common.errors import RulewrightError, TooBig
 from rulewright.core.guide import Demo
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
@@ -144,7 +144,13 @@ def _compare_with_odds(rules: Ruleset, moves: Sequence[Played]) -> int:
 def _ask_questions(choice: RulesChoice, rules: Ruleset) -> None:
     for question in rules.questions():
         try:
-            answer({"op": "odds", "rules": choice.document(), **question.ask})
+            answer({"op": "odds", "rules": choice.document(), **question.ask}, progress=_only_a_start)
         except RulewrightError as error:
             if error.code != "too_big":
                 raise Nonconforming(f"The question {question.title!r} can't be answered: {error}") from error
+
+
+def _only_a_start(stage: str, share: float) -> None:
+    """A question's mistakes show early, so a long one is not seen through."""
+    if share > 0.01:
+        raise TooBig

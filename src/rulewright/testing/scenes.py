@@ -111,7 +111,7 @@ class Scene:
         except Exception as error:
             raise Nonconforming(f"A rule may raise only a RulewrightError, not {error!r}.") from error
         played = Played(before, move, faces_of(report.pools), report.choices, self.played[-1] if self.played else None)
-        self._check_records()
+        self._check_records(before)
         self._check_outcome(move, outcome, report)
         self._check_replay(played, outcome)
         self.played.append(played)
@@ -139,9 +139,12 @@ class Scene:
             raise Nonconforming(problem) from error
         require(again == outcome and list(rules.records.held.values()) == self._held(), problem)
 
-    def _check_records(self) -> None:
+    def _check_records(self, earlier: Sequence[Record] = ()) -> None:
+        """Check those that differ from the `earlier` ones, and every sheet's views if one of them is not a sheet."""
         rules, before = self.rules, copies(self._held())
-        for record in self._held():
+        changed = [record for record in self._held() if record not in earlier]
+        only_sheets = len(earlier) == len(before) and all(isinstance(record, Sheet) for record in changed)
+        for record in changed:
             require(type(record) in rules.kinds, f"{type(record).__name__} is missing from the ruleset's kinds.")
             try:
                 saved = json.loads(json.dumps(record.to_json()))
@@ -151,7 +154,8 @@ class Scene:
             require(same, f"{record.id} is not the same after saving and reading it.")
         try:
             for sheet in rules.records.all(Sheet):
-                _check_views(rules, sheet)
+                if sheet in changed or not only_sheets:
+                    _check_views(rules, sheet)
             if order := rules.turn_order():
                 rules.action(order.action)
                 for turn in order.turns:
@@ -174,8 +178,8 @@ def _check_views(rules: Ruleset, sheet: Sheet) -> None:
             raise Nonconforming(f"The derived value {name} is not as declared. {error}") from None
     rules.creation_warnings(sheet)
     rules.layout(rules.blank(sheet.__copy__()))
-    for name in (*rules.buttons(sheet), *rules.gm_buttons()):
-        starting = rules.form_values(name, sheet if name in rules.buttons(sheet) else None)
+    for name, subject in (dict.fromkeys(rules.gm_buttons()) | dict.fromkeys(rules.buttons(sheet), sheet)).items():
+        starting = rules.form_values(name, subject)
         require(starting.keys() <= rules.action(name).inputs.keys(), f"{name} has no inputs like {starting}.")
     shown: list[Value | Track | Meter | Tags] = [*rules.glance(sheet)]
     for part in rules.layout(sheet):
