@@ -23,7 +23,7 @@ class Joining(Struct):
     player: Name | None = None
 
 
-class Decision(Struct):
+class SeatDecision(Struct):
     id: Name
     allow: bool
 
@@ -77,7 +77,7 @@ async def claims(request: Request) -> Response:
 
 
 async def decide(request: Request) -> Response:
-    table, form = host(request), await read_form(request, Decision)
+    table, form = host(request), await read_form(request, SeatDecision)
     await table.run(lambda _: table.seats.decide(form.id, form.allow))
     table.feed.lobby_changed()
     return await claims(request)
