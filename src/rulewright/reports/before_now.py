@@ -39,7 +39,7 @@ _SECTIONS = {
 }
 
 
-class Effect:
+class ComparedQuestion:
     """One of the game's questions, answered before and now."""
 
     def __init__(self, question: Question, before: RulesChoice, now: RulesChoice, ask: Ask) -> None:
@@ -137,18 +137,18 @@ def _asks(choice: RulesChoice) -> bool:
 
 def _effects(
     questions: Sequence[Question], before: RulesChoice, now: RulesChoice, ask: Ask
-) -> tuple[list[Effect], list[str]]:
+) -> tuple[list[ComparedQuestion], list[str]]:
     """The effects, and a sentence for each question that these rules can't answer."""
     effects, unasked = [], []
     for question in questions:
         try:
-            effects.append(Effect(question, before, now, ask))
+            effects.append(ComparedQuestion(question, before, now, ask))
         except (Invalid, Endless, TooBig) as error:
             unasked.append(f"Left out: {question.title}. {error}")
     return effects, unasked
 
 
-def _glance(effects: Sequence[Effect]) -> Iterator[Block]:
+def _glance(effects: Sequence[ComparedQuestion]) -> Iterator[Block]:
     yield _table(effects)
     if chances := [effect for effect in effects if effect.figure.chance]:
         series = [
@@ -163,7 +163,7 @@ def _glance(effects: Sequence[Effect]) -> Iterator[Block]:
     yield Paragraph(f"{exact} until rounded for print. “pts” are percentage points.", aside=True)
 
 
-def _in_detail(effects: Sequence[Effect]) -> Iterator[Block]:
+def _in_detail(effects: Sequence[ComparedQuestion]) -> Iterator[Block]:
     if brief := [effect for effect in effects if effect.one_line]:
         yield _table(brief)
     for effect in effects:
@@ -173,13 +173,13 @@ def _in_detail(effects: Sequence[Effect]) -> Iterator[Block]:
             yield results.chart(effect.result, effect.question.title, measure=effect.measure)
 
 
-def _on_its_own(effects: Sequence[Effect]) -> list[Block]:
+def _on_its_own(effects: Sequence[ComparedQuestion]) -> list[Block]:
     if moved := [effect for effect in effects if effect.changed]:
         return [_table(moved, "With only this change")]
     return [Paragraph("On its own, this changes none of the standard questions.", aside=True)]
 
 
-def _table(effects: Sequence[Effect], heading: str = "Question") -> DataTable:
+def _table(effects: Sequence[ComparedQuestion], heading: str = "Question") -> DataTable:
     return DataTable([heading, "Before", "Now", "Change"], [effect.row() for effect in effects])
 
 
