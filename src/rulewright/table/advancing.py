@@ -15,7 +15,7 @@ from rulewright.store.changes import KIND, digest_at
 from rulewright.table import permissions, secrets, waiting
 from rulewright.table.playing import Played, approval_prompt, commit
 from rulewright.table.plays import Play, Run, replaying, touched
-from rulewright.table.records import RULES, SHEET, Ending, Request
+from rulewright.table.records import RULES, SHEET, Request, RequestEnding
 from rulewright.table.sharing import SharedChoices, SharedDice, SomeoneElses
 from rulewright.table.transaction import Transaction, now
 
@@ -51,7 +51,7 @@ def _roll_blind(tx: Transaction, request: Request, own: Roller) -> Played | Requ
         pass
     title = play.title(tx.state, seen=True)
     waiting.notify(
-        tx.state, tx.actor.id, Ending(request.id, title, "secret", f"{title}. {waiting.ROLLED_IN_SECRET}", now())
+        tx.state, tx.actor.id, RequestEnding(request.id, title, "secret", f"{title}. {waiting.ROLLED_IN_SECRET}", now())
     )
     tx.log("request", story="A secret roll is made.", secret=True)
     request = replace(request, pools=[*request.pools, *first])

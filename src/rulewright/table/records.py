@@ -96,7 +96,7 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     """The event that answered it."""
 
 
-class Ending(Struct, frozen=True):
+class RequestEnding(Struct, frozen=True):
     """How a request ended, when no open event in the log shows it."""
 
     id: str

@@ -29,9 +29,9 @@ from rulewright.table.records import (
     SHEET,
     TITLE,
     Actor,
-    Ending,
     Player,
     Request,
+    RequestEnding,
     Settings,
 )
 from rulewright.table.seen_events import SeenEvent, seen_event
@@ -163,9 +163,9 @@ class View:
         return seen_request(self._state, self.actor, request)
 
     @property
-    def ended(self) -> list[Ending]:
+    def ended(self) -> list[RequestEnding]:
         """How this person's last few requests ended, where the log doesn't show it. The newest is last."""
-        return convert(self._state.get(ENDED + self.actor.id) or [], list[Ending])
+        return convert(self._state.get(ENDED + self.actor.id) or [], list[RequestEnding])
 
     @property
     def requests_mark(self) -> str:

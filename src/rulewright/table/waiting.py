@@ -11,7 +11,7 @@ from rulewright.core.choices import Choice
 from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
 from rulewright.table.plays import Play
-from rulewright.table.records import ENDED, KEPT, PLAYER, REQUEST, RULES, SHEET, Ending, How, Request
+from rulewright.table.records import ENDED, KEPT, PLAYER, REQUEST, RULES, SHEET, How, Request, RequestEnding
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction, now
 
@@ -92,7 +92,7 @@ def end(tx: Transaction, requests: Sequence[Request], how: How, why: str = "") -
                 "refused": f"The GM refuses {title}.",
                 "cancelled": f"{'The GM' if tx.actor.gm else tx.actor.name} cancels {title}.",
             }.get(how, f"{title} is dropped: {why}.")
-            notify(state, person, Ending(request.id, title, how, text, now()))
+            notify(state, person, RequestEnding(request.id, title, how, text, now()))
             if person and not request.secret:
                 known.append(text)
         if request.pools and (request.choice or request.choices) and how != "dropped":
@@ -102,7 +102,7 @@ def end(tx: Transaction, requests: Sequence[Request], how: How, why: str = "") -
         tx.log("request", story=known[0] if len({*known}) == 1 else "Requests are cancelled.", secret=not known)
 
 
-def notify(state: State, person: str, ending: Ending) -> None:
+def notify(state: State, person: str, ending: RequestEnding) -> None:
     state.put(ENDED + person, [*(state.get(ENDED + person) or ()), ending][-ENDINGS_KEPT:])
 
 

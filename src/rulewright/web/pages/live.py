@@ -11,7 +11,7 @@ from starlette.responses import Response
 from rulewright import protocol
 from rulewright.core.layout import Turn, Values
 from rulewright.table import Actor, Campaign, View
-from rulewright.table.records import Ending
+from rulewright.table.records import RequestEnding
 from rulewright.web import api
 from rulewright.web.access import host, run
 from rulewright.web.feed import Moment
@@ -143,7 +143,7 @@ def _story(view: View, items: list[log.LogItem], known: Mapping[int, Fragment]) 
     endings = [each for each in view.ended if not (gm and each.how == "secret")]  # she has the event itself
     recent = log.with_endings(items, endings)
 
-    def draw(it: log.LogItem | Ending, prefix: str) -> Fragment:
+    def draw(it: log.LogItem | RequestEnding, prefix: str) -> Fragment:
         kind = "entry" if isinstance(it, log.LogItem) else "ending"
         return drawn(macro("story.html", kind), it, gm and prefix == "event", prefix)
 

@@ -10,7 +10,7 @@ from rulewright.core.fields import Word
 from rulewright.core.ruleset import Ruleset
 from rulewright.dice.pool import Pool, ShownDie
 from rulewright.table import GM, SeenEvent
-from rulewright.table.records import Ending
+from rulewright.table.records import RequestEnding
 
 MAX_DICE_DRAWN = 24
 MAX_POOLS_DRAWN = 12
@@ -72,7 +72,7 @@ def items(events: Sequence[SeenEvent], rules: Ruleset) -> list[LogItem]:
     return [item(event, rules) for event in reversed(events)]
 
 
-def with_endings(recent: Sequence[LogItem], endings: Sequence[Ending]) -> list[LogItem | Ending]:
+def with_endings(recent: Sequence[LogItem], endings: Sequence[RequestEnding]) -> list[LogItem | RequestEnding]:
     """The requests that ended with no event to show for it, each in its place among the events."""
     if not endings:
         return list(recent)
@@ -83,7 +83,7 @@ def with_endings(recent: Sequence[LogItem], endings: Sequence[Ending]) -> list[L
     return sorted([*others, *recent, *dropped], key=_time, reverse=True)
 
 
-def docked(recent: Sequence[LogItem | Ending], own_event: int | None) -> list[LogItem | Ending]:
+def docked(recent: Sequence[LogItem | RequestEnding], own_event: int | None) -> list[LogItem | RequestEnding]:
     """The newest item. The reader's own recent roll stays beside it, or others' rolls would push it out unread."""
     newest = list(recent[:1])
     own = next((each for each in recent if not isinstance(each, LogItem) or each.event.id == own_event), None)
@@ -107,7 +107,7 @@ def drawn_pools(pools: Sequence[Pool], *, labelled: bool = False) -> list[DrawnP
     return drawn
 
 
-def _time(it: LogItem | Ending) -> datetime:
+def _time(it: LogItem | RequestEnding) -> datetime:
     return datetime.fromisoformat(it.event.at if isinstance(it, LogItem) else it.at)
 
 
