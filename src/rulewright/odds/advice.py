@@ -13,7 +13,7 @@ from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.states import Feature, Variable, frozen
 from rulewright.odds.solvers import absorbing, floats
-from rulewright.odds.solvers.policy_iteration import Game, Play
+from rulewright.odds.solvers.policy_iteration import Game, Policy
 
 MAX_FIRST = 200
 MAX_ROWS = 20_000
@@ -21,7 +21,7 @@ MAX_ROWS = 20_000
 Json = dict[str, Any]
 
 
-def advise(plan: Plan, game: Game, play: Play, *, exact: bool) -> Json:
+def advise(plan: Plan, game: Game, play: Policy, *, exact: bool) -> Json:
     graph = game.edges.graph
     assert isinstance(graph, ArrayGraph)
     nodes = np.flatnonzero((game.wants != 0) & (np.bincount(game.edges.sources[play.usable], minlength=graph.size) > 0))
@@ -39,7 +39,7 @@ def advise(plan: Plan, game: Game, play: Play, *, exact: bool) -> Json:
     return {"first": _first(plan, graph, game, play, exact), "policy": policy}
 
 
-def _first(plan: Plan, graph: ArrayGraph, game: Game, play: Play, exact: bool) -> list[Json]:
+def _first(plan: Plan, graph: ArrayGraph, game: Game, play: Policy, exact: bool) -> list[Json]:
     """Each situation that the first choice can come in, since dice may be rolled before it."""
     edges, nodes = following(game, play, stop_at_choices=True)
     shares, total = absorbing.visits(edges) if exact else (floats.visits(edges)[0], 1)
@@ -74,7 +74,7 @@ def _first(plan: Plan, graph: ArrayGraph, game: Game, play: Play, exact: bool) -
     return sorted(found, key=lambda each: in_order(list(each["situation"].values())))
 
 
-def _table(plan: Plan, graph: ArrayGraph, game: Game, play: Play, nodes: Any) -> Json:
+def _table(plan: Plan, graph: ArrayGraph, game: Game, play: Policy, nodes: Any) -> Json:
     """The policy for one question. A field is left out if the others still decide the option."""
     options = Feature(plan.space)
     moves = [[*map(options.number, it.choice.options)] if it.choice else [0] * len(it.moves) for it in graph.branches]

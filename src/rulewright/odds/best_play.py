@@ -13,11 +13,11 @@ from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import END, Branch
 from rulewright.odds.solvers.attractors import reached
 from rulewright.odds.solvers.edges import Edges
-from rulewright.odds.solvers.policy_iteration import Game, Play, best_play
+from rulewright.odds.solvers.policy_iteration import Game, Policy, best_play
 from rulewright.odds.solvers.rewards import rewards_of
 
 
-def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Play]:
+def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Policy]:
     edges, side = Edges(graph), 1 if plan.query.best == "max" else -1
     wants = [
         0 if it.choice is None else -side if it.choice.who in plan.query.against else side for it in graph.branches
@@ -34,7 +34,7 @@ def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Pla
     return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)
 
 
-def following(game: Game, play: Play, *, stop_at_choices: bool = False) -> tuple[Edges, Any]:
+def following(game: Game, play: Policy, *, stop_at_choices: bool = False) -> tuple[Edges, Any]:
     """The graph that is left when every choice is made by the policy, and the old number of each of its nodes."""
     edges, graph = game.edges, game.edges.graph
     assert isinstance(graph, ArrayGraph)
@@ -57,7 +57,7 @@ def following(game: Game, play: Play, *, stop_at_choices: bool = False) -> tuple
     return Edges(left), nodes
 
 
-def value_of(game: Game, play: Play, edge: int) -> Fraction:
+def value_of(game: Game, play: Policy, edge: int) -> Fraction:
     """The mean from taking an edge, and playing best after it."""
     value, reward = play.values[game.edges.targets[edge]], game.rewards[edge : edge + 1].tolist()[0]
     return Fraction(repr(reward)) + (

@@ -34,7 +34,7 @@ class Game(Struct):
     """What each edge adds."""
 
 
-class Play(Struct):
+class Policy(Struct):
     """The edge taken at each choice, and each node's value over `denominator`."""
 
     policy: Any
@@ -45,7 +45,7 @@ class Play(Struct):
     error: float
 
 
-def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Play:
+def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Policy:
     """`side` is what the asker wants. Raises `Endless` where there is no best."""
     edges = game.edges
     everything = np.ones(len(edges.targets), bool)
@@ -91,7 +91,7 @@ class _Iteration:
             nearer = distance[edges.targets[ours.edges]] < distance[ours.nodes][ours.owner]
             self.policy[ours.nodes] = ours.first(nearer & self.usable[ours.edges])
 
-    def solve(self, exact: bool) -> Play:
+    def solve(self, exact: bool) -> Policy:
         edges, game = self.edges, self.game
         self.values, self.rewards, self.scale = game.final.astype(float), game.rewards.astype(float), 1
         self.unit = 1  # exact values are over `scale * unit`, and rewards over `unit`
@@ -107,7 +107,7 @@ class _Iteration:
             self._iterate(everywhere, self._evaluate_exactly, 0)
         error = 0 if exact else self._error(everywhere)
         self._prefer_earlier(everywhere, 0 if exact else 100 * _NOISE)
-        return Play(self.policy, self.values, self.scale * self.unit, self.usable, error)
+        return Policy(self.policy, self.values, self.scale * self.unit, self.usable, error)
 
     def _iterate(self, nodes: Any, evaluate: Callable[[Any], None], noise: float) -> None:
         """The other side settles on its best reply before ours changes anything, which is what makes this converge."""
