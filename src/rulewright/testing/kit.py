@@ -18,7 +18,7 @@ from rulewright.protocol import answer
 from rulewright.testing.campaign_check import check_campaign
 from rulewright.testing.generating import Maker, limits
 from rulewright.testing.odds_check import check_odds
-from rulewright.testing.scenes import Nonconforming, Played, Scene, require
+from rulewright.testing.scenes import Nonconforming, PlayedMove, Scene, require
 
 _MOVES = 12
 """The most in one made-up scene."""
@@ -55,10 +55,10 @@ def _act_out(rules: Ruleset, demo: Demo) -> Scene:
     return scene
 
 
-def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[str, list[Played]]:
+def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[str, list[PlayedMove]]:
     """Play until each action has been allowed several times, so that no check passes by never running."""
     rules, random = choice.make(), Random(0)
-    reached: dict[str, list[Played]] = {name: [] for name in rules.actions()}
+    reached: dict[str, list[PlayedMove]] = {name: [] for name in rules.actions()}
 
     def keep(scene: Scene) -> None:
         if any(not reached[played.move.action] for played in scene.played):
@@ -82,7 +82,7 @@ def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[s
     return reached
 
 
-def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[Played]]) -> None:
+def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[PlayedMove]]) -> None:
     """Make a move of each action again, with one option at a time at each of its limits."""
     random = Random(0)
     for name, field in fields_of(type(base.make().options)).items():
@@ -130,7 +130,7 @@ def _explore(base: RulesChoice, scenes: int) -> None:
     play()
 
 
-def _compare_with_odds(rules: Ruleset, moves: Sequence[Played]) -> int:
+def _compare_with_odds(rules: Ruleset, moves: Sequence[PlayedMove]) -> int:
     """Prefer moves that roll a handful of dice: enough to go wrong, and few enough to be quick."""
     chosen = sorted(moves, key=lambda played: (not played.faces, abs(len(played.faces) - 4)))
     compared = 0

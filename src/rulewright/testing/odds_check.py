@@ -17,14 +17,14 @@ from rulewright.expressions.parsing import MAX_MEASURES
 from rulewright.odds.engine import answer
 from rulewright.odds.query import Query, Step
 from rulewright.testing.enumeration import play_out
-from rulewright.testing.scenes import Nonconforming, Played, copies, require
+from rulewright.testing.scenes import Nonconforming, PlayedMove, copies, require
 
 _WORK = 40_000
 """For one comparison: about 400 plays."""
 _MEASURABLE = Flag | Whole | Word | Text
 
 
-def check_odds(rules: Ruleset, played: Played) -> bool:
+def check_odds(rules: Ruleset, played: PlayedMove) -> bool:
     """Compare a move, and if it is small, runs of it and the move before. False if even one is too big.
 
     A run matters because the odds reuse what a rule did in one state for another that looks the same to it.

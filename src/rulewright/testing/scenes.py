@@ -34,14 +34,14 @@ def require(holds: bool, problem: str) -> None:
         raise Nonconforming(problem)
 
 
-class Played(Struct, frozen=True):
+class PlayedMove(Struct, frozen=True):
     """A move that the rules allowed, with copies of the records as they were before it."""
 
     before: list[Record]
     move: Move
     faces: list[Face]
     choices: Sequence[Choice] = ()
-    previous: "Played | None" = None
+    previous: "PlayedMove | None" = None
 
 
 class _Impatient(Random):
@@ -69,12 +69,12 @@ class Scene:
     def __init__(self, rules: Ruleset, sheets: Mapping[str, Mapping[str, Any]]) -> None:
         self.sheets = sheets
         self.rules = rules.using(records=Records(rules.read_sheet(id, fields) for id, fields in sheets.items()))
-        self.played: list[Played] = []
+        self.played: list[PlayedMove] = []
         self._seed = len(repr(sheets))  # so that scenes don't all roll the same
         self._check_records()
 
     @classmethod
-    def resume(cls, rules: Ruleset, played: Played) -> None:
+    def resume(cls, rules: Ruleset, played: PlayedMove) -> None:
         """Make a move again under other rules, if its sheets are valid under them."""
         scene = cls(rules, {})
         try:
@@ -110,7 +110,9 @@ class Scene:
             return refusal
         except Exception as error:
             raise Nonconforming(f"A rule may raise only a RulewrightError, not {error!r}.") from error
-        played = Played(before, move, faces_of(report.pools), report.choices, self.played[-1] if self.played else None)
+        played = PlayedMove(
+            before, move, faces_of(report.pools), report.choices, self.played[-1] if self.played else None
+        )
         self._check_records()
         self._check_outcome(move, outcome, report)
         self._check_replay(played, outcome)
@@ -131,7 +133,7 @@ class Scene:
         except Exception as error:
             raise Nonconforming(f"The outcome can't be narrated: {error!r}.") from error
 
-    def _check_replay(self, played: Played, outcome: Outcome) -> None:
+    def _check_replay(self, played: PlayedMove, outcome: Outcome) -> None:
         problem = f"Entering the recorded faces {played.faces} gave another result. Roll only with self.dice."
         try:
             again, rules = replay(self.rules, played, played.faces)
@@ -189,7 +191,7 @@ def _check_views(rules: Ruleset, sheet: Sheet) -> None:
         require(not each.field or each.field in fields_of(type(sheet)), f"The layout names no stored field: {each}.")
 
 
-def replay(rules: Ruleset, played: Played, dice: Dice | list[Face]) -> tuple[Outcome, Ruleset]:
+def replay(rules: Ruleset, played: PlayedMove, dice: Dice | list[Face]) -> tuple[Outcome, Ruleset]:
     """Make a move again, on copies of the records that it started from."""
     fresh = rules.using(dice, Records(copies(played.before)), KeptChoices(played.choices, Answers()))
     return perform(fresh, played.move.action, played.move.args)[0], fresh
