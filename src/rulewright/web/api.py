@@ -13,7 +13,7 @@ from rulewright import protocol
 from rulewright.common.errors import Invalid
 from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run, visitor
-from rulewright.web.feed import RELOAD, EventReader, Reader
+from rulewright.web.feed import RELOAD, EventReader, FeedReader
 from rulewright.web.replies import MAX_BODY, json_reply, read_body
 
 MAX_PLAYER_BODY = 256_000
@@ -53,7 +53,7 @@ async def events(request: Request) -> Response:
     return stream(request, actor, EventReader(after))
 
 
-def stream(request: Request, actor: Actor, reader: Reader) -> Response:
+def stream(request: Request, actor: Actor, reader: FeedReader) -> Response:
     """Server-sent messages from the feed. A page names its `campaign`, and reloads if another one is open."""
     table = host(request)
     if request.query_params.get("campaign", table.id) != table.id:

@@ -38,7 +38,7 @@ class Moment:
     shared: dict[str, Any] = field(default_factory=dict)
 
 
-class Reader(Protocol):
+class FeedReader(Protocol):
     def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
         """The messages that a screen has not had yet, and whether they are all."""
 
@@ -62,7 +62,7 @@ class EventReader:
 @dataclass(eq=False)
 class Screen:
     actor: Actor
-    reader: Reader
+    reader: FeedReader
     caught_up_to: tuple[int, int] | None = None
     """The campaign's last event and the count of lobby changes, when this screen last had everything."""
     served_at: float = 0
@@ -116,7 +116,7 @@ class Feed:
         for screen in self._screens:
             screen.put(message, last=True)
 
-    async def follow(self, actor: Actor, reader: Reader) -> AsyncIterator[bytes]:
+    async def follow(self, actor: Actor, reader: FeedReader) -> AsyncIterator[bytes]:
         """One screen's messages, for as long as it stays."""
         screen = Screen(actor, reader)
         self._set_screens((*self._screens, screen))
