@@ -12,7 +12,7 @@ from rulewright.core.sheets import TRACKED
 from rulewright.core.tracking import KIND, Tracker
 from rulewright.dice.source import Dice
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.states import Feature, StateSpace, Variable, View, frozen
+from rulewright.odds.model.states import Feature, StateSpace, StateView, Variable, frozen
 
 
 class Unusual(Struct, frozen=True, eq=False):
@@ -45,7 +45,7 @@ class Derived(Memo):
         super()._depend_on(feature)
         self.names.add(cast(Variable, feature).name)
 
-    def _work_out(self, view: View) -> Any:
+    def _work_out(self, view: StateView) -> Any:
         kind, tracker = view.value(self.key, KIND), self._tracker
         if kind is None or self.name not in self._rules.derived(kind):
             return None

@@ -11,7 +11,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
 from rulewright.core.tracking import KIND, Tracked, Tracker
-from rulewright.odds.model.states import Patch, StateSpace, Variable, View
+from rulewright.odds.model.states import Patch, StateSpace, StateView, Variable
 
 
 class Effect(Struct, frozen=True):
@@ -43,7 +43,7 @@ class PatchReader:
         self._validate = None if type(rules).validate is Ruleset.validate else rules.validate
         self._checked: dict[tuple[Tracked, str, type, Any], tuple[Variable, int]] = {}
 
-    def patch(self, view: View) -> Patch:
+    def patch(self, view: StateView) -> Patch:
         moved = self._tracker.moved_keys()
         patch: dict[Variable, int] = {}
         changed: dict[Tracked, None] = {}

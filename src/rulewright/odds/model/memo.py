@@ -7,13 +7,13 @@ tree: each node names the next feature that the function read, and has a child f
 from collections.abc import Callable
 from typing import Any
 
-from rulewright.odds.model.states import Feature, StateSpace, Variable, View
+from rulewright.odds.model.states import Feature, StateSpace, StateView, Variable
 
 
 class Memo(Feature):
     """`compute` must learn about the state only through its view."""
 
-    def __init__(self, space: StateSpace, compute: Callable[[View], Any]) -> None:
+    def __init__(self, space: StateSpace, compute: Callable[[StateView], Any]) -> None:
         super().__init__(space)
         self.compute = compute
         self.features: dict[Feature, None] = {}
@@ -34,8 +34,8 @@ class Memo(Feature):
     def variables(self) -> set[Variable]:
         return {variable for feature in self.features for variable in feature.variables()}
 
-    def view(self, state: int) -> View:
-        return View(self.space, state, self._depend_on)
+    def view(self, state: int) -> StateView:
+        return StateView(self.space, state, self._depend_on)
 
     def _depend_on(self, feature: Feature) -> None:
         if feature not in self.features:

@@ -12,7 +12,7 @@ from rulewright.core.sheets import Sheet, key_for, kind_name
 from rulewright.core.tracking import KIND
 from rulewright.expressions import Node, Path, Reader, owned_by, paths_in
 from rulewright.odds.model.derived import Runner, Unusual
-from rulewright.odds.model.states import View, frozen
+from rulewright.odds.model.states import StateView, frozen
 from rulewright.odds.model.transitions import Transitions
 
 
@@ -61,7 +61,7 @@ class SheetPaths:
             raise unknown(f"field of {path.owner} called", name, fields)
         space, exists = self._runner.space, self._runner.space.field(key, KIND)
 
-        def read(view: View) -> Any:
+        def read(view: StateView) -> Any:
             kind = view.read(exists)
             if kind is None or name == KIND:
                 return kind and kind_name(kind)

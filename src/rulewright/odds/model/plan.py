@@ -18,7 +18,7 @@ from rulewright.odds.model.enumerating import Deciding, Enumerating
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.paths import SheetPaths
 from rulewright.odds.model.stages import Alternative, Stage, Tally
-from rulewright.odds.model.states import Variable, View
+from rulewright.odds.model.states import StateView, Variable
 from rulewright.odds.model.terms import Scope, Terms
 from rulewright.odds.model.totals import ROUNDS, fold, is_total, outermost, unfolded
 from rulewright.odds.model.transitions import Transitions
@@ -185,7 +185,7 @@ class Plan:
 
     def _until(self, node: Node | None) -> Memo | None:
         """Under best play the rounds are part of the state, so the ceiling is one more way to stop."""
-        stops: Callable[[View], Any] | None = condition(node, self.terms.lookup(Scope())) if node else None
+        stops: Callable[[StateView], Any] | None = condition(node, self.terms.lookup(Scope())) if node else None
         if self.query.best is None or (ceiling := self.query.ceiling) is None:
             return Memo(self.space, stops) if stops else None
         return Memo(self.space, lambda view: view.read(self.terms.clock) >= ceiling or bool(stops and stops(view)))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rulewright.core.choices import Choice
 from rulewright.odds.model.effects import Effect, Effects
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.states import Feature, Patch, StateSpace, Variable, View, as_bits
+from rulewright.odds.model.states import Feature, Patch, StateSpace, StateView, Variable, as_bits
 from rulewright.odds.model.transitions import UNLISTED, Lottery, Transitions
 
 _NOTHING_TO_DO = Lottery(((Effect(outcome=()), 1),))
@@ -44,7 +44,7 @@ ROLL_EACH = Branch()
 class After:
     """A view of the state that a move leads to, with the outcome that led there."""
 
-    def __init__(self, view: View, patch: Mapping[Variable, int], outcome: Mapping[str, Any]) -> None:
+    def __init__(self, view: StateView, patch: Mapping[Variable, int], outcome: Mapping[str, Any]) -> None:
         self._view, self._patch, self.outcome = view, patch, outcome
 
     def read(self, feature: Feature) -> Any:
@@ -97,7 +97,7 @@ class Stage(Memo):
         self.writes: set[Variable] = set()
         self._alike: dict[Any, Branch] = {}
 
-    def branch(self, view: View, roll: Callable[[Transitions], Lottery] | None = None) -> Branch:
+    def branch(self, view: StateView, roll: Callable[[Transitions], Lottery] | None = None) -> Branch:
         """The branch in one state. `roll` plays an action that is `UNLISTED`."""
         offered: list[tuple[Alternative, Lottery]] = []
         refusal = ""
@@ -130,7 +130,7 @@ class Stage(Memo):
         key = tuple(branch.moves), tuple(branch.weights), branch.choice, branch.so_far, branch.refusal, branch.asked
         return self._alike.setdefault(key, branch)
 
-    def _chance(self, view: View, played: Alternative, effects: Effects) -> Branch:
+    def _chance(self, view: StateView, played: Alternative, effects: Effects) -> Branch:
         if len(effects) == 1 and (decision := effects[0][0].decision):
             return self._decision(view, decision.choice, decision.so_far, [(played, it) for it in decision.options])
         weights: dict[Move, int] = {}
@@ -144,7 +144,7 @@ class Stage(Memo):
         return branch
 
     def _decision(
-        self, view: View, choice: Choice, so_far: tuple[Any, ...], options: Sequence[tuple[Alternative, Effects]]
+        self, view: StateView, choice: Choice, so_far: tuple[Any, ...], options: Sequence[tuple[Alternative, Effects]]
     ) -> Branch:
         moves = [
             self._move(view, played, effects[0][0])
@@ -166,7 +166,7 @@ class Stage(Memo):
     def _entering(self, branch: Branch) -> Move:
         return ((self.space.pending, self.space.pending.write(self.alike(branch))),), 0
 
-    def _move(self, view: View, played: Alternative, effect: Effect) -> Move:
+    def _move(self, view: StateView, played: Alternative, effect: Effect) -> Move:
         if effect.decision is not None:
             return self._entering(self._chance(view, played, ((effect, 1),)))
         if not (self.tallies or self.outcome or self.forgets):

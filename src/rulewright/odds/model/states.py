@@ -141,7 +141,7 @@ class StateSpace:
                     raise self.budget.too_big(f"more than {MAX_VALUES:,} different values and lotteries")
 
 
-class View:
+class StateView:
     """One state, which notes the features that are read from it. It is also a `Source` of records for a rule."""
 
     def __init__(self, space: StateSpace, state: int, on_read: Callable[[Feature], None]) -> None:

@@ -22,7 +22,7 @@ from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader
 from rulewright.odds.model.enumerating import Deciding, Enumerating, Undecided, Unrepeatable
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.states import View, as_bits, frozen
+from rulewright.odds.model.states import StateView, as_bits, frozen
 
 MAX_DECISIONS = 100
 """One after another, in one action."""
@@ -74,7 +74,7 @@ class Transitions(Memo):
         self._listed = 0
         self._rolled = False  # whether a refusal came after dice
 
-    def play(self, view: View, dice: Enumerating) -> Lottery:
+    def play(self, view: StateView, dice: Enumerating) -> Lottery:
         """The lottery in one state, not memoised."""
         self._rules.dice, self._rules._running = dice, Running()
         self._deciding.asked.clear()
@@ -83,7 +83,7 @@ class Transitions(Memo):
         refused = len(effects) == 1 and effects[0][0].refusal and not self._rolled and not self._deciding.asked
         return Lottery(effects, not refused, tuple(self._deciding.asked))
 
-    def _list(self, view: View) -> Lottery:
+    def _list(self, view: StateView) -> Lottery:
         if self.allowance is None:
             return self._repeatable(view)
         if self.allowance < 100:
@@ -98,7 +98,7 @@ class Transitions(Memo):
             self.allowance -= min(trial.spent, trial.max_work)
             self.space.budget.spend(min(trial.spent, trial.max_work))
 
-    def _repeatable(self, view: View) -> Lottery:
+    def _repeatable(self, view: StateView) -> Lottery:
         try:
             return self._checked(view) if has_foreign_code(type(self._rules)) else self.play(view, self._dice)
         except Unrepeatable:
@@ -107,7 +107,7 @@ class Transitions(Memo):
                 "Roll only with self.dice, and keep what it remembers on a sheet."
             ) from None
 
-    def _checked(self, view: View) -> Lottery:
+    def _checked(self, view: StateView) -> Lottery:
         """Watch `random`, and repeat a rule with too few paths for spot checks. The kit does this for our own."""
         self._listed += 1
         runs, before = self._dice.runs, random.getstate()
@@ -121,7 +121,7 @@ class Transitions(Memo):
             raise Unrepeatable
         return lottery
 
-    def _run(self, view: View, dice: Enumerating) -> Effects:
+    def _run(self, view: StateView, dice: Enumerating) -> Effects:
         self._rolled = False
         kinds = tuple([type(self._tracker.at(key)) for key in self._keys])
         if type(None) in kinds:
@@ -140,7 +140,7 @@ class Transitions(Memo):
         return rule()
 
     def _effects(
-        self, view: View, dice: Enumerating, rule: Callable[[], Any], first: Sequence[Any], depth: int
+        self, view: StateView, dice: Enumerating, rule: Callable[[], Any], first: Sequence[Any], depth: int
     ) -> Effects:
         """What can follow some first answers. The inner function runs once for every path, so it is kept short."""
         writes, undo = self._tracker.writes, self._tracker.undo
