@@ -19,7 +19,7 @@ from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.paths import SheetPaths
 from rulewright.odds.model.stages import Alternative, Stage, Tally
 from rulewright.odds.model.states import StateView, Variable
-from rulewright.odds.model.terms import Scope, Terms
+from rulewright.odds.model.terms import Terms, TermScope
 from rulewright.odds.model.totals import ROUNDS, fold, is_total, outermost, unfolded
 from rulewright.odds.model.transitions import Transitions
 from rulewright.odds.query import MAX_STEPS, Query, Step
@@ -62,7 +62,7 @@ class Plan:
         self._decide_on_rounds(conditions)
         self._simplify([*self.measured, *conditions])
 
-        self._scope = Scope(self._played[-1] if until is None else None, self._last_round)
+        self._scope = TermScope(self._played[-1] if until is None else None, self._last_round)
         self._read_whens()
         self.until = self._until(until)
         found = reader(measure, self.terms.lookup(self._scope))
@@ -165,7 +165,7 @@ class Plan:
 
     def _read_whens(self) -> None:
         for holder, stage, node in self._whens:
-            holder.when = Memo(self.space, condition(node, self.terms.lookup(Scope(self._source(stage)))))
+            holder.when = Memo(self.space, condition(node, self.terms.lookup(TermScope(self._source(stage)))))
             stage.sheets |= {path.owner for path in paths_in(node)}
 
     def _source(self, stage: Stage) -> Stage:
@@ -185,7 +185,7 @@ class Plan:
 
     def _until(self, node: Node | None) -> Memo | None:
         """Under best play the rounds are part of the state, so the ceiling is one more way to stop."""
-        stops: Callable[[StateView], Any] | None = condition(node, self.terms.lookup(Scope())) if node else None
+        stops: Callable[[StateView], Any] | None = condition(node, self.terms.lookup(TermScope())) if node else None
         if self.query.best is None or (ceiling := self.query.ceiling) is None:
             return Memo(self.space, stops) if stops else None
         return Memo(self.space, lambda view: view.read(self.terms.clock) >= ceiling or bool(stops and stops(view)))

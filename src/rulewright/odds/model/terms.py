@@ -21,7 +21,7 @@ Amounts = Iterator[tuple[Stage, Callable[[After], Any]]]
 """The stages that add to a total, each with what it adds."""
 
 
-class Scope(Struct, frozen=True):
+class TermScope(Struct, frozen=True):
     """Where an expression is read."""
 
     source: Stage | None = None
@@ -47,10 +47,10 @@ class Terms:
         self.shared = False
         """Whether each sheet's steps keep their own share of a total, so that they can be solved apart."""
 
-    def lookup(self, scope: Scope) -> Lookup:
+    def lookup(self, scope: TermScope) -> Lookup:
         return partial(self._lookup, scope)
 
-    def _lookup(self, scope: Scope, term: Path | Call) -> Reader | None:
+    def _lookup(self, scope: TermScope, term: Path | Call) -> Reader | None:
         try:
             return self._allowing(term, self._find(scope, term))
         except Invalid:
@@ -67,7 +67,7 @@ class Terms:
         self.lacking |= {f"{term} == {word}": None for word in words if word not in found.field.choices}
         return Reader(found.read, Word(choices=(*found.field.choices, *words)))
 
-    def _find(self, scope: Scope, term: Path | Call) -> Reader | None:
+    def _find(self, scope: TermScope, term: Path | Call) -> Reader | None:
         if isinstance(term, Call):
             return self._call(term, self.lookup(scope))
         if term == ROUNDS:
@@ -125,7 +125,7 @@ class Terms:
         return Reader(lambda view: sum([view.read(variable) for variable in variables]), Number())
 
     def _after_rounds(self, call: Call) -> Amounts:
-        amount = _amount(call, call.parts, self.lookup(Scope()))
+        amount = _amount(call, call.parts, self.lookup(TermScope()))
         self.at_end.append(Stage(self._space))
         yield self.at_end[-1], amount
 
@@ -147,7 +147,7 @@ class Terms:
         if isinstance(term, Call) and term.function not in ("count", "sum"):
             return self._call(term, partial(self._in_step, stage))
         if isinstance(term, Call) or term.owner != "outcome":
-            return self._lookup(Scope(), term)
+            return self._lookup(TermScope(), term)
         name = term.field
         return self._allowing(term, Reader(lambda after: after.outcome.get(name), self._want(stage, name)))
 
