@@ -12,7 +12,7 @@ from rulewright.mechanics.definition import read_definition
 from rulewright.mechanics.mistakes import Placed
 from rulewright.mechanics.ruleset import extended
 from rulewright.mechanics.scope import expression
-from rulewright.web.lab.drafts import Draft, Step, definition_of, name_from, shown
+from rulewright.web.lab.drafts import Draft, DraftStep, definition_of, name_from, shown
 
 Place = tuple[str | int, ...]
 """The way to one box within a draft."""
@@ -66,7 +66,7 @@ def _mistake(game: Ruleset, draft: Draft, sound: Sequence[Draft]) -> Problem | N
     needed = [each for each in sound if each.part == "fields" or (each.part == "actions" and each.key in draft.actions)]
     if draft.part != "fields" and not draft.entry().keys() & {"steps", "args"}:
         also = ", or an input to change" if draft.part == "before" else ""
-        so_far = _mistake(game, replace(draft, steps=(Step("say", "Nothing yet."),)), sound)
+        so_far = _mistake(game, replace(draft, steps=(DraftStep("say", "Nothing yet."),)), sound)
         return so_far or Problem(("steps",), f"It needs a step{also}.", blank=True)
     try:
         if draft.part == "fields":

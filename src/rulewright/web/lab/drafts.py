@@ -15,7 +15,7 @@ from rulewright.mechanics.scope import expression
 StepKind = Literal["set", "roll", "choose", "play", "say", "value", "retry"]
 
 
-class Step(Struct, frozen=True, omit_defaults=True):
+class DraftStep(Struct, frozen=True, omit_defaults=True):
     """Values are text once they are typed. Until then they are whatever the file had."""
 
     kind: StepKind
@@ -31,7 +31,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
     help: str = ""
 
     @classmethod
-    def of(cls, entry: Mapping[str, Any]) -> "Step":
+    def of(cls, entry: Mapping[str, Any]) -> "DraftStep":
         kind: Any = kind_of(entry)
         kept = {key: entry[key] for key in ("to", "among", "args", "when", "help") if key in entry}
         if kind == "set":
@@ -75,7 +75,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     needs: Any = ""
     when: Any = ""
     args: dict[str, Any] = {}
-    steps: Annotated[tuple[Step, ...], About(high=2 * MAX_ENTRIES)] = ()
+    steps: Annotated[tuple[DraftStep, ...], About(high=2 * MAX_ENTRIES)] = ()
 
     @classmethod
     def of(cls, part: Any, name: str, entry: Mapping[str, Any]) -> "Draft":
@@ -88,7 +88,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
             kinds=tuple(one_or_more(entry.get("kinds", []))),
             actions=tuple(one_or_more(entry.get("action", []))),
             inputs=tuple(Input(each, it) if isinstance(it, str) else Input(each, "word", it) for each, it in inputs),
-            steps=tuple(map(Step.of, entry.get("steps", ()))),
+            steps=tuple(map(DraftStep.of, entry.get("steps", ()))),
             **{key: entry[key] for key in same if key in entry},
         )
 

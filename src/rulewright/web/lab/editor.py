@@ -17,7 +17,7 @@ from rulewright.mechanics.ruleset import without_mechanics
 from rulewright.mechanics.scope import Scope
 from rulewright.mechanics.sentences import sentences
 from rulewright.web.lab.checking import Problem
-from rulewright.web.lab.drafts import Draft, Step, definition_of, name_from, options_in
+from rulewright.web.lab.drafts import Draft, DraftStep, definition_of, name_from, options_in
 from rulewright.web.lab.rules_card import RulesCard, title_of
 from rulewright.web.lab.scratch import question_about
 
@@ -80,7 +80,7 @@ class Editor:
         names |= {name: self._words(found.field) for name, found in scope.inputs.items()}
         return names | self._paths("options", scope.fields("options"))
 
-    def _made_by(self, step: Step) -> Names:
+    def _made_by(self, step: DraftStep) -> Names:
         name = name_from(step.name)
         if step.kind == "play" and name:
             action = self.playable.get(str(step.main))
