@@ -18,7 +18,7 @@ from rulewright.web.pages import cards
 from rulewright.web.pages.controls import Choices, Control, control, default_of, worded
 
 
-class Form(Struct):
+class ActionForm(Struct):
     action: Action
     main: list[Control] = []
     more: list[Control] = []
@@ -41,11 +41,11 @@ def results_of(action: Action) -> dict[str, str]:
     return {word: result.label_of(word) for word in result.choices} if isinstance(result, Word) else {}
 
 
-def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[str, Any]) -> Form:
+def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[str, Any]) -> ActionForm:
     """The form that starts an action: for one sheet, or with none, for whomever the GM picks."""
     if not view.actor.gm and (action.gm or (action.subject and not (sheet and sheet.mine))):
         raise Forbidden("That is for the GM, or for the character's own player.")
-    form, subject = Form(action), action.subject
+    form, subject = ActionForm(action), action.subject
     values = dict(args)
     if subject and sheet is None:
         form.add(who := _who(view, action, values.get(subject)), main=True)
@@ -69,9 +69,9 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
     return form
 
 
-def answering(view: View, request: SeenRequest) -> Form:
+def answering(view: View, request: SeenRequest) -> ActionForm:
     """What the side whose roll it is may still add to a request. What the GM ticked stays ticked."""
-    form = Form(action := view.rules.action(request.action))
+    form = ActionForm(action := view.rules.action(request.action))
     for name in request.open:
         if made := _input(view, action, name, request.args):
             made.unsent, made.label = (made.value,), _own_label(action, name, request.side)
@@ -90,9 +90,9 @@ def answered_by(view: View, action: Action, sheet: SeenSheet, args: Mapping[str,
     return None
 
 
-def amending(view: View, event: SeenEvent) -> Form:
+def amending(view: View, event: SeenEvent) -> ActionForm:
     """An event's inputs, for the GM to change while it keeps its dice."""
-    form = Form(action := view.rules.action(event.action))
+    form = ActionForm(action := view.rules.action(event.action))
     for name, field in action.inputs.items():
         if name not in (*action.sheet_inputs, cards.new_id(action)) and (
             made := _input(view, action, name, event.args)
@@ -237,7 +237,7 @@ def _suggested(view: View, action: Action, seen: SeenSheet | None) -> dict[str, 
     return values
 
 
-def _name_first(form: Form) -> None:
+def _name_first(form: ActionForm) -> None:
     """A new sheet's id is made from its name, so the name comes first and must be given."""
     for controls in (form.main, form.more):
         for made in [each for each in controls if each.name == "name"]:
