@@ -198,7 +198,7 @@ class _Parser(Scanner):
         self.dice = tree.checked_count(dice + (self.dice - dice) * (times or 1))
         if function == "repeat":
             return self.group(start, parts[:1], parts[1] if times is None else times)
-        return tree.If(*parts) if function == "if" else tree.Call(function, tuple(parts))
+        return tree.If(*parts) if function == "if" else tree.FunctionCall(function, tuple(parts))
 
     def group(self, start: int, items: list[Node], times: Node | None = None) -> Node:
         read = Modifiers(self, start, None, self.modifier_number).read()

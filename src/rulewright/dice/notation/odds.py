@@ -69,9 +69,9 @@ class _Odds:
                 for sign, operand in node.rest:
                     total = self._apply(sign, total, self.of(operand, names))
                 return total
-            case tree.Call(function="abs"):
+            case tree.FunctionCall(function="abs"):
                 return arithmetic.map(self.of(node.parts[0], names), abs)
-            case tree.Call():
+            case tree.FunctionCall():
                 extreme = partial(arithmetic.extreme, highest=node.function == "max")
                 return reduce(extreme, [self.of(part, names) for part in node.parts])
             case tree.If():

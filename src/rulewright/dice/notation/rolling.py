@@ -120,7 +120,7 @@ class Throw:
                 for sign, operand in node.rest:
                     show(f" {sign.replace('<>', '!=')} ")
                     value = int(tree.OPERATORS[sign](value, self.value(operand)))
-            case tree.Call():
+            case tree.FunctionCall():
                 value = self._call(node)
             case tree.If():
                 show("if(")
@@ -171,7 +171,7 @@ class Throw:
             del self.shown[shown:]
         return rolled
 
-    def _call(self, call: tree.Call) -> int:
+    def _call(self, call: tree.FunctionCall) -> int:
         rolled = self._items(call.parts)
         totals = [total for total, _, _ in rolled]
         value = tree.FUNCTIONS[call.function](*totals)

@@ -187,7 +187,7 @@ class Chain(Struct, frozen=True):
     rest: tuple[tuple[str, "Node"], ...]
 
 
-class Call(Struct, frozen=True):
+class FunctionCall(Struct, frozen=True):
     function: str
     parts: tuple["Node", ...]
 
@@ -208,7 +208,7 @@ class Name(Struct, frozen=True):
     name: str
 
 
-Node = int | Term | Group | Negated | Bracketed | Labelled | Chain | Call | If | Let | Name
+Node = int | Term | Group | Negated | Bracketed | Labelled | Chain | FunctionCall | If | Let | Name
 Modified = TypeVar("Modified", Term, Group)
 
 
@@ -231,7 +231,7 @@ def parts(node: Node) -> Sequence[Node]:
             return (*node.unknowns, *node.items)
         case Chain():
             return (node.first, *[operand for _, operand in node.rest])
-        case Call():
+        case FunctionCall():
             return node.parts
         case If():
             return node.test, node.then, node.otherwise
@@ -251,7 +251,7 @@ def constant(node: Node) -> int | None:
     values = [value for part in parts(node) if (value := constant(part)) is not None]
     if len(values) < len(parts(node)):
         return None
-    if isinstance(node, Call):
+    if isinstance(node, FunctionCall):
         return FUNCTIONS[node.function](*values)
     if isinstance(node, Chain):
         for (sign, _), value in zip(node.rest, values[1:], strict=True):

@@ -38,7 +38,7 @@ class _Words:
                 return self.group(node)
             case tree.Chain():
                 return self.chain(node)
-            case tree.Call():
+            case tree.FunctionCall():
                 return f"{_FUNCTIONS[node.function]} ({'; '.join(map(self.of, node.parts))})"
             case tree.If():
                 return f"(if {self.test(node.test)}, then {self.of(node.then)}; otherwise {self.of(node.otherwise)})"
