@@ -134,7 +134,7 @@ class _Parser(Scanner):
             negative = not negative
         start = self.at
         node = 1 if self.sides_ahead() else self.value(start)
-        if not isinstance(node, tree.Group) and (sides := self.sides_ahead()):
+        if not isinstance(node, tree.RollGroup) and (sides := self.sides_ahead()):
             node = self.term(start, node, sides)
         if self.ahead.startswith("["):
             if not (label := self.take(r"\[([^\[\]]*)\]")):
@@ -208,7 +208,7 @@ class _Parser(Scanner):
             terms = habits.pooled_terms(items[0], read.text)
             items, of_dice = terms or items, bool(terms)
         unknowns = read.unknowns if times is None or isinstance(times, int) else [times, *read.unknowns]
-        return tree.Group(read.text, tuple(items), times, keeps, read.counting, of_dice, tuple(unknowns))
+        return tree.RollGroup(read.text, tuple(items), times, keeps, read.counting, of_dice, tuple(unknowns))
 
     def term(self, start: int, counted: Node, found: re.Match[str]) -> Term:
         self.at = found.end()

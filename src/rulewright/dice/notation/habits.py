@@ -52,7 +52,7 @@ def looks_like_roll(text: str) -> bool:
 def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str], spaced: bool) -> None:
     """A test straight after several dice counts them in some rollers, and compares their sum in others."""
     pool = tree.unlabelled(left)
-    if not isinstance(pool, Term | tree.Group) or pool.counting:
+    if not isinstance(pool, Term | tree.RollGroup) or pool.counting:
         return
     if isinstance(pool, Term):
         several = pool.count
@@ -75,9 +75,9 @@ def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str]
     )
 
 
-def _tests_the_sum(pool: Term | tree.Group, target: int | None, spaced: bool) -> bool:
+def _tests_the_sum(pool: Term | tree.RollGroup, target: int | None, spaced: bool) -> bool:
     """After modifiers, two signs tell: a space before the test, and a number that no one die could show."""
-    past_a_die = isinstance(pool, tree.Group) or target is None or target not in pool.faces
+    past_a_die = isinstance(pool, tree.RollGroup) or target is None or target not in pool.faces
     kinds = set(map(type, pool.modifiers))
     usually_summed = tree.Keep in kinds or kinds == {tree.Clamp}
     return (spaced or past_a_die) if usually_summed else (spaced and past_a_die)
@@ -109,6 +109,6 @@ def pooled_terms(item: Node, text: str) -> list[Node]:
 def _has_several_dice(node: Node) -> bool:
     def dice(each: Node) -> int:
         own = (each.count if isinstance(each.count, int) else 2) if isinstance(each, Term) else 0
-        return own + sum(map(dice, tree.parts(each))) * (2 if isinstance(each, tree.Group) else 1)
+        return own + sum(map(dice, tree.parts(each))) * (2 if isinstance(each, tree.RollGroup) else 1)
 
     return dice(node) > 1

@@ -61,7 +61,7 @@ class _Odds:
         match node:
             case Term():
                 return self._given(node.unknowns, names, lambda values: self._term(_settled(node, iter(values))))
-            case tree.Group():
+            case tree.RollGroup():
                 inner = [each for item in node.items if node.of_dice for each in tree.parts(item)]
                 return self._given([*node.unknowns, *inner], names, partial(self._group, node, names))
             case tree.Chain():
@@ -134,7 +134,7 @@ class _Odds:
             return arithmetic.given(Thresholds(odds, keeps[0]).total())
         return arithmetic.given(general.die_by_die([odds], shared=0))
 
-    def _group(self, node: tree.Group, names: Names, numbers: list[int]) -> Distribution:
+    def _group(self, node: tree.RollGroup, names: Names, numbers: list[int]) -> Distribution:
         """A group's item is a die whose faces are its totals, so the group is a pool of such dice."""
         values, arithmetic = iter(numbers), self.arithmetic
         group = _settled(node, values)

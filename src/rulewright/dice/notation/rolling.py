@@ -61,14 +61,14 @@ def opening_dice(root: Node) -> list[Alike]:
     found: list[Alike] = []
 
     def is_plain(node: Node) -> bool:
-        if isinstance(node, tree.If) or (isinstance(node, Term | tree.Group) and node.unknowns):
+        if isinstance(node, tree.If) or (isinstance(node, Term | tree.RollGroup) and node.unknowns):
             all(map(is_plain, [node.test] if isinstance(node, tree.If) else node.unknowns))
             return False
         if isinstance(node, Term):
             found.extend([node.dice(node.count)] if node.count else [])
             return not any(isinstance(each, tree.Reroll | tree.Explode) for each in node.modifiers)
         start, plain = len(found), all(map(is_plain, tree.parts(node)))
-        if isinstance(node, tree.Group) and (plain or not node.copies):
+        if isinstance(node, tree.RollGroup) and (plain or not node.copies):
             found[start:] = found[start:] * node.copies
         return plain
 
@@ -112,7 +112,7 @@ class Throw:
                 return node
             case Term():
                 return self._hand(node).total()
-            case tree.Group():
+            case tree.RollGroup():
                 group = self._settled(node)
                 return self._pooled(group) if group.of_dice else self._group(group)
             case tree.Chain():
@@ -183,7 +183,7 @@ class Throw:
         self.shown.append(")")
         return value
 
-    def _group(self, group: tree.Group) -> int:
+    def _group(self, group: tree.RollGroup) -> int:
         rolled = self._items(group.items * group.copies)
         totals = [total for total, _, _ in rolled]
         kept, counting = set(self._keep(group.modifiers, totals)), group.counting
@@ -198,7 +198,7 @@ class Throw:
         self.shown.append(f", and {len(rolled) - DICE_SHOWN:,} more}}" if len(rolled) > DICE_SHOWN else "}")
         return sum((counting or int)(totals[place]) for place in kept)
 
-    def _pooled(self, group: tree.Group) -> int:
+    def _pooled(self, group: tree.RollGroup) -> int:
         hands: list[Hand] = []
         for term in group.items:
             assert isinstance(term, Term)

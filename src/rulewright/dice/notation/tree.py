@@ -149,7 +149,7 @@ class Term(Struct, frozen=True):
         return len(faces) - counting.success.among(faces) + 1 if counting.success.sign in (">", ">=") else None
 
 
-class Group(Struct, frozen=True):
+class RollGroup(Struct, frozen=True):
     """Rolls whose totals are kept, dropped or counted as if they were dice."""
 
     text: str
@@ -208,8 +208,8 @@ class Name(Struct, frozen=True):
     name: str
 
 
-Node = int | Term | Group | Negated | Bracketed | Labelled | Chain | FunctionCall | If | Let | Name
-Modified = TypeVar("Modified", Term, Group)
+Node = int | Term | RollGroup | Negated | Bracketed | Labelled | Chain | FunctionCall | If | Let | Name
+Modified = TypeVar("Modified", Term, RollGroup)
 
 
 class Notation(Struct, frozen=True):
@@ -227,7 +227,7 @@ def parts(node: Node) -> Sequence[Node]:
             return ()
         case Term():
             return node.unknowns
-        case Group():
+        case RollGroup():
             return (*node.unknowns, *node.items)
         case Chain():
             return (node.first, *[operand for _, operand in node.rest])
@@ -246,7 +246,7 @@ def unlabelled(node: Node) -> Node:
 
 def constant(node: Node) -> int | None:
     """The value of plain arithmetic, or None if there is more to the node than that."""
-    if isinstance(node, int | Term | Group | If | Let | Name):
+    if isinstance(node, int | Term | RollGroup | If | Let | Name):
         return node if isinstance(node, int) else None
     values = [value for part in parts(node) if (value := constant(part)) is not None]
     if len(values) < len(parts(node)):
@@ -278,7 +278,7 @@ def settled(node: Modified, values: Iterable[int]) -> Modified:
             else replace(each, match=match(each.match))
         )
 
-    if isinstance(node, Group):
+    if isinstance(node, RollGroup):
         node = replace(node, times=None if node.times is None else checked_repeats(number(node.times)))
     else:
         count = checked_count(number(node.count))

@@ -34,7 +34,7 @@ class _Words:
                 return node.name
             case Term():
                 return self.term(node)
-            case tree.Group():
+            case tree.RollGroup():
                 return self.group(node)
             case tree.Chain():
                 return self.chain(node)
@@ -80,7 +80,7 @@ class _Words:
         note = _DIGIT_DICE.get(len(faces)) if isinstance(faces, range) else None
         return dice + self.steps(term, faces) + (f" (for {note})" if note else "")
 
-    def group(self, group: tree.Group) -> str:
+    def group(self, group: tree.RollGroup) -> str:
         if group.of_dice:
             rolls = f"the dice of ({'; '.join(self.of(each).removeprefix('the sum of ') for each in group.items)})"
         elif group.times is None:
@@ -90,7 +90,7 @@ class _Words:
             rolls = f"{times} {'roll' if group.times == 1 else 'rolls'} of ({self.of(group.items[0])})"
         return ("" if group.counting else "the sum of ") + rolls + self.steps(group, ())
 
-    def steps(self, node: Term | tree.Group, faces: Sequence[int]) -> str:
+    def steps(self, node: Term | tree.RollGroup, faces: Sequence[int]) -> str:
         steps = [self.modifier(modifier, faces) for modifier in node.modifiers]
         if counting := node.counting:
             failures = f", less one for each showing {self.match(counting.failure, faces)}" if counting.failure else ""
