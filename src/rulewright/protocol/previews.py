@@ -12,7 +12,7 @@ from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.previews import main_measure, preview
 from rulewright.protocol.operations import Reply
 from rulewright.table import Session, permissions, requests, waiting
-from rulewright.table.playing import would_reveal
+from rulewright.table.committing import would_reveal
 from rulewright.table.plays import Play, replaying
 from rulewright.table.records import Request
 

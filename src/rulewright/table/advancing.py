@@ -13,7 +13,7 @@ from rulewright.dice.rollers import Entered, Kept, Roller
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.store.changes import KIND, digest_at
 from rulewright.table import permissions, secrets, waiting
-from rulewright.table.playing import Played, approval_prompt, commit
+from rulewright.table.committing import Played, approval_prompt, commit
 from rulewright.table.plays import Play, Run, replaying, touched
 from rulewright.table.records import RULES, SHEET, Request, RequestEnding
 from rulewright.table.sharing import SharedChoices, SharedDice, SomeoneElses

@@ -14,7 +14,7 @@ from rulewright.dice.source import Pool
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, SECRET, difference, places
 from rulewright.table import undo, waiting
-from rulewright.table.playing import commit
+from rulewright.table.committing import commit
 from rulewright.table.plays import Defaults, Play
 from rulewright.table.records import HIDDEN
 from rulewright.table.state import State

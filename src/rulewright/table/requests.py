@@ -14,7 +14,7 @@ from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.store.changes import KIND, digest_at
 from rulewright.table import permissions, secrets, waiting
 from rulewright.table.advancing import advance
-from rulewright.table.playing import Played
+from rulewright.table.committing import Played
 from rulewright.table.plays import Play
 from rulewright.table.records import Request
 from rulewright.table.transaction import Transaction

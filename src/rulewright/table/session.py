@@ -1,6 +1,6 @@
 """Everything that one person may do in a campaign. Python, the protocol and imports all write through here."""
 
-from rulewright.table import amending, hosting, players, playing, requests, rolls, rule_changes, secrets, undo
+from rulewright.table import amending, committing, hosting, players, requests, rolls, rule_changes, secrets, undo
 from rulewright.table.transaction import Transaction
 from rulewright.table.view import View
 
@@ -11,7 +11,7 @@ REPLAY_REACH = 1_000
 class Session(Transaction):
     """Get one from `Campaign.session`. Each method checks that this person may use it, and logs what it does."""
 
-    add = playing.add
+    add = committing.add
     play = requests.take
     roll = rolls.roll
     note = hosting.note

@@ -10,7 +10,7 @@ from rulewright.dice.rollers import Kept, Random
 from rulewright.store import Entry, Event, Store
 from rulewright.store.changes import Place, digest_at
 from rulewright.table import notes, waiting
-from rulewright.table.playing import commit
+from rulewright.table.committing import commit
 from rulewright.table.plays import Play
 from rulewright.table.records import Actor
 from rulewright.table.transaction import Transaction
