@@ -1,6 +1,6 @@
 """Everything that one person may do in a campaign. Python, the protocol and imports all write through here."""
 
-from rulewright.table import amending, committing, hosting, players, requests, rolls, rule_changes, secrets, undo
+from rulewright.table import amending, committing, gm_controls, players, requests, rolls, rule_changes, secrets, undo
 from rulewright.table.transaction import Transaction
 from rulewright.table.view import View
 
@@ -14,7 +14,7 @@ class Session(Transaction):
     add = committing.add
     play = requests.take
     roll = rolls.roll
-    note = hosting.note
+    note = gm_controls.note
 
     ask = requests.ask
     answer = requests.answer
@@ -29,12 +29,12 @@ class Session(Transaction):
     hide = secrets.hide
     reveal = secrets.reveal
     change_rules = rule_changes.change_rules
-    change_settings = hosting.change_settings
-    close_claims = hosting.close_claims
-    set_scene = hosting.set_scene
-    retitle = hosting.retitle
-    start_evening = hosting.start_evening
-    end_evening = hosting.end_evening
+    change_settings = gm_controls.change_settings
+    close_claims = gm_controls.close_claims
+    set_scene = gm_controls.set_scene
+    retitle = gm_controls.retitle
+    start_evening = gm_controls.start_evening
+    end_evening = gm_controls.end_evening
 
     join = players.join
     seat = players.seat

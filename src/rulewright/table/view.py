@@ -18,7 +18,7 @@ from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
 from rulewright.store.changes import digest
 from rulewright.table import undo, waiting
-from rulewright.table.hosting import scene_inputs
+from rulewright.table.gm_controls import scene_inputs
 from rulewright.table.plays import Play
 from rulewright.table.records import (
     ENDED,
