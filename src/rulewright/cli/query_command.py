@@ -19,7 +19,7 @@ from rulewright.core.fields import Text, read_at
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.previews import main_measure
 from rulewright.odds.query import NOTATION, Query, Rules, Side, Step, actions_in, read_query, read_scenario
-from rulewright.odds.setting import made, record_kinds, starting_rules, stored, without_unknown
+from rulewright.odds.starting_state import made, record_kinds, starting_rules, stored, without_unknown
 from rulewright.protocol.odds import look_up
 from rulewright.reports.differences import same_game
 

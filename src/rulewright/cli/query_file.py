@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rulewright.catalog import RulesChoice, games
 from rulewright.common.errors import Invalid
 from rulewright.odds.query import Query, Rules
-from rulewright.odds.setting import all_sheets, made, sheet_fields
+from rulewright.odds.starting_state import all_sheets, made, sheet_fields
 from rulewright.protocol.odds import look_up
 
 

@@ -22,7 +22,7 @@ from rulewright.core.typed import read_number, split_list
 from rulewright.dice.notation.habits import looks_like_roll
 from rulewright.odds.query import Query, Step, actions_in, read_query
 from rulewright.odds.result import Result
-from rulewright.odds.setting import all_sheets, sheet_fields
+from rulewright.odds.starting_state import all_sheets, sheet_fields
 from rulewright.reports.numbers import value_text
 
 Json = dict[str, Any]

@@ -13,7 +13,7 @@ from rulewright.odds import engine
 from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query, Side
 from rulewright.odds.result import Answer, Axes, Cell, Result
-from rulewright.odds.setting import check_records, made, starting_rules, stored, without_unknown
+from rulewright.odds.starting_state import check_records, made, starting_rules, stored, without_unknown
 from rulewright.odds.sweeping import read_axes, read_target, varied
 from rulewright.odds.warnings import warnings
 

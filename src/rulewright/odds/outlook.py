@@ -18,7 +18,7 @@ from rulewright.dice.distribution import Distribution
 from rulewright.odds.answers import Odds
 from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import read_query
-from rulewright.odds.setting import stored
+from rulewright.odds.starting_state import stored
 
 Json = dict[str, Any]
 Answers = list[tuple[tuple[Bar, ...], Odds]]

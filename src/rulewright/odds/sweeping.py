@@ -17,7 +17,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
 from rulewright.odds.query import FIELDS, Query, Step, actions_in, read_query, with_actions
 from rulewright.odds.result import Axes
-from rulewright.odds.setting import all_sheets, names_of, record_kinds, sheet_fields
+from rulewright.odds.starting_state import all_sheets, names_of, record_kinds, sheet_fields
 
 MAX_CELLS = 2_500
 

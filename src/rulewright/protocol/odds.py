@@ -19,7 +19,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
 from rulewright.odds.result import Json
-from rulewright.odds.setting import stored
+from rulewright.odds.starting_state import stored
 from rulewright.table import View
 
 T = TypeVar("T")

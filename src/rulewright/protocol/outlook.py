@@ -10,7 +10,7 @@ from rulewright.common.errors import Forbidden, Invalid
 from rulewright.core.fields import Field, Flag, TableOf, Text, read_all
 from rulewright.odds.outlook import Json, work_out
 from rulewright.odds.query import Query
-from rulewright.odds.setting import starting_rules, stored
+from rulewright.odds.starting_state import starting_rules, stored
 from rulewright.protocol.odds import portable
 from rulewright.table import View
 

@@ -13,7 +13,7 @@ from rulewright.core.fields import About, Field, Flag, Group, ListOf, Number, Sh
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.odds.query import FIELDS, MAX_EFFORT, MAX_STEPS, Query
-from rulewright.odds.setting import starting_rules
+from rulewright.odds.starting_state import starting_rules
 from rulewright.web.lab.experiment import Experiment
 from rulewright.web.pages.controls import Choices, Control, control, default_of
 
