@@ -7,8 +7,8 @@ from typing import Any
 from tomli_w import dumps
 
 from rulewright.catalog.choice import RulesChoice
-from rulewright.catalog.documents import for_toml
 from rulewright.catalog.games import game
+from rulewright.catalog.toml_values import for_toml
 from rulewright.common.words import listed
 from rulewright.core.fields import Field, Group, ListOf, Number, TableOf, Word
 from rulewright.core.hints import fields_of

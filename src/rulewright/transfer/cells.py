@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from rulewright.catalog.documents import beyond_defaults, for_toml
+from rulewright.catalog.toml_values import beyond_defaults, for_toml
 from rulewright.common.errors import BadValue
 from rulewright.core.fields import Field, Flag, Group, ListOf, Text
 from rulewright.core.sheets import as_json

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rulewright.catalog.documents import for_toml
+from rulewright.catalog.toml_values import for_toml
 from rulewright.common.errors import Invalid
 from rulewright.common.words import is_id, quoted
 from rulewright.core.ruleset import Ruleset
