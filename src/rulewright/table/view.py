@@ -18,7 +18,7 @@ from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
 from rulewright.store.changes import digest
 from rulewright.table import undo, waiting
-from rulewright.table.hosting import scene_inputs
+from rulewright.table.gm_controls import scene_inputs
 from rulewright.table.plays import Play
 from rulewright.table.records import (
     ENDED,
@@ -29,9 +29,9 @@ from rulewright.table.records import (
     SHEET,
     TITLE,
     Actor,
-    Ending,
     Player,
     Request,
+    RequestEnding,
     Settings,
 )
 from rulewright.table.seen_events import SeenEvent, seen_event
@@ -163,9 +163,9 @@ class View:
         return seen_request(self._state, self.actor, request)
 
     @property
-    def ended(self) -> list[Ending]:
+    def ended(self) -> list[RequestEnding]:
         """How this person's last few requests ended, where the log doesn't show it. The newest is last."""
-        return convert(self._state.get(ENDED + self.actor.id) or [], list[Ending])
+        return convert(self._state.get(ENDED + self.actor.id) or [], list[RequestEnding])
 
     @property
     def requests_mark(self) -> str:

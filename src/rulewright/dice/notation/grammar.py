@@ -134,7 +134,7 @@ class _Parser(Scanner):
             negative = not negative
         start = self.at
         node = 1 if self.sides_ahead() else self.value(start)
-        if not isinstance(node, tree.Group) and (sides := self.sides_ahead()):
+        if not isinstance(node, tree.RollGroup) and (sides := self.sides_ahead()):
             node = self.term(start, node, sides)
         if self.ahead.startswith("["):
             if not (label := self.take(r"\[([^\[\]]*)\]")):
@@ -198,7 +198,7 @@ class _Parser(Scanner):
         self.dice = tree.checked_count(dice + (self.dice - dice) * (times or 1))
         if function == "repeat":
             return self.group(start, parts[:1], parts[1] if times is None else times)
-        return tree.If(*parts) if function == "if" else tree.Call(function, tuple(parts))
+        return tree.If(*parts) if function == "if" else tree.FunctionCall(function, tuple(parts))
 
     def group(self, start: int, items: list[Node], times: Node | None = None) -> Node:
         read = Modifiers(self, start, None, self.modifier_number).read()
@@ -208,7 +208,7 @@ class _Parser(Scanner):
             terms = habits.pooled_terms(items[0], read.text)
             items, of_dice = terms or items, bool(terms)
         unknowns = read.unknowns if times is None or isinstance(times, int) else [times, *read.unknowns]
-        return tree.Group(read.text, tuple(items), times, keeps, read.counting, of_dice, tuple(unknowns))
+        return tree.RollGroup(read.text, tuple(items), times, keeps, read.counting, of_dice, tuple(unknowns))
 
     def term(self, start: int, counted: Node, found: re.Match[str]) -> Term:
         self.at = found.end()

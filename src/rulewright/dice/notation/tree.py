@@ -149,7 +149,7 @@ class Term(Struct, frozen=True):
         return len(faces) - counting.success.among(faces) + 1 if counting.success.sign in (">", ">=") else None
 
 
-class Group(Struct, frozen=True):
+class RollGroup(Struct, frozen=True):
     """Rolls whose totals are kept, dropped or counted as if they were dice."""
 
     text: str
@@ -187,7 +187,7 @@ class Chain(Struct, frozen=True):
     rest: tuple[tuple[str, "Node"], ...]
 
 
-class Call(Struct, frozen=True):
+class FunctionCall(Struct, frozen=True):
     function: str
     parts: tuple["Node", ...]
 
@@ -208,8 +208,8 @@ class Name(Struct, frozen=True):
     name: str
 
 
-Node = int | Term | Group | Negated | Bracketed | Labelled | Chain | Call | If | Let | Name
-Modified = TypeVar("Modified", Term, Group)
+Node = int | Term | RollGroup | Negated | Bracketed | Labelled | Chain | FunctionCall | If | Let | Name
+Modified = TypeVar("Modified", Term, RollGroup)
 
 
 class Notation(Struct, frozen=True):
@@ -227,11 +227,11 @@ def parts(node: Node) -> Sequence[Node]:
             return ()
         case Term():
             return node.unknowns
-        case Group():
+        case RollGroup():
             return (*node.unknowns, *node.items)
         case Chain():
             return (node.first, *[operand for _, operand in node.rest])
-        case Call():
+        case FunctionCall():
             return node.parts
         case If():
             return node.test, node.then, node.otherwise
@@ -246,12 +246,12 @@ def unlabelled(node: Node) -> Node:
 
 def constant(node: Node) -> int | None:
     """The value of plain arithmetic, or None if there is more to the node than that."""
-    if isinstance(node, int | Term | Group | If | Let | Name):
+    if isinstance(node, int | Term | RollGroup | If | Let | Name):
         return node if isinstance(node, int) else None
     values = [value for part in parts(node) if (value := constant(part)) is not None]
     if len(values) < len(parts(node)):
         return None
-    if isinstance(node, Call):
+    if isinstance(node, FunctionCall):
         return FUNCTIONS[node.function](*values)
     if isinstance(node, Chain):
         for (sign, _), value in zip(node.rest, values[1:], strict=True):
@@ -278,7 +278,7 @@ def settled(node: Modified, values: Iterable[int]) -> Modified:
             else replace(each, match=match(each.match))
         )
 
-    if isinstance(node, Group):
+    if isinstance(node, RollGroup):
         node = replace(node, times=None if node.times is None else checked_repeats(number(node.times)))
     else:
         count = checked_count(number(node.count))
