@@ -129,7 +129,10 @@ def test_a_tie_goes_to_the_earliest_option_that_ends():
     best = answer(rules, Query(steps=steps, until="a.x >= 2", measure="a.y", best="max"), Budget())
     assert (best.rounds, best.advice["policy"][0]["rows"]) == (2, [["act2"]])
     with pytest.raises(Endless, match="without limit"):
-        answer(rules, Query(steps=steps, until="a.x >= 2", measure="rounds", best="max"), Budget())
+        answer(rules, Query(steps=steps, until="a.x >= 2", measure="1 - rounds", best="min"), Budget())
+    assert dict(
+        answer(rules, Query(steps=steps, until="a.x >= 2", measure="5 * a.x - rounds", best="max"), Budget())
+    ) == {9: 1}
 
 
 OPTIONS = [

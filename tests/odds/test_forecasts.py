@@ -254,3 +254,13 @@ def test_auto_is_exact_if_it_can_be_and_says_when_it_is_not():
         "outcome.successes", step("check", target="m", stat="primal"), rules="acid-age", sheets=mob, method="auto"
     )
     assert (rough["method"], rough["exact"], float(rough["mean_error"]) < 200) == ("simulate", False, True)
+
+
+@pytest.mark.parametrize("method", ["exact", "simulate"])
+def test_a_star_stands_for_the_sheets_that_there_are_at_the_time(method):
+    question = {
+        "steps": [step("recruit", pawn="a")],
+        "measure": ["sum(*.coins)", "count(not *.lucky)"],
+        "method": method,
+    }
+    assert set(chances(odds(question, seated(Tricky(), {"a": {"coins": 2}})))) == {(2, 1), (4, 2)}

@@ -16,7 +16,7 @@ from rulewright.odds.reductions import slicing
 from rulewright.odds.solving import Tuning
 from tests.odds.reference import absorbed, game, holds, one_round, player
 
-SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "25")))
+SEEDS = range(10, 10 + int(os.environ.get("RULEWRIGHT_SEEDS", "25")))
 STATEMENTS = [
     *(f"d = roll(2); p.{name} = min(3, p.{name} + d)" for name in "xxxyz"),
     *(f"d = roll(3); p.{name} = d" for name in "xyz"),
@@ -41,6 +41,7 @@ MEASURES = [
     "a.x == b.x",
 ]
 TOTAL = "sum(outcome.value)"
+MIXED = f"a.y - 2 * ({TOTAL} - rounds)"
 TUNINGS = [Tuning(inf, split=False), Tuning(inf), Tuning(0, split=False, slice=False), Tuning(0)]
 START = ((0, 0, 0), (0, 0, 0))
 
@@ -104,8 +105,13 @@ def test_so_many_rounds(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_ceiling(seed):
     rules, steps = made_up(random := Random(seed))
-    measure, until = random.choice([*MEASURES, TOTAL, TOTAL, "rounds"]), random.choice(["a.x >= 2", "sum(*.x) >= 2"])
+    measure, until = (
+        random.choice([*MEASURES, TOTAL, TOTAL, "rounds", MIXED]),
+        random.choice(["a.x >= 2", "sum(*.x) >= 2"]),
+    )
     ways, given, gains = player(rules), random.choice([None, None, "a.y < 2"]), {}
+
+    read = " ".join(each.when or "" for step in steps for each in (step, *step.one_of))
 
     def moves(state):
         values, last, rounds = state
@@ -113,7 +119,11 @@ def test_no_ceiling(seed):
             return None
         found, gains[state] = Counter(), Counter()
         for (after, kept, more), chance in one_round(ways, steps, values, rounds, last).items():
-            target = after, tuple(1 if each == 1 else None for each in kept), rounds + 1 if rounds < 3 else 2
+            target = (
+                after,
+                tuple(1 if each == 1 and "outcome" in read else None for each in kept),
+                (rounds + 1 if rounds < 3 else 2) * ("rounds" in read),
+            )
             found[target] += chance
             gains[state][target] += chance * more
         return found
@@ -137,6 +147,9 @@ def test_no_ceiling(seed):
     if measure == "rounds":  # floats list its values, and leave out the last few
         found = answer(rules, Query(**query), Budget()) if expected[None] else None
         assert found is None or found.mean == found.rounds == rounds / expected[None]
+    elif measure == MIXED:
+        last = sum(chance * worth[end] * holds("a.y", end[0]) for end, chance in ends.items())
+        check(rules, query, expected, rounds, last - 2 * (total - rounds))
     else:
         check(rules, query, expected, rounds, total if measure == TOTAL else None)
 

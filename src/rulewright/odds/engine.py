@@ -18,10 +18,14 @@ from rulewright.odds.answers import Odds
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.stages import Branch
-from rulewright.odds.model.states import StateSpace
+from rulewright.odds.model.states import SheetAdded, StateSpace
 from rulewright.odds.query import Query
 from rulewright.odds.solving import Solver, Tuning, refusals
 
+_BEST_ADVICE = (
+    "Ask about smaller numbers, or give more effort. If a field counts up without end, give repeat as a ceiling, or "
+    "measure rounds, count(…) or sum(outcome.FIELD) and keep no such field."
+)
 _AUTO_SHARES = {"exact": 0.35, "float": 0.3, "simulate": 0.15}
 """The most of its work that `auto` spends on each method, so that some answer comes within seconds."""
 
@@ -37,25 +41,38 @@ def answer(
     tuning: Tuning = Tuning(),  # noqa: B008 - it is frozen
 ) -> Odds:
     """The odds of a query, starting from `rules.records`, which are not changed."""
-    with _running(rules, budget) as runner:
-        plan = Plan(runner, query, lenient=lenient, rolled=rolled, made=made)
-        work = (budget.max_work - budget.spent) / budget.questions_left
-        if query.method == "simulate":
-            return _simulated(plan, work / 2)
-        if query.method != "auto":
-            _check_for_an_end(rules, plan, lenient)
-            return _solved(plan, Solver(plan, tuning), exact=query.method == "exact")
-        solver = Solver(plan, tuning)
-        with suppress(TooBig), budget.limited(work * _AUTO_SHARES["exact"]):
-            _check_for_an_end(rules, plan, lenient)
-            return _solved(plan, solver, exact=True)
-        if query.best is not None:
+    added: list[str] = []
+    while True:
+        try:
+            with _running(rules, budget) as runner:
+                plan = Plan(runner, query, lenient=lenient, added=added, rolled=rolled, made=made)
+                return _by_its_method(plan, tuning, lenient)
+        except SheetAdded as new:
+            budget.spend(1_000 + 200 * len(added))
+            added += new.args
+
+
+def _by_its_method(plan: Plan, tuning: Tuning, lenient: bool) -> Odds:
+    query, budget = plan.query, plan.space.budget
+    if query.best is not None:
+        budget.advice = _BEST_ADVICE
+    work = (budget.max_work - budget.spent) / budget.questions_left
+    if query.method == "simulate":
+        return _simulated(plan, work / 2)
+    if query.method != "auto":
+        _check_for_an_end(plan, lenient)
+        return _solved(plan, Solver(plan, tuning), exact=query.method == "exact")
+    solver = Solver(plan, tuning)
+    with suppress(TooBig), budget.limited(work * _AUTO_SHARES["exact"]):
+        _check_for_an_end(plan, lenient)
+        return _solved(plan, solver, exact=True)
+    if query.best is not None:
+        return _solved(plan, solver, exact=False)
+    if solver.built:
+        with suppress(TooBig), budget.limited(work * _AUTO_SHARES["float"]):
             return _solved(plan, solver, exact=False)
-        if solver.built:
-            with suppress(TooBig), budget.limited(work * _AUTO_SHARES["float"]):
-                return _solved(plan, solver, exact=False)
-        runner.space.start_counting()
-        return _simulated(plan, work * _AUTO_SHARES["simulate"])
+    plan.space.start_counting()
+    return _simulated(plan, work * _AUTO_SHARES["simulate"])
 
 
 def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
@@ -77,12 +94,15 @@ def _running(rules: Ruleset, budget: Budget) -> Iterator[Runner]:
             gc.enable()
 
 
-def _check_for_an_end(rules: Ruleset, plan: Plan, lenient: bool) -> None:
+def _check_for_an_end(plan: Plan, lenient: bool) -> None:
     """A total that grows without limit would make an endless run look merely too big, so look without the measure."""
     query = plan.query
     if query.ceiling is None and query.best is None and plan.keeps_endless_total:
         answer(
-            rules, replace(query, measure=query.until, given=None, method="float"), plan.space.budget, lenient=lenient
+            plan.space.rules,
+            replace(query, measure=query.until, given=None, method="float"),
+            plan.space.budget,
+            lenient=lenient,
         )
 
 
@@ -94,7 +114,9 @@ def _solved(plan: Plan, solver: Solver, *, exact: bool) -> Odds:
     odds.error_bound = ending.error if odds.given is None else 2 * ending.error / float(odds.given)
     odds.rounds = None if plan.query.until is None else ending.rounds
     if not exact and odds.numeric:
-        odds.mean_error = ending.reward_error + odds.error_bound * max(map(abs, odds), default=0)
+        odds.mean_error = ending.reward_error + odds.error_bound * max(
+            abs(it) for it in ending.weights if it is not EXCLUDED
+        )
     return _with_notes(odds, plan, *solver.branches())
 
 
@@ -121,14 +143,18 @@ def _simulated(plan: Plan, work: float) -> Odds:
     return _with_notes(odds, plan, list(runs.branches), [])
 
 
-def _given(plan: Plan, weights: dict[object, int], total: int, mean: Fraction | None = None) -> Odds:
-    """The odds among the runs that count. With a `mean`, the values are endless, and so are not listed."""
+def _given(plan: Plan, weights: dict[object, int], total: int, reward: Fraction | None = None) -> Odds:
+    """The odds among the runs that count. With a mean `reward` to add, the values are endless, and not listed."""
     counted = total
     if plan.query.given is not None:
         weights = {value: weight for value, weight in weights.items() if value is not EXCLUDED}
         if not (counted := sum(weights.values())):
             raise Invalid(f"given {plan.query.given!r} has no chance of coming true. Loosen it, or leave it out.")
-    odds = Odds(weights if mean is None else {}, counted, mean)
+    odds = Odds(weights, counted)
+    if reward is not None:
+        if not odds.numeric:
+            raise Invalid("The measure has endlessly many values and can be null, so it has no mean. Give repeat.")
+        odds = Odds({}, counted, odds.mean + reward)
     odds.given = None if plan.query.given is None else Fraction(counted, total)
     return odds
 

@@ -109,7 +109,7 @@ class Solver:
         if plan.reward is None:
             raise TooBig(
                 "This run can last any number of rounds, so no exact list of them ends. Give repeat as a ceiling, "
-                'measure rounds alone or a condition such as "rounds <= 10", or use method "float".'
+                'measure rounds for their mean or a condition such as "rounds <= 10", or use method "float".'
             )
         return self._absorb(edges, stopping, exact)
 

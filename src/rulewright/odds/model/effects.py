@@ -11,7 +11,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
 from rulewright.core.tracking import KIND, Tracked, Tracker
-from rulewright.odds.model.states import Patch, StateSpace, StateView, Variable
+from rulewright.odds.model.states import Patch, SheetAdded, StateSpace, StateView, Variable
 
 
 class Effect(Struct, frozen=True):
@@ -99,4 +99,6 @@ class PatchReader:
         if record is not None:
             patch |= dict(self._code(key, record, name) for name in fields_of(type(record)))
             self._space.examples.setdefault(type(record), record)
+            if isinstance(record, Sheet) and record.id not in (self._space.starred or [record.id]):
+                raise SheetAdded(record.id)
         return record

@@ -10,7 +10,7 @@ from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, key_for, kind_name
 from rulewright.core.tracking import KIND
-from rulewright.expressions import Node, Path, Reader, owned_by, paths_in
+from rulewright.expressions import Binary, Logic, Node, Path, Reader, owned_by, paths_in
 from rulewright.odds.model.derived import Runner, Unusual
 from rulewright.odds.model.states import StateView, frozen
 from rulewright.odds.model.transitions import Transitions
@@ -19,10 +19,12 @@ from rulewright.odds.model.transitions import Transitions
 class SheetPaths:
     """Knows the sheets that there are, and those that the steps will make. Making it checks the steps' inputs."""
 
-    def __init__(self, runner: Runner, actions: Iterable[Transitions]) -> None:
+    def __init__(self, runner: Runner, actions: Iterable[Transitions], added: Iterable[str]) -> None:
         self._runner, self._rules, self._first = runner, runner.space.rules, runner.space.first
         self._kinds = {each.id: [type(each)] for each in self._first.values() if isinstance(each, Sheet)}
         records, present, actions = Records(self._first.values()), set(self._kinds), list(actions)
+        for id in added:
+            self._kinds.setdefault(id, list(self._rules.sheet_kinds().values()))
         for each in actions:
             for name, field in each.action.inputs.items():
                 if field.about.new and isinstance(id := each.args.get(name), str):
@@ -48,7 +50,11 @@ class SheetPaths:
             known = {name: None for id in self._kinds for name in self._fields(id)}
             lacking = [name for name in wanted if name not in known] or wanted
             raise unknown("sheet with the field", lacking[0], known)
-        return [owned_by(id, node) for id in ids]
+        self._runner.space.starred = self._kinds.keys()
+        if not isinstance(node, Logic):
+            return [owned_by(id, node) for id in ids]
+        exists = {id: Binary("==", Path(id, KIND), Path(id, KIND)) for id in ids}  # or `not` would count the absent
+        return [Logic("and", (exists[id], owned_by(id, node))) for id in ids]
 
     def reader(self, path: Path) -> Reader:
         """A derived value, or else a stored field. It is null while there is no such sheet."""

@@ -1,7 +1,7 @@
 """Checks a question against the rules, and turns its steps and expressions into functions of a state."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from rulewright.odds.model.paths import SheetPaths
 from rulewright.odds.model.stages import Alternative, Stage, Tally
 from rulewright.odds.model.states import StateView, Variable
 from rulewright.odds.model.terms import Terms, TermScope
-from rulewright.odds.model.totals import ROUNDS, fold, is_total, outermost, unfolded
+from rulewright.odds.model.totals import ROUNDS, fold, outermost, rewards_in, unfolded
 from rulewright.odds.model.transitions import Transitions
 from rulewright.odds.query import MAX_STEPS, Query, Step
 
@@ -29,10 +29,20 @@ EXCLUDED = object()
 
 
 class Plan:
-    """A question, ready to run. `rolled` and `made` are the dice and choices of an action that has begun."""
+    """A question, ready to run. `added` are the ids of sheets that its rules are known to add.
+
+    `rolled` and `made` are the dice and choices of an action that has begun.
+    """
 
     def __init__(
-        self, runner: Runner, query: Query, *, lenient: bool, rolled: Sequence[Pool] = (), made: Sequence[Choice] = ()
+        self,
+        runner: Runner,
+        query: Query,
+        *,
+        lenient: bool,
+        added: Sequence[str] = (),
+        rolled: Sequence[Pool] = (),
+        made: Sequence[Choice] = (),
     ) -> None:
         self.space, self.query, self._runner, self._made = runner.space, query, runner, made
         self._dice = Enumerating(self.space.budget, rolled)
@@ -55,7 +65,7 @@ class Plan:
             for _ in range(step.repeat)
             for id in step.each or [""]
         ]
-        self.sheets = SheetPaths(runner, self.actions.values())
+        self.sheets = SheetPaths(runner, self.actions.values(), added)
         conditions = [*(node for _, _, node in self._whens), *filter(None, [until])]
         self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
         self.terms.shared = until is None and query.best is None
@@ -67,14 +77,14 @@ class Plan:
         self.until = self._until(until)
         found = reader(measure, self.terms.lookup(self._scope))
         holds = condition(given, self.terms.lookup(self._scope)) if given else None
-        self.result = Memo(self.space, lambda view: found.read(view) if holds is None or holds(view) else EXCLUDED)
+        self.result = Memo(self.space, partial(self._result, found.read, holds))
         """The measure of a state where a run stops."""
         self.parts: dict[Node, Memo] = {}
         self.stages = [*self._played, *filter(None, [self.clock]), *self.terms.at_end]
         self._forget_outcomes()
         self._check_best(found.field)
         endless = [
-            each for each in self.terms.totals if each != self.terms.reward and each not in outermost(conditions)
+            each for each in self.terms.totals if each not in self.terms.rewards and each not in outermost(conditions)
         ]
         self.keeps_endless_total = any(fold(each, self.measured) is None for each in endless)
         """Whether the state holds a total that only the measure reads, and that could grow without limit."""
@@ -94,19 +104,15 @@ class Plan:
 
     def stopped(self, state: int, rounds: int) -> int:
         """The state that the measure reads when a run stops."""
-        return self._last_round.set(state, rounds) if self._last_round else state
+        return self._last_round.set(state, rounds) if self._last_round and self.timed else state
 
-    @property
-    def timed(self) -> bool:
-        """Whether the measure reads how many rounds were played, which the state doesn't keep."""
-        return self._last_round is not None
-
-    @property
-    def reward(self) -> Variable | None:
-        """Where the measure reads a total that the moves add to as rewards, if it is nothing but such a total."""
-        if self.terms.reward == ROUNDS:
-            return self._last_round
-        return self.terms.totals[self.terms.reward][0] if self.terms.reward in self.terms.totals else None
+    def _result(
+        self, measure: Callable[[StateView], Any], given: Callable[[StateView], Any] | None, view: StateView
+    ) -> Any:
+        if given is not None and not given(view):
+            return EXCLUDED
+        value = measure(view)
+        return value + view.read(self.reward) if self.reward and value is not None else value
 
     def _stage(self, number: int, step: Step, subject: str) -> Stage:
         steps = step.one_of or [replace(step, when=None)]
@@ -139,15 +145,20 @@ class Plan:
         return self.actions[key]
 
     def _decide_on_rounds(self, conditions: list[Node]) -> None:
-        """The state keeps the rounds only as far as conditions need. A lone total with no end stays out of it."""
+        """The state keeps the rounds only as far as conditions need. Totals with no end stay out of it if they can."""
         query, terms = self.query, list(outermost(self.measured))
         nodes = [*conditions, *(term for term in terms if term != ROUNDS)]
-        first, endless = self.measured[0], query.ceiling is None
-        alone = endless and not isinstance(query.measure, list | tuple) and first not in [*outermost(self.measured[1:])]
-        if alone and (first == ROUNDS or (is_total(first) and first not in [*outermost(conditions)])):
-            self.terms.reward = first
-        kept = (endless and fold(ROUNDS, self.measured)) or (query.best and self.terms.reward != ROUNDS)
+        endless, rewards = query.ceiling is None, self.terms.rewards
+        if endless and not isinstance(query.measure, list | tuple):
+            rewards |= rewards_in(self.measured[0], self.measured[1:], conditions)
+        if ROUNDS in terms and ROUNDS not in rewards and not fold(ROUNDS, self.measured):
+            rewards.clear()  # the rounds are then counted off one by one, which only states can follow
+        kept = (endless and fold(ROUNDS, self.measured)) or (query.best and ROUNDS not in rewards)
         self._last_round = Variable(self.space, "", "rounds", 0) if ROUNDS in terms and not kept else None
+        self.timed = self._last_round is not None and not query.best and rewards.keys() <= {ROUNDS}
+        """Whether the measure is told how many rounds were played, which the state doesn't keep."""
+        self.reward = Variable(self.space, "", "reward", 0) if rewards else None
+        """Where to put the sum of a run's rewards, for the measure to add."""
         nodes += self.measured if kept else []
         self.clock: Stage | None = None
         if (query.best and not endless) or any(ROUNDS in paths_in(node) for node in nodes):

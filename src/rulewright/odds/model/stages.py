@@ -64,6 +64,7 @@ class Tally(Struct, frozen=True):
     variable: Variable
     amount: Callable[[After], Any]
     fold: Callable[[Any], Any] | None
+    factor: int = 1
 
 
 class Alternative(Struct):
@@ -178,7 +179,7 @@ class Stage(Memo):
         for tally in self.tallies if effect.outcome is not None else ():
             amount = tally.amount(after)
             if tally.fold is None:
-                reward += amount
+                reward += amount * tally.factor
             elif amount:
                 patch[tally.variable] = tally.variable.write(tally.fold(after.read(tally.variable) + amount))
         for variable in self.forgets:

@@ -1,6 +1,6 @@
 """A state is one integer, with a few bits for each field that the steps write. The start is 0."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from typing import Any
 
@@ -91,6 +91,10 @@ class Variable(Feature):
         return code
 
 
+class SheetAdded(BaseException):
+    """A rule has added a sheet that `*` didn't allow for, so the question starts again. No rule should catch this."""
+
+
 class StateSpace:
     """The variables of one question, which starts from `rules.records`."""
 
@@ -106,6 +110,8 @@ class StateSpace:
         self.pending = Variable(self, "", "pending", None)
         """Under best play, the branch to take next in a step that has stopped part-way, at a choice or after one."""
         self.simplifications: Mapping[tuple[type[Record], str], Callable[[Any], Any]] = {}
+        self.starred: Collection[str] | None = None
+        """The ids that `*` stands for, if the question has one."""
         self.fields: dict[str, dict[str, Variable]] = {}
         self._values = 0
 

@@ -42,8 +42,8 @@ class Terms:
         self.at_end: list[Stage] = []
         """Stages that end the round, and only keep count."""
         self.lacking: dict[str, None] = {}
-        self.reward: Node | None = None
-        """The total that moves add to as a reward, without keeping it in the state."""
+        self.rewards: dict[Node, Any] = {}
+        """The totals that moves add to as rewards, each with its factor. The state holds them at 0."""
         self.shared = False
         """Whether each sheet's steps keep their own share of a total, so that they can be solved apart."""
 
@@ -114,11 +114,11 @@ class Terms:
     def _total(self, call: Call) -> Reader:
         if call not in self.totals:
             shares: dict[tuple[str, ...], Variable] = {}
-            folding = None if call == self.reward else fold(call, self._nodes) or unfolded
+            folding = None if call in self.rewards else fold(call, self._nodes) or unfolded
             for stage, amount in self._after_steps(call) if counts_steps(call) else self._after_rounds(call):
                 owner = tuple(stage.actions[0].ids[:1]) if stage.actions and self.shared else ()
                 share = shares.setdefault(owner, Variable(self._space, "", str(call), 0))
-                stage.tallies.append(Tally(share, amount, folding))
+                stage.tallies.append(Tally(share, amount, folding, self.rewards.get(call, 1)))
                 stage.sheets |= {path.owner for path in paths_in(call)}
             self.totals[call] = list(shares.values())
         variables = self.totals[call]

@@ -48,6 +48,31 @@ def fold(term: Path | Call, nodes: Sequence[Node]) -> Callable[[Any], Any] | Non
     return lambda count: count if count < first else first + (count - first) % period
 
 
+def rewards_in(measure: Node, others: Sequence[Node], conditions: Sequence[Node]) -> dict[Node, Any]:
+    """The totals that the measure only adds up, each with what it is multiplied by: `2 * rounds - count(…) + a.gold`.
+
+    Each move can add its share of those as it goes, so the state needn't keep them. `others` are read with the measure.
+    """
+    factors: dict[Node, Any] = {}
+    needed = [each for node in conditions for each in walk(node) if each != ROUNDS] + [*outermost(others)]
+    for node, factor in _addends(measure, 1):
+        if node == ROUNDS or is_total(node):
+            factors[node] = factors.get(node, 0) + factor
+        needed += [each for each in walk(node) if each is not node and (each != ROUNDS or not is_total(node))]
+    return {node: factor for node, factor in factors.items() if node not in needed}
+
+
+def _addends(node: Node, factor: Any) -> Iterator[tuple[Node, Any]]:
+    match node:
+        case Binary("+" | "-" as sign, left, right):
+            yield from _addends(left, factor)
+            yield from _addends(right, factor if sign == "+" else -factor)
+        case Binary("*", Literal(int(number)), other) | Binary("*", other, Literal(int(number))):
+            yield from _addends(other, factor * number)
+        case _:
+            yield node, factor
+
+
 def unfolded(count: Any) -> Any:
     return count
 

@@ -7,16 +7,17 @@ import numpy as np
 from rulewright.odds.model.graph import ListGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.states import Variable
+from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.solvers.edges import Edges
 
 
 def rewards_of(plan: Plan, edges: Edges) -> Any:
-    """What each edge adds to the measure, if that is a total with no end."""
-    if plan.reward is None:
-        return np.zeros(len(edges.targets), np.int8)
-    if plan.timed and plan.measured[0] not in plan.terms.totals:
-        return edges.rounds[edges.sources].astype(np.int8)
-    return np.array([reward for each in edges.graph.branches for _, reward in each.moves], dtype=object)[edges.moves]
+    """What each edge adds to the measure, through its totals with no end."""
+    amounts = [reward for each in edges.graph.branches for _, reward in each.moves] if plan.reward else []
+    found = np.array(amounts, dtype=object)[edges.moves] if any(amounts) else np.zeros(len(edges.targets), np.int8)
+    if ROUNDS not in plan.terms.rewards:
+        return found
+    return found + edges.rounds[edges.sources] * np.array(plan.terms.rewards[ROUNDS], dtype=object)
 
 
 def is_bounded(edges: Edges, rewards: Any) -> bool:

@@ -11,6 +11,7 @@ from rulewright.odds.model.arrays import Lookups, MoveTable, States
 from rulewright.odds.model.enumerating import Sampled
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.stages import ROLL_EACH, Branch, Stage
+from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.model.transitions import Lottery, Transitions
 
 TRIALS = 10_000
@@ -90,6 +91,8 @@ class Simulation:
         plan = self._plan
         self._budget.spend(4 * states.size)
         stopped = partial(plan.stopped, rounds=rounds)
+        if not plan.timed:
+            rewards = rewards + rounds * plan.terms.rewards.get(ROUNDS, 0)
         for (state, reward), count in Counter(zip(states.as_numbers(), rewards.tolist(), strict=True)).items():
             value = plan.result.read(stopped(plan.reward.set(state, reward) if plan.reward else state))
             self.values[value] += count
