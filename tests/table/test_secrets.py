@@ -236,3 +236,11 @@ def test_a_sheet_removed_in_secret_goes_when_everyone_else_rolls(warlord):
     secretly(warlord, "remove", sheet="beast")
     assert warlord.play("summon", block="Wooly Walker")["event"]["revealed"] == []
     assert warlord.play("start-encounter")["event"]["revealed"] == ["A secret comes out. Out of the story: Beast."]
+
+
+def test_a_secret_from_before_her_undo_does_not_stop_her_redo(gm, bo):
+    bo.play("quiz", [5], kid="sam", stat="feet")
+    gm("play", action="hurt", args={"kid": "sam", "boxes": 3}, secret=True)
+    bo("undo")
+    assert bo("redo")["narration"].startswith("Redone: Sam")
+    assert (gm.sheets["sam"]["damage"], bo.sheets["sam"]["damage"]) == (3, 0)

@@ -44,7 +44,7 @@ def redo(tx: Transaction) -> Entry:
     if undoing is None:
         raise NotAllowed("There is nothing to redo.")
     events = [entry.event for id in undoing.event.targets if (entry := tx.store.entry(id))]
-    with _set_aside(tx, [] if tx.actor.gm else _secrets_in_the_way(tx.store, undoing.event.id, events)):
+    with _set_aside(tx, [] if tx.actor.gm else _secrets_in_the_way(tx.store, events)):
         state, ids = tx.state, {event.id for event in events}
         for event in events:
             if _has_lost_its_first_try(tx.store, event, ids) or digest_at(state.get, event.needs()) != event.digest:
@@ -146,12 +146,12 @@ def _set_aside(tx: Transaction, secret: Sequence[Entry]) -> Iterator[None]:
             commit(table, play, ran, notice=f"Played again, since {tx.actor.name} changed what came before it.")
 
 
-def _secrets_in_the_way(store: Store, undone_by: int, events: Sequence[Event]) -> list[Entry]:
-    """The secret actions since an undo that changed what its events need, and their dependents, unless one is open."""
+def _secrets_in_the_way(store: Store, events: Sequence[Event]) -> list[Entry]:
+    """The secret actions since these events that changed what they need, and their dependents, unless one is open."""
     needed = {place for event in events for place in event.needs()}
     changed: set[Place] = set()
     found = []
-    for later in store.in_effect_after(undone_by, undone_by):
+    for later in store.in_effect_after(events[0].id, events[0].id):
         event = later.event
         if (event.secret and not needed.isdisjoint(event.changed())) or not changed.isdisjoint(event.needs()):
             found.append(later)
