@@ -122,3 +122,15 @@ def test_from_python_the_dice_are_saved_before_the_choice_is_raised(lucky):
         lucky.campaign.play("check", **CHECK["args"])
     outcome = lucky.campaign.play("check", **CHECK["args"], choices=["keep"])
     assert (list(outcome.report.pools), lucky.requests) == (need.value.pools, [])
+
+
+def test_going_by_way_of_a_smaller_pool_gets_no_new_dice(lucky, ana):
+    lucky.play("set", sheet="brakka", values={"fierce": 12, "primal": 1})
+    first = faces(ana("play", **CHECK))
+    for stat in ("primal", "dark", "fierce"):
+        ana("cancel", request=ana.requests[0]["id"])
+        reply = ana.play("check", target="brakka", stat=stat)
+    assert faces(reply) == first
+    for fierce in (1, 12):
+        lucky.play("set", sheet="brakka", values={"fierce": fierce})
+        assert faces(ana("answer", request=reply["waiting"]["id"], choice="keep")) == [first[0][:fierce]]

@@ -77,7 +77,7 @@ def _first_pool(play: Play, seen: Ruleset, request: Request, own: Entered) -> li
 class _Attempt:
     def __init__(self, tx: Transaction, request: Request, shared: SharedDice, answers: Sequence[Any]) -> None:
         self.tx, self.request, self.play, self.shared = tx, request, Play.of(request), shared
-        self.dice = Kept(request.pools, shared)
+        self.dice = Kept(_all_rolled(request.rolled, request.pools), shared)
         self.chooser = SharedChoices(tx, request, answers, shared)
         self.choices = KeptChoices(request.choices, self.chooser)
 
@@ -111,7 +111,7 @@ class _Attempt:
             if isinstance(error, NeedDice) and not all(tx.controls(id) or not state.is_hidden(id) for id in self.named):
                 error.notices = ()
             raise error
-        request = replace(self.request, pools=pools, choices=made, choice=None, read=[], digest="")
+        request = replace(self._with(pools), choices=made, choice=None, read=[], digest="")
         if isinstance(error, NeedChoice):
             read = sorted({*touched(state, self.play.trace(state, pools, made)), (RULES, KIND)})
             request = replace(request, needs="choice", sheet=error.choice.who, choice=error.choice)
@@ -134,9 +134,14 @@ class _Attempt:
                 self._reveal(pools, made)
                 seen = self._as_seen()
             report = report if isinstance(seen, RulewrightError) else seen[1]
-        request = replace(self.request, pools=pools, choices=made, choice=None, needs="approval", sheet="")
+        request = replace(self._with(pools), choices=made, choice=None, needs="approval", sheet="")
         self._forget_kept()
         return waiting.save(self.tx, replace(request, prompt=approval_prompt(report)))
+
+    def _with(self, pools: list[Pool]) -> Request:
+        """The request with this try's dice. Going by way of a smaller pool must not get her new ones."""
+        rolled = _all_rolled(_all_rolled(self.request.rolled, self.request.pools), pools)
+        return replace(self.request, pools=pools, rolled=[] if rolled == pools else rolled)
 
     @property
     def named(self) -> list[str]:
@@ -169,6 +174,20 @@ class _Attempt:
 
     def _forget_kept(self) -> None:
         self.tx.state.put(waiting.kept_key(self.tx.state, self.play), None)
+
+
+def _all_rolled(earlier: Sequence[Pool], later: Sequence[Pool]) -> list[Pool]:
+    """The dice of two tries: each pool at its largest, and then those that only the earlier try reached."""
+    unused, found = list(earlier), []
+    for pool in later:
+        same = (at for at, old in enumerate(unused) if _roll_of(old) == _roll_of(pool))
+        old = pool if (at := next(same, None)) is None else unused.pop(at)
+        found.append(old if old.count > pool.count else pool)
+    return found + unused
+
+
+def _roll_of(pool: Pool) -> tuple[Any, ...]:
+    return pool.who, pool.purpose, pool.sides
 
 
 def _how_it_stopped(error: RulewrightError) -> tuple[Any, ...]:

@@ -81,6 +81,8 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     """The GM began it with real dice, so the computer doesn't roll hers."""
 
     pools: list[Pool] = []
+    rolled: list[Pool] = []
+    """Every die so far, if an earlier try rolled some that `pools` no longer has. They come back if it needs them."""
     choices: list[Choice] = []
     needs: Literal["dice", "choice", "approval", "nothing"] = "dice"
     sheet: str = ""

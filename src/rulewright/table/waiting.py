@@ -96,7 +96,8 @@ def end(tx: Transaction, requests: Sequence[Request], how: How, why: str = "") -
             if person and not request.secret:
                 known.append(text)
         if request.pools and (request.choice or request.choices) and how != "dropped":
-            state.put(kept_key(state, Play.of(request)), {"pools": request.pools, "choices": request.choices})
+            kept = {"pools": request.rolled or request.pools, "choices": request.choices}
+            state.put(kept_key(state, Play.of(request)), kept)
     if requests:
         _finish(state, requests, how)
         tx.log("request", story=known[0] if len({*known}) == 1 else "Requests are cancelled.", secret=not known)
@@ -183,8 +184,8 @@ def _finish(state: State, requests: Iterable[Request], how: How) -> None:
     """A group stays until all of it has ended, so that the GM can see who has rolled."""
     groups = set()
     for request in requests:
-        done = replace(request, needs="nothing", ended=how, pools=[], choices=[], choice=None, read=[], digest="")
-        state.put(REQUEST + request.id, done)
+        done = replace(request, pools=[], rolled=[], choices=[], choice=None, read=[], digest="")
+        state.put(REQUEST + request.id, replace(done, needs="nothing", ended=how))
         groups.add(request.group)
     groups -= {request.group for request in unfinished(state)}
     for request in list(state.requests.values()):
