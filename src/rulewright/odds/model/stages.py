@@ -1,6 +1,7 @@
 """The steps of a round: conditions, actions and running totals, as moves from one state to others."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -31,8 +32,8 @@ class Branch:
         self.refusal = ""
         self.asked: tuple[Choice, ...] = ()
         self.choice: Choice | None = None
-        self.so_far: tuple[Any, ...] = ()
-        """The dice and choices of this action, before this choice."""
+        self.so_far: Sequence[tuple[Any, ...]] = [()] * len(moves)
+        """For each move that leads to a choice, the dice and choices of this action before it."""
 
 
 END = Branch()
@@ -120,7 +121,7 @@ class Stage(Memo):
             return self._chance(view, Alternative(), ((Effect(refusal=refusal), 1),))
         if self.chooser is not None and offered[1:]:
             choice = Choice(self.chooser.who, "", self.chooser.question, tuple(each.label for each, _ in offered))
-            branch = self._decision(view, choice, (), [(each, lottery.effects) for each, lottery in offered])
+            branch = self._decision(view, choice, [(each, lottery.effects) for each, lottery in offered])
         else:
             branch = self._chance(view, offered[0][0], offered[0][1].effects)
         branch.asked = tuple([choice for _, lottery in offered for choice in lottery.asked])
@@ -128,25 +129,23 @@ class Stage(Memo):
 
     def alike(self, branch: Branch) -> Branch:
         """The first branch met that is the same as this one."""
-        key = tuple(branch.moves), tuple(branch.weights), branch.choice, branch.so_far, branch.refusal, branch.asked
+        key = *branch.moves, *branch.weights, *branch.so_far, branch.choice, branch.refusal, branch.asked
         return self._alike.setdefault(key, branch)
 
     def _chance(self, view: StateView, played: Alternative, effects: Effects) -> Branch:
         if len(effects) == 1 and (decision := effects[0][0].decision):
-            return self._decision(view, decision.choice, decision.so_far, [(played, it) for it in decision.options])
-        weights: dict[Move, int] = {}
+            return self._decision(view, decision.choice, [(played, it) for it in decision.options])
+        weights: dict[tuple[Move, tuple[Any, ...]], int] = {}
         refusal = ""
         for effect, weight in effects:
-            move = self._move(view, played, effect)
-            weights[move] = weights.get(move, 0) + weight
+            way = self._move(view, played, effect), effect.decision.so_far if effect.decision else ()
+            weights[way] = weights.get(way, 0) + weight
             refusal = refusal or effect.refusal
-        branch = self._made(list(weights), list(weights.values()))
-        branch.refusal = refusal
+        branch = self._made([move for move, _ in weights], list(weights.values()))
+        branch.refusal, branch.so_far = refusal, [so_far for _, so_far in weights]
         return branch
 
-    def _decision(
-        self, view: StateView, choice: Choice, so_far: tuple[Any, ...], options: Sequence[tuple[Alternative, Effects]]
-    ) -> Branch:
+    def _decision(self, view: StateView, choice: Choice, options: Sequence[tuple[Alternative, Effects]]) -> Branch:
         moves = [
             self._move(view, played, effects[0][0])
             if len(effects) == 1 and not effects[0][0].refusal
@@ -154,7 +153,8 @@ class Stage(Memo):
             for played, effects in options
         ]
         branch = self._made(moves, [1] * len(moves))
-        branch.choice, branch.so_far = choice, so_far
+        following = [None if effects[1:] else effects[0][0].decision for _, effects in options]
+        branch.choice, branch.so_far = choice, [each.so_far if each else () for each in following]
         return branch
 
     def _made(self, moves: Sequence[Move], weights: Sequence[int]) -> Branch:
@@ -165,7 +165,18 @@ class Stage(Memo):
         return Branch(moves, weights, self.step)
 
     def _entering(self, branch: Branch) -> Move:
-        return ((self.space.pending, self.space.pending.write(self.alike(branch))),), 0
+        """The move to a branch within the step. It clears what is sure to be set anew, so that like states merge."""
+        pending = self.space.pending
+        cleared = sorted(self._always_sets(branch) - {pending}, key=attrgetter("shift")) if branch.choice else ()
+        return (*((each, 0) for each in cleared), (pending, pending.write(self.alike(branch)))), 0
+
+    def _always_sets(self, branch: Branch) -> set[Variable]:
+        """None if another choice can follow, since its advice must know the state as it was."""
+        found = []
+        for patch in map(dict, (patch for patch, _ in branch.moves)):
+            inner = self.space.pending.values[patch[self.space.pending]]
+            found.append(set(patch) if inner is None else set() if inner.choice else self._always_sets(inner))
+        return set.intersection(*found)
 
     def _move(self, view: StateView, played: Alternative, effect: Effect) -> Move:
         if effect.decision is not None:

@@ -20,6 +20,7 @@ from rulewright.odds.solvers.attractors import UNREACHED, attractor, sure_to_end
 from rulewright.odds.solvers.edges import Edges, closed, components, over_one_denominator
 
 _BLOCK = 12_000  # nodes
+_HASTY_ROUNDS = 10  # in which both sides improve at once, which usually settles sooner but need not settle
 _NOISE = 1e-12  # in floats, a smaller gain than this share of a value is no gain
 
 
@@ -113,6 +114,10 @@ class _Iteration:
         """The other side settles on its best reply before ours changes anything, which is what makes this converge."""
         sides = [_Choices(self.edges, nodes[self.game.wants[nodes] == side]) for side in (-self.side, self.side)]
         evaluate(nodes)
+        for _ in range(_HASTY_ROUNDS if noise and not self.can_stall else 0):
+            if not any([self._improve(choices, nodes, noise) for choices in sides]):  # noqa: C419 - both must run
+                return
+            evaluate(nodes)
         while any(self._improve(choices, nodes, noise) for choices in sides):
             evaluate(nodes)
 
