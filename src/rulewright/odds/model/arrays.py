@@ -28,6 +28,9 @@ class States:
     def take(self, rows: Any) -> "States":
         return States(len(rows), {feature: column.take(rows) for feature, column in self.columns.items()})
 
+    def without(self, variables: Collection[Variable]) -> "States":
+        return States(self.size, {each: column for each, column in self.columns.items() if each not in variables})
+
     def as_numbers(self) -> list[int]:
         """Each row as the one integer that a `Feature` reads."""
         numbers = np.zeros(self.size, dtype=object)

@@ -37,7 +37,10 @@ def explore_frontiers(
     dropped: Collection[Variable] = (),
     check: Callable[[], None] = lambda: None,
 ) -> ArrayGraph:
-    """The same graph as `explore` gives, without the `dropped` variables. `check` is called after each frontier."""
+    """The same graph as `explore` gives, without the `dropped` variables.
+
+    `check` runs after each frontier, and may drop more.
+    """
     space, table, index = stages[0].space, MoveTable(), Index()
     place = Feature(space)
     place.values = list(stages)
@@ -56,7 +59,7 @@ def explore_frontiers(
             space.budget.spend(120 + len(rows) * (4 + len(states.columns)) / 80)
             edges += len(rows)
             _check_size(index.size, edges, len(states.columns), stages[0])
-            states = states.take(rows)
+            states = states.without(dropped).take(rows)
             table.apply(states, moves, {it for stage in stages for it in stage.writes if it not in dropped})
             step = states[space.pending] == 0 if space.pending.varies else 1
             states.columns[place] = (states[place] + step) % len(stages)
@@ -66,7 +69,7 @@ def explore_frontiers(
             following.append(states.take(new))
         frontier, depth = States.joined(following) if following[1:] else following[0], depth + 1
         check()
-    states = index.rows()
+    states = index.rows().without(dropped)
     opens = (states[place] == 0) & (states[space.pending] == 0)
     graph = ArrayGraph(
         space.budget, len(stages), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens
@@ -93,5 +96,6 @@ def _check_size(nodes: int, edges: int, columns: int, stage: Stage) -> None:
     budget = stage.space.budget
     if nodes > NODES_PER_STATE * budget.max_states:
         raise budget.too_big(f"more than {NODES_PER_STATE * budget.max_states:,} states")
-    if nodes * (70 + 6 * columns) + edges * 50 > MAX_BYTES:
+    each_edge = 100 if stage.chooser else 50  # measured; best play keeps more for each
+    if nodes * (70 + 6 * columns) + edges * each_edge > MAX_BYTES:
         raise budget.too_big(f"more than {MAX_BYTES / 1e9:g} GB of memory")

@@ -189,7 +189,7 @@ class _Iteration:
     def _error(self, nodes: Any) -> float:
         """The most that any node is out of balance, times the longest that play from a node is expected to last."""
         rows, played = self._played(nodes)
-        chances = np.where(self.game.wants[nodes][rows] == 0, self.edges.chances[played], 1)
+        chances = np.where((self.game.wants[nodes] == 0)[rows], self.edges.chances[played], 1)
         worth = np.bincount(
             rows, chances * (self.rewards[played] + self.values[self.edges.targets[played]]), len(nodes)
         )
