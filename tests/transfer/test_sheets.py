@@ -40,6 +40,8 @@ SAVED_AS = {
     "UTF-16 with no BOM": TABS.encode("utf-16-le"),
     "old Mac lines": CLEAN.replace("\n", "\r"),
     "a title": "Our kids, by name; autumn,,,,\n\n" + CLEAN,
+    "a title that starts as a bitmap does": "BMX kids\n" + CLEAN,
+    "a title that starts as a song does": "ID3\n" + CLEAN,
     "a title that is a heading": "Notes\n" + CLEAN,
     "Excel's sep line": "sep=,\n" + CLEAN,
     "blank rows": CLEAN.replace("\n", "\n\n,,,,\n  \n"),

@@ -30,9 +30,8 @@ def check_size(data: bytes, filename: str, limit: int) -> None:
 
 def decode(data: bytes, filename: str, encoding: str = "") -> tuple[str, str]:
     """A file's text with plain line ends, and the encoding that was assumed, unless that is Unicode."""
-    from chardet import EncodingEra, detect
-
-    used = encoding or detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
+    # chardet goes by a file's first letters too, and takes "BMX kids" for a bitmap unless a blank line comes first.
+    used = encoding or _detected(data) or _detected(b"\n" + data)
     if used is None:
         raise Invalid(f"{filename} is not plain text. From a spreadsheet or word processor, save it as CSV or text.")
     try:
@@ -43,6 +42,12 @@ def decode(data: bytes, filename: str, encoding: str = "") -> tuple[str, str]:
         raise Invalid(f"There is no encoding {quoted(used)}. Try windows-1252, windows-1250 or mac-roman.") from None
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return _without_fence(text), "" if encoding or used.lower().startswith(("utf", "ascii")) else used
+
+
+def _detected(data: bytes) -> str | None:
+    from chardet import EncodingEra, detect
+
+    return detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
 
 
 def assumed_encoding(filename: str, encoding: str, text: str) -> str:

@@ -41,7 +41,7 @@ ENCODINGS = {
 }
 """Encodings to offer. Any that Python knows can be named."""
 
-_NAME_ENCODING = "import it again with its encoding: --encoding in the terminal, or Encoding in the browser."
+_NAME_ENCODING = "undo the import and name the encoding: --encoding in the terminal, or Encoding in the browser."
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 Sheets = dict[str, dict[str, Any]]
