@@ -69,6 +69,7 @@ def test_an_action_may_share_its_name_with_one_of_the_games_helpers():
         ("(max(who.luck, 1))d(who.muscle)kh1 + who.age", [4, 1], 13),
         ("(1d2 + (who.luck / 2))d4 [who.nobody]", [1, 4, 4], 8),
         ("1d6 + (who.luck - 5)", [6], 3),
+        ("(@luck)d6 + @spirit [@home]", [1, 2], 6),
     ],
 )
 def test_a_roll_holds_expressions(roll, faces, total):

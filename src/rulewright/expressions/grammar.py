@@ -55,6 +55,8 @@ def tree_of(text: str) -> Node:
         node: Node = parser.feed_eof()
     except UnexpectedInput:
         found = re.search(r"[=!<>]=|[\w.-]+|\S", text[end:])
+        if last == "PATH" and re.match(r"\.\w", text[end:]):
+            raise Invalid(f"{quoted(text)} has a path with two dots. A path has one, as in ID.FIELD.") from None
         place = f"where it has {quoted(found[0])}" if found else "at the end"
         raise Invalid(f"{quoted(text)} needs {_needed_after(last, len(levels) > 1)} {place}.") from None
     if sum(isinstance(each, Binary) and each.sign in ARITHMETIC for each in walk(node)) > MAX_OPERATIONS:

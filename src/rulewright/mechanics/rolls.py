@@ -11,6 +11,7 @@ from rulewright.expressions import paths_in
 from rulewright.mechanics.scope import Frame, Read, Scope, expression
 
 _PIECE = re.compile(r"\[[^\]]*\]|#.*|\(|(?<![\w.])[^\W\d]\w*(?:\.\w+)?")
+_OWN_NUMBER = re.compile(r"\[[^\]]*\]|#.*|@(\w+)")
 _DICE = re.compile(r"\d*d(\d.*|f.*)?", re.IGNORECASE)
 _TRIAL_VALUES = (6, 1, 2, 20)
 _MAX_PARENTHESES = 50
@@ -20,6 +21,7 @@ def notation(text: str, scope: Scope) -> Read:
     """The function that gives the text to roll, with each expression as a number. It gives None if one is null."""
     if len(text) > MAX_LENGTH or text.count("(") > _MAX_PARENTHESES:
         raise TooBig(f"A roll has at most {MAX_LENGTH:,} characters and {_MAX_PARENTHESES} parentheses. Shorten it.")
+    text = _OWN_NUMBER.sub(lambda found: f"(who.{found[1]})" if found[1] else found[0], text)
     template, reads, counts, done = "", [], [], 0
     for start, end in _expressions_in(text, scope):
         found = scope.reader(text[start:end])

@@ -5,7 +5,7 @@ from math import floor
 from typing import Any, Literal, get_type_hints
 
 from rulewright.common.errors import BadValue, Invalid, NotAllowed
-from rulewright.common.words import hint, quoted, titled, unknown
+from rulewright.common.words import hint, listed, quoted, titled, unknown
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, Group, Id, Number, Text, Whole, Word, read_all
 from rulewright.core.hints import describe, fields_of
@@ -115,7 +115,12 @@ class Steps:
             raise Invalid(f"{path} is not a field of a sheet, so it can't be set. {hint(path.owner, scope.sheets)}")
         fields = {kind: field for kind in scope.kinds(path.owner) if (field := fields_of(kind).get(path.field))}
         if not fields:
-            raise Invalid(f"{path} is worked out from other fields, so it can't be set. Set one of those.")
+            stored = {name: each for kind in scope.kinds(path.owner) for name, each in fields_of(kind).items()}
+            numbers = listed((name for name, each in stored.items() if isinstance(each, Number)), "or")
+            raise Invalid(
+                f"{path} is worked out from other fields, so it can't be set. "
+                f"Play an action that changes it{f', or set {numbers}' if numbers else ''}."
+            )
         if not all(isinstance(field, Number | Flag | Word | Text) for field in fields.values()):
             raise Invalid(f"{path} is not a number, a word or a flag. Play an action that changes it instead.")
         return path.owner, path.field, dict(fields.items())
