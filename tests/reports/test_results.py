@@ -1,11 +1,13 @@
 import csv
 
 import pytest
+from msgspec.structs import replace
 
+from rulewright import load
 from rulewright.catalog import RulesChoice
 from rulewright.odds import Odds
 from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import Query
+from rulewright.odds.query import Query, read_query
 from rulewright.odds.result import Answer, Cell, Result
 from rulewright.reports.before_now import page
 from rulewright.reports.blocks import DataTable
@@ -72,3 +74,11 @@ def test_a_name_stays_text_and_the_page_stands_alone(house_rules):
     assert "&lt;b&gt;Easy" in html
     assert "<svg" in html
     assert not any(each in html for each in ("<b>", "<script", "<link", "src="))
+
+
+def test_advice_names_a_chance_and_the_choosers_own_fields_plainly():
+    question = next(each for each in load("lf2").questions() if "best" in each.ask)
+    shown = blocks(evaluate(replace(read_query(question.ask), rules=RulesChoice("lf2"))))
+    assert "highest chance that" in (text := as_text(shown))
+    assert "Ticks across, rounds played down" in text
+    assert shown[-1].headings[:4] == ["Just failed fear", "Fear", "Ticks", "Comes up"]

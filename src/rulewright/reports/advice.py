@@ -10,7 +10,7 @@ from rulewright.odds.answers import Odds
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph, PolicyGrid
 from rulewright.reports.figures import yes_or_no
 from rulewright.reports.numbers import number, percent, value_text
-from rulewright.reports.policy_words import DICE, in_words
+from rulewright.reports.policy_words import DICE, heading, in_words
 
 Rows = Sequence[Sequence[Any]]
 Entry = Mapping[str, Any]
@@ -54,10 +54,11 @@ def _first_decision(first: Sequence[Entry], odds: Odds, fractions: bool, rows: i
     lines = []
     for each in ordered[:rows]:
         values = {it["option"]: text(it["value"], yes_or_no(odds)) for it in each["options"]}
-        situation = "; ".join(value_text(each["situation"].get(name)) for name in names) or "At the start"
+        situation = [value_text(each["situation"].get(name)) for name in names] or ["At the start"]
         worth = (values.get(option, "—") for option in options)
-        lines.append([situation, text(each["chance"], True), *worth, value_text(each["best"])])
-    yield DataTable(["; ".join(names) or "When", "Comes up", *map(value_text, options), "Best"], lines)
+        lines.append([*situation, text(each["chance"], True), *worth, value_text(each["best"])])
+    headings = [heading(name, first[0]["who"]) for name in names] or ["When"]
+    yield DataTable([*headings, "Comes up", *map(value_text, options), "Best"], lines)
     yield from _left_out(len(first) - len(lines))
 
 
@@ -66,12 +67,13 @@ def _policy(policy: Entry, rows: int | None) -> Iterator[Block]:
     sentence = None if policy["more"] else in_words(policy["who"], fields, whole, policy.get("options", ()))
     if sentence:
         yield Paragraph(sentence)
+    headings = [heading(field, policy["who"]) for field in fields]
     if len(fields) == 2:
-        yield _grid(fields, whole)
+        yield _grid(headings, whole)
         yield from _left_out(policy["more"])
     elif not sentence:
         shown = sorted(whole, key=in_order)[:rows]
-        yield DataTable([*fields, "Best"], [[value_text(value) for value in row] for row in shown])
+        yield DataTable([*headings, "Best"], [[value_text(value) for value in row] for row in shown])
         yield from _left_out(policy["more"] + len(whole) - len(shown))
 
 

@@ -46,6 +46,14 @@ def in_words(
     return " ".join(f"{each[0].upper()}{each[1:]}." for each in [*sentences, f"otherwise {_doing(otherwise)}"])
 
 
+def heading(field: str, who: str | None) -> str:
+    """A field over a column. The chooser's own go by their names on her sheet."""
+    owner, _, name = field.rpartition(".")
+    if owner and owner == who and name.isidentifier():
+        return titled(name)
+    return "rounds played" if field == "rounds" else field
+
+
 def _cover(option: Any, best: dict[Situation, Any], values: Sequence[Sequence[Any]]) -> list[Box]:
     """Boxes that together hold just the situations where this option is best. It gives up past `MOST_CLAUSES`."""
     left = [situation for situation in best if best[situation] == option]
@@ -99,7 +107,7 @@ def _conditions(box: Box, who: str | None, fields: Sequence[str], values: Sequen
         if fields[at] == DICE:
             dice = f"on {span}"
         elif fields[at] == "rounds":
-            state.append(f"{span} {'round' if span == '1' else 'rounds'} played")
+            state.append(f"{span.replace('less', 'fewer')} {'round' if span == '1' else 'rounds'} played")
         elif owner and owner == who and name.isidentifier() and _numbers(values[at]):
             state.insert(0, f"{span} {titled(name)}")
         else:

@@ -19,7 +19,7 @@ from rulewright.reports.blocks import Block, Heading, Paragraph
 from rulewright.reports.caveats import caveats, roughest, warnings
 from rulewright.reports.charts import Chart
 from rulewright.reports.distributions import MOST_ROWS, Style
-from rulewright.reports.figures import MEAN, ROUNDS, figures
+from rulewright.reports.figures import MEAN, ROUNDS, figures, yes_or_no
 from rulewright.reports.numbers import value_text
 from rulewright.reports.sweeps import Sweep
 
@@ -45,7 +45,7 @@ def blocks(
         for it in result.answers
         if it.roll
     ]
-    aim, best = list(_aim(result.query, measure)), list(_advice(result, measure, fractions, rows))
+    aim, best = list(_aim(result, measure)), list(_advice(result, measure, fractions, rows))
     if in_lab:
         return [*readings, *aim, *best, *([Heading("How it turns out")] if best else []), *body, *caveats(result)]
     return [*warnings(result), *readings, *aim, *body, *caveats(result), *best]
@@ -99,11 +99,12 @@ def _set_apart(text: str, answer: Answer) -> str:
     return f"{roll.rstrip(' #')} (comment: {comment}){after.rstrip()}"
 
 
-def _aim(query: Query, measure: str) -> Iterator[Block]:
-    if query.best:
+def _aim(result: Result, measure: str) -> Iterator[Block]:
+    if (query := result.query).best:
+        what = "chance that" if all(map(yes_or_no, result.all_odds())) else "mean of"
         aim, opposite = ("highest", "lowest") if query.best == "max" else ("lowest", "highest")
         against = f", while {listed(query.against)} {'play' if query.against[1:] else 'plays'} for the {opposite}"
-        yield Paragraph(f"With the best play for the {aim} mean of {measure}{against if query.against else ''}.")
+        yield Paragraph(f"With the best play for the {aim} {what} {measure}{against if query.against else ''}.")
 
 
 def _advice(result: Result, measure: str, fractions: bool, rows: int | None) -> Iterator[Block]:

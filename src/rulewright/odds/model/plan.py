@@ -120,7 +120,7 @@ class Plan:
                 self._whens.append((holder, stage, _own(node, subject) if subject else node))
         if self.query.best is not None:
             stage.forgets.append(self.space.pending)
-            stage.chooser = Choice(step.by or subject, "", f"Which of step {number}?", ())
+            stage.chooser = Choice(step.by or subject, "", f"Which action at step {number}?", ())
             _tell_apart(stage.alternatives, steps)
         self._subjects[stage] = subject
         return stage

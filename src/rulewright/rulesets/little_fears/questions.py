@@ -87,7 +87,7 @@ QUESTIONS = (
             "steps": [_step("fear-check"), {"one_of": [{}, _step("belief")], "by": "maya"}],
             "repeat": 4,
             "until": "count(outcome.innocence_lost >= 0) >= 1",
-            "measure": "count(outcome.result == success and outcome.innocence_lost == 0)",
+            "measure": "count(outcome.result == success and outcome.innocence_lost == 0) >= 1",
             "best": "max",
         },
         (*_BELIEF, "belief_bonus"),
