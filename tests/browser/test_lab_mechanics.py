@@ -85,6 +85,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     page.get_by_role("button", name="Put them in force").click()
     expect(page.locator("#toast")).to_contain_text("You can undo it")
     assert len(at.events("options")) == 1
+    expect(page.locator(".headlines .label")).to_have_text(["Before", "House rules"])
 
     phone.open("Rub <b>charm")
     phone.finish("Rub <b>charm")
@@ -111,3 +112,12 @@ def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
         card.get_by_role("button", name="Save as a file").click()
     files = (saved.value.path(), EXAMPLES / "luck.toml")
     assert tomllib.loads(files[0].read_text(encoding="utf-8")) == tomllib.loads(files[1].read_text(encoding="utf-8"))
+
+    unnamed = add(page, "Counter")
+    expect(page.locator("#trouble")).to_be_visible()
+    address = page.url
+    unnamed.get_by_label("In your own words").fill(long := "Rage. " * 330)
+    expect(page).not_to_have_url(address)
+    assert len(page.url) < len(long)
+    page.reload()
+    expect(card.locator(".mechanic").last.get_by_label("In your own words")).to_have_value(long)

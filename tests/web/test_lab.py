@@ -42,6 +42,14 @@ def test_an_answer_and_its_downloads(serve):
     assert house_rules == {"name": "Gentle <b>", "extends": "lf2", "options": {"tick_limit": 1}}
 
 
+def test_a_long_experiment_has_a_short_address(serve):
+    table = serve()
+    query = answer(table, sides=[GENTLE], ask=FEAR, dice=["1d6 # Страх " * 80] * 100, tab="build")["query"]
+    assert len(query) < 2000
+    assert table.gm.get(f"/lab?{query}").text.count("Страх") == 8000
+    assert "link" in table.gm.get(f"/lab?{query[:-40]}").text.partition("damaged")[2]
+
+
 def test_dice_and_sweeps_go_side_by_side(serve):
     table = serve()
     dice = answer(table, sides=[GENTLE], dice=["3d6", "4d6kh3", "3d6"])["html"]

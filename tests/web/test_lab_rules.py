@@ -42,7 +42,7 @@ def test_a_group_moves_to_the_other_edition_in_one_event_after_seeing_what_chang
     assert "Soul 10 is gone" in str(post(table, "play", card, campaign=here).json()["changes"])
     assert table.ask("show")["sheets"] == before
     said = [post(table, "play", card, campaign=here, agreed=True).json()["said"] for _ in range(2)]
-    assert ("lf1 → lf2" in said[0], "already" in said[1]) == (True, True)
+    assert ("in force" in said[0], "already" in said[1]) == (True, True)
     assert all("ticks" in sheet for sheet in table.ask("show")["sheets"].values())
     table.ask("undo")
     assert table.ask("show")["sheets"] == before

@@ -1,5 +1,8 @@
 """Everything that the lab shows, as data small enough to live in its URL."""
 
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -21,6 +24,9 @@ from rulewright.odds.query import NOTATION, Query, Side, Step, read_query, with_
 from rulewright.web.lab.rules_card import RulesCard
 
 MAX_SIDES = 6
+MAX_PLAIN = 2_000
+"""A longer experiment is compressed in an address, here and in page.js."""
+DAMAGED_LINK = "This link's question is damaged. Ask for the link again, or start afresh at /lab."
 
 
 class Experiment(Struct, frozen=True, omit_defaults=True):
@@ -49,8 +55,21 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
         questions = base.game().questions()
         return cls((base, replace(base, label="House rules")), questions[0].ask if questions else {})
 
+    @classmethod
+    def from_address(cls, query: Mapping[str, str]) -> "Experiment":
+        if "z" not in query:
+            return cls.read(query.get("q", ""))
+        try:
+            text = zlib.decompressobj().decompress(b64decode(query["z"]), protocol.MAX_REQUEST_BYTES + 1)
+            return cls.read(text)
+        except (ValueError, zlib.error, Invalid):
+            raise Invalid(DAMAGED_LINK) from None
+
     def address(self) -> str:
-        return "q=" + quote(protocol.encode(to_builtins(self)), safe=":,")
+        text = protocol.encode(to_builtins(self))
+        if len(text) <= MAX_PLAIN:
+            return "q=" + quote(text, safe=":,")
+        return "z=" + quote(b64encode(zlib.compress(text)))
 
     def tidied(self) -> "Experiment":
         """The same experiment, with each card checked and tidied. Dice don't wait for a card to be mended."""

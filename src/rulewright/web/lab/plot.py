@@ -8,7 +8,7 @@ from msgspec import Struct
 from rulewright.reports.charts import COLOURS, MOST_BARS, Chart, colours
 from rulewright.reports.numbers import number, percent
 
-WIDTH, HEIGHT = 640, 300
+WIDTH, HEIGHT = 640, 278
 LEFT, TOP, RIGHT, BOTTOM = 52, 10, 630, 254
 
 _WIDEST_BAR = 64

@@ -77,7 +77,8 @@ async def put_in_force(request: Request) -> Response:
         if not asked.agreed and (now.game, now.mechanics) != (choice.game, choice.mechanics):
             return {"title": campaign.title, "changes": _changes(campaign.rules, choice.make())}
         reply = protocol.answer({"op": "options", "rules": choice.document()}, campaign, actor)
-        return {"said": f"{campaign.title}: {reply['narration']} You can undo it at the table."}
+        said = "These rules are in force." if asked.agreed else reply["narration"]  # she has just read the changes
+        return {"said": f"{campaign.title}: {said} You can undo it at the table.", "in_force": True}
 
     return json_reply(await run(request, change))
 

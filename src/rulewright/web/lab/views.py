@@ -22,7 +22,7 @@ from rulewright.web.access import Role, host, route, run
 from rulewright.web.api import while_connected
 from rulewright.web.campaigns import rulesets
 from rulewright.web.lab import findings, plot, rules_views
-from rulewright.web.lab.experiment import MAX_SIDES, Experiment
+from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
 from rulewright.web.lab.from_table import other_records, party, with_named_records
 from rulewright.web.lab.messages import in_screen_words
@@ -34,7 +34,7 @@ _ASKER = "the lab"
 
 
 async def page(request: Request) -> Response:
-    """The forms, filled in from `q`. With none, the first question of the game in `rules`, or of the campaign's."""
+    """The forms, filled in from the address. If it has none, the first question of `rules` or of the campaign."""
 
     def look(campaign: Campaign, _: Actor) -> dict[str, Any]:
         return {
@@ -48,8 +48,8 @@ async def page(request: Request) -> Response:
     table, query = await run(request, look), request.query_params
     if request.method == "POST":  # a redraw, which may hold more than an address can
         experiment = Experiment.read(await read_body(request))
-    elif "q" in query:
-        experiment = Experiment.read(query["q"])
+    elif "q" in query or "z" in query:
+        experiment = Experiment.from_address(query)
     elif query.get("rules", table["choice"].game) == table["choice"].game:
         experiment = Experiment.start(table["choice"], "At the table")
     else:
@@ -57,7 +57,7 @@ async def page(request: Request) -> Response:
     try:
         return HTMLResponse(await asyncio.to_thread(_page, experiment, table))
     except (AttributeError, LookupError, TypeError, UndefinedError):  # a question may be half made, so it isn't checked
-        raise Invalid("This link's question is damaged. Ask for the link again, or start afresh at /lab.") from None
+        raise Invalid(DAMAGED_LINK) from None
 
 
 async def answer(request: Request) -> Response:
@@ -114,7 +114,7 @@ async def rules_file(request: Request) -> Response:
 
 
 def _asked(request: Request) -> Experiment:
-    return Experiment.read(request.query_params.get("q", ""))
+    return Experiment.from_address(request.query_params)
 
 
 async def _file(request: Request, write: Callable[[Experiment, Progress], Any]) -> Any:

@@ -17,18 +17,19 @@ export async function ask() {
   const asked = experiment();
   const run = (running = { control: new AbortController() });
   showProgress({ stage: "Working out the odds" });
+  one("#findings").ariaBusy = true;
+  const address = await query(asked);
   const timer = setTimeout(() => {
     one("#working").hidden = false;
-    history.replaceState(null, "", `?${query(asked)}`); // so that a reload loses nothing, however long this takes
+    history.replaceState(null, "", `?${address}`); // so that a reload loses nothing, however long this takes
   }, QUIET_MS);
-  one("#findings").ariaBusy = true;
   const reply = await answer(asked, run).catch((error) => ({
     error: { message: error.name === "AbortError" ? "Stopped." : UNREACHABLE, passing: true },
   }));
   clearTimeout(timer);
   running = null;
   if (run.stale) return ask();
-  history.replaceState(null, "", `?${reply.query ?? query(asked)}`);
+  history.replaceState(null, "", `?${reply.query ?? address}`);
   one("#working").hidden = true;
   one("#findings").ariaBusy = false;
   showTrouble(reply.error);

@@ -38,6 +38,14 @@ function agrees({ title, changes }) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
+/** Once one card is in force, no other is what the table plays. */
+function renameOldRules(inForce) {
+  for (const name of all(".side [data-label]")) {
+    if (name.value === "At the table" && !inForce.contains(name)) name.value = "Before";
+  }
+  document.dispatchEvent(new Event("lab:ask"));
+}
+
 const redrawWith = (sides) => document.dispatchEvent(new CustomEvent("lab:sides", { detail: sides }));
 
 export const sideButtons = {
@@ -61,6 +69,7 @@ export const sideButtons = {
     button.disabled = false;
     showCardProblem(side, reply.error);
     if (reply.said) toast(reply.said);
+    if (reply.in_force) renameOldRules(side);
   },
   removeSide(button) {
     const side = button.closest(".side");
