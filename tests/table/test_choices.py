@@ -112,6 +112,7 @@ def test_each_option_shows_where_it_leads(lucky, ana):
     id = ana("play", **CHECK, dice=[9, 2])["waiting"]["id"]
     keep, retry = ana("preview", request=id)["options"]
     assert "1 success" in keep["narration"]
+    assert [value for value, _ in keep["odds"]["distribution"]] == [1]
     assert (retry["roll"]["count"], [value for value, _ in retry["odds"]["distribution"]]) == (2, [0, 1, 2])
     lucky("settings", values={"odds": False})
     assert [each["narration"] or each["odds"] for each in ana("preview", request=id)["options"]] == [None, None]

@@ -1,6 +1,6 @@
 import pytest
 
-from rulewright import NeedDice, NotAllowed
+from rulewright import Invalid, NeedDice, NotAllowed
 from rulewright.common.errors import Forbidden
 
 
@@ -221,3 +221,14 @@ def test_dice_as_an_input_are_rolled_kept_and_previewed(gm, ana):
     event = ana("answer", request=request["id"], dice=[6])["event"]
     assert event["outcome"]["target"] == 7 + event["pools"][0]["faces"][0]
     assert gm("amend", force="failure")["outcome"]["result"] == "failure"
+
+
+def test_the_gm_is_told_once_of_a_cancelled_group_and_each_player_of_her_own(gm, ana, bo):
+    gm("cancel", request=gm("ask", action="fear-check", each=["maya", "sam"])["requests"][0]["group"])
+    assert gm.ended == ["The GM cancels Fear check: Maya (and 1 other)."]
+    assert (ana.ended, bo.ended) == (["The GM cancels Fear check: Maya."], ["The GM cancels Fear check: Sam."])
+
+
+def test_a_blank_name_is_called_blank(ana):
+    with pytest.raises(Invalid, match="name can't be blank"):
+        ana.play("rename", sheet="maya", name="   ")

@@ -100,10 +100,10 @@ def test_a_secret_comes_out_when_an_open_action_reads_it_and_not_before(gm, ana)
     secretly(gm, "set", sheet="maya", values={"fear": 4})
     assert ana("preview", action="belief", args={"kid": "maya"}) == before
     assert gm("preview", action="belief", args={"kid": "maya"})["reveals"] == [
-        "A secret comes out. Maya: Just failed fear."
+        "A secret comes out. Maya: Just failed fear no → yes."
     ]
     reply = ana.play("belief", kid="maya")
-    assert reply["narration"].startswith("A secret comes out. Maya: Just failed fear.")
+    assert reply["narration"].startswith("A secret comes out. Maya: Just failed fear no → yes.")
     assert (len(reply["event"]["pools"][0]["faces"]), reply["sheets"]["maya"]["fear"]) == (2, 0)
     assert gm("show")["secrets"] == {"maya": [{"field": "fear", "label": "Fear", "seen": "0", "true": "4"}]}
     assert gm("reveal", sheet="maya", field="fear")["narration"] == "A secret comes out. Maya: Fear 0 → 4."
@@ -244,3 +244,10 @@ def test_a_secret_from_before_her_undo_does_not_stop_her_redo(gm, bo):
     bo("undo")
     assert bo("redo")["narration"].startswith("Redone: Sam")
     assert (gm.sheets["sam"]["damage"], bo.sheets["sam"]["damage"]) == (3, 0)
+
+
+def test_an_enemy_entered_in_secret_comes_out_in_one_sentence(warlord):
+    warlord.play("start-encounter")
+    warlord("add", sheets={"lurker": {"name": "Lurker"}}, secret=True)
+    secretly(warlord, "enter", target="lurker")
+    assert warlord.play("next")["event"]["revealed"] == ["A secret comes out. New in the story: Lurker."]

@@ -122,6 +122,8 @@ class Text(Field, kw_only=True):
         return f"text of {f'{self.low} to' if self.low else 'at most'} {self.high:,} characters"
 
     def read(self, value: Any) -> Any:
+        if self.low and type(value) is str and not value.strip():
+            raise BadValue("can't be blank.")
         if type(value) is not str or len(value) > self.high or (self.low and len(value.strip()) < self.low):
             return self._otherwise(value)
         if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):

@@ -77,7 +77,10 @@ class _Trial:
         found: Reply = {}
         if self.with_odds:
             with suppress(RulewrightError):  # she finds out if she chooses it
-                found = self.after([*made, replace(choice, answer=option)])
+                made = [*made, replace(choice, answer=option)]
+                found = self.after(made)
+                if found["narration"]:  # a certain result, to set beside the other options' chances
+                    found["odds"] = self._chances(self.pools, made, choice.who)
         return {name: found.get(name) for name in ("roll", "narration", "odds")}
 
     def _rules(self) -> Ruleset:

@@ -11,7 +11,7 @@ from typing import Any
 from rulewright.common.errors import NotAllowed
 from rulewright.common.words import listed, titled, unknown
 from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import tell_change
+from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
@@ -94,16 +94,23 @@ class Disclosure:
         put(state, key, true, new)
         self.places |= {(key, name) for name in ([KIND, *(true or ())] if KIND in names else names)}
         if not key.startswith(SHEET):
-            self.told.append(("", f"A secret comes out about the {key.partition('/')[0]}."))
+            if not named_by(state, [new]):  # if it names a secret sheet, that sheet is the news
+                self.told.append(("", f"A secret comes out about the {key.partition('/')[0]}."))
             return
         if old is None and id not in state.owners:
             state.put(HIDDEN + id, True)
         before, after = (body and decoded(state.game, key, body) for body in (old, new))
         text = tell_change(state.game, Change(key, before, after))
         if not text:  # narration leaves these fields out
-            fields = fields_of(type(after))
-            text = f"{new['name']}: {listed(fields[name].label if name in fields else titled(name) for name in names)}."
+            text = f"{new['name']}: {listed(_unnarrated(before, after, name) for name in names)}."
         self.told.append(("" if KIND in names else id, f"A secret comes out. {text}"))
+
+
+def _unnarrated(before: Any, after: Any, name: str) -> str:
+    """A field's label. A flag also says which way it went, or its label alone would read as a yes."""
+    field, value = fields_of(type(after)).get(name), getattr(after, name, None)
+    label = field.label if field else titled(name)
+    return f"{label} {in_words(getattr(before, name))} → {in_words(value)}" if isinstance(value, bool) else label
 
 
 def come_out(tx: Transaction, places: Iterable[Place]) -> None:

@@ -1,12 +1,13 @@
 """The requests that are waiting: saving them, and ending them in a way that both sides can see."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
-from rulewright.common.words import titled
+from rulewright.common.words import counted, titled
 from rulewright.core.choices import Choice
 from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
@@ -85,9 +86,13 @@ def answered(tx: Transaction, request: Request, event: int) -> None:
 def end(tx: Transaction, requests: Sequence[Request], how: How, why: str = "") -> None:
     """End requests that will never be played, and tell everyone who knew of them."""
     state, known = tx.state, []
+    untold = Counter(request.group for request in requests)
     for request in requests:
-        for person in ("", *audience(state, request)):
+        together = untold.pop(request.group, 0)  # the GM is told once for a whole group
+        for person in audience(state, request) | ({""} if together else set()):
             title = _title(state, request, seen=bool(person))
+            if not person and together > 1:
+                title += f" (and {counted(together - 1, 'other')})"
             text = {
                 "refused": f"The GM refuses {title}.",
                 "cancelled": f"{'The GM' if tx.actor.gm else tx.actor.name} cancels {title}.",

@@ -4,6 +4,7 @@ import { post } from "./api.js";
 import { briefly } from "./preview.js";
 
 const MOST_AT_ONCE = 4; // the GM may have a whole table choosing
+const LONGEST_LEAD = 50; // a longer narration would be cut off before its result
 const met = new WeakSet();
 
 async function showLeads(form) {
@@ -12,7 +13,8 @@ async function showLeads(form) {
   if (turn !== form.asking) return;
   for (const button of form.querySelectorAll("[data-with]")) {
     const { odds, narration } = options?.find(({ option }) => option === JSON.parse(button.dataset.with).choice) ?? {};
-    button.querySelector("small").textContent = narration || (odds ? briefly(odds, JSON.parse(form.dataset.choice)) : "");
+    const short = narration && narration.length <= LONGEST_LEAD;
+    button.querySelector("small").textContent = odds && !short ? briefly(odds, JSON.parse(form.dataset.choice)) : (narration ?? "");
   }
 }
 

@@ -27,7 +27,6 @@ export function inScreenWords(message, form) {
   return message
     .replace(PATH, (whole, path, rest) => (labelOf(path, form) || path) + rest)
     .replace(/`(\w+)`|\b([a-z]+(?:_[a-z]+)+)\b/g, (word, quoted, joined) => titles.get(quoted ?? joined) ?? word)
-    .replace(/must be text of 1 to .*, not '\s*'\./, "can't be blank.")
     .replace(/, not null\./, ".")
     .replace(` from -${NO_LIMIT} to ${NO_LIMIT}`, "")
     .replace(new RegExp(` from (\\S+) to ${NO_LIMIT}`), ", $1 or more");
