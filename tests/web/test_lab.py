@@ -134,6 +134,13 @@ def test_errors_use_the_words_on_the_screen(change, says):
     assert says in in_screen_words(str(raised.value))
 
 
+def test_an_actions_target_is_not_taken_for_the_mean_to_look_for():
+    ask = {"steps": [{"action": "react", "args": {"target": "gone"}}], "measure": "outcome.damage"}
+    with pytest.raises(RulewrightError) as raised:
+        evaluate(Experiment((RulesCard("acid-age"),), ask).query())
+    assert "target: There is no sheet 'gone'" in in_screen_words(str(raised.value))
+
+
 def test_a_wrong_line_of_dice_is_named():
     with pytest.raises(RulewrightError, match=r"^Line 3: "):
         Experiment((RulesCard("lf2"),), dice=("2d6", "", "4d6kx3"), tab="dice").query()

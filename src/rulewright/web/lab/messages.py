@@ -10,7 +10,6 @@ _LABELS = {
     "until": "Stop early if",
     "given": "Only count runs where",
     "measure": "Measure",
-    "target": "Look for a mean of",
     "best": "Choose for",
     "against": "Playing against it",
     "trials": "Trials",
@@ -32,6 +31,7 @@ _REWRITES = (
     (r"\bsteps #(\d+)\.one_of #(\d+)", r"steps #\1, option \2"),
     (r"\bsteps #(\d+(?:, option \d+)?)\.(\w+)", lambda found: f"Step {found[1]}: “{_PARTS.get(found[2], found[2])}”"),
     (r"\bsteps #", "Step "),
+    (r"\btarget(?= needs something to vary| must be a number)", "“Look for a mean of”"),  # actions have targets too
     (r"\bwhen of step", "“Only when” of step"),
     # A field's name is only taken for one where it starts a sentence, or follows one of these words.
     (
