@@ -211,3 +211,10 @@ def test_counters_carry_over_to_other_rules():
     assert (type(moved.sheet), moved.sheet.luck, moved.sheet.hope, moved.sheet.spirit) == (new.kinds[0], 1, 5, 2)
     assert moved.notes[-3:] == ("Luck 3 → 1, to fit its new range.", "Hope starts at 5.", "Grit 4 is gone.")
     assert type(convert_sheet(new, load("lf2"), moved.sheet).sheet) is Kid
+
+
+def test_a_counter_carries_over_to_and_from_an_edition_that_has_it_as_a_field():
+    tried, now = house("[fields.ticks]\nhigh = 10", "lf1", maya={"age": 9, "ticks": 4}), load("lf2")
+    moved = convert_sheet(tried, now, sheet(tried, "maya"))
+    assert (moved.sheet.ticks, moved.notes[-1]) == (4, "But Ticks stays 4, carried over from the house rule.")
+    assert convert_sheet(now, tried, moved.sheet).sheet.ticks == 4

@@ -1,6 +1,8 @@
 """Moves a sheet from one set of rules to another, when either may have counters."""
 
+from rulewright.core.fields import Whole
 from rulewright.core.guide import Conversion
+from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.mechanics.counters import as_kind, counters_of, without_counters
@@ -18,13 +20,21 @@ def convert_sheet(old: Ruleset, new: Ruleset, sheet: Sheet) -> Conversion:
     assert isinstance(moved, Sheet)
     notes = list(converted.notes)
     had = {counter.name: counter for counter in counters_of(type(sheet))}
-    for counter in counters_of(type(moved)):
-        if had.pop(counter.name, None) is None:
-            notes.append(f"{counter.label} starts at {counter.start}.")
+    has = {counter.name: counter for counter in counters_of(type(moved))}
+    for name, field in fields_of(type(moved)).items():
+        if name not in had and name not in has:
             continue
-        was = getattr(sheet, counter.name)
-        setattr(moved, counter.name, now := min(max(was, counter.low), counter.high))
+        if not (isinstance(field, Whole) and isinstance(fields_of(type(sheet)).get(name), Whole)):
+            notes += [f"{field.label} starts at {has[name].start}."] if name in has else []
+            continue
+        was, start = getattr(sheet, name), getattr(moved, name)
+        setattr(moved, name, now := min(max(was, field.low), field.high))
         if now != was:
-            notes.append(f"{counter.label} {was} → {now}, to fit its new range.")
+            notes.append(f"{field.label} {was} → {now}, to fit its new range.")
+        elif now != start and (name in had) != (name in has):  # one edition has it as a field of its own
+            notes.append(
+                f"But {field.label} stays {now}, carried over {'from' if name in had else 'to'} the house rule."
+            )
+        had.pop(name, None)
     notes += [f"{counter.label} {getattr(sheet, counter.name)} is gone." for counter in had.values()]
     return Conversion(moved, tuple(notes))
