@@ -108,3 +108,10 @@ def test_the_terminal_lists_renames_and_puts_away(tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path.parent)
     campaigns("bring-back", "copy")
     assert str(tmp_path.resolve() / "copy.rulewright") in campaigns()
+
+
+def test_the_gms_next_request_reaches_a_version_that_was_moved_into_place(serve, tmp_path):
+    table, other = serve("lf2"), tmp_path / "other.rulewright"
+    Campaign.demo(other, "acid-age").close()
+    other.replace(table.path)
+    assert table.ask("show")["rules"] == "acid-age"

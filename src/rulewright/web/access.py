@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from starlette.exceptions import HTTPException
@@ -40,6 +41,8 @@ class Visitor(NamedTuple):
     actor: Actor | None = None
     campaign: str = ""
     """The campaign that was open when they asked."""
+    path: Path | None = None
+    """For the GM, its file. She is also the GM of any other version that is put in its place."""
 
 
 def host(request: Request) -> Host:
@@ -54,11 +57,12 @@ def visitor(request: Request) -> Visitor:
 
 async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
     """Call a function with the campaign and the request's actor, on the campaign's own thread."""
-    table, (role, actor, asked_of) = host(request), visitor(request)
+    table, (role, actor, asked_of, path) = host(request), visitor(request)
 
     def as_actor(campaign: Campaign) -> T:
         # A player may have been removed, or the campaign changed, while the request waited its turn.
-        if actor is None or table.id != asked_of or (role is Role.PLAYER and campaign.view().player(actor.id) is None):
+        same = table.id == asked_of or table.path == path
+        if actor is None or not same or (role is Role.PLAYER and campaign.view().player(actor.id) is None):
             raise _unknown()
         return function(campaign, actor)
 
@@ -104,7 +108,7 @@ def token_of(request: Request, role: Role) -> str:
 async def _identify(request: Request) -> Visitor:
     table = host(request)
     if same_token(token_of(request, Role.GM), table.gm_token):
-        return Visitor(Role.GM, GM, table.id)
+        return Visitor(Role.GM, GM, table.id, table.path)
 
     def by_token(campaign: Campaign) -> Visitor:
         actor = table.seats.player(token_of(request, Role.PLAYER))
