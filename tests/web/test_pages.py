@@ -148,3 +148,10 @@ def test_two_of_one_name_are_told_apart_and_a_players_name_is_her_own(serve):
     table.player("Robin")
     for name in ("gm", " robin "):
         assert table.guest().post("/api/join", json={"name": name}).status_code in (400, 409)
+
+
+def test_amending_offers_only_what_can_work(serve):
+    table = serve("lf2")
+    played = table.ask("play", action="test", args={"kid": "maya", "stat": "feet", "opponent": "sam"}, dice=[6, 1])
+    form = table.gm.get("/dialog/event", params={"event": played["event"]["id"]}).text
+    assert [text in form for text in ("Force failure", "Force cost", "In secret")] == [True, False, False]

@@ -89,7 +89,7 @@ async def event(request: Request) -> Response:
         [chosen] = view.events(after=found["event"]["id"] - 1, limit=1)
         amendable = chosen.kind == "play" and not chosen.amended and chosen.action in view.rules.actions()
         form = forms.amending(view, chosen) if amendable else None
-        results = form.results if form and not chosen.each else {}
+        results = form.possible_results(view.rules) if form and not chosen.each else {}
         context = {"entry": log.item(chosen, view.rules), "later": found["events"], "form": form, "results": results}
         return render("dialogs/event.html", view=view, gm=True, **context)
 

@@ -30,6 +30,11 @@ class ActionForm(Struct):
     def results(self) -> dict[str, str]:
         return results_of(self.action)
 
+    def possible_results(self, rules: Ruleset) -> dict[str, str]:
+        """Those that these rules can give, for the GM to force."""
+        among = self.action.outcome["result"].about.among if self.results else None
+        return {word: label for word, label in self.results.items() if not among or word in among(rules, None)}
+
     def add(self, made: Control | None, *, main: bool) -> None:
         if made is not None:
             (self.main if main else self.more).append(made)
