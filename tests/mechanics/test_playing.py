@@ -69,6 +69,7 @@ def test_an_action_may_share_its_name_with_one_of_the_games_helpers():
         ("(max(who.luck, 1))d(who.muscle)kh1 + who.age", [4, 1], 13),
         ("(1d2 + (who.luck / 2))d4 [who.nobody]", [1, 4, 4], 8),
         ("1d6 + (who.luck - 5)", [6], 3),
+        ("(@luck)d6 + @spirit [@home]", [1, 2], 6),
     ],
 )
 def test_a_roll_holds_expressions(roll, faces, total):
@@ -210,3 +211,10 @@ def test_counters_carry_over_to_other_rules():
     assert (type(moved.sheet), moved.sheet.luck, moved.sheet.hope, moved.sheet.spirit) == (new.kinds[0], 1, 5, 2)
     assert moved.notes[-3:] == ("Luck 3 → 1, to fit its new range.", "Hope starts at 5.", "Grit 4 is gone.")
     assert type(convert_sheet(new, load("lf2"), moved.sheet).sheet) is Kid
+
+
+def test_a_counter_carries_over_to_and_from_an_edition_that_has_it_as_a_field():
+    tried, now = house("[fields.ticks]\nhigh = 10", "lf1", maya={"age": 9, "ticks": 4}), load("lf2")
+    moved = convert_sheet(tried, now, sheet(tried, "maya"))
+    assert (moved.sheet.ticks, moved.notes[-1]) == (4, "But Ticks stays 4, carried over from the house rule.")
+    assert convert_sheet(now, tried, moved.sheet).sheet.ticks == 4
