@@ -13,6 +13,7 @@ from rulewright.common.words import listed, quoted
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.hints import fields_of
+from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.core.typed import input_from_text, is_dice, read_number, split_list
@@ -163,7 +164,11 @@ def _whole_number(field: Whole, text: str, labels: Mapping[str, int] | None) -> 
 
 
 def _labels(action: Action, input: str, rules: Ruleset, sheet: Sheet | None) -> dict[str, Any] | None:
-    offers = rules.offers(action.name, input, sheet) if sheet and isinstance(sheet, _kinds(action, input)) else None
+    offers = (
+        override(rules, Ruleset.offers)(action.name, input, sheet)
+        if sheet and isinstance(sheet, _kinds(action, input))
+        else None
+    )
     return None if offers is None else {label: value for value, label in offers.items()}
 
 
@@ -179,9 +184,11 @@ def input_words(action: Action, input: str, rules: Ruleset, sheet: Sheet | None)
         return list(labels) if isinstance(field, Whole) else [str(value) for value in labels.values()]
     known = choices(field, rules, sheet)
     if input == action.subject:
-        return [id for id in known if rules.available(action.name, rules.records.get(Sheet, id))]
+        return [id for id in known if override(rules, Ruleset.available)(action.name, rules.records.get(Sheet, id))]
     if input in action.sheet_inputs:
-        return [id for id in known if rules.targetable(action.name, input, rules.records.get(Sheet, id))]
+        return [
+            id for id in known if override(rules, Ruleset.targetable)(action.name, input, rules.records.get(Sheet, id))
+        ]
     return known
 
 

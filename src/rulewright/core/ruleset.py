@@ -18,6 +18,7 @@ from rulewright.core.guide import Conversion, Demo, Move, Outlook, Question, Rul
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.outcomes import in_words
+from rulewright.core.overrides import override
 from rulewright.core.records import Records, snapshot
 from rulewright.core.sheets import Name, Record, Sheet, kind_name
 from rulewright.dice.rollers import Entered, Face, Random
@@ -297,7 +298,11 @@ class Ruleset:
     def options_with(self, changes: Mapping[str, Any]) -> Any:
         """These options with some changed. A table of names gains the entries given, and loses those given as None."""
         options = self._read_options(changes)
-        if conflicts := [each for each in options.conflicts() if each not in self.options.conflicts()]:
+        if conflicts := [
+            each
+            for each in override(options, Options.conflicts)()
+            if each not in override(self.options, Options.conflicts)()
+        ]:
             raise Invalid(" ".join(conflicts))
         return options
 

@@ -11,6 +11,7 @@ from rulewright.common.errors import BadValue, Endless, Invalid, NotAllowed, Too
 from rulewright.common.words import hint, quoted
 from rulewright.core.fields import Whole, Word, read_at
 from rulewright.core.guide import Bar, Dial, Outlook, Scenario
+from rulewright.core.overrides import override
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
@@ -76,7 +77,7 @@ def work_out(
 
 def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any]) -> tuple[Outlook, Json]:
     """The game's outlook with the dials as they are set. The game sees only values that its own dials allow."""
-    outlook = rules.outlook(players, {})
+    outlook = override(rules, Ruleset.outlook)(players, {})
     if outlook is None:
         raise NotAllowed(f'{rules.title or rules.name} has no "How will this go?". Ask its odds instead.')
     known, values = {dial.name: dial for dial in outlook.dials}, {}
@@ -86,7 +87,7 @@ def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any])
         dial = known[name]
         field = Word(choices=dial.words) if dial.words else Whole(low=dial.low, high=dial.high)
         values[name] = read_at(dial.label, field, value)
-    return (rules.outlook(players, values) or outlook) if values else outlook, values
+    return (override(rules, Ruleset.outlook)(players, values) or outlook) if values else outlook, values
 
 
 def _answers(rules: Ruleset, outlook: Outlook, progress: Progress | None) -> Answers:

@@ -12,6 +12,7 @@ from rulewright.catalog import RulesChoice
 from rulewright.common.errors import NotAllowed, RulewrightError
 from rulewright.core.fields import Field, SheetInput
 from rulewright.core.layout import TurnOrder
+from rulewright.core.overrides import override
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
@@ -140,7 +141,7 @@ class View:
             sheet.id
             for sheet in sheets
             if not self._state.is_secret(sheet.key)
-            and self._known.available(action, sheet)
+            and override(self._known, Ruleset.available)(action, sheet)
             and self.can_take(action, {**(args or {}), subject.name: sheet.id})
         ]
 

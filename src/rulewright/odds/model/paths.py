@@ -23,8 +23,8 @@ class SheetPaths:
         self._runner, self._rules, self._first = runner, runner.space.rules, runner.space.first
         self._kinds = {each.id: [type(each)] for each in self._first.values() if isinstance(each, Sheet)}
         records, present, actions = Records(self._first.values()), set(self._kinds), list(actions)
-        for id in added:
-            self._kinds.setdefault(id, list(self._rules.sheet_kinds().values()))
+        for new in added:
+            self._kinds.setdefault(new, list(self._rules.sheet_kinds().values()))
         for each in actions:
             for name, field in each.action.inputs.items():
                 if field.about.new and isinstance(id := each.args.get(name), str):

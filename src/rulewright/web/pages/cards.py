@@ -9,6 +9,7 @@ from rulewright.common.words import unknown
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Id, SheetInput
 from rulewright.core.layout import Part, Value, Values
+from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
 from rulewright.table import SeenSheet, View
 
@@ -90,14 +91,14 @@ def can_take(rules: Ruleset, action: Action, seen: SeenSheet, *, gm: bool) -> bo
         and seen.mine
         and _may_start(rules, action, gm)
         and fits(rules, seen, action.inputs[action.subject])
-        and rules.available(action.name, seen.sheet)
+        and override(rules, Ruleset.available)(action.name, seen.sheet)
     )
 
 
 def table_actions(rules: Ruleset, *, gm: bool) -> list[Action]:
     """The actions that belong to no one sheet, and could work now."""
     actions = [action for action in rules.actions().values() if not action.subject and _may_start(rules, action, gm)]
-    return [action for action in actions if rules.available(action.name, None)]
+    return [action for action in actions if override(rules, Ruleset.available)(action.name, None)]
 
 
 def makers(rules: Ruleset, *, gm: bool) -> list[Action]:

@@ -11,6 +11,7 @@ from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Id, ListOf, Number, Whole, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
+from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import SeenEvent, SeenRequest, SeenSheet, View
@@ -194,7 +195,7 @@ def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -
         return [(seen.id, _listed_as(seen)) for seen in _targets(view, action, name) if seen.id != own]
     field, side = action.inputs[name], _side(view, action, name, values)
     sheet = side.sheet if side else None
-    offered = view.rules.offers(action.name, name, sheet)
+    offered = override(view.rules, Ruleset.offers)(action.name, name, sheet)
     if offered is not None:
         return list(offered.items())
     return [(word, worded(word)) for word in _among(view, field, sheet)] if field.about.among else None
@@ -208,7 +209,7 @@ def _targets(view: View, action: Action, name: str) -> list[SeenSheet]:
         seen
         for seen in view.sheets.values()
         if cards.fits(rules, seen, action.inputs[name])
-        and (rules.targetable(action.name, name, seen.sheet) if seen.sheet else seen.id not in down)
+        and (override(rules, Ruleset.targetable)(action.name, name, seen.sheet) if seen.sheet else seen.id not in down)
     ]
 
 

@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from rulewright.core.outcomes import in_words
+from rulewright.core.overrides import is_overridden
 from rulewright.core.ruleset import Ruleset
 from rulewright.table import View
 from rulewright.web.access import host, run
@@ -41,7 +42,7 @@ def look_of(view: View) -> str | None:
 
 
 def has_outlook(view: View) -> bool:
-    return type(view.rules).outlook is not Ruleset.outlook
+    return is_overridden(view.rules, Ruleset.outlook)
 
 
 def takes_real_dice(view: View) -> bool:
