@@ -87,13 +87,13 @@ def test_the_forms_hold_each_standard_question_whole(table, rules):
     for button in page.locator(".gallery button").all():
         button.click()
         expect(page.locator("#findings h2")).to_have_text(button.inner_text(), **SLOW)
-        standard = page.locator(".figures").inner_text()
+        standard = page.locator(".figures").all_inner_texts()
         with page.expect_response("**/lab/answer"):
             page.locator("#scenario input").first.dispatch_event("input")
         expect(page.locator("#findings")).to_have_attribute("aria-busy", "false")
         expect(page.locator("#trouble")).to_be_hidden()
         assert "options" not in page.url
-        assert page.locator(".figures").inner_text() == standard
+        assert page.locator(".figures").all_inner_texts() == standard
 
 
 def test_a_long_question_shows_progress_and_stops(table):
