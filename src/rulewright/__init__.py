@@ -9,8 +9,9 @@ from rulewright.core.decorators import action, derived
 from rulewright.core.fields import About
 from rulewright.core.guide import Bar, Conversion, Demo, Dial, Move, Outlook, Question, Ruling, Scenario
 from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
+from rulewright.core.options import Options
 from rulewright.core.outcomes import Outcome
-from rulewright.core.ruleset import Options, Ruleset
+from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Name, NewId, Record, Sheet
 from rulewright.dice.rollers import Random
 from rulewright.dice.source import Dice, Die, NeedDice

@@ -4,9 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_type_hints
 
-from msgspec import Struct
-from msgspec.structs import replace
-
 from rulewright.common.caching import cached
 from rulewright.common.errors import BadValue, Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted, unknown
@@ -17,8 +14,8 @@ from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_a
 from rulewright.core.guide import Conversion, Demo, Move, Outlook, Question, Ruling
 from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
+from rulewright.core.options import Options, changed, conflicts
 from rulewright.core.outcomes import in_words
-from rulewright.core.overrides import override
 from rulewright.core.records import Records, snapshot
 from rulewright.core.sheets import Name, Record, Sheet, kind_name
 from rulewright.dice.rollers import Entered, Face, Random
@@ -27,14 +24,6 @@ from rulewright.dice.source import Dice
 Offered = TypeVar("Offered", bound=Option)
 Condition = Annotated[Name, About("Any words, such as 'prone'.")]
 HeldCondition = Annotated[Name | None, About("The default is all of them.", among=lambda _, sheet: sheet.conditions)]
-
-
-class Options(Struct, frozen=True, kw_only=True):
-    """The numbers and tables that a house rule may change. A game's options add their own fields."""
-
-    def conflicts(self) -> list[str]:
-        """A sentence for each way that options which are each in range don't fit together."""
-        return []
 
 
 class Ruleset:
@@ -54,7 +43,7 @@ class Ruleset:
     options: Options = Options()
 
     def __init__(self, **options: Any) -> None:
-        self.options = self._read_options(options)  # stored options must open, even if they conflict
+        self.options = changed(self.options, options, self.options, self.name)  # stored ones open even if they conflict
         self.dice: Dice = Random()
         self.chooser: Chooser = Answers()
         self.records = Records()
@@ -296,28 +285,11 @@ class Ruleset:
         return {kind_name(kind): kind for kind in cls.kinds if issubclass(kind, Sheet)}
 
     def options_with(self, changes: Mapping[str, Any]) -> Any:
-        """These options with some changed. A table of names gains the entries given, and loses those given as None."""
-        options = self._read_options(changes)
-        if conflicts := [
-            each
-            for each in override(options, Options.conflicts)()
-            if each not in override(self.options, Options.conflicts)()
-        ]:
-            raise Invalid(" ".join(conflicts))
+        """These options with some changed. They must not conflict in any new way."""
+        options = changed(self.options, changes, type(self).options, self.name)
+        if found := [each for each in conflicts(options) if each not in conflicts(self.options)]:
+            raise Invalid(" ".join(found))
         return options
-
-    def _read_options(self, changes: Mapping[str, Any]) -> Any:
-        if not changes:
-            return self.options
-        fields, given = fields_of(type(self.options)), dict(changes)
-        for name, field in fields.items():
-            if isinstance(field, TableOf) and isinstance(given.get(name), Mapping):
-                entries = getattr(self.options, name) or {}
-                removed = {key for key, entry in given[name].items() if entry is None and not field.item.nullable}
-                for key in removed - {*entries, *(getattr(type(self).options, name) or ())}:
-                    raise BadValue(f"has no {quoted(key)} to remove. {hint(key, entries)}", name)
-                given[name] = {key: entry for key, entry in {**entries, **given[name]}.items() if key not in removed}
-        return replace(self.options, **read_some(fields, given, f"option of {self.name}"))
 
     # Sheets in and out.
 

@@ -34,7 +34,7 @@ def decode(data: bytes | str) -> dict[str, Any]:
 def encode(reply: Any) -> bytes:
     """A reply as one line of JSON, without its newline. Breaks that only some readers see are escaped too."""
     data = msgspec.json.encode(reply)
-    for char in "\x85\u2028\u2029" * (not data.isascii()):
+    for char in "" if data.isascii() else "\x85\u2028\u2029":
         data = data.replace(char.encode(), b"\\u%04x" % ord(char))
     return data
 

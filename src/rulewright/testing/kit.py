@@ -13,6 +13,7 @@ from rulewright.catalog.games import offered
 from rulewright.common.errors import RulewrightError, TooBig
 from rulewright.core.guide import Demo
 from rulewright.core.hints import fields_of
+from rulewright.core.options import changed, conflicts
 from rulewright.core.ruleset import Ruleset
 from rulewright.protocol import answer
 from rulewright.testing.campaign_check import check_campaign
@@ -99,7 +100,9 @@ def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[PlayedMov
 
 def _house_ruled(base: RulesChoice, changes: Mapping[str, Any]) -> RulesChoice:
     """The rules with these changes, unless the game refuses them as conflicting."""
-    return base if base.make()._read_options(changes).conflicts() else base.with_options(changes)
+    rules = base.make()
+    clash = conflicts(changed(rules.options, changes, type(rules).options, rules.name))
+    return base if clash else base.with_options(changes)
 
 
 def _explore(base: RulesChoice, scenes: int) -> None:

@@ -1,0 +1,40 @@
+"""A game's options, and changing some of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rulewright.common.errors import BadValue
+from rulewright.common.words import hint, quoted
+from rulewright.core.fields import TableOf, read_some
+from rulewright.core.hints import fields_of
+from rulewright.core.overrides import override
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """The numbers and tables that a house rule may change. A game's options add their own fields."""
+
+    def conflicts(self) -> list[str]:
+        """A sentence for each way that options which are each in range don't fit together."""
+        return []
+
+
+def conflicts(options: Options) -> list[str]:
+    return override(options, Options.conflicts)()
+
+
+def changed(options: Options, changes: Mapping[str, Any], defaults: Options, game: str) -> Any:
+    """Options with some changed. A table of names gains the entries given, and loses those given as None."""
+    if not changes:
+        return options
+    fields, given = fields_of(type(options)), dict(changes)
+    for name, field in fields.items():
+        if isinstance(field, TableOf) and isinstance(given.get(name), Mapping):
+            entries = getattr(options, name) or {}
+            removed = {key for key, entry in given[name].items() if entry is None and not field.item.nullable}
+            for key in removed - {*entries, *(getattr(defaults, name) or ())}:
+                raise BadValue(f"has no {quoted(key)} to remove. {hint(key, entries)}", name)
+            given[name] = {key: entry for key, entry in {**entries, **given[name]}.items() if key not in removed}
+    return replace(options, **read_some(fields, given, f"option of {game}"))
