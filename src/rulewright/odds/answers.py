@@ -83,7 +83,7 @@ class Odds(Distribution):
         reply |= {name: text(number) for name, number in numbers.items() if number is not None}
         reply |= {"method": self.method, "skipped": list(self.skipped)}
         extras = {"questions": self.questions, "advice": self.advice, "warnings": self.warnings}
-        reply |= {name: as_json(_written(value, text)) for name, value in extras.items() if value}
+        reply |= {name: _written(value, text) for name, value in extras.items() if value}
         if not self.exact:
             errors = {} if self.mean_error is None else {"mean_error": self.mean_error}
             stated = {"error_bound": self.error_bound, **errors, **(self.sampling or {}), "note": self.note}
@@ -94,7 +94,13 @@ class Odds(Distribution):
 def _written(value: Any, text: Callable[[Fraction], str]) -> Any:
     """Advice with its chances and means as text."""
     if isinstance(value, dict):
-        return {name: item if name == "rows" else _written(item, text) for name, item in value.items()}
+        return {name: _rows(item) if name == "rows" else _written(item, text) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [_written(item, text) for item in value]
-    return text(value) if isinstance(value, Fraction) else value
+    return text(value) if isinstance(value, Fraction) else as_json(value)
+
+
+def _rows(rows: list[list[Any]]) -> Any:
+    """There can be thousands, and most are plain already."""
+    plain = {type(item) for row in rows for item in row} <= {int, bool, str}
+    return rows if plain else as_json(rows)

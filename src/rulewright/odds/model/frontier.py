@@ -8,7 +8,7 @@ import numpy as np
 from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
 from rulewright.odds.model.graph import Graph
 from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.stages import Stage
+from rulewright.odds.model.stages import Branch, Stage
 from rulewright.odds.model.states import Feature, Variable
 
 NODES_PER_STATE = 15
@@ -24,6 +24,9 @@ class ArrayGraph(Graph):
 
     states: States
     place: Feature
+
+    def used(self) -> list[Branch]:
+        return [self.branches[at] for at in np.flatnonzero(np.bincount(self.branch_of)).tolist()]
 
     def numbers(self, nodes: Any) -> list[int]:
         return self.states.take(np.asarray(nodes, np.int64)).as_numbers()

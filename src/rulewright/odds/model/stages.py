@@ -97,6 +97,7 @@ class Stage(Memo):
         self.sheets = {id for each in self.actions for id in each.ids}
         """The ids of the sheets that the step's text names."""
         self.writes: set[Variable] = set()
+        self._rolls: dict[tuple[int, int], Move] = {}
         self._alike: dict[Any, Branch] = {}
 
     def branch(self, view: StateView, roll: Callable[[Transitions], Lottery] | None = None) -> Branch:
@@ -149,13 +150,21 @@ class Stage(Memo):
         moves = [
             self._move(view, played, effects[0][0])
             if len(effects) == 1 and not effects[0][0].refusal
-            else self._entering(self._chance(view, played, effects))
+            else self._to_the_dice(view, played, effects)
             for played, effects in options
         ]
         branch = self._made(moves, [1] * len(moves))
         following = [None if effects[1:] else effects[0][0].decision for _, effects in options]
         branch.choice, branch.so_far = choice, [each.so_far if each else () for each in following]
         return branch
+
+    def _to_the_dice(self, view: StateView, played: Alternative, effects: Effects) -> Move:
+        """The move to an option's roll. Without totals, which read the state, it depends on nothing else."""
+        if self.tallies:
+            return self._entering(self._chance(view, played, effects))
+        if (key := (id(played), id(effects))) not in self._rolls:  # the memo of transitions keeps `effects` alive
+            self._rolls[key] = self._entering(self._chance(view, played, effects))
+        return self._rolls[key]
 
     def _made(self, moves: Sequence[Move], weights: Sequence[int]) -> Branch:
         if written := {variable for patch, _ in moves for variable, _ in patch} - self.writes:

@@ -10,6 +10,7 @@ from rulewright.odds.model.arrays import spans
 from rulewright.odds.solvers.edges import Edges
 
 UNREACHED = np.iinfo(np.int32).max
+_SWEEPS = 6
 
 
 def attractor(edges: Edges, goal: Any, usable: Any, needs_all: Any) -> Any:
@@ -27,6 +28,20 @@ def attractor(edges: Edges, goal: Any, usable: Any, needs_all: Any) -> Any:
         frontier = nodes[(left[nodes] <= 0) & (distance[nodes] == UNREACHED)]
         distance[frontier] = step
     return distance
+
+
+def some_policy_stalls(edges: Edges, chooses: Any) -> bool:
+    """Whether choices can keep a run going for ever. In most graphs, a few sweeps show that every component leaks."""
+    inside = np.flatnonzero(edges.components[edges.sources] == edges.components[edges.targets])
+    sources, targets = edges.sources[inside], edges.targets[inside]
+    needed = np.where(chooses | edges.ends, 1, edges.counts).astype(np.int32)
+    for _ in range(_SWEEPS):
+        edges.budget.spend(50 + (edges.size + len(sources)) / 60)
+        stays = np.bincount(sources, minlength=edges.size) >= needed
+        sources, targets = sources[kept := stays[sources] & stays[targets]], targets[kept]
+        if not len(sources):
+            return False
+    return bool((attractor(edges, edges.ends, np.ones(len(edges.targets), bool), chooses) == UNREACHED).any())
 
 
 def sure_to_end(edges: Edges, ours: Any, theirs: Any) -> tuple[Any, Any]:

@@ -6,6 +6,7 @@ tried: the first is one, and a strict improvement can stall only by gaining with
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from sys import float_info
 from typing import Any
@@ -16,8 +17,9 @@ from msgspec import Struct
 from rulewright.common.errors import Endless
 from rulewright.odds.model.arrays import spans
 from rulewright.odds.solvers import floats, linear
-from rulewright.odds.solvers.attractors import UNREACHED, attractor, sure_to_end
+from rulewright.odds.solvers.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
 from rulewright.odds.solvers.edges import Edges, closed, components, over_one_denominator
+from rulewright.odds.solvers.policy_values import Block
 
 _BLOCK = 12_000  # nodes
 _HASTY_ROUNDS = 10  # in which both sides improve at once, which usually settles sooner but need not settle
@@ -48,9 +50,7 @@ class Policy(Struct):
 
 def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Policy:
     """`side` is what the asker wants. Raises `Endless` where there is no best."""
-    edges = game.edges
-    everything = np.ones(len(edges.targets), bool)
-    can_stall = bool((attractor(edges, edges.ends, everything, game.wants != 0) == UNREACHED).any())
+    can_stall = some_policy_stalls(game.edges, game.wants != 0)
     play = _Iteration(game, side, can_stall).solve(exact)
     if can_stall and opposed:  # the answer must not depend on whose job it is to end the run
         other = _Iteration(game, -side, can_stall).solve(exact)
@@ -99,27 +99,34 @@ class _Iteration:
         self.steps = np.zeros(edges.size)
         order, bounds = floats.blocks(edges.components, _BLOCK)
         self._local = np.full(edges.size, -1, np.int32)
+        lately, residual = np.zeros(len(edges.graph.branches), np.int32), 0.0  # the option last found best, by branch
         for first, stop in reversed(list(pairwise(bounds))):
             nodes = order[first:stop]
             if len(nodes := nodes[self.alive[nodes]]):
-                self._iterate(nodes, self._evaluate_in_floats, _NOISE)
+                choosers = nodes[chooses := game.wants[nodes] != 0]
+                if not self.can_stall:
+                    self.policy[choosers] += lately[edges.branch_of[choosers]]
+                block = Block(edges, nodes, chooses, self.rewards, self.values, self.steps, self._local)
+                self._iterate(nodes, partial(block.evaluate, self.policy), _NOISE)
+                lately[edges.branch_of[choosers]] = self.policy[choosers] - edges.starts[choosers]
+                residual = max(residual, block.residual)
         everywhere = np.flatnonzero(self.alive)
         if exact and len(everywhere):
-            self._iterate(everywhere, self._evaluate_exactly, 0)
-        error = 0 if exact else self._error(everywhere)
+            self._iterate(everywhere, partial(self._evaluate_exactly, everywhere), 0)
+        error = 0 if exact else self._error(residual)
         self._prefer_earlier(everywhere, 0 if exact else 100 * _NOISE)
         return Policy(self.policy, self.values, self.scale * self.unit, self.usable, error)
 
-    def _iterate(self, nodes: Any, evaluate: Callable[[Any], None], noise: float) -> None:
+    def _iterate(self, nodes: Any, evaluate: Callable[[], None], noise: float) -> None:
         """The other side settles on its best reply before ours changes anything, which is what makes this converge."""
         sides = [_Choices(self.edges, nodes[self.game.wants[nodes] == side]) for side in (-self.side, self.side)]
-        evaluate(nodes)
+        evaluate()
         for _ in range(_HASTY_ROUNDS if noise and not self.can_stall else 0):
             if not any([self._improve(choices, nodes, noise) for choices in sides]):  # noqa: C419 - both must run
                 return
-            evaluate(nodes)
+            evaluate()
         while any(self._improve(choices, nodes, noise) for choices in sides):
-            evaluate(nodes)
+            evaluate()
 
     def _improve(self, choices: _Choices, nodes: Any, noise: float) -> bool:
         if not len(choices.nodes):
@@ -163,19 +170,6 @@ class _Iteration:
         columns[columns < 0] = len(nodes)
         return nodes[closed(components(len(nodes) + 1, rows, columns), rows, columns)[:-1]]
 
-    def _evaluate_in_floats(self, nodes: Any) -> None:
-        edges, (rows, played) = self.edges, self._played(nodes)
-        chances = np.where(self.game.wants[nodes][rows] == 0, edges.chances[played], 1)
-        columns, targets = self._within(nodes, played), edges.targets[played]
-        inside, size = columns >= 0, len(nodes)
-        worth = np.bincount(rows, chances * (self.rewards[played] + np.where(inside, 0, self.values[targets])), size)
-        steps = 1 + np.bincount(rows, chances * np.where(inside, 0, self.steps[targets]), size)
-        step = rows[inside], columns[inside], chances[inside]
-        edges.budget.spend(300 + len(played) / 10)
-        solved = floats.solve_block(step, np.column_stack([worth, steps]), edges.components[nodes], edges.budget)
-        floats.checked(0 if np.isfinite(solved).all() else 1, edges.budget)
-        self.values[nodes], self.steps[nodes] = solved.T
-
     def _evaluate_exactly(self, nodes: Any) -> None:
         edges, game, (rows, played) = self.edges, self.game, self._played(nodes)
         amounts, self.unit = over_one_denominator(np.concatenate([game.final, game.rewards]))
@@ -186,17 +180,12 @@ class _Iteration:
         order = components(edges.size, targets, sources)
         self.values, self.scale = linear.solve((targets, sources, weights), totals, given, order, edges.budget)
 
-    def _error(self, nodes: Any) -> float:
+    def _error(self, residual: float) -> float:
         """The most that any node is out of balance, times the longest that play from a node is expected to last."""
-        rows, played = self._played(nodes)
-        chances = np.where((self.game.wants[nodes] == 0)[rows], self.edges.chances[played], 1)
-        worth = np.bincount(
-            rows, chances * (self.rewards[played] + self.values[self.edges.targets[played]]), len(nodes)
-        )
-        largest = float(abs(self.values).max())
-        residual = float(abs(worth - self.values[nodes]).max(initial=0)) + 101 * _NOISE * largest
-        floats.checked(residual * self.steps.max() / (largest or 1), self.edges.budget)
-        return residual * float(self.steps.max())
+        largest, longest = float(abs(self.values).max()), float(self.steps.max())
+        error = (residual + 101 * _NOISE * largest) * longest
+        floats.checked(error / (largest or 1), self.edges.budget)
+        return error
 
     def _prefer_earlier(self, nodes: Any, noise: float) -> None:
         """Ties go to the earlier option, except where that would never end."""

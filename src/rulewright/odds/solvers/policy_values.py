@@ -1,0 +1,53 @@
+"""The values of a block of nodes under a policy, in floats. What doesn't depend on the policy is worked out once."""
+
+from typing import Any
+
+import numpy as np
+
+from rulewright.odds.model.arrays import spans
+from rulewright.odds.solvers import floats
+from rulewright.odds.solvers.edges import Edges
+
+
+class Block:
+    """`values` and `steps` are those of every node, and are known already for the nodes that this block leads to.
+
+    `local` is -1 for every node, and is left so.
+    """
+
+    def __init__(
+        self, edges: Edges, nodes: Any, chooses: Any, rewards: Any, values: Any, steps: Any, local: Any
+    ) -> None:
+        self._budget, self._nodes, self._values, self._steps = edges.budget, nodes, values, steps
+        self._component, size, counts = edges.components.take(nodes), len(nodes), edges.counts.take(nodes)
+        rows, ours = np.repeat(np.arange(size, dtype=np.int32), counts), spans(edges.starts.take(nodes), counts)
+        targets = edges.targets.take(ours)
+        local[nodes] = np.arange(size)
+        self._columns = local.take(targets)
+        local[nodes] = -1
+        outside, by_dice = self._columns < 0, ~chooses.take(rows)
+        self._beyond = rewards.take(ours) + values.take(targets) * outside, steps.take(targets) * outside
+        chances = edges.chances.take(ours) * by_dice
+        self._given = np.column_stack([np.bincount(rows, chances * each, size) for each in self._beyond])
+        self._given[:, 1] += 1
+        inside = np.flatnonzero(by_dice & ~outside)
+        self._step = rows.take(inside), self._columns.take(inside), chances.take(inside)
+        self._choosers = np.flatnonzero(chooses)
+        self._offsets = (np.cumsum(counts) - counts - edges.starts.take(nodes)).take(self._choosers)
+        self._budget.spend(200 + len(ours) / 12)
+        self.residual = 0.0
+        """The most that any node was out of balance, when last solved."""
+
+    def evaluate(self, policy: Any) -> None:
+        picked, given = policy.take(self._nodes.take(self._choosers)) + self._offsets, self._given.copy()
+        given[self._choosers] += np.column_stack([each.take(picked) for each in self._beyond])
+        inside = (columns := self._columns.take(picked)) >= 0
+        chosen = self._choosers[inside], columns[inside], np.ones(np.count_nonzero(inside))
+        rows, columns, chances = map(np.concatenate, zip(self._step, chosen, strict=True))
+        solved = floats.solve_block((rows, columns, chances), given, self._component, self._budget)
+        floats.checked(0 if np.isfinite(solved).all() else 1, self._budget)
+        values, self._steps[self._nodes] = solved.T
+        self._values[self._nodes] = values
+        self.residual = float(
+            abs(given[:, 0] + np.bincount(rows, chances * values[columns], len(given)) - values).max()
+        )
