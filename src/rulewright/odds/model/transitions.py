@@ -27,7 +27,7 @@ from rulewright.odds.model.states import StateView, as_bits, frozen
 MAX_DECISIONS = 100
 """One after another, in one action."""
 
-_RUNS_TO_TRUST = 48
+_RUNS_TO_TRUST = 40
 _MOST_TO_LIST = 30_000  # work, for one state of a simulation
 
 
