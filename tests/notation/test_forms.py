@@ -132,10 +132,25 @@ def test_the_log_knows_which_dice_counted(text, faces, told):
         ("8d6 halved", "* and /"),
         ("2d6 reroll ones", "2d6r1"),
         ("4d6+1 drop lowest", "4d6dl1+1"),
+        ("4d6+1 drop lowest for Strength", "4d6dl1+1"),
+        ("5d6kh4 drop highest", "4d6dl1+1"),
+        ("2d20kh1 dis", "2d20kl1+5"),
+        ("3d6 exploding for damage", "3d6!"),
+        ("2 d6r1>=5", "2d6r1cs>=5"),
+        ("4d6 without the lowest", "4d6dl1+1"),
+        ("4d6-L", "4d6dl1"),
+        ("1d4d6", "(1d4)d6"),
+        ("if(1d20!=1, 2d6, 0)", "(1d20) != 1"),
         ("4d6 keep 3", "4d6kh3"),
         ("1d20+5 adv", "2d20kh1+5"),
         ("1d20+5 to hit with advantage", "2d20kh1+5"),
         ("2d20 adv", "2d20kh1"),
+        ("1d20+1d4 with advantage", "1d20 adv + 1d4"),
+        ("1d20+2d6kh1 with advantage", "1d20 adv + 5"),
+        ("4d6kh3 keep highest 2", "4d6kh3+1"),
+        ("2d6r1 reroll 2s", "2d6ro<=2"),
+        ("2d6r1 reroll sixes", "2d6ro<=2"),
+        ("1d6!+2d6 exploding", "3d6!"),
         ("1d4-2 min 1", "max(1d4-2, 1)"),
         ("7d10 diff 6", "7d10cs>=6"),
         ("2d20 d1", "2d20dl1"),
@@ -177,10 +192,35 @@ def test_no_habit_is_quietly_a_different_roll(text, advice):
     [
         *("disarm the trap", "advance", "to take advantage", "keep watch", "drop the rope", "exploding barrel"),
         *("half-orc", "double strike", "high jump", "take the high ground", "for 2 goblins", "@sam", "(for luck)"),
+        *("keep high ground", "drop the top hat", "round up the horses", "divide and conquer", "hits"),
     ],
 )
 def test_words_that_only_look_like_habits_are_comments(comment):
     assert roll(f"1d20 {comment}", 7)[0].to_json() == {"total": 7, "comment": comment}
+
+
+@pytest.mark.parametrize(
+    ("text", "comment", "faces", "total"),
+    [
+        ("4d6kh3", "drop lowest", [1, 2, 3, 4], 9),
+        ("2d20kh1", "advantage", [3, 17], 17),
+        ("2d20kl1+5", "to hit with disadvantage", [3, 17], 8),
+        ("2d6!", "exploding", [6, 1, 2], 9),
+        ("2d6ro1", "reroll ones", [1, 2, 3], 5),
+        ("2d6/2", "half damage", [4, 5], 4),
+        ("2d10cs>=7", "successes", [7, 2], 1),
+        ("2d6kh", "(max damage)", [4, 5], 5),
+    ],
+)
+def test_words_that_describe_what_the_roll_already_does_are_a_comment(text, comment, faces, total):
+    assert roll(f"{text} {comment}", *faces)[0].to_json() == {"total": total, "comment": comment}
+
+
+@pytest.mark.parametrize(
+    ("text", "faces"), [("2d6r1>=9", [4, 5]), ("2d6ro<3>8", [4, 5]), ("2d20k>=15", [3, 15]), ("(2d6 >= 7) * 1", [3, 4])]
+)
+def test_a_test_that_can_only_be_for_the_total_is_read_so(text, faces):
+    assert roll(text, *faces)[0].total == 1
 
 
 @pytest.mark.parametrize(

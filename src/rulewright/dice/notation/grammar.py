@@ -91,6 +91,8 @@ class _Parser(Scanner):
         start, left = self.at, self.chain("+-")
         left_end = self.at
         if not (sign := self.sign(*_COMPARISONS)):
+            if sums_are_meant:
+                habits.refuse_exploding_test(left)
             return left
         if self.text[self.at :].startswith(("=", "<", ">")):
             raise Invalid(f"{sign}{self.text[self.at]} is not a comparison. Use >=, <=, >, <, = or !=.")
@@ -99,7 +101,8 @@ class _Parser(Scanner):
             raise Invalid("Only one comparison can stand in a row. Put each in parentheses, as in (1d20+5 >= 15).")
         if not sums_are_meant:
             typed = (self.typed[start:left_end].strip(), sign, self.since(right_start))
-            habits.refuse_bare_pool(left, tree.constant(right), typed, spaced=self.text[left_end].isspace())
+            spaced = self.text[left_end].isspace()
+            habits.refuse_bare_pool(left, tree.constant(right), typed, spaced, nested=self.ahead.startswith((")", ",")))
         return tree.Chain(left, ((sign.replace("!=", "<>"), right),))
 
     def let(self) -> Node:
@@ -214,14 +217,19 @@ class _Parser(Scanner):
         self.at = found.end()
         count, (faces, sides) = tree.constant(counted), self.faces(found[1])
         read = Modifiers(self, start, faces, self.modifier_number).read()
-        words = ("adv" in self.ahead or "dis" in self.ahead) and self.spaced and self.take(_ADVANTAGE)
-        if words:
+        spoken = ("adv" in self.ahead or "dis" in self.ahead) and self.spaced and not read.keeps_already
+        if words := spoken and self.take(_ADVANTAGE):
             if (
                 count != 1
                 or read.counting
                 or not all(isinstance(each, tree.Reroll | tree.Clamp) for each in read.found)
             ):
                 raise Invalid("Advantage is for one plain die, as in 1d20 adv. Or keep a die: 2d20kh1 or 2d20kl1.")
+            if faces != range(1, 21) and re.search(r"d20(?![0-9])", self.text[:start]):
+                raise Invalid(
+                    "It is not clear which die is rolled twice. Say so straight after the d20, as in 1d20 adv + 1d4, "
+                    "or keep one of the others, as in 1d20 + 2d4kh1."
+                )
             count, read.worded = 2, True
             read.found.append(tree.Keep(1, highest=bool(words[1]), drop=False))
         if read.counting and (count, faces) == (1, range(1, 21)):
@@ -261,8 +269,10 @@ class _Parser(Scanner):
     def modifier_number(self, after_sign: bool) -> Node | None:
         """A modifier's number that is more than digits. After a space, words in parentheses are a comment."""
         terms, start, ahead = self.terms, self.at, self.ahead
-        word = WORD.match(ahead.lstrip("-( "))
-        meant = not word or word[0] in (*self.names, *_FUNCTIONS) or _SIDES.match(word[0])
+        inside = ahead.lstrip("-( ")
+        word = WORD.match(inside)
+        calls = inside.startswith(tuple(f"{function}(" for function in _FUNCTIONS))
+        meant = not word or calls or word[0] in self.names or _SIDES.match(word[0])
         if ahead.startswith("(") and (after_sign or not self.spaced or (meant and self.peek(r"[-(\s]*[\w@]"))):
             node = self.bracketed()
         elif ahead.startswith("@") and (after_sign or not self.spaced):

@@ -15,7 +15,7 @@ _ADVICE = (
     (rf"{_STARTS_FACTOR}([0-9]*)[wtкд]([0-9]+)", r"Dice are written with d, as in \1d\2."),
     (r"^([0-9]+)k([0-9]+)", r"Write \1d\2 for dice of \2 sides, or \1d10!!kh\2 to roll \1 and keep \2."),
     (
-        rf"^([0-9]+)(?:\s*[x#]\s*|\s+)({_DICE}[^#]*)",
+        rf"^([0-9]+)(?:\s*[x#]\s*|\s+(?=[0-9]))({_DICE}[^#]*)",
         r"Write repeat(\2, \1) to roll it \1 times, or \1*(\2) to multiply.",
     ),
     (rf"(?:^|[-+(])\s*\[([hl])(?:ighest|owest) ([0-9]+) of ({_DICE})\]", r"To keep dice, write \3k\1\2."),
@@ -26,6 +26,7 @@ _ADVICE = (
     (r"(?<![a-z])([0-9]*)d00\b", r"For a hundred sides, write \1d100 or \1d%."),
     (rf"({_DICE})mi([0-9]+)", r"For a die's least value, write \1min\2."),
     (rf"({_DICE})ma([0-9]+)", r"For a die's greatest value, write \1max\2."),
+    (rf"({_DICE})\s*-([hl])\b", r"To drop a die, write \1d\g<2>1."),
     (rf"({_DICE})p([hl][0-9]+)", r"To drop dice, write \1d\2."),
     (rf"({_DICE})>=?([0-9]+)(d?f[<=]*[0-9]+)", r"To count successes and failures, write \1cs>=\2\3."),
     (
@@ -49,7 +50,7 @@ def looks_like_roll(text: str) -> bool:
     return bool(re.search(r"^[-\s]*[0-9({\[@]|^let\s|^\w+\(|(?<![a-z_])(?:[dw][0-9%({]|df\b)", text.lower()))
 
 
-def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str], spaced: bool) -> None:
+def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str], spaced: bool, nested: bool) -> None:
     """A test straight after several dice counts them in some rollers, and compares their sum in others."""
     pool = tree.unlabelled(left)
     if not isinstance(pool, Term | tree.RollGroup) or pool.counting:
@@ -64,7 +65,8 @@ def refuse_bare_pool(left: Node, target: int | None, typed: tuple[str, str, str]
     for keep in keeps:
         known = isinstance(several, int) and isinstance(keep.count, int)
         several = keep.leaves(several) if known else several if keep.drop else keep.count
-    if several in (0, 1) or (pool.modifiers and _tests_the_sum(pool, target, spaced)):
+    plain_sum = nested and isinstance(pool, Term) and pool.faces and target is not None  # as in (2d6 >= 7) * 3
+    if several in (0, 1) or ((pool.modifiers or plain_sum) and _tests_the_sum(pool, target, spaced)):
         return
     text, sign, right = typed
     signs = [sign + "=", sign] if sign in ("<", ">") else [sign]
@@ -79,8 +81,16 @@ def _tests_the_sum(pool: Term | tree.RollGroup, target: int | None, spaced: bool
     """After modifiers, two signs tell: a space before the test, and a number that no one die could show."""
     past_a_die = isinstance(pool, tree.RollGroup) or target is None or target not in pool.faces
     kinds = set(map(type, pool.modifiers))
-    usually_summed = tree.Keep in kinds or kinds == {tree.Clamp}
-    return (spaced or past_a_die) if usually_summed else (spaced and past_a_die)
+    if tree.Keep in kinds or kinds == {tree.Clamp}:  # such dice are usually summed
+        return spaced or past_a_die
+    return past_a_die and (spaced or tree.Explode not in kinds)  # a die that explodes may pass its highest face
+
+
+def refuse_exploding_test(test: Node) -> None:
+    """As the test of an `if`, `1d20!=1` is meant as "not equal", but would explode on 1 and always pass."""
+    last = tree.unlabelled(test.rest[-1][1] if isinstance(test, tree.Chain) else test)
+    if isinstance(last, Term) and (found := re.fullmatch(r"(.*[^!rs])!=(.+)", last.text)):
+        raise Invalid(f"{last.text} would explode on {found[2]}. For 'not equal', write ({found[1]}) != {found[2]}.")
 
 
 def refuse_critical_range(text: str, rest: str) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.dice.notation import tree
+from rulewright.dice.notation.comments import OF_DICE, SMALL_NUMBERS
 from rulewright.dice.notation.scanner import DIGITS, Scanner
 from rulewright.dice.notation.tree import Match, Modifier, Node, Number
 
@@ -15,10 +16,10 @@ WORD_END = r"(?=$|[\s#\[()<>=*/+,;}@]|-(?![a-z])|-d[0-9%f])"
 TESTS = (">=", "<=", ">", "<", "=")
 
 _NAMES = ("kh", "kl", "k", "dh", "dl", "ro", "rr", "r", "!!", "!", "xo", "x", "e", "cs", "min", "max")
-_SMALL = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_HOW_MANY = rf"([0-9]+|{'|'.join(_SMALL)})\b"
+_HOW_MANY = rf"([0-9]+|{'|'.join(SMALL_NUMBERS)})\b"
 _IN_WORDS = (
-    rf"(?:,\s*)?(?:and\s+)?(drop|keep)[\s-]+(?:the\s+)?(?:{_HOW_MANY}\s+)?(highest|best|top|high|lowest|worst|low)\b"
+    rf"(?:,\s*)?(?:and\s+)?(drop|keep)[\s-]+(?:the\s+)?(?:{_HOW_MANY}\s+)?"
+    rf"(highest|lowest|(?:best|top|high|worst|low)(?(2)|{OF_DICE}))\b"
     rf"(?:\s+{_HOW_MANY})?(?:\s+(?:dice|die|rolls?)\b)?"
 )
 _MOST_MERGED = 50
@@ -48,13 +49,18 @@ class Modifiers:
         """The term or group as it was typed, with no more spaces than it needs."""
         return (" " if self.worded else "").join(self.scanner.since(self.start).split())
 
+    @property
+    def keeps_already(self) -> bool:
+        """After `4d6kh3`, words such as "drop lowest" only describe the roll."""
+        return not self.worded and any(isinstance(each, tree.Keep) for each in self.found)
+
     def _keep_in_words(self) -> bool:
         ahead = self.scanner.ahead
-        words = ("drop" in ahead or "keep" in ahead) and not self.counting and self.scanner.take(_IN_WORDS)
-        if not words:
+        spoken = ("drop" in ahead or "keep" in ahead) and not self.counting and not self.keeps_already
+        if not (words := spoken and self.scanner.take(_IN_WORDS)):
             return False
         typed = words[2] or words[4] or "1"
-        count = _SMALL.index(typed) + 1 if typed in _SMALL else int(typed)
+        count = SMALL_NUMBERS.index(typed) + 1 if typed in SMALL_NUMBERS else int(typed)
         self.found.append(tree.Keep(count, words[3] in ("highest", "best", "top", "high"), words[1] == "drop"))
         self.worded = True
         return True
@@ -96,7 +102,7 @@ class Modifiers:
         return None if not faces else faces[-1] if isinstance(faces, range) else max(faces)
 
     def _keep(self, word: str, so_far: str) -> tree.Keep:
-        if word == "k" and self.scanner.text[self.scanner.at :].startswith(("<", ">")):
+        if word == "k" and not self.scanner.spaced and self.scanner.peek("[<>](?!=)"):
             raise Invalid(
                 f"Dice are kept by rank, not by a test as after {quoted(so_far)}. Write {so_far}h3 for the highest "
                 f"three, {so_far[:-1]}cs>3 to count the dice over 3, or ({so_far})>3 to test the total."
