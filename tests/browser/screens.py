@@ -72,7 +72,10 @@ class Screen:
         scope = within or self.page.locator("body:not(:has(dialog[open])) #page, dialog[open]")
         button, chip = (scope.get_by_role(role, name=name, exact=True) for role in ("button", "checkbox"))
         target = button.or_(chip).or_(scope.get_by_role("radio", name=name, exact=True))
-        target = target.or_(scope.get_by_role("switch", name=name))
+        self.press(target.or_(scope.get_by_role("switch", name=name)))
+
+    def press(self, target):
+        """Tap what a locator finds."""
         self._aim(target)
         target.tap() if self.touch else target.click()
         self._last_tap = (time.monotonic(), self._last_tap[1])

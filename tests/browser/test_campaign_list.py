@@ -9,6 +9,6 @@ def test_the_gm_renames_one_campaign_and_puts_another_away(table):
     gm.choose("Rename", "Rename or put away acid_age_demo.rulewright", "Put it away")
     expect(gm.dialog.locator(".choice b:visible")).to_have_text(["Fridays"])
     expect(gm.page.locator("h1")).to_contain_text("Fridays")
-    gm.dialog.get_by_text("Put away (1)").click()
-    gm.dialog.get_by_text("Ambush at the Ford").click()
+    gm.press(gm.dialog.get_by_text("Put away (1)"))
+    gm.press(gm.dialog.get_by_text("Ambush at the Ford"))
     expect(gm.page.locator("h1")).to_contain_text("Ambush at the Ford")

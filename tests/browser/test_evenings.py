@@ -171,7 +171,7 @@ def test_an_evening_of_acid_age(table):
     gm.open("Reaction Check")
     gm.choose("Brakka", "Primal")
     gm.fill("Difficulty", "+3")
-    gm.dialog.get_by_text("More", exact=True).click()
+    gm.press(gm.dialog.get_by_text("More", exact=True))
     gm.fill("Damage Increment", 2)
     gm.choose("Real dice", "Roll")
     gm.keypad("Brakka: Reaction Check", 1)

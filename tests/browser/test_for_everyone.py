@@ -55,13 +55,13 @@ def test_the_table(table, game, character, call):
     gm.open(call)
     gm.choose(character)
     if game != "lf2":
-        gm.dialog.get_by_text("More", exact=True).click()
+        gm.press(gm.dialog.get_by_text("More", exact=True))
     check(gm)
     gm.finish(*{"lf2": ["Feet"], "acid-age": ["Trample"]}[game], "Ask")
     for screen in (gm, robin):
         expect(screen.page.locator(".request")).to_be_visible()
         check(screen)
-    robin.page.locator(".requests button").first.tap()
+    robin.press(robin.page.locator(".requests button").first)
     robin.choose("Real dice")
     expect(robin.dialog.locator(".chance").first).to_be_visible()
     check(robin)
@@ -81,8 +81,8 @@ def test_the_way_in_and_the_gms_panels(table):
     robin.open("Make a kid")
     check(robin)
 
-    gm.page.locator("#phones").click()
-    gm.dialog.locator("#help summary").click()
+    gm.press(gm.page.locator("#phones"))
+    gm.press(gm.dialog.locator("#help summary"))
     check(gm)
     gm.finish("Close")
     gm.open(f"Amend event {table.events()[0]['id']}")

@@ -34,7 +34,7 @@ def test_house_rules_secrets_and_undoing_further_back(table):
     gm.open("Menu")
     gm.choose("Odds previews", "House rules")
     gm.fill("Tick limit", 12)
-    gm.dialog.locator("summary", has_text="Fear table").click()
+    gm.press(gm.dialog.locator("summary", has_text="Fear table"))
     gm.dialog.get_by_label("Reaction", exact=True).first.fill("hiccup")
     gm.finish("Change the rules")
     expect(robin.page.locator("[data-part=fear] .box")).to_have_count(12)
@@ -58,7 +58,7 @@ def test_house_rules_secrets_and_undoing_further_back(table):
     expect(robin.page.locator("body")).not_to_contain_text("cellar")
     expect(robin.page.locator("body")).not_to_contain_text("Sam, Smarts")
 
-    robin.page.locator(".notes").tap()
+    robin.press(robin.page.locator(".notes"))
     robin.fill("Notes", "Ask about\nthe attic")
     robin.finish("Save")
     expect(robin.sheet("maya")).to_contain_text("the attic")
@@ -79,9 +79,9 @@ def test_the_house_rules_dialog_removes_renames_and_loads(table):
     gm.open("Menu")
     gm.choose("House rules")
     for name in ("Hazards", "Stat blocks"):
-        gm.dialog.locator("summary", has_text=name).click()
+        gm.press(gm.dialog.locator("summary", has_text=name))
     gm.dialog.locator("[data-name=hazards] [data-key]").first.fill("stampede")
-    gm.dialog.get_by_role("button", name="Remove from Stat blocks").first.click()
+    gm.press(gm.dialog.get_by_role("button", name="Remove from Stat blocks").first)
     gm.finish("Change the rules")
     options = table.server.ask("show")["options"]
     assert ("stampede" in options["hazards"], "trample" in options["hazards"]) == (True, False)
@@ -117,7 +117,7 @@ def test_a_new_campaign_with_sheets_in_and_out(table):
         gm.dialog.get_by_label("Import sheets").set_input_files(file)
         expect(gm.dialog.get_by_text(told)).to_be_in_viewport()
     with gm.page.expect_download() as download:
-        gm.dialog.get_by_role("link", name="Sheets as CSV").click()
+        gm.press(gm.dialog.get_by_role("link", name="Sheets as CSV"))
     assert "Ulla" in download.value.path().read_text(encoding="utf-8")
     gm.choose("Any mob, no limits")
     expect(gm.dialog.locator("h2")).to_have_text("Any mob, no limits")
@@ -171,12 +171,12 @@ def test_a_tick_stays_with_its_choice_when_the_form_is_redrawn(table):
     table = table("lf2")
     gm = table.gm()
     gm.open("Test")
-    gm.dialog.get_by_role("checkbox", name="Maya").check()
+    gm.press(gm.dialog.get_by_role("checkbox", name="Maya"))
     expect(gm.dialog.get_by_role("radio", name="Maya")).to_have_count(0)
-    gm.dialog.get_by_role("radio", name="Sam").check()
-    gm.dialog.get_by_text("More", exact=True).click()
+    gm.press(gm.dialog.get_by_role("radio", name="Sam"))
+    gm.press(gm.dialog.get_by_text("More", exact=True))
     gm.choose("Imaginary Friend")
-    gm.dialog.get_by_role("radio", name="Theo").check()
+    gm.press(gm.dialog.get_by_role("radio", name="Theo"))
     expect(gm.dialog.get_by_role("checkbox", name="Big for His Age")).not_to_be_checked()
 
 

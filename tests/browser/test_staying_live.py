@@ -101,7 +101,7 @@ def test_a_new_phone_gets_its_kid_back_and_a_removed_player_is_out(table):
     gm.tap("Let them in")
     expect(new.sheet("maya")).to_be_visible()
 
-    gm.page.locator("#phones").click()
+    gm.press(gm.page.locator("#phones"))
     expect(gm.dialog.locator(".address").first).to_contain_text(table.server.LAN)
     expect(gm.dialog.locator(".qr")).not_to_have_js_property("naturalWidth", 0)
     gm.page.once("dialog", lambda question: question.accept())

@@ -13,11 +13,13 @@ from rulewright.web import workers
 
 LONG = {
     "steps": [{"action": "fear-check", "args": {"kid": "maya"}}],
-    "repeat": 200,
+    "repeat": 1_000,
     "measure": "maya.fear",
     "method": "simulate",
-    "trials": 9_000,
+    "trials": 1_000_000,
+    "effort": 100,
 }
+"""Over a minute's work, so that it can't finish before a test stops it."""
 
 
 def wait_for(condition):
