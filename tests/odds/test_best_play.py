@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 from random import Random
 
+import numpy as np
 import pytest
 
 from rulewright import Endless, Invalid, Move, Outcome, Ruleset, Sheet, action
@@ -14,6 +15,8 @@ from rulewright.common.budget import Budget
 from rulewright.core.records import Records
 from rulewright.odds.engine import answer
 from rulewright.odds.query import Query, Step
+from rulewright.odds.solvers.edges import by_level, components
+from rulewright.protocol import answer as reply_to
 from tests.odds.reference import absorbed, game, holds, tree
 
 
@@ -104,6 +107,40 @@ def test_pig_for_two():
                 wins[i, j, k] = (1 - wins[j, i, 0] + sum(after)) / 6
     assert float(exact.mean) == pytest.approx(wins[0, 0, 0], abs=1e-6)
     assert abs(rough.mean - exact.mean) <= rough.mean_error < 1e-6
+
+
+def test_floats_agree_with_fractions_on_a_game_of_several_blocks():
+    def attack(attacker, target):
+        return {"action": "attack", "args": {"attacker": attacker, "target": target}}
+
+    enemies = {"brute": {"fierce": 3, "primal": 1, "max_health": 14}, "runt": {"fierce": 2, "max_health": 14}}
+    request = {
+        "op": "odds",
+        "rules": "acid-age",
+        "sheets": {"hero": {"fierce": 4, "primal": 1, "max_health": 28}} | enemies,
+        "steps": [
+            {"one_of": [attack("hero", id) for id in enemies], "by": "hero"},
+            *(attack(id, "hero") for id in enemies),
+        ],
+        "until": "hero.down or brute.down and runt.down",
+        "measure": "not hero.down",
+        "best": "max",
+    }
+    exact, rough = (Fraction(reply_to(request | {"method": it}, None)["mean"]) for it in ("exact", "float"))
+    assert 0.5 < rough < 1
+    assert abs(rough - exact) < 1e-10
+
+
+@pytest.mark.parametrize("most_levels", [0, 2, 100])
+def test_components_by_level_stay_whole_and_in_order(most_levels):
+    for seed in range(30):
+        sources, targets = np.random.default_rng(seed).integers(40, size=(2, 20 + 2 * seed))
+        before = components(40, sources, targets)
+        after = by_level(before, sources, targets, most_levels)
+        assert len(set(zip(before, after, strict=True))) == len(set(before)) == len(set(after)) == after.max() + 1
+        assert (after[sources] <= after[targets]).all()
+        entered = set(after[targets[after[sources] != after[targets]]])
+        assert entered == set(range(after.max() + 1 - len(entered), after.max() + 1))  # the first level comes first
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,25 @@ def components(size: int, sources: Any, targets: Any) -> Any:
     return labels
 
 
+def by_level(component: Any, sources: Any, targets: Any, most_levels: int) -> Any:
+    """The components renumbered level by level from the start, so that neighbours seldom lead to each other.
+
+    This is Kahn's topological sort, a frontier at a time. Components past `most_levels` keep their order.
+    """
+    count, sources, targets = int(component.max()) + 1, component.take(sources), component.take(targets)
+    between = sources != targets
+    leads = csr_array((between[between], (sources[between], targets[between])), shape=(count, count))
+    widths, waiting = np.diff(leads.indptr), np.bincount(leads.indices, minlength=count)
+    levels = [np.flatnonzero(waiting == 0)]
+    while len(levels[-1]) and len(levels) < most_levels:
+        following = leads.indices.take(spans(leads.indptr.take(levels[-1]), widths.take(levels[-1])))
+        np.subtract.at(waiting, following, 1)
+        levels.append(np.unique(following[waiting.take(following) == 0]))
+    numbers = np.empty(count, np.int32)
+    numbers[np.concatenate([*levels, np.flatnonzero(waiting)])] = np.arange(count)
+    return numbers.take(component)
+
+
 def closed(component: Any, sources: Any, targets: Any) -> Any:
     """Whether each node is in a component that no edge leaves."""
     leaving, ours = np.zeros(component.max() + 1, bool), component[sources]

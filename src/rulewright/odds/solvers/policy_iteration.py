@@ -18,10 +18,11 @@ from rulewright.common.errors import Endless
 from rulewright.odds.model.arrays import spans
 from rulewright.odds.solvers import floats, linear
 from rulewright.odds.solvers.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
-from rulewright.odds.solvers.edges import Edges, closed, components, over_one_denominator
+from rulewright.odds.solvers.edges import Edges, by_level, closed, components, over_one_denominator
 from rulewright.odds.solvers.policy_values import Block
 
 _BLOCK = 12_000  # nodes
+_NARROW = 300  # levels with fewer nodes than this, on average, cost more to find than they save
 _HASTY_ROUNDS = 10  # in which both sides improve at once, which usually settles sooner but need not settle
 _NOISE = 1e-12  # in floats, a smaller gain than this share of a value is no gain
 
@@ -97,7 +98,10 @@ class _Iteration:
         self.values, self.rewards, self.scale = game.final.astype(float), game.rewards.astype(float), 1
         self.unit = 1  # exact values are over `scale * unit`, and rewards over `unit`
         self.steps = np.zeros(edges.size)
-        order, bounds = floats.blocks(edges.components, _BLOCK)
+        edges.budget.spend(len(edges.targets) / 20)
+        # Few choices in a block then wait on another in it, so it settles in two evaluations or so, and not six.
+        component = by_level(edges.components, edges.sources, edges.targets, edges.size // _NARROW)
+        order, bounds = floats.blocks(component, _BLOCK)
         self._local = np.full(edges.size, -1, np.int32)
         lately, residual = np.zeros(len(edges.graph.branches), np.int32), 0.0  # the option last found best, by branch
         for first, stop in reversed(list(pairwise(bounds))):
@@ -106,7 +110,9 @@ class _Iteration:
                 choosers = nodes[chooses := game.wants[nodes] != 0]
                 if not self.can_stall:
                     self.policy[choosers] += lately[edges.branch_of[choosers]]
-                block = Block(edges, nodes, chooses, self.rewards, self.values, self.steps, self._local)
+                block = Block(
+                    edges, nodes, component.take(nodes), chooses, self.rewards, self.values, self.steps, self._local
+                )
                 self._iterate(nodes, partial(block.evaluate, self.policy), _NOISE)
                 lately[edges.branch_of[choosers]] = self.policy[choosers] - edges.starts[choosers]
                 residual = max(residual, block.residual)
