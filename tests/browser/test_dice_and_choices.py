@@ -26,6 +26,21 @@ def test_faces_are_entered_and_shown_as_they_look(table, other_games):
     assert [event["outcome"]["total"] for event in table.events("roll")] == [3, 14]
 
 
+def test_a_tap_elsewhere_ends_a_double_tap(table, other_games):
+    table = table("odd-dice")
+    table.server.ask("settings", values={"physical_dice": True})
+    robin = table.phone("Robin", "Ada")
+    robin.open("Climb")
+    robin.choose("Real dice")
+    tap_at_one_moment = """(it, clientX) => {
+        const tap = new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1, clientX});
+        it.dispatchEvent(Object.defineProperty(tap, "timeStamp", {value: 0}));
+    }"""
+    for name, x in (("Roll", 0), ("blank", 0), ("hit", 100), ("hit edge", 0)):
+        robin.dialog.get_by_role("button", name=name, exact=True).evaluate(tap_at_one_moment, x)
+    expect(robin.dialog.locator(".entered .die")).to_have_text(["hit", "hit edge"])
+
+
 def test_the_gm_gives_dice_for_a_number_and_reads_any_sheet(table):
     table = table("lf2")
     gm = table.gm()

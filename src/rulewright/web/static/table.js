@@ -55,6 +55,7 @@ async function press(button, request) {
 function dropDoubleTap(event) {
   const { detail, timeStamp, clientX, clientY } = event;
   const near = lastTap && Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < DOUBLE_TAP.pixels;
+  if (detail && !near) lastTap = undefined; // a tap elsewhere has come between
   if (!detail || !near || timeStamp - lastTap.timeStamp > DOUBLE_TAP.ms) return;
   event.preventDefault();
   event.stopPropagation();
