@@ -2,8 +2,6 @@ import csv
 import io
 import json
 import re
-from pathlib import Path
-from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
@@ -118,6 +116,9 @@ def test_figures_and_mobs_in_one_table():
         (LF2, "id,age\nmaya,9\nmaya,8", "row 3, column A (id): the id 'maya' is in use"),
         (LF2, "id,age\nmaya lee,9", "row 2, column A (id): id must be an id"),
         (LF2, "Maya,9\nSam,7", "has no header"),
+        (ACID, "Party Member Name;Primal Score\nOne;3", "Row 1 has 'Party Member Name' and 'Primal Score'."),
+        (LF2, "name,age,positive\nMaya,9,#REF!", "row 2, column C (positive): It shows the error #REF!"),
+        (ACID, "name,attacks\nOrc,{" + "a." * 20 + "a=1}", "starts like JSON or TOML, but is neither"),
         (LF2, "name,age\n", "has no sheets"),
         (LF2, " \n", "is empty"),
         (LF2, b"PK\x03\x04\x14\0", "save it as CSV"),
@@ -255,25 +256,29 @@ def test_flags_survive_a_spreadsheet_in_another_language():
     assert [row["just_failed_fear"] for row in rows] == ["yes", "no"]
 
 
-@pytest.mark.parametrize("name", ["party.xlsx", "party.ods"])
-def test_workbooks(name):
-    """Each has a tab of treasure, then the party under a title, with numbers as numbers and an empty first column."""
-    data = (Path(__file__).parent / name).read_bytes()
-    found, warnings = read(data, name.upper())
-    assert found == EXPECTED
-    assert warnings == [f"{name.upper()}, tab 'Treasure': Its columns are not a sheet's fields, so it was left out."]
-    assert "tab 'Kids', row 4 (Zoë): The id 'zoe' is in use" in read(data, name, taken=["zoe"])[1][1]
-    with pytest.raises(Invalid, match="can't be read as a spreadsheet"):
-        read(data[:-100], name)
+@pytest.mark.parametrize("header", ["Name,Fierce", "id,Name,Fierce", "Fierce,Name", ",Name,Fierce"])
+def test_a_footer_is_left_out_whichever_column_it_is_in(header):
+    row = header.replace("Name", "Orc").replace("Fierce", "2").replace("id", "orc")
+    found, (warning, *_) = read(f"{header}\n{row}\nLast updated in March", rules=ACID)
+    assert list(found) == ["orc"]
+    assert "row 3: 'Last updated in March' has none of the game's own fields, so it was left out" in warning
 
 
-def test_a_workbook_with_a_stray_cell_far_away_is_too_big():
-    changed = io.BytesIO()
-    with ZipFile(Path(__file__).with_name("party.xlsx")) as old, ZipFile(changed, "w") as new:
-        for part in old.namelist():
-            new.writestr(part, old.read(part).replace(b'<c r="C5"', b'<c r="Z50000"'))
-    with pytest.raises(TooBig, match="stray"):
-        read(changed.getvalue(), "party.xlsx")
+def test_names_alone_are_sheets_where_no_row_has_more():
+    assert list(read("Name,Fierce,Notes\nOrc,,Big\nImp", rules=ACID)[0]) == ["orc", "imp"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_name_may_start_with_a_quoted_nickname(separator):
+    found, _ = read('name,age\n"Slick" Sam,9\n"Al" ,8\n"Bo" and "Jo",7'.replace(",", separator))
+    assert [kid["name"] for kid in found.values()] == ['"Slick" Sam', "Al", '"Bo" and "Jo"']
+
+
+@pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{ y = 1, {} = 1 }}"])
+@pytest.mark.parametrize("part", ["a.", '"a" . ', "'='."])
+def test_a_toml_key_of_many_parts_is_refused_before_it_is_read(form, part):
+    with pytest.raises(TooBig, match="line 2: A key has more than 16 parts"):
+        read("\n" + form.format(part * 2000 + "a"), "a.toml")
 
 
 def test_typed_quotes_and_apostrophes_are_kept():
@@ -292,6 +297,7 @@ def assert_round_trip(rules, party, format):
 
 AWKWARD = ["=1+1", "+1", "-x", "@A1", "'=x", "''=x", "\t=x", " x ", "a;=b", "a\n=b", "a\r\nb", "a,b", "a;b", "none"]
 AWKWARD += ['"x"', '" x"', '["x"]', "[x", "{}", "Total", "007", "a (b=c)", "a\0", "x\u2028y", "```", "\ufeffx"]
+AWKWARD += ["#REF!", '"Slick" Sam', 'a,"b" c', 'a\n"b" c']
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -11,6 +11,11 @@ from rulewright.common.words import listed, quoted
 # Control characters, lone surrogates, and the marks that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
+MAX_KEY_PARTS = 16
+"""Of a dotted key in TOML, which `tomllib` reads in quadratic time and memory."""
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_KEY_PARTS}}}"
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """A file's bytes, if it has no more than so many."""
@@ -30,8 +35,9 @@ def check_size(data: bytes, filename: str, limit: int) -> None:
 
 def decode(data: bytes, filename: str, encoding: str = "") -> tuple[str, str]:
     """A file's text with plain line ends, and the encoding that was assumed, unless that is Unicode."""
-    # chardet goes by a file's first letters too, and takes "BMX kids" for a bitmap unless a blank line comes first.
-    used = encoding or _detected(data) or _detected(b"\n" + data)
+    from chardet import EncodingEra, detect
+
+    used = encoding or detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
     if used is None:
         raise Invalid(f"{filename} is not plain text. From a spreadsheet or word processor, save it as CSV or text.")
     try:
@@ -42,12 +48,6 @@ def decode(data: bytes, filename: str, encoding: str = "") -> tuple[str, str]:
         raise Invalid(f"There is no encoding {quoted(used)}. Try windows-1252, windows-1250 or mac-roman.") from None
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return _without_fence(text), "" if encoding or used.lower().startswith(("utf", "ascii")) else used
-
-
-def _detected(data: bytes) -> str | None:
-    from chardet import EncodingEra, detect
-
-    return detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
 
 
 def assumed_encoding(filename: str, encoding: str, text: str) -> str:
@@ -78,6 +78,9 @@ def parse_toml(text: str, filename: str) -> dict[str, Any]:
     """TOML's data, or an error that gives the line."""
     import tomllib
 
+    if key := re.search(_LONG_KEY, text):
+        line = text.count("\n", 0, key.start()) + 1
+        raise TooBig(f"{filename}, line {line}: A key has more than {MAX_KEY_PARTS} parts. Is it the right file?")
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -11,7 +11,8 @@ from typing import Any
 
 import msgspec
 
-from rulewright.common.errors import BadValue
+from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.text import parse_toml
 from rulewright.core.fields import Field, Flag, Group, ListOf, Number, TableOf, Text, Whole, Word
 
 NULL = "none"
@@ -146,8 +147,8 @@ def _literal(text: str) -> Any:
     """A value written as in JSON or TOML, or else the text itself."""
     with suppress(msgspec.DecodeError, ValueError, RecursionError):
         return msgspec.json.decode(text)
-    with suppress(msgspec.DecodeError, ValueError, RecursionError):
-        return msgspec.to_builtins(msgspec.toml.decode(f"value = {text}")["value"])
+    with suppress(Invalid, TooBig):
+        return msgspec.to_builtins(parse_toml(f"value = {text}", "A value")["value"])
     return text
 
 

@@ -9,6 +9,7 @@ from rulewright.common.errors import BadValue
 from rulewright.core.fields import Field, Flag, Group, ListOf, Text
 from rulewright.core.sheets import as_json
 from rulewright.core.typed import from_text
+from rulewright.transfer.grid import ERROR
 
 _SIGNS = "[-=+@－＝＋＠]"
 _FORMULA = re.compile(f"'*{_SIGNS}")
@@ -41,7 +42,7 @@ def write_cell(field: Field, value: Any) -> str:
         exact = as_json(field.read(read_cell(field, cell))) == value
     except BadValue:
         exact = False
-    return cell if exact and not _FRAGILE.search(cell) else _json(value)
+    return cell if exact and not _is_fragile(cell) else _json(value)
 
 
 def _plain(field: Field, value: Any) -> str:
@@ -65,7 +66,11 @@ def _json(value: Any) -> str:
 
 
 def _needs_quotes(text: str) -> bool:
-    return text == "{}" or _FRAGILE.search(text) is not None or _unquoted(text) != text
+    return text == "{}" or _is_fragile(text) or _unquoted(text) != text
+
+
+def _is_fragile(cell: str) -> bool:
+    return bool(_FRAGILE.search(cell) or ERROR.fullmatch(cell))
 
 
 def _unquoted(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 
 from rulewright.common.errors import Invalid
@@ -9,8 +10,10 @@ from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.transfer.cells import write_cell
+from rulewright.transfer.grid import Grid, Row
+from rulewright.transfer.headers import find_header, no_header
 from rulewright.transfer.raw_sheets import RawSheet, SheetReader, stated_fields
-from rulewright.transfer.rows import Row, find_header, no_header, read_rows
+from rulewright.transfer.rows import read_rows
 
 MAX_CELL = 10_000_000
 
@@ -21,11 +24,22 @@ def read_csv(text: str, filename: str, reader: SheetReader, warnings: list[str])
     """The separator is the one that gives the most known headings."""
     csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
     headers = {each: find_header(_rows(text, each, filename, strict=False), reader) for each in _SEPARATORS}
-    separator = max(headers, key=lambda each: headers[each][0])
-    known, top = headers[separator]
-    if not known:
-        raise no_header(filename, reader)
-    return read_rows(_rows(text, separator, filename), top, filename, reader, warnings, separator)
+    separator = max(headers, key=lambda each: len(headers[each].fields))
+    if not headers[separator].fields:
+        raise no_header(filename, max(headers.values(), key=lambda it: len(it.headings)), reader)
+    grid = Grid(filename, _rows(_with_nicknames_quoted(text, separator), separator, filename), separator=separator)
+    return read_rows([(grid, headers[separator])], reader, warnings)
+
+
+def _with_nicknames_quoted(text: str, separator: str) -> str:
+    """People type `"Slick" Sam` as it is, and tab-separated files are saved so. No well-formed cell looks like that."""
+    end = f"\n{re.escape(separator)}"
+    typed = re.compile(f'(?<![^{end}]) *+("[^"{end}]++")(?![{end}"]|\\Z)([^{end}]*+)')
+
+    def well_formed(cell: re.Match[str]) -> str:
+        return '"{}"'.format((cell[1] + cell[2]).replace('"', '""')) if cell[2].strip() else cell[1]
+
+    return typed.sub(well_formed, text)
 
 
 def _rows(text: str, separator: str, filename: str, strict: bool = True) -> Iterator[Row]:

@@ -31,6 +31,8 @@ class RawSheet(Struct):
     """What the file says of values that the rules work out."""
     notes: list[str] = []
     """Text that belongs to no field."""
+    problem: str = ""
+    """Why it can't become a sheet, if that is known already."""
 
     def value(self, field: Field) -> Any:
         """A checked value."""
@@ -67,6 +69,8 @@ class SheetReader:
         self.fields: dict[str, Field] = {"id": Id(name="id"), "kind": Word(name="kind", choices=tuple(self.kinds))}
         for own in self.kinds.values():
             self.fields |= {name: each for name, each in (own.fields | own.flat).items() if name not in self.fields}
+        self.own_fields = [name for name in self.fields if name not in ("id", "kind", *fields_of(Sheet))]
+        """The game's own, which a place or a footer wouldn't have."""
         self._headings = headings(self.fields.values())
         self._derived = headings(it for kind in rules.sheet_kinds().values() for it in rules.derived(kind).values())
 

@@ -1,110 +1,133 @@
 """Sheets from the rows of a CSV or a workbook: one a row, with fields as columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from rulewright.common.errors import Invalid
-from rulewright.common.words import listed, quoted
+from rulewright.common.words import counted, is_id, listed, quoted
 from rulewright.core.fields import ListOf
-from rulewright.core.typed import read_number
-from rulewright.transfer.cells import read_cell
+from rulewright.core.typed import read_number, split_list
+from rulewright.transfer.grid import Grid, Merged, Unknown, continues, letter, why_unknown
+from rulewright.transfer.headers import Columns, Header
 from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader
-
-MAX_ROWS_ABOVE_HEADER = 100
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average):?", re.IGNORECASE)
 
-Row = list[str]
+
+class _Entry(NamedTuple):
+    """The cells of one row that are not blank, by column. Under a merged name, those of several rows."""
+
+    where: str
+    cells: dict[int, str]
+    columns: Columns
+    separator: str
+
+    def given(self) -> dict[str, str]:
+        return {name: self.cells[index] for index, name in self.columns.fields.items() if index in self.cells}
 
 
-def find_header(rows: Iterable[Row], reader: SheetReader) -> tuple[int, int]:
-    """The most known headings in any row near the top, and that row's index. Whatever is above it is a title."""
-    counts = [
-        len({reader.name_of(cell) for cell in row[:1000] if len(cell) < 100} - {None})
-        for row in islice(rows, MAX_ROWS_ABOVE_HEADER + 1)
-    ]
-    return (max(counts), counts.index(max(counts))) if counts else (0, 0)
+def read_rows(grids: Iterable[tuple[Grid, Header]], reader: SheetReader, warnings: list[str]) -> Iterator[RawSheet]:
+    """A raw sheet for each row below a header. Among rows that give the game's own fields, the others are left out."""
+    others, any_sheet = [], False
+    for grid, header in grids:
+        for entry in _entries(grid, header, reader, warnings):
+            if _is_a_sheet(entry, reader):
+                any_sheet = True
+                yield _raw_sheet(entry)
+            else:
+                others.append(entry)
+    if not any_sheet:
+        yield from map(_raw_sheet, others)
+        return
+    for entry in others[:MAX_PROBLEMS_SHOWN]:
+        first = next((cell for cell in entry.cells.values() if not isinstance(cell, Unknown)), "")
+        why = f"{quoted(first) if first else 'It'} has none of the game's own fields, so it was left out."
+        warnings.append(f"{entry.where}: {why} If it is a sheet, fill one in.")
+    if (more := len(others) - MAX_PROBLEMS_SHOWN) > 0:
+        warnings.append(f"{counted(more, 'more row')} like that {'was' if more == 1 else 'were'} left out.")
 
 
-def no_header(filename: str, reader: SheetReader) -> Invalid:
-    example = ", ".join(list(reader.fields)[2:9])
-    return Invalid(f"{filename} has no header. Start with a row that names the columns, such as {example}.")
+def _is_a_sheet(entry: _Entry, reader: SheetReader) -> bool:
+    """A footer or a heading between groups is not, even if the first column is a stat."""
+    given, ((index, first), *more) = entry.given(), entry.cells.items()
+    if isinstance(first, Unknown) and first.spoils_row:
+        return True
+    if not more and index == min(entry.columns.fields) and "id" not in given and isinstance(read_number(first), str):
+        return False
+    return "kind" in given or is_id(given.get("id", "")) or any(name in reader.own_fields for name in given)
 
 
-def read_rows(
-    rows: Iterator[Row], top: int, source: str, reader: SheetReader, warnings: list[str], separator: str = ""
-) -> Iterator[RawSheet]:
-    """A raw sheet for each row below the header. Rows and columns are numbered as a spreadsheet shows them."""
-    *above, header = islice(rows, top + 1)
-    for number, row in enumerate(above, 1):
-        if sum(map(bool, row)) > 2 and any(cell.isdigit() for cell in row):
-            warnings.append(f"{source}, row {number}: It is above the header, so it was left out.")
-    columns = _Columns(header, f"{source}, row {top + 1}", reader)
-    if extra := [quoted(header[index]) for index in columns.extra]:
-        warnings.append(f"{source}: No field is called {listed(extra, 'or')}, so that text was put in the notes.")
-    for number, row in enumerate(rows, top + 2):
-        if not any(row) or row == header:
-            continue
-        where, filled = f"{source}, row {number}", {index: cell for index, cell in enumerate(row) if cell}
-        if unheaded := [index for index in filled if index >= len(header) or not header[index]]:
-            fix = f"If it is part of a cell that contains {separator!r}, put that cell in double quotes."
+def _raw_sheet(entry: _Entry) -> RawSheet:
+    for index, cell in entry.cells.items():
+        if not entry.columns.heading(index) and not why_unknown(cell):
+            fix = f"If it is part of a cell that contains {entry.separator!r}, put that cell in double quotes."
             raise Invalid(
-                f"{where}, column {_letter(unheaded[0])}: {quoted(row[unheaded[0]])} has no heading above it. "
-                + (fix if separator else "Give its column one, or clear the cell.")
+                f"{entry.where}, column {letter(index)}: {quoted(cell)} has no heading above it. "
+                + (fix if entry.separator else "Give its column one, or clear the cell.")
             )
-        raw = columns.raw_sheet(filled, where)
-        if len(row) > len(header) and any(isinstance(reader.fields[it], ListOf) for it in list(raw.values)[:-1]):
-            warnings.append(f"{where}: It has more cells than the header. If a list spilled over, put it in quotes.")
-        if "kind" not in raw.values and _SUMMARY.fullmatch(row[min(filled)]):
-            warnings.append(f"{where}: It looks like a row of totals, so it was left out. To keep it, give its kind.")
+    return entry.columns.raw_sheet(entry.cells, entry.where)
+
+
+def _entries(grid: Grid, header: Header, reader: SheetReader, warnings: list[str]) -> Iterator[_Entry]:
+    """Rows and columns are numbered as a spreadsheet shows them."""
+    rows = iter(grid.rows)
+    *above, heading_row = islice(rows, header.row + 1)
+    for number, row in enumerate(above, 1):
+        if len(set(row) - {""}) > 2 and any(cell.isdigit() for cell in row):
+            warnings.append(f"{grid.source}, row {number}: It is above the header, so it was left out.")
+    columns = Columns(header.headings, f"{grid.source}, row {header.row + 1}", reader)
+    if extra := [quoted(columns.heading(index)) for index in columns.extra]:
+        warnings.append(f"{grid.source}: No field is called {listed(extra, 'or')}, so that text was put in the notes.")
+    last: _Entry | None = None
+    for number, row in enumerate(rows, header.row + 2):
+        if not any(row) or row == heading_row or row in above[-1:]:
+            continue
+        entry = _Entry(f"{grid.source}, row {number}", _filled(row, columns), columns, grid.separator)
+        given, first = entry.given(), next(iter(entry.cells.values()))
+        if len(row) > len(heading_row) and any(isinstance(reader.fields[it], ListOf) for it in list(given)[:-1]):
+            warnings.append(
+                f"{entry.where}: It has more cells than the header. If a list spilled over, put it in quotes."
+            )
+        if number - 1 in grid.hidden_rows:
+            name = f" ({given['name']})" if "name" in given else ""
+            warnings.append(f"{entry.where}{name}: The row is hidden, so it was left out. To keep it, show it.")
+        elif "kind" not in given and _SUMMARY.fullmatch(first):
+            warnings.append(
+                f"{entry.where}: It looks like a row of totals, so it was left out. To keep it, give its kind."
+            )
+        elif last and isinstance(given.get("name"), Merged) and given["name"] is last.given().get("name"):
+            _join(last, entry, reader)
         else:
-            yield raw
+            if last:
+                yield last
+            last = entry
+    if last:
+        yield last
 
 
-class _Columns:
-    """What each column of a header is: a field, a value that the rules work out, or extra text for the notes."""
-
-    def __init__(self, header: Sequence[str], where: str, reader: SheetReader) -> None:
-        self._header, self._where, self._reader = header, where, reader
-        self.fields: dict[int, str] = {}
-        self.derived: dict[int, str] = {}
-        self.extra: list[int] = []
-        names, problems = reader.names_of(header), []
-        for index, (text, name) in enumerate(zip(header, names, strict=True)):
-            if name in self.fields.values():
-                problems.append(self._about(index, f"{quoted(text)} is a second column for {name}. Keep one."))
-            elif name:
-                self.fields[index] = name
-            elif derived := reader.derived_name(text):
-                self.derived[index] = derived
-            elif text and (reader.nearest(text) or not {"name", "id"} & set(names)):
-                problems.append(self._about(index, reader.unknown(text)))
-            elif text:
-                self.extra.append(index)
-            if len(problems) == MAX_PROBLEMS_SHOWN:
-                break
-        if problems:
-            raise Invalid("\n".join(problems))
-        self._places = {name: f"column {_letter(index)} ({header[index]})" for index, name in self.fields.items()}
-
-    def raw_sheet(self, cells: dict[int, str], where: str) -> RawSheet:
-        extra = [index for index in self.extra if index in cells]
-        for index in extra:
-            if not isinstance(read_number(cells[index]), str):  # likely a stat, which must not be lost in the notes
-                raise Invalid(self._about(index, self._reader.unknown(self._header[index])))
-        return RawSheet(
-            where,
-            {name: cells[index] for index, name in self.fields.items() if index in cells},
-            self._places,
-            read_cell,
-            derived={name: cells[index] for index, name in self.derived.items() if index in cells},
-            notes=[f"{self._header[index].rstrip(':')}: {cells[index]}" for index in extra],
-        )
-
-    def _about(self, index: int, problem: str) -> str:
-        return f"{self._where}, column {_letter(index)}: {problem}"
+def _filled(row: list[str], columns: Columns) -> dict[int, str]:
+    """A cell merged across columns holds for each number under it. Text, or a row's only cell, is read once."""
+    own = {index: cell for index, cell in enumerate(row) if cell and not continues(row, index)}
+    if len(own) == 1:
+        return own
+    return {index: cell for index, cell in enumerate(row) if index in own or (cell and not columns.holds_text(index))}
 
 
-def _letter(index: int) -> str:
-    return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+def _join(first: _Entry, more: _Entry, reader: SheetReader) -> None:
+    """A name merged down several rows is one sheet, whose lists and notes may go on from row to row."""
+    columns = first.columns
+    for index, cell in more.cells.items():
+        earlier = first.cells.setdefault(index, cell)
+        if earlier == cell or why_unknown(earlier):
+            continue
+        if why := why_unknown(cell):
+            raise Invalid(f"{more.where}, {columns.place(index)}: {why}")
+        if not columns.holds_text(index):
+            raise Invalid(
+                f"{more.where}, {columns.place(index)}: This row shares its name with the one above, which has "
+                f"{quoted(earlier)} here, not {quoted(cell)}. Keep one, or give each row a name of its own."
+            )
+        is_list = isinstance(reader.fields.get(columns.fields.get(index, "")), ListOf)
+        first.cells[index] = "\n".join([*split_list(earlier), *split_list(cell)] if is_list else [earlier, cell])

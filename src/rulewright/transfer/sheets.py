@@ -96,6 +96,8 @@ def _checked(
     ids, sheets, problems = _Ids(raws, taken_ids), Sheets(), []
     for raw in raws:
         try:
+            if raw.problem:
+                raise Invalid(raw.problem)
             id, about_id = ids.given(raw, reader) if "id" in raw.values else ids.made(raw, reader)
             sheet, about_sheet = reader.sheet(raw, id)
         except Invalid as error:
