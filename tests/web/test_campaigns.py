@@ -1,6 +1,7 @@
 """The list of campaigns: telling them apart, renaming them and putting them away, in the browser and the terminal."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -110,6 +111,7 @@ def test_the_terminal_lists_renames_and_puts_away(tmp_path, monkeypatch, capsys)
     assert str(tmp_path.resolve() / "copy.rulewright") in campaigns()
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows won't replace a file that is open.")
 def test_the_gms_next_request_reaches_a_version_that_was_moved_into_place(serve, tmp_path):
     table, other = serve("lf2"), tmp_path / "other.rulewright"
     Campaign.demo(other, "acid-age").close()

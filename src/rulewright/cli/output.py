@@ -1,8 +1,10 @@
 """Printing. A terminal gets colour and wrapping from Rich. A pipe gets whole lines, and no wait for Rich to load."""
 
 import codecs
+import errno
 import io
 import os
+import stat
 import sys
 import unicodedata
 from typing import TYPE_CHECKING, Any
@@ -110,12 +112,27 @@ def suit_any_console() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by whoever started us
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115, PTH123
+    if os.name == "nt" and sys.stdout is sys.__stdout__ and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode):
+        pipe = _WindowsPipe(sys.stdout.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), sys.stdout.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="nearest")
     if isinstance(sys.stdin, io.TextIOWrapper):
         # Piped text is UTF-8, whatever the console's code page. Unreadable bytes are refused by name, like arguments.
         sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="surrogateescape")
+
+
+class _WindowsPipe(io.FileIO):
+    """Windows calls a closed pipe an invalid argument. Click and Rich stop quietly only for a broken pipe."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
+            raise
 
 
 def _nearest(error: UnicodeError) -> tuple[str, int]:
