@@ -95,7 +95,26 @@ def test_a_browser_plays_through_a_proxy_with_a_password(serve, host):
     assert [post("https://table.test"), post("https://table.test:8443")] == [200, 200]
     foreign = ["https://elsewhere.test", "https://table.test.elsewhere.test", "https://localhost", "null"]
     assert {post("https://table.test:9000", "same-site"), post("http://table.test:9000"), *map(post, foreign)} == {403}
-    assert "Secure" in browser.get(table.gm_link, headers={"X-Forwarded-Proto": "https"}).headers["set-cookie"]
+
+
+def test_a_cookie_is_secure_if_the_browser_reached_the_first_proxy_by_https(serve):
+    table = serve()
+    browser = table.client()
+
+    def secure(name, value):
+        return "Secure" in browser.get(table.gm_link, headers={name: value}).headers["set-cookie"]
+
+    usual = {"https": True, "https, http": True, "HTTPS,https": True, "http": False, "http, https": False}
+    assert {value: secure("X-Forwarded-Proto", value) for value in usual} == usual
+    standard = {'for=_a;Proto="https", proto=http': True, "proto=http, proto=https": False, "for=_a": False}
+    assert {value: secure("Forwarded", value) for value in standard} == standard
+
+
+def test_a_redirect_names_no_host(serve):
+    """Behind a proxy, the host and the scheme that the table sees are not the browser's."""
+    table = serve()
+    moved = {"/lab/": "/lab", "/print/?blank=kid": "/print?blank=kid", "/static": "/static/", table.gm_link: "/"}
+    assert {path: table.gm.get(path).headers["location"] for path in moved} == moved
 
 
 def test_a_password_for_the_proxy_is_no_token(serve):

@@ -95,7 +95,7 @@ def cookie_name(table: Host, role: Role) -> str:
 
 def remember(request: Request, response: Response, role: Role, token: str) -> None:
     """Give the browser its token. Lax cookies, unlike strict ones, arrive with a link from a camera or a chat."""
-    name, secure = cookie_name(host(request), role), request.headers.get("x-forwarded-proto") == "https"
+    name, secure = cookie_name(host(request), role), _came_by_https(request)
     response.set_cookie(name, token, COOKIE_SECONDS, secure=secure, httponly=True, samesite="lax")
 
 
@@ -103,6 +103,14 @@ def token_of(request: Request, role: Role) -> str:
     """A Bearer token, even a wrong one, is taken before any cookie. Other schemes, such as Basic, are a proxy's."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else request.cookies.get(cookie_name(host(request), role), "")
+
+
+def _came_by_https(request: Request) -> bool:
+    """Each proxy on the way may add to these headers, so the first entry is about the browser itself."""
+    usual, standard = (
+        request.headers.get(name, "").partition(",")[0].lower() for name in ("x-forwarded-proto", "forwarded")
+    )
+    return usual.strip() == "https" or "proto=https" in (pair.strip() for pair in standard.replace('"', "").split(";"))
 
 
 async def _identify(request: Request) -> Visitor:

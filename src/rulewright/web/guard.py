@@ -35,6 +35,8 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
+                if "location" in headers:
+                    headers["location"] = _without_host(headers["location"])
                 headers.setdefault("Cache-Control", "no-cache" if "etag" in headers else "no-store")
             await send(message)
 
@@ -64,3 +66,9 @@ class Guard:
             return "@" not in host and (name in self.network.names or bool(ip_address(name)))
         except ValueError:
             return False
+
+
+def _without_host(url: str) -> str:
+    """Every redirect is within the table. Behind a proxy, only the browser knows the table's real address."""
+    parts = urlsplit(url)
+    return parts._replace(scheme="", netloc="", path="/" + parts.path.lstrip("/\\")).geturl()
