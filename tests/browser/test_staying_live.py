@@ -43,6 +43,20 @@ def test_a_phone_catches_up_and_keeps_its_character(table):
     gm.sees("Maya, Spirit 3")
 
 
+def test_one_browser_with_more_windows_than_connections_still_rolls(table):
+    table = table("lf2")
+    robin = table.phone("Robin", "Maya")
+    windows = [robin.page, *(robin.context.new_page() for _ in range(6))]
+    for window in windows[1:]:
+        window.goto(robin.page.url)
+    assert not any(window.evaluate("document.hidden") for window in windows)
+    robin.open("Belief")
+    robin.finish("Roll")
+    for window in windows:
+        expect(window.locator(".log .entry").first).to_contain_text("Maya, Spirit 3")
+        expect(window.locator("#offline")).to_be_hidden()
+
+
 def test_an_update_leaves_forms_and_focus_alone(table):
     table = table("lf2")
     robin = table.phone("Robin", "Maya")

@@ -1,6 +1,7 @@
 """A page's stream: it sends only what changed, and adds up to the page as it would be drawn afresh."""
 
 import re
+from contextlib import ExitStack
 
 from rulewright.web.pages.fragments import Page
 
@@ -88,3 +89,17 @@ def test_a_secret_request_reaches_only_the_one_who_is_asked(serve):
         assert next(hers) == {"id": None, "event": "requests", "data": {}}
         table.ask("note", text="After.", secret=False)
         assert next(his)["data"]["narration"] == "After."
+
+
+def test_a_browser_holds_three_streams_and_its_other_windows_ask_again(serve):
+    table = serve()
+    live = f"/live?campaign={table.host.id}"
+    with ExitStack() as streams:
+        held = [OpenPage(streams.enter_context(table.stream(table.gm, live))) for _ in range(3)]
+        held.append(OpenPage(streams.enter_context(table.stream(table.gm, live, headers={"User-Agent": "Another"}))))
+        table.ask("note", text="All is quiet.", secret=False)
+        for page in held:
+            page.until("All is quiet.")
+        drawn, last = streams.enter_context(table.stream(table.gm, live))
+    assert "All is quiet." in "".join(drawn["data"])
+    assert last["event"] == "later"

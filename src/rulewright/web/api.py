@@ -60,11 +60,13 @@ def stream(request: Request, actor: Actor, reader: FeedReader) -> Response:
         return Response(RELOAD, media_type="text/event-stream")
     if not actor.gm and table.feed.screens_of(actor) >= MAX_PLAYER_STREAMS:
         raise HTTPException(429, "You have the table open in too many places. Close some.", {"Retry-After": "5"})
+    page = "campaign" in request.query_params
+    browser = (actor.id, request.client and request.client.host, request.headers.get("user-agent")) if page else None
     return EventSourceResponse(
-        table.feed.follow(actor, reader),
+        table.feed.follow(actor, reader, browser),
         ping=PING_SECONDS,
         # Browsers hide the default ping, a comment, from a page's code. Scripts keep the comment.
-        ping_message_factory=_page_ping if "campaign" in request.query_params else None,
+        ping_message_factory=_page_ping if page else None,
         sep="\n",
     )
 

@@ -7,7 +7,7 @@ slow screen costs no memory and loses nothing.
 import asyncio
 import time
 import traceback
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,7 +23,10 @@ VISIT_SECONDS = 0.01
 """How long the feed keeps the campaign's thread before it lets a waiting roll through."""
 HEAD_START_SECONDS = 0.2
 PAGE = 100
+STREAMS_PER_BROWSER = 3
+"""A browser has six connections to a server. If streams held them all, no roll could be sent."""
 
+LATER = b"event: later\ndata: {}\n\n"
 LOBBY = b"event: lobby\ndata: {}\n\n"
 REQUESTS = b"event: requests\ndata: {}\n\n"
 RELOAD = b"event: reload\ndata: {}\n\n"
@@ -63,6 +66,10 @@ class EventReader:
 class Screen:
     actor: Actor
     reader: FeedReader
+    browser: Hashable = None
+    """What the windows of one browser have in common. A script has none."""
+    once: bool = False
+    """Whether its browser has no connection to spare, so that it gets the news once and is told to ask again."""
     caught_up_to: tuple[int, int] | None = None
     """The campaign's last event and the count of lobby changes, when this screen last had everything."""
     served_at: float = 0
@@ -116,9 +123,10 @@ class Feed:
         for screen in self._screens:
             screen.put(message, last=True)
 
-    async def follow(self, actor: Actor, reader: FeedReader) -> AsyncIterator[bytes]:
+    async def follow(self, actor: Actor, reader: FeedReader, browser: Hashable = None) -> AsyncIterator[bytes]:
         """One screen's messages, for as long as it stays."""
-        screen = Screen(actor, reader)
+        held = sum(other.browser == browser and not other.once for other in self._screens) if browser else 0
+        screen = Screen(actor, reader, browser, once=held >= STREAMS_PER_BROWSER)
         self._set_screens((*self._screens, screen))
         try:
             yield b"retry: 1000\n: listening\n\n"
@@ -153,8 +161,10 @@ class Feed:
                 await asyncio.sleep(1)
                 continue
             for screen, messages in news:
+                if screen.once:
+                    messages += LATER
                 if messages and not screen.done:
-                    screen.put(messages, last=messages == RELOAD)
+                    screen.put(messages, last=screen.once or messages == RELOAD)
 
     def _visit(self, screens: list[Screen], campaign: Campaign) -> tuple[list[tuple[Screen, bytes]], bool]:
         """On the campaign's thread: the news for as many screens as there is time for, and whether that was all."""

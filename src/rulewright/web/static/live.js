@@ -8,7 +8,7 @@ const RETRY = 1000;
 
 const page = document.getElementById("page");
 const offline = document.getElementById("offline");
-let stream, timer;
+let stream, timer, lastMessage;
 
 function draw(elements) {
   const newest = () => page.querySelector(".log .entry");
@@ -33,6 +33,7 @@ async function refresh() {
 /** Wait until the page shows this event, so that the next tap acts on what has just happened. */
 export async function caughtUp(event = 0) {
   if (!page.dataset.table) return refresh();
+  if (!stream) connect();
   for (let waits = 0; waits < 50 && Number(page.dataset.last) < event; waits++) await pause(20);
 }
 
@@ -45,10 +46,12 @@ function hangUp() {
 function reconnect(lost = false) {
   hangUp();
   offline.hidden = !lost;
+  if (lost) lastMessage = undefined;
   timer = setTimeout(connect, RETRY);
 }
 
-// A browser has six connections for each host, so a tab holds its stream only while it is visible.
+// A browser has six connections for each host, so a tab holds its stream only while it is visible. If too many windows
+// are, the server ends this one's stream after a message, and it asks again a little later.
 // A new stream begins with every fragment, so nothing that happened meanwhile is missed.
 function connect() {
   hangUp();
@@ -63,8 +66,10 @@ function connect() {
   stream.addEventListener("ping", heard);
   stream.addEventListener("message", ({ data }) => {
     heard();
-    draw(JSON.parse(data).map((html) => parse(html).firstElementChild));
+    if (data !== lastMessage) draw(JSON.parse(data).map((html) => parse(html).firstElementChild));
+    lastMessage = data;
   });
+  stream.addEventListener("later", () => reconnect());
   stream.addEventListener("lobby", () => document.dispatchEvent(new Event("drawn")));
   stream.addEventListener("reload", () => (hangUp(), location.reload()));
   stream.addEventListener("error", () => (reconnect(true), refresh()));
