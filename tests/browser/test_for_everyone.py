@@ -132,6 +132,6 @@ def test_an_old_browser_is_told_so(table):
     for old in (False, True):
         screen = table.screen()
         if old:
-            screen.page.add_init_script("delete HTMLDialogElement.prototype.showModal")
+            screen.page.add_init_script("CSS.supports = (...asked) => !asked.join().includes('color-mix')")
         screen.page.goto(table.server.join_link)
-        expect(screen.page.get_by_text("Safari 15.4")).to_be_visible(visible=old)
+        expect(screen.page.get_by_text("Safari 16.2")).to_be_visible(visible=old)
