@@ -3,6 +3,7 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 ARGS ?=
 FUZZ_SECONDS ?= 180
+WINDOWS_TESTS := tests/store tests/transfer tests/catalog tests/cli tests/web
 
 # icepool needs Python 3.12 or newer. Take the newest on the path or among pyenv's.
 PYENV_ROOT ?= $(HOME)/.pyenv
@@ -12,7 +13,7 @@ BENCH_PYTHON ?= $(shell for each in $(BENCH_PYTHONS) $(PYTHON); do $$each -c '' 
 # Without bytecode, every command compiles Rulewright before it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run play test lint suite bench soak mutants fuzz
+.PHONY: run play test lint suite bench soak mutants fuzz portability windows webkit lowest
 
 run: .venv/installed
 	@$(BIN)/rulewright serve $(ARGS)
@@ -39,6 +40,21 @@ bench: .venv/installed .venv-bench/installed
 	@missed=0; .venv-bench/bin/python benchmarks/odds.py || missed=1; \
 	for each in commands growth table; do echo; $(BIN)/python benchmarks/$$each.py || missed=1; done; exit $$missed
 
+# Every part runs, even after one fails.
+portability:
+	@$(MAKE) --no-print-directory --keep-going windows webkit lowest
+
+windows: .venv/installed-portability
+	$(BIN)/python scripts/install_test_programs.py wine
+	$(BIN)/python scripts/windows_python.py -m pytest -q $(or $(ARGS),$(WINDOWS_TESTS))
+
+webkit: .venv/installed-portability
+	$(BIN)/python scripts/install_test_programs.py webkit
+	xvfb-run --auto-servernum $(BIN)/pytest -q tests/portability $(ARGS)
+
+lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest -n auto --dist worksteal -q --ignore=tests/browser $(ARGS)
+
 soak: .venv/installed-dev
 	RULEWRIGHT_KILLS=300 $(BIN)/pytest -q tests/store/test_kills.py
 
@@ -59,6 +75,15 @@ fuzz: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python $(INSTALL) --editable ".[dev]"
+	@touch $@
+
+.venv/installed-portability: .venv/installed
+	$(BIN)/python $(INSTALL) --editable ".[portability]"
+	@touch $@
+
+.venv-lowest/installed: .venv/installed-portability
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[suite]"
 	@touch $@
 
 .venv-bench/installed: pyproject.toml

@@ -1,4 +1,7 @@
-"""Installs the programs that the browser tests need, where it may. Root on Debian gets them all from apt."""
+"""Installs the programs that some tests need, where it may. Root on Debian gets them all from apt.
+
+Name what they are for: `browsers`, which is the default, `webkit` or `wine`.
+"""
 
 import os
 import shutil
@@ -7,25 +10,32 @@ import sys
 
 # Each of Debian's packages, with the commands that show that it or its like is installed.
 PACKAGES = {
-    "chromium": ("chromium", "chromium-browser"),
-    "firefox-esr": ("firefox-esr", "firefox"),
-    "iproute2": ("ip",),
+    "browsers": {
+        "chromium": ("chromium", "chromium-browser"),
+        "firefox-esr": ("firefox-esr", "firefox"),
+        "iproute2": ("ip",),
+    },
+    "webkit": {"webkit2gtk-driver": ("WebKitWebDriver",), "xvfb": ("xvfb-run",), "xauth": ("xauth",)},
+    "wine": {"wine": ("wine",), "binutils-mingw-w64-x86-64": ("x86_64-w64-mingw32-ld",)},
 }
 
 
-def missing():
-    return [package for package, commands in PACKAGES.items() if not any(map(shutil.which, commands))]
+def missing(purpose):
+    return [package for package, commands in PACKAGES[purpose].items() if not any(map(shutil.which, commands))]
 
 
-def main():
-    if missing() and shutil.which("apt-get") and os.geteuid() == 0:
+def main(purpose="browsers"):
+    if missing(purpose) and shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=False)
-        install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing(), "fonts-dejavu-core"]
+        install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing(purpose), "fonts-dejavu-core"]
         subprocess.run(install, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
-    if browsers := [package.removesuffix("-esr") for package in missing() if package != "iproute2"]:
+    lacking = missing(purpose)
+    if purpose != "browsers":
+        return f"These tests need: sudo apt-get install {' '.join(lacking)}" if lacking else 0
+    if browsers := [package.removesuffix("-esr") for package in lacking if package != "iproute2"]:
         return subprocess.run([sys.executable, "-m", "playwright", "install", *browsers], check=False).returncode
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))
