@@ -18,9 +18,10 @@ class PigOptions(rw.Options, frozen=True, kw_only=True):
 class Throw(rw.Outcome):
     face: int
     turn_over: bool
+    won: bool = False
 
     def story(self) -> str:
-        return f"A {self.face}. {'The turn passes' if self.turn_over else 'Throw again'}."
+        return f"A {self.face}. {'That wins' if self.won else 'The turn passes' if self.turn_over else 'Throw again'}."
 
 
 class Pig(rw.Ruleset):
@@ -50,7 +51,7 @@ class Pig(rw.Ruleset):
         if all(each.waiting for each in everyone):
             for each in everyone:
                 each.waiting = False
-        return Throw(face, turn_over=True)
+        return Throw(face, turn_over=True, won=self.won(player))
 
     @rw.derived
     def won(self, player: Player) -> bool:

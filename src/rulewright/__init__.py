@@ -8,7 +8,7 @@ from rulewright.core.choices import NeedChoice
 from rulewright.core.decorators import action, derived
 from rulewright.core.fields import About
 from rulewright.core.guide import Bar, Conversion, Demo, Dial, Move, Outlook, Question, Ruling, Scenario
-from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
+from rulewright.core.layout import Appearance, Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.core.options import Options
 from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Ruleset
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "About",
+    "Appearance",
     "Bar",
     "Boxes",
     "Campaign",

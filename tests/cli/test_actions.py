@@ -94,7 +94,7 @@ def test_words_become_inputs_in_a_fight(fight, line, args):
 def test_a_thing_is_named_by_its_label(fight):
     fight("set brakka wounds=2,1")
     assert "Choose D2 or D1" in fight.fails("treat brakka D3")
-    assert fight.json("treat brakka d1")["event"]["args"]["wound"] == 2
+    assert fight.json("treat brakka d1")["event"]["args"]["wound"] == "D1"
     fight("reorder orrin before ilse")
     order = [turn["id"] for turn in fight.json("show")["order"]["turns"]]
     assert order.index("orrin") + 1 == order.index("ilse")

@@ -183,7 +183,7 @@ def test_an_evening_ends_with_a_recap(kids):
     kids("evening start")
     kids("hurt theo 2")
     assert "evening 1" in kids("show")
-    assert "Recap:\nTheo: Damage 0 → 2." in kids("evening end")
+    assert "Recap:\nTheo: Hurt 0 → 2." in kids("evening end")
 
 
 def test_roll_is_logged_only_in_a_campaign(cli):
@@ -218,7 +218,7 @@ def test_demo_never_overwrites(cli):
     cli("-c demo-lf2.rulewright hurt maya 1")
     out = cli("demo lf2 --play", "hurt maya 1\n")
     assert "Kept demo-lf2.rulewright" in out
-    assert "Damage 1 → 2" in out
+    assert "Hurt 1 → 2" in out
 
 
 def test_scenes_are_played_and_keep_nothing(cli):

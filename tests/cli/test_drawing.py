@@ -94,7 +94,7 @@ def test_consoles_without_unicode(kids, encoding):
     kids("rename maya Łucja李")
     ran = kids.process("play", stdin=b"hurt maya 1\nshow maya\nnote \x81\n", PYTHONIOENCODING=encoding)
     out = ran.stdout.decode(encoding)
-    assert ("ucja?: Damage 0 -> 1" in out, "# .  <" in out) == (True, True)
+    assert ("ucja?: Hurt 0 -> 1" in out, "# .  <" in out) == (True, True)
     assert b"not readable text" in ran.stderr
 
 

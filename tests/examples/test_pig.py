@@ -26,8 +26,8 @@ def test_a_game_of_pig():
         rules.throw(bo)
     rules.using([3], choices=["bank"]).throw(ann)
     rules.using([6], choices=["risk"]).throw(bo)
-    rules.using([1]).throw(bo)
-    rules.using([5]).throw(ann)
+    assert rules.using([1]).throw(bo).story() == "A 1. The turn passes."
+    assert rules.using([5]).throw(ann).story() == "A 5. That wins."
     assert (ann.score, rules.won(ann), bo.score, bo.pot) == (10, True, 0, 0)
     with pytest.raises(NotAllowed, match="over"):
         rules.throw(bo)

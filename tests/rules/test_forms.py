@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulewright import Invalid, NotAllowed, Random
+from rulewright import Appearance, Invalid, NotAllowed, Random, Value
 from rulewright.core.records import Records
 from rulewright.core.running import perform
 from rulewright.dice.rollers import Kept
@@ -58,15 +58,69 @@ def test_the_fallen_say_so_and_are_no_targets():
 
 def test_wounds_are_offered_by_their_difficulty():
     rules, ash = AcidAge(), Figure(wounds=(1, 2, 1))
-    assert rules.offers("treat", "wound", ash) == {1: "D1", 2: "D2"}
-    assert rules.form_values("treat", ash) == {"wound": 2}
+    assert rules.offers("treat", "wound", ash) == {"D1": "D1", "D2": "D2"}
+    assert rules.form_values("treat", ash) == {"wound": "D2"}
     assert rules.offers("react", "split_failed", ash) == {}
 
 
+def test_a_wound_is_the_same_one_whatever_has_become_of_the_others():
+    rules, ash = AcidAge(), Figure(id="ash", name="Ash", wounds=(3, 1, 2))
+    rules.records.add(ash)
+    kept = rules.action("treat").by_name({"target": "ash", "wound": 2}, rules)
+    assert kept == {"target": "ash", "wound": "D1"}
+    ash.wounds = (1, 2)
+    assert (perform(rules.using([9]), "treat", kept)[0].before, ash.wounds) == (1, (2,))
+    with pytest.raises(NotAllowed, match="Ash has no D1 wound"):
+        perform(rules, "treat", kept)
+
+
+def test_anyone_can_see_who_is_down_and_how_many_of_a_mob_stand():
+    rules, members = AcidAge(), (Member(count=3),)
+    assert rules.appearance(Figure(damage=3)) == Appearance()
+    assert rules.appearance(Figure(damage=4)) == Appearance(state="Down", down=True)
+    assert rules.appearance(Mob(members=members, damage=5)) == Appearance((Value("Standing", 2),))
+    assert rules.appearance(Mob(members=members, damage=12)) == Appearance(state="Wiped out", down=True)
+
+
+def test_a_figure_with_no_health_does_not_bleed():
+    rules, ash = AcidAge(), Figure(name="Ash", damage=2, wounds=(2,))
+    assert rules.end_turn(ash).story() == "Ash ends the turn, and bleeds for 2."
+    assert str(rules.end_turn(ash)) == "Ash is down, with no Health left to lose."
+
+
+@pytest.mark.parametrize(
+    ("faces", "told"),
+    [([8, 5], "(8), (5) → keeps the 5: 0 successes"), ([10, 7], "(10), 7 → keeps the 7: 1 success")],
+)
+def test_in_a_roll_of_no_dice_only_a_success_stands_out(faces, told):
+    [pool] = AcidAge().using(faces).check(Figure(), "dark").report.pools
+    assert pool.told == told
+
+
+def test_a_counter_that_runs_over_says_what_it_costs():
+    kid = Kid(name="Maya", age=9, spirit=3, ticks=9, innocence_boxes=LF2().options.boxes_per_innocence - 1)
+    assert "Maya has reached 10 ticks, and they turn into Fear." in str(LF2().using([6]).fear_check(kid))
+    assert "Maya's last Innocence box is filled, which costs an Innocence." in str(LF2().using([1]).belief(kid))
+
+
+def test_a_kids_filled_boxes_have_one_name():
+    rules, kid = LF2(), Kid(name="Maya", age=9, muscle=3)
+    assert "Hurt 0 → 1" in str(rules.hurt(kid, 1))
+    assert [part.title for part in rules.layout(kid) if getattr(part, "field", "") == "damage"] == ["Hurt"]
+    assert [value.label for value in rules.glance(kid) if value.field == "damage"] == ["Hurt"]
+
+
 def test_a_place_in_the_order_is_offered_by_who_is_there():
-    rules, figures = AcidAge(), [Figure(name=name, presence=1) for name in ("Ann", "Bo", "Cy")]
+    rules, figures = AcidAge(), [Figure(id=name.lower(), name=name, presence=1) for name in ("Ann", "Bo", "Cy")]
     rules.using([1, 1, 1, 3, 2, 1]).start_encounter(figures)
-    assert rules.offers("reorder", "position", figures[0]) == {1: "Before Bo", 2: "Before Cy", 3: "Last"}
+    offered = rules.offers("reorder", "position", figures[0])
+    assert offered == {"before bo": "Before Bo", "before cy": "Before Cy", "last": "Last"}
+    rules.reorder(figures[1], "last")
+    rules.reorder(figures[0], "before bo")
+    assert [turn.id for turn in rules.turn_order().turns] == ["cy", "ann", "bo"]
+    rules.leave(figures[1])
+    with pytest.raises(NotAllowed, match="no place 'before bo'"):
+        rules.reorder(figures[0], "before bo")
 
 
 def test_high_stakes_are_offered_only_where_they_matter():

@@ -81,9 +81,9 @@ def test_health_rows(damage, feeling, penalty):
 
 def test_hurt_and_heal_stop_at_the_ends_of_the_track():
     rules, kid = LF2(), maya(damage=12)
-    assert str(rules.hurt(kid, 1)) == "Maya fills 1 box. Maya: Damage 12 → 13, Feeling dizzy → nothing, Penalty 2 → 0."
-    assert str(rules.hurt(kid, 5)).endswith("Damage 13 → 14. Maya's health track is full: the GM says what follows.")
-    assert str(rules.heal(kid, 99)).startswith("Maya heals 14 boxes. Maya: Damage 14 → 0")
+    assert str(rules.hurt(kid, 1)) == "Maya fills 1 box. Maya: Hurt 12 → 13, Feeling dizzy → nothing, Penalty 2 → 0."
+    assert str(rules.hurt(kid, 5)).endswith("Hurt 13 → 14. Maya's health track is full: the GM says what follows.")
+    assert str(rules.heal(kid, 99)).startswith("Maya heals 14 boxes. Maya: Hurt 14 → 0")
     beyond = maya(damage=20)
     assert (rules.hurt(beyond, 1).boxes, beyond.damage) == (0, 20)
 
@@ -243,7 +243,8 @@ def test_belief():
     belief = LF1().using([3]).belief(kid)
     assert (
         str(belief)
-        == "Belief: Maya, Innocence 7, die 3, needs under 3: fails. Maya: Innocence 7 → 6, Innocence boxes 9 → 0."
+        == "Belief: Maya, Innocence 7, die 3, needs under 3: fails. Maya: Innocence 7 → 6, Innocence boxes 9 → 0. "
+        "Maya's last Innocence box is filled, which costs an Innocence."
     )
     with pytest.raises(Invalid, match="no Quality 'Brave'"):
         LF2().belief(maya(innocence=0), edge=Edge(("Brave",)))

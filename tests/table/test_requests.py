@@ -114,7 +114,7 @@ def test_an_evening_has_a_recap(gm):
     gm("evening", do="start")
     gm.play("hurt", kid="maya", boxes=3)
     gm.play("heal", kid="maya", boxes=2)
-    assert gm("evening", do="end")["narration"] == "Evening 1 ends.\nRecap:\nMaya: Damage 0 → 1."
+    assert gm("evening", do="end")["narration"] == "Evening 1 ends.\nRecap:\nMaya: Hurt 0 → 1."
     gm("evening", do="start")
     assert gm("evening", do="end")["narration"] == "Evening 2 ends. No sheet has changed."
 

@@ -72,7 +72,7 @@ def test_a_secret_sends_a_phone_nothing(serve):
     with table.stream(seated(table, "Robin", "maya"), "/live") as hers, table.stream(table.gm, "/live") as gms:
         phone, gm = OpenPage(hers), OpenPage(gms)
         table.ask("play", action="hurt", args={"kid": "maya", "boxes": 3}, secret=True)
-        gm.until("Damage 0 → 3")
+        gm.until("Hurt 0 → 3")
         table.ask("note", text="All is quiet.", secret=False)
         changed = phone.next()
     assert "All is quiet." in "".join(changed.values())

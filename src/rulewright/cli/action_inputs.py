@@ -11,7 +11,7 @@ from rulewright.cli.quoting import quote
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
 from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Flag, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
+from rulewright.core.fields import Field, Flag, ListOf, Number, Position, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
@@ -158,6 +158,8 @@ def _whole_number(field: Whole, text: str, labels: Mapping[str, int] | None) -> 
     if labels is None or not isinstance(read_number(text), str) or text.strip()[:1].isdigit():
         return input_from_text(field, text)
     if (label := expand(text, labels)) not in labels:
+        if isinstance(field, Position):  # the rule says if there is none: an amendment meets the sheet as it was
+            return text.strip()
         choose = f"Choose {listed(labels, 'or')}." if labels else "There is none to choose."
         raise Invalid(f"{field.label} can't be {quoted(text)}. {choose}")
     return labels[label]

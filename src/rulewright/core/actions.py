@@ -18,6 +18,7 @@ from rulewright.core.fields import (
     Group,
     Id,
     ListOf,
+    Position,
     SheetInput,
     Whole,
     read_all,
@@ -135,6 +136,16 @@ class Action:
         texts = {name: read_at(name, _DICE, it).roll for name, it in rolled.items()}
         least = {name: int(cast(Whole, fields[name]).low) for name in rolled}
         return read_all(fields, {**given, **least}, noun) | {ROLLED: texts}
+
+    def by_name(self, args: Mapping[str, Any], rules: Any) -> dict[str, Any]:
+        """Flat inputs to keep for later: each position becomes the name of the thing that is there now."""
+        named = dict(args)
+        for name, field in self.inputs.items():
+            id = args.get(self.concerns(name) or "")
+            if isinstance(field, Position) and name in args and isinstance(id, str):
+                sheet = rules.records.find(Sheet, id)
+                named[name] = field.named(args[name], rules, sheet) if sheet else args[name]
+        return named
 
     def sheets_in(self, arguments: Mapping[str, Any]) -> list[Sheet]:
         """The sheets among bound arguments."""

@@ -1,7 +1,7 @@
 """Descriptions of values. One description checks a value, and gives its flag, form control, schema and help."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -47,6 +47,10 @@ class About(Struct, frozen=True):
     """This input is the id of a sheet that the action makes."""
     labels: tuple[tuple[str, str], ...] = ()
     """Fixed words that don't speak for themselves, each with what to show in its place."""
+    positions: Callable[[Any, Any], Sequence[str]] | None = None
+    """For an `int | str` input: the names of the things that it counts, given the ruleset and the sheet."""
+    foe: bool = False
+    """This input is the sheet that an action is aimed against, so a form offers the other side first."""
 
 
 class Field(Struct, kw_only=True):
@@ -111,6 +115,22 @@ class Whole(Number):
         if type(value) is float and math.isfinite(value) and value.is_integer():  # JSON doesn't tell 3.0 from 3
             return self.read(int(value))
         return self._otherwise(value)
+
+
+class Position(Whole):
+    """One of a row of things: by its position from 1, or by its name, which stays right if the row changes."""
+
+    @property
+    def expects(self) -> str:
+        return f"a name, or {super().expects}"
+
+    def read(self, value: Any) -> Any:
+        return _KEY.read(value) if type(value) is str else super().read(value)
+
+    def named(self, value: Any, rules: Any, sheet: Any) -> Any:
+        """The name of the thing at this position now. Any other value stays as it is."""
+        names = self.about.positions(rules, sheet) if self.about.positions else ()
+        return names[value - 1] if type(value) is int and 1 <= value <= len(names) else value
 
 
 class Text(Field, kw_only=True):

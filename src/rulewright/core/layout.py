@@ -70,6 +70,16 @@ def in_brief(part: Part) -> tuple[Value, ...]:
     return part.values if isinstance(part, Values) else ()
 
 
+class Appearance(Struct, frozen=True):
+    """What anyone at the table could see of a sheet, even if the GM hides its numbers."""
+
+    values: tuple[Value, ...] = ()
+    state: str = ""
+    """A word or two, such as "Down"."""
+    down: bool = False
+    """It is out of the fight, so forms don't offer it as a target."""
+
+
 class Turn(Struct, frozen=True):
     """One sheet's place in the order. `note` is for everyone, so it holds no hidden number."""
 

@@ -13,7 +13,7 @@ from rulewright.core.decorators import Running, action, guarded
 from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
 from rulewright.core.guide import Conversion, Demo, Move, Outlook, Question, Ruling
 from rulewright.core.hints import describe, fields_of
-from rulewright.core.layout import Part, Tags, TurnOrder, Value, Values, in_brief
+from rulewright.core.layout import Appearance, Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.options import Options, changed, conflicts
 from rulewright.core.outcomes import in_words
 from rulewright.core.records import Records, snapshot
@@ -40,6 +40,8 @@ class Ruleset:
     """A folder with `look.css` and its pictures, for the web table."""
     called_by_gm: ClassVar[tuple[str, ...]] = ()
     """Actions that players roll when the GM calls for them, and so have no button to start."""
+    editions: ClassVar[tuple[str, ...]] = ()
+    """The names of the game's editions, between which `convert` can move a campaign."""
     options: Options = Options()
 
     def __init__(self, **options: Any) -> None:
@@ -134,6 +136,10 @@ class Ruleset:
     def glance(self, sheet: Any) -> list[Value]:
         """The few values that show how a sheet stands, in a list of the whole party."""
         return [value for part in self.layout(sheet) for value in in_brief(part)][:8]
+
+    def appearance(self, sheet: Any) -> Appearance:
+        """What players are still shown of a sheet whose numbers are hidden."""
+        return Appearance()
 
     def blank(self, sheet: Any) -> Any:
         """Make a sheet the model for printing an empty one, by giving it as many boxes as anyone could need."""

@@ -13,7 +13,7 @@ import msgspec
 
 from rulewright.common.errors import BadValue, Invalid, TooBig
 from rulewright.common.text import parse_toml
-from rulewright.core.fields import Field, Flag, Group, ListOf, Number, TableOf, Text, Whole, Word
+from rulewright.core.fields import Field, Flag, Group, ListOf, Number, Position, TableOf, Text, Whole, Word
 
 NULL = "none"
 """TOML and CSV have no null, so this word stands for it. Where a text could be that word, `{}` does."""
@@ -53,6 +53,8 @@ def from_text(field: Field, text: str) -> Any:
 
 def input_from_text(field: Field, text: str) -> Any:
     """The same for an action's input, where dice may stand for a whole number: `1d6` is `{"roll": "1d6"}`."""
+    if isinstance(field, Position) and text.strip()[:1].isalpha() and not means_null(field, text):
+        return text.strip()  # a name, though `D2` looks like a die
     value = from_text(field, text)
     return {"roll": text.strip()} if isinstance(field, Whole) and is_dice(text) else value
 

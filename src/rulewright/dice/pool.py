@@ -210,8 +210,9 @@ class Pool(Struct, omit_defaults=True):
         """What the dice came to: "12", "3 successes", "6, 5", "1 edge, 2 hit"."""
         if self.unfinished:
             return "…"
-        if self.reading == "successes" or (self.takes_count and not self.faces):
-            return counted(self.successes, "success", "successes")
+        if self.takes_count:
+            kept = f"keeps the {self.value}: " if self.reading != "successes" and self.faces and not self.forced else ""
+            return kept + counted(self.successes, "success", "successes")
         if self.reading == "symbols":
             return ", ".join(f"{count} {symbol}" for symbol, count in self.answer) or "nothing"
         if self.reading == "counts":
@@ -235,7 +236,8 @@ class Pool(Struct, omit_defaults=True):
         faces, places = self.faces, range(len(self.faces))
         if self.reading in ("highest", "lowest", "faces"):
             ranked = sorted(places, key=faces.__getitem__, reverse=self.reading != "lowest")
-            return map(set(ranked[: self.keep or 1]).__contains__, places)
+            kept = {at for at in ranked[: self.keep or 1] if not self.takes_count or faces[at] >= self.at_least}
+            return map(kept.__contains__, places)
         if self.reading == "counts":
             return map(set().union(*self.groups).__contains__, faces)
         uncounted = set(self.uncounted)

@@ -106,6 +106,8 @@ def _typed(field: Field) -> Schema:
     match field:
         case fields.Flag():
             return {"type": "boolean"}
+        case fields.Position(low=low, high=high):
+            return {"type": ["integer", "string"], "minimum": low, "maximum": high}
         case fields.Number(low=low, high=high):
             return {"type": "integer" if isinstance(field, fields.Whole) else "number", "minimum": low, "maximum": high}
         case fields.Text(low=low, high=high):

@@ -29,7 +29,7 @@ class Attacks(Figures):
     def attack(
         self,
         attacker: Combatant,
-        target: Combatant,
+        target: Annotated[Combatant, About(foe=True)],
         using: AttackName | None = None,
         *,
         stat: Annotated[Stat | None, About("The default is Fierce, or the named attack's.")] = None,

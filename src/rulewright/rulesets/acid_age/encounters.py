@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec.structs import replace
 
 from rulewright import About, Invalid, NotAllowed, action
+from rulewright.common.words import hint, quoted
 
 from .figures import Figures
 from .inputs import Distance, SkipBleed
 from .outcomes import Turn, TurnEnd
 from .sheets import CURRENT, Combatant, Encounter, Mob, Place
 
-Position = Annotated[int, About("A place in the order, from 1.", low=1)]
+
+def places(rules: Figures, target: Combatant) -> list[str]:
+    """Where in the order it could move to, from the top."""
+    encounter = rules.encounter()
+    return [*(f"before {it.id}" for it in (encounter.order if encounter else ()) if it.id != target.id), "last"]
+
+
+Position = Annotated[int | str, About("A place in the order: from 1, `before ID` or `last`.", positions=places)]
 
 
 class Encounters(Figures):
@@ -136,6 +144,10 @@ class Encounters(Figures):
         encounter = self.must_fight()
         order = list(encounter.order)
         place = order.pop(self.position(encounter, target))
+        if isinstance(position, str):
+            if position not in (known := places(self, target)):
+                raise NotAllowed(f"The order has no place {quoted(position)}. {hint(position, known)}")
+            position = known.index(position) + 1
         order.insert(position - 1, replace(place, controller=""))
         _set_order(encounter, order)
         self.tell(f"{target.name} moves to {self.position(encounter, target) + 1} in the order.")

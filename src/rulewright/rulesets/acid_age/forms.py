@@ -6,7 +6,7 @@ from typing import Any
 from .figures import Figures
 from .reactions import Reactions
 from .sheets import STATS, Combatant, Figure, Mob, Power
-from .wounds import Wounds
+from .wounds import Wounds, wound_names
 
 
 def buttons(rules: Wounds, sheet: Combatant) -> Sequence[str]:
@@ -64,15 +64,15 @@ def offers(rules: Figures, action: str, input: str, sheet: Combatant | None) -> 
         return None
     match action, input:
         case "treat", "wound":
-            return {sheet.wounds.index(wound) + 1: f"D{wound}" for wound in sheet.wounds}
+            return {name: name for name in wound_names(sheet.wounds)}
         case "power", "power":
             return {power.name: power.name for power in affordable(rules, sheet)}
         case "grow", "stat":
             return {stat: stat.title() for stat in STATS if getattr(sheet, stat) < rules.options.highest_stat}
         case "reorder", "position" if encounter := rules.encounter():
-            others = [place for place in encounter.order if place.id != sheet.id]
-            ahead = {at: rules.records.find(Combatant, it.id) for at, it in enumerate(others, 1) if not it.controller}
-            return {at: f"Before {each.name}" for at, each in ahead.items() if each} | {len(others) + 1: "Last"}
+            ids = [it.id for it in encounter.order if it.id != sheet.id and not it.controller]
+            others = filter(None, (rules.records.find(Combatant, id) for id in ids))
+            return {f"before {each.id}": f"Before {each.name}" for each in others} | {"last": "Last"}
         case _, "involved" | "split_failed" if rules.size(sheet) < 2:
             return {}
     return None
@@ -84,7 +84,7 @@ def form_values(rules: Figures, action: str, sheet: Combatant | None) -> dict[st
     if action == "attack" and sheet is not None and sheet.attacks:
         return {"using": sheet.attacks[0].name}
     if action == "treat" and sheet is not None and sheet.wounds:
-        return {"wound": sheet.wounds.index(max(sheet.wounds)) + 1}
+        return {"wound": f"D{max(sheet.wounds)}"}
     return {}
 
 

@@ -28,6 +28,7 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
 
     look = Path(__file__).parent / "look"
     glance = layout.glance
+    appearance = layout.appearance
     blank = layout.blank
     turn_order = layout.turn_order
     layout = layout.layout

@@ -1,6 +1,6 @@
 """How the table shows figures, mobs and the turn order."""
 
-from rulewright import Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
+from rulewright import Appearance, Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.common.words import signed
 
 from .figures import Figures
@@ -43,6 +43,12 @@ def glance(rules: Figures, sheet: Combatant) -> list[Value]:
         Value("Defense", rules.defense(sheet)),
         Value("Wounds", " ".join(f"D{wound}" for wound in sheet.wounds) or "none", "wounds"),
     ]
+
+
+def appearance(rules: Figures, sheet: Combatant) -> Appearance:
+    if rules.down(sheet):
+        return Appearance(state=_down(sheet), down=True)
+    return Appearance((Value("Standing", rules.size(sheet)),) if isinstance(sheet, Mob) else ())
 
 
 def blank(rules: Figures, sheet: Combatant) -> Combatant:

@@ -144,12 +144,15 @@ class TurnEnd(Outcome):
 
     damage: int
     who: str
+    was_down: Annotated[bool, About("It had no Health for its wounds to take.")] = False
 
     def story(self) -> str:
+        if self.was_down:
+            return f"{self.who} is down, with no Health left to lose."
         return f"{self.who} ends the turn{f', and bleeds for {self.damage}' if self.damage else ''}."
 
     def gist(self) -> str:
-        return f"{self.who} ends the turn{', bleeding' if self.damage else ''}."
+        return self.story() if self.was_down else f"{self.who} ends the turn{', bleeding' if self.damage else ''}."
 
 
 class Strike(Outcome):

@@ -59,7 +59,7 @@ class Reactions(Figures):
 
     @action(basis="base", label="Use a power")
     def power(
-        self, user: Combatant, power: PowerName, targets: Annotated[tuple[Combatant, ...], About(low=1)]
+        self, user: Combatant, power: PowerName, targets: Annotated[tuple[Combatant, ...], About(low=1, foe=True)]
     ) -> PowerUsed:
         """Use a power by name: pay its Willpower, and each target makes its Reaction Check."""
         used = named(f"power of {user.name}'s called", power, user.powers)

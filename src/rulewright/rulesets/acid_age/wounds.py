@@ -1,16 +1,27 @@
 """Wounds and bleeding, and damage and healing by the GM's hand."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from rulewright import About, NotAllowed, action
-from rulewright.common.words import counted
+from rulewright.common.words import counted, listed
 
 from .figures import Figures
 from .inputs import AtLeastOne, SkipBleed
 from .outcomes import Harm, Treatment, TurnEnd
 from .sheets import Combatant, Mob, Wound
 
-WhichWound = Annotated[int | None, About("Which one, counting from the oldest. The default is the worst.", low=1)]
+WhichWound = Annotated[
+    int | str | None,
+    About(
+        "The wound itself, such as D2, or its position from the oldest. The default is the worst.",
+        positions=lambda _, target: wound_names(target.wounds),
+    ),
+]
+
+
+def wound_names(wounds: Iterable[int]) -> list[str]:
+    return [f"D{wound}" for wound in wounds]
 
 
 class Wounds(Figures):
@@ -19,13 +30,11 @@ class Wounds(Figures):
         """As a minor action, roll a wound's difficulty in dice. Each success lowers it by one."""
         self.must_stand(target)
         wounds = target.wounds
-        if not wounds or (wound or 0) > len(wounds):
-            raise NotAllowed(f"{target.name} has {counted(len(wounds), 'wound') if wounds else 'no wound to treat'}.")
+        index = self.find_wound(target, wound)
         if target.treatments >= self.options.treatments_per_turn:
             encounter = self.encounter()
             ending = "End the turn" if encounter and encounter.has(target) else "Bleed, which ends the turn,"
             raise NotAllowed(f"{target.name} has no more tries at a wound this turn. {ending} before trying again.")
-        index = wounds.index(max(wounds)) if wound is None else wound - 1
         successes = self.roll_pool(target, wounds[index], "Treating a wound")
         after = wounds[index] - successes
         target.wounds = wounds[:index] + ((after,) if after else ()) + wounds[index + 1 :]
@@ -36,11 +45,12 @@ class Wounds(Figures):
     def end_turn(self, target: Combatant, *, skip_bleed: SkipBleed = False) -> TurnEnd:
         """End a turn outside an encounter: lose Health equal to the wounds' difficulties, and get a new try at one."""
         damage = 0 if skip_bleed else self.bleeding(target)
+        down = damage > 0 and self.down(target)
         self.take_damage(target, damage)
         target.treatments = 0
         if (encounter := self.encounter()) and encounter.turn == target.id:
             encounter.bled = True
-        return TurnEnd(damage, target.name)
+        return TurnEnd(damage, target.name, down)
 
     @action(gm=True)
     def wound(self, target: Combatant, difficulty: Wound) -> None:
@@ -59,6 +69,22 @@ class Wounds(Figures):
             target.damage = min(target.damage, self.max_health(target)) - mended
         elif self.down(target):
             self.tell(f"Nobody in {target.name} is left standing to heal.")
+
+    def find_wound(self, target: Combatant, wound: int | str | None) -> int:
+        """Where a wound is among the target's. Of equal wounds, the oldest is meant."""
+        wounds = target.wounds
+        if not wounds:
+            raise NotAllowed(f"{target.name} has no wound to treat.")
+        if wound is None:
+            return wounds.index(max(wounds))
+        if isinstance(wound, int):
+            if wound > len(wounds):
+                raise NotAllowed(f"{target.name} has {counted(len(wounds), 'wound')}.")
+            return wound - 1
+        names = wound_names(wounds)
+        if wound.upper() not in names:
+            raise NotAllowed(f"{target.name} has no {wound} wound. Choose {listed(dict.fromkeys(names), 'or')}.")
+        return names.index(wound.upper())
 
     def healable(self, target: Combatant) -> int:
         """The Health that healing can give back. A mob's fallen figures stay down."""

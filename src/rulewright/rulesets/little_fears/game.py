@@ -13,6 +13,7 @@ from .rules import K, SharedRules
 
 class LittleFears(Creation[K], SharedRules[K]):
     credit = "Little Fears is by Jason L Blair. The LF2 house rules were published at regretgames.com."
+    editions = ("lf1", "lf2")
 
     look = Path(__file__).parent / "look"
     glance = layout.glance

@@ -20,7 +20,7 @@ def layout(rules: SharedRules[Any], sheet: AnyKid) -> list[Part]:
         Tags("Negative Qualities", sheet.negative, "negative"),
         _fear_track(rules, sheet),
         Track("Innocence", (boxes,), "innocence_boxes", Value("Innocence", sheet.innocence, "innocence")),
-        Track("Health", _health_rows(rules, sheet), "damage"),
+        Track("Hurt", _health_rows(rules, sheet), "damage"),
         Values("", tuple(facts)),
     ]
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Unpack
 
 from rulewright import About, NewId, NotAllowed, action
+from rulewright.common.words import counted
 
 from . import guide
 from .creation import Purchases, StartingFear
@@ -160,6 +161,7 @@ class LF2(LittleFears[Kid]):
         if kid.ticks < self.options.tick_limit:
             return 0
         kid.ticks = 0
+        self.tell(f"{kid.name} has reached {counted(self.options.tick_limit, 'tick')}, and they turn into Fear.")
         return self.gain_fear(kid, self.options.fear_per_tick_limit)
 
     def fail_fear_check(self, kid: Kid, quiz: Quiz, partial: bool) -> FearCheck:

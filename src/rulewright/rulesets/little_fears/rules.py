@@ -159,4 +159,5 @@ class SharedRules(Ruleset, Generic[K]):
             return 0
         kid.innocence_boxes = 0
         kid.innocence -= 1
+        self.tell(f"{kid.name}'s last Innocence box is filled, which costs an Innocence.")
         return 1

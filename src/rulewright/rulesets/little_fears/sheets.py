@@ -39,7 +39,7 @@ class AnyKid(Sheet, kw_only=True, tag="kid"):
     innocence: Annotated[Count, About("The default is 14 less her age.")] = _BY_AGE
     innocence_boxes: Count = 0
     fear: Count = 0
-    damage: Annotated[Count, About("Filled health boxes.")] = 0
+    damage: Annotated[Count, About("Filled health boxes.", label="Hurt")] = 0
     points: Annotated[Count, About("Unspent Playaround Points.", label="Playaround Points")] = 0
     just_failed_fear: Annotated[bool, About("Her last roll was a failed Fear check.", quiet=True)] = False
 

@@ -88,7 +88,8 @@ async def event(request: Request) -> Response:
         view, found = campaign.view(actor), protocol.answer(asked, campaign, actor)
         [chosen] = view.events(after=found["event"]["id"] - 1, limit=1)
         amendable = chosen.kind == "play" and not chosen.amended and chosen.action in view.rules.actions()
-        form = forms.amending(view, chosen) if amendable else None
+        with campaign.session(actor, write=False) as session:
+            form = forms.amending(session.view(after=chosen.id - 1), chosen) if amendable else None
         results = form.possible_results(view.rules) if form and not chosen.each else {}
         context = {"entry": log.item(chosen, view.rules), "later": found["events"], "form": form, "results": results}
         return render("dialogs/event.html", view=view, gm=True, **context)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rulewright.common.errors import Forbidden
 from rulewright.common.words import titled
 from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Id, ListOf, Number, Whole, Word
+from rulewright.core.fields import Field, Id, ListOf, Number, Position, Whole, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
 from rulewright.core.overrides import override
@@ -78,8 +78,9 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
 def answering(view: View, request: SeenRequest) -> ActionForm:
     """What the side whose roll it is may still add to a request. What the GM ticked stays ticked."""
     form = ActionForm(action := view.rules.action(request.action))
+    args = action.by_name(request.args, view.rules)
     for name in request.open:
-        if made := _input(view, action, name, request.args):
+        if made := _input(view, action, name, args):
             made.unsent, made.label = (made.value,), _own_label(action, name, request.side)
             made.locked = request.args.get(name, ()) if made.kind == "many" and not view.actor.gm else ()
             form.add(made, main=isinstance(action.inputs[name], ListOf) or request.side != action.subject)
@@ -97,12 +98,11 @@ def answered_by(view: View, action: Action, sheet: SeenSheet, args: Mapping[str,
 
 
 def amending(view: View, event: SeenEvent) -> ActionForm:
-    """An event's inputs, for the GM to change while it keeps its dice."""
+    """An event's inputs, for the GM to change while it keeps its dice. The view is from just before the event."""
     form = ActionForm(action := view.rules.action(event.action))
+    args = action.by_name(event.args, view.rules)
     for name, field in action.inputs.items():
-        if name not in (*action.sheet_inputs, cards.new_id(action)) and (
-            made := _input(view, action, name, event.args)
-        ):
+        if name not in (*action.sheet_inputs, cards.new_id(action)) and (made := _input(view, action, name, args)):
             made.unsent = (made.value,)
             form.add(made, main=bool(name in event.args or field.about.scene or field.about.among))
     return form
@@ -132,7 +132,8 @@ def terms(view: View, request: SeenRequest, *, roles: bool = True) -> list[str]:
     action = view.rules.action(request.action)
     parts = [f"{label}: {names}" for label, names in request.roles] if roles and len(request.roles) > 1 else []
     fields = {name: field for name, field in action.inputs.items() if name not in action.sheet_inputs}
-    return parts + in_brief(fields, {name: value for name, value in request.args.items() if value not in (None, [])})
+    args = action.by_name(request.args, view.rules)
+    return parts + in_brief(fields, {name: value for name, value in args.items() if value not in (None, [])})
 
 
 def in_brief(fields: Mapping[str, Field], values: Mapping[str, Any]) -> list[str]:
@@ -143,7 +144,7 @@ def in_brief(fields: Mapping[str, Field], values: Mapping[str, Any]) -> list[str
         chosen = isinstance(field, Word) or field.about.among
         if isinstance(value, Mapping) and "roll" in value:
             told.append(f"{field.label} {value['roll']}")
-        elif chosen:
+        elif chosen or (isinstance(field, Position) and isinstance(value, str)):
             told += map(worded, value if isinstance(value, list | tuple) else [value])
         else:
             told.append(field.label if value is True else f"{field.label} {in_words(value)}")

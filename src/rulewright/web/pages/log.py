@@ -21,7 +21,7 @@ class DrawnPool(Struct):
     dice: Sequence[ShownDie]
     """A big pool, or one known only by its result, has none."""
     summary: str
-    """What the dice came to, where they are not drawn or the GM has overruled them."""
+    """What the dice came to, where they are not drawn, are overruled or could be misread."""
     label: str
     """Enough to tell it from the event's other dice."""
 
@@ -103,6 +103,8 @@ def drawn_pools(pools: Sequence[Pool], *, labelled: bool = False) -> list[DrawnP
             summary = f"{listed(map(str, pool.kinds))}: {pool.result}"
         elif pool.forced:
             dice, summary = [die._replace(counted=False) for die in dice], "overruled"
+        elif pool.takes_count and pool.reading != "successes":  # a die may be pale and yet high enough
+            summary = pool.result
         drawn.append(DrawnPool(dice, summary, _label(pool, pools) or (pool.label if labelled else "")))
     return drawn
 
