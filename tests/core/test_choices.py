@@ -1,13 +1,18 @@
 """A rule that asks, from Python."""
 
+from typing import Annotated
+
 import pytest
 
-from rulewright import Invalid, NeedChoice, Outcome, Ruleset, Sheet, action
+from rulewright import About, Invalid, NeedChoice, NotAllowed, Outcome, Ruleset, Sheet, action
 from rulewright.core.choices import Answers, KeptChoices
+from rulewright.core.records import Records
+from rulewright.core.running import perform
+from rulewright.dice.rollers import Entered, Kept, faces_of
 
 
 class Hero(Sheet, kw_only=True):
-    luck: int = 1
+    luck: Annotated[int, About(low=0)] = 1
 
 
 class Attempt(Outcome):
@@ -50,3 +55,73 @@ def test_a_single_option_is_taken_without_asking():
 def test_an_answer_must_be_on_offer(answer):
     with pytest.raises(Invalid, match="not on offer"):
         Lucky().using([2, 5], choices=[answer]).attempt(Hero())
+
+
+class Gambles(Ruleset):
+    kinds = (Hero,)
+
+    @action
+    def gamble(self, hero: Hero) -> Attempt:
+        """Buying costs Luck that she may not have. Pushing is refused on a 1, and cheating whatever she rolls."""
+        face = self.dice.die(6, hero, "Attempt")
+        way = self.choose(hero, "How?", ("push", "buy", "cheat", "keep"))
+        self.tell(f"She tries to {way}.")
+        if way == "buy":
+            hero.luck -= 1
+            return Attempt(self.dice.die(6, hero, "Attempt"))
+        if way != "keep":
+            hero.conditions += (way,)
+            if self.dice.die(6, hero, "Attempt") == 1 or way == "cheat":
+                raise NotAllowed("It slips.")
+            face += 10
+        return Attempt(face)
+
+    @action
+    def twice(self, hero: Hero) -> Attempt:
+        if self.choose(hero, "Try?", ("yes", "no")) == "no":
+            return Attempt(0)
+        self.choose(hero, "Which hand?", ("left", "right"))
+        if (face := self.dice.die(2, hero, "Catch")) == 1:
+            raise NotAllowed("It slips.")
+        return Attempt(face)
+
+
+def offered(dice, choices=(), luck=1):
+    with pytest.raises(NeedChoice) as caught:
+        Gambles().using(dice, choices=choices).gamble(Hero(id="ann", luck=luck))
+    return caught.value
+
+
+def test_an_option_that_is_sure_to_be_refused_is_not_offered():
+    assert offered([3]).choice.options == ("push", "buy", "keep")
+    assert offered([3], luck=0).choice.options == ("push", "keep")
+    assert offered([3], ["cheat"]).choice.options == ("push", "buy", "keep")
+
+
+def test_a_refusal_after_more_dice_goes_back_to_the_choice():
+    need = offered([3, 1], ["push"])
+    assert (need.choice.options, need.notices) == (("buy", "keep"), ["'push' is taken back: It slips."])
+    assert [pool.faces for pool in need.pools] == [(3,), (1,)]
+    hero = Hero(id="ann")
+    outcome = Gambles().using([3, 1], choices=["push", "keep"]).gamble(hero)
+    assert (outcome.face, hero, outcome.report.changes) == (3, Hero(id="ann"), [])
+    assert [each.refuses(each.answer) for each in outcome.report.choices] == [True, False]
+
+
+def test_a_waiting_action_is_replayed_down_the_refused_path_and_rolls_new_dice_after_it():
+    need = offered([3, 1], ["push"])
+    dice, choices = Kept(need.pools, Entered([5])), KeptChoices(need.made, Answers(["buy"]))
+    outcome, report = perform(Gambles().using(dice, Records([Hero(id="ann")]), choices), "gamble", {"hero": "ann"})
+    assert (outcome.face, faces_of(report.pools)) == (5, [3, 1, 5])
+
+
+def test_with_no_option_left_she_goes_back_to_the_choice_before():
+    assert Gambles().using([1, 2], choices=["yes", "left"]).twice(Hero()).face == 2
+    assert Gambles().using([1, 1], choices=["yes", "left"]).twice(Hero()).face == 0
+
+
+def test_one_sheets_refusal_leaves_what_another_did_before_it():
+    rules = Gambles().using([2, 6, 3, 1], Records([Hero(id="ann"), Hero(id="bo", luck=0)]), ["buy", "push"])
+    outcome, report = perform(rules, "gamble", {}, each=["ann", "bo"])
+    assert [each.face for each in outcome.each.values()] == [6, 3]
+    assert [(change.key, change.after.luck) for change in report.changes] == [("sheet/ann", 0)]

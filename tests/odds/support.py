@@ -90,8 +90,10 @@ class Tricky(Ruleset):
 
     @action
     def earn(self, pawn: Pawn) -> Result:
-        """Can go out of range, on only some faces."""
+        """Can be refused, on only some faces."""
         pawn.coins += (gain := self.dice.die(3, pawn, "Earn") - 1)
+        if pawn.coins > 4:
+            raise NotAllowed("The purse is full.")
         return Result(gain)
 
     @action
@@ -150,7 +152,7 @@ class Tricky(Ruleset):
     def wander(self, pawn: Pawn) -> None:
         """A step in any direction, though never below 0."""
         dx, dy = [(1, 0), (-1, 0), (0, 1), (0, -1)][self.dice.die(4, pawn, "Wander") - 1]
-        pawn.x, pawn.y = pawn.x + dx, pawn.y + dy
+        pawn.x, pawn.y = max(0, pawn.x + dx), max(0, pawn.y + dy)
 
     @action
     def explode(self, pawn: Pawn) -> Result:

@@ -79,8 +79,7 @@ def test_a_refused_step_is_skipped_and_reported():
     reply = odds({"steps": [step("earn", pawn="a")], "measure": "outcome.value"}, seated(Tricky(), {"a": {"coins": 3}}))
     assert reply["distribution"] == [[None, "1/3"], [0, "1/3"], [1, "1/3"]]
     assert "mean" not in reply
-    why = "That would take a out of range: coins must be a whole number from 0 to 4, not 5."
-    assert reply["skipped"] == [{"step": 1, "action": "earn", "why": why}]
+    assert reply["skipped"] == [{"step": 1, "action": "earn", "why": "The purse is full."}]
 
 
 def test_a_state_that_the_run_never_reaches_is_not_reported():

@@ -23,7 +23,7 @@ STATEMENTS = [
     "p.x = min(3, p.x + roll(2 + self.high(p)))",
     "o.x = min(3, o.x + (roll(3) > p.y))",
     "p.y = (p.y + 1) % 4",
-    "p.z += roll(2)",
+    "p.z += roll(2)\nif p.z > 3: raise NotAllowed('Full.')",
     "if p.z == 3: p.x = 0",
     "if p.y == 2 and p.x == 2: p.x = 3",
     "if p.z == 2: raise NotAllowed('No.')",

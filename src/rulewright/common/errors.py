@@ -44,6 +44,10 @@ class Forbidden(NotAllowed):
     """Somebody else at the table could do this, but not the one who asked."""
 
 
+class OutOfRange(NotAllowed):
+    """A rule would leave a sheet with a value that it can't have, or dice gave an input one."""
+
+
 class Endless(RulewrightError):
     """A forecast's `until` may never come true."""
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast, get_args, get_type_hints
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue, Invalid, NotAllowed
+from rulewright.common.errors import BadValue, Invalid, OutOfRange
 from rulewright.common.words import titled
 from rulewright.core.fields import (
     REQUIRED,
@@ -190,7 +190,7 @@ class Action:
         try:
             field.read(number)
         except BadValue:
-            raise NotAllowed(f"{text} came to {number}, and {field.label} must be {field.expects}.") from None
+            raise OutOfRange(f"{text} came to {number}, and {field.label} must be {field.expects}.") from None
         return number
 
     def _find(self, name: str, value: Any, records: Records) -> Any:

@@ -26,6 +26,8 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     question: str
     options: tuple[Option, ...]
     answer: Option | None = None
+    refused: tuple[Option, ...] = ()
+    """The options that the rules refuse here. If the answer is one of them, it was taken back."""
 
     @property
     def label(self) -> str:
@@ -33,7 +35,19 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
     def offers(self, answer: Any) -> bool:
         """Whether this is one of the options. True is not 1."""
-        return any(answer == each and isinstance(answer, bool) == isinstance(each, bool) for each in self.options)
+        return any(_same(answer, each) for each in self.options)
+
+    def refuses(self, answer: Any) -> bool:
+        return any(_same(answer, each) for each in self.refused)
+
+    def without(self, option: Option) -> "Choice":
+        """The same question, once the rules have refused an option."""
+        left = tuple(each for each in self.options if not _same(option, each))
+        return replace(self, options=left, refused=(*self.refused, option))
+
+
+def _same(answer: Any, option: Option) -> bool:
+    return bool(answer == option) and isinstance(answer, bool) == isinstance(option, bool)
 
 
 class NeedChoice(RulewrightError):
@@ -79,6 +93,8 @@ class Answers(Chooser):
         self._used = 0
 
     def answer(self, choice: Choice) -> Option:
+        while self._used < len(self._answers) and choice.refuses(self._answers[self._used]):
+            self._used += 1
         if self._used == len(self._answers):
             raise NeedChoice(choice)
         given = self._answers[self._used]
@@ -110,13 +126,9 @@ class KeptChoices(Chooser):
         return self._more.answer(choice)
 
 
-def ask(chooser: Chooser, choice: Choice, made: list[Choice]) -> Option:
-    """Get an answer, and add it to those `made`."""
+def ask(chooser: Chooser, choice: Choice) -> Option:
+    """Check a rule's question, and get its answer."""
     options = choice.options
     if not 1 <= len(options) <= MAX_OPTIONS or not all(isinstance(each, Option) for each in options):
         raise Invalid(f"{quoted(choice.question)} must offer 1 to {MAX_OPTIONS:,} words, whole numbers or flags.")
-    if len(options) == 1:
-        return options[0]
-    answer = chooser.answer(choice)
-    made.append(replace(choice, answer=answer))
-    return answer
+    return chooser.answer(choice) if options[1:] else options[0]

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from functools import partial, wraps
 from typing import Any, TypeVar, overload
 
-from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
+from rulewright.common.errors import Invalid, OutOfRange, RulewrightError
 from rulewright.core.actions import Action
 from rulewright.core.choices import Choice
 from rulewright.core.fields import Basis
+from rulewright.core.going_back import Attempt
 from rulewright.core.outcomes import Outcome, Report
-from rulewright.core.records import Journal
+from rulewright.core.records import Change, Journal
 from rulewright.core.sheets import Sheet
+from rulewright.dice.rollers import as_roller
 
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -48,7 +50,7 @@ def guarded(described: Action) -> Callable[..., Any]:
         sheets = described.sheets_in(arguments)
         for sheet in sheets:
             rules.check_sheet(sheet)
-        return run(rules, partial(described.play, rules, arguments), sheets)[0]
+        return run(rules, partial(attempt, rules, partial(described.play, rules, arguments)), sheets)[0]
 
     method.action = described  # type: ignore[attr-defined]
     return method
@@ -72,11 +74,34 @@ class Running(Journal):
         self.sources: dict[str, str] = {}
         self.approvals: list[str] = []
         self.choices: list[Choice] = []
+        """Every answer that was given, those that were taken back too."""
+
+    def savepoint(self) -> Any:
+        """What the rules have said so far, for `roll_back`."""
+        return self.notices[:], self.unless_forced, dict(self.sources), self.approvals[:]
+
+    def roll_back(self, savepoint: Any) -> None:
+        self.notices[:], self.unless_forced, sources, self.approvals[:] = savepoint
+        self.sources = dict(sources)
+
+
+def attempt(rules: Any, rule: Callable[[], T]) -> T:
+    """Within `run`, call one action's rule. A refusal after one of its choices goes back to that choice."""
+    return Attempt(rules, rule, partial(_checked_changes, rules), {}).play()
+
+
+def _checked_changes(rules: Any) -> list[Change]:
+    running: Running = rules._running
+    try:
+        return running.changes(rules.records.held, rules.check_sheet)
+    except Invalid as error:
+        raise OutOfRange(f"That would take a sheet out of range: {error}") from None
 
 
 def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, Report, Journal]:
     """Call a rule, check what it changed, and put everything back if anything goes wrong."""
-    records, dice = rules.records, rules.dice
+    records, source = rules.records, rules.dice
+    dice = rules.dice = as_roller(source)
     running = rules._running = records.journal = Running()
     for sheet in sheets:
         running.note(sheet)
@@ -84,10 +109,7 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
     rules.chooser.start()
     try:
         value = rule()
-        try:
-            changes = running.changes(records.held, rules.check_sheet)
-        except Invalid as error:
-            raise NotAllowed(f"That would take a sheet out of range: {error}") from None
+        changes = _checked_changes(rules)
         dice.finish()
     except BaseException as error:
         running.restore(records)
@@ -96,6 +118,7 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         raise
     finally:
         rules._running = records.journal = None
+        rules.dice = source
     if running.unless_forced and any(pool.forced for pool in dice.pools):
         running.notices = [notice for notice in running.notices if notice not in running.unless_forced]
     report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals, running.choices)

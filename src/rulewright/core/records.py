@@ -139,16 +139,20 @@ class Records:
 
     def savepoint(self) -> Any:
         """How things stand part-way through an action, for `roll_back`."""
-        assert self.journal is not None
-        return {key: snapshot(record) for key, (record, _) in self.journal.seen.items()}, dict(self.held)
+        journal = self.journal
+        assert journal is not None
+        changed = {key: snapshot(record) for key, (record, before) in journal.seen.items() if record != before}
+        return changed, None if journal.held_before is None else dict(self.held), journal.adopted
 
     def roll_back(self, savepoint: Any) -> None:
         """Take back every change that the running action has made since a savepoint."""
-        assert self.journal is not None
-        then, held = savepoint
-        for key, (record, before) in self.journal.seen.items():
+        journal = self.journal
+        assert journal is not None
+        then, held, journal.adopted = savepoint
+        for key, (record, before) in journal.seen.items():
             restore(record, then.get(key, before))
-        self.held = dict(held)
+        if journal.held_before is not None:
+            self.held = dict(journal.held_before if held is None else held)
 
     def _name(self, record: Record) -> None:
         if isinstance(record, Sheet) and not record.id:

@@ -86,7 +86,7 @@ class Ruleset:
     def choose(self, who: Sheet | None, question: str, options: Sequence[Offered]) -> Offered:
         """Ask a sheet's player, or with None the GM, to pick an option. The first is the default."""
         choice = Choice(*((who.id, who.name) if who else ("", "")), question, tuple(options))
-        return cast(Offered, ask(self.chooser, choice, self._running.choices if self._running else []))
+        return cast(Offered, ask(self.chooser, choice))
 
     def tell(self, notice: str, *, unless_forced: bool = False) -> None:
         """Add a sentence to the narration, or say it before the next roll."""

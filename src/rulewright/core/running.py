@@ -8,7 +8,8 @@ from typing import Any
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.core.actions import Action
 from rulewright.core.choices import Answers, KeptChoices
-from rulewright.core.decorators import Running, run
+from rulewright.core.decorators import Running, attempt, run
+from rulewright.core.going_back import Attempt
 from rulewright.core.hints import fields_of
 from rulewright.core.inspection import can_hide_reads
 from rulewright.core.outcomes import Outcome, Report, Several
@@ -59,11 +60,14 @@ def _bind(
 
 def _call(action: Action, rules: Ruleset, arguments: Args) -> Outcome:
     """A sheet that the call makes comes from the first sheet given to it, unless the rule names another."""
-    outcome = action.call(rules, arguments)
-    journal, given = rules.records.journal, action.sheets_in(arguments)
-    if given and isinstance(journal, Running) and journal.held_before is not None:
+    journal, given, rule = rules.records.journal, action.sheets_in(arguments), partial(action.call, rules, arguments)
+    if not isinstance(journal, Running):  # it is being traced, and checking a sheet would read all of it
+        return Attempt(rules, rule, lambda: None, {}).play()
+    outcome = attempt(rules, rule)
+    if given and journal.held_before is not None:
         for record, _ in journal.seen.values():
-            if isinstance(record, Sheet) and record.key not in journal.held_before:
+            new = record.key not in journal.held_before and rules.records.held.get(record.key) is record
+            if new and isinstance(record, Sheet):
                 journal.sources.setdefault(record.id, given[0].id)
     return outcome
 

@@ -242,6 +242,37 @@ class Kept(Roller):
             pool.value += extra.value
 
 
+class _Supplied(Roller):
+    """Keeps the pools of a source that only answers. Of several dice that are read as one number, it has no faces."""
+
+    def __init__(self, source: Dice) -> None:
+        super().__init__()
+        self._source = source
+        self._who: Who | None = None
+
+    def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
+        value = self._source.summary(reading, count, sides, at_least, who, purpose)
+        id, name = ("", "") if who is None else (who.id, who.name)
+        faces = (value,) if count == 1 and reading != "successes" else ()
+        self.pools.append(Pool(reading, count, sides, at_least, id, name, purpose, faces=faces, value=value))
+        return value
+
+    def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
+        self._who = who
+        try:
+            return super().handful(handful, who, purpose)
+        finally:
+            self._who = None
+
+    def fill(self, pool: Pool) -> None:
+        self._source._one_by_one(self._who, pool)
+
+
+def as_roller(dice: Dice) -> Roller:
+    """Any source of dice, as one that real play can use."""
+    return dice if isinstance(dice, Roller) else _Supplied(dice)
+
+
 def _is(pool: Pool, kind: str) -> bool:
     return kind == ("total_of" if pool.notation else pool.reading)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, OutOfRange
 from rulewright.core.choices import Choice
 from rulewright.core.fields import read_at
 from rulewright.core.hints import fields_of
@@ -21,6 +21,8 @@ class Effect(Struct, frozen=True):
     outcome: tuple[Any, ...] | None = None
     refusal: str = ""
     decision: "Decision | None" = None
+    out_of_range: bool = False
+    """Whether the refusal is that a value left its range."""
 
 
 Effects = tuple[tuple[Effect, int], ...]
@@ -64,7 +66,7 @@ class PatchReader:
                 if self._validate and isinstance(record, Sheet):
                     self._validate(record)
         except Invalid as error:
-            raise NotAllowed(f"That would take {tracked.key.partition('/')[2]} out of range: {error}") from None
+            raise OutOfRange(f"That would take {tracked.key.partition('/')[2]} out of range: {error}") from None
         if moved:
             added = self._space.added
             earlier = [key for key in view.read(added) if key not in moved]

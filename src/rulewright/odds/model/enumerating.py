@@ -147,7 +147,8 @@ class Sampled(Enumerating):
         return self.answers[-1]
 
     def every_way(self, rule: Callable[[], int], first: Sequence[Any] = ()) -> dict[int, int]:
-        self.answers.clear()
+        self.answers[:] = first
+        self.replay = iter(first)
         self.budget.spend(20)
         return {rule(): 1}
 

@@ -112,7 +112,7 @@ class Stage(Memo):
                 if roll is None:
                     return ROLL_EACH
                 lottery = roll(each.transitions)
-            if not lottery.allowed:
+            if not lottery.allowed or (self.chooser and self.alternatives[1:] and lottery.sure_to_be_refused):
                 refusal = refusal or lottery.effects[0][0].refusal
                 continue
             offered.append((each, lottery))

@@ -12,15 +12,16 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.budget import Budget
-from rulewright.common.errors import Invalid, NotAllowed, TooBig
+from rulewright.common.errors import Invalid, NotAllowed, OutOfRange, TooBig
 from rulewright.core.actions import Action
 from rulewright.core.choices import Choice, KeptChoices
 from rulewright.core.decorators import Running
+from rulewright.core.going_back import Attempt, Offers
 from rulewright.core.inspection import has_foreign_code
 from rulewright.core.sheets import Sheet, key_for
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader
-from rulewright.odds.model.enumerating import Deciding, Enumerating, Undecided, Unrepeatable
+from rulewright.odds.model.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import StateView, as_bits, frozen
 
@@ -29,6 +30,7 @@ MAX_DECISIONS = 100
 
 _RUNS_TO_TRUST = 40
 _MOST_TO_LIST = 30_000  # work, for one state of a simulation
+_SAMPLES_TO_COMPARE = 20
 
 
 class Lottery(Struct, frozen=True):
@@ -38,6 +40,14 @@ class Lottery(Struct, frozen=True):
     allowed: bool = True
     """False if the rules refuse it before any dice or choice."""
     asked: tuple[Choice, ...] = ()
+
+    @property
+    def sure_to_be_refused(self) -> bool:
+        return all(effect.refusal for effect, _ in self.effects)
+
+
+class _RefusedAfterChoice(BaseException):
+    """The rule must be run in the slower way that can go back to a choice."""
 
 
 UNLISTED = Lottery(())
@@ -73,15 +83,37 @@ class Transitions(Memo):
         self._bound: dict[tuple[type, ...], Callable[[], Any]] = {}
         self._listed = 0
         self._rolled = False  # whether a refusal came after dice
+        self._goes_back = bool(made)  # until it is seen to be needed, the bare rule gives the same and is quicker
 
     def play(self, view: StateView, dice: Enumerating) -> Lottery:
         """The lottery in one state, not memoised."""
+        lottery = self._play(view, dice)
+        if broken := next((effect for effect, _ in lottery.effects if effect.out_of_range), None):
+            samples = _SAMPLES_TO_COMPARE if isinstance(dice, Sampled) and self._rolled else 0
+            if not lottery.sure_to_be_refused or any(
+                not self._play(view, dice).sure_to_be_refused for _ in range(samples)
+            ):
+                raise self._left_its_range(broken.refusal)
+        return lottery
+
+    def _play(self, view: StateView, dice: Enumerating, first: Sequence[Any] = ()) -> Lottery:
         self._rules.dice, self._rules._running = dice, Running()
         self._deciding.asked.clear()
         self._tracker.start(view, self._runner.is_constant)
-        effects = self._tracker.attempt(partial(self._run, view, dice))
+        try:
+            effects = self._tracker.attempt(partial(self._run, view, dice, first))
+        except _RefusedAfterChoice:
+            self._goes_back = True
+            return self._play(view, dice, dice.answers[:] if isinstance(dice, Sampled) else ())
         refused = len(effects) == 1 and effects[0][0].refusal and not self._rolled and not self._deciding.asked
         return Lottery(effects, not refused, tuple(self._deciding.asked))
+
+    def _left_its_range(self, refusal: str) -> Invalid:
+        """Play refuses such a roll, so any odds would be those of a game that drops it. No designer means that."""
+        return Invalid(
+            f"On some dice and not on others, {self.action.name} is refused. {refusal} Keep the value in its range "
+            "with max(…) or min(…), or widen the range, or have the rule refuse before it rolls."
+        )
 
     def _list(self, view: StateView) -> Lottery:
         if self.allowance is None:
@@ -121,7 +153,7 @@ class Transitions(Memo):
             raise Unrepeatable
         return lottery
 
-    def _run(self, view: StateView, dice: Enumerating) -> Effects:
+    def _run(self, view: StateView, dice: Enumerating, first: Sequence[Any]) -> Effects:
         self._rolled = False
         kinds = tuple([type(self._tracker.at(key)) for key in self._keys])
         if type(None) in kinds:
@@ -129,12 +161,25 @@ class Transitions(Memo):
         if kinds not in self._bound:
             self._bound[kinds] = self.action.bound(self._rules, self.action.bind(self.args, self._tracker))
         rule = self._bound[kinds]
-        if self._tracker.everything or self._rules.chooser is not self._deciding:
+        if self._tracker.everything:
             rule = partial(self._afresh, rule)
-        return self._effects(view, dice, rule, (), 0)
+        if self._goes_back:
+            rule = partial(self._going_back, rule, view, {})
+        return self._effects(view, dice, rule, first, 0)
+
+    def _going_back(self, rule: Callable[[], Any], view: StateView, offers: Offers) -> Any:
+        self._rules.chooser.start()
+        self._rules._running = Running()
+        attempt = Attempt(self._rules, rule, partial(self._patches.patch, view), offers)
+        try:
+            return attempt.play()
+        finally:
+            self.space.budget.spend(10 * attempt.runs)
+            for refusal in attempt.refused_by_dice:
+                if isinstance(refusal, OutOfRange):
+                    raise self._left_its_range(str(refusal))
 
     def _afresh(self, rule: Callable[[], Any]) -> Any:
-        self._rules.chooser.start()
         for key in self._keys:
             self._tracker.at(key)
         return rule()
@@ -160,7 +205,10 @@ class Transitions(Memo):
                     fields = tuple([frozen(getattr(outcome, name)) for name in self.wanted])
                     number = known[raw] = numbers.setdefault(Effect(self._patches.patch(view), fields), len(numbers))
             except NotAllowed as refusal:
-                number = numbers.setdefault(Effect(refusal=str(refusal)), len(numbers))
+                if self._deciding.asked and not self._goes_back:
+                    raise _RefusedAfterChoice from None
+                effect = Effect(refusal=str(refusal), out_of_range=isinstance(refusal, OutOfRange))
+                number = numbers.setdefault(effect, len(numbers))
                 self._rolled |= bool(dice.answers)
             except Undecided as undecided:
                 number = numbers.setdefault((undecided.args[0], tuple(dice.answers)), len(numbers))
