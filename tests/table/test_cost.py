@@ -4,7 +4,8 @@ import pytest
 
 from rulewright import NotAllowed, TooBig
 from rulewright.protocol import encode, in_campaign
-from rulewright.table import state, undo
+from rulewright.table import state
+from rulewright.table.history import undo
 
 
 @pytest.fixture

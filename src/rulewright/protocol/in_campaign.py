@@ -30,7 +30,7 @@ from rulewright.protocol.operations import (
 )
 from rulewright.protocol.replies import result
 from rulewright.table import Session, rule_changes
-from rulewright.table.plays import Play
+from rulewright.table.actions.plays import Play
 
 MAX_PAGE = 10_000
 MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES = 1_000, 2_000_000

@@ -11,10 +11,11 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.previews import main_measure, preview
 from rulewright.protocol.operations import Reply
-from rulewright.table import Session, permissions, requests, waiting
-from rulewright.table.committing import would_reveal
-from rulewright.table.plays import Play, replaying
+from rulewright.table import Session
+from rulewright.table.actions.committing import would_reveal
+from rulewright.table.actions.plays import Play, replaying
 from rulewright.table.records import Request
+from rulewright.table.requests import asking, permissions, waiting
 
 MAX_OPTIONS_PREVIEWED = 6
 
@@ -23,10 +24,10 @@ def previewed(session: Session, play: Play, request_id: str | None) -> Reply:
     """Try an action, or the rest of a request, with no more dice."""
     request: Request | None = None
     if request_id is not None:
-        request = requests.to_answer(session, request_id, play.args)
+        request = asking.to_answer(session, request_id, play.args)
     elif not session.actor.gm:
         permissions.check_play(session, play)
-        request, play = requests.answering(session, play), permissions.in_scene(session, play)
+        request, play = asking.answering(session, play), permissions.in_scene(session, play)
     play = Play.of(request) if request else play
     pools, made = (request.pools, request.choices) if request else ([], [])
     if not pools and not made and (session.actor.gm or not play.secret):

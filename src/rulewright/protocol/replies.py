@@ -8,7 +8,7 @@ from rulewright.protocol.operations import Reply
 from rulewright.store import Entry
 from rulewright.table import Session
 from rulewright.table.records import Request
-from rulewright.table.waiting import ROLLED_IN_SECRET
+from rulewright.table.requests.waiting import ROLLED_IN_SECRET
 
 
 def result(session: Session, done: Entry | Request | None = None) -> Reply:

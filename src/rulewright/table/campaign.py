@@ -16,12 +16,12 @@ from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Face
 from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database
-from rulewright.table.plays import Play
+from rulewright.table.actions.plays import Play
 from rulewright.table.records import GM, RULES, TITLE, Actor, Request
-from rulewright.table.seen_events import SeenEvent
 from rulewright.table.session import Session
 from rulewright.table.transaction import now
-from rulewright.table.view import View
+from rulewright.table.visibility.seen_events import SeenEvent
+from rulewright.table.visibility.view import View
 
 
 class Campaign:

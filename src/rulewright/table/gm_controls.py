@@ -12,11 +12,12 @@ from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
 from rulewright.store import Entry, backups
-from rulewright.table import secrets, waiting
 from rulewright.table.records import EVENING, SCENE, SETTINGS, TITLE, Settings
+from rulewright.table.requests import waiting
 from rulewright.table.rule_changes import fitted
 from rulewright.table.state import decoded
 from rulewright.table.transaction import Transaction, now
+from rulewright.table.visibility import secrets
 
 
 def retitle(tx: Transaction, title: str) -> Entry:

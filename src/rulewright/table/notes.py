@@ -14,10 +14,10 @@ from rulewright.core.records import Change
 from rulewright.core.sheets import Sheet
 from rulewright.store import Event
 from rulewright.store.changes import KIND, Place
-from rulewright.table import secrets
 from rulewright.table.records import CLAIMED, NOTES, SHEET
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
+from rulewright.table.visibility import secrets
 
 
 def own(state: State, sheet: str, player: str) -> str | None:

@@ -11,8 +11,9 @@ from rulewright.common.words import plain, unknown
 from rulewright.core.fields import Text, read_at
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
-from rulewright.table import notes, waiting
+from rulewright.table import notes
 from rulewright.table.records import CLAIMED, ENDED, GM, PLAYABLE, PLAYER, SHEET, Actor, Player
+from rulewright.table.requests import waiting
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 

@@ -14,10 +14,11 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, ROSTER, Body
-from rulewright.table import secrets, waiting
 from rulewright.table.records import RULES, SCENE, SHEET
+from rulewright.table.requests import waiting
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
+from rulewright.table.visibility import secrets
 
 NO_CHANGE = "The rules stay the same."
 

@@ -1,8 +1,12 @@
 """Everything that one person may do in a campaign. Python, the protocol and imports all write through here."""
 
-from rulewright.table import amending, committing, gm_controls, players, requests, rolls, rule_changes, secrets, undo
+from rulewright.table import gm_controls, players, rule_changes
+from rulewright.table.actions import committing, rolls
+from rulewright.table.history import amending, undo
+from rulewright.table.requests import asking
 from rulewright.table.transaction import Transaction
-from rulewright.table.view import View
+from rulewright.table.visibility import secrets
+from rulewright.table.visibility.view import View
 
 REPLAY_REACH = 1_000
 """How many events back a view can be taken."""
@@ -12,14 +16,14 @@ class Session(Transaction):
     """Get one from `Campaign.session`. Each method checks that this person may use it, and logs what it does."""
 
     add = committing.add
-    play = requests.take
+    play = asking.take
     roll = rolls.roll
     note = gm_controls.note
 
-    ask = requests.ask
-    answer = requests.answer
-    approve = requests.approve
-    cancel = requests.cancel
+    ask = asking.ask
+    answer = asking.answer
+    approve = asking.approve
+    cancel = asking.cancel
 
     amend = amending.amend
     dependents = undo.with_dependents

@@ -10,7 +10,7 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.text import assumed_encoding, check_size, decode, parse_toml
 from rulewright.common.words import counted, id_from, unknown
 from rulewright.core.ruleset import Ruleset
-from rulewright.table.committing import MAX_SHEETS
+from rulewright.table.actions.committing import MAX_SHEETS
 from rulewright.transfer.csv_files import read_csv, write_csv
 from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
 from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader

@@ -14,11 +14,12 @@ from rulewright.dice.rollers import Kept, Random
 from rulewright.dice.source import Pool
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Place, difference
-from rulewright.table import notes, players, secrets
-from rulewright.table.plays import Defaults, Play, Run, touched
+from rulewright.table import notes, players
+from rulewright.table.actions.plays import Defaults, Play, Run, touched
 from rulewright.table.records import HIDDEN, PLAYABLE, RULES, SHEET
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
+from rulewright.table.visibility import secrets
 
 MAX_SHEETS = 10_000
 TRIES_FOR_A_WARNING = 24

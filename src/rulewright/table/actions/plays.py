@@ -17,8 +17,8 @@ from rulewright.dice.rollers import Entered, Kept, Roller
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.store.changes import KIND, Place
 from rulewright.table.records import SHEET, Request
-from rulewright.table.secrets import named_by, strings_in
 from rulewright.table.state import State
+from rulewright.table.visibility.secrets import named_by, strings_in
 
 Run = tuple[Outcome, Report]
 

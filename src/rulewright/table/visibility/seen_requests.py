@@ -7,11 +7,11 @@ from msgspec import Struct
 from rulewright.common.words import listed
 from rulewright.core.choices import Choice, Option
 from rulewright.dice.source import Pool
-from rulewright.table import permissions, requests, waiting
-from rulewright.table.plays import Play
+from rulewright.table.actions.plays import Play
 from rulewright.table.records import SHEET, Actor, Request
-from rulewright.table.secrets import strings_in
+from rulewright.table.requests import asking, permissions, waiting
 from rulewright.table.state import State
+from rulewright.table.visibility.secrets import strings_in
 
 
 class SeenRequest(Struct, kw_only=True):
@@ -89,6 +89,6 @@ def seen_request(state: State, actor: Actor, request: Request) -> SeenRequest | 
         options=list(choice.options) if choice else [],
         ended=request.ended or ("" if waits else "answered"),
         mine=waits and mine,
-        can_cancel=waits and requests.may_cancel(request, actor.id),
+        can_cancel=waits and asking.may_cancel(request, actor.id),
         secret=request.secret,
     )

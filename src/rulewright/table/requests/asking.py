@@ -12,12 +12,13 @@ from rulewright.core.fields import ListOf
 from rulewright.core.sheets import as_json
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.store.changes import KIND, digest_at
-from rulewright.table import permissions, secrets, waiting
-from rulewright.table.advancing import advance
-from rulewright.table.committing import Played
-from rulewright.table.plays import Play
+from rulewright.table.actions.committing import Played
+from rulewright.table.actions.plays import Play
 from rulewright.table.records import Request
+from rulewright.table.requests import permissions, waiting
+from rulewright.table.requests.advancing import advance
 from rulewright.table.transaction import Transaction
+from rulewright.table.visibility import secrets
 
 
 def take(

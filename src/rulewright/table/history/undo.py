@@ -9,10 +9,11 @@ from rulewright.core.choices import Answers, KeptChoices
 from rulewright.dice.rollers import Kept, Random
 from rulewright.store import Entry, Event, Store
 from rulewright.store.changes import Place, digest_at
-from rulewright.table import notes, waiting
-from rulewright.table.committing import commit
-from rulewright.table.plays import Play
+from rulewright.table import notes
+from rulewright.table.actions.committing import commit
+from rulewright.table.actions.plays import Play
 from rulewright.table.records import Actor
+from rulewright.table.requests import waiting
 from rulewright.table.transaction import Transaction
 
 PLAYERS_REACH = 1_000

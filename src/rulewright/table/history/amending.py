@@ -13,10 +13,11 @@ from rulewright.dice.rollers import Kept, Random, Roller
 from rulewright.dice.source import Pool
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, SECRET, difference, places
-from rulewright.table import undo, waiting
-from rulewright.table.committing import commit
-from rulewright.table.plays import Defaults, Play
+from rulewright.table.actions.committing import commit
+from rulewright.table.actions.plays import Defaults, Play
+from rulewright.table.history import undo
 from rulewright.table.records import HIDDEN
+from rulewright.table.requests import waiting
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 

@@ -12,12 +12,13 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.dice.rollers import Entered, Kept, Roller
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.store.changes import KIND, digest_at
-from rulewright.table import permissions, secrets, waiting
-from rulewright.table.committing import Played, approval_prompt, commit
-from rulewright.table.plays import Play, Run, replaying, touched
+from rulewright.table.actions.committing import Played, approval_prompt, commit
+from rulewright.table.actions.plays import Play, Run, replaying, touched
 from rulewright.table.records import RULES, SHEET, Request, RequestEnding
-from rulewright.table.sharing import SharedChoices, SharedDice, SomeoneElses
+from rulewright.table.requests import permissions, waiting
+from rulewright.table.requests.sharing import SharedChoices, SharedDice, SomeoneElses
 from rulewright.table.transaction import Transaction, now
+from rulewright.table.visibility import secrets
 
 
 def advance(

@@ -18,9 +18,9 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
 from rulewright.store.changes import digest
-from rulewright.table import undo, waiting
+from rulewright.table.actions.plays import Play
 from rulewright.table.gm_controls import scene_inputs
-from rulewright.table.plays import Play
+from rulewright.table.history import undo
 from rulewright.table.records import (
     ENDED,
     EVENING,
@@ -35,10 +35,11 @@ from rulewright.table.records import (
     RequestEnding,
     Settings,
 )
-from rulewright.table.seen_events import SeenEvent, seen_event
-from rulewright.table.seen_requests import SeenRequest, seen_request
-from rulewright.table.seen_sheets import SeenSheet, seen_player, seen_sheet
+from rulewright.table.requests import waiting
 from rulewright.table.state import State
+from rulewright.table.visibility.seen_events import SeenEvent, seen_event
+from rulewright.table.visibility.seen_requests import SeenRequest, seen_request
+from rulewright.table.visibility.seen_sheets import SeenSheet, seen_player, seen_sheet
 
 
 class View:

@@ -15,9 +15,9 @@ from rulewright.dice.rollers import Roller
 from rulewright.dice.source import Pool
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Body
-from rulewright.table import secrets
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
+from rulewright.table.visibility import secrets
 
 MAX_POOLS_KEPT = 100
 MAX_FACES_KEPT = 1_000

@@ -12,12 +12,12 @@ from rulewright.core.actions import Action
 from rulewright.core.fields import Field, ListOf, Word
 from rulewright.core.outcomes import Report
 from rulewright.core.sheets import Sheet
+from rulewright.table.actions.plays import Play
 from rulewright.table.players import as_it_looks
-from rulewright.table.plays import Play
 from rulewright.table.records import SCENE, SHEET, Request
-from rulewright.table.secrets import strings_in
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
+from rulewright.table.visibility.secrets import strings_in
 
 MAX_SHEETS_EACH = 50
 

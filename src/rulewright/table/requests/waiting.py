@@ -11,7 +11,7 @@ from rulewright.common.words import counted, titled
 from rulewright.core.choices import Choice
 from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
-from rulewright.table.plays import Play
+from rulewright.table.actions.plays import Play
 from rulewright.table.records import ENDED, KEPT, PLAYER, REQUEST, RULES, SHEET, How, Request, RequestEnding
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction, now

@@ -1,0 +1,1 @@
+"""Going back on what has happened: undo, redo and amending."""
