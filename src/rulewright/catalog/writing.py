@@ -1,10 +1,11 @@
 """Writes a choice of rules as a house-rule file."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from tomli_w import dumps
+import tomlkit
+from tomlkit.items import Array, Comment, Table, Trivia
 
 from rulewright.catalog.choice import RulesChoice
 from rulewright.catalog.games import game
@@ -27,32 +28,39 @@ def starter_house_rules(choice: RulesChoice) -> str:
 
 
 def _write(choice: RulesChoice, *, starter: bool) -> str:
-    rules = choice.make()
+    rules, document, options = choice.make(), tomlkit.document(), tomlkit.table()
     own, now = as_json(game(choice.game).options), as_json(rules.options)
-    settings = []
-    for name, field in fields_of(type(rules.options)).items():
-        if now[name] != own[name]:
-            text = _setting(field, now[name], own[name])
-            settings.append((text, f"\n{_explained(field)}\n{text}" if starter else text))
-        elif starter:
-            text = _setting(field, now[name], None)
-            settings.append((text, f"\n{_explained(field)}\n{textwrap.indent(text, '# ', lambda _: True)}"))
-    settings.sort(key=lambda pair: pair[0].startswith("["))  # a [table] takes in every key below it
-    body = "".join(f"\n{shown}" if shown.startswith("[") else shown for _, shown in settings)
-    head = dumps({"name": choice.name or "House rules", "extends": choice.game})
-    if choice.variant:
-        head = f"## This needs its variant: start with rulewright --load {choice.variant!a}\n{head}"
     if starter:
-        head = f"## House rules. To change an option, take the # from its lines and edit the value.\n{head}"
-    options = f"\n[options]\n{body}".replace("# \n", "#\n") if body or not choice.mechanics else ""
-    return head + options + "".join(f"{line}\n" for line in _mechanics(choice.mechanics))
+        _explain(document, "House rules. To change an option, take the # from its lines and edit the value.")
+    if choice.variant:
+        _explain(document, f"This needs its variant: start with rulewright --load {choice.variant!a}")
+    document.update(name=choice.name or "House rules", extends=choice.game)
+    fields = fields_of(type(rules.options)).values()
+    shown = [field for field in fields if starter or now[field.name] != own[field.name]]
+    tables = [field for field in shown if isinstance(field, TableOf) and now[field.name] is not None]
+    if shown or not choice.mechanics:
+        document["options"] = options
+    for field in sorted(shown, key=lambda it: it in tables):  # a [table] takes in every key below it
+        name, changed = field.name, now[field.name] != own[field.name]
+        value = _beyond(field, now[name], own[name] if changed else None)
+        setting = {name: _sections(value) if field in tables else _value(value)}
+        holder = document if field in tables else options
+        if starter:
+            _explain(holder, _explained(field), spaced=True)
+        if changed:
+            holder.update(setting)
+        else:
+            _comment_out(holder, tomlkit.dumps(setting), "#")
+    for part, entries in choice.mechanics.items():
+        document[part] = _sections(entries) if isinstance(entries, dict) else [_section(each) for each in entries]
+    return tomlkit.dumps(document)
 
 
-def _setting(field: Field, value: Any, own: Any) -> str:
-    """One option as TOML: a line that belongs under [options], or tables with headings of their own."""
+def _beyond(field: Field, value: Any, own: Any) -> Any:
+    """An option as TOML spells it. A table of names says only how it differs from the game's own."""
     written = for_toml(field, value)
     if not isinstance(field, TableOf) or value is None:
-        return dumps({"options": {field.name: written}}).removeprefix("[options]\n")
+        return written
     for key, old in (own or {}).items():
         if key not in value:
             written[key] = NULL
@@ -61,7 +69,7 @@ def _setting(field: Field, value: Any, own: Any) -> str:
         elif isinstance(field.item, Group):
             fields = field.item.fields
             written[key] = {name: for_toml(fields[name], new) for name, new in value[key].items() if new != old[name]}
-    return dumps({field.name: written})
+    return written
 
 
 def _explained(field: Field) -> str:
@@ -74,29 +82,51 @@ def _explained(field: Field) -> str:
         said.append(f"Each may have {listed(item.fields)}.")
     if isinstance(field, TableOf):
         said.append("Add your own, or change these.")
-    return textwrap.fill(" ".join(said), 100, initial_indent="## ", subsequent_indent="## ")
+    return textwrap.fill(" ".join(said), 97)
 
 
-def _mechanics(definition: Mapping[str, Any]) -> Iterator[str]:
-    """The lines of the fields, actions and hooks, laid out as people write them: one step on a line."""
-    for part, entries in definition.items():
-        for name, entry in entries.items() if isinstance(entries, dict) else enumerate(entries):
-            yield f"\n[{part}.{_key(name)}]" if isinstance(name, str) else f"\n[[{part}]]"
-            for key, value in entry.items():
-                if key == "steps":
-                    yield from ("steps = [", *(f"    {_inline(step)}," for step in value), "]")
-                else:
-                    yield f"{key} = {_inline(value)}"
+def _explain(holder: tomlkit.TOMLDocument | Table, words: str, *, spaced: bool = False) -> None:
+    """Explanations start with ##, so that they are still comments when a whole passage loses a #."""
+    if spaced:
+        holder.add(tomlkit.nl())
+    _comment_out(holder, words, "##")
 
 
-def _inline(value: Any) -> str:
-    """A value on one line, which `tomli_w` can't be told to do."""
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(key)} = {_inline(item)}' for key, item in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
-    return dumps({"": value}).partition(" = ")[2].removesuffix("\n")
+def _comment_out(holder: tomlkit.TOMLDocument | Table, text: str, mark: str) -> None:
+    for line in text.removesuffix("\n").split("\n"):
+        holder.add(Comment(Trivia(comment=f"{mark} {line}".rstrip())))
 
 
-def _key(name: str) -> str:
-    return dumps({name: 0}).removesuffix(" = 0\n")
+def _sections(entries: Mapping[str, Any]) -> Table:
+    """A table of names, each under a heading of its own."""
+    table = tomlkit.table()
+    for name, entry in entries.items():
+        table[name] = _section(entry) if isinstance(entry, dict) else _value(entry)
+    return table
+
+
+def _section(entry: Mapping[str, Any]) -> Table:
+    table = tomlkit.table()
+    table.update({key: _value(value) for key, value in entry.items()})
+    return table
+
+
+def _value(value: Any) -> Any:
+    """A value laid out as people write it: on one line, but for a list of rows or steps, which has one on each."""
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return _array(value).multiline(True)
+    return _inline(value)
+
+
+def _inline(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return _array(value) if isinstance(value, list) else value
+    table = tomlkit.inline_table()
+    table.update({key: _inline(item) for key, item in value.items()})
+    return table
+
+
+def _array(items: list[Any]) -> Array:
+    array = tomlkit.array()
+    array.extend(map(_inline, items))
+    return array
