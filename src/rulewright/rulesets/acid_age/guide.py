@@ -7,7 +7,7 @@ RULINGS = (
     Ruling("base", "Rolling", "A pool of no dice rolls two and keeps the lower."),
     Ruling("base", "Resolve", "Each hit against the mind that Resolve doesn't block drains one Willpower."),
     Ruling("base", "Encounters", "Initiative, turns, minions, defending, and splitting and joining mobs."),
-    Ruling("inferred", "Attacks", "Not public: hits are blocked by Defense as they are by Resolve, and do 1 damage."),
+    Ruling("inferred", "Attacks", "We lack the text: Defense blocks hits as Resolve does, and each does 1 damage."),
     Ruling(
         "ruling", "Resolve", "Any figure with none listed uses the players' formula. Spent Willpower doesn't count."
     ),

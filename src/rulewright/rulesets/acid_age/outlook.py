@@ -131,7 +131,7 @@ class _Fight:
             "Everyone is in range, attacks with their most dice, and treats their worst wound each turn.",
             *([f"{listed(users)} on one target, {how_often}."] if users else []),
             f"Nobody defends, heals or flees. It ends once one side is down, or unwon after {MOST_ROUNDS} rounds.",
-            "Attacks are inferred rules: the game's own are not public.",
+            "Attacks are inferred rules: the game's own are not available to us.",
         )
 
     def ask(self, *, best: bool) -> dict[str, Any]:
