@@ -2,17 +2,19 @@
 
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from rulewright import Campaign, StorageError
 from rulewright.protocol import answer
-from rulewright.store import database, files
+from rulewright.store import backups, database, files
 from rulewright.transfer import export_campaign, restore_campaign
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows won't move or delete a file that is open.")
@@ -187,7 +189,8 @@ def test_drafts_are_cleared_away_once_their_writer_has_gone(path):
         assert set(path.parent.iterdir()) == {path, ours, under_way}
 
 
-def test_each_evening_starts_with_a_backup_and_the_last_few_are_kept(path):
+def test_each_evening_starts_with_a_backup_and_the_last_few_are_kept(path, monkeypatch):
+    monkeypatch.setattr(files, "BACKUPS_KEPT", 5)
     with Campaign.open(path) as campaign:
         campaign.backup(by_hand := files.backup_path(path))
         for _ in range(7):
@@ -196,6 +199,45 @@ def test_each_evening_starts_with_a_backup_and_the_last_few_are_kept(path):
             answer({"op": "evening", "do": "end"}, campaign)
     assert [damage_in(file) for file in files.backups_of(path, "evening")] == [2, 3, 4, 5, 6]
     assert by_hand.exists()
+
+
+def test_backups_go_on_after_the_clock_has_been_ahead(path, monkeypatch):
+    monkeypatch.setattr(files, "BACKUPS_KEPT", 3)
+    with Campaign.open(path) as campaign:
+        for _ in range(3):
+            campaign.backup(ahead := files.backup_path(path, "evening"))
+            os.utime(ahead, (time.time() + 10**7,) * 2)
+        for _ in range(2):
+            hurt(campaign)
+            with campaign.session() as session:
+                backups.back_up_after_commit(session.store)
+    assert sorted(damage_in(file) for file in files.backups_of(path, "evening")) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("played", [-86_400, 10**7])
+def test_a_break_is_backed_up_once_whatever_the_clock_has_said(path, played):
+    with Campaign.open(path) as campaign:
+        campaign.backup(ahead := files.backup_path(path, "evening"))
+        os.utime(ahead, (time.time() + 10**8,) * 2)
+        hurt(campaign)
+        os.utime(path, (time.time() + played,) * 2)
+        with campaign.session(write=False) as session:
+            store = session.store
+        for _ in range(2):
+            backups.back_up_after_a_break(store)
+    assert sorted(damage_in(file) for file in files.backups_of(path, "evening")) == [0, 1]
+
+
+@posix
+def test_closing_the_terminal_rescues_a_deleted_campaign(path, tmp_path):
+    command = [sys.executable, "-m", "rulewright", "-c", path, "serve", "--port", "0", "--no-open"]
+    home = {"RULEWRIGHT_HOME": str(tmp_path / "home"), "PYTHONUNBUFFERED": "1"}
+    heeding = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | home, preexec_fn=heeding) as server:
+        next(line for line in server.stdout if b"Ctrl-C" in line)
+        path.unlink()
+        server.send_signal(signal.SIGHUP)
+    assert [damage_in(file) for file in tmp_path.glob("home/campaigns/*rescued*")] == [0]
 
 
 def test_serving_a_campaign_after_a_break_backs_it_up_once(serve):

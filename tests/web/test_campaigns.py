@@ -20,12 +20,20 @@ def change(table, id, **changes):
     return table.gm.post("/api/campaigns/change", json={"id": id, **changes})
 
 
+def test_a_restored_campaigns_new_title_costs_no_redo(serve):
+    table = serve()
+    table.ask("play", action="hurt", args={"kid": "maya", "boxes": 1})
+    before = table.ask("undo")["sheets"]["maya"]["damage"]
+    table.gm.post("/api/import/campaign", content=table.gm.get("/api/export/campaign.json").content)
+    assert table.ask("redo")["sheets"]["maya"]["damage"] == before + 1
+
+
 def test_a_restored_campaign_can_be_told_from_its_original(serve):
     table = serve()
     table.gm.post("/api/import/campaign", content=table.gm.get("/api/export/campaign.json").content)
-    assert listed(table, "title") == ["The House on Alder Lane"] * 2
+    assert sorted(listed(table, "title")) == ["The House on Alder Lane", "The House on Alder Lane (restored)"]
     assert sorted(listed(table, "file")) == ["campaign0.rulewright", "restored.rulewright"]
-    assert set(listed(table, "played")) == {table.ask("log")["events"][-1]["at"]}
+    assert max(listed(table, "played")) == table.ask("log")["events"][-1]["at"]
     page = table.gm.get("/dialog/campaigns").text
     assert (page.count("last played"), "restored.rulewright" in page) == (2, True)
 

@@ -38,7 +38,7 @@ def test_a_restored_campaign_has_the_story_but_none_of_the_tokens(serve):
     )
     assert table.gm.post("/api/import/campaign", content=exported[:-40]).status_code == 400
     assert len(table.gm.post("/api/import/campaign", content=exported).json()["campaigns"]) == 2
-    assert table.ask("log") == log
+    assert table.ask("log")["events"][:-1] == log["events"]  # the last gives it a title of its own
     assert player.post("/api", json={"op": "show"}).status_code == 401
 
 

@@ -27,16 +27,17 @@ def back_up(store: Store, path: Path) -> None:
 
 
 def back_up_after_commit(store: Store) -> None:
-    """Make the evening's backup, once the transaction under way is saved."""
+    """Make a backup at the start or the end of an evening, once the transaction under way is saved."""
     store.database.after_commit = lambda: _back_up_evening(store)
 
 
 def back_up_after_a_break(store: Store) -> None:
     """Make the evening's backup, if the campaign has been left for hours and has changed since the last one."""
     path = store.database.file
-    changed = path.stat().st_mtime
-    saved = any(file.stat().st_mtime >= changed for file in files.backups_of(path, _KIND))
-    if not saved and time.time() - changed > BREAK_SECONDS:
+    changed, now = path.stat().st_mtime, time.time()
+    # A time that has not come yet was written by a wrong clock, and says nothing.
+    saved = any(changed <= file.stat().st_mtime <= now for file in files.backups_of(path, _KIND))
+    if not saved and abs(now - changed) > BREAK_SECONDS:
         _back_up_evening(store)
 
 
@@ -44,8 +45,8 @@ def _back_up_evening(store: Store) -> None:
     """If it fails, the older backups stay and play goes on."""
     path = store.database.file
     try:
-        back_up(store, files.backup_path(path, _KIND))
+        back_up(store, made := files.backup_path(path, _KIND))
     except RulewrightError as error:
-        files.warn(f"No backup was made this evening. {error}")
+        files.warn(f"No backup was made. {error}")
     else:
-        files.remove_old_backups(path, _KIND)
+        files.remove_old_backups(path, _KIND, made)

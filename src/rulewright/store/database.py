@@ -39,6 +39,7 @@ class _Stamp(NamedTuple):
     inode: tuple[int, int]
     size: int
     times: tuple[int, int]
+    mode: int
 
 
 class Database:
@@ -160,7 +161,7 @@ class Database:
 
     def copy_to(self, path: Path, check: Callable[["Database"], None] | None = None) -> None:
         """Copy the campaign to a new file, which appears only if `check` raises nothing. Others may be writing."""
-        with files.new_file(path) as draft, closing(Database(draft)) as copy:
+        with files.new_file(path, self._mode) as draft, closing(Database(draft)) as copy:
             copy.path = path
             with self.transaction(), copy.explained():
                 self.connection.backup(copy.connection)
@@ -170,7 +171,7 @@ class Database:
 
     def rescue(self, path: Path, connection: sqlite3.Connection | None = None) -> None:
         """Copy what an open connection still holds, after its file was deleted or replaced."""
-        with files.new_file(path) as draft, closing(Database(draft)) as copy:
+        with files.new_file(path, self._mode) as draft, closing(Database(draft)) as copy:
             copy.path = path
             with copy.explained():
                 (connection or self.connection).backup(copy.connection)
@@ -277,6 +278,12 @@ class Database:
     def _read_last_event(self) -> tuple[int, int] | None:
         return self._read_event(self.one("SELECT max(id) FROM events"))
 
+    @property
+    def _mode(self) -> int:
+        """The file's permissions, or what they were when it was last there."""
+        stamp = _stamp(self.file) or self._stamp
+        return stamp.mode if stamp else 0o600
+
     def _is_ours(self, stamp: _Stamp) -> bool:
         return self._stamp is not None and stamp.inode == self._stamp.inode
 
@@ -294,7 +301,7 @@ class Database:
         except RulewrightError as error:
             files.warn(f"{self.path} was replaced while it was open, and what it held could not be kept. {error}")
         else:
-            files.remove_old_backups(self.file, "replaced")
+            files.remove_old_backups(self.file, "replaced", kept)
             files.warn(f"{self.path} was replaced while it was open. What it held is kept as {kept.name}.")
 
 
@@ -309,4 +316,4 @@ def _stamp(file: Path) -> _Stamp | None:
         found = file.stat()
     except OSError:
         return None
-    return _Stamp((found.st_dev, found.st_ino), found.st_size, (found.st_mtime_ns, found.st_ctime_ns))
+    return _Stamp((found.st_dev, found.st_ino), found.st_size, (found.st_mtime_ns, found.st_ctime_ns), found.st_mode)

@@ -1,5 +1,6 @@
 """The files around a campaign: drafts, SQLite's journal, and the names of backups."""
 
+import filecmp
 import os
 import re
 import struct
@@ -11,8 +12,8 @@ from pathlib import Path
 
 from rulewright.common.errors import Invalid, StorageError
 
-BACKUPS_KEPT = 5
-"""Of each kind that is made without being asked for."""
+BACKUPS_KEPT = 10
+"""Of each kind that is made without being asked for. That is the start and the end of five evenings."""
 DRAFT_SECONDS = 3600
 """A draft that has not been written to for this long is abandoned, whoever began it."""
 
@@ -22,14 +23,17 @@ _JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 
 
 @contextmanager
-def new_file(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the path if all goes well. It never replaces a file."""
+def new_file(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """A draft to write, which takes the path if all goes well. It never replaces a file.
+
+    A copy is given its original's `mode`, so that nobody can read it who couldn't read that.
+    """
     draft = path.parent / f".{os.getpid()}-{os.urandom(6).hex()}.draft"
     try:
         if path.exists():
             raise FileExistsError
         remove_abandoned_drafts(path.parent)
-        draft.touch(exist_ok=False)
+        draft.touch(mode & 0o666 | 0o600, exist_ok=False)
         try:
             yield draft
             path.touch(exist_ok=False)  # claims the name, if another program hasn't meanwhile
@@ -90,9 +94,14 @@ def backups_of(path: Path, kind: str) -> list[Path]:
     return sorted(found, key=lambda file: (file.stat().st_mtime_ns, file.name))
 
 
-def remove_old_backups(path: Path, kind: str) -> None:
+def remove_old_backups(path: Path, kind: str, newest: Path) -> None:
+    """A backup that is dated after the one just made comes from a clock that was wrong, and is older than it looks."""
     with suppress(OSError):
-        for file in backups_of(path, kind)[:-BACKUPS_KEPT]:
+        made, others = newest.stat().st_mtime_ns, (file for file in backups_of(path, kind) if file != newest)
+        oldest_first = sorted(others, key=lambda file: file.stat().st_mtime_ns <= made)
+        if oldest_first and filecmp.cmp(oldest_first[-1], newest, shallow=False):
+            oldest_first.pop().unlink()  # or copies of one state would push out all the rest
+        for file in oldest_first[: 1 - BACKUPS_KEPT]:
             file.unlink()
 
 

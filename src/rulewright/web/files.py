@@ -45,6 +45,7 @@ async def import_campaign(request: Request) -> Response:
     table, name = host(request), request.query_params.get("name", "The file")
     data, path = await read_body(request, MAX_RESTORE_BYTES), table.recent.new_path("restored")
     await asyncio.to_thread(transfer.restore_campaign, data, name, path)
+    await asyncio.to_thread(table.recent.tell_apart, path.resolve(), "restored")
     await table.switch(path)
     return await campaigns.show(request)
 

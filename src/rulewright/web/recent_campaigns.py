@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -99,6 +100,14 @@ class RecentCampaigns:
             self._write("put-away", "\n".join(map(str, [*others, path] if away else others)))
         except OSError as error:
             raise StorageError(f"Can't save the list of campaigns: {error.strerror}. Set RULEWRIGHT_HOME.") from None
+
+    def tell_apart(self, path: Path, word: str) -> None:
+        """Add a word to a campaign's title, if another campaign has the same one."""
+        listed = self.listing([path])
+        title, taken = listed.pop(path).title, {each.title for each in listed.values()}
+        if title in taken:
+            titles = (f"{title[:180]} ({word}{f' {number}' if number > 1 else ''})" for number in count(1))
+            rename(path, next(each for each in titles if each not in taken))
 
     def last_played(self) -> Path:
         """The last campaign played that still opens and isn't put away. With none, every game's demo is made."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -51,6 +52,9 @@ class Server:
         def listen_for_signals() -> None:
             for each in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(each, lambda *_: self.stop())
+            closing_the_terminal = signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP
+            if signal.getsignal(closing_the_terminal) != signal.SIG_IGN:  # as it is under nohup
+                signal.signal(closing_the_terminal, lambda *_: self.stop())
             ready()
 
         # Windows' usual loop stops listening for good if a phone drops off while it is connecting (CPython bug 93821).
