@@ -1,12 +1,12 @@
 """Reads an action's words and flags into the `action`, `args` and `each` of a request."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
 from rulewright.cli.assignments import as_typed, choices, read_assignments, read_value
-from rulewright.cli.names import expand, matches, new_sheet, pick, sheet_names
+from rulewright.cli.names import expand, matches, new_sheet, pick, sheet_names, whole_matches
 from rulewright.cli.quoting import quote
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
@@ -15,13 +15,15 @@ from rulewright.core.fields import Field, Flag, ListOf, Number, Position, SheetI
 from rulewright.core.hints import fields_of
 from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet
+from rulewright.core.sheets import Sheet, as_json
 from rulewright.core.typed import input_from_text, is_dice, read_number, split_list
 
 Typed = dict[str, list[str]]
 """The words given for each input. With + or - after its name, they adjust the sheet's own field of that name."""
 
 _TAKEN = {"dice", "ask", "seed", "choose", "secret", "hidden", "json", "all", "help"}
+_CUT_SHORT, _WHOLE = 1, 2
+"""How well a word fits a name."""
 
 
 def flag_for(name: str) -> str:
@@ -101,13 +103,17 @@ def _leading_sheets(action: Action, words: Sequence[str], later: Sequence[Field]
     known = input_words(action, later[0].name, rules, first)
     while count < len(words) - sum(field.required for field in later):
         word, spare = words[count], len(words) - count > len(later)
-        fits_next = matches(word, known) or not isinstance(read_number(word), str) or is_dice(word)
-        is_sheet = bool(matches(word, sheets))
-        # A word that could be either is a sheet only if there is one to spare. So is one that is neither: a typo.
-        if not (spare if is_sheet == bool(fits_next) else is_sheet):
+        as_sheet = _fit(word, sheets)
+        as_next = _WHOLE if not isinstance(read_number(word), str) or is_dice(word) else _fit(word, known)
+        # A word that fits both as well is a sheet only if there is one to spare. So is one that is neither: a typo.
+        if not (spare if as_sheet == as_next else as_sheet > as_next):
             break
         count += 1
     return count
+
+
+def _fit(word: str, known: Collection[str]) -> int:
+    return _WHOLE if whole_matches(word, known) else _CUT_SHORT if matches(word, known) else 0
 
 
 def read_move(action: Action, typed: Typed, rules: Ruleset, *, everyone: bool = False) -> dict[str, Any]:
@@ -134,7 +140,8 @@ def read_inputs(
         field = action.inputs[name]
         sheet = concerned(action, name, {**known, **args}, rules)
         if key != name:
-            current = (sheet.to_json() if sheet else {}) | args
+            is_new = not field.required and any(each.about.new for each in action.inputs.values())
+            current = (sheet.to_json() if sheet else {name: as_json(field.default)} if is_new else {}) | args
             args |= read_assignments((f"{key}={word}" for word in words), action.inputs, rules, current)
         elif isinstance(field, TableOf):
             kind = sheet or next((rules.records.find(Sheet, id) for id in each), None)

@@ -1,7 +1,7 @@
 """Reads `name=value` words. Values are read by `core.typed`, and the names in them may be cut short."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rulewright.cli.names import Aliased, expand, sheet_names
+from rulewright.cli.names import Aliased, expand, sheet_names, whole_matches
 from rulewright.common.errors import BadValue, Invalid
 from rulewright.common.words import plain, quoted
 from rulewright.core.fields import Field, Group, Id, ListOf, SheetInput, TableOf, Text, Word
@@ -51,7 +51,9 @@ def _full_name(field: Field, value: Any, rules: Ruleset, known: list[str]) -> An
         return value
     if isinstance(field, SheetInput):
         # A sheet of the wrong kind that is named in full gets the rules' own refusal.
-        return value if rules.records.find(Sheet, value) else expand(value, sheet_names(rules, field.kinds))
+        fitting, every = sheet_names(rules, field.kinds), sheet_names(rules)
+        in_full = value in every or (whole_matches(value, every) and not whole_matches(value, fitting))
+        return expand(value, every if in_full else fitting)
     return expand(value, known)
 
 
@@ -80,6 +82,20 @@ def read_assignments(
         value = read_value(field, text, rules)
         holder[key] = _adjusted(holder[key], sign, value, path) if sign and name in fields else value
     return values
+
+
+def read_new_sheet(words: Sequence[str], kind: str, rules: Ruleset) -> dict[str, Any]:
+    """Read `field=value` words for a sheet that is yet to be made. `+=` and `-=` adjust what it would have had."""
+    fields = fields_of(rules.sheet_kinds()[kind])
+    outright = [word for word in words if not re.match(r"[^=]*(\.|[-+]=)", word)]
+    given = read_assignments(outright, fields, rules)
+    if len(outright) == len(words):
+        return given
+    lists: dict[str, Any] = {
+        name: [] for name, it in fields.items() if it.required and isinstance(it, ListOf) and name not in given
+    }
+    start = lists or rules.sheet("new", kind=kind, **given).to_json()
+    return read_assignments(words, fields, rules, start)
 
 
 def read_options(words: Iterable[str], rules: Ruleset) -> dict[str, Any]:
@@ -114,11 +130,24 @@ def _adjusted(old: Any, sign: str, change: Any, path: str) -> Any:
         return old + change
     left = list(old)
     for item in change:
-        held = expand(item, (each for each in left if isinstance(each, str))) if isinstance(item, str) else item
+        held = _held(item, left)
         if held not in left:
-            raise Invalid(f"{path} has no {quoted(item)} to take away.")
+            called = item.get("name", item) if isinstance(item, dict) else item
+            raise Invalid(f"{path} has no {quoted(called)} to take away.")
         left.remove(held)
     return left
+
+
+def _held(item: Any, items: list[Any]) -> Any:
+    """The item of a list that was meant. A row needs only enough of its fields to find it, such as its name."""
+    if isinstance(item, str):
+        return expand(item, (each for each in items if isinstance(each, str)))
+    if not (isinstance(item, dict) and item):
+        return item
+    rows = [each for each in items if isinstance(each, dict)]
+    if isinstance(item.get("name"), str):
+        item = item | {"name": expand(item["name"], (str(row.get("name")) for row in rows))}
+    return next((row for row in rows if item.items() <= row.items()), item)
 
 
 def as_typed(value: Any) -> str:

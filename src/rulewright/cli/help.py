@@ -5,11 +5,15 @@ from collections.abc import Iterable
 import click
 
 from rulewright.cli.output import console, screen_width
+from rulewright.common.text import harmless
 
 _WIDEST = 100
 
 
 class _Formatter(click.HelpFormatter):
+    def write(self, string: str) -> None:
+        super().write(harmless(string))  # a house rule's help is anyone's words
+
     def write_dl(self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2) -> None:
         from rulewright.cli.tables import definitions, text
 

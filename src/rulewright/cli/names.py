@@ -18,16 +18,20 @@ class Aliased(dict[str, str]):
 
 def matches(typed: str, known: Iterable[str]) -> list[str]:
     """The names that a word could mean. A whole name beats a prefix, and a name beats an alias."""
-    aliases = known if isinstance(known, Aliased) else dict.fromkeys(known, "")
+    aliases, word = _aliased(known), _bare(typed)
+    begun = (name for name, alias in aliases.items() if _bare(name).startswith(word) or _bare(alias).startswith(word))
+    return whole_matches(typed, aliases) or (list(begun) if word else [])
+
+
+def whole_matches(typed: str, known: Iterable[str]) -> list[str]:
+    """The names that a word means without being cut short."""
+    aliases = _aliased(known)
     if typed in aliases:
         return [typed]
     if not (word := _bare(typed)):
         return []
-    return (
-        [name for name in aliases if _bare(name) == word]
-        or [name for name, alias in aliases.items() if _bare(alias) == word]
-        or [name for name, alias in aliases.items() if _bare(name).startswith(word) or _bare(alias).startswith(word)]
-    )
+    by_name = [name for name in aliases if _bare(name) == word]
+    return by_name or [name for name, alias in aliases.items() if _bare(alias) == word]
 
 
 def expand(typed: str, known: Iterable[str]) -> str:
@@ -49,7 +53,8 @@ def pick(what: str, typed: str, known: Collection[str]) -> str:
 
 def game_or_file(typed: str) -> str:
     """The game that a word means. Anything else is taken for a house-rule file."""
-    return typed if is_game(typed) else expand(os.path.expanduser(typed), games())  # noqa: PTH111 - it stays text
+    path = os.path.expanduser(typed)  # noqa: PTH111 - it stays text
+    return path if is_game(typed) or os.path.isfile(path) else expand(path, games())  # noqa: PTH113 - never raises
 
 
 def sheet_names(rules: Ruleset, kinds: tuple[type[Sheet], ...] = (Sheet,)) -> Aliased:
@@ -69,3 +74,7 @@ def new_sheet(typed: str) -> str:
 
 def _bare(name: str) -> str:
     return plain(name).replace("_", "")
+
+
+def _aliased(known: Iterable[str]) -> Aliased:
+    return known if isinstance(known, Aliased) else Aliased(dict.fromkeys(known, ""))

@@ -22,21 +22,28 @@ class FileName(click.Path):
 FILE = FileName(path_type=Path, readable=False, allow_dash=True)
 
 
-def save(file: Path, data: bytes, force: bool, what: str) -> None:
-    """Write a file whole or not at all. With - for a name, print it."""
+def save(file: Path, data: bytes, force: bool, what: str, private_as: Path | None = None) -> None:
+    """Write a file whole or not at all. With - for a name, print it.
+
+    Nobody may read it who can't read the file that it replaces, or the one that it is to be as private as.
+    """
     if str(file) == "-":
         if sys.stdout.isatty():
             click.echo(harmless(data.decode("utf-8-sig").rstrip()), sys.stdout)  # unwrapped, so it can be copied
         else:
             click.echo(data, nl=False)
         return
-    draft = file.parent / f".{os.urandom(6).hex()}.draft"
+    target = Path(os.path.realpath(file))  # a link goes on pointing at it
+    draft = target.parent / f".{os.urandom(6).hex()}.draft"
     try:
+        mode = private_as.stat().st_mode if private_as else 0o666
         if file.exists():
             _must_be_replaceable(file, force)
+            mode &= target.stat().st_mode
         try:
+            draft.touch(mode & 0o666 | 0o600, exist_ok=False)
             draft.write_bytes(data)
-            draft.replace(file)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -13,6 +13,7 @@ from rulewright.cli.completions import complete_game
 from rulewright.cli.names import game_or_file
 from rulewright.cli.output_files import FILE, save
 from rulewright.common.errors import Invalid
+from rulewright.common.text import harmless
 
 _BY_ENDING = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
 
@@ -42,7 +43,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
         print_blocks(blocks)
         return
     write: Any = {"text": writing.as_text, "markdown": writing.as_markdown, "html": writing.as_html}[format]
-    save(file, write(blocks).encode(), force, "the Before/Now page")
+    save(file, harmless(write(blocks)).encode(), force, "the Before/Now page")
 
 
 def _version(word: str) -> RulesChoice:

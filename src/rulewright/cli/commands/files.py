@@ -76,7 +76,7 @@ def export_sheets(invocation: Invocation, file: Path, only: tuple[str, ...], for
     ids = [pick("sheet", typed, names) for typed in only] or stored
     sheets = {id: {name: value for name, value in stored[id].items() if name != "id"} for id in ids}
     format = format or ("csv" if str(file) == "-" else format_of(str(file)))
-    save(file, write_sheets(rules, sheets, format), force, counted(len(sheets), "sheet"))
+    save(file, write_sheets(rules, sheets, format), force, counted(len(sheets), "sheet"), invocation.path)
 
 
 @export.command("campaign")
@@ -87,7 +87,8 @@ def export_campaign(invocation: Invocation, file: Path, force: bool) -> None:
     """Write everything as JSON, secrets too, for `restore`."""
     from rulewright import transfer
 
-    save(file, transfer.export_campaign(invocation.campaign), force, "the whole campaign, with the GM's secrets,")
+    data = transfer.export_campaign(invocation.campaign)
+    save(file, data, force, "the whole campaign, with the GM's secrets,", invocation.path)
 
 
 @export.command("log")
@@ -100,7 +101,8 @@ def export_log(invocation: Invocation, file: Path, players: bool, force: bool) -
     from rulewright import transfer
 
     whose = "the players' log" if players else "the GM's log, with her secrets,"
-    save(file, transfer.export_log(invocation.campaign, players=players), force, whose)
+    data = transfer.export_log(invocation.campaign, players=players)
+    save(file, data, force, whose, None if players else invocation.path)
 
 
 @click.command()

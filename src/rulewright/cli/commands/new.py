@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import choose, games
-from rulewright.cli.assignments import read_assignments, read_options
+from rulewright.cli.assignments import read_new_sheet, read_options
 from rulewright.cli.completions import complete_game
 from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
@@ -15,7 +15,6 @@ from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.output_files import FILE
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
-from rulewright.core.hints import fields_of
 from rulewright.table import Campaign
 
 
@@ -82,7 +81,7 @@ def add(
     kinds = rules.sheet_kinds()
     said = [word for word in fields if word.lower().startswith("kind=")]
     kind = pick("kind of sheet", kind or (said[-1].partition("=")[2] if said else next(iter(kinds), "")), kinds)
-    values = read_assignments((word for word in fields if word not in said), fields_of(kinds[kind]), rules)
+    values = read_new_sheet([word for word in fields if word not in said], kind, rules)
     sheet = {"kind": kind, "name": name} | values
     request = {"op": "add", "sheets": {new_sheet(name): sheet}, "hidden": hidden, "secret": secret}
     print_reply(invocation.ask(request | {"playable": playable}), as_json)
