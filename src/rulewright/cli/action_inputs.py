@@ -15,7 +15,7 @@ from rulewright.core.fields import Field, Flag, ListOf, Number, Position, SheetI
 from rulewright.core.hints import fields_of
 from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.core.typed import input_from_text, is_dice, read_number, split_list
 
 Typed = dict[str, list[str]]
@@ -140,8 +140,8 @@ def read_inputs(
         field = action.inputs[name]
         sheet = concerned(action, name, {**known, **args}, rules)
         if key != name:
-            is_new = not field.required and any(each.about.new for each in action.inputs.values())
-            current = (sheet.to_json() if sheet else {name: as_json(field.default)} if is_new else {}) | args
+            is_new = isinstance(field, ListOf) and any(each.about.new for each in action.inputs.values())
+            current = (sheet.to_json() if sheet else {name: []} if is_new else {}) | args
             args |= read_assignments((f"{key}={word}" for word in words), action.inputs, rules, current)
         elif isinstance(field, TableOf):
             kind = sheet or next((rules.records.find(Sheet, id) for id in each), None)
