@@ -42,3 +42,16 @@ jobs:
         run: sudo ifconfig lo0 alias 127.0.0.2 up
       - run: python -m pip install --editable ".[dev]"
       - run: python -m pytest -n auto --dist worksteal -q --ignore=tests/browser --ignore=tests/test_wheel.py
+
+  # Wine, WebKit and the oldest libraries, on the Debian whose packages they were written for.
+  portability:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [windows, webkit, lowest]
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: make ${{ matrix.part }}

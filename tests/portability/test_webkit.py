@@ -91,7 +91,7 @@ def test_the_gm_runs_the_table_and_the_lab_from_a_phone(serve, phone):
     phone.sees("Maya", "section.request")
     phone.open("Menu")
     phone.finish("End the evening")
-    phone.sees("Recap")
+    phone.sees("Evening 1 ends")
     phone.visit(urljoin(table.gm_link, "/lab"))
     phone.sees("%", "#findings")
 
