@@ -13,6 +13,7 @@ from rulewright.core.options import Options
 from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Name, NewId, Record, Sheet
+from rulewright.core.stand_ins import in_any_order, sum_of
 from rulewright.dice.rollers import Random
 from rulewright.dice.source import Dice, Die, NeedDice
 
@@ -62,7 +63,9 @@ __all__ = [
     "Values",
     "action",
     "derived",
+    "in_any_order",
     "load",
+    "sum_of",
 ]
 
 _ON_FIRST_USE = {"load": "catalog", "Campaign": "table"}

@@ -5,7 +5,7 @@ from math import comb
 
 import pytest
 
-from rulewright import Invalid, NeedDice, Random, Sheet, TooBig
+from rulewright import Dice, Invalid, NeedDice, Random, Sheet, TooBig, load, notation
 from rulewright.dice.rollers import MAX_COUNTED_DICE, MAX_DICE, Entered, Kept, dice_from, faces_of
 from rulewright.dice.source import Pool
 
@@ -199,3 +199,18 @@ def test_random_dice_add_to_the_faces_that_a_pool_has():
     dice, numbers = Random(1), iter([2])
     dice._random.randbytes = lambda _: next(numbers).to_bytes(4, "little")
     assert dice.roll(Pool("total", 2, 6, 0, "", "", "A", faces=(6,))).faces == (6, 3)
+
+
+class Sixes(Dice):
+    def summary(self, reading, count, sides, at_least, who, purpose):
+        return {"total": count * sides, "successes": count}.get(reading, sides)
+
+
+def test_a_source_that_has_only_summary_plays_any_rule():
+    rules = load("acid-age").using(source := Sixes())
+    ann = rules.sheet("ann", primal=2, max_health=50)
+    checked = rules.check(ann, "primal")
+    assert (checked.successes, [pool.told for pool in checked.report.pools]) == (2, ["2 successes of 2d10"])
+    assert rules.damage(ann, {"roll": "2d6+1"}).report.pools[0].faces == (6, 6)
+    assert (ann.damage, rules.dice) == (13, source)
+    assert notation.roll("3d4kh2", source).total == 8

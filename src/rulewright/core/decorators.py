@@ -105,6 +105,8 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
     running = rules._running = records.journal = Running()
     for sheet in sheets:
         running.note(sheet)
+        if records.held.get(sheet.key) is not sheet:
+            running.given += (sheet,)
     dice.start()
     rules.chooser.start()
     try:

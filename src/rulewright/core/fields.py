@@ -51,6 +51,10 @@ class About(Struct, frozen=True):
     """For an `int | str` input: the names of the things that it counts, given the ruleset and the sheet."""
     foe: bool = False
     """This input is the sheet that an action is aimed against, so a form offers the other side first."""
+    clock: bool = False
+    """This number only counts up. The odds leave it out until a rule reads it."""
+    unordered: bool = False
+    """This list's order doesn't matter. The odds keep only as much of it as rules read: see `stand_ins.py`."""
 
 
 class Field(Struct, kw_only=True):

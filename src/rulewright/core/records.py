@@ -40,7 +40,7 @@ class Change(Struct, frozen=True):
 class Journal:
     """What a running action has touched, so that the engine can log it or put it all back."""
 
-    __slots__ = ("adopted", "held_before", "read", "seen")
+    __slots__ = ("adopted", "given", "held_before", "read", "seen")
 
     def __init__(self) -> None:
         self.read: set[str] = set()
@@ -49,6 +49,8 @@ class Journal:
         """Everything that was held, noted only once the action adds or removes a record."""
         self.adopted: tuple[str, ...] = ()
         """A Python caller's own sheets that a rule has asked to keep. They are not new."""
+        self.given: tuple[Record, ...] = ()
+        """A Python caller's own sheets, which a rule finds among the records though they are not kept."""
 
     def note(self, record: Record) -> None:
         if id(record) not in self.seen:
@@ -91,6 +93,8 @@ class Records:
         key = key_for(kind, id)
         record = self.held.get(key)
         if self.journal is not None:
+            for given in self.journal.given:
+                record = given if given.key == key else record
             self.journal.read.add(key)
             if record is not None:
                 self.journal.note(record)
@@ -101,20 +105,20 @@ class Records:
         record = self.find(kind, id)
         if record is not None:
             return record
-        if other := self.held.get(key_for(kind, id)):
+        if other := next((each for each in self._present() if each.key == key_for(kind, id)), None):
             raise Invalid(f"{id!r} is a {other.kind}, not a {kind_name(kind)}.")
-        raise unknown(kind_name(kind), id, (each.id for each in self.held.values() if isinstance(each, kind)))
+        raise unknown(kind_name(kind), id, (each.id for each in self._present() if isinstance(each, kind)))
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first."""
-        return [self.get(kind, record.id) for record in self.held.values() if isinstance(record, kind)]
+        return [self.get(kind, it.id) if it.id else it for it in self._present() if isinstance(it, kind)]
 
     def add(self, record: R) -> R:
         """Keep a new record. A sheet with no id gets one from its name. Adding one already kept does nothing."""
         self._name(record)
         holder = self.held.get(record.key)
         if holder is not record:
-            if holder is not None:
+            if holder is not None or any(it is not record and it.key == record.key for it in self._given()):
                 raise NotAllowed(f"The id {record.id!r} is in use. Choose another.")
             if self.journal is not None and id(record) in self.journal.seen:
                 self.journal.adopted += (record.key,)
@@ -126,6 +130,8 @@ class Records:
         """Stop keeping a record."""
         self._before_moving(record)
         self.held.pop(record.key, None)
+        if self.journal is not None:
+            self.journal.given = tuple(each for each in self.journal.given if each is not record)
 
     def recast(self, cast: Callable[[Record], Record]) -> None:
         """Replace each record that the running action has added with what `cast` makes of it."""
@@ -142,21 +148,29 @@ class Records:
         journal = self.journal
         assert journal is not None
         changed = {key: snapshot(record) for key, (record, before) in journal.seen.items() if record != before}
-        return changed, None if journal.held_before is None else dict(self.held), journal.adopted
+        return changed, None if journal.held_before is None else dict(self.held), journal.adopted, journal.given
 
     def roll_back(self, savepoint: Any) -> None:
         """Take back every change that the running action has made since a savepoint."""
         journal = self.journal
         assert journal is not None
-        then, held, journal.adopted = savepoint
+        then, held, journal.adopted, journal.given = savepoint
         for key, (record, before) in journal.seen.items():
             restore(record, then.get(key, before))
         if journal.held_before is not None:
             self.held = dict(journal.held_before if held is None else held)
 
+    def _given(self) -> tuple[Record, ...]:
+        return () if self.journal is None else self.journal.given
+
+    def _present(self) -> list[Record]:
+        """Those that are held, and then those that are given. A given one hides a held one with its id."""
+        given = {each.key if each.id else id(each): each for each in self._given()}
+        return list({**self.held, **given}.values())
+
     def _name(self, record: Record) -> None:
         if isinstance(record, Sheet) and not record.id:
-            record.id = id_from(record.name, {each.id for each in self.held.values()})
+            record.id = id_from(record.name, {each.id for each in self._present()})
         if isinstance(record, Sheet) and not record.name:
             record.name = record.id
 

@@ -1,6 +1,6 @@
 """What the engine gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -70,7 +70,13 @@ class Odds(Distribution):
             lines.append(f"mean {float(self.mean):.6g}")
         if self.rounds is not None:
             lines.append(f"rounds {float(decimal_text(self.rounds)):.6g}")
-        return "\n".join(filter(None, [*lines, self.note]))
+        return "\n".join(filter(None, [*lines, self.note, *self._remarks()]))
+
+    def _remarks(self) -> Iterator[str]:
+        for each in self.skipped:
+            may = "might" if each.get("perhaps") else "can"
+            yield f"Step {each['step']} ({each['action']}) {may} be skipped: {each['why']}"
+        yield from (f"Warning: {each}" for each in self.warnings)
 
     def to_json(self, *, exact: bool = True) -> dict[str, Any]:
         """The protocol's reply."""

@@ -55,6 +55,7 @@ def step(
     given = dict(zip(described.positional[1 if each else 0 :], args, strict=False), **kwargs)
     if len(given) < len(args) + len(kwargs):
         raise Invalid(f"{described.name} takes {', '.join(described.positional)} once each, the rest by name.")
+    given = {name: given[name] for name in described.parameters if name in given} | given  # as play meets its sheets
     sheets: list[Sheet] = []
 
     def by_id(value: Any) -> Any:

@@ -11,6 +11,7 @@ from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.choices import Choice
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.stand_ins import Detail, LookedCloser
 from rulewright.dice.rollers import IN_ODDS
 from rulewright.dice.sampling import chance_error, mean_error
 from rulewright.dice.source import Pool
@@ -42,14 +43,17 @@ def answer(
 ) -> Odds:
     """The odds of a query, starting from `rules.records`, which are not changed."""
     added: list[str] = []
+    needs: dict[str, Detail] = {}
     while True:
         try:
             with _running(rules, budget) as runner:
-                plan = Plan(runner, query, lenient=lenient, added=added, rolled=rolled, made=made)
+                plan = Plan(runner, query, lenient=lenient, added=added, needs=needs, rolled=rolled, made=made)
                 return _by_its_method(plan, tuning, lenient)
         except SheetAdded as new:
             budget.spend(1_000 + 200 * len(added))
             added += new.args
+        except LookedCloser as closer:
+            needs |= closer.needs
 
 
 def _by_its_method(plan: Plan, tuning: Tuning, lenient: bool) -> Odds:
@@ -169,7 +173,7 @@ def _with_notes(odds: Odds, plan: Plan, taken: list[Branch], perhaps: list[Branc
     odds.skipped = tuple(sorted(odds.skipped, key=lambda each: each["step"]))
     options: dict[tuple[str, str], dict[object, None]] = {}
     for choice in dict.fromkeys(choice for branch in (*taken, *perhaps) for choice in branch.asked):
-        options.setdefault((choice.who, choice.question), {}).update(dict.fromkeys(choice.options))
+        options.setdefault((choice.who, choice.question), {}).update(dict.fromkeys(choice.options + choice.refused))
     odds.questions = tuple(
         {"who": who or None, "question": text, "options": [*it]} for (who, text), it in options.items()
     )

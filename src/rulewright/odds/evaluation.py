@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Endless, Invalid, TooBig
 from rulewright.core.ruleset import Ruleset
-from rulewright.odds import engine
+from rulewright.odds import engine, fixed_answers
 from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query, Side
 from rulewright.odds.result import Answer, Axes, Cell, Result
@@ -25,8 +25,12 @@ _ADVICE = {
 }
 
 
-def evaluate(query: Query, progress: Progress | None = None) -> Result:
-    """Answer a query whose rules have been looked up."""
+def evaluate(query: Query, progress: Progress | None = None, *, from_menus: bool = False) -> Result:
+    """Answer a query whose rules have been looked up.
+
+    Answers picked `from_menus` can't be misspelt, so one that is no longer on offer gets only a warning.
+    """
+    fixed_answers.check_types(query.choices)
     sides = query.sides or (Side(notation=query.notation),)
     if sides[0].notation is not None or query.notation is not None:
         return Result(query, [_of_dice(query, it, progress) for it in sides])
@@ -54,6 +58,8 @@ def evaluate(query: Query, progress: Progress | None = None) -> Result:
                 _need_means(cells)
         answers.append(Answer(side.label, cells, [*dropped, *(f"{name} to vary" for name in fixed)]))
     result = Result(query, answers, axes, target)
+    if not from_menus:
+        fixed_answers.check_used(query.choices, result.all_odds())
     _keep_common_warnings(result.all_odds())
     return result
 

@@ -54,6 +54,8 @@ class Derived(Memo):
         try:
             return tracker.attempt(self._call)
         except Exception as error:  # it is worked out in states where no rule would ask for it
+            if isinstance(error, TypeError):
+                self.space.suspect_stand_ins()
             return Unusual(error=error)
 
     def _call(self) -> Any:

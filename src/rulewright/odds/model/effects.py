@@ -10,6 +10,7 @@ from rulewright.core.fields import read_at
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
+from rulewright.core.stand_ins import STAND_INS
 from rulewright.core.tracking import KIND, Tracked, Tracker
 from rulewright.odds.model.states import Patch, SheetAdded, StateSpace, StateView, Variable
 
@@ -35,6 +36,11 @@ class Decision(Struct, frozen=True):
     choice: Choice
     so_far: tuple[Any, ...]
     options: tuple[Effects, ...]
+
+
+def comparable(value: Any) -> Any:
+    """A written value as the engine may hash and compare it, which for a stand-in would count as a rule's reading."""
+    return (type(value), value._parts) if type(value) in STAND_INS else value
 
 
 class PatchReader:
@@ -74,10 +80,11 @@ class PatchReader:
         return tuple([pair for pair in patch.items() if pair[1] >= 0])
 
     def _check(self, tracked: Tracked, name: str, value: Any) -> int:
+        key = tracked, name, type(value), comparable(value)
         try:
-            return self._checked[tracked, name, type(value), value][1]
+            return self._checked[key][1]
         except KeyError:
-            found = self._checked[tracked, name, type(value), value] = self._code(tracked.key, tracked.record, name)
+            found = self._checked[key] = self._code(tracked.key, tracked.record, name)
             return found[1]
         except TypeError:
             return self._code(tracked.key, tracked.record, name)[1]
@@ -86,7 +93,8 @@ class PatchReader:
         fields = fields_of(type(record))
         if name not in fields:
             raise Invalid(f"a rule can't change its {name}.")
-        variable, value = self._space.field(key, name), read_at(name, fields[name], getattr(record, name))
+        variable, coarse, value = self._space.field(key, name), self._space.coarse.get(name), getattr(record, name)
+        value = coarse.written(fields[name], value) if coarse else read_at(name, fields[name], value)
         self._space.budget.spend(3 + (len(value) if isinstance(value, tuple | dict) else 0))
         return variable, variable.write(self._space.simplified(type(record), name, value))
 

@@ -1,6 +1,6 @@
 """Checks a question against the rules, and turns its steps and expressions into functions of a state."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,8 +11,10 @@ from rulewright.common.words import unknown
 from rulewright.core.choices import Choice
 from rulewright.core.fields import Field, Flag, Number
 from rulewright.core.guide import Move
+from rulewright.core.stand_ins import Detail
 from rulewright.dice.source import Pool
 from rulewright.expressions import Binary, Call, Node, Path, condition, parse, parse_measure, paths_in, reader
+from rulewright.odds.model.coarsening import coarse_fields
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.enumerating import Deciding, Enumerating
 from rulewright.odds.model.memo import Memo
@@ -31,6 +33,7 @@ EXCLUDED = object()
 class Plan:
     """A question, ready to run. `added` are the ids of sheets that its rules are known to add.
 
+    `needs` is how much they are known to read of clocks and unordered lists.
     `rolled` and `made` are the dice and choices of an action that has begun.
     """
 
@@ -41,6 +44,7 @@ class Plan:
         *,
         lenient: bool,
         added: Sequence[str] = (),
+        needs: Mapping[str, Detail] = {},
         rolled: Sequence[Pool] = (),
         made: Sequence[Choice] = (),
     ) -> None:
@@ -70,7 +74,7 @@ class Plan:
         self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
         self.terms.shared = until is None and query.best is None
         self._decide_on_rounds(conditions)
-        self._simplify([*self.measured, *conditions])
+        self._simplify([*self.measured, *conditions], needs)
 
         self._scope = TermScope(self._played[-1] if until is None else None, self._last_round)
         self._read_whens()
@@ -166,13 +170,13 @@ class Plan:
             folding = None if query.best and not endless else fold(ROUNDS, nodes)
             self.clock.tallies.append(Tally(self.terms.clock, lambda _: 1, folding or unfolded))
 
-    def _simplify(self, nodes: list[Node]) -> None:
-        """A variant's new rules may depend on more, so it doesn't inherit its game's simplifications."""
-        rules = self.space.rules
-        if "simplifications" in vars(type(rules)):
-            read = {path.field for node in nodes for path in paths_in(node)}
+    def _simplify(self, nodes: list[Node], needs: Mapping[str, Detail]) -> None:
+        rules, read = self.space.rules, {path.field for node in nodes for path in paths_in(node)}
+        if "simplifications" in vars(type(rules)):  # nothing watches these claims, so a variant can't inherit them
             offered = rules.simplifications([Move(it.action.name, dict(it.args)) for it in self.actions.values()], read)
             self.space.simplifications = {key: function for key, function in offered.items() if key[1] not in read}
+        read |= {name for _, name in self.space.simplifications}
+        self.space.coarse = coarse_fields(rules, read, needs)
 
     def _read_whens(self) -> None:
         for holder, stage, node in self._whens:

@@ -10,7 +10,9 @@ from msgspec.structs import asdict
 from rulewright.common.budget import Budget
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
+from rulewright.core.stand_ins import Detail, LookedCloser
 from rulewright.core.tracking import KIND
+from rulewright.odds.model.coarsening import Coarse
 
 MAX_VALUES = 1_200_000
 """Held by Python at once, whatever the effort. Each takes up to a kilobyte."""
@@ -110,6 +112,8 @@ class StateSpace:
         self.pending = Variable(self, "", "pending", None)
         """Under best play, the branch to take next in a step that has stopped part-way, at a choice or after one."""
         self.simplifications: Mapping[tuple[type[Record], str], Callable[[Any], Any]] = {}
+        self.coarse: Mapping[str, Coarse] = {}
+        """The fields that rules get stand-ins for, by name."""
         self.starred: Collection[str] | None = None
         """The ids that `*` stands for, if the question has one."""
         self.fields: dict[str, dict[str, Variable]] = {}
@@ -124,6 +128,7 @@ class StateSpace:
             first = record and type(record) if name == KIND else getattr(record, name, _NO_VALUE)
             if record is not None and first is not _NO_VALUE:
                 first = self.simplified(type(record), name, first)
+                first = self.coarse[name].kept(first) if name in self.coarse else first
             variable = self.fields.setdefault(key, {})[name] = Variable(self, key, name, first)
             return variable
 
@@ -133,6 +138,11 @@ class StateSpace:
             if field == name and issubclass(kind, owner):
                 return simplify(value)
         return value
+
+    def suspect_stand_ins(self) -> None:
+        """Start again with none after a `TypeError`, which is how compiled code, such as an encoder, reports one."""
+        if self.coarse:
+            raise LookedCloser(dict.fromkeys(self.coarse, Detail.ALL))
 
     def start_counting(self) -> None:
         """Let another method begin, without the values that the last one met counting against it."""
@@ -162,7 +172,8 @@ class StateView:
         return feature.values[code]
 
     def value(self, key: str, name: str) -> Any:
-        return self.read(self.space.field(key, name))
+        value = self.read(self.space.field(key, name))
+        return self.space.coarse[name].stand_in(value) if name in self.space.coarse else value
 
     def example(self, key: str) -> Record:
         return self.space.examples[self.value(key, KIND)]

@@ -19,8 +19,9 @@ from rulewright.core.decorators import Running
 from rulewright.core.going_back import Attempt, Offers
 from rulewright.core.inspection import has_foreign_code
 from rulewright.core.sheets import Sheet, key_for
+from rulewright.core.stand_ins import LookedCloser
 from rulewright.odds.model.derived import Runner
-from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader
+from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader, comparable
 from rulewright.odds.model.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import StateView, as_bits, frozen
@@ -105,6 +106,9 @@ class Transitions(Memo):
         except _RefusedAfterChoice:
             self._goes_back = True
             return self._play(view, dice, dice.answers[:] if isinstance(dice, Sampled) else ())
+        except TypeError:
+            self.space.suspect_stand_ins()
+            raise
         refused = len(effects) == 1 and effects[0][0].refusal and not self._rolled and not self._deciding.asked
         return Lottery(effects, not refused, tuple(self._deciding.asked))
 
@@ -163,9 +167,12 @@ class Transitions(Memo):
         rule = self._bound[kinds]
         if self._tracker.everything:
             rule = partial(self._afresh, rule)
-        if self._goes_back:
-            rule = partial(self._going_back, rule, view, {})
-        return self._effects(view, dice, rule, first, 0)
+        if not self._goes_back:
+            return self._effects(view, dice, rule, first, 0)
+        offers: Offers = {}
+        effects = self._effects(view, dice, partial(self._going_back, rule, view, offers), first, 0)
+        self._deciding.asked |= {offer: None for offer in offers.values() if isinstance(offer, Choice)}
+        return effects
 
     def _going_back(self, rule: Callable[[], Any], view: StateView, offers: Offers) -> Any:
         self._rules.chooser.start()
@@ -199,8 +206,8 @@ class Transitions(Memo):
                 raw: Any = wanted and wanted(outcome), *writes
                 try:
                     number = known.get(raw)
-                except TypeError:  # a list, a dict or a record can't be a key
-                    number = known.get(raw := repr(raw))
+                except (TypeError, LookedCloser):
+                    number = known.get(raw := _as_key(raw))
                 if number is None:
                     fields = tuple([frozen(getattr(outcome, name)) for name in self.wanted])
                     number = known[raw] = numbers.setdefault(Effect(self._patches.patch(view), fields), len(numbers))
@@ -229,6 +236,16 @@ class Transitions(Memo):
 
         effects = [each if isinstance(each, Effect) else decide(*each) for each in numbers]
         return tuple(zip(effects, [share // common for share in shares] if common > 1 else shares, strict=True))
+
+
+def _as_key(raw: tuple[Any, ...]) -> Any:
+    """An outcome's fields and some writes, among which is a stand-in, a list, a dict or a record."""
+    key = raw[0], *[(tracked, name, comparable(value)) for tracked, name, value in raw[1:]]
+    try:
+        hash(key)
+    except TypeError:
+        return repr(key)
+    return key
 
 
 def _results(effects: Effects, state: int) -> frozenset[tuple[Any, Fraction]]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, cast
 
-from rulewright import About, Invalid, NotAllowed, Ruleset, derived
+from rulewright import About, Invalid, NotAllowed, Ruleset, derived, sum_of
 from rulewright.common.words import plain, quoted
 
 from .options import AcidAgeOptions
@@ -68,7 +68,7 @@ class Figures(Ruleset):
     @derived
     def bleeding(self, target: Combatant) -> Quiet:
         """The sum of its wounds."""
-        return sum(target.wounds)
+        return sum_of(target.wounds)
 
     @derived
     def defense(self, target: Combatant) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import forms, guide, layout, outlook, simplifying
+from . import forms, guide, layout, outlook
 from .attacks import Attacks
 from .creation import Creation
 from .encounters import Encounters
@@ -32,8 +32,6 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
     blank = layout.blank
     turn_order = layout.turn_order
     layout = layout.layout
-
-    simplifications = simplifying.simplifications
 
     buttons = forms.buttons
     gm_buttons = forms.gm_buttons

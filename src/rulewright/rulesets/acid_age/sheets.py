@@ -59,7 +59,7 @@ class Combatant(Sheet, kw_only=True):
     """What figures and mobs have in common."""
 
     damage: Annotated[Amount, About("Health lost.", quiet=True)] = 0
-    wounds: Annotated[tuple[Wound, ...], About("Their difficulties, oldest first.", prefix="D")] = ()
+    wounds: Annotated[tuple[Wound, ...], About("Their difficulties, oldest first.", prefix="D", unordered=True)] = ()
     treatments: Annotated[int, About("Tries at a wound this turn.", low=0, high=99, quiet=True)] = 0
     defended_by: Annotated[tuple[Name, ...], About("The ids of those defending it.", quiet=True)] = ()
     attacks: Attacks = ()
@@ -146,7 +146,7 @@ class Encounter(Record, kw_only=True):
 
     order: tuple[Place, ...]
     turn: Annotated[str, About("The id of whoever is acting.")]
-    round: Annotated[int, About(low=1)] = 1
+    round: Annotated[int, About(low=1, clock=True)] = 1
     acted: Annotated[Ids | None, About("Who has had a turn this round. The default is those ahead in the order.")] = (
         None
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from rulewright import About, NotAllowed, action
+from rulewright import About, NotAllowed, action, in_any_order
 from rulewright.common.words import counted, listed
 
 from .figures import Figures
@@ -29,8 +29,8 @@ class Wounds(Figures):
     def treat(self, target: Combatant, wound: WhichWound = None) -> Treatment:
         """As a minor action, roll a wound's difficulty in dice. Each success lowers it by one."""
         self.must_stand(target)
-        wounds = target.wounds
-        index = self.find_wound(target, wound)
+        wounds = target.wounds if isinstance(wound, int) else in_any_order(target.wounds)
+        index = self.find_wound(target, wounds, wound)
         if target.treatments >= self.options.treatments_per_turn:
             encounter = self.encounter()
             ending = "End the turn" if encounter and encounter.has(target) else "Bleed, which ends the turn,"
@@ -70,9 +70,8 @@ class Wounds(Figures):
         elif self.down(target):
             self.tell(f"Nobody in {target.name} is left standing to heal.")
 
-    def find_wound(self, target: Combatant, wound: int | str | None) -> int:
+    def find_wound(self, target: Combatant, wounds: tuple[int, ...], wound: int | str | None) -> int:
         """Where a wound is among the target's. Of equal wounds, the oldest is meant."""
-        wounds = target.wounds
         if not wounds:
             raise NotAllowed(f"{target.name} has no wound to treat.")
         if wound is None:

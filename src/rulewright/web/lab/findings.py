@@ -44,7 +44,7 @@ class Findings(Struct, frozen=True, kw_only=True):
 
 
 def for_page(experiment: Experiment, progress: Progress) -> Findings:
-    result = evaluate(experiment.query(), progress)
+    result = evaluate(experiment.query(), progress, from_menus=True)
     title, estimate = _title(experiment, result), roughest(result.all_odds())
     return Findings(
         title=title,
@@ -58,11 +58,11 @@ def for_page(experiment: Experiment, progress: Progress) -> Findings:
 
 
 def as_csv(experiment: Experiment, progress: Progress) -> bytes:
-    return results.as_csv(evaluate(experiment.query(), progress))
+    return results.as_csv(evaluate(experiment.query(), progress, from_menus=True))
 
 
 def as_svg(experiment: Experiment, progress: Progress) -> bytes:
-    result = evaluate(experiment.query(), progress)
+    result = evaluate(experiment.query(), progress, from_menus=True)
     return draw(results.chart(result, _title(experiment, result)))
 
 
