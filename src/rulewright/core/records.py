@@ -165,8 +165,9 @@ class Records:
 
     def _present(self) -> list[Record]:
         """Those that are held, and then those that are given. A given one hides a held one with its id."""
-        given = {each.key if each.id else id(each): each for each in self._given()}
-        return list({**self.held, **given}.values())
+        named = {each.key: each for each in self._given() if each.id}
+        nameless = {id(each): each for each in self._given() if not each.id}
+        return [*{**self.held, **named}.values(), *nameless.values()]
 
     def _name(self, record: Record) -> None:
         if isinstance(record, Sheet) and not record.id:
