@@ -8,6 +8,8 @@ from rulewright.dice.notation import tree
 from rulewright.dice.notation.tree import Node, Term
 
 _DICE = r"[0-9]*d[0-9%f]+"
+_BEFORE_TEST = r"(?:(?:k[hl]?|d[hl]|ro?|!!?)[0-9]+)*"
+_AFTER_TEST = r"(?:!!?(?!=)|k[hl]|d[hl]|ro?(?=[<>=0-9]))(?:[<>]?=?[0-9]+)?"
 _STARTS_FACTOR = r"(?:^|(?<=[-+*/(,{]))\s*"
 _ADVICE = (
     (r"^(?:[/!.][a-z]+|roll|output)\s+(?=[-({\[0-9]|d[0-9%f])(.+)", r"Give only the roll: \1"),
@@ -28,6 +30,10 @@ _ADVICE = (
     (rf"({_DICE})ma([0-9]+)", r"For a die's greatest value, write \1max\2."),
     (rf"({_DICE})\s*-([hl])\b", r"To drop a die, write \1d\g<2>1."),
     (rf"({_DICE})p([hl][0-9]+)", r"To drop dice, write \1d\2."),
+    (
+        rf"({_DICE}{_BEFORE_TEST})\s*(?:cs)?([<>]=?|=)\s*([0-9]+)(d?f[<=]*[0-9]+)?((?:{_AFTER_TEST})+)(?![a-z])",
+        r"To count dice, put cs and its test after the other modifiers: \1\5cs\2\3\4.",
+    ),
     (rf"({_DICE})>=?([0-9]+)(d?f[<=]*[0-9]+)", r"To count successes and failures, write \1cs>=\2\3."),
     (
         r"[0-9]cf[<>=]*[0-9]",
