@@ -6,7 +6,13 @@ from msgspec import to_builtins
 
 
 def as_json(value: Any) -> Any:
-    return _with_lists(to_builtins(value))
+    return _with_lists(to_builtins(value, enc_hook=_plain))
+
+
+def _plain(value: Any) -> Any:
+    if (plain := from_numpy(value)) is value:
+        raise TypeError(f"Encoding objects of type {type(value).__name__} is unsupported")
+    return plain
 
 
 def _with_lists(value: Any) -> Any:
@@ -15,3 +21,8 @@ def _with_lists(value: Any) -> Any:
     if type(value) is tuple or type(value) is list:
         return [_with_lists(item) for item in value]
     return value
+
+
+def from_numpy(value: Any) -> Any:
+    """One of NumPy's numbers or arrays as Python's own, without loading NumPy. Any other value stays as it is."""
+    return value.tolist() if type(value).__module__ == "numpy" and hasattr(value, "tolist") else value

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.common.errors import BadValue
+from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import MAX_ID, hint, is_id, listed, quoted, titled
 
 Basis = Literal["source", "base", "inferred", "ruling"]
@@ -80,11 +81,14 @@ class Field(Struct, kw_only=True):
 
     def read(self, value: Any) -> Any:
         """The value as a rule should see it, or a `BadValue` that says what is wrong."""
-        return value
+        return from_numpy(value)
 
-    def _otherwise(self, value: Any) -> None:
+    def _otherwise(self, value: Any) -> Any:
+        if (plain := from_numpy(value)) is not value:
+            return self.read(plain)
         if value is not None or not self.nullable:
             raise BadValue(f"must be {self.expects}, not {quoted(value)}.")
+        return None
 
 
 class Flag(Field):

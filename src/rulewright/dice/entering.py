@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import counted, hint, quoted
 from rulewright.dice.pool import Alike, Pool
 
@@ -16,6 +17,7 @@ _SIGNS = {"+": 1, "-": -1, "−": -1, "0": 0, "": 0, "blank": 0}
 
 def whole_number(name: str, value: object, most: int) -> int:
     """A checked number from a request, where JSON doesn't tell 3.0 from 3."""
+    value = from_numpy(value)
     if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= most and value == int(value):
         return int(value)
     raise Invalid(f"{name} must be a whole number from 0 to {most:,}, not {quoted(value)}.")
@@ -23,6 +25,7 @@ def whole_number(name: str, value: object, most: int) -> int:
 
 def read_face(face: object) -> Face:
     """One item of a request's dice, before it is known which die it is for."""
+    face = from_numpy(face)
     if isinstance(face, Mapping):
         for name in face.keys() - {"successes"}:
             raise Invalid(f"{quoted(name)} is not a known field. {hint(name, ['successes'])}")

@@ -5,6 +5,7 @@ from math import comb, gcd, log2, prod
 from typing import Any
 
 from rulewright.common.budget import Budget
+from rulewright.common.plain_data import from_numpy
 from rulewright.dice.arithmetic import Arithmetic, certain
 from rulewright.dice.distribution import Distribution
 from rulewright.dice.handfuls import pool_for
@@ -19,6 +20,7 @@ PoolOdds = tuple[list[tuple[Any, int]], int]
 
 def pool_odds(handful: Handful, budget: Budget) -> PoolOdds:
     """The odds of a handful: `pool_odds(("highest", 2, 2, 0), budget)` is `([(1, 1), (2, 3)], 4)`."""
+    handful = tuple(map(from_numpy, handful))  # the powers of NumPy's integers overflow
     kind, arithmetic = handful[0], Arithmetic(budget)
     if kind == "total_of":
         notation, explode_limit = read(*handful[1:])

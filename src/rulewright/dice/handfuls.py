@@ -10,12 +10,14 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
+from numbers import Integral
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
+from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import quoted
 from rulewright.dice.pool import MAX_DICE, MAX_LISTED_FACES, MAX_SIDES, Alike, Handful, Pool
 
@@ -59,8 +61,8 @@ def face_groups(faces: Any, sides: int) -> tuple[tuple[int, ...], ...]:
 def _groups(faces: tuple[Any, ...], sides: int) -> tuple[tuple[int, ...], ...]:
     _within("counts in one call", len(faces), MAX_GROUPS)
     _within("sides on a die whose faces are counted", sides, MAX_LISTED_FACES)
-    asked = [each if isinstance(each, range) else {each} if isinstance(each, int) else set(each) for each in faces]
-    if any(not isinstance(face, int) for each in asked if isinstance(each, set) for face in each):
+    asked = [each if isinstance(each, range) else {each} if isinstance(each, Integral) else set(each) for each in faces]
+    if any(not isinstance(face, Integral) for each in asked if isinstance(each, set) for face in each):
         raise Invalid("counts takes faces as whole numbers, as in (range(7, 11), 1).")
     return tuple(tuple(face for face in range(1, sides + 1) if face in each) for each in asked)
 
@@ -77,9 +79,9 @@ def pool_for(handful: Handful, blank: Pool) -> Pool:
         _within("cards in a deck", len(cards), MAX_LISTED_FACES)
         pool = blank.with_dice([Alike.of(1, cards, "card")])
     elif kind == "symbols":
-        pool = blank.with_dice([Alike.of(count, faces, name) for name, faces, count in handful[1]])
+        pool = blank.with_dice([Alike.of(from_numpy(count), faces, name) for name, faces, count in handful[1]])
     else:
-        _, count, sides, asked = handful
+        _, count, sides, asked = map(from_numpy, handful)
         pool = replace(blank, count=count, sides=sides, **{"keep" if kind == "faces" else "groups": asked})
     if not all(isinstance(number, int) for number in (pool.count, pool.sides, pool.keep)) or pool.sides < 1:
         raise Invalid(f"{kind} needs a whole number of dice, each with a whole number of sides from 1 up.")

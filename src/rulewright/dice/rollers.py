@@ -12,6 +12,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import counted
 from rulewright.dice.entering import MAX_COUNTED_DICE as MAX_COUNTED_DICE
 from rulewright.dice.entering import Face as Face
@@ -38,6 +39,7 @@ class Roller(Dice):
 
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         id, name = ("", "") if who is None else (who.id, who.name)
+        count, sides, at_least = map(from_numpy, (count, sides, at_least))
         return self.roll(Pool(reading, count, sides, at_least, id, name, purpose)).value
 
     def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
@@ -70,7 +72,7 @@ class Random(Roller):
 
     def __init__(self, seed: int | str | None = None) -> None:
         super().__init__()
-        self._random = random.SystemRandom() if seed is None else random.Random(seed)
+        self._random = random.SystemRandom() if seed is None else random.Random(from_numpy(seed))
 
     def fill(self, pool: Pool) -> None:
         if IN_ODDS.get():

@@ -18,6 +18,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import did_you_mean, hint, quoted
 from rulewright.dice.entering import whole_number
 from rulewright.dice.notation import habits, tree
@@ -71,7 +72,8 @@ _remembered = lru_cache(maxsize=512)(_parse)
 class _Parser(Scanner):
     def __init__(self, typed: str, values: Values) -> None:
         super().__init__(typed)
-        self.values = {name.lower(): value for name, value in values.items() if type(value) in (int, str)}
+        plain = {name.lower(): from_numpy(value) for name, value in values.items()}
+        self.values = {name: value for name, value in plain.items() if type(value) in (int, str)}
         self.names: list[str] = []
         self.ever_named: set[str] = set()
         self.depth = self.dice = self.terms = 0

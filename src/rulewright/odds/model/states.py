@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from rulewright.common.budget import Budget
+from rulewright.common.plain_data import from_numpy
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.core.stand_ins import Detail, LookedCloser
@@ -207,4 +208,4 @@ def frozen(value: Any) -> Any:
         if isinstance(value, Mapping):
             return FrozenDict({name: frozen(item) for name, item in value.items()})
         return tuple(map(frozen, value))
-    return value
+    return from_numpy(value)

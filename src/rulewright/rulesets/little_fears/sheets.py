@@ -1,5 +1,6 @@
 """A kid's sheet, and the edge that she brings to a roll."""
 
+from numbers import Integral
 from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
@@ -44,8 +45,8 @@ class AnyKid(Sheet, kw_only=True, tag="kid"):
     just_failed_fear: Annotated[bool, About("Her last roll was a failed Fear check.", quiet=True)] = False
 
     def __post_init__(self) -> None:
-        if self.innocence == _BY_AGE and isinstance(self.age, int):
-            self.innocence = innocence_at(self.age)
+        if self.innocence == _BY_AGE and isinstance(self.age, Integral):
+            self.innocence = innocence_at(int(self.age))
 
     def stat(self, stat: Stat) -> int:
         rating: int = getattr(self, stat)
