@@ -218,6 +218,8 @@ def test_an_estimate_says_so_wherever_it_goes(kids):
     assert b"estimated" in Path("fear.svg").read_bytes()
     swept = kids(f"{question} --vary maya.spirit=1..6")
     assert (swept.count("±"), swept.count("simulated runs")) == (6, 1)
+    unsure = kids("odds fear-check maya --measure rounds*rounds --until maya.fear>0 --method float")
+    assert "No error can be given for the mean:" in unsure
 
 
 def test_seek(kids):

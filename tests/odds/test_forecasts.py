@@ -62,6 +62,34 @@ def test_the_number_of_rounds():
     assert 1 - sum(chances(rough).values()) <= float(rough["error_bound"]) < 1e-11
 
 
+@pytest.mark.parametrize(
+    "measure",
+    [
+        "min(rounds, 3)",
+        "min(5, 2 * rounds + 1, maya.age)",
+        "max(4 - rounds, 0)",
+        "rounds + 1 > 3",
+        "rounds / 2 >= 2",
+        "abs(rounds - 3) <= 1",
+        "(rounds + 1) % 2 + min(rounds, 2)",
+        "min(count(outcome.result == success), 3)",
+        "min(count(outcome.result == success) + rounds, 4)",
+    ],
+)
+def test_a_measure_that_caps_a_count_has_only_so_many_values(measure):
+    endless = chances(ask(measure, until="maya.just_failed_fear"))
+    long = chances(ask(measure, until="maya.just_failed_fear", repeat=40))
+    assert endless.keys() == long.keys()
+    assert all(abs(endless[value] - long[value]) <= F(1, 2**40) for value in long)
+
+
+def test_the_rounds_up_to_three():
+    assert chances(ask("min(rounds, 3)", until="maya.just_failed_fear")) == {1: F(1, 2), 2: F(1, 4), 3: F(1, 4)}
+    for uncapped in ("max(rounds, 3)", "min(3 - rounds, 3)", "abs(6 / (rounds - 3)) >= 0"):
+        with pytest.raises(TooBig, match="any number of rounds"):
+            ask(uncapped, until="maya.just_failed_fear")
+
+
 def test_a_party_is_worked_out_one_kid_at_a_time():
     kids = {f"k{n}": KID for n in range(8)}
     steps = [step("fear-check", kid=id) for id in kids]
@@ -252,7 +280,9 @@ def test_auto_is_exact_if_it_can_be_and_says_when_it_is_not():
     rough = ask(
         "outcome.successes", step("check", target="m", stat="primal"), rules="acid-age", sheets=mob, method="auto"
     )
-    assert (rough["method"], rough["exact"], float(rough["mean_error"]) < 200) == ("simulate", False, True)
+    assert (rough["method"], rough["exact"]) == ("simulate", False)
+    assert float(rough["mean"]) == pytest.approx(120_000, abs=200)
+    assert "mean_error" not in rough and "No error can be given for the mean" in rough["note"]
 
 
 @pytest.mark.parametrize("method", ["exact", "simulate"])

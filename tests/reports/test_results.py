@@ -42,7 +42,7 @@ def test_a_chance_too_small_for_a_float_is_not_0():
 
 def test_an_estimate_never_claims_that_something_is_impossible():
     text = as_text(blocks(result(notation="(20d6) = 120", method="simulate", trials=100)))
-    assert "<9.80%" in text
+    assert "<10.30%" in text
     assert "100 simulated runs" in text
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid
 from rulewright.common.plain_data import as_json
-from rulewright.dice.digits import decimal_text, fraction_texts
+from rulewright.dice.digits import decimal_text, fraction_texts, percent
 
 _SHOWN = 20
 
@@ -46,9 +46,9 @@ class Distribution(Mapping[Any, Fraction]):
 
     def __repr__(self) -> str:
         """A small table, for the REPL."""
-        rows = [(str(value), weight / self.denominator) for value, weight in list(self.weights.items())[:_SHOWN]]
+        rows = [(str(value), self[value]) for value in list(self)[:_SHOWN]]
         width = max((len(value) for value, _ in rows), default=0)
-        lines = [f"{value:>{width}}  {_percent(chance):>8}" for value, chance in rows]
+        lines = [f"{value:>{width}}  {percent(chance, 2):>8}" for value, chance in rows]
         return "\n".join([*lines, f"… and {len(self) - _SHOWN:,} more"] if len(self) > _SHOWN else lines)
 
     def chance(self, value: Any = True) -> Fraction:
@@ -138,8 +138,4 @@ def _all_numbers(values: Iterable[Any]) -> bool:
 
 def _as_written(number: float | Fraction) -> Fraction | int:
     """A float as the decimal that somebody typed: 0.1 is 1/10."""
-    return Fraction(repr(number)) if isinstance(number, float) else number
-
-
-def _percent(chance: float) -> str:
-    return "<0.01%" if chance < 0.0001 else ">99.99%" if 0.9999 < chance < 1 else f"{chance:.2%}"
+    return Fraction(str(number)) if isinstance(number, float) else number

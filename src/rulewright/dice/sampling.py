@@ -5,11 +5,12 @@ from bisect import bisect
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import accumulate
-from math import sqrt
+from math import hypot, inf, sqrt
 from typing import Any, get_args
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import TooBig
+from rulewright.common.intervals import Interval
 from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.notation.grammar import read
 from rulewright.dice.notation.rolling import Throw, roll_term
@@ -19,6 +20,7 @@ from rulewright.dice.rollers import Random
 Z_95 = 1.96
 """Standard errors to each side of a 95% interval."""
 
+_WIDE = 3  # an allowance for rare runs of this many times the plain error is worth replacing
 _TABLED = 200  # a pool of more dice or sides than this is really rolled
 _TABLE_WORK = 10_000
 _PURPOSE = "A simulated roll"
@@ -80,13 +82,33 @@ class _Paid(Random):
 
 
 def chance_error(trials: int) -> float:
-    """Half the width of a chance's 95% interval at its widest, which is at a chance of a half."""
-    return Z_95 * 0.5 / sqrt(trials)
+    """Half the width of a chance's 95% interval at its widest, which is at a half, with a continuity correction."""
+    return Z_95 * 0.5 / sqrt(trials) + 0.5 / trials
 
 
-def mean_error(counts: Mapping[Any, int]) -> float:
-    """Half the width of the mean's 95% interval. One more run, a unit away, is allowed for, so that it is never 0."""
+def variance(weights: Mapping[Any, int]) -> float | None:
+    """That of some weighted values, or None if they are not all numbers."""
+    if not all(isinstance(value, int | float) for value in weights):
+        return None
+    total = sum(weights.values())
+    shares = {value: weight / total for value, weight in weights.items()}
+    mean = sum(value * share for value, share in shares.items())
+    return float(sum(share * (value - mean) * (value - mean) for value, share in shares.items()))
+
+
+def mean_error(counts: Mapping[Any, int], bounds: Interval, true_variance: Callable[[], float | None]) -> float | None:
+    """Half the width of the mean's 95% interval, or None if no useful one can be given.
+
+    The runs alone can never give one, since a run too rare to be among them could be worth any amount. So it takes
+    either `bounds` on what a run can be worth, or the true variance, which is asked for only if the bounds are wide.
+    """
     trials = sum(counts.values())
     mean = sum(value * count for value, count in counts.items()) / trials
-    squares = sum((value - mean) ** 2 * count for value, count in counts.items()) + 1
-    return Z_95 * sqrt(squares / (trials - 1) / trials)
+    deviation = hypot(*[(value - mean) * sqrt(count / (trials - 1)) for value, count in counts.items()])
+    to_error = Z_95 / sqrt(trials) * (1 + 1 / sqrt(trials))  # wider for few runs, whose mean is far from normal
+    plain = deviation * to_error
+    # As in Wilson's interval for a chance, allow for a few more runs, each as far from the mean as a run can be.
+    unseen = Z_95**2 * max(bounds.high - mean, mean - bounds.low) / trials
+    if unseen > _WIDE * plain and (true := true_variance()) is not None and true < inf:
+        return max(plain, sqrt(true) * to_error)
+    return hypot(plain, unseen) if unseen <= max(1, *map(abs, counts)) else None

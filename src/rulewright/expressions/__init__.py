@@ -1,5 +1,6 @@
 """The language of measures, conditions and house-rule steps: `ann.gold - bo.gold >= 3 and not ann.mood == glum`."""
 
+from rulewright.expressions.bounds import bounds
 from rulewright.expressions.nodes import Binary, Call, Literal, Logic, Node, Path, owned_by, paths_in, uses, walk
 from rulewright.expressions.parsing import parse, parse_measure
 from rulewright.expressions.readers import Lacking, Lookup, Reader, condition, of_number, reader
@@ -14,6 +15,7 @@ __all__ = [
     "Node",
     "Path",
     "Reader",
+    "bounds",
     "condition",
     "of_number",
     "owned_by",

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulewright.common.errors import Invalid
 from rulewright.common.plain_data import as_json
-from rulewright.dice.digits import decimal_text, fraction_text
+from rulewright.dice.digits import decimal_text, fraction_text, rounded_up
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.query import Method
 
@@ -24,7 +24,9 @@ class Odds(Distribution):
     sampling: dict[str, Any] | None = None
     """Of a simulation: `trials`, `seed`, `mean_error` and `rounds_error`."""
     mean_error: float | None = None
-    """For an estimate, how far the mean may be from the truth."""
+    """For an estimate, how far the mean may be from the truth. None if no error can be given that is sure to hold."""
+    rounds_error: float | None = None
+    """The same for `rounds`."""
     given: Fraction | None = None
     """With `given`, the chance that a run ends that way."""
     questions: tuple[dict[str, Any], ...] = ()
@@ -55,21 +57,15 @@ class Odds(Distribution):
 
     @property
     def note(self) -> str:
-        """How good an estimate is, in a sentence."""
-        if self.sampling is not None:
-            runs = f"Estimated from {self.sampling['trials']:,} simulated runs"
-            return f"{runs}: each chance is within {self.error_bound * 100:.2f} percentage points, 95 times in 100."
-        if self._only_mean is not None and not self.exact:
-            return f"Estimated in floating point: the mean is within {self.mean_error:.1e} of the truth."
-        within = f"each chance is within {self.error_bound:.1e} of the truth"
-        return "" if self.exact else f"Estimated in floating point: {within}."
+        """How good an estimate is, in a sentence or two."""
+        return f"{precision(self)} {unknown_errors(self)}".strip()
 
     def __repr__(self) -> str:
         lines = [super().__repr__()]
         if self.numeric and not any(isinstance(value, bool) for value in self):
-            lines.append(f"mean {float(self.mean):.6g}")
+            lines.append(f"mean {float(self.mean):.6g}{self._plus_or_minus(self.mean_error)}")
         if self.rounds is not None:
-            lines.append(f"rounds {float(decimal_text(self.rounds)):.6g}")
+            lines.append(f"rounds {float(decimal_text(self.rounds)):.6g}{self._plus_or_minus(self.rounds_error)}")
         return "\n".join(filter(None, [*lines, self.note, *self._remarks()]))
 
     def _remarks(self) -> Iterator[str]:
@@ -77,6 +73,9 @@ class Odds(Distribution):
             may = "might" if each.get("perhaps") else "can"
             yield f"Step {each['step']} ({each['action']}) {may} be skipped: {each['why']}"
         yield from (f"Warning: {each}" for each in self.warnings)
+
+    def _plus_or_minus(self, error: float | None) -> str:
+        return f" ± {rounded_up(error, 2):g}" if self.sampling and error is not None else ""
 
     def to_json(self, *, exact: bool = True) -> dict[str, Any]:
         """The protocol's reply."""
@@ -91,10 +90,31 @@ class Odds(Distribution):
         extras = {"questions": self.questions, "advice": self.advice, "warnings": self.warnings}
         reply |= {name: _written(value, text) for name, value in extras.items() if value}
         if not self.exact:
-            errors = {} if self.mean_error is None else {"mean_error": self.mean_error}
-            stated = {"error_bound": self.error_bound, **errors, **(self.sampling or {}), "note": self.note}
-            reply |= {name: f"{value:.3g}" if type(value) is float else value for name, value in stated.items()}
+            errors = {"error_bound": self.error_bound, "mean_error": self.mean_error, "rounds_error": self.rounds_error}
+            reply |= {name: f"{rounded_up(error, 3):g}" for name, error in errors.items() if error is not None}
+            reply |= {name: it for name, it in (self.sampling or {}).items() if name not in errors}
+            reply["note"] = self.note
         return reply
+
+
+def precision(odds: Odds) -> str:
+    """An estimate's method, and the error of its chances."""
+    if odds.sampling is not None:
+        runs, points = f"{odds.sampling['trials']:,} simulated runs", rounded_up(odds.error_bound * 100, 3)
+        return f"Estimated from {runs}: each chance is within {points:g} percentage points, 95 times in 100."
+    what, error = ("each chance", odds.error_bound) if len(odds) else ("the mean", odds.mean_error)
+    within = f"{what} is within {rounded_up(error or 0, 2):.1e} of the truth"
+    return "" if odds.exact else f"Estimated in floating point: {within}."
+
+
+def unknown_errors(odds: Odds) -> str:
+    """Which of an estimate's means have no error, why, and what would give them one."""
+    mean = not odds.exact and odds.numeric and odds.mean_error is None
+    rounds = not odds.exact and odds.rounds is not None and odds.rounds_error is None
+    what = " or ".join(["the mean"] * mean + ["the mean rounds"] * rounds)
+    fixes = ["limit the measure, as in max(0, min(…, 100))"] * mean + ["give repeat as a low ceiling"] * rounds
+    why = "a run too rare to be seen could count for a great deal"
+    return what and f"No error can be given for {what}: {why}. To get one, {', and '.join(fixes)}."
 
 
 def _written(value: Any, text: Callable[[Fraction], str]) -> Any:

@@ -1,26 +1,29 @@
-"""Answers one question by the method that it asks for, and says how good the answer is."""
+"""Answers one question about some rules: plans it, and shares its budget among the methods that it tries."""
 
 import gc
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 
 from msgspec.structs import replace
 
 from rulewright.common.budget import Budget
-from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.errors import RulewrightError, TooBig
+from rulewright.common.intervals import Interval
 from rulewright.core.choices import Choice
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.stand_ins import Detail, LookedCloser
 from rulewright.dice.rollers import IN_ODDS
-from rulewright.dice.sampling import chance_error, mean_error
 from rulewright.dice.source import Pool
+from rulewright.expressions import parse
 from rulewright.odds.answers import Odds
+from rulewright.odds.methods import VARIANCE_WORK, Runs, by_its_method
 from rulewright.odds.model.derived import Runner
-from rulewright.odds.model.plan import EXCLUDED, Plan
+from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.stages import Branch
 from rulewright.odds.model.states import SheetAdded, StateSpace
 from rulewright.odds.query import Query
+from rulewright.odds.solvers.ending import Ending
 from rulewright.odds.solving import Solver, Tuning, refusals
 
 _BEST_ADVICE = (
@@ -47,8 +50,8 @@ def answer(
     while True:
         try:
             with _running(rules, budget) as runner:
-                plan = Plan(runner, query, lenient=lenient, added=added, needs=needs, rolled=rolled, made=made)
-                return _by_its_method(plan, tuning, lenient)
+                planned = partial(Plan, lenient=lenient, added=added, needs=needs, rolled=rolled, made=made)
+                return _OfRules(planned(runner, query), planned, tuning, lenient).odds()
         except SheetAdded as new:
             budget.spend(1_000 + 200 * len(added))
             added += new.args
@@ -56,27 +59,65 @@ def answer(
             needs |= closer.needs
 
 
-def _by_its_method(plan: Plan, tuning: Tuning, lenient: bool) -> Odds:
-    query, budget = plan.query, plan.space.budget
-    if query.best is not None:
-        budget.advice = _BEST_ADVICE
-    work = (budget.max_work - budget.spent) / budget.questions_left
-    if query.method == "simulate":
-        return _simulated(plan, work / 2)
-    if query.method != "auto":
-        _check_for_an_end(plan, lenient)
-        return _solved(plan, Solver(plan, tuning), exact=query.method == "exact")
-    solver = Solver(plan, tuning)
-    with suppress(TooBig), budget.limited(work * _AUTO_SHARES["exact"]):
-        _check_for_an_end(plan, lenient)
-        return _solved(plan, solver, exact=True)
-    if query.best is not None:
-        return _solved(plan, solver, exact=False)
-    if solver.built:
-        with suppress(TooBig), budget.limited(work * _AUTO_SHARES["float"]):
-            return _solved(plan, solver, exact=False)
-    plan.space.start_counting()
-    return _simulated(plan, work * _AUTO_SHARES["simulate"])
+class _OfRules:
+    """A plan, as the `Problem` that the methods solve. `planned` makes another like it."""
+
+    def __init__(self, plan: Plan, planned: Callable[[Runner, Query], Plan], tuning: Tuning, lenient: bool) -> None:
+        self.query, self._plan, self._budget = plan.query, plan, plan.space.budget
+        self._planned, self._tuning, self._lenient = planned, tuning, lenient
+        self._solver, self._auto = Solver(plan, tuning), plan.query.method == "auto"
+        self._work = (self._budget.max_work - self._budget.spent) / self._budget.questions_left
+        self._simulated: list[Branch] | None = None
+        self._known_to_be_big = self._auto
+
+    def odds(self) -> Odds:
+        if self.query.best is not None:
+            self._budget.advice = _BEST_ADVICE
+        odds = by_its_method(self)
+        odds.advice = self._solver.advice
+        taken, perhaps = self._solver.branches() if self._simulated is None else (self._simulated, [])
+        return _with_notes(odds, self._plan, taken, perhaps)
+
+    def solve(self, *, exact: bool) -> Ending:
+        budget, second_try = self._budget, self._auto and not exact
+        last = not self._auto or (second_try and self.query.best is not None)
+        if second_try and not last and not self._solver.built:
+            raise TooBig("Floats need the same states, which were too many.")
+        with nullcontext() if last else budget.limited(self._work * _AUTO_SHARES["exact" if exact else "float"]):
+            if not second_try:
+                _check_for_an_end(self._plan, self._lenient)
+            ending = self._solver.solve(exact=exact)
+            budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write it out
+        return ending
+
+    def simulate(self) -> Runs:
+        from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load
+
+        self._budget.stage = "Simulating"
+        self._budget.advice = "Ask for fewer trials or rounds. If until may never come true, give repeat as a ceiling."
+        if self._auto:
+            self._plan.space.start_counting()
+        else:
+            self._budget.advice += ' For runs that are very long, use method "exact".'
+        runs = Simulation(self._plan, self.query.seed or 0)
+        runs.run(self._work * (_AUTO_SHARES["simulate"] if self._auto else 0.5))
+        self._simulated = list(runs.branches)
+        self._known_to_be_big |= runs.unlisted
+        return Runs(runs.values, None if self._plan.until is None else runs.lengths)
+
+    def bounds(self, measure: str) -> Interval:
+        return self._plan.terms.bounds(parse(measure), self.query.ceiling)
+
+    def variance(self, measure: str) -> float | None:
+        if self._known_to_be_big:
+            return None
+        with (
+            suppress(RulewrightError, SheetAdded),
+            self._budget.limited(min(VARIANCE_WORK, self._work / 5)),
+            _running(self._plan.space.rules, self._budget) as runner,
+        ):
+            return Solver(self._planned(runner, replace(self.query, measure=measure)), self._tuning).variance()
+        return None
 
 
 def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
@@ -108,59 +149,6 @@ def _check_for_an_end(plan: Plan, lenient: bool) -> None:
             plan.space.budget,
             lenient=lenient,
         )
-
-
-def _solved(plan: Plan, solver: Solver, *, exact: bool) -> Odds:
-    ending = solver.solve(exact=exact)
-    plan.space.budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write it out
-    odds = _given(plan, ending.weights, ending.total, ending.reward)
-    odds.method, odds.advice = "exact" if exact else "float", solver.advice
-    odds.error_bound = ending.error if odds.given is None else 2 * ending.error / float(odds.given)
-    odds.rounds = None if plan.query.until is None else ending.rounds
-    if not exact and odds.numeric:
-        odds.mean_error = ending.reward_error + odds.error_bound * max(
-            abs(it) for it in ending.weights if it is not EXCLUDED
-        )
-    return _with_notes(odds, plan, *solver.branches())
-
-
-def _simulated(plan: Plan, work: float) -> Odds:
-    from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load
-
-    budget, seed = plan.space.budget, plan.query.seed or 0
-    budget.stage = "Simulating"
-    budget.advice = "Ask for fewer trials or rounds. If until may never come true, give repeat as a ceiling."
-    runs = Simulation(plan, seed)
-    runs.run(work)
-    if runs.lengths.total() < 2:
-        raise Invalid("Almost no simulated run ended as given says. Ask for more trials, or loosen the condition.")
-    odds = _given(plan, runs.values, trials := runs.values.total())
-    odds.method, odds.error_bound, odds.sampling = (
-        "simulate",
-        chance_error(odds.denominator),
-        {"trials": trials, "seed": seed},
-    )
-    if odds.numeric:
-        odds.mean_error = odds.sampling["mean_error"] = mean_error(odds.weights)
-    if plan.until is not None:
-        odds.rounds, odds.sampling["rounds_error"] = Odds(runs.lengths).mean, mean_error(runs.lengths)
-    return _with_notes(odds, plan, list(runs.branches), [])
-
-
-def _given(plan: Plan, weights: dict[object, int], total: int, reward: Fraction | None = None) -> Odds:
-    """The odds among the runs that count. With a mean `reward` to add, the values are endless, and not listed."""
-    counted = total
-    if plan.query.given is not None:
-        weights = {value: weight for value, weight in weights.items() if value is not EXCLUDED}
-        if not (counted := sum(weights.values())):
-            raise Invalid(f"given {plan.query.given!r} has no chance of coming true. Loosen it, or leave it out.")
-    odds = Odds(weights, counted)
-    if reward is not None:
-        if not odds.numeric:
-            raise Invalid("The measure has endlessly many values and can be null, so it has no mean. Give repeat.")
-        odds = Odds({}, counted, odds.mean + reward)
-    odds.given = None if plan.query.given is None else Fraction(counted, total)
-    return odds
 
 
 def _with_notes(odds: Odds, plan: Plan, taken: list[Branch], perhaps: list[Branch]) -> Odds:

@@ -78,11 +78,6 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
 def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
     from rulewright.odds.notation import roll_odds  # a question about a game needn't load the notation
 
-    for method in ("exact", "float") if query.method == "auto" else ():
-        with suppress(TooBig):
-            return _of_dice(replace(query, method=method, seed=None, trials=None), side, progress)
-    if query.method == "auto":
-        query = replace(query, method="simulate")
     with _naming(side):
         odds, text = roll_odds(replace(query, notation=side.notation), progress)
     return Answer(side.label, [Cell((), odds)], roll=text)

@@ -1,26 +1,34 @@
-"""Questions about a roll's odds: checks the request, picks the arithmetic, and measures the total."""
+"""Questions about a roll's odds: checks the request, does each method's arithmetic, and measures the total."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from msgspec.structs import replace
+
 from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.intervals import Interval
 from rulewright.common.words import quoted
 from rulewright.dice.arithmetic import FLOAT_ERROR, Arithmetic, Floats, bits
 from rulewright.dice.distribution import Distribution
 from rulewright.dice.notation import tree
+from rulewright.dice.notation.bounds import bounds as roll_bounds
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.notation.odds import chances
 from rulewright.dice.notation.words import reading
-from rulewright.dice.sampling import Sampler, chance_error, mean_error
-from rulewright.expressions import Logic, Node, Path, of_number, parse, parse_measure, uses
+from rulewright.dice.sampling import Sampler, variance
+from rulewright.expressions import Logic, Node, Path, bounds, of_number, parse, parse_measure, uses
 from rulewright.odds.answers import Odds
+from rulewright.odds.methods import VARIANCE_WORK, Runs, by_its_method
+from rulewright.odds.model.plan import EXCLUDED
 from rulewright.odds.query import Query
 from rulewright.odds.result import RollText
+from rulewright.odds.solvers.ending import Ending, from_floats
 
 MAX_VALUES = 1_200_000
 """Enough for every face of the biggest die."""
@@ -43,48 +51,71 @@ Measure = Node | tuple[Node, ...]
 
 def distribution(notation: tree.Notation, explode_limit: int) -> Distribution:
     weights = chances(notation.root, explode_limit, Arithmetic(_budget("exact")))
-    return _whole(weights.raw, weights.denominator)
+    return Odds(_whole(weights.raw), weights.denominator)
 
 
 def roll_odds(query: Query, progress: Progress | None = None) -> tuple[Odds, RollText]:
     """The odds of a query's `notation`, and how it was read."""
-    notation, explode_limit = read(
-        query.notation, EXPLODE_LIMIT if query.explode_limit is None else query.explode_limit
-    )
-    measure, method = parse_measure("total" if query.measure is None else query.measure), query.method
-    given = None if query.given is None else parse(query.given, "given")
-    of_number(measure)  # a bad measure is refused before any work
-    if given is not None:
-        of_number(Logic("not", (given,)))  # and so is a `given` that is no condition
-    seed = 0 if query.seed is None else query.seed
-    if type(seed) not in (int, str) or (type(seed) is int and seed.bit_length() > 256):
-        raise Invalid(f"seed must be a whole number or text, not {quoted(seed)}.")
-    if method != "simulate" and (query.seed, query.trials) != (None, None):
-        raise Invalid('trials and seed are only for method "simulate".')
-    budget = _budget(method, progress, query.effort)
+    roll = _OfDice(query, progress)
+    root = roll.notation.root
+    compares = isinstance(root, tree.Chain) and root.rest[0][0] in tree.COMPARISONS
+    return by_its_method(roll), RollText(reading(root, roll.explode_limit), roll.notation.comment, compares)
 
-    if method == "simulate":
-        sample = Sampler(ascii(seed), budget).of(("total_of", notation.text, explode_limit))
-        totals = _modest(_simulate(sample, query.trials, budget))
-    elif method == "float":
-        totals = _modest(chances(notation.root, explode_limit, Floats(budget)))
-    else:
-        totals = chances(notation.root, explode_limit, Arithmetic(budget))
-    measured = _measured(totals, measure, budget) if given is None else _measured_given(totals, measure, given, budget)
-    if method == "simulate":
-        found = _estimate(measured, totals.denominator, seed)
-    elif method == "float":
-        found = _from_floats(measured)
-    else:
+
+class _OfDice:
+    """A roll, as the `Problem` that the methods solve. Each method has a budget of its own."""
+
+    def __init__(self, query: Query, progress: Progress | None) -> None:
+        self.query = query = replace(query, measure="total" if query.measure is None else query.measure)
+        limit = EXPLODE_LIMIT if query.explode_limit is None else query.explode_limit
+        self.notation, self.explode_limit = read(query.notation, limit)
+        self._measure, self._progress = parse_measure(query.measure), progress
+        self._given = None if query.given is None else parse(query.given, "given")
+        of_number(self._measure)  # a bad measure is refused before any work
+        if self._given is not None:
+            of_number(Logic("not", (self._given,)))  # and so is a `given` that is no condition
+        self._seed = seed = 0 if query.seed is None else query.seed
+        if type(seed) not in (int, str) or (type(seed) is int and seed.bit_length() > 256):
+            raise Invalid(f"seed must be a whole number or text, not {quoted(seed)}.")
+        if query.method in ("exact", "float") and (query.seed, query.trials) != (None, None):
+            raise Invalid('trials and seed are only for method "simulate".')
+
+    def solve(self, *, exact: bool) -> Ending:
+        budget = _budget("exact" if exact else "float", self._progress, self.query.effort)
+        totals = chances(self.notation.root, self.explode_limit, Arithmetic(budget) if exact else Floats(budget))
+        if not exact:
+            return replace(from_floats(self._measured(_modest(totals), budget), 0, 0), error=FLOAT_ERROR)
+        measured = self._measured(totals, budget)
         budget.hold(len(measured), bits(totals) * 10)  # as digits, twice over
         budget.spend(len(measured) * (1 + bits(totals) ** 1.5 / 8_000))
-        found = _whole(measured, totals.denominator if given is None else int(sum(measured.values())))
-    if given is not None:
-        found.given = _share(measured, totals, exact=method != "float")
-        if method == "float":
-            found.error_bound = min(1.0, 2 * FLOAT_ERROR / float(found.given))
-    compares = isinstance(notation.root, tree.Chain) and notation.root.rest[0][0] in tree.COMPARISONS
-    return found, RollText(reading(notation.root, explode_limit), notation.comment, compares)
+        return Ending(_whole(measured), totals.denominator, Fraction(0))
+
+    def simulate(self) -> Runs:
+        budget = _budget("simulate", self._progress, self.query.effort)
+        sample = Sampler(ascii(self._seed), budget).of(("total_of", self.notation.text, self.explode_limit))
+        return Runs(Counter(self._measured(_modest(_simulate(sample, self.query.trials, budget)), budget)))
+
+    def bounds(self, measure: str) -> Interval:
+        total = roll_bounds(self.notation.root, self.explode_limit)
+        return bounds(parse(measure), lambda term: total if term == _TOTAL else None)
+
+    def variance(self, measure: str) -> float | None:
+        with suppress(TooBig, Invalid):
+            budget = Budget(work=VARIANCE_WORK)
+            measured = self._measured(chances(self.notation.root, self.explode_limit, Arithmetic(budget)), budget)
+            return variance({value: int(weight) for value, weight in measured.items() if value is not EXCLUDED})
+        return None
+
+    def _measured(self, totals: Distribution, budget: Budget) -> Mapping[Any, Any]:
+        """The weight of each value of the measure, with `EXCLUDED` for the totals that `given` leaves out."""
+        measure, given = self._measure, self._given
+        if given is None:
+            return _measured(totals, measure, budget)
+        joint = _measured(totals, (given, *measure) if isinstance(measure, tuple) else (given, measure), budget)
+        found = Counter[Any]()
+        for (holds, *values), weight in joint.items():
+            found[EXCLUDED if not holds else tuple(values) if isinstance(measure, tuple) else values[0]] += weight
+        return found
 
 
 def _budget(method: str, progress: Progress | None = None, effort: float = 1) -> Budget:
@@ -102,31 +133,14 @@ def _simulate(sample: Callable[[], int], asked: int | None, budget: Budget) -> D
     return Distribution(totals)
 
 
-def _estimate(counts: Mapping[Any, int], trials: int, seed: int | str) -> Odds:
-    found = Odds(counts)
-    found.method, found.error_bound = "simulate", chance_error(found.denominator)
-    found.sampling = {"trials": trials, "seed": seed}
-    if found.numeric:
-        found.sampling["mean_error"] = mean_error(counts)
-    return found
-
-
 def _modest(totals: Distribution) -> Distribution:
     if max(map(abs, totals.raw)) > 10**MAX_ESTIMATED_DIGITS:
         raise TooBig(f"An estimate can't have totals of over {MAX_ESTIMATED_DIGITS} digits. Use smaller numbers.")
     return totals
 
 
-def _whole(weights: Mapping[Any, Any], total: int) -> Odds:
-    return Odds({value: int(weight) for value, weight in weights.items()}, total)
-
-
-def _from_floats(chances: Mapping[Any, float]) -> Odds:
-    ratios = {value: float(chance).as_integer_ratio() for value, chance in chances.items()}
-    bottom = max(each for _, each in ratios.values())  # all are powers of two
-    found = Odds({value: top * (bottom // each) for value, (top, each) in ratios.items()})
-    found.method, found.error_bound = "float", FLOAT_ERROR
-    return found
+def _whole(weights: Mapping[Any, Any]) -> dict[Any, int]:
+    return {value: int(weight) for value, weight in weights.items()}
 
 
 def _measured(weights: Distribution, measure: Measure, budget: Budget) -> Mapping[Any, Any]:
@@ -146,19 +160,3 @@ def _measured(weights: Distribution, measure: Measure, budget: Budget) -> Mappin
         value = value_of(totals[start])
         measured[value] = measured.get(value, 0) + sum(map(weights.raw.__getitem__, totals[start:stop]))
     return measured
-
-
-def _measured_given(weights: Distribution, measure: Measure, given: Node, budget: Budget) -> Mapping[Any, Any]:
-    """The same, for only the totals that meet a condition."""
-    joint = _measured(weights, (given, *measure) if isinstance(measure, tuple) else (given, measure), budget)
-    kept = {
-        key[1:] if isinstance(measure, tuple) else key[1]: weight for key, weight in joint.items() if key[0] and weight
-    }
-    if not kept:
-        raise Invalid(f"given: no total was found with {given}, so there is nothing to count. Loosen the condition.")
-    return kept
-
-
-def _share(kept: Mapping[Any, Any], totals: Distribution, *, exact: bool) -> Fraction:
-    part, whole = sum(kept.values()), sum(totals.raw.values())
-    return Fraction(int(part), int(whole)) if exact else Fraction(float(part / whole))

@@ -15,8 +15,9 @@ from rulewright.core.overrides import override
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
+from rulewright.dice.digits import percent
 from rulewright.dice.distribution import Distribution
-from rulewright.odds.answers import Odds
+from rulewright.odds.answers import Odds, precision
 from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import read_query
 from rulewright.odds.starting_state import stored
@@ -28,6 +29,8 @@ LIKELY = (Fraction(1, 10), Fraction(9, 10))
 """A number's likely range leaves out a tenth at each end."""
 BEST_PLAY_SHARE = 0.3
 """How much of a question's usual limit on work the best play may take, since it is only an extra."""
+
+_RARE = Fraction(1, 1_000)  # an estimate can miss what is rare, so it never says 0% or 100%
 
 
 def work_out(
@@ -66,9 +69,11 @@ def work_out(
         reply["best_play"] = outlook.best_play and _best_play(rules, outlook.best_play, progress)
     return reply | {
         "title": outlook.title,
-        "bars": [_bar(bar, _part(odds, at, len(bars))) for bars, odds in answers for at, bar in enumerate(bars)],
+        "bars": [
+            _bar(bar, _part(odds, at, len(bars)), odds.exact) for bars, odds in answers for at, bar in enumerate(bars)
+        ],
         "method": roughest and roughest.method,
-        "note": "" if roughest is None else roughest.note or "Exact, until rounded.",
+        "note": "" if roughest is None else _note(answers, roughest),
         "assumptions": list(outlook.assumptions),
         "dials": as_json(outlook.dials),
         "has_best_play": outlook.best_play is not None,
@@ -108,11 +113,12 @@ def _part(odds: Odds, index: int, measures: int) -> Distribution:
     return odds if measures == 1 else odds.map(lambda values: values[index])
 
 
-def _bar(bar: Bar, odds: Distribution) -> Json:
+def _bar(bar: Bar, odds: Distribution, exact: bool) -> Json:
     """A bar's numbers, its `text`, and the `share` of the scale that it fills."""
     mean, named = float(odds.mean), {"heading": bar.heading, "label": bar.label}
-    if all(isinstance(value, bool) for value in odds):
-        return named | {"chance": mean, "share": mean, "text": _percent(mean)}
+    if _is_chance(odds):
+        chance = odds.mean if exact else min(max(odds.mean, _RARE), 1 - _RARE)
+        return named | {"chance": mean, "share": mean, "text": percent(chance, 0)}
     low, high = (odds.quantile(share) for share in LIKELY)
     full = max(1, high, bar.full or high * 1.25)
     text = f"{low:,}" if len(odds) == 1 else f"{mean:,.1f} (likely {low:,}{f' to {high:,}' if high > low else ''})"
@@ -120,9 +126,15 @@ def _bar(bar: Bar, odds: Distribution) -> Json:
     return named | {"mean": mean, "likely": [low, high], "text": text} | shares
 
 
-def _percent(chance: float) -> str:
-    """Whole points, and never "0%" or "100%": a simulation can miss what is rare."""
-    return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
+def _note(answers: Answers, roughest: Odds) -> str:
+    if roughest.exact:
+        return "Exact, until rounded."
+    simulated = [_part(odds, at, len(bars)) for bars, odds in answers if odds.sampling for at in range(len(bars))]
+    return precision(roughest) + ("" if all(map(_is_chance, simulated)) else " No error is given for the averages.")
+
+
+def _is_chance(odds: Distribution) -> bool:
+    return all(isinstance(value, bool) for value in odds)
 
 
 def _nearest_even(dial: Dial, chance_at: Callable[[int], float]) -> tuple[int, bool]:
@@ -163,4 +175,4 @@ def _best_play(rules: Ruleset, scenario: Scenario, progress: Progress | None) ->
         odds = _odds(rules, replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"}), impatient)
     except (TooBig, Endless):
         return None
-    return _bar(scenario.bars[0], odds)
+    return _bar(scenario.bars[0], odds, odds.exact)

@@ -1,20 +1,26 @@
 """Solves a plan exactly or in floats: builds the graph of its states, and picks a solver for it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from rulewright.common.errors import Endless, TooBig
+from rulewright.dice.sampling import variance
 from rulewright.odds.model.graph import Graph, explore
-from rulewright.odds.model.plan import Plan
+from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.stages import Branch, Stage
+from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.reductions.independence import solve_apart
 from rulewright.odds.solvers import finite_horizon
 from rulewright.odds.solvers.ending import Ending, Stopping
 
 if TYPE_CHECKING:
     from rulewright.odds.solvers.edges import Edges
+
+_FEW_ROUNDS = 100  # for which whole numbers are quicker than loading SciPy
+_CLOSE = 1e-8  # as a share of the mean
 
 Explored = tuple[Graph, list[Branch], list[Branch]]
 """A graph, with the branches of any steps left out of it: those that runs take, and those that they perhaps do."""
@@ -59,6 +65,17 @@ class Solver:
         ending.weights = weights
         return ending
 
+    def variance(self) -> float | None:
+        """The variance of the measure. None if it is not always a number."""
+        plan, ceiling = self._plan, self._query.ceiling
+        if plan.reward is None:
+            ending = self.solve(exact=ceiling is not None and ceiling <= _FEW_ROUNDS)
+            return variance({it: weight for it, weight in ending.weights.items() if it is not EXCLUDED and weight})
+        from rulewright.odds.solvers import absorbing, rewards
+
+        edges, stopping = self._edges(self._graph(plan.stages)), Stopping(self._result, None, early=True, timed=False)
+        return absorbing.variance(edges, stopping, rewards.rewards_of(plan, edges))
+
     def _result(self, state: int, rounds: int) -> Hashable:
         value: Hashable = self._plan.result.read(self._plan.stopped(state, rounds))
         return value
@@ -91,19 +108,12 @@ class Solver:
         if stopping.ceiling is not None and exact:
             return finite_horizon.walk(graph, stopping)
         from rulewright.odds.solvers import floats
-        from rulewright.odds.solvers.edges import Edges
 
-        edges = Edges(graph)
-        if stopping.ceiling is None and edges.can_stall():
-            refused = "".join(f" Step {at} gets skipped: {why}" for at, why in refusals(self.branches()[0]).items())
-            raise Endless(
-                f"until may never come true: a run can get where {self._query.until!r} is out of reach."
-                f"{refused} Change the condition, or give repeat as a ceiling."
-            )
+        edges = self._edges(graph)
         if stopping.ceiling is None and not stopping.timed:
             return self._absorb(edges, stopping, exact)
         if not exact:
-            return floats.walk(edges, stopping)
+            return floats.walk(edges, stopping) if plan.reward is None else self._listed_if_short(edges, stopping)
         if not edges.has_cycle():
             return finite_horizon.walk(graph, stopping)
         if plan.reward is None:
@@ -112,6 +122,34 @@ class Solver:
                 'measure rounds for their mean or a condition such as "rounds <= 10", or use method "float".'
             )
         return self._absorb(edges, stopping, exact)
+
+    def _edges(self, graph: Graph) -> "Edges":
+        from rulewright.odds.solvers.edges import Edges
+
+        edges = Edges(graph)
+        if self._query.ceiling is None and edges.can_stall():
+            refused = "".join(f" Step {at} gets skipped: {why}" for at, why in refusals(self.branches()[0]).items())
+            raise Endless(
+                f"until may never come true: a run can get where {self._query.until!r} is out of reach."
+                f"{refused} Change the condition, or give repeat as a ceiling."
+            )
+        return edges
+
+    def _listed_if_short(self, edges: "Edges", stopping: Stopping) -> Ending:
+        """In floats, a measure that adds up the rounds has its values listed, if the runs left out don't matter."""
+        from rulewright.odds.solvers import floats
+
+        whole, budget = self._absorb(edges, stopping, exact=False), self._budget
+        if whole.reward is None:
+            return whole
+        with suppress(TooBig), budget.limited((budget.max_work - budget.spent) / budget.questions_left / 2):
+            listed = floats.walk(edges, stopping)
+            if listed.rounds_error <= _CLOSE * whole.rounds and None not in whole.weights:
+                largest = max((abs(label) for label in whole.weights if label is not EXCLUDED), default=0)
+                listed.reward_error = listed.rounds_error * abs(self._plan.terms.rewards[ROUNDS])
+                listed.reward_error += listed.error * largest
+                return listed
+        return whole
 
     def _absorb(self, edges: "Edges", stopping: Stopping, exact: bool) -> Ending:
         from rulewright.odds.solvers import absorbing, rewards
@@ -137,7 +175,7 @@ class Solver:
         edges, _ = following(game, play)
         self._taken = {plan.stages[0]: (edges.graph.used(), [])}
         ending = self._absorb(edges, Stopping(self._result, None, early=True, timed=False), exact)
-        ending.reward_error += play.error
+        ending.reward_error = (ending.reward_error or 0) + play.error
         return ending
 
 

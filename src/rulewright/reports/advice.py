@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from rulewright.dice.digits import fraction_text
+from rulewright.dice.digits import fraction_text, percent
 from rulewright.dice.distribution import in_order
 from rulewright.odds.answers import Odds
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph, PolicyGrid
 from rulewright.reports.figures import yes_or_no
-from rulewright.reports.numbers import number, percent, value_text
+from rulewright.reports.numbers import number, value_text
 from rulewright.reports.policy_words import DICE, heading, in_words
 
 Rows = Sequence[Sequence[Any]]

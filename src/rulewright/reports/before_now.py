@@ -12,7 +12,7 @@ from rulewright.common.words import counted, listed
 from rulewright.core.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
-from rulewright.odds.answers import Odds
+from rulewright.odds.answers import Odds, precision, unknown_errors
 from rulewright.odds.evaluation import evaluate
 from rulewright.odds.query import Query, Side, read_query
 from rulewright.odds.result import Result
@@ -156,10 +156,10 @@ def _glance(effects: Sequence[ComparedQuestion]) -> Iterator[Block]:
             Series("Now", [float(each.figure.of(each.new) or 0) for each in chances]),
         ]
         yield Chart("The chances that changed", [effect.row()[0] for effect in chances], series, sideways=True)
-    estimate = roughest([odds for effect in effects for odds in effect.result.all_odds()])
-    exact = (
-        f"A figure marked ≈ is an estimate. {estimate.note} The rest are exact" if estimate else "Every figure is exact"
-    )
+    found, exact = [odds for effect in effects for odds in effect.result.all_odds()], "Every figure is exact"
+    if estimate := roughest(found):
+        unknown = " No error can be given for a mean with no ±." if any(unknown_errors(it) for it in found) else ""
+        exact = f"A figure marked ≈ is an estimate. {precision(estimate)}{unknown} The rest are exact"
     yield Paragraph(f"{exact} until rounded for print. “pts” are percentage points.", aside=True)
 
 

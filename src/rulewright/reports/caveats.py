@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rulewright.odds.answers import Odds
+from rulewright.odds.answers import Odds, precision, unknown_errors
 from rulewright.odds.query import Query
 from rulewright.odds.result import Answer, Result
 from rulewright.reports.blocks import Paragraph
@@ -54,7 +54,8 @@ def _of_one_side(answer: Answer, query: Query) -> Iterator[str]:
         else:
             yield f"“{question}” takes its default, {value_text(usual)}. You can fix an answer, or ask for best play."
     if estimate := roughest(found):
-        yield estimate.note
+        yield precision(estimate)
+    yield from filter(None, (unknown_errors(odds) for odds in found))
 
 
 def _given(odds: Odds) -> str:

@@ -6,11 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.dice.digits import fraction_text
+from rulewright.dice.digits import fraction_text, percent
 from rulewright.dice.distribution import in_order
 from rulewright.odds.answers import Odds
 from rulewright.odds.result import Result
-from rulewright.reports.numbers import change, number, percent, value_text
+from rulewright.reports.numbers import change, number, value_text, with_error
+
+_UNSEEN = 0.005
+"""Less than rounding a mean for print changes it."""
 
 
 class Figure(Struct, frozen=True):
@@ -28,15 +31,17 @@ class Figure(Struct, frozen=True):
         return odds.rounds if self is ROUNDS else odds.mean if odds.numeric else None
 
     def text(self, odds: Odds | None, fractions: bool = False) -> str:
-        """An estimate is marked, and a simulated mean has its error: "≈3.14 ± 0.02"."""
+        """An estimate is marked, and a mean has its error, unless that is too small to show: "≈3.142 ± 0.013"."""
         found = self.of(odds)
         if odds is None or found is None:
             return "endless" if odds is None else "—"
         if fractions and odds.exact:
             return fraction_text(found)
         text = chance_text(found, odds) if self.chance else number(found)
-        error = None if self.chance else (odds.sampling or {}).get("rounds_error" if self is ROUNDS else "mean_error")
-        return (text if odds.exact or text[0] in "<>" else f"≈{text}") + (f" ± {number(error)}" if error else "")
+        error = None if self.chance else odds.rounds_error if self is ROUNDS else odds.mean_error
+        if error is not None and (odds.sampling or error >= _UNSEEN):
+            text = with_error(found, error)
+        return text if odds.exact or text[0] in "<>" else f"≈{text}"
 
     def gain(self, old: Odds | None, new: Odds | None) -> Fraction | None:
         was, becomes = self.of(old), self.of(new)

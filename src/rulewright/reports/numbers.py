@@ -1,27 +1,13 @@
 """Chances and means as people say them. Rounding never turns a possibility into a certainty, either way."""
 
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from rulewright.core.outcomes import in_words
+from rulewright.dice.digits import rounded_up, significant
 
 _TINY = Fraction(1, 1_000_000)
 _HUGE = 10**15
-
-
-def percent(chance: Fraction | float) -> str:
-    """A chance as "8.33%", "0.077%", "2.1e-9%" or ">99.9999%". Only 0 is 0%, and only 1 is 100%."""
-    chance = Fraction(chance)
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    if chance < _TINY:
-        return f"{_significant(chance * 100, 2):e}%"
-    if chance > 1 - _TINY:
-        return ">99.9999%"
-    if chance < Fraction(1, 1_000):
-        return f"{_significant(chance * 100, 2):f}%"
-    return f"{float(chance * 100):.{2 if chance <= Fraction(9_999, 10_000) else 4}f}%"
 
 
 def one_in(chance: Fraction | float) -> str:
@@ -46,8 +32,20 @@ def number(value: Fraction | float) -> str:
     if value.denominator == 1 and abs(value) < _HUGE:
         return f"{value.numerator:,}"
     if abs(value) >= _HUGE or abs(value) < _TINY:
-        return f"{_significant(value, 3):e}"
-    return f"{_significant(value, 2):f}" if abs(value) < Fraction(1, 10) else f"{float(value):,.2f}"
+        return f"{significant(value, 3):e}"
+    return f"{significant(value, 2):f}" if abs(value) < Fraction(1, 10) else f"{float(value):,.2f}"
+
+
+def with_error(mean: Fraction, error: float) -> str:
+    """A mean and its error, as "3.142 ± 0.013". The error allows for the rounding of the mean too."""
+    if not error:
+        return f"{number(mean)} ± 0"
+    places = max(0, 1 - significant(Fraction(error), 2).adjusted())
+    if places > 9 or abs(mean) + error >= _HUGE:
+        shown = significant(mean, 12)
+        return f"{shown:g} ± {rounded_up(error + float(abs(Fraction(shown) - mean)), 2):.2g}"
+    rounded = round(mean, places)
+    return f"{float(rounded):,.{places}f} ± {rounded_up(error + float(abs(rounded - mean)), 2):,.{places}f}"
 
 
 def change(difference: Fraction | float, *, chance: bool) -> str:
@@ -67,14 +65,5 @@ def value_text(value: Any) -> str:
 
 def _roughly(value: Fraction) -> str:
     if value >= 10**10:
-        return f"{_significant(value, 2):e}"
+        return f"{significant(value, 2):e}"
     return f"{round(value):,}" if value >= 10 or value.denominator == 1 else f"{float(value):.1f}"
-
-
-def _significant(value: Fraction, figures: int) -> Decimal:
-    """Works at any size, where a float would underflow. Only the leading bits are converted, which keeps it quick."""
-    wide = Context(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    top_shift, bottom_shift = (max(part.bit_length() - 80, 0) for part in value.as_integer_ratio())
-    leading = wide.divide(value.numerator >> top_shift, value.denominator >> bottom_shift)
-    scaled = wide.multiply(leading, wide.power(2, top_shift - bottom_shift))
-    return scaled.normalize(Context(prec=figures, Emin=MIN_EMIN, Emax=MAX_EMAX))

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.words import listed
-from rulewright.dice.digits import decimal_text, fraction_texts
+from rulewright.dice.digits import decimal_text, fraction_texts, rounded_up
 from rulewright.odds.answers import Odds
 from rulewright.odds.query import Query
 from rulewright.odds.result import Answer, Cell, Result
@@ -56,7 +56,7 @@ def chart(result: Result, title: str = "", *, measure: str = "") -> Chart:
     result, measure = readable(result, measure)
     title = title or roll_title(result) or measure
     if estimate := roughest(result.all_odds()):
-        title = f"{title[:140]} (estimated: chances within {estimate.error_bound * 100:.2g} points)"
+        title = f"{title[:140]} (estimated: chances within {rounded_up(estimate.error_bound * 100, 2):g} points)"
     if result.axes:
         return Sweep(measure, result).chart(title)
     return distributions.chart(title, measure, _by_label(result), figures(result))
@@ -143,7 +143,7 @@ def _csv_rows(result: Result, measure: str) -> Iterator[list[Any]]:
         place, odds = [*map(_as_text, [label, *cell.at] if side else cell.at)], cell.odds
         summary = ["" if (mean := figure.of(odds)) is None else decimal_text(mean) for figure in means.values()]
         if errors:
-            summary += ["", ""] if odds is None else [odds.method, f"{odds.error_bound:.3g}"]
+            summary += ["", ""] if odds is None else [odds.method, f"{rounded_up(odds.error_bound, 3):g}"]
         if not odds:
             yield [*place, "endless" if odds is None else "", "", "", "", *summary]
             continue

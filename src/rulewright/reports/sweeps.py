@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from rulewright.dice.digits import percent
 from rulewright.odds.answers import Odds
 from rulewright.odds.result import Result
 from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import Chart, Series
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures
-from rulewright.reports.numbers import number, percent, value_text
+from rulewright.reports.numbers import number, value_text
 
 MOST_FIGURES = 12
 

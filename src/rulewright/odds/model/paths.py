@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rulewright.common.errors import Invalid
+from rulewright.common.intervals import Interval, spanning
 from rulewright.common.words import unknown
-from rulewright.core.fields import Field, Text, Word
+from rulewright.core.fields import Field, Flag, Number, Text, Word
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, key_for, kind_name
@@ -79,6 +80,19 @@ class SheetPaths:
             return value.value if type(value) is Unusual else value
 
         return Reader(read, with_words(fields[name], self._rules, self.first([path.owner])))
+
+    def bounds(self, path: Path) -> Interval:
+        """The range of a stored field, under every kind that its sheet can be."""
+        ends: list[float] = []
+        for kind in self._kinds.get(path.owner, ()):
+            field = self._rules.readable(kind).get(path.field)
+            if isinstance(field, Flag):
+                ends += [0, 1]
+            elif isinstance(field, Number) and path.field not in self._rules.derived(kind):
+                ends += [field.low, field.high]
+            elif field is not None:
+                return Interval()
+        return spanning(ends) if ends else Interval()
 
     def _fields(self, id: str) -> dict[str, Field]:
         fields = {name: it for kind in reversed(self._kinds[id]) for name, it in self._rules.readable(kind).items()}

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import inf
 from typing import Any
 
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
+from rulewright.common.intervals import TRUTH, ZERO, Interval
 from rulewright.common.words import unknown
 from rulewright.core.fields import Field, Flag, Number, Whole, Word
-from rulewright.expressions import Call, Lacking, Lookup, Node, Path, Reader, condition, paths_in, reader, uses
+from rulewright.expressions import Call, Lacking, Lookup, Node, Path, Reader, bounds, condition, paths_in, reader, uses
 from rulewright.odds.model.paths import SheetPaths, with_words
 from rulewright.odds.model.stages import After, Stage, Tally
 from rulewright.odds.model.states import StateSpace, Variable
-from rulewright.odds.model.totals import ROUNDS, STEP, counts_rounds, counts_steps, fold, unfolded
+from rulewright.odds.model.totals import ROUNDS, STEP, counts_rounds, counts_steps, fold, is_total, unfolded
 
 _FUNCTIONS = ("count", "sum", "max", "min", "abs")
 
@@ -49,6 +51,22 @@ class Terms:
 
     def lookup(self, scope: TermScope) -> Lookup:
         return partial(self._lookup, scope)
+
+    def bounds(self, node: Node, ceiling: int | None) -> Interval:
+        """Limits that an expression can't pass. Of fields, only the stored ones are held to their ranges."""
+        rounds = Interval(0, inf if ceiling is None else ceiling)
+
+        def known(term: Path | Call) -> Interval | None:
+            if isinstance(term, Path):
+                return rounds if term == ROUNDS else self._sheets.bounds(term)
+            if is_total(term):
+                times = rounds * Interval(0, len(self._stages) if counts_steps(term) else 1)
+                return times * (TRUTH if term.function == "count" else sum((of(it) | ZERO for it in term.parts), ZERO))
+            parts = tuple(each for part in term.parts for each in self._sheets.for_each(part))
+            return None if parts == term.parts else of(Call(term.function, parts))
+
+        of = partial(bounds, known=known)
+        return of(node)
 
     def _lookup(self, scope: TermScope, term: Path | Call) -> Reader | None:
         try:

@@ -1,12 +1,16 @@
 """How a question uses `rounds` and its running totals, which decides how much of each the state must keep."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from math import floor, lcm
+from math import inf, lcm
 from typing import Any
 
-from rulewright.expressions import Binary, Call, Literal, Node, Path, paths_in, uses, walk
+from rulewright.common.intervals import Interval
+from rulewright.expressions import Binary, Call, Literal, Node, Path, bounds, paths_in, walk
 
 ROUNDS, STEP = Path("", "rounds"), Path("", "step")
+
+_MOST_COUNTED = 1 << 40
 
 
 def counts_steps(node: Node) -> bool:
@@ -35,17 +39,20 @@ def outermost(nodes: Sequence[Node]) -> Iterator[Path | Call]:
 
 
 def fold(term: Path | Call, nodes: Sequence[Node]) -> Callable[[Any], Any] | None:
-    """A function that keeps a count to a few values, if it is only compared with numbers or taken `%` one.
+    """A function that keeps a count to a few values, if past some number only its remainders matter.
 
-    For `rounds >= 3 and rounds % 2 == 0`, the count runs 0, 1, 2, 3, 4, 5, 4, 5 and so on.
+    For `min(rounds, 3)`, the count runs 0, 1, 2, 3, 3. For `rounds >= 3 and rounds % 2 == 0`, it runs 0, 1, 2, 3, 4, 3.
     """
-    compared = [other for node in nodes for used, other in uses(node) if used == term]
-    numbers = [other for other in compared if isinstance(other, int | float)]
-    divisors = [divisor for node in nodes for each in walk(node) if (divisor := _divisor(each, term))]
-    if (isinstance(term, Call) and term.function == "sum") or len(numbers) + len(divisors) < len(compared):
+
+    def period(first: int) -> int:
+        return lcm(*(_period(node, term, first) for node in nodes))
+
+    if (isinstance(term, Call) and term.function == "sum") or not period(_MOST_COUNTED):
         return None
-    first, period = floor(max([0, *numbers])) + 1 if numbers else 0, lcm(*divisors)
-    return lambda count: count if count < first else first + (count - first) % period
+    enough = next(1 << bits for bits in range(_MOST_COUNTED.bit_length()) if period(1 << bits))
+    first = bisect_left(range(enough), True, key=lambda first: period(first) > 0)
+    cycle = period(first)
+    return lambda count: count if count < first else first + (count - first) % cycle
 
 
 def rewards_in(measure: Node, others: Sequence[Node], conditions: Sequence[Node]) -> dict[Node, Any]:
@@ -77,8 +84,44 @@ def unfolded(count: Any) -> Any:
     return count
 
 
-def _divisor(node: Node, term: Node) -> int:
+def _period(node: Node, term: Node, first: int) -> int:
+    """How often an expression repeats as a count goes up from `first`: 1 if it stays the same, and 0 if it may not."""
+
+    def known(each: Path | Call) -> Interval | None:
+        if each == term:
+            return Interval(first, inf)
+        if is_total(each) or any(path.owner == "*" for path in paths_in(each)):
+            return Interval(0 if isinstance(each, Call) and each.function == "count" else -inf, inf)
+        return Interval(0, inf) if each == ROUNDS else None
+
+    parts: Sequence[Node] = getattr(node, "parts", ())
+    if node == term or term not in walk(node):
+        return int(node != term)
     match node:
-        case Binary("%", left, Literal(int(divisor))) if left == term:
+        case _ if _may_divide_by_zero(node, term):
+            pass
+        case Binary("%", left, Literal(int(divisor))) if divisor and _is_polynomial(left, term):
             return abs(divisor)
-    return 0
+        case Binary("==" | "!=" | "<" | "<=" | ">" | ">=" as sign, left, right):
+            gap = bounds(left, known) - bounds(right, known)
+            if gap.low > 0 or gap.high < 0 or (gap.low == 0 and sign in ("<", ">=")):
+                return 1
+            if gap.high == 0 and sign in (">", "<="):
+                return 1
+        case Call("min" | "max" as function):
+            way = Interval(1, 1) if function == "min" else Interval(-1, -1)
+            cap = min([(way * bounds(it, known)).high for it in parts if isinstance(it, Literal)], default=inf)
+            parts = [it for it in parts if (way * bounds(it, known)).low < cap]
+    return lcm(*(_period(part, term, first) for part in parts))
+
+
+def _may_divide_by_zero(node: Node, term: Node) -> bool:
+    """Whether the count can decide if a part is null, which limits can't tell."""
+    return any(isinstance(it, Binary) and it.sign in "/%" and term in walk(it.right) for it in walk(node))
+
+
+def _is_polynomial(node: Node, term: Node) -> bool:
+    """Whether it has only the count, whole numbers, `+`, `-` and `*`."""
+    if isinstance(node, Binary) and node.sign in ("+", "-", "*"):
+        return all(_is_polynomial(part, term) for part in node.parts)
+    return node == term or (isinstance(node, Literal) and isinstance(node.value, int))

@@ -1,14 +1,12 @@
 """What a solver is asked, and what it gives back."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from msgspec import Struct
 
 from rulewright.dice.digits import DECIMAL_DIGITS
-
-_ONE = 1 << 1074  # every float is a whole number of these parts
 
 
 class Stopping(Struct, frozen=True):
@@ -30,13 +28,18 @@ class Ending(Struct):
     total: int
     rounds: Fraction
     error: float = 0
-    """How far any chance may be from the truth."""
+    """How far the chances may be from the truth, all added up."""
+    rounds_error: float = 0
     reward: Fraction | None = None
     """The mean total of the rewards, where it was asked for."""
-    reward_error: float = 0
+    reward_error: float | None = 0
+    """What the measure's mean may be off by, beyond what `error` accounts for. None if there is no telling."""
 
 
-def from_floats(chances: dict[Any, float], rounds: float, error: float) -> Ending:
+def from_floats(chances: Mapping[Any, float], rounds: float, error: float, rounds_error: float = 0) -> Ending:
+    """The chances are scaled to add up to 1, which can double their error."""
     ratios = {label: max(0.0, float(chance)).as_integer_ratio() for label, chance in chances.items()}
-    weights = {label: top * (_ONE // bottom) for label, (top, bottom) in ratios.items()}
-    return Ending(weights, _ONE, Fraction(rounds), error + 10.0**-DECIMAL_DIGITS)
+    unit = max(bottom for _, bottom in ratios.values())  # all are powers of two
+    weights = {label: top * (unit // bottom) for label, (top, bottom) in ratios.items()}
+    error = 2 * float(error) + 10.0**-DECIMAL_DIGITS
+    return Ending(weights, sum(weights.values()), Fraction(rounds), error, float(rounds_error))

@@ -190,7 +190,7 @@ class _Iteration:
         """The most that any node is out of balance, times the longest that play from a node is expected to last."""
         largest, longest = float(abs(self.values).max()), float(self.steps.max())
         error = (residual + 101 * _NOISE * largest) * longest
-        floats.checked(error / (largest or 1), self.edges.budget)
+        floats.checked(error / (largest or 1))
         return error
 
     def _prefer_earlier(self, nodes: Any, noise: float) -> None:

@@ -54,7 +54,7 @@ class Block:
         else:
             self._solve_again(stale, step, given)
         self._picked = picked
-        floats.checked(0 if np.isfinite(self._solved).all() else 1, self._budget)
+        floats.checked(0 if np.isfinite(self._solved).all() else 1)
         values, self._steps[self._nodes] = self._solved.T
         self._values[self._nodes] = values
         self.residual = float(

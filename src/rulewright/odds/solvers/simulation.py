@@ -29,6 +29,8 @@ class Simulation:
     def __init__(self, plan: Plan, seed: int) -> None:
         self.values, self.lengths = Counter[Any](), Counter[int]()
         self.branches: dict[Branch, None] = {}
+        self.unlisted = False
+        """Whether a rule had too many paths to list."""
         self._plan, self._budget = plan, plan.space.budget
         self._lookups, self._table = Lookups(plan.space), MoveTable()
         self._uniform = np.random.default_rng(random.Random(seed).getrandbits(128)).random
@@ -70,6 +72,7 @@ class Simulation:
         branches = table.numbers(stage, self._lookups.codes(stage, states))
         taken = [table.branches[at] for at in np.flatnonzero(np.bincount(branches)).tolist()]
         if ROLL_EACH in taken:
+            self.unlisted = True
             rows = np.flatnonzero(branches == table.branches.index(ROLL_EACH))
             rolled = [self._roll(stage, state) for state in states.take(rows).as_numbers()]
             branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]

@@ -5,8 +5,9 @@ from math import ceil, floor, log10
 
 from msgspec import Struct
 
+from rulewright.dice.digits import percent
 from rulewright.reports.charts import COLOURS, MOST_BARS, Chart, colours
-from rulewright.reports.numbers import number, percent
+from rulewright.reports.numbers import number
 
 WIDTH, HEIGHT = 640, 278
 LEFT, TOP, RIGHT, BOTTOM = 52, 10, 630, 254

@@ -15,8 +15,11 @@ function share(fraction) {
   return Number((top * 1_000_000n) / bottom) / 1_000_000;
 }
 
+/** As the server's `percent` rounds: a tie goes to the even number, so a chance and its opposite add up to 100. */
 function percent(fraction) {
-  const rounded = Math.round(share(fraction) * 100);
+  const [top, bottom = 1n] = fraction.split("/").map(BigInt);
+  const [whole, twiceLeft] = [(top * 100n) / bottom, ((top * 100n) % bottom) * 2n];
+  const rounded = Number(whole) + Number(twiceLeft + (whole % 2n) > bottom);
   if (rounded === 0 && fraction !== "0") return "<1%";
   return rounded === 100 && fraction !== "1" ? ">99%" : `${rounded}%`;
 }
