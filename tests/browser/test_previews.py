@@ -35,6 +35,7 @@ def test_a_form_speaks_in_its_own_words(table):
     gm.fill("Condition", "Muddy")
     expect(gm.dialog.locator(".chances")).to_contain_text("Muddy")
     assert {args["condition"] for args in previewed} == {"Muddy"}, "text that is not yet written is no mistake"
+    gm.agrees()
     gm.finish("Close")
 
     gm.open("More for Maya")

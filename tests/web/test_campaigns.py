@@ -3,10 +3,13 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from rulewright import Campaign
+from rulewright import Campaign, Invalid
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.root import run
 from rulewright.web.recent_campaigns import RecentCampaigns
@@ -86,6 +89,23 @@ def test_serving_passes_over_what_is_put_away_and_what_macos_leaves():
     shutil.copy(last, last.with_name(f"._{last.name}"))
     recent.put_away(last, True)
     assert {last, recent.last_played()} == set(recent.paths()) != {last}
+
+
+def test_no_other_campaign_is_opened_in_place_of_the_last_without_a_word(tmp_path, caplog):
+    recent = RecentCampaigns()
+    demo = recent.last_played()
+    game, pig = (
+        shutil.copy(Path(__file__).parents[2] / "examples/pig.py", tmp_path / "mine.py"),
+        tmp_path / "pig.rulewright",
+    )
+    subprocess.run([sys.executable, "-m", "rulewright", "--load", game, "new", pig, "--rules", "pig"], check=True)
+    recent.note_played(pig)
+    with pytest.raises(Invalid, match=r"pig\.rulewright, won't open.*--load mine\.py"):
+        recent.last_played()
+
+    pig.unlink()
+    assert recent.last_played().parent == demo.parent
+    assert "pig.rulewright, is no longer there" in caplog.text
 
 
 @pytest.mark.parametrize("title", ["Con", "NUL", "com1", "Lpt9", "aux."])

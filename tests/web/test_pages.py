@@ -110,7 +110,7 @@ def test_a_form_offers_only_what_can_work(serve):
             r'type="(?:radio|checkbox)" name=.*?<span>(.*?)<', client.get("/dialog/action", params=query).text
         )
 
-    assert chips(robin, action="attack", sheet="brakka")[:3] == ["Ilse", "Tribal Warriors", "Bone Axe"]
+    assert chips(robin, action="attack", sheet="brakka")[:3] == ["Tribal Warriors", "Ilse", "Bone Axe"]
     assert sorted(chips(robin, action="treat", sheet="brakka")) == ["D1", "D3"]
     assert chips(table.gm, action="check")[:4] == ["Brakka", "Ilse", "Tribal Warriors", "Lurker (secret)"]
     everyone = re.search(r'data-do="everyone" value="(.*?)"', table.gm.get("/dialog/action?action=check").text)[1]

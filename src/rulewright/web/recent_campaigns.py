@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from rulewright.catalog import game, games
 from rulewright.common.errors import Invalid, RulewrightError, StorageError
 from rulewright.common.words import id_from
+from rulewright.store import files
 from rulewright.table import Campaign
 from rulewright.web.seats import digest, new_token
 
@@ -96,7 +97,9 @@ class RecentCampaigns:
         """Move a campaign off the list, or back onto it. Its file stays where it is."""
         others = [each for each in self._paths_in("put-away") if each != path]
         try:
-            self._write("recent", "\n".join(map(str, self.paths([path]))))  # so that it is still known when it is back
+            self._write(
+                "recent", "\n".join(map(str, dict.fromkeys([*self._paths_in("recent"), path])))
+            )  # so that it is still known when it is back
             self._write("put-away", "\n".join(map(str, [*others, path] if away else others)))
         except OSError as error:
             raise StorageError(f"Can't save the list of campaigns: {error.strerror}. Set RULEWRIGHT_HOME.") from None
@@ -110,8 +113,19 @@ class RecentCampaigns:
             rename(path, next(each for each in titles if each not in taken))
 
     def last_played(self) -> Path:
-        """The last campaign played that still opens and isn't put away. With none, every game's demo is made."""
+        """The last campaign played that isn't put away. With none, any that opens, or else every game's demo is made.
+
+        If it won't open, no other is opened in its place: the table would look as if the campaign had been lost.
+        """
         away = self._paths_in("put-away")
+        if (last := next(iter(self._paths_in("recent")), None)) and last not in away:
+            if last not in self.paths():
+                files.warn(f"The last campaign played, {last}, is no longer there. Another is opened in its place.")
+            elif problem := describe(last).problem:
+                raise Invalid(
+                    f"The last campaign played, {last}, won't open. {problem}\n"
+                    "To play another, name it with -c FILE: `rulewright campaigns` lists them."
+                )
         for path in self.paths():
             if path not in away and not describe(path).problem:
                 return path

@@ -14,13 +14,14 @@ def layout(rules: SharedRules[Any], sheet: AnyKid) -> list[Part]:
     if isinstance(sheet, LF1Kid):
         facts.append(Value("Soul", sheet.soul, "soul"))
     boxes = Boxes("", sheet.innocence_boxes, rules.options.boxes_per_innocence)
+    hurt = Value("Hurt", sheet.damage, note=rules.feeling(sheet).title())
     return [
         Values("Stats", tuple(Value(stat.title(), sheet.stat(stat), stat) for stat in STATS), action="quiz"),
         Tags("Positive Qualities", sheet.positive, "positive"),
         Tags("Negative Qualities", sheet.negative, "negative"),
         _fear_track(rules, sheet),
         Track("Innocence", (boxes,), "innocence_boxes", Value("Innocence", sheet.innocence, "innocence")),
-        Track("Hurt", _health_rows(rules, sheet), "damage"),
+        Track("Hurt", _health_rows(rules, sheet), "damage", hurt),
         Values("", tuple(facts)),
     ]
 

@@ -21,6 +21,7 @@ routes = [
     route("/dialog/add", dialogs.add, Role.GM),
     route("/dialog/playable", dialogs.playable, Role.GM),
     route("/dialog/options", dialogs.options, Role.GM),
+    route("/dialog/edition", dialogs.edition, Role.GM),
     route("/dialog/notes", dialogs.notes, Role.GM),
     route("/dialog/phones", dialogs.phones, Role.GM),
     route("/dialog/campaigns", dialogs.campaign_list, Role.GM),

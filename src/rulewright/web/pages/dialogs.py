@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
+from rulewright.catalog.games import game, is_game
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import unknown
 from rulewright.core.actions import Action
@@ -106,7 +107,8 @@ async def edit(request: Request) -> Response:
         assert found.sheet is not None, "the GM sees every sheet"
         fields = fields_of(type(found.sheet))
         chosen = {name: fields[name] for name in wanted if name in fields} or _own_first(fields)
-        return {"seen": found, "controls": editors(chosen, found.sheet.to_json())}
+        secret = found.secret or any(each.field in wanted for each in found.secrets)
+        return {"seen": found, "controls": editors(chosen, found.sheet.to_json()), "secret": secret}
 
     return await render_view(request, "dialogs/edit.html", context)
 
@@ -130,9 +132,24 @@ async def add(request: Request) -> Response:
 
 async def options(request: Request) -> Response:
     def context(view: View) -> dict[str, Any]:
-        return {"controls": editors(fields_of(type(view.rules.options)), as_json(view.rules.options))}
+        controls = editors(fields_of(type(view.rules.options)), as_json(view.rules.options))
+        return {"controls": controls, "editions": _other_editions(view)}
 
     return await render_view(request, "dialogs/options.html", context)
+
+
+async def edition(request: Request) -> Response:
+    """What moving to another edition would do to each sheet."""
+    name = request.query_params.get("rules", "")
+
+    def draw(campaign: Campaign, actor: Actor) -> Response:
+        view = campaign.view(actor)
+        if name not in (others := _other_editions(view)):
+            raise unknown("other edition", name, others)
+        effects = protocol.answer({"op": "preview-rules", "rules": name}, campaign, actor)["effects"]
+        return render("dialogs/edition.html", view=view, name=name, title=others[name], effects=effects)
+
+    return await run(request, draw)
 
 
 async def notes(request: Request) -> Response:
@@ -156,6 +173,12 @@ async def campaign_list(request: Request) -> Response:
 def _answer_form(view: View, asked: SeenRequest) -> Response:
     form, pools = forms.answering(view, asked), log.drawn_pools(asked.pools, labelled=True)
     return render("dialogs/answer.html", view=view, asked=asked, form=form, terms=forms.terms(view, asked), pools=pools)
+
+
+def _other_editions(view: View) -> dict[str, str]:
+    """Their titles, by name."""
+    editions = {name: game(name) for name in view.rules.editions if is_game(name)}
+    return {name: each.title or name for name, each in editions.items() if not isinstance(view.rules, each)}
 
 
 def _usable(chosen: Action, args: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import SeenEvent, SeenRequest, SeenSheet, View
 from rulewright.web.pages import cards
 from rulewright.web.pages.controls import Choices, Control, control, default_of, worded
+from rulewright.web.pages.targets import targets
 
 
 class ActionForm(Struct):
@@ -26,6 +27,8 @@ class ActionForm(Struct):
     """What is seldom wanted, folded away."""
     for_players: bool = True
     """False once the GM has picked only sheets that she plays herself."""
+    secret: bool = False
+    """It is for a sheet that players don't know of, so it starts in secret."""
 
     @property
     def results(self) -> dict[str, str]:
@@ -52,16 +55,18 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
     if not view.actor.gm and (action.gm or (action.subject and not (sheet and sheet.mine))):
         raise Forbidden("That is for the GM, or for the character's own player.")
     form, subject = ActionForm(action), action.subject
-    values = dict(args)
+    values, form.secret = dict(args), bool(sheet and sheet.secret)
     if subject and sheet is None:
         form.add(who := _who(view, action, values.get(subject)), main=True)
         sheet = view.sheets[who.value[0]] if len(who.value) == 1 else None
         form.for_players = not who.value or any(view.sheets[id].player for id in who.value)
+        form.secret = any(view.sheets[id].secret for id in who.value)
     if subject:
         values[subject] = sheet and sheet.id
     suggested = _suggested(view, action, sheet)
     scene = {name: value for name, value in view.scene.items() if name in action.inputs}
     values = scene | suggested | values
+    only_one = len(action.inputs.keys() - {subject}) == 1
     for name, field in action.inputs.items():
         if name not in (subject, cards.new_id(action)) and _may_give(view, action, name, values):
             made = _input(view, action, name, values)
@@ -69,7 +74,7 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
             common = field.about.scene or listed or name in (*action.positional, *suggested)
             ours = action.concerns(name) == subject
             main = bool(common and ours) if subject else not isinstance(field, Id)
-            form.add(made, main=field.required or main)
+            form.add(made, main=field.required or main or only_one)
     if cards.new_id(action):
         _name_first(form)
     return form
@@ -193,25 +198,14 @@ def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -
     """The things that an input can be, or None if it is not a choice among things."""
     if name in action.sheet_inputs:
         own = values.get(action.subject or "")
-        return [(seen.id, _listed_as(seen)) for seen in _targets(view, action, name) if seen.id != own]
+        acting = view.sheets.get(own) if isinstance(own, str) else None
+        return [(seen.id, _listed_as(seen)) for seen in targets(view, action, name, acting)]
     field, side = action.inputs[name], _side(view, action, name, values)
     sheet = side.sheet if side else None
     offered = override(view.rules, Ruleset.offers)(action.name, name, sheet)
     if offered is not None:
         return list(offered.items())
     return [(word, worded(word)) for word in _among(view, field, sheet)] if field.about.among else None
-
-
-def _targets(view: View, action: Action, name: str) -> list[SeenSheet]:
-    """Of a sheet whose numbers are hidden, a player knows only what the order says."""
-    rules, order = view.rules, view.turn_order
-    down = {turn.id for turn in order.turns if turn.down} if order else set()
-    return [
-        seen
-        for seen in view.sheets.values()
-        if cards.fits(rules, seen, action.inputs[name])
-        and (override(rules, Ruleset.targetable)(action.name, name, seen.sheet) if seen.sheet else seen.id not in down)
-    ]
 
 
 def _among(view: View, field: Field, sheet: Sheet | None) -> Iterable[str]:

@@ -9,8 +9,8 @@ from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import unknown
 from rulewright.core.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.hints import fields_of
-from rulewright.table import Campaign, View
-from rulewright.web.access import Role, host, token_of, visitor
+from rulewright.table import Actor, Campaign, SeenSheet, View
+from rulewright.web.access import Role, host, run, token_of, visitor
 from rulewright.web.pages import cards, live, log
 from rulewright.web.pages.rendering import look_of, render, render_view
 
@@ -38,18 +38,29 @@ async def whole_log(request: Request) -> Response:
 
 
 async def printout(request: Request) -> Response:
-    """One sheet, a blank of one kind, or with neither, all of the asker's sheets."""
-    id, kind = request.query_params.get("sheet"), request.query_params.get("blank")
+    """One sheet, a blank of one kind, or with neither, all of the asker's sheets.
 
-    def page(view: View) -> dict[str, Any]:
+    What the GM prints gets handed round, so a player's sheet is as that player sees it, unless she asks for her `own`.
+    """
+    id, kind, own = request.query_params.get("sheet"), request.query_params.get("blank"), "own" in request.query_params
+
+    def page(campaign: Campaign, view: View) -> dict[str, Any]:
         if kind is not None:
-            return {"blank": _blank(view, kind), "sheets": []}
+            return {"blank": _blank(view, kind), "sheets": [], "for_players": False}
         chosen = [cards.find(view, id)] if id else [each for each in view.sheets.values() if each.mine]
         if not all(each.mine for each in chosen):
             raise Forbidden("You can print only your own characters.")
-        return {"blank": None, "sheets": [(each.sheet, cards.parts_of(view.rules, each.sheet)) for each in chosen]}
+        readers = [_reader(each) if view.actor.gm else None for each in chosen]
+        views = {None: view} | {reader: view if own else campaign.view(reader) for reader in {*readers} if reader}
+        printed = [(views[reader], views[reader].sheets[each.id]) for each, reader in zip(chosen, readers, strict=True)]
+        sheets = [(seen, cards.parts_of(its.rules, seen.sheet)) for its, seen in printed]
+        return {"blank": None, "sheets": sheets, "for_players": any(readers)}
 
-    return await render_view(request, "printout.html", page)
+    def draw(campaign: Campaign, actor: Actor) -> Response:
+        view = campaign.view(actor)
+        return render("printout.html", view=view, own=own, only=id, **page(campaign, view))
+
+    return await run(request, draw)
 
 
 def event_number(request: Request, name: str) -> int | None:
@@ -63,6 +74,15 @@ def _join_page(request: Request, campaign: Campaign) -> Response:
     """A guest has no view of her own yet, so the template gets the title, the look and the players, and no more."""
     view, status = campaign.view(), host(request).seats.status(token_of(request, Role.PLAYER))
     return render("join.html", title=view.title, look=look_of(view), players=view.players, status=status)
+
+
+def _reader(seen: SeenSheet) -> Actor | None:
+    """The player whom a printed sheet is for, or anyone if it is playable. None if it is the GM's."""
+    if seen.secret:
+        return None
+    if seen.player:
+        return Actor(seen.player.id, seen.player.name)
+    return live.ONLOOKER if seen.playable and not seen.hidden else None
 
 
 def _blank(view: View, name: str) -> Any:

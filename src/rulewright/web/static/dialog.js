@@ -6,6 +6,7 @@ import { inScreenWords } from "./messages.js";
 
 export const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
+const typedIn = new WeakSet();
 let source, fading;
 let asked = 0;
 
@@ -39,6 +40,16 @@ export function close() {
   dialog.replaceChildren();
 }
 
+/** Whether leaving the dialog would lose something typed. A number that was only tapped up or down doesn't count. */
+const holdsTyping = () =>
+  [...dialog.querySelectorAll("input:not([type]), textarea")].some(
+    (box) => typedIn.has(box) && box.value !== box.defaultValue && !box.closest("[data-outlook], [data-keypad]"),
+  );
+
+export const mayLeave = () => !holdsTyping() || confirm("Throw away what you have typed?");
+
+export const dismiss = () => mayLeave() && close();
+
 /** Say what went wrong: in the form or dialog that it came from, or else over the page. */
 export function complain(message, form) {
   const place = (form ?? dialog).querySelector(".problem");
@@ -54,9 +65,18 @@ export function complain(message, form) {
 }
 
 dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());
+dialog.addEventListener("input", ({ target }) => typedIn.add(target));
+// A browser lets a page stop only the first "cancel" in a row, so Esc is taken before it becomes one.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.isComposing || !holdsTyping()) return;
+  event.preventDefault();
+  dismiss();
+});
+dialog.addEventListener("cancel", (event) => event.cancelable && !mayLeave() && event.preventDefault()); // a phone's Back
+// A reload or a link. A form that is on its way may itself be what reloads the page.
+addEventListener("beforeunload", (event) => holdsTyping() && !dialog.querySelector("[data-sending]") && event.preventDefault());
 // A tap outside closes it, unless that would lose something typed, or is the second half of a double tap.
 dialog.addEventListener("click", (event) => {
-  const typed = [...dialog.querySelectorAll("input:not([type]), textarea")].some((it) => it.value !== it.defaultValue);
-  if (event.target === dialog && event.detail === 1 && !typed) close();
+  if (event.target === dialog && event.detail === 1 && !holdsTyping()) close();
 });
 document.addEventListener("drawn", () => dialog.querySelector("[data-live]") && redraw());

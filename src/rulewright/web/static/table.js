@@ -12,7 +12,7 @@
 
 import { upload } from "./api.js";
 import "./choices.js";
-import { close, complain, dialog, open, redraw } from "./dialog.js";
+import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
 import { preview, warning } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
@@ -21,7 +21,7 @@ import { controlButtons, unfilled, valuesOf } from "./values.js";
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
 const TYPING_PAUSE = 250;
 
-const jobs = { ...controlButtons, close, print: () => print() };
+const jobs = { ...controlButtons, close: dismiss, print: () => print() };
 const busy = new WeakSet();
 let lastTap, typing;
 
@@ -30,6 +30,7 @@ async function act(origin, request) {
   const [form, within] = [origin.closest("form"), dialog.contains(origin)];
   const { then, else: otherwise, stay, clear } = origin.dataset;
   busy.add(origin);
+  origin.toggleAttribute("data-sending", within);
   const reply = await send(origin, request);
   if (reply?.error) {
     if (otherwise && reply.error.code !== "offline") await open(otherwise);
@@ -42,6 +43,7 @@ async function act(origin, request) {
     await caughtUp(reply.event?.id);
     if (stay !== undefined && dialog.querySelector("[data-live]")) await redraw();
   }
+  origin.removeAttribute("data-sending");
   busy.delete(origin);
 }
 
@@ -69,7 +71,7 @@ document.addEventListener("click", (event) => {
   const { do: job, open: url, post } = button.dataset;
   if (job) return jobs[job](button);
   if (url || post || button.dataset.with || button.matches("form :not([type=button]), [data-complete] *")) lastTap = event;
-  if (url) open(url);
+  if (url) mayLeave() && open(url);
   else if (button.dataset.with && button.type === "button") submit(button.form, button);
   else if (post) press(button, JSON.parse(post));
 });
@@ -121,9 +123,17 @@ document.addEventListener("change", async ({ target }) => {
   preview(form, true);
 });
 
+/** `@` in the dice box needs a sheet to read. Coming to a secret one ticks In secret. */
+function offerSheets(form, changed) {
+  const whose = form.querySelector("select");
+  if (!whose) return;
+  const picked = whose.hidden || changed === whose;
+  whose.hidden = !form.querySelector("input").value.includes("@");
+  if (picked && !whose.hidden && "secret" in whose.selectedOptions[0].dataset) form.querySelector("[data-extra=secret]").checked = true;
+}
+
 document.addEventListener("input", ({ target }) => {
-  const whose = target.matches("#notation input:not([type])") && target.form.querySelector("select");
-  if (whose) whose.hidden = !target.value.includes("@");
+  if (target.matches("#notation :is(input:not([type]), select)")) offerSheets(target.form, target);
   if (!target.form?.hasAttribute("data-preview") || target.matches("[type=checkbox], [type=radio]")) return;
   clearTimeout(typing);
   typing = setTimeout(() => preview(target.form, true), TYPING_PAUSE);

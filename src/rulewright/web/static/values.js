@@ -1,6 +1,7 @@
 // Reads the controls of templates/controls.html as JSON values, and works their buttons.
 
 const FIELD = "[data-kind]";
+const [SEMICOLON, COMMA] = [/;(?![^(]*\))/, /,(?![^(]*\))/];
 
 /** The controls directly inside a form, a group or a list. */
 export const fieldsIn = (holder) =>
@@ -19,6 +20,13 @@ function numberIn(input) {
   return text || null;
 }
 
+/** "Brave, Fast" typed in one box is two items. As in the terminal, semicolons outrank commas, and brackets keep theirs. */
+function itemsIn(field) {
+  const value = read(field);
+  if (field.dataset.kind !== "text" || value === entry(field).defaultValue) return [value];
+  return value.split(SEMICOLON.test(value) ? SEMICOLON : COMMA).map((item) => item.trim());
+}
+
 const readers = {
   flag: (field) => entry(field).checked,
   number: (field) => numberIn(entry(field)),
@@ -27,7 +35,7 @@ const readers = {
   select: (field) => JSON.parse(entry(field).value),
   one: (field) => ticked(field)[0] ?? null,
   many: ticked,
-  list: (field) => fieldsIn(field).map(read).filter(filled),
+  list: (field) => fieldsIn(field).flatMap(itemsIn).filter(filled),
   table: (field) =>
     Object.fromEntries(fieldsIn(field).map((it) => [it.parentElement.querySelector("[data-key]").value, read(it)])),
   group: (field) =>

@@ -1,0 +1,85 @@
+"""What a form starts with and offers, and what a printed sheet holds."""
+
+import re
+
+
+def chips(html, name, *, ticked=False):
+    found = re.findall(rf'<input type="\w+" name="{name}" value="[^"]*"( checked)?><span>(.*?)<', html)
+    return [label for checked, label in found if checked or not ticked]
+
+
+def test_a_request_and_an_amendment_show_the_wound_itself(serve):
+    table = serve("acid-age")
+    table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
+    table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [3, 1, 2]}})
+    args = {"target": "brakka", "wound": 2}
+    table.ask("ask", action="treat", args=args)
+    assert re.findall(r'class="badge">(Wound \d|D\d)<', robin.get("/").text) == ["D1"]
+
+    event = table.ask("play", action="treat", args=args, dice=[9])["event"]
+    pencil = table.gm.get("/dialog/event", params={"event": event["id"]}).text
+    assert (chips(pencil, "wound"), chips(pencil, "wound", ticked=True)) == (["D3", "D1", "D2"], ["D1"])
+    assert 'value="&#34;D2&#34;"' in pencil
+
+
+def test_a_form_for_something_secret_starts_in_secret(serve):
+    table = serve()
+    table.ask("add", sheets={"ghost": {"age": 9}}, secret=True)
+    table.ask("play", action="hurt", args={"kid": "sam", "boxes": 1}, secret=True)
+    expected = {
+        "action?action=write-notes&sheet=ghost": True,
+        "action?action=remove&sheet=ghost": True,
+        'action?action=quiz&args={"kid":["maya","ghost"]}': True,
+        "edit?sheet=ghost": True,
+        "edit?sheet=sam&fields=damage": True,
+        "edit?sheet=sam&fields=fear": False,
+        "action?action=quiz&sheet=sam": False,
+    }
+    assert {
+        form: 'data-extra="secret" checked' in table.gm.get(f"/dialog/{form}").text for form in expected
+    } == expected
+
+
+def test_an_attack_offers_the_other_side_first_and_only_those_in_the_fight(serve):
+    table = serve("acid-age")
+    table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
+    table.ask("add", sheets={"trader": {"name": "Trader"}})
+
+    def offered(client, action, sheet, input):
+        return chips(client.get("/dialog/action", params={"action": action, "sheet": sheet}).text, input)
+
+    assert offered(robin, "attack", "brakka", "target") == ["Tribal Warriors", "Wooly Walker", "Ilse", "Orrin"]
+    assert offered(table.gm, "power", "walker", "targets") == ["Brakka", "Ilse", "Orrin", "Tribal Warriors"]
+    assert offered(robin, "defend", "brakka", "ally")[:2] == ["Ilse", "Orrin"]
+    table.ask("play", action="end-encounter")
+    assert "Trader" in offered(robin, "attack", "brakka", "target")
+
+
+def test_an_actions_only_choice_is_not_folded_away(serve):
+    form = serve().gm.get("/dialog/action?action=birthday&sheet=maya").text
+    assert ("Keep innocence" in form, "<details" in form) == (True, False)
+
+
+def test_a_printed_sheet_is_as_its_player_sees_it(serve):
+    table = serve()
+    table.ask("play", action="write-notes", args={"sheet": "maya", "notes": "She is a changeling"})
+    table.ask("play", action="write-notes", args={"sheet": "sam", "notes": "He saw it happen"})
+    table.ask("play", action="add-condition", args={"sheet": "maya", "condition": "cursed"}, secret=True)
+    table.ask("add", sheets={"aunt": {"age": 40, "notes": "She has the key"}})
+    table.ask("claim", by=(robin := table.player("Robin")), sheet="maya")
+    table.ask("play", by=robin, action="write-notes", args={"sheet": "maya", "notes": "Buy a torch"})
+
+    def printed(client, address):
+        html = client.get(address).text
+        return [text for text in ("changeling", "saw it happen", "cursed", "the key", "a torch") if text in html]
+
+    assert printed(table.gm, "/print") == ["the key", "a torch"]
+    assert printed(table.gm, "/print?sheet=maya") == printed(robin, "/print?own=1") == ["a torch"]
+    assert printed(table.gm, "/print?own=1") == ["changeling", "saw it happen", "cursed", "the key", "a torch"]
+
+
+def test_a_roll_of_no_dice_says_which_die_it_keeps(serve):
+    table = serve("acid-age")
+    table.ask("play", action="check", args={"target": "brakka", "stat": "dark"}, dice=[8, 5])
+    entry = table.gm.get("/log").text.split('class="entry')[1]
+    assert ("die counts" in entry, "keeps the 5: 0 successes" in entry) == (False, True)
