@@ -23,6 +23,14 @@ def test_a_form_guides_both_sides_of_an_attack(table):
     expect(kit.dialog.locator(".chance").last).to_have_text("351%64/125")  # all three hits get through: 0.8 ** 3
 
 
+def test_a_chance_and_its_opposite_add_up_to_100(table):
+    briefly = """async (distribution) => {
+        const address = new URL("preview.js", document.querySelector("script[type=module][src]").src);
+        return (await import(address)).briefly({ distribution, measure: "result" }, {});
+    }"""
+    assert table("lf2").gm().page.evaluate(briefly, [["hit", "1/8"], ["miss", "7/8"]]) == "12% hit, 88% miss"
+
+
 def test_a_form_speaks_in_its_own_words(table):
     gm = table("lf2").gm()
     previewed = []

@@ -46,6 +46,13 @@ def test_an_estimate_never_claims_that_something_is_impossible():
     assert "100 simulated runs" in text
 
 
+def test_a_mean_with_no_error_says_so_in_the_terminal_and_in_the_lab():
+    found = result(notation="1d6 + (1d1000000 = 1) * 1d1000000", method="simulate", trials=50)
+    for in_lab in (False, True):
+        text = as_text(blocks(found, in_lab=in_lab))
+        assert "±" not in text and "No error can be given for the mean:" in text
+
+
 def test_csv_holds_no_formula():
     found = Result(Query(measure="@x"), [Answer("", [Cell((), Odds({-1: 1, "=A1;+B1": 3}))])])
     assert list(csv.reader(as_csv(found).decode("utf-8-sig").splitlines())) == [

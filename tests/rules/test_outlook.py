@@ -51,6 +51,7 @@ def test_a_duel_with_wounds_is_within_two_points_of_the_truth():
     assert wins(reply) == pytest.approx(exactly(rules, steps, "hero.down or foe.down", "foe.down"), abs=0.02)
     assert bars(reply)["Goes down", "Hero"] == pytest.approx(1 - wins(reply))
     assert "inferred" in reply["assumptions"][-1] and "2,500 simulated" in reply["note"]
+    assert reply["note"].endswith("No error is given for the averages.")
 
 
 def test_the_fight_goes_on_from_whoever_is_acting():
