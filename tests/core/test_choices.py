@@ -4,7 +4,7 @@ from typing import Annotated
 
 import pytest
 
-from rulewright import About, Invalid, NeedChoice, NotAllowed, Outcome, Ruleset, Sheet, action
+from rulewright import About, Invalid, NeedChoice, NotAllowed, Outcome, Ruleset, Sheet, action, notation
 from rulewright.core.choices import Answers, KeptChoices
 from rulewright.core.records import Records
 from rulewright.core.running import perform
@@ -77,6 +77,13 @@ class Gambles(Ruleset):
         return Attempt(face)
 
     @action
+    def any_dice(self, hero: Hero) -> Attempt:
+        self.records.add(Hero(id="friend"))
+        total = sum(self.dice.total_of(text, hero, "Blow") for text in ("0d6+3", "1d6", "1d6!"))
+        total += notation.roll("2d4", self.dice).total + self.dice.successes(3, 6, 4, hero, "Blow")
+        return Attempt(total * self.choose(hero, "Times?", (1, 2)))
+
+    @action
     def twice(self, hero: Hero) -> Attempt:
         if self.choose(hero, "Try?", ("yes", "no")) == "no":
             return Attempt(0)
@@ -125,3 +132,9 @@ def test_one_sheets_refusal_leaves_what_another_did_before_it():
     outcome, report = perform(rules, "gamble", {}, each=["ann", "bo"])
     assert [each.face for each in outcome.each.values()] == [6, 3]
     assert [(change.key, change.after.luck) for change in report.changes] == [("sheet/ann", 0)]
+
+
+def test_what_came_before_a_choice_happens_once_though_the_rule_is_run_again():
+    outcome = Gambles().using([5, 6, 1, 2, 3, {"successes": 2}], choices=[2]).any_dice(Hero(id="ann"))
+    assert (outcome.face, len(outcome.report.pools)) == (2 * (3 + 5 + 7 + 5 + 2), 4)
+    assert [(change.key, change.before) for change in outcome.report.changes] == [("sheet/friend", None)]

@@ -8,9 +8,9 @@ from rulewright.common.errors import Invalid, OutOfRange, RulewrightError
 from rulewright.core.actions import Action
 from rulewright.core.choices import Choice
 from rulewright.core.fields import Basis
-from rulewright.core.going_back import Attempt
+from rulewright.core.going_back import STOP_AT_A_CHOICE, Attempt, NewChoice
 from rulewright.core.outcomes import Outcome, Report
-from rulewright.core.records import Change, Journal
+from rulewright.core.records import Change, Journal, Savepoint
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import as_roller
 
@@ -50,7 +50,7 @@ def guarded(described: Action) -> Callable[..., Any]:
         sheets = described.sheets_in(arguments)
         for sheet in sheets:
             rules.check_sheet(sheet)
-        return run(rules, partial(attempt, rules, partial(described.play, rules, arguments)), sheets)[0]
+        return run(rules, partial(attempt, rules, partial(described.play, rules, arguments), True), sheets)[0]
 
     method.action = described  # type: ignore[attr-defined]
     return method
@@ -85,9 +85,25 @@ class Running(Journal):
         self.sources = dict(sources)
 
 
-def attempt(rules: Any, rule: Callable[[], T]) -> T:
-    """Within `run`, call one action's rule. A refusal after one of its choices goes back to that choice."""
-    return Attempt(rules, rule, partial(_checked_changes, rules), {}).play()
+def attempt(rules: Any, rule: Callable[[], T], first: bool = False) -> T:
+    """Within `run`, call one action's rule. A refusal after one of its choices goes back to that choice.
+
+    `first` says that nothing has happened yet, which spares a savepoint.
+    """
+    if not rules.dice.keeps_pools:
+        return Attempt(rules, rule, partial(_checked_changes, rules), {}).play()
+    running, chooser, rolled = rules._running, rules.chooser, len(rules.dice.pools)
+    given, start = running.given, None if first else (rules.records.savepoint(), running.savepoint())
+    rules.chooser = STOP_AT_A_CHOICE  # most actions have none, and are quicker without the means to go back
+    try:
+        return rule()
+    except NewChoice:
+        records, said = start or (Savepoint(given=given), Running().savepoint())
+        rules.records.roll_back(records)
+        running.roll_back(said)
+    finally:
+        rules.chooser = chooser
+    return Attempt(rules, rule, partial(_checked_changes, rules), {}).play(rules.dice.pools[rolled:])
 
 
 def _checked_changes(rules: Any) -> list[Change]:
@@ -103,10 +119,9 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
     records, source = rules.records, rules.dice
     dice = rules.dice = as_roller(source)
     running = rules._running = records.journal = Running()
-    for sheet in sheets:
+    running.given = tuple(sheets)
+    for sheet in running.given:
         running.note(sheet)
-        if records.held.get(sheet.key) is not sheet:
-            running.given += (sheet,)
     dice.start()
     rules.chooser.start()
     try:

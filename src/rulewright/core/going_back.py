@@ -7,7 +7,7 @@ Dice and answers are asked for once each, in order, and those on a refused path 
 same dice and answers takes the same path, meets the same refusal, and ends in the same place.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
@@ -16,10 +16,10 @@ from msgspec.structs import replace
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Forbidden, NotAllowed
 from rulewright.common.words import quoted
-from rulewright.core.choices import Choice, Option
+from rulewright.core.choices import Choice, Chooser, Option
 from rulewright.core.replaying import EveryWay, RealReplay, Replay
-from rulewright.dice.rollers import Roller
-from rulewright.dice.source import Dice
+from rulewright.dice.rollers import Entered, Kept, Roller
+from rulewright.dice.source import Dice, Pool
 
 T = TypeVar("T")
 
@@ -32,8 +32,16 @@ _LOOK_AHEAD_ANSWERS = 100
 _RUN_WORK = 50
 
 
-class _NewChoice(BaseException):
+class NewChoice(BaseException):
     """The rule is stopped so that the options can be tried. No rule should catch this."""
+
+
+class _Stopping(Chooser):
+    def answer(self, choice: Choice) -> Option:
+        raise NewChoice(choice)
+
+
+STOP_AT_A_CHOICE = _Stopping()
 
 
 class Attempt(Generic[T]):
@@ -57,15 +65,19 @@ class Attempt(Generic[T]):
         self.refused_by_dice: list[NotAllowed] = []
         """The refusals that sent her back after more dice."""
 
-    def play(self) -> T:
+    def play(self, rolled: Sequence[Pool] = ()) -> T:
+        """`rolled` are the pools from before the first choice, if the rule has been run that far already."""
+        if rolled:
+            with suppress(NewChoice):
+                self._run(self._answers, Kept(rolled, Entered([])), STOP_AT_A_CHOICE.answer)
         while True:
             try:
                 value = self._run(self._answers, self._dice, self._choose)
                 if self._choices:
                     self._check()
                 return value
-            except _NewChoice as new:
-                self._offers[tuple(self._answers)] = self._look_ahead(new.args[0])
+            except NewChoice as new:
+                self._offers[self._so_far()] = self._look_ahead(new.args[0])
             except Forbidden:  # it is about who asked, not about the rules
                 raise
             except NotAllowed as refusal:
@@ -99,12 +111,15 @@ class Attempt(Generic[T]):
     def _offered(self, choice: Choice) -> Choice:
         if len(self._answers) > _LOOK_AHEAD_ANSWERS:
             return choice
-        offer = self._offers.get(tuple(self._answers))
+        offer = self._offers.get(self._so_far())
         if offer is None:
-            raise _NewChoice(choice)
+            raise NewChoice(choice)
         if isinstance(offer, NotAllowed):
             raise offer.with_traceback(None)
         return offer
+
+    def _so_far(self) -> tuple[Any, ...]:
+        return tuple([each.faces if type(each) is Pool else each for each in self._answers])
 
     def _go_back(self, refusal: NotAllowed) -> bool:
         """Take back the last choice that has another option, and all that came after it. False if there is none."""

@@ -37,6 +37,15 @@ class Change(Struct, frozen=True):
     after: Record | None
 
 
+class Savepoint(Struct, frozen=True):
+    """A running action's records part-way through. With only `given`, it is the action's start."""
+
+    changed: dict[int, Record] = {}
+    held: dict[str, Record] | None = None
+    adopted: tuple[str, ...] = ()
+    given: tuple[Record, ...] = ()
+
+
 class Journal:
     """What a running action has touched, so that the engine can log it or put it all back."""
 
@@ -50,7 +59,7 @@ class Journal:
         self.adopted: tuple[str, ...] = ()
         """A Python caller's own sheets that a rule has asked to keep. They are not new."""
         self.given: tuple[Record, ...] = ()
-        """A Python caller's own sheets, which a rule finds among the records though they are not kept."""
+        """The sheets given to the action. A rule finds them among the records, though a Python caller's aren't kept."""
 
     def note(self, record: Record) -> None:
         if id(record) not in self.seen:
@@ -94,7 +103,7 @@ class Records:
         record = self.held.get(key)
         if self.journal is not None:
             for given in self.journal.given:
-                record = given if given.key == key else record
+                record = given if given.id == id and given.key == key else record
             self.journal.read.add(key)
             if record is not None:
                 self.journal.note(record)
@@ -111,7 +120,8 @@ class Records:
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first."""
-        return [self.get(kind, it.id) if it.id else it for it in self._present() if isinstance(it, kind)]
+        given = set(map(id, self._given()))  # which are noted already, and may have no id
+        return [it if id(it) in given else self.get(kind, it.id) for it in self._present() if isinstance(it, kind)]
 
     def add(self, record: R) -> R:
         """Keep a new record. A sheet with no id gets one from its name. Adding one already kept does nothing."""
@@ -148,17 +158,18 @@ class Records:
         journal = self.journal
         assert journal is not None
         changed = {key: snapshot(record) for key, (record, before) in journal.seen.items() if record != before}
-        return changed, None if journal.held_before is None else dict(self.held), journal.adopted, journal.given
+        held = None if journal.held_before is None else dict(self.held)
+        return Savepoint(changed, held, journal.adopted, journal.given)
 
     def roll_back(self, savepoint: Any) -> None:
         """Take back every change that the running action has made since a savepoint."""
         journal = self.journal
         assert journal is not None
-        then, held, journal.adopted, journal.given = savepoint
+        journal.adopted, journal.given = savepoint.adopted, savepoint.given
         for key, (record, before) in journal.seen.items():
-            restore(record, then.get(key, before))
+            restore(record, savepoint.changed.get(key, before))
         if journal.held_before is not None:
-            self.held = dict(journal.held_before if held is None else held)
+            self.held = dict(journal.held_before if savepoint.held is None else savepoint.held)
 
     def _given(self) -> tuple[Record, ...]:
         return () if self.journal is None else self.journal.given

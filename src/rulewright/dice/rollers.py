@@ -34,6 +34,9 @@ _SUMMARIES = ("highest", "lowest", "total", "successes")
 class Roller(Dice):
     """Dice that are really rolled. `pools` holds those of the running action."""
 
+    keeps_pools = True
+    """False for a source that only stands in for real dice, so that a rule can't be replayed from its `pools`."""
+
     def __init__(self) -> None:
         self.pools: list[Pool] = []
 
@@ -182,7 +185,11 @@ class Kept(Roller):
             faces = iter(old.faces)
             for dice in old.kinds:
                 self._loose[dice.kind].extend(islice(faces, dice.count))
-        return super().handful(handful, who, purpose)
+        rolled = len(self.pools)
+        answer = super().handful(handful, who, purpose)
+        if old is not None and at is not None and len(self.pools) == rolled:  # notation with no dice, such as 0d6+3
+            self._unused.insert(at, old)
+        return answer
 
     def fill(self, pool: Pool) -> None:
         if pool.reading not in _SUMMARIES or pool.notation:

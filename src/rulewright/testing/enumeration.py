@@ -26,6 +26,8 @@ class _Unanswered(BaseException):
 
 
 class _Scripted(Entered):
+    keeps_pools = False
+
     def __init__(self, answers: Sequence[Any]) -> None:
         super().__init__(())
         self._answers = iter(answers)
