@@ -143,7 +143,7 @@ class HasASecretDoor(Sound):
 
 class NeverRolls(Sound):
     def search(self, diver):
-        return 4 if isinstance(getattr(self.dice, "_dice", None), Random) else self.dice.die(4, diver, "Dive")
+        return 4 if isinstance(self.dice, Random) else self.dice.die(4, diver, "Dive")
 
 
 def test_a_sound_ruleset_passes():

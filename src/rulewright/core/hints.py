@@ -28,7 +28,7 @@ def describe(hint: Any, name: str = "", default: Any = REQUIRED) -> Field:
     if _is(first, Sheet):
         return fields.SheetInput(kinds=(first, *others), **common)
     if about.positions:
-        return fields.Position(**common, **bounds | {"low": 1})
+        return fields.Position(**{**common, **bounds, "low": 1})
     if others or first in _SIMPLE:
         return (Field if others else _SIMPLE[first])(**common)
     if about.new:

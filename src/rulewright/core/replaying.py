@@ -40,8 +40,9 @@ class Replay(Dice, Chooser):
 class RealReplay(Replay, Roller):
     """The same in real play, where `notation.roll(text, self.dice)` asks for whole pools with their faces."""
 
-    def roll(self, pool: Pool) -> Any:
-        return self._next(self._roll, pool)
+    def roll(self, pool: Pool) -> Pool:
+        self.fill(pool)
+        return pool
 
     def _roll(self, pool: Pool) -> Pool:
         if not isinstance(self._dice, Roller):
@@ -49,7 +50,7 @@ class RealReplay(Replay, Roller):
         return self._dice.roll(pool)
 
     def fill(self, pool: Pool) -> None:
-        rolled = self.roll(pool)
+        rolled = self._next(self._roll, pool)
         pool.faces, pool.value = rolled.faces, rolled.value
 
 

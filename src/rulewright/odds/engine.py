@@ -112,7 +112,7 @@ class _OfRules:
         if self._known_to_be_big:
             return None
         with (
-            suppress(RulewrightError, SheetAdded),
+            suppress(RulewrightError, SheetAdded, LookedCloser),
             self._budget.limited(min(VARIANCE_WORK, self._work / 5)),
             _running(self._plan.space.rules, self._budget) as runner,
         ):
