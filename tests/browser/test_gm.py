@@ -93,6 +93,9 @@ def test_the_house_rules_dialog_removes_renames_and_loads(table):
     upload.set_input_files({"name": "ours.toml", "mimeType": "text/plain", "buffer": b'extends = "acid-aeg"'})
     expect(gm.dialog.locator(".problem")).to_contain_text("Did you mean 'acid-age'")
     upload.set_input_files(Path(__file__).parents[2] / "examples" / "luck.toml")
+    expect(gm.dialog).to_contain_text("Award luck")
+    assert "luck" not in table.server.ask("show")["sheets"]["brakka"]
+    gm.dialog.get_by_role("button", name="Put them in force").click()
     expect(robin.sheet("brakka")).to_contain_text("Luck")
     gm.open("Award luck", gm.sheet("brakka"))
     gm.finish("Award luck")

@@ -121,3 +121,26 @@ def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
     assert len(page.url) < len(long)
     page.reload()
     expect(card.locator(".mechanic").last.get_by_label("In your own words")).to_have_value(long)
+
+
+def test_work_outlasts_a_visit_to_the_table_and_a_lost_connection(table):
+    at = table()
+    page = lab(at)
+    add(page, "Counter").get_by_label("Called").fill("Grit")
+    page.get_by_role("link", name="To the table").click()
+    at.server.ask("options", options={"tick_limit": 7})
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("link", name="The lab").click()
+    expect(page.locator(".side[open] .mechanic")).to_contain_text("Grit")
+    expect(page.locator("#sides > .warning")).to_contain_text("the table plays now")
+
+    expect(page.locator("#findings svg")).to_be_visible(**SLOW)
+    page.evaluate("() => { const real = fetch; fetch = () => ((fetch = real), Promise.reject(new TypeError())); }")
+    page.locator(".side[open] .new").get_by_role("button", name="Action").first.click()
+    expect(page.locator(".side[open] [data-card-problem]")).to_contain_text("can't be reached")
+    page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
+    expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"], **SLOW)
+
+    page.once("dialog", lambda asked: asked.accept())
+    page.get_by_role("button", name="Start afresh").click()
+    expect(page.locator(".mechanic")).to_have_count(0)

@@ -8,10 +8,12 @@ from html import unescape
 import pytest
 from msgspec import to_builtins
 
+from rulewright import Invalid
 from rulewright.catalog import choose
 from rulewright.core.hints import describe
 from rulewright.mechanics.sentences import sentences
 from rulewright.web.lab.editor import Editor
+from rulewright.web.lab.experiment import Experiment
 from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.lab.templating import templates
 from tests.mechanics.test_generated import Inventor
@@ -39,13 +41,54 @@ def action(*steps, **more):
 def test_a_group_moves_to_the_other_edition_in_one_event_after_seeing_what_changes(serve):
     table = serve("lf1")
     card, here, before = {"rules": "lf2"}, campaign_in_page(table), table.ask("show")["sheets"]
-    assert "Soul 10 is gone" in str(post(table, "play", card, campaign=here).json()["changes"])
+    preview = post(table, "play", card, campaign=here).json()["preview"]
+    assert "Soul 10 is gone" in str(preview["changes"])
     assert table.ask("show")["sheets"] == before
-    said = [post(table, "play", card, campaign=here, agreed=True).json()["said"] for _ in range(2)]
+    said = [post(table, "play", card, campaign=here, seen=preview["seen"], agreed=True).json()["said"] for _ in "12"]
     assert ("in force" in said[0], "already" in said[1]) == (True, True)
     assert all("ticks" in sheet for sheet in table.ask("show")["sheets"].values())
     table.ask("undo")
     assert table.ask("show")["sheets"] == before
+
+
+def test_an_older_page_asks_before_it_overwrites_newer_rules(serve):
+    table = serve()
+    here, seen = campaign_in_page(table), re.search(r'data-seen="(\w+)"', table.gm.get("/lab").text)[1]
+    table.ask("options", options={"tick_limit": 7})
+    for agreed in (False, True):
+        reply = post(
+            table, "play", {"rules": "lf2", "options": {"quiz_target": 4}}, campaign=here, seen=seen, agreed=agreed
+        )
+        assert (["Tick limit", "7 → 10"] in reply.json()["preview"]["changes"], reply.json()["moved_on"]) == (
+            True,
+            True,
+        )
+    assert table.ask("show")["options"]["tick_limit"] == 7
+
+
+def test_a_file_at_the_table_is_previewed_against_the_rules_in_force(serve):
+    table = serve()
+
+    def load(seen=""):
+        return table.gm.post(f"/api/import/rules?seen={seen}", content=b'extends = "lf1"')
+
+    stale = re.search(r'data-seen="(\w+)"', load().text)[1]
+    table.ask("options", rules={"extends": "lf2", "options": {"quiz_target": 4}, "fields": {"luck": {"start": 2}}})
+    shown = load(stale).text
+    assert all(part in shown for part in ("The game", "Luck", "This goes", "Quiz target"))
+    assert "luck" in table.ask("show")["sheets"]["maya"]
+    assert load(re.search(r'data-seen="(\w+)"', shown)[1]).is_success
+    assert "soul" in table.ask("show")["sheets"]["maya"]
+
+
+def test_another_games_rules_are_never_compared(serve):
+    table = serve()
+    reply = table.gm.post("/lab/rules/load?name=x.toml&beside=lf2", content=b"extends = 'acid-age'").json()
+    assert reply["error"]["message"].startswith("x.toml is for Acid Age, which is no version of Little Fears")
+    assert "are for Acid Age" in table.gm.post("/api/import/rules", content=b"extends = 'acid-age'").text
+    start = Experiment.start(choose("lf2"), "Ours")
+    with pytest.raises(Invalid, match="Theirs is for Acid Age"):
+        Experiment((start.sides[0], RulesCard("acid-age", "Theirs")), start.ask).query()
 
 
 def test_a_page_from_another_campaign_changes_nothing(serve):
@@ -82,6 +125,7 @@ def test_files_tries_and_half_made_cards(serve):
         ({"part": "fields", "label": "Grit", "high": "lots"}, ("high",), "whole number"),
         (action(needs="who.god_luck > 0"), ("needs",), "'good_luck'?"),
         (action(SPEND | {"to": "1 +"}), ("steps", 0, "to"), "'1 +' needs"),
+        (action(SPEND | {"to": "2.5"}), ("steps", 0, "to"), "whole number"),
         (action(SPEND, {"kind": "roll", "main": "1d"}), ("steps", 1, "main"), "'d'"),
         (action({"kind": "roll", "main": "1d6", "name": "who"}), ("steps", 0, "name"), "already an input"),
         (action({"kind": "play", "main": "hurt", "args": {"kid": "who"}}), ("steps", 0, "args", "boxes"), "Fill"),

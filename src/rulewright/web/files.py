@@ -8,12 +8,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import transfer
+from rulewright.catalog.house_rules import MAX_BYTES as MAX_RULES_BYTES
 from rulewright.catalog.house_rules import read_upload
 from rulewright.common.budget import Progress
 from rulewright.common.words import id_from
 from rulewright.table import Actor, Campaign
 from rulewright.web import campaigns
 from rulewright.web.access import Role, host, route, run, visitor
+from rulewright.web.changing_rules import fingerprint, preview
+from rulewright.web.pages.rendering import render
 from rulewright.web.replies import download, json_reply, read_body
 
 MAX_RESTORE_BYTES = 200_000_000
@@ -29,16 +32,18 @@ async def import_sheets(request: Request) -> Response:
 
 
 async def import_rules(request: Request) -> Response:
-    """Put a house-rule file in force."""
-    data, name = await read_body(request), request.query_params.get("name", "house-rules.toml")
+    """Put a house-rule file in force, once the GM has seen what it changes."""
+    data, name = await read_body(request, MAX_RULES_BYTES), request.query_params.get("name", "house-rules.toml")
     choice = await asyncio.to_thread(read_upload, data, name)
 
-    def change(campaign: Campaign, actor: Actor) -> None:
+    def change(campaign: Campaign, actor: Actor) -> Response:
+        if request.query_params.get("seen") != fingerprint(campaign.view().choice):
+            return render("dialogs/rules_file.html", name=choice.name, preview=preview(campaign, choice))
         with campaign.session(actor) as session:
             session.change_rules(choice)
+        return json_reply({"name": choice.name})
 
-    await run(request, change)
-    return json_reply({"name": choice.name})
+    return await run(request, change)
 
 
 async def import_campaign(request: Request) -> Response:

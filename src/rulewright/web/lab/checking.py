@@ -1,12 +1,16 @@
 """Checks a card's drafts one at a time, so that a half-made one doesn't hide the state of the others."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.core.fields import Number, Whole
+from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.typed import read_number
 from rulewright.mechanics.counters import counters_by_kind
 from rulewright.mechanics.definition import read_definition
 from rulewright.mechanics.mistakes import Placed
@@ -32,7 +36,9 @@ def check_drafts(game: Ruleset, drafts: Sequence[Draft]) -> list[Problem | None]
     problems: list[Problem | None] = [None] * len(drafts)
     sound: list[Draft] = []
     for index, draft in sorted(enumerate(drafts), key=lambda pair: (pair[1].is_hook, pair[1].part != "fields")):
-        problems[index] = next(_unfinished(draft, sound), None) or _mistake(game, draft, sound)
+        problems[index] = next(chain(_unfinished(draft, sound), _fractions(game, draft)), None) or _mistake(
+            game, draft, sound
+        )
         if problems[index] is None:
             sound.append(draft)
     return problems
@@ -60,6 +66,16 @@ def _unfinished(draft: Draft, sound: Sequence[Draft]) -> Iterator[Problem]:
                 expression(step.to)  # on its own, so that the error quotes what was typed
             except (Invalid, TooBig) as error:
                 yield Problem(("steps", index, "to"), str(error))
+
+
+def _fractions(game: Ruleset, draft: Draft) -> Iterator[Problem]:
+    """The sum would be rounded down, so that going down by 2.5 would take away 3."""
+    fields = (it for kind in game.kinds for it in fields_of(kind).values())
+    fractional = {it.name for it in fields if isinstance(it, Number) and not isinstance(it, Whole)}
+    for index, step in enumerate(draft.steps):
+        amount = read_number(shown(step.to))
+        if step.by and isinstance(amount, float) and amount % 1 and str(step.main).rpartition(".")[2] not in fractional:
+            yield Problem(("steps", index, "to"), "Give a whole number.")
 
 
 def _mistake(game: Ruleset, draft: Draft, sound: Sequence[Draft]) -> Problem | None:

@@ -21,7 +21,7 @@ from rulewright.core.sheets import as_json
 from rulewright.core.typed import input_from_text
 from rulewright.dice.notation import grammar
 from rulewright.odds.query import NOTATION, Query, Side, Step, read_query, with_actions
-from rulewright.web.lab.rules_card import RulesCard
+from rulewright.web.lab.rules_card import RulesCard, must_be_one_game
 
 MAX_SIDES = 6
 MAX_PLAIN = 2_000
@@ -40,6 +40,8 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     dice_ask: dict[str, Any] = {}
     """The other fields of their query."""
     tab: Literal["gallery", "build", "dice"] | None = None
+    seen: Annotated[str, About(high=64)] = ""
+    """The fingerprint of the table's rules when the cards were made, or when one was last put in force."""
 
     @classmethod
     def read(cls, text: str | bytes) -> "Experiment":
@@ -100,13 +102,14 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
         if (query.measure or query.until) is None:
             raise Invalid("Say what to find out, under Measure.")
         labels = _distinct([card.label.strip() or card.rules for card in self.sides])
+        choices = [card.choice() for card in self.sides]
+        for (label, _), choice in zip(labels, choices, strict=True):
+            must_be_one_game(choices[0], choice, label)
         return replace(
             query,
             steps=with_actions(query.steps, lambda step: _with_dice_read(step, games)),
             measure=query.measure or query.until,
-            sides=tuple(
-                Side(label=label, rules=it.choice()) for (label, _), it in zip(labels, self.sides, strict=True)
-            ),
+            sides=tuple(Side(label=label, rules=it) for (label, _), it in zip(labels, choices, strict=True)),
         )
 
     def _rolls(self) -> list[str]:

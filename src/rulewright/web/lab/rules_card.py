@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice, choose
+from rulewright.catalog import RulesChoice, choose, game
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import listed, titled
 from rulewright.core.fields import About
@@ -15,6 +15,7 @@ from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Name
 from rulewright.mechanics.definition import MAX_ENTRIES, PARTS
+from rulewright.reports.differences import same_game
 from rulewright.web.lab.checking import Problem, check_drafts
 from rulewright.web.lab.drafts import Draft, definition_of, drafts_of
 
@@ -73,6 +74,16 @@ class RulesCard(Struct, frozen=True, omit_defaults=True):
     def _with_options(self) -> RulesChoice:
         aside = self.set_aside()
         return choose(self.rules, {name: it for name, it in self.options.items() if name not in aside}, files=False)
+
+
+def must_be_one_game(first: RulesChoice, other: RulesChoice, called: str) -> None:
+    """Another game has other actions, so the same question would mean nothing to it."""
+    ours, theirs = game(first.game)(), game(other.game)()
+    if not same_game(ours, theirs):
+        raise Invalid(
+            f"{called} is for {theirs.title or theirs.name}, which is no version of {ours.title or ours.name}. "
+            "To work on it, choose its game under Gallery."
+        )
 
 
 def title_of(draft: Draft, labels: Mapping[str, str] | None = None) -> str:

@@ -9,18 +9,16 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright import protocol
+from rulewright.catalog import choose
 from rulewright.catalog.house_rules import MAX_BYTES, read_upload
 from rulewright.catalog.writing import write_house_rules
 from rulewright.common.errors import NotAllowed
 from rulewright.common.words import id_from
-from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet
-from rulewright.mechanics.converting import convert_sheet
-from rulewright.reports.differences import differences
 from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run
+from rulewright.web.changing_rules import fingerprint, preview
 from rulewright.web.lab.editor import Editor
-from rulewright.web.lab.rules_card import RulesCard
+from rulewright.web.lab.rules_card import RulesCard, must_be_one_game
 from rulewright.web.lab.scratch import Scratch, TryOut
 from rulewright.web.lab.templating import templates
 from rulewright.web.replies import json_reply, read_body, read_form
@@ -31,6 +29,8 @@ class CardRequest(Struct, frozen=True):
     scratch: Scratch = Scratch()
     campaign: str = ""
     """The campaign that was open when the page was drawn."""
+    seen: str = ""
+    """The fingerprint of the table's rules, as the GM last knew them."""
     agreed: bool = False
     """The GM has seen what the change does to her campaign."""
 
@@ -60,11 +60,13 @@ def as_file(card: RulesCard) -> tuple[str, str]:
 async def load(request: Request) -> Response:
     data, name = await read_body(request, MAX_BYTES), request.query_params.get("name", "The file")
     choice = await asyncio.to_thread(read_upload, data, name)
+    if "beside" in request.query_params:
+        must_be_one_game(choose(request.query_params["beside"], files=False), choice, name)
     return json_reply({"card": to_builtins(RulesCard.of(choice, choice.name[:200]))})
 
 
 async def put_in_force(request: Request) -> Response:
-    """Change the table's rules. A change to sheets or mechanics is first described, for the GM to agree to."""
+    """Change the table's rules. The GM is first shown what that does, unless it only changes options as she expects."""
     asked = await read_form(request, CardRequest)
     choice, table = await asyncio.to_thread(asked.card.choice), host(request)
 
@@ -72,29 +74,17 @@ async def put_in_force(request: Request) -> Response:
         if asked.campaign != table.id:
             raise NotAllowed(f"The table has moved on to {campaign.title}. Reload this page to play these rules there.")
         now = campaign.view().choice
-        if (now.game, now.options, now.mechanics) == (choice.game, choice.options, choice.mechanics):
+        if fingerprint(now) == fingerprint(choice):
             return {"said": f"{campaign.title} is already playing these rules."}
-        if not asked.agreed and (now.game, now.mechanics) != (choice.game, choice.mechanics):
-            return {"title": campaign.title, "changes": _changes(campaign.rules, choice.make())}
+        moved_on = asked.seen != fingerprint(now)
+        if moved_on or (not asked.agreed and (now.game, now.mechanics) != (choice.game, choice.mechanics)):
+            return {"preview": to_builtins(preview(campaign, choice)), "moved_on": moved_on and bool(asked.seen)}
         reply = protocol.answer({"op": "options", "rules": choice.document()}, campaign, actor)
         said = "These rules are in force." if asked.agreed else reply["narration"]  # she has just read the changes
-        return {"said": f"{campaign.title}: {said} You can undo it at the table.", "in_force": True}
+        in_force = fingerprint(campaign.view().choice)
+        return {"said": f"{campaign.title}: {said} You can undo it at the table.", "in_force": in_force}
 
     return json_reply(await run(request, change))
-
-
-def _changes(old: Ruleset, new: Ruleset) -> list[tuple[str, str]]:
-    """What changes in the rules and on each sheet, each under a heading."""
-    found = [] if old.name == new.name else [("The game", f"{old.title or old.name} → {new.title or new.name}.")]
-    for each in differences(old, new):
-        if each.kind == "mechanic":
-            found.append((each.title, each.now or f"This goes: {each.before}"))
-        elif each.kind == "option" and old.name == new.name:
-            found.append((each.title, f"{each.before} → {each.now}"))
-    alike: dict[str, list[str]] = {}
-    for sheet in old.records.all(Sheet):
-        alike.setdefault(" ".join(convert_sheet(old, new, sheet).notes), []).append(sheet.name)
-    return [*found, *((", ".join(names), notes) for notes, names in alike.items() if notes)]
 
 
 async def _drawn(template: str, values: Callable[[], dict[str, Any]]) -> Response:

@@ -21,6 +21,7 @@ from rulewright.table import Actor, Campaign
 from rulewright.web.access import Role, host, route, run
 from rulewright.web.api import while_connected
 from rulewright.web.campaigns import rulesets
+from rulewright.web.changing_rules import fingerprint
 from rulewright.web.lab import findings, plot, rules_views
 from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
@@ -51,7 +52,7 @@ async def page(request: Request) -> Response:
     elif "q" in query or "z" in query:
         experiment = Experiment.from_address(query)
     elif query.get("rules", table["choice"].game) == table["choice"].game:
-        experiment = Experiment.start(table["choice"], "At the table")
+        experiment = replace(Experiment.start(table["choice"], "At the table"), seen=fingerprint(table["choice"]))
     else:
         experiment = Experiment.start(choose(query["rules"], files=False), "As written")
     try:
@@ -135,6 +136,7 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
         rulesets=known,
         versions={each.name: title for title, each in known if same_game(each, game)},
         table=table,
+        moved_on=alike and experiment.seen not in ("", fingerprint(table["choice"])),
         party=table["party"] if alike else {},
         records=records,
         max_sides=MAX_SIDES,

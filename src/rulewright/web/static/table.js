@@ -15,6 +15,7 @@ import "./choices.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
 import { preview, warning } from "./preview.js";
+import "./rules_file.js";
 import { send, wholeRequest } from "./sending.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
 

@@ -1,6 +1,7 @@
 // Keeps work in this browser when something else takes its place: each game's last page, and questions that she built.
 
-import { all, one } from "./page.js";
+import { all, one, query } from "./page.js";
+import { experiment } from "./reading.js";
 
 const MOST_DRAFTS = 20;
 
@@ -8,9 +9,42 @@ const game = () => one("#question").dataset.game;
 const drafts = () => JSON.parse(localStorage.getItem(`lab drafts ${game()}`) ?? "[]");
 const store = (list) => localStorage.setItem(`lab drafts ${game()}`, JSON.stringify(list.slice(0, MOST_DRAFTS)));
 
-export function changeGame(name) {
-  sessionStorage.setItem(`lab page ${game()}`, location.search);
-  location.assign(`/lab${sessionStorage.getItem(`lab page ${name}`) ?? `?rules=${encodeURIComponent(name)}`}`);
+const campaign = () => one("#sides").dataset.campaign;
+const pageKey = (name) => `lab page ${campaign()} ${name}`;
+const lastGameKey = () => `lab game ${campaign()}`;
+
+let touched = false;
+for (const type of ["input", "click"]) document.addEventListener(type, ({ target }) => (touched ||= Boolean(target.closest("main"))), true);
+
+/** A page that she has only looked at is not kept, so that the next visit starts from the table's rules. */
+function keepPage() {
+  if (!touched) return;
+  sessionStorage.setItem(pageKey(game()), JSON.stringify(experiment()));
+  sessionStorage.setItem(lastGameKey(), game());
+}
+addEventListener("pagehide", keepPage);
+
+async function addressOf(name) {
+  const kept = sessionStorage.getItem(pageKey(name));
+  return kept && `/lab?${await query(JSON.parse(kept))}`;
+}
+
+export async function changeGame(name) {
+  location.assign((await addressOf(name)) ?? `/lab?rules=${encodeURIComponent(name)}`);
+}
+
+/** A bare /lab, as the table's menu links to it, goes back to the work in hand. Gives whether there was any. */
+export async function resume() {
+  const address = !location.search && (await addressOf(sessionStorage.getItem(lastGameKey())));
+  if (address) location.replace(address);
+  return Boolean(address);
+}
+
+export function startAfresh() {
+  if (!confirm("Start afresh? The cards and the question on this page will go.")) return;
+  touched = false;
+  sessionStorage.removeItem(pageKey(game()));
+  location.assign(`/lab?rules=${encodeURIComponent(game())}`);
 }
 
 /** Puts a question that is not from the gallery under "Your own questions". */

@@ -3,7 +3,7 @@
 
 import { controlButtons } from "/static/values.js";
 import { ask, showTrouble, stop } from "./asking.js";
-import { changeGame, forgetDraft, keepDraft, showDrafts } from "./drafts.js";
+import { changeGame, forgetDraft, keepDraft, resume, showDrafts, startAfresh } from "./drafts.js";
 import { UNREACHABLE, all, one } from "./page.js";
 import { experiment, keepAsk, keptAsk, mode, readAsk } from "./reading.js";
 import { markChanges, sideButtons } from "./sides.js";
@@ -51,6 +51,7 @@ const buttons = {
   stop,
   again: ask,
   forgetDraft,
+  startAfresh,
   async pick(button) {
     keepDraft(keptAsk());
     await redraw({ ask: JSON.parse(button.value) });
@@ -138,4 +139,4 @@ on("lab:sides", ({ detail }) => redraw({ sides: detail }, null));
 on("lab:question", () => redraw({}, null, ["#question"]));
 addEventListener("pageshow", () => (one("#game").value = one("#question").dataset.game)); // after Back
 showDrafts();
-refresh();
+if (!(await resume())) refresh();

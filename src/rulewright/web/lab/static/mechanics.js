@@ -8,8 +8,12 @@ import { all, one } from "./page.js";
 import { readSide, showCardProblem } from "./card.js";
 import { refreshTryOut } from "./scratch.js";
 
+/** Each card's drafts from before its last change, to go back to if the forms for a new shape can't be had. */
+const onScreen = new WeakMap();
+
 /** Change the list or table at a path in a card's drafts. `empty` stands in for one that isn't there yet. */
 function edit(side, path, empty, change) {
+  if (!one(".mechanics", side).inert) onScreen.set(side, side.dataset.drafts);
   const drafts = JSON.parse(side.dataset.drafts);
   const next = (at) => (at + 1 === path.length ? empty : typeof path[at + 1] === "number" ? [] : {});
   change(path.reduce((holder, key, at) => (holder[key] ??= next(at)), drafts));
@@ -30,6 +34,12 @@ async function redraw(side, { reshaped = false, open = all(".mechanic", side).fi
   const reply = await post("/lab/rules/mechanics", { card: readSide(side) });
   if (latest.get(side) !== turn) return null;
   showCardProblem(side, reply.error);
+  if (reply.error && holder.inert) {
+    side.dataset.drafts = onScreen.get(side);
+    for (const menu of all("[data-add]", holder)) menu.value = "";
+    holder.inert = false;
+    return null;
+  }
   const before = offered(side);
   if (reply.html !== undefined) holder.inert ? holder.replaceChildren(parse(reply.html)) : morph(holder, parse(reply.html));
   holder.inert = false;

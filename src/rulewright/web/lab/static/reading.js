@@ -61,5 +61,6 @@ function readAxis({ vary, values, ...range }) {
 /** The work on every tab. */
 export function experiment() {
   const { dice, ...diceAsk } = valuesOf(one("#dice"));
-  return { sides: all(".side").map(readSide), ask: keptAsk(), dice: dice.split("\n"), dice_ask: diceAsk, tab: mode() };
+  const { seen } = one("#sides").dataset;
+  return { sides: all(".side").map(readSide), ask: keptAsk(), dice: dice.split("\n"), dice_ask: diceAsk, tab: mode(), seen };
 }

@@ -28,9 +28,10 @@ export function markChanges() {
 }
 
 /** Shows what a change of rules would do to the campaign, and gives the GM's answer. */
-function agrees({ title, changes }) {
+function agrees({ preview: { title, changes }, moved_on }) {
   const dialog = one("#agreeing");
   one("h2", dialog).textContent = `Change the rules of ${title}?`;
+  one(".warning", dialog).hidden = !moved_on;
   one("dl", dialog).replaceChildren(...changes.flatMap(([what, how]) => [element("dt", what), element("dd", how, "lines")]));
   dialog.returnValue = "";
   dialog.onclick = ({ target }) => "agree" in target.dataset && dialog.close(target.dataset.agree);
@@ -62,14 +63,20 @@ export const sideButtons = {
   },
   async apply(button) {
     const side = button.closest(".side");
-    const request = { card: readSide(side), campaign: one("#sides").dataset.campaign };
+    const { campaign, seen } = one("#sides").dataset;
+    const request = { card: readSide(side), campaign, seen };
     button.disabled = true;
     let reply = await post("/lab/rules/play", request);
-    if (reply.changes && (await agrees(reply))) reply = await post("/lab/rules/play", { ...request, agreed: true });
+    while (reply.preview && (await agrees(reply))) {
+      reply = await post("/lab/rules/play", { ...request, seen: reply.preview.seen, agreed: true });
+    }
     button.disabled = false;
     showCardProblem(side, reply.error);
     if (reply.said) toast(reply.said);
-    if (reply.in_force) renameOldRules(side);
+    if (!reply.in_force) return;
+    one("#sides").dataset.seen = reply.in_force;
+    one("#sides > .warning")?.remove();
+    renameOldRules(side);
   },
   removeSide(button) {
     const side = button.closest(".side");
@@ -81,7 +88,7 @@ export const sideButtons = {
 // A file becomes a card of its own, so that it replaces nothing.
 document.addEventListener("change", async ({ target }) => {
   if (!target.matches("[data-load]") || !target.files.length) return;
-  const reply = await upload("/lab/rules/load", target.files[0]);
+  const reply = await upload("/lab/rules/load", target.files[0], { beside: one("#question").dataset.game });
   target.value = "";
   one("#load-problem").textContent = reply.error?.message ?? "";
   if (reply.card) redrawWith([...all(".side").map(readSide), reply.card]);
