@@ -281,6 +281,12 @@ def test_a_toml_key_of_many_parts_is_refused_before_it_is_read(form, part):
         read("\n" + form.format(part * 2000 + "a"), "a.toml")
 
 
+def test_too_many_toml_tables_are_refused_before_they_are_read(monkeypatch):
+    monkeypatch.setattr("rulewright.common.text.MAX_TABLES", 5)
+    with pytest.raises(TooBig, match="more than 5 tables"):
+        read("[a]\n[b.c]\nd.e.f.g = 1", "a.toml")
+
+
 def test_typed_quotes_and_apostrophes_are_kept():
     (kid,) = read('name,age,notes,positive\n"""Ace""",9,\'Tis true,"Small, but Fierce; Quick"')[0].values()
     assert (kid["name"], kid["notes"], kid["positive"]) == ('"Ace"', "'Tis true", ["Small, but Fierce", "Quick"])

@@ -88,6 +88,14 @@ def test_a_workbook_that_is_cut_short_is_refused(ending):
         read_sheets(LF2, saved(f"untidy.{ending}")[:3000], f"a.{ending}")
 
 
+def test_an_old_workbook_whose_sectors_go_round_in_a_loop_is_refused():
+    data = bytearray(saved("errors.xls"))
+    table = 512 * (1 + int.from_bytes(data[60:64], "little"))  # of the next sector after each small one
+    data[table + 8 : table + 12] = (1).to_bytes(4, "little")
+    with pytest.raises(Invalid, match="can't be read as a spreadsheet"):
+        read_sheets(LF2, bytes(data), "a.xls")
+
+
 def test_the_ending_need_not_be_right():
     assert list(read_sheets(LF2, saved("untidy.xlsx"), "a.xls")[0]) == ["ada", "ben", "cy"]
 

@@ -13,8 +13,10 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u20
 
 MAX_KEY_PARTS = 16
 """Of a dotted key in TOML, which `tomllib` reads in quadratic time and memory."""
+MAX_TABLES = 200_000
+"""In a TOML file. Each takes two letters to write, and a kilobyte to read."""
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_LONG_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_KEY_PARTS}}}"
+_TABLE_NAMES = rf"(?m)(?:^[ \t]*+\[++|^|[{{,])(?:{_KEY_PART}(?:\.|(?=\])))++"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -78,9 +80,7 @@ def parse_toml(text: str, filename: str) -> dict[str, Any]:
     """TOML's data, or an error that gives the line."""
     import tomllib
 
-    if key := re.search(_LONG_KEY, text):
-        line = text.count("\n", 0, key.start()) + 1
-        raise TooBig(f"{filename}, line {line}: A key has more than {MAX_KEY_PARTS} parts. Is it the right file?")
+    _check_keys(text, filename)
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -90,6 +90,17 @@ def parse_toml(text: str, filename: str) -> dict[str, Any]:
             return parse_toml(text.replace("\xa0", " "), filename)
         fix = 'Use straight quotes (").' if re.search("[=[] *[“”‘’„]", text) else 'Write key = 12, true or "text".'
         raise Invalid(f"{filename} is not valid TOML: {error}. {fix}") from None
+
+
+def _check_keys(text: str, filename: str) -> None:
+    tables = 0
+    for key in re.finditer(_TABLE_NAMES, text):
+        parts = len(re.findall(_KEY_PART, key[0]))
+        if parts > MAX_KEY_PARTS:
+            line = text.count("\n", 0, key.start()) + 1
+            raise TooBig(f"{filename}, line {line}: A key has more than {MAX_KEY_PARTS} parts. Is it the right file?")
+        if (tables := tables + parts) > MAX_TABLES:
+            raise TooBig(f"{filename} has more than {MAX_TABLES:,} tables. Split it, or save it as JSON or CSV.")
 
 
 def harmless(text: str) -> str:

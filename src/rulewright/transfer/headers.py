@@ -52,11 +52,8 @@ def _headings(row: Row) -> Row:
 def no_header(source: str, nearest: Header, reader: SheetReader) -> Invalid:
     found = [quoted(text) for text in nearest.headings if text][:MAX_PROBLEMS_SHOWN]
     instead = f" Row {nearest.row + 1} has {listed(found)}." if found else ""
-    example = ", ".join(["name", *reader.own_fields][:7])
-    return Invalid(
-        f"{source} has no header that names a field of {reader.rules.name}.{instead} "
-        f"Head the columns with fields, such as {example}."
-    )
+    fields = ", ".join(reader.fields)
+    return Invalid(f"{source} has no header that names a field.{instead} Head the columns with any of {fields}.")
 
 
 class Columns:

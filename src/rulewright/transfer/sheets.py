@@ -64,6 +64,8 @@ def read_sheets(
     """Every sheet in a file, checked, and warnings to show. If any is wrong, the error says where each one is."""
     check_size(data, filename, MAX_BYTES)
     reader, warnings = SheetReader(rules), list[str]()
+    if not data:
+        raise Invalid(f"{filename} is empty.")
     if filename.lower().endswith(_WORKBOOKS):
         from rulewright.transfer.workbooks import read_workbook
 

@@ -11,6 +11,7 @@ from zipfile import ZipFile, is_zipfile
 from msgspec import Struct
 from python_calamine import PasswordError
 
+from rulewright.core.typed import read_number
 from rulewright.transfer.grid import Place
 
 VAST = 999_999_999
@@ -21,6 +22,9 @@ _ODS_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
 
 class Layout(Struct):
+    height: int = 0
+    width: int = 0
+    """Up to the last cell that holds anything. Calamine takes memory for all of that area at once."""
     merged: list[tuple[Place, Place]] = []
     """The first and last place of each merged cell."""
     hidden_rows: list[range] = []
@@ -29,41 +33,67 @@ class Layout(Struct):
     vast: list[Place] = []
     """Numbers that can't be read if they are formatted as durations."""
 
+    def reach(self, height: int, width: int) -> None:
+        self.height, self.width = max(self.height, height), max(self.width, width)
+
 
 def layouts(data: bytes) -> dict[str, Layout]:
     """Each tab's layout, by its name. The format is told by the content, since files get the wrong ending."""
     if not data.startswith(b"PK") or not is_zipfile(io.BytesIO(data)):
         return dict(_xls(data))
     archive = ZipFile(io.BytesIO(data))
-    return dict(_xlsx(archive) if "xl/workbook.xml" in archive.namelist() else _ods(archive))
+    return dict(_ods(archive) if "content.xml" in archive.namelist() else _xlsx(archive))
 
 
 def _xls(data: bytes) -> Iterator[tuple[str, Layout]]:
-    import xlrd
-
-    if "EncryptedPackage".encode("utf-16-le") in data:  # an .xlsx with a password is wrapped in this older format
-        raise PasswordError
-    try:
-        book: Any = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
-        )
-    except Exception as error:  # a damaged file fails in many ways
-        raise PasswordError if "encrypted" in str(error) else ValueError("it is damaged, or is not one") from None
+    book = _open_xls(data)
     for tab in book.sheets():
         merged = [((top, left), (bottom - 1, right - 1)) for top, bottom, left, right in tab.merged_cells]
         hidden = [range(row, row + 1) for row, about in tab.rowinfo_map.items() if about.hidden]
-        cells = (((row, column), it) for row in range(tab.nrows) for column, it in enumerate(tab.row_values(row)))
-        yield tab.name, Layout(merged, hidden, vast=[at for at, it in cells if type(it) is float and abs(it) > VAST])
+        cells = [((row, column), it) for row in range(tab.nrows) for column, it in enumerate(tab.row_values(row))]
+        vast = [at for at, it in cells if type(it) is float and abs(it) > VAST]
+        layout = Layout(merged=merged, hidden_rows=hidden, vast=vast)
+        for row, column in (at for at, it in cells if it != ""):
+            layout.reach(row + 1, column + 1)
+        yield tab.name, layout
+
+
+def _open_xls(data: bytes) -> Any:
+    """olefile unwraps it, since xlrd would follow a damaged file's sectors round a loop until memory ran out."""
+    import olefile
+    import xlrd
+
+    try:
+        with olefile.OleFileIO(io.BytesIO(data)) as wrapper:
+            if wrapper.exists("EncryptedPackage"):  # an .xlsx with a password is wrapped in the same way
+                raise ValueError("encrypted")
+            name = "Workbook" if wrapper.exists("Workbook") else "Book"
+            if max(wrapper.get_size(name), wrapper.root.size) > len(data):
+                raise ValueError("it claims to be longer than it is")
+            stream = wrapper.openstream(name).read()
+        return xlrd.open_workbook(file_contents=stream, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+    except Exception as error:  # a damaged file fails in many ways
+        raise PasswordError if "encrypted" in str(error) else ValueError("it is damaged, or is not one") from None
 
 
 def _xlsx(archive: ZipFile) -> Iterator[tuple[str, Layout]]:
     """See ECMA-376 part 1, section 18.3. Its strict and transitional forms differ in their namespaces."""
-    links = {it.get("Id"): it.get("Target", "") for it in _elements(archive, "xl/_rels/workbook.xml.rels")}
-    for tab in _elements(archive, "xl/workbook.xml"):
-        if tab.tag.endswith("}sheet"):
-            link = next((value for key, value in tab.items() if key.endswith("}id")), "")
-            part = posixpath.normpath(posixpath.join("/xl", links[link])).lstrip("/")
+    book = next((part for kind, part in _links(archive, "").values() if kind.endswith("/officeDocument")), "")
+    links = _links(archive, book)
+    for tab in _elements(archive, book):
+        kind, part = links.get(next((id for key, id in tab.items() if key.endswith("}id")), ""), ("", ""))
+        if tab.tag.endswith("}sheet") and kind.endswith("/worksheet"):
             yield tab.attrib["name"], _xlsx_tab(_elements(archive, part))
+
+
+def _links(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """The kind and name of each part that this one refers to, by its id."""
+    folder, name = posixpath.split(part)
+    return {
+        it.get("Id", ""): (it.get("Type", ""), posixpath.normpath(posixpath.join("/", folder, target))[1:])
+        for it in _elements(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
+        if (target := it.get("Target"))
+    }
 
 
 def _xlsx_tab(elements: Iterator[Element]) -> Layout:
@@ -77,12 +107,15 @@ def _xlsx_tab(elements: Iterator[Element]) -> Layout:
             if element.get("hidden") in ("1", "true"):
                 layout.hidden_rows.append(range(row, row + 1))
             for cell in element.iterfind("{*}c"):
-                column = _place(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+                row, column = _place(cell.attrib["r"]) if "r" in cell.attrib else (row, column + 1)
+                if len(cell):
+                    layout.reach(row + 1, column + 1)
                 if cell.get("t", "n") == "n":
-                    if number := (cell.findtext("{*}v") or "").strip():
-                        layout.vast += [(row, column)] if abs(float(number)) > VAST else []
-                    elif cell.find("{*}f") is not None:
+                    value = read_number((cell.findtext("{*}v") or "").lower())
+                    if value == "" and cell.find("{*}f") is not None:
                         layout.uncalculated.append((row, column))
+                    elif not isinstance(value, str) and abs(value) > VAST:
+                        layout.vast.append((row, column))
             element.clear()
     return layout
 
@@ -115,16 +148,21 @@ def _ods(archive: ZipFile) -> Iterator[tuple[str, Layout]]:
                 if f"{_ODS_TABLE}formula" in cell.attrib and not has_result:
                     layout.uncalculated.append((row, column))
                 column += _count(cell, "columns-repeated")
+                if has_result or f"{_ODS_TABLE}formula" in cell.attrib:
+                    layout.reach(row + rows, column)
             row += rows
             element.clear()
 
 
 def _count(element: Element, what: str) -> int:
-    return int(element.get(f"{_ODS_TABLE}number-{what}", 1))
+    return max(1, int(element.get(f"{_ODS_TABLE}number-{what}", 1)))
 
 
 def _elements(archive: ZipFile, part: str) -> Iterator[Element]:
     """Each element of a part, as it ends."""
-    with archive.open(part) as file:
+    names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}  # as a spreadsheet finds them
+    if part.lower() not in names:
+        raise ValueError("a part of it is missing")
+    with archive.open(names[part.lower()]) as file:
         for _, element in iterparse(file):
             yield element

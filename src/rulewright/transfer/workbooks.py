@@ -58,6 +58,7 @@ def _tabs(data: bytes, filename: str) -> list[Grid]:
                 f"{filename} unpacks to over {MAX_UNPACKED_BYTES // 1_000_000} MB. Save the party's tab alone."
             )
         known = layouts(data)
+        _check_area(sum(it.height * it.width for it in known.values()), filename)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             for name in (each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible):
                 tab, layout = book.get_sheet_by_name(name, load_merged_cells=False), known.get(name, Layout())
@@ -70,8 +71,7 @@ def _tabs(data: bytes, filename: str) -> list[Grid]:
                     for (top, left), (bottom, right) in layout.merged
                 ]
                 cells += max(height * width, sum(len(rows) * len(columns) for rows, columns in merged))
-                if cells > MAX_CELLS:
-                    raise TooBig(f"{filename} spans over {MAX_CELLS:,} cells. Clear any stray ones far from the party.")
+                _check_area(cells, filename)
                 hidden = {row for rows in layout.hidden_rows for row in range(rows.start, min(rows.stop, height))}
                 tabs[name] = _merged(_rows(tab, layout, height, width), merged), hidden
     except PasswordError:
@@ -79,6 +79,11 @@ def _tabs(data: bytes, filename: str) -> list[Grid]:
     except _DAMAGE as error:
         raise Invalid(f"{filename} can't be read as a spreadsheet ({error}). Save it again, or as CSV.") from None
     return [Grid(f"{filename}, tab {quoted(name)}" if len(tabs) > 1 else filename, *tab) for name, tab in tabs.items()]
+
+
+def _check_area(cells: int, filename: str) -> None:
+    if cells > MAX_CELLS:
+        raise TooBig(f"{filename} spans over {MAX_CELLS:,} cells. Clear any stray ones far from the party.")
 
 
 def _rows(tab: CalamineSheet, layout: Layout, height: int, width: int) -> list[Row]:
