@@ -3,7 +3,7 @@
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -90,7 +90,8 @@ def _rows(tab: CalamineSheet, layout: Layout, height: int, width: int) -> list[R
     """Read a row at a time, since one cell that Python can't hold fails all that is read with it."""
     rows, vast = [[""] * width for _ in range(height)], dict(layout.vast)
     assert tab.start is not None and tab.end is not None
-    values, right = tab.iter_rows(preserve_errors=True), tab.end[1] + 1
+    values: Iterator[Sequence[object]] = tab.iter_rows(preserve_errors=True)
+    right = tab.end[1] + 1
     for index in range(tab.end[0] + 1):
         try:
             cells = [_as_typed(cell) for cell in next(values)]

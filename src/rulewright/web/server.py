@@ -52,7 +52,10 @@ class Server:
         def listen_for_signals() -> None:
             for each in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(each, lambda *_: self.stop())
-            closing_the_terminal = signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP
+            if sys.platform == "win32":
+                closing_the_terminal = signal.SIGBREAK
+            else:
+                closing_the_terminal = signal.SIGHUP
             if signal.getsignal(closing_the_terminal) != signal.SIG_IGN:  # as it is under nohup
                 signal.signal(closing_the_terminal, lambda *_: self.stop())
             ready()
