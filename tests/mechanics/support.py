@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 
 from rulewright import NeedChoice, NeedDice, NotAllowed, load
+from rulewright.common.errors import OutOfRange
 from rulewright.core.records import Records, snapshot
 from rulewright.core.running import perform
 
@@ -27,7 +28,10 @@ def play(rules, action, dice=(), choices=(), **args):
 
 
 def every_way(rules, action, args, faces=(), answers=(), chance=Fraction(1)):
-    """The rules after each way that the dice can fall, with its chance. Every choice takes its first option."""
+    """The rules after each way that the dice can fall, with its chance. Every choice takes its first option.
+
+    They are None where a value left its range.
+    """
     playing = rules.using(faces, Records(map(snapshot, rules.records.held.values())), answers)
     try:
         perform(playing, action, args)
@@ -36,6 +40,8 @@ def every_way(rules, action, args, faces=(), answers=(), chance=Fraction(1)):
             yield from every_way(rules, action, args, (*faces, face), answers, chance / need.pool.sides)
     except NeedChoice as need:
         yield from every_way(rules, action, args, faces, (*answers, need.choice.options[0]), chance)
+    except OutOfRange:
+        yield None, chance
     except NotAllowed:
         yield rules, chance
     else:
@@ -43,12 +49,15 @@ def every_way(rules, action, args, faces=(), answers=(), chance=Fraction(1)):
 
 
 def by_playing(rules, steps, measure):
-    """The distribution of `measure(rules)` after some steps."""
+    """The distribution of `measure(rules)` after some steps, or None if the dice decide whether a value is in range."""
     ways = [(rules, Fraction(1))]
     for step in steps:
         merged = {}
         for before, chance in ways:
-            for after, share in every_way(before, step["action"], step["args"]):
+            found = list(every_way(before, step["action"], step["args"]))
+            if any(after is None for after, _ in found) and any(after not in (None, before) for after, _ in found):
+                return None
+            for after, share in ((after or before, share) for after, share in found):
                 merged.setdefault(repr(after.records.held), [after, 0])[1] += chance * share
         ways = merged.values()
     found = Counter()

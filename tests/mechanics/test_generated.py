@@ -86,12 +86,16 @@ def test_odds_equal_play(seed):
     steps = [check, {"action": "act", "args": {"who": "b", "other": "a", "n": 1}}, check]
     paths = [(id, name) for id in SHEETS for name in FIELDS]
     measure = [f"{id}.{name}" for id, name in paths]
-    reply = answer({"op": "odds", "rules": choice.document(), "sheets": SHEETS, "steps": steps, "measure": measure})
+    request = {"op": "odds", "rules": choice.document(), "sheets": SHEETS, "steps": steps, "measure": measure}
 
     def measured(rules):
         return tuple(getattr(rules.records.held[f"sheet/{id}"], name) for id, name in paths)
 
-    assert chances(reply) == by_playing(seated(choice.make(), SHEETS), steps, measured)
+    if (expected := by_playing(seated(choice.make(), SHEETS), steps, measured)) is None:
+        with pytest.raises(Invalid, match="On some dice and not on others"):
+            answer(request)
+    else:
+        assert chances(answer(request)) == expected
 
 
 def test_a_spoilt_file_loads_or_is_refused_with_its_place():

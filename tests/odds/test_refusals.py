@@ -150,3 +150,10 @@ def test_sheets_passed_from_python_are_among_the_records_in_play_and_in_odds(hel
     assert value == [225, 325, 355][len(held)]
     assert dict(odds(step(rules.muster, other=bo, hero=ANN))) == {value: 1}
     assert tuple(rules.records.held.values()) == held
+
+
+def test_dice_that_decide_whether_a_house_rule_can_play_an_action():
+    steps = [{"roll": "1d4 - 1", "as": "boxes"}, {"play": "hurt", "args": {"kid": "who", "boxes": "boxes"}}]
+    rules = load({"extends": "lf2", "after": [{"action": "fear-check", "steps": steps}]})
+    with pytest.raises(Invalid, match=r"can't play hurt: boxes must be .* not 0"):
+        odds(step(rules.fear_check, rules.sheet("maya", age=9)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import floor
 from typing import Any, Literal, get_type_hints
 
-from rulewright.common.errors import BadValue, Invalid, NotAllowed
+from rulewright.common.errors import BadValue, Invalid, OutOfRange
 from rulewright.common.words import hint, listed, quoted, titled, unknown
 from rulewright.core.actions import Action
 from rulewright.core.fields import Field, Flag, Group, Id, Number, Text, Whole, Word, read_all
@@ -187,7 +187,7 @@ def holding(field: Field) -> Callable[[Any], Any]:
         try:
             return field.read(value)
         except BadValue as error:
-            raise NotAllowed(f"A house rule can't be played: {error.inside(field.name)}") from None
+            raise OutOfRange(f"A house rule can't be played: {error.inside(field.name)}") from None
 
     return checked
 
@@ -209,7 +209,7 @@ def _bound(action: Action, places: Mapping[str, tuple[str, str]], given: Mapping
     try:
         values = read_all(action.inputs, {name: value for name, value in given.items() if value is not None})
     except BadValue as error:
-        raise NotAllowed(f"A house rule can't play {action.name}: {error}") from None
+        raise OutOfRange(f"A house rule can't play {action.name}: {error}") from None
     arguments = {}
     for name, parameter in action.parameters.items():
         if isinstance(parameter, Group):
