@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rulewright.common.errors import Invalid
+from rulewright.core.fields import Text
 from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.transfer.cells import write_cell
 from rulewright.transfer.grid import Grid, Row
 from rulewright.transfer.headers import find_header, no_header
-from rulewright.transfer.raw_sheets import RawSheet, SheetReader, stated_fields
+from rulewright.transfer.raw_sheets import Beside, RawSheet, SheetReader, stated_fields
 from rulewright.transfer.rows import read_rows
 
 MAX_CELL = 10_000_000
@@ -54,15 +55,17 @@ def _rows(text: str, separator: str, filename: str, strict: bool = True) -> Iter
         ) from None
 
 
-def write_csv(rules: Ruleset, sheets: Sequence[Sheet]) -> bytes:
+def write_csv(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
     """With no sheets, the header alone, to fill in. Excel needs the byte-order mark to know UTF-8."""
     kinds = dict.fromkeys(type(sheet) for sheet in sheets) or rules.sheet_kinds().values()
     own = dict.fromkeys(name for kind in kinds for name in fields_of(kind) if name not in fields_of(Sheet))
+    more = dict.fromkeys(name for texts in beside.values() for name in texts)
     out = io.StringIO()
-    writer = csv.DictWriter(out, ["id", "kind", "name", *own, "conditions", "notes"])
+    writer = csv.DictWriter(out, ["id", "kind", "name", *own, "conditions", "notes", *more])
     writer.writeheader()
     for sheet in sheets:
         values = sheet.to_json()
         cells = {name: write_cell(field, values[name]) for name, field in stated_fields(rules, sheet).items()}
+        cells |= {name: write_cell(Text(), text) for name, text in beside.get(sheet.id, {}).items()}
         writer.writerow({"id": sheet.id, "kind": sheet.kind, **cells})
     return out.getvalue().encode("utf-8-sig")

@@ -10,7 +10,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.words import is_id, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
-from rulewright.transfer.raw_sheets import RawSheet, SheetReader, stated_fields
+from rulewright.transfer.raw_sheets import Beside, RawSheet, SheetReader, stated_fields
 
 _BESIDE_SHEETS = {"id", "op", "outcome", "narration", "event", "warnings"}
 """What a request or a reply may have as well, so that either can be imported."""
@@ -90,15 +90,16 @@ def _raw_sheet(sheet: Any, where: str, reader: SheetReader, implied: dict[str, s
     return RawSheet(where, implied | given, {}, derived=derived)
 
 
-def write_json(rules: Ruleset, sheets: Sequence[Sheet]) -> bytes:
-    data = {"sheets": {sheet.id: sheet.to_json() for sheet in sheets}}
+def write_json(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
+    data = {"sheets": {sheet.id: {**sheet.to_json(), **beside.get(sheet.id, {})} for sheet in sheets}}
     return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
 
 
-def write_toml(rules: Ruleset, sheets: Sequence[Sheet]) -> bytes:
+def write_toml(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
     from tomli_w import dumps
 
-    return dumps({"sheets": {sheet.id: _toml_table(rules, sheet) for sheet in sheets}}).encode()
+    tables = {sheet.id: {**_toml_table(rules, sheet), **beside.get(sheet.id, {})} for sheet in sheets}
+    return dumps({"sheets": tables}).encode()
 
 
 def _toml_table(rules: Ruleset, sheet: Sheet) -> dict[str, Any]:

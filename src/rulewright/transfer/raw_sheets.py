@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
+from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import BadValue, Invalid
 from rulewright.common.words import quoted
-from rulewright.core.fields import Field, Group, Id, ListOf, Word
+from rulewright.core.fields import About, Field, Group, Id, ListOf, Text, Word
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
@@ -17,6 +18,11 @@ from rulewright.core.sheets import Sheet
 from rulewright.core.typed import from_data, heading, headings
 
 MAX_PROBLEMS_SHOWN = 10
+
+PLAYER_NOTES = "player_notes"
+"""Beside a sheet's fields in a file: what its player wrote, which is a text apart from the GM's `notes`."""
+Beside = Mapping[str, Mapping[str, str]]
+"""By a sheet's id, the texts to write beside its fields."""
 
 
 class RawSheet(Struct):
@@ -71,6 +77,8 @@ class SheetReader:
             self.fields |= {name: each for name, each in (own.fields | own.flat).items() if name not in self.fields}
         self.own_fields = [name for name in self.fields if name not in ("id", "kind", *fields_of(Sheet))]
         """The game's own, which a place or a footer wouldn't have."""
+        about = About(label="Player's notes")
+        self.fields.setdefault(PLAYER_NOTES, Text(name=PLAYER_NOTES, about=about, default="", high=inf))
         self._headings = headings(self.fields.values())
         self._derived = headings(it for kind in rules.sheet_kinds().values() for it in rules.derived(kind).values())
 
@@ -116,6 +124,9 @@ class SheetReader:
                 raise raw.error(name, f"a {kind} has no {name}.")
             noted.append(f"{self.fields[name].label}: {in_words(raw.value(self.fields[name]))}")
             warnings.append(f"A {kind} has no {name}, so it was put in its notes.")
+        if PLAYER_NOTES in raw.values.keys() - own.fields.keys() and (text := raw.value(self.fields[PLAYER_NOTES])):
+            noted.append(f"Its player's notes:\n{text}")
+            warnings.append("It has no player here yet, so its player's notes were put in its notes.")
         values = _values(raw, own.fields, besides=own.groups if flat else "")
         if noted:
             values["notes"] = "\n".join(filter(None, [values.get("notes"), *noted]))
@@ -145,7 +156,7 @@ class SheetReader:
 
     def _strays(self, raw: RawSheet, fields: Mapping[str, Field]) -> list[str]:
         """The values that belong to another kind of sheet. One that is its field's default says nothing."""
-        others = [self.fields[name] for name in raw.values if name not in fields and name not in ("id", "kind")]
+        others = [self.fields[name] for name in raw.values if name not in (*fields, "id", "kind", PLAYER_NOTES)]
         return [field.name for field in others if raw.value(field) != field.default]
 
 

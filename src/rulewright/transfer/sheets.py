@@ -13,7 +13,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.table.actions.committing import MAX_SHEETS
 from rulewright.transfer.csv_files import read_csv, write_csv
 from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
-from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader
+from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, PLAYER_NOTES, RawSheet, SheetReader
 from rulewright.transfer.without_rules import write_stored
 
 MAX_BYTES = 10_000_000
@@ -149,5 +149,7 @@ def write_sheets(rules: Ruleset | None, sheets: Mapping[str, Mapping[str, Any]],
         raise unknown("format", format, FORMATS)
     if rules is None:
         return write_stored(sheets, format)
-    checked = [rules.read_sheet(id, fields) for id, fields in sheets.items()]
-    return {"csv": write_csv, "toml": write_toml, "json": write_json}[format](rules, checked)
+    fields = {id: dict(sheet) for id, sheet in sheets.items()}
+    beside = {id: {PLAYER_NOTES: sheet.pop(PLAYER_NOTES)} for id, sheet in fields.items() if PLAYER_NOTES in sheet}
+    checked = [rules.read_sheet(id, sheet) for id, sheet in fields.items()]
+    return {"csv": write_csv, "toml": write_toml, "json": write_json}[format](rules, checked, beside)
