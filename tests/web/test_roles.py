@@ -17,7 +17,7 @@ OPEN_TO = {
     ],
     "gm": [
         *(f"{method} /api/{name}" for method in ("GET", "POST") for name in ("claims", "invitation", "campaigns")),
-        *("GET /dialog/outlook", "GET /dialog/outlook/chart"),
+        *("GET /dialog/edition", "GET /dialog/outlook", "GET /dialog/outlook/chart"),
         *("GET /dialog/playable", "GET /api/invitation.svg", "POST /api/campaigns/open", "POST /api/campaigns/change"),
         *("POST /api/import/sheets", "POST /api/import/rules", "POST /api/import/campaign"),
         *("GET /api/export/sheets.{format}", "GET /api/export/campaign.json"),
