@@ -88,8 +88,8 @@ READS = [
 WRITES = [
     "h.score += n",
     "o.score = n",
-    "h.hp += d - 2",
-    "h.hp = n",
+    "h.hp -= min(h.hp, 2 - d)",  # in range: what the dice push out of it is for test_at_a_table.py
+    "h.hp = n % 10",
     "h.hp, o.hp = o.hp, h.hp",
     "setattr(h, 'lucky', d == 1)",
     "h.rank = None if d == 1 else n",
