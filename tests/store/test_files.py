@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 
 from rulewright import Campaign, Invalid, StorageError
-from rulewright.store import database, schema
+from rulewright.store import database, migrations, schema
 
 
 @pytest.fixture
@@ -201,18 +201,18 @@ def test_a_backup_is_a_whole_campaign(path):
 
 
 def test_a_migration_comes_after_a_backup_and_is_all_or_none(path, monkeypatch):
-    def failing(connection):
-        connection.execute("DELETE FROM records")
-        connection.execute("not sql")
+    def failing(log):
+        yield next(iter(log()))
+        raise sqlite3.OperationalError("disk I/O error")
 
     monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, failing])
+    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, failing])
     before = path.read_bytes()
     with pytest.raises(StorageError):
         Campaign.open(path)
     assert path.read_bytes() == before
 
-    schema.MIGRATIONS[-1] = lambda connection: connection.execute("CREATE TABLE added (x)")
+    migrations.STEPS[-1] = lambda log: log()
     for _ in range(2):
         with Campaign.open(path) as campaign:
             hurt(campaign)

@@ -81,7 +81,7 @@ def test_a_fight_goes_on(stored):
     assert gm("redo")["sheets"]["beast"]["damage"] == 3
     reply = ana("answer", request=ana("show")["requests"][0]["id"])
     assert (reply["outcome"]["difficulty"], list(reply["sheets"])) == (1, ["brakka", "beast", "rat"])
-    gm("play", action="next")
+    gm("play", action="attack", args={"attacker": "lurker", "target": "brakka"})
     assert ana("show")["sheets"]["lurker"]["hidden"] is True
 
 

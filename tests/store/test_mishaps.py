@@ -189,7 +189,7 @@ def test_drafts_are_cleared_away_once_their_writer_has_gone(path):
         assert set(path.parent.iterdir()) == {path, ours, under_way}
 
 
-def test_each_evening_starts_with_a_backup_and_the_last_few_are_kept(path, monkeypatch):
+def test_each_evening_starts_and_ends_with_a_backup_and_the_last_few_are_kept(path, monkeypatch):
     monkeypatch.setattr(files, "BACKUPS_KEPT", 5)
     with Campaign.open(path) as campaign:
         campaign.backup(by_hand := files.backup_path(path))
@@ -197,7 +197,7 @@ def test_each_evening_starts_with_a_backup_and_the_last_few_are_kept(path, monke
             answer({"op": "evening", "do": "start"}, campaign)
             hurt(campaign)
             answer({"op": "evening", "do": "end"}, campaign)
-    assert [damage_in(file) for file in files.backups_of(path, "evening")] == [2, 3, 4, 5, 6]
+    assert [damage_in(file) for file in files.backups_of(path, "evening")] == [5, 5, 6, 6, 7]
     assert by_hand.exists()
 
 

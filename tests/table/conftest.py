@@ -22,6 +22,13 @@ class Person:
     def play(self, action, dice=None, **args):
         return self("play", action=action, args=args, **({} if dice is None else {"dice": dice}))
 
+    def secretly(self, action, dice=None, **args):
+        return self("play", action=action, args=args, secret=True, **({} if dice is None else {"dice": dice}))
+
+    def approve(self, **fields):
+        (request,) = (each for each in self.requests if each["needs"] == "approval")
+        return self("approve", request=request["id"], **fields)
+
     def seat(self, name, *sheets):
         with self.campaign.session() as session:
             player = Person(self.campaign, session.join(name))

@@ -65,17 +65,6 @@ def test_nobody_gets_new_dice_by_walking_away(lucky, ana, dice):
     assert faces(ana("play", **CHECK, dice=[3, 4])) == [[3, 4]]
 
 
-def test_she_is_asked_again_on_the_same_dice_if_what_the_rule_read_has_changed(lucky, ana):
-    id = ana("play", **CHECK, dice=[1, 2])["waiting"]["id"]
-    lucky.play("rename", sheet="beast", name="Brute")
-    lucky.play("set", sheet="brakka", values={"luck": 1})
-    again = ana("answer", request=id, choice="retry")
-    assert (again["waiting"]["question"], faces(again)) == (QUESTION, [[1, 2]])
-    lucky.play("set", sheet="brakka", values={"luck": 0})
-    done = ana("answer", request=id, choice="retry")
-    assert (faces(done), done["event"]["choices"]) == ([[1, 2]], [])
-
-
 def test_a_choice_is_its_sheets_players_or_the_gms(lucky, ana):
     bo = lucky.seat("Bo", "beast")
     id = lucky("play", **CHECK, seed=1)["waiting"]["id"]
@@ -95,17 +84,6 @@ def test_a_secret_rolls_choice_goes_to_the_gm(lucky, ana):
     assert (ana.requests, lucky.requests[0]["mine"]) == ([], True)
     lucky("answer", request=request["id"], choice="retry")
     assert ana.all_she_sees() == before
-
-
-def test_a_question_that_a_secret_brings_up_reveals_it(lucky, ana):
-    lucky.play("set", sheet="brakka", values={"luck": 0})
-    lucky("play", action="award-luck", args={"who": "brakka"}, secret=True)
-    reply = ana("play", **CHECK)
-    assert (reply["waiting"]["needs"], reply["sheets"]["brakka"]["luck"]) == ("choice", 1)
-    lucky("play", action="award-luck", args={"who": "brakka"}, secret=True)
-    reply = ana("answer", request=reply["waiting"]["id"], choice="keep")
-    assert (reply["waiting"]["needs"], reply["sheets"]["brakka"]["luck"]) == ("choice", 2)
-    assert "event" in ana("answer", request=reply["waiting"]["id"], choice="keep")
 
 
 def test_each_option_shows_where_it_leads(lucky, ana):
@@ -135,3 +113,62 @@ def test_going_by_way_of_a_smaller_pool_gets_no_new_dice(lucky, ana):
     for fierce in (1, 12):
         lucky.play("set", sheet="brakka", values={"fierce": fierce})
         assert faces(ana("answer", request=reply["waiting"]["id"], choice="keep")) == [first[0][:fierce]]
+
+
+def test_she_is_asked_again_only_if_the_dice_or_the_question_have_changed(lucky, ana):
+    id = ana("play", **CHECK, dice=[1, 2])["waiting"]["id"]
+    lucky.play("set", sheet="brakka", values={"luck": 1})
+    assert faces(ana("answer", request=id, choice="keep")) == [[1, 2]] == faces({"event": ana.log[-1]})
+
+    first = ana("play", **CHECK, dice=[1, 2])["waiting"]
+    lucky.play("set", sheet="brakka", values={"fierce": 1})
+    assert [pool["faces"] for pool in ana.requests[0]["pools"]] == [[1]]
+    for stale in ({"version": first["version"]}, {}):
+        assert ana("answer", request=first["id"], choice="keep", **stale)["waiting"]["question"] == QUESTION
+        lucky.play("set", sheet="brakka", values={"fierce": 2})
+    assert faces(ana("answer", request=first["id"], choice="keep", version=ana.requests[0]["version"])) == [[1, 2]]
+
+
+def test_a_choice_that_is_no_longer_asked_lets_the_action_end(lucky, ana):
+    id = ana("play", **CHECK, dice=[1, 2])["waiting"]["id"]
+    lucky.play("set", sheet="brakka", values={"luck": 0})
+    done = ana("answer", request=id, choice="retry")
+    assert (faces(done), done["event"]["choices"]) == ([[1, 2]], [])
+
+
+def test_a_question_that_a_secret_brings_up_waits_for_the_gm(lucky, ana):
+    lucky.play("set", sheet="brakka", values={"luck": 0})
+    lucky.secretly("award-luck", who="brakka")
+    reply = ana("play", **CHECK)
+    assert (reply["waiting"]["needs"], reply["sheets"]["brakka"]["luck"]) == ("approval", 0)
+    rolled = faces({"waiting": lucky.requests[0]})
+    assert faces(lucky.approve()) == rolled
+    lucky.secretly("award-luck", who="brakka")
+    assert ana("answer", request=reply["waiting"]["id"], choice="keep")["sheets"]["brakka"]["luck"] == 1
+
+
+def test_a_mistapped_real_die_is_corrected_while_its_action_waits(lucky, ana):
+    bo = lucky.seat("Bo", "beast")
+    id = ana("play", **CHECK, dice=[1, 2])["waiting"]["id"]
+    with pytest.raises(NotAllowed):
+        bo("correct", request=id, pool=1, dice=[9, 9])
+    with pytest.raises(NeedDice):
+        lucky("correct", request=id, pool=1, dice=[])
+    assert faces(ana("correct", request=id, pool=1, dice=[1, 9])) == [[1, 9]]
+    assert faces(lucky("correct", request=id, pool=1, dice=[8, 9])) == [[8, 9]]
+    reply = ana("answer", request=id, choice="keep")
+    assert (reply["outcome"]["successes"], reply["narration"].endswith("Real dice were corrected.")) == (2, True)
+
+    id = ana("play", **CHECK)["waiting"]["id"]
+    with pytest.raises(NotAllowed):
+        lucky("correct", request=id, pool=1, dice=[9, 9])
+
+
+def test_undo_at_a_question_offers_to_cancel_it_and_not_the_event_before(lucky, ana):
+    ana("play", **CHECK, choices=["keep"])
+    id = ana("play", **CHECK)["waiting"]["id"]
+    assert ana.view.undo_offer.id == id
+    ana("cancel", request=id)
+    assert ana.view.undo_offer.id == ana.log[-1]["id"]
+    assert lucky.view.undo_offer.kind == "play"
+    assert lucky("play", **CHECK)["waiting"]["id"] == lucky.view.undo_offer.id

@@ -7,8 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from msgspec import convert
 
 from rulewright import NeedDice, RulewrightError
+from rulewright.common.plain_data import as_json
+from rulewright.core.choices import Answers, KeptChoices
 from rulewright.core.outcomes import tell_change
 from rulewright.core.records import Change, Records, snapshot
 from rulewright.core.running import perform
@@ -145,12 +148,14 @@ class Evening:
         self.heard = []
         return re.sub(r"\d{4}-\d\d-\d\d(T[\d:]+Z)?|\d\d:\d\d", "", text)
 
-    def something_came_out(self):
-        return any(event.revealed for event in self.gm.view.events(limit=4, latest=True))
+    def the_gm_was_asked(self):
+        """Or has let something out by naming it."""
+        asked = any(request["reveals"] for request in self.gm.requests)
+        return asked or any(event.revealed for event in self.gm.view.events(limit=4, latest=True))
 
 
 @pytest.mark.parametrize("game", PARTIES)
-def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_one_comes_out(host, monkeypatch, game):
+def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_the_gm_is_asked(host, monkeypatch, game):
     steps_with_secrets = 0
     for seed in range(SEEDS):
         twins = [Evening(host, game, seed, monkeypatch) for _ in range(2)]
@@ -159,7 +164,7 @@ def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_one_comes_
                 if random.Random(f"{seed} {step} {number}").random() < 0.3:
                     evening.secret_step(f"{seed} {step} {number} secret")
                 evening.open_step(f"{seed} {step}")
-            if any(evening.something_came_out() for evening in twins):
+            if any(evening.the_gm_was_asked() for evening in twins):
                 break
             if twins[0].gm_was_refused != twins[1].gm_was_refused:  # so the evenings now differ in the open too
                 break
@@ -170,60 +175,91 @@ def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_one_comes_
 
 
 def replayed(evening, start):
-    """The true sheets and the phones', from playing only what is in effect, with each amendment in its first place."""
+    """The true sheets and the phones', each from playing its own events in the story's order, from the start."""
     with evening.gm.campaign.session(write=False) as session:
-        entries = list(session.store.in_effect_after(0, 0))
-    amendments = {entry.event.amends: entry.event for entry in entries if entry.event.amends}
-    rules = start.using(records=Records(map(snapshot, start.records.held.values())))
-    seen = {key: record.to_json() for key, record in start.records.held.items()}
-    for event in (entry.event for entry in entries if entry.event.amends is None):
-        while event.id in amendments:
-            event = amendments[event.id]
-        shown = {key: set(names) for key, names in event.read.items()} if event.kind in ("hide", "reveal") else {}
-        if event.kind == "play":
-            dice, choices = rollers.Kept(event.pools, rollers.Entered([])), [each.answer for each in event.choices]
-            report = perform(rules.using(dice, choices=choices), event.action, event.args)[1]
-            read = {} if event.action == "set" else report.reads
-            shown = {key: {*read.get(key, ()), *report.writes.get(key, ())} for key in report.reads}
-            if event.action != "write-notes":
-                shown = {key: names - {"notes"} for key, names in shown.items()}
-        for key in shown.keys() & seen.keys() if not event.secret else ():
-            seen[key] |= {
-                name: value for name, value in rules.records.held[key].to_json().items() if name in shown[key]
-            }
-    return {key: rules.records.held[key].to_json() for key in seen}, seen
+        events = [entry.current for entry in session.store.story_from(0)]
+    true, seen = (start.using(records=Records(map(snapshot, start.records.held.values()))) for _ in range(2))
+    for event in events:
+        for key, (_, shown) in event.disclosed.items():
+            record = seen.records.held.get(key)
+            if not shown:
+                del seen.records.held[key]
+            else:
+                kind = type(record or true.records.held[key])
+                seen.records.held[key] = convert((as_json(record) or {"id": key.partition("/")[2]}) | shown, kind)
+        plays = event.kind == "play" and event.action != "write-notes"
+        for rules in ([true] if event.secret else [true, seen]) if plays else ():
+            dice = rollers.Kept(event.pools, rollers.Entered([]))
+            perform(rules.using(dice, choices=KeptChoices(event.choices, Answers())), event.action, event.args)
+    return [{id: rules.records.held[f"sheet/{id}"].to_json() for id in "abc"} for rules in (true, seen)]
+
+
+def as_it_stands(evening):
+    people = [evening.gm, *evening.players.values()]
+    story = [[each["id"] for each in it.log if each["in_effect"] and not each["amended"]] for it in people]
+    return story, [{name: it("show")[name] for name in ("sheets", "order")} for it in people]
+
+
+def go_back(evening, rng, op, **fields):
+    """An undo or amendment does what its plan listed, and can be reversed. False if the worlds then disagree."""
+    gm, before = evening.gm, as_it_stands(evening)
+    reply, plan = evening.send(gm, rng.random(), op, **fields, plan=""), {"events": [], "warnings": []}
+    if "plan" in reply:
+        assert as_it_stands(evening) == before
+        reply = evening.send(gm, rng.random(), op, **fields, plan=(plan := reply["plan"])["id"])
+    if "code" in reply:
+        assert op == "amend"
+        return True
+    after = as_it_stands(evening)
+    assert {*before[0][0]} - {*after[0][0]} == {fields["event"], *(each["id"] for each in plan["events"])}
+    if rng.random() < 0.5:
+        gm("redo" if op == "undo" else "undo")
+        assert as_it_stands(evening) == before
+    return not plan["warnings"]
 
 
 @pytest.mark.parametrize("game", PARTIES)
-def test_each_phone_has_the_true_sheet_less_the_standing_secrets_and_the_recap_is_true(host, monkeypatch, game):
+def test_each_world_is_what_its_own_events_come_to_and_the_recap_is_true(host, monkeypatch, game):
     steps_with_secrets = 0
-    for seed in range(SEEDS // 4):
+    for seed in range(SEEDS // 2):
         evening, rng = Evening(host, game, seed, monkeypatch), random.Random(seed)
-        gm, first = evening.gm, evening.gm.view
+        gm, first, agree = evening.gm, evening.gm.view, True
         for step in range(40):
-            kind, plays = rng.random(), [each["id"] for each in gm.log if each["in_effect"] and each["action"]]
-            if kind < 0.5 or not plays:
+            kind = rng.random()
+            plays = [each["id"] for each in gm.log if each["in_effect"] and each["action"] and not each["amended"]]
+            if held := [request for request in gm.requests if request["needs"] == "approval"]:
+                evening.send(
+                    gm, kind, "approve", request=held[0]["id"], secret=kind < 0.3 and held[0]["may_keep_secret"]
+                )
+            elif kind < 0.5 or not plays:
                 play = move(game, rng, rng.choice("abc"), gm=True)
-                evening.send(gm, rng.random(), "play", **play, secret=kind < 0.25)
+                evening.send(gm, rng.random(), "play", **play, secret=kind < 0.25, choices=["keep"])
             elif kind < 0.7:
                 evening.open_step(f"{seed} {step}")
             elif kind < 0.8:
-                evening.send(gm, 0, "undo", event=rng.choice(plays), cascade=True)
-            elif kind < 0.87:
-                evening.send(gm, 0, "redo")
+                agree &= go_back(evening, rng, "undo", event=rng.choice(plays))
+            elif kind < 0.85:
+                offered = gm.view.redoable is not None
+                assert ("code" not in evening.send(gm, 0, "redo")) == offered
             elif kind < 0.97:
                 change = rng.choice([{"secret": False}, {"force": "success"}, {"force": "failure"}, {}])
-                evening.send(gm, rng.random(), "amend", event=rng.choice(plays[-4:]), cascade=True, **change)
+                agree &= go_back(evening, rng, "amend", event=rng.choice(plays[-6:]), **change)
             else:
                 with suppress(RulewrightError):
                     gm("reveal", sheet=rng.choice("abc"), numbers=False)
-            true, seen = replayed(evening, first.rules)
-            assert {f"sheet/{id}": sheet.to_json() for id, sheet in gm.campaign.sheets.items()} == true, (seed, step)
-            for id, player in evening.players.items():
-                assert player.view.sheets[id].sheet.to_json() == seen[f"sheet/{id}"], (seed, step)
-            steps_with_secrets += true != seen
-        rules = first.rules
-        now = {id: rules.read_sheet(id, seen[f"sheet/{id}"]) for id in "abc"}
-        told = [tell_change(rules, Change("", first.sheets[id].sheet, now[id])) for id in "abc"]
-        assert gm("evening", do="end")["event"]["effects"] == [text for text in told if text]
+            agree &= not any("really go differently" in each["narration"] for each in gm.log[-2:])
+            if agree:
+                true, seen = replayed(evening, first.rules)
+                assert without_notes(gm.campaign.sheets) == true, (seed, step)
+                for id, player in evening.players.items():
+                    assert without_notes({id: player.view.sheets[id].sheet})[id] == seen[id], (seed, step)
+                steps_with_secrets += true != seen
+        if agree:
+            now = {id: first.rules.read_sheet(id, seen[id]) for id in "abc"}
+            told = [tell_change(first.rules, Change("", first.sheets[id].sheet, now[id])) for id in "abc"]
+            assert gm("evening", do="end")["event"]["effects"] == [text for text in told if text]
     assert steps_with_secrets > 2 * SEEDS
+
+
+def without_notes(sheets):
+    return {id: sheet.to_json() | {"notes": ""} for id, sheet in sheets.items()}

@@ -6,38 +6,6 @@ from rulewright import Campaign, NotAllowed
 from rulewright.common.errors import Forbidden
 
 
-def test_a_claim_is_logged_gives_no_notes_and_can_be_given_back(warlord):
-    ana = warlord.seat("Ana")
-    assert ana("claim", sheet="beast")["sheets"]["beast"]["notes"] == ""
-    assert warlord.log[-1]["narration"] == "Ana plays Beast."
-    assert ana.play("write-notes", sheet="beast", notes="likes me")["sheets"]["beast"]["notes"] == "likes me"
-    shown = warlord("show")
-    assert (shown["sheets"]["beast"]["notes"], shown["player_notes"]) == ("fears fire", {"beast": "likes me"})
-    assert ana("undo")["sheets"]["beast"]["notes"] == ""
-    ana("redo")
-    assert ana("release", sheet="beast")["narration"] == "Ana gives Beast back."
-    assert ana("claim", sheet="beast")["sheets"]["beast"]["notes"] == "likes me"
-    assert "fears fire" not in str(ana.all_she_sees())
-
-    warlord("assign", sheet="beast", player=ana.actor.id)
-    assert ana.sheets["beast"]["notes"] == "fears fire\n\nlikes me"
-
-
-def test_a_removed_players_notes_stay_with_the_gm(gm, ana):
-    ana.play("write-notes", sheet="maya", notes="diary")
-    gm("remove-player", player=ana.actor.id)
-    cy = gm.seat("Cy")
-    assert (cy("claim", sheet="maya")["sheets"]["maya"]["notes"], gm.sheets["maya"]["notes"]) == ("", "diary")
-
-
-def test_undo_brings_a_claimant_no_notes_from_before_her_claim(warlord):
-    cleared = warlord.play("write-notes", sheet="beast", notes="")["event"]["id"]
-    ana = warlord.seat("Ana")
-    ana("claim", sheet="beast")
-    warlord("undo", event=cleared)
-    assert (ana.sheets["beast"]["notes"], warlord.sheets["beast"]["notes"]) == ("", "fears fire")
-
-
 def test_with_claims_closed_only_playable_sheets_can_be_taken(warlord):
     ana = warlord.seat("Ana")
     assert ana("show")["offered"] == []

@@ -232,3 +232,50 @@ def test_the_gm_is_told_once_of_a_cancelled_group_and_each_player_of_her_own(gm,
 def test_a_blank_name_is_called_blank(ana):
     with pytest.raises(Invalid, match="name can't be blank"):
         ana.play("rename", sheet="maya", name="   ")
+
+
+def test_a_player_cannot_make_another_roll_of_what_the_gm_asked(host, gm, ana, bo):
+    warlord = host("acid-age", {"brakka": {}})
+    warlord.play("summon", block="Tribal Warrior", count=5, id="mob")
+    cy = warlord.seat("Cy", "mob")
+    (request,) = warlord("ask", action="react", args={"target": "mob", "hazard": "trample"})["requests"]
+    with pytest.raises(Forbidden, match="can't be changed"):
+        cy("answer", request=request["id"], args={"involved": 1})
+    assert cy.play("react", target="mob", hazard="trample", involved=1)["event"]["pools"][0]["count"] > 2
+
+    (request,) = gm("ask", action="test", args={"kid": "maya", "stat": "feet", "opponent": "sam"})["requests"]
+    ana("answer", request=request["id"], dice=[4])
+    assert bo.requests[0]["open"] == ["opponent_qualities"]
+    with pytest.raises(Forbidden, match="can't be changed"):
+        bo("answer", request=request["id"], args={"opponent_stat": "hands"})
+
+
+def test_a_request_that_can_no_longer_go_on_is_dropped_and_undo_brings_it_back(warlord):
+    ana = warlord.seat("Ana", "brakka")
+    warlord("play", action="attack", args={"attacker": "beast", "target": "brakka"}, dice=[9, 9], wait=True)
+    waiting = ana.requests[0]
+    warlord.play("damage", target="beast", amount=7717)
+    assert (ana.requests, warlord.requests) == ([], [])
+    assert ana.ended[0].startswith("Attack: Beast and Brakka is dropped: Beast is down")
+    warlord("undo")
+    assert (ana.requests, ana.ended) == ([waiting], [])
+
+    warlord.play("save-hazard", name="Rockfall", stat="primal", difficulty=1)
+    warlord("ask", action="react", args={"target": "brakka", "hazard": "Rockfall"})
+    warlord.play("forget-hazard", name="Rockfall")
+    assert ana.requests == [waiting]
+
+
+def test_a_waiting_request_keeps_the_wound_itself(warlord):
+    ana = warlord.seat("Ana", "brakka")
+    warlord.play("set", sheet="brakka", values={"wounds": [1, 2, 3]})
+    (request,) = warlord("ask", action="treat", args={"target": "brakka", "wound": 2})["requests"]
+    warlord.play("set", sheet="brakka", values={"wounds": [2, 3]})
+    assert ana("answer", request=request["id"])["outcome"]["before"] == 2
+
+
+def test_a_second_and_different_request_for_approval_is_not_dropped(gm, ana):
+    gm.play("set", sheet="maya", values={"feet": 4, "spirit": 4})
+    first = ana.play("spend", kid="maya", feet=3, spirit=3)["waiting"]
+    second = ana.play("spend", kid="maya", feet=3)["waiting"]
+    assert ana.requests == [first, second]

@@ -12,7 +12,7 @@ CHARMS = {
 
 def test_a_house_rule_comes_and_goes_in_one_event_with_nothing_lost(gm, ana):
     plain = gm.sheets
-    assert gm("options", rules=CHARMS)["narration"].startswith("The rules change: new: Luck and Rub.")
+    assert gm("options", rules=CHARMS)["narration"].startswith("The rules change: they gain Luck and Rub.")
     assert "event" not in gm("options", rules=CHARMS)
     ana.play("rub", who="maya")
     gm("play", action="rub", args={"who": "maya"}, secret=True)

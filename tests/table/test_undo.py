@@ -22,17 +22,6 @@ def test_undo_stops_at_the_start(gm):
         gm("undo")
 
 
-def test_redo_is_refused_only_if_what_it_read_has_changed(gm):
-    gm.play("quiz", kid="maya", stat="feet")
-    gm("undo")
-    gm.play("hurt", kid="sam", boxes=1)
-    gm("redo")
-    assert "Maya" in gm("undo")["narration"]
-    gm.play("hurt", kid="maya", boxes=1)
-    with pytest.raises(NotAllowed, match="changed since"):
-        gm("redo")
-
-
 def test_an_earlier_event_takes_its_dependents_with_it(gm):
     first = gm.play("hurt", kid="maya", boxes=1)["event"]["id"]
     gm.play("hurt", kid="sam", boxes=2)
@@ -100,7 +89,7 @@ def test_forcing_goes_past_what_the_dice_could_show(warlord):
 
 
 def test_options_change_mid_campaign_and_can_be_undone(gm):
-    assert "tick_limit 10 → 1" in gm("options", options={"tick_limit": 1})["narration"]
+    assert "Tick limit 10 → 1" in gm("options", options={"tick_limit": 1})["narration"]
     assert gm.play("fear-check", [6], kid="maya")["sheets"]["maya"]["fear"] == 1
     gm("undo")
     gm("undo")
@@ -137,13 +126,6 @@ def test_a_campaign_from_python(tmp_path):
         campaign.redo()
         assert campaign.sheets["zoe_ann"].damage == 2
         assert [event.kind for event in campaign.log()] == ["add", "play", "play", "undo", "redo"]
-
-
-def test_amending_a_hurt_leaves_notes_saved_since(gm, ana):
-    hurt = gm.play("hurt", kid="maya", boxes=1)["event"]["id"]
-    ana.play("write-notes", sheet="maya", notes="diary")
-    maya = gm("amend", event=hurt, args={"boxes": 2})["sheets"]["maya"]
-    assert (maya["damage"], maya["notes"]) == (2, "diary")
 
 
 def test_undoing_damage_leaves_an_enemy_hidden(warlord):

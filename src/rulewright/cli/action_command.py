@@ -1,8 +1,6 @@
 """Makes a command from an action's description: its words, flags, help and completion."""
 
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,12 +19,12 @@ from rulewright.cli.action_inputs import (
     usage,
 )
 from rulewright.cli.assignments import as_typed, choices
-from rulewright.cli.choices import choose_option, play_through
+from rulewright.cli.choices import choose_option, play_through, reveal_option
 from rulewright.cli.completions import starting_with
 from rulewright.cli.dice import CommandDice, dice_options
 from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import confirm, json_option, say
+from rulewright.cli.output import json_option
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import listed
@@ -56,7 +54,7 @@ class ActionCommand(click.Command):
             params.append(Option(["--hidden"], is_flag=True, help="Players see the new sheet's name, not its numbers."))
         params.append(Option(["--secret"], is_flag=True, help="Keep it from the players."))
         super().__init__(action.name, callback=pass_invocation(self._play), params=params, help=action.doc)
-        json_option(choose_option(dice_options(self)))
+        json_option(choose_option(reveal_option(dice_options(self))))
 
     def request(self, params: Mapping[str, Any]) -> dict[str, Any]:
         """The `action`, `args` and `each` that a parsed command line asks for."""
@@ -73,12 +71,10 @@ class ActionCommand(click.Command):
         self._must_be_whole(move)
         if params.get("everyone"):
             move["each"] = self._everyone(invocation, move)
-        request = {**move, "secret": params["secret"]}
+        request = {**move, "secret": params["secret"], "reveal": params["reveal"]}
         dice = CommandDice(invocation, params["dice"], params["ask"], params["seed"])
-        if sys.stdin.isatty() and not (params["secret"] or params["as_json"]):
-            _confirm_reveals(invocation, request)
         reply = dice.send({"op": "play", **request, "hidden": params.get("hidden"), "brief": not params["as_json"]})
-        play_through(invocation, dice, reply, params["choose"], params["as_json"])
+        play_through(invocation, dice, reply, params["choose"], params["as_json"], reveal=params["reveal"])
 
     def _everyone(self, invocation: Invocation, move: Mapping[str, Any]) -> list[str]:
         if able := invocation.campaign.view().everyone(self.action.name, move["args"]):
@@ -143,17 +139,6 @@ class ActionCommand(click.Command):
         space = " " if ctx.ensure_object(Invocation).at_prompt else "-"
         known = input_words(self.action, name, self.rules, sheet)
         return starting_with(start, (word.replace(" ", space) for word in known))
-
-
-def _confirm_reveals(invocation: Invocation, request: Mapping[str, Any]) -> None:
-    """Warn the GM before an open action gives a secret away."""
-    reveals = []
-    if any(seen.masked for seen in invocation.campaign.view().sheets.values()):
-        with suppress(RulewrightError):  # playing it will say what is wrong
-            reveals = invocation.ask({"op": "preview", **request})["reveals"]
-    if reveals:
-        say("\n  ".join(["Without --secret, the players will learn this:", *reveals]), "yellow", err=True)
-        confirm()
 
 
 def input_options(action: Action, complete: Any = None) -> list[Parameter]:

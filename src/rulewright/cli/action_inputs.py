@@ -21,7 +21,7 @@ from rulewright.core.typed import input_from_text, is_dice, read_number, split_l
 Typed = dict[str, list[str]]
 """The words given for each input. With + or - after its name, they adjust the sheet's own field of that name."""
 
-_TAKEN = {"dice", "ask", "seed", "choose", "secret", "hidden", "json", "all", "help"}
+_TAKEN = {"dice", "ask", "seed", "choose", "secret", "reveal", "hidden", "json", "all", "help"}
 _CUT_SHORT, _WHOLE = 1, 2
 """How well a word fits a name."""
 

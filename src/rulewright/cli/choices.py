@@ -1,7 +1,7 @@
 """Choices in the middle of a rule: answered by `--choose` or at a prompt, or else left waiting with their dice."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import click
@@ -25,27 +25,48 @@ Json = dict[str, Any]
 choose_option = click.option(
     "--choose", multiple=True, metavar="ANSWER", help="Answer a choice that the rule asks. Give it again for the next."
 )
+reveal_option = click.option(
+    "--reveal", is_flag=True, help="If a secret makes a difference, let it out without asking."
+)
 
 
-def play_through(invocation: Invocation, dice: CommandDice, reply: Json, answers: Sequence[str], as_json: bool) -> None:
+def play_through(
+    invocation: Invocation,
+    dice: CommandDice,
+    reply: Json,
+    answers: Sequence[str],
+    as_json: bool,
+    *,
+    reveal: bool = False,
+) -> None:
     """Answer each choice that an action stops at, for as long as there are answers, and print how it ends."""
     answers = list(answers)
     for made in convert(reply.get("waiting", {}).get("choices", []), list[Choice]):
         if answers[1:] and _option(answers[0], made.options) == made.answer:  # the same command, typed again
             del answers[0]
-    while (waiting := reply.get("waiting")) and waiting["needs"] == "choice":
+    while (waiting := reply.get("waiting")) and waiting["needs"] != "dice":
+        if waiting["needs"] == "approval":
+            if as_json or not waiting["reveals"] or not sys.stdin.isatty():
+                break
+            if (approved := _ask_to_reveal(invocation, dice, waiting)) is None:
+                say(f"Cancelled: {waiting['title']}.")
+                return
+            reply = approved
+            continue
         dice.skip(waiting["pools"])
         choice = _choice(invocation, waiting)
+        if waiting["notices"] and not as_json and not answers:
+            say(" ".join(waiting["notices"]), "italic", err=True)
         try:
             answer = _chosen(answers.pop(0), choice) if answers else _ask(choice, waiting["pools"], dice.asking)
             if answer is None:
                 break
-            reply = dice.send({"op": "answer", "request": waiting["id"], "choice": answer})
+            reply = dice.send({"op": "answer", "request": waiting["id"], "choice": answer, "reveal": reveal})
         except (Invalid, NeedDice, KeyboardInterrupt):
             if not as_json:
                 say(f"The dice so far are kept. Go on with {answer_hint(invocation, waiting)}.", "dim", err=True)
             raise
-        if "waiting" in reply and reply["waiting"]["choices"] == waiting["choices"]:
+        if (again := reply.get("waiting")) and again["needs"] == "choice" and again["choices"] == waiting["choices"]:
             say("The sheets have changed since that was asked, so it is asked again on the same dice.", err=True)
             answers = []
     if as_json or not waiting:
@@ -55,16 +76,41 @@ def play_through(invocation: Invocation, dice: CommandDice, reply: Json, answers
     print_dice(waiting["pools"], "  ")
     if waiting["needs"] == "choice":
         say(_question(_choice(invocation, waiting)), "bold")
+    if waiting["reveals"]:
+        say(_difference(waiting))
     say(f"Go on with {answer_hint(invocation, waiting)}.", "dim")
+    if waiting["may_keep_secret"]:
+        say("Answer secret, in place of yes, to keep it from the players.", "dim")
 
 
-def amend_through(dice: CommandDice, request: Json, answers: Sequence[str]) -> Json:
-    """An amendment can't wait, so it is sent again with each new answer, on the same dice."""
+def _difference(request: Mapping[str, Any]) -> str:
+    return "\n  ".join(["A secret makes a difference to it, and would come out:", *request["reveals"]])
+
+
+def _ask_to_reveal(invocation: Invocation, dice: CommandDice, waiting: Json) -> Json | None:
+    """The reply once the GM has let it go on, or None if she has refused it."""
+    say(_difference(waiting), "yellow", err=True)
+    options = ("reveal", "secret", "cancel") if waiting["may_keep_secret"] else ("reveal", "cancel")
+    answer = _ask(Choice("", "", "Go on?", options), (), False, default="cancel")
+    if answer in (None, "cancel"):
+        invocation.ask({"op": "cancel", "request": waiting["id"]})
+        return None
+    reply = invocation.ask({"op": "approve", "request": waiting["id"], "secret": answer == "secret"})
+    if dice.asking and (waiting := reply.get("waiting") or {}).get("needs") == "dice":
+        dice.skip(waiting["pools"])
+        return dice.send({"op": "answer", "request": waiting["id"]})
+    return reply
+
+
+def amend_through(dice: CommandDice, request: Json, answers: Sequence[str], agree: Callable[[Json], str]) -> Json:
+    """An amendment can't wait, so it is sent again with each answer and agreement, on the same dice."""
     dice.make_repeatable()
     chosen: list[Option] = []
     while True:
         try:
-            return dice.send(request | {"choices": chosen})
+            if "plan" not in (reply := dice.send(request | {"choices": chosen})):
+                return reply
+            request = request | {"plan": agree(reply["plan"])}
         except NeedChoice as need:
             if len(chosen) < len(answers):
                 chosen.append(_chosen(answers[len(chosen)], need.choice))
@@ -86,19 +132,20 @@ def _choice(invocation: Invocation, request: Mapping[str, Any]) -> Choice:
     return Choice(request["sheet"], seen.label if seen else "", request["question"], tuple(request["options"]))
 
 
-def _ask(choice: Choice, pools: Sequence[Any], asking_for_dice: bool) -> Option | None:
+def _ask(choice: Choice, pools: Sequence[Any], asking_for_dice: bool, default: Option | None = None) -> Option | None:
     """None if there is nobody to ask. Whoever is typing dice into a pipe can type a choice too."""
     if not (sys.stdin.isatty() or asking_for_dice):
         return None
     print_dice(pools, "", err=True)
     say(_question(choice), "bold", err=True)
+    default = choice.options[0] if default is None else default
     while True:
         try:
-            typed = read_line(f"  Choice [{option_word(choice.options[0])}]: ")
+            typed = read_line(f"  Choice [{option_word(default)}]: ")
         except Invalid:
             return None
         try:
-            return _chosen(typed, choice) if typed else choice.options[0]
+            return _chosen(typed, choice) if typed else default
         except Invalid as error:
             say(str(error), "red", err=True, lead="  ")
 

@@ -48,7 +48,9 @@ def overview(view: View) -> Iterator[RenderableType]:
         seats.append(f"Playable: {offered}.")
     if seats:
         yield Group("", text(" ".join(seats), "dim"))
-    if secrets := [(text(seen.label), _secrets(seen)) for seen in view.sheets.values() if seen.masked]:
+    secrets = [(text(seen.label), _secrets(seen)) for seen in view.sheets.values() if seen.masked]
+    others = (it.text.partition(": ") for it in view.secrets if it.record.removeprefix("sheet/") not in view.sheets)
+    if secrets := secrets + [(text(name), text(told, _SECRET)) for name, _, told in others]:
         yield Group("", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2))
     if requests := [(text(it.id, "dim"), _request(it)) for it in view.requests if it.needs != "nothing"]:
         yield Group("", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2))

@@ -17,7 +17,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
 from rulewright.core.fields import Text, read_at
 from rulewright.core.ruleset import Ruleset
-from rulewright.odds.previews import main_measure
+from rulewright.core.running import main_measure
 from rulewright.odds.query import NOTATION, Query, Rules, Side, Step, actions_in, read_query, read_scenario
 from rulewright.odds.starting_state import made, record_kinds, starting_rules, stored, without_unknown
 from rulewright.protocol.odds import look_up

@@ -1,5 +1,6 @@
 """Structs and tuples as the dicts and lists that JSON would give back."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import to_builtins
@@ -26,3 +27,12 @@ def _with_lists(value: Any) -> Any:
 def from_numpy(value: Any) -> Any:
     """One of NumPy's numbers or arrays as Python's own, without loading NumPy. Any other value stays as it is."""
     return value.tolist() if type(value).__module__ == "numpy" and hasattr(value, "tolist") else value
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    """Every piece of text in some JSON, which is how one record names another."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(item)

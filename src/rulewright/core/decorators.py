@@ -138,7 +138,7 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         rules.dice = source
     if running.unless_forced and any(pool.forced for pool in dice.pools):
         running.notices = [notice for notice in running.notices if notice not in running.unless_forced]
-    report = Report(rules, dice.pools, changes, running.read, running.notices, running.approvals, running.choices)
+    report = Report(rules, dice.pools, changes, running.notices, running.approvals, running.choices)
     report.sources = running.sources
     if isinstance(value, Outcome):
         value.__dict__["report"] = report

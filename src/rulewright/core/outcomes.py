@@ -1,6 +1,6 @@
 """What an action gives back, and how it is told. Narration is made only when asked for, so odds never pay for it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -10,7 +10,6 @@ from rulewright.core.choices import Choice
 from rulewright.core.fields import Field
 from rulewright.core.records import Change
 from rulewright.core.sheets import Record, Sheet, as_json
-from rulewright.core.tracking import Access, FieldNames
 from rulewright.dice.source import Pool
 
 
@@ -28,26 +27,11 @@ class Report(Struct):
     rules: Describer
     pools: Sequence[Pool]
     changes: Sequence[Change]
-    read: set[str]
     notices: Sequence[str]
     approvals: Sequence[str]
     choices: Sequence[Choice] = ()
     sources: dict[str, str] = {}
     """The id of the sheet that each new sheet came from."""
-    access: Callable[[], Access] = Access
-    """Works out which fields were read and written. That runs the rule again, so it waits until it is asked."""
-
-    @property
-    def reads(self) -> FieldNames:
-        return self.access().reads
-
-    @property
-    def writes(self) -> FieldNames:
-        return self.access().writes
-
-    @property
-    def listed(self) -> frozenset[type[Record]]:
-        return self.access().listed
 
     def effects(self) -> dict[str, str]:
         """What changed, in words, by sheet id."""
@@ -71,6 +55,10 @@ class Outcome(Struct, dict=True):
     def forced_story(self) -> str:
         """What happened when the GM forced the result, so that the dice don't account for it."""
         return self.gist() or self.story()
+
+    def by_sheet(self) -> Mapping[str, "Outcome"]:
+        """The outcomes in it that each concern one sheet, by id. Hiding that sheet then leaves the others' stories."""
+        return {}
 
     @property
     def report(self) -> Report | None:
@@ -114,6 +102,9 @@ class Several(Outcome):
 
     def gist(self) -> str:
         return "\n".join(filter(None, (outcome.gist() for outcome in self.each.values())))
+
+    def by_sheet(self) -> Mapping[str, Outcome]:
+        return self.each
 
 
 def narrate(story: str, effects: Iterable[str], notices: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""The records that rules may reach, and the journal of what one action read and changed."""
+"""The records that rules may reach, and the journal of what one action changed."""
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
@@ -49,10 +49,9 @@ class Savepoint(Struct, frozen=True):
 class Journal:
     """What a running action has touched, so that the engine can log it or put it all back."""
 
-    __slots__ = ("adopted", "given", "held_before", "read", "seen")
+    __slots__ = ("adopted", "given", "held_before", "seen")
 
     def __init__(self) -> None:
-        self.read: set[str] = set()
         self.seen: dict[int, tuple[Record, Record]] = {}
         self.held_before: dict[str, Record] | None = None
         """Everything that was held, noted only once the action adds or removes a record."""
@@ -91,7 +90,7 @@ class Journal:
 
 
 class Records:
-    """Sheets and other records by id. A rule reaches them through `self.records`, which notes what it reads."""
+    """Sheets and other records by id. A rule reaches them through `self.records`."""
 
     def __init__(self, records: Iterable[Record] = ()) -> None:
         self.held: dict[str, Record] = {record.key: record for record in records}
@@ -104,7 +103,6 @@ class Records:
         if self.journal is not None:
             for given in self.journal.given:
                 record = given if given.id == id and given.key == key else record
-            self.journal.read.add(key)
             if record is not None:
                 self.journal.note(record)
         return record if isinstance(record, kind) else None

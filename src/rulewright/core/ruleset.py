@@ -246,7 +246,7 @@ class Ruleset:
 
     @action(basis="ruling")
     def write_notes(self, sheet: Sheet, notes: Annotated[str, About(high=20_000)]) -> None:
-        """Replace the notes on a sheet, which only its player and the GM see."""
+        """Replace your own notes on a sheet. The GM can read its player's, and no player can read the GM's."""
         sheet.notes = notes
         self.tell(f"{sheet.name}'s notes are saved.")
 

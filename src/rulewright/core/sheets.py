@@ -56,7 +56,7 @@ class Sheet(Record, kw_only=True):
 
     name: Annotated[str, About("What the table calls them. The default is the id.", high=200)] = ""
     conditions: Annotated[tuple[Name, ...], About("Free text, such as 'prone'.", high=100)] = ()
-    notes: Annotated[str, About("For the sheet's player and the GM only.", high=20_000, quiet=True)] = ""
+    notes: Annotated[str, About("The GM's own. At a table, its player has hers apart.", high=20_000, quiet=True)] = ""
 
 
 def kind_name(kind: type[Record]) -> str:

@@ -146,7 +146,9 @@ class Entered(Roller):
         dice = (each for each in pool.last(lacking).kinds for _ in range(each.count))
         faces = tuple(checked_face(pool, die, item) for item, die in zip(items, dice, strict=False))
         if len(faces) < lacking:
-            raise NeedDice(pool, lacking - len(faces))
+            need = NeedDice(pool, lacking - len(faces))
+            need.faces = pool.faces + faces
+            raise need
         self._used += lacking
         pool.faces += faces
         pool.value = pool.read(pool.faces)
@@ -284,6 +286,20 @@ def as_roller(dice: Dice) -> Roller:
 
 def _is(pool: Pool, kind: str) -> bool:
     return kind == ("total_of" if pool.notation else pool.reading)
+
+
+def all_rolled(earlier: Sequence[Pool], later: Sequence[Pool]) -> list[Pool]:
+    """The dice of two tries: each pool at its largest, and then those that only the earlier try reached."""
+    unused, found = list(earlier), []
+    for pool in later:
+        same = (at for at, old in enumerate(unused) if _roll_of(old) == _roll_of(pool))
+        old = pool if (at := next(same, None)) is None else unused.pop(at)
+        found.append(old if old.count > pool.count else pool)
+    return found + unused
+
+
+def _roll_of(pool: Pool) -> tuple[Any, ...]:
+    return pool.who, pool.purpose, pool.sides
 
 
 def dice_from(faces: Iterable[Face] | None = None, seed: int | None = None) -> Roller:

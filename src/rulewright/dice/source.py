@@ -109,6 +109,8 @@ class NeedDice(RulewrightError):
         self.count = count
         self.notices: Sequence[str] = ()
         """What the rule had to say before this roll."""
+        self.faces: tuple[Any, ...] = ()
+        """Those that were entered for the pool, though not enough."""
 
     def __str__(self) -> str:
         lacking = f" ({self.count} more to enter)" if self.count < self.pool.count else ""

@@ -15,11 +15,11 @@ from rulewright.core.actions import Action
 from rulewright.core.fields import Whole
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.running import main_measure
 from rulewright.core.sheets import Sheet
 from rulewright.core.typed import input_from_text
 from rulewright.odds.answers import Odds
 from rulewright.odds.evaluation import evaluate
-from rulewright.odds.previews import main_measure
 from rulewright.odds.query import Method, Query, Step, actions_in, read_query
 from rulewright.odds.sweeping import MAX_CELLS
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Invalid
-from rulewright.core.fields import About
+from rulewright.core.fields import About, Text, read_at
 from rulewright.core.outcomes import narrate
 from rulewright.core.sheets import as_json
 from rulewright.protocol.operations import (
@@ -28,9 +28,11 @@ from rulewright.protocol.operations import (
     Sheets,
     chosen,
 )
-from rulewright.protocol.replies import result
+from rulewright.protocol.replies import result, shown_plan
 from rulewright.table import Session, rule_changes
 from rulewright.table.actions.plays import Play
+from rulewright.table.history.amending import Amendment
+from rulewright.table.records import SHEET
 
 MAX_PAGE = 10_000
 MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES = 1_000, 2_000_000
@@ -41,6 +43,8 @@ Hidden = Annotated[bool, About("Players don't see the numbers of the sheets that
 Playable = Annotated[bool, About("Pages offer it to the players.")]
 RulesName = Annotated[str | None, About("What to call these house rules.", high=200)]
 Cascade = Annotated[bool, About("Also undo the later events that depend on it.")]
+Reveal = Annotated[bool, About("Any secret that makes a difference comes out, without waiting for the GM's approval.")]
+PlanId = Annotated[str | None, About("The plan that the GM was shown. If it is stale, the reply is the new one.")]
 
 
 @OPERATIONS.reading
@@ -56,6 +60,7 @@ def show(session: Session) -> Reply:
         reply["hidden"] = [id for id, seen in view.sheets.items() if seen.hidden]
         reply["secret"] = [id for id, seen in view.sheets.items() if seen.secret]
         reply["secrets"] = {id: as_json(seen.secrets) for id, seen in view.sheets.items() if seen.secrets}
+        reply["standing"] = as_json(view.secrets)
         reply["player_notes"] = {id: seen.player_notes for id, seen in view.sheets.items() if seen.player_notes}
     return reply
 
@@ -101,10 +106,13 @@ def play(
     hidden: Hidden = False,
     wait: Annotated[bool, About("Players roll their own sheets' dice.")] = False,
     choices: Choices = (),
+    reveal: Reveal = False,
+    was: Annotated[Json | None, About("The notes when editing began. Any saved since are kept too.")] = None,
 ) -> Reply:
     """Take an action."""
-    taken = Play(action, args or {}, each, secret, hidden)
-    return result(session, session.play(taken, session.dice(dice, seed), choices, wait=wait))
+    taken, notes = Play(action, args or {}, each, secret, hidden), (was or {}).get("notes")
+    notes = notes if notes is None else read_at("was.notes", Text(high=20_000), notes)
+    return result(session, session.play(taken, session.dice(dice, seed), choices, wait=wait, reveal=reveal, was=notes))
 
 
 @OPERATIONS.writing
@@ -117,15 +125,17 @@ def roll(
     explode_limit: ExplodeLimit = 20,
     secret: Secret = False,
     sheet: Annotated[str | None, About("The sheet that @feet reads. A player's default is her own.")] = None,
+    reveal: Reveal = False,
 ) -> Reply:
     """Roll dice notation, and log it."""
-    return result(session, session.roll(notation, session.dice(dice, seed), explode_limit, secret=secret, sheet=sheet))
+    source = session.dice(dice, seed)
+    return result(session, session.roll(notation, source, explode_limit, secret=secret, sheet=sheet, reveal=reveal))
 
 
 @OPERATIONS.writing
-def undo(session: Session, *, event: EventId = None, cascade: Cascade = False) -> Reply:
+def undo(session: Session, *, event: EventId = None, cascade: Cascade = False, plan: PlanId = None) -> Reply:
     """Take back an event."""
-    return result(session, session.undo(event, cascade=cascade))
+    return result(session, session.undo(event, cascade=cascade, plan=plan))
 
 
 @OPERATIONS.writing
@@ -136,9 +146,9 @@ def redo(session: Session) -> Reply:
 
 @OPERATIONS.reading
 def dependents(session: Session, *, event: EventId = None) -> Reply:
-    """What would go with an event, if it were undone or amended."""
-    first, *later = map(session.view().event, session.dependents(event))
-    return {"event": as_json(first), "events": as_json(later)}
+    """What would go with an event if it were undone, and the `plan` that stands for that."""
+    shown = shown_plan(session, session.plan_undo(event))
+    return {"plan": shown.pop("id"), **shown}
 
 
 @OPERATIONS.writing
@@ -150,16 +160,15 @@ def amend(
     force: Annotated[str | None, About("The result that the GM wants.")] = None,
     secret: bool | None = None,
     cascade: Cascade = False,
+    reveal: Reveal = False,
+    plan: PlanId = None,
     dice: Faces = None,
     seed: Seed = None,
     choices: Choices = (),
 ) -> Reply:
     """Play an event again with the same dice: with other inputs, a forced result, or in the open."""
-    more = session.dice(dice, seed)
-    return result(
-        session,
-        session.amend(event, more, args=args or {}, choices=choices, force=force, secret=secret, cascade=cascade),
-    )
+    wanted, more = Amendment(args or {}, force, secret, choices), session.dice(dice, seed)
+    return result(session, session.amend(event, wanted, more, cascade=cascade, reveal=reveal, plan=plan))
 
 
 @OPERATIONS.writing
@@ -181,15 +190,26 @@ def answer(
     dice: Faces = None,
     seed: Seed = None,
     choice: Annotated[Any, About("One of the request's options.")] = None,
+    version: Annotated[int | None, About("The request's, when the choice was shown.")] = None,
+    reveal: Reveal = False,
 ) -> Reply:
     """Roll or choose for a waiting request."""
-    return result(session, session.answer(request, args or {}, session.dice(dice, seed), choice))
+    source = session.dice(dice, seed)
+    return result(session, session.answer(request, args or {}, source, choice, version=version, reveal=reveal))
 
 
 @OPERATIONS.writing
-def approve(session: Session, *, request: str) -> Reply:
-    """Agree to what a player asked."""
-    return result(session, session.approve(request))
+def correct(
+    session: Session, *, request: str, pool: Annotated[int, About("Its position, from 1.", low=1)], dice: Faces = ()
+) -> Reply:
+    """Enter again some real dice of a waiting request."""
+    return result(session, session.correct(request, pool, session.dice(dice or (), None)))
+
+
+@OPERATIONS.writing
+def approve(session: Session, *, request: str, secret: Secret = False) -> Reply:
+    """Let a request go on. The secrets in its `reveals` come out, unless it goes on in secret."""
+    return result(session, session.approve(request, secret=secret))
 
 
 @OPERATIONS.writing
@@ -229,8 +249,9 @@ def preview_rules(
     session: Session, *, options: Json | None = None, rules: Rules | None = None, name: RulesName = None
 ) -> Reply:
     """What `options` would change, without changing it."""
-    story, effects = rule_changes.rewrite(session.state.copy(), _chosen(session, options, rules, name))
-    return {"narration": narrate(story, effects.values(), ()), "effects": list(effects.values())}
+    told = rule_changes.rewrite(session.state.copy(), _chosen(session, options, rules, name))
+    effects = [*told.effects.values(), *told.for_gm]
+    return {"narration": narrate(told.story, effects, ()), "effects": effects}
 
 
 def _chosen(session: Session, options: Json | None, rules: Any, name: str | None) -> RulesChoice:
@@ -263,12 +284,15 @@ def hide(session: Session, *, sheet: str) -> Reply:
 def reveal(
     session: Session,
     *,
-    sheet: str,
+    sheet: str | None = None,
+    record: Annotated[str | None, About("In place of a sheet: any record that `show` lists in `standing`.")] = None,
     field: Annotated[str | None, About("Reveal only this secret field.")] = None,
     numbers: Annotated[bool, About("If its numbers are hidden, show them too.")] = True,
 ) -> Reply:
-    """Show the players a sheet as it really is."""
-    return result(session, session.reveal(sheet, field, numbers=numbers))
+    """Show the players a sheet, or another record, as it really is."""
+    if (sheet is None) == (record is None):
+        raise Invalid("Give the sheet to reveal, or another record, but not both.")
+    return result(session, session.reveal(record or f"{SHEET}{sheet}", field, numbers=numbers))
 
 
 @OPERATIONS.writing

@@ -7,15 +7,18 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
 from rulewright.core.choices import Choice, NeedChoice
-from rulewright.core.ruleset import Ruleset
+from rulewright.core.running import main_measure
 from rulewright.dice.source import NeedDice, Pool
-from rulewright.odds.previews import main_measure, preview
+from rulewright.odds.previews import preview
 from rulewright.protocol.operations import Reply
 from rulewright.table import Session
-from rulewright.table.actions.committing import would_reveal
-from rulewright.table.actions.plays import Play, replaying
+from rulewright.table.actions import worlds
+from rulewright.table.actions.plays import Play
+from rulewright.table.actions.runs import Run
 from rulewright.table.records import Request
 from rulewright.table.requests import asking, permissions, waiting
+from rulewright.table.state import State
+from rulewright.table.visibility import secrets
 
 MAX_OPTIONS_PREVIEWED = 6
 
@@ -28,25 +31,34 @@ def previewed(session: Session, play: Play, request_id: str | None) -> Reply:
     elif not session.actor.gm:
         permissions.check_play(session, play)
         request, play = asking.answering(session, play), permissions.in_scene(session, play)
+    if request is None:
+        asking.under_way(session, play)  # it says so if she must finish another first
     play = Play.of(request) if request else play
     pools, made = (request.pools, request.choices) if request else ([], [])
     if not pools and not made and (session.actor.gm or not play.secret):
         pools, made = waiting.kept_for(session.state, play)
-    trial = _Trial(session, play, pools, by_gm=bool(request and not request.by))
-    reply = {"request": request and request.id, **trial.after(made), "options": [], "reveals": []}
+    trial = _Trial(session, play, pools)
+    reply = {"request": request and request.id, "by_gm": not play.by, **trial.after(made), "options": [], "reveals": []}
     if request and (choice := request.choice) and len(choice.options) <= MAX_OPTIONS_PREVIEWED:
         reply["options"] = [{"option": option, **trial.choosing(made, choice, option)} for option in choice.options]
     if session.actor.gm:
-        reply["reveals"] = would_reveal(session.state, play, pools, made)
+        reply["reveals"] = _reveals(session.state, Run.again(session.state, play, pools, made, seen=False))
     return reply
+
+
+def _reveals(state: State, true: Run) -> list[str]:
+    """The secrets that make a difference before any more dice are rolled."""
+    differ = worlds.Worlds.following(state, true).differ(state)
+    return [each.text for each in secrets.standing(state, worlds.needed(state, true))] if differ else []
 
 
 class _Trial:
     """A player's is on the sheets as she sees them, and tells nothing of a hidden sheet or a secret roll."""
 
-    def __init__(self, session: Session, play: Play, pools: Sequence[Pool], *, by_gm: bool) -> None:
-        self.session, self.play, self.pools, self.by_gm = session, play, pools, by_gm
+    def __init__(self, session: Session, play: Play, pools: Sequence[Pool]) -> None:
+        self.session, self.play, self.pools = session, play, pools
         self.player = not session.actor.gm
+        self.state = worlds.as_asked(session.state, play) if self.player else session.state
         self.discreet = self.player and (play.secret or any(map(self.is_hidden, play.sheets(session.state))))
         self.with_odds = not self.discreet and (not self.player or session.state.settings.odds)
 
@@ -56,21 +68,20 @@ class _Trial:
     def after(self, made: Sequence[Choice]) -> Reply:
         """Where the action goes with the dice so far and these choices."""
         reply: Reply = {"roll": None, "notices": [], "narration": None, "approval": False, "odds": None}
-        dice, choices = replaying(self.pools, made)
-        try:
-            with permissions.discreetly(self.session, self.play):
-                outcome, report = self.play.run_on(self._rules(), dice, choices)
-        except (NeedDice, NeedChoice) as need:
-            reply["notices"], need.notices = [] if self.discreet else list(need.notices), ()
-            who = need.pool.who if isinstance(need, NeedDice) else need.choice.who
-            if isinstance(need, NeedDice) and not self.is_hidden(who):
-                reply["roll"] = need.to_json()
-            reply["odds"] = self._chances(dice.pools, made, who)
-        else:
-            read = (key.partition("/")[2] for key in report.read)
-            if not self.discreet and not any(map(self.is_hidden, read)):
-                reply["narration"], reply["notices"] = outcome.narration, list(report.notices)
-            reply["approval"] = self.player and bool(report.approvals)
+        run = Run.again(self.state, self.play, self.pools, made, seen=self.player)
+        if run.refusal:
+            raise permissions.discreet(self.session, run)
+        hidden, need = any(map(self.is_hidden, run.hidden(self.state))), run.error
+        if not (hidden or self.discreet):
+            reply["notices"] = list(run.notices)
+            reply["narration"] = None if need else run.outcome.narration
+        if isinstance(need, NeedDice) and not hidden:
+            reply["roll"] = _without_notices(need)
+        if isinstance(need, NeedDice | NeedChoice) and not hidden:
+            reply["odds"] = self._chances(
+                run.pools, made, (need.pool if isinstance(need, NeedDice) else need.choice).who
+            )
+        reply["approval"] = self.player and need is None and bool(run.report.approvals)
         return reply
 
     def choosing(self, made: Sequence[Choice], choice: Choice, option: str | int) -> Reply:
@@ -83,10 +94,6 @@ class _Trial:
                 if found["narration"]:  # a certain result, to set beside the other options' chances
                     found["odds"] = self._chances(self.pools, made, choice.who)
         return {name: found.get(name) for name in ("roll", "narration", "odds")}
-
-    def _rules(self) -> Ruleset:
-        state = self.session.state
-        return self.play.seen_rules(state, by_gm=self.by_gm) if self.player else self.play.rules(state)
 
     def _chances(self, rolled: Sequence[Pool], made: Sequence[Choice], roller: str) -> Reply | None:
         """The chances of the action's main result, on only the sheets whose numbers the asker may see.
@@ -106,3 +113,8 @@ class _Trial:
         except RulewrightError:  # it reads a sheet that is hidden, or stops in the middle of an explosion
             return None
         return None if found is None else found.to_json() | {"measure": measure}
+
+
+def _without_notices(need: NeedDice) -> Reply:
+    need.notices = ()
+    return need.to_json()

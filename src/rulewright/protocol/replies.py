@@ -7,16 +7,19 @@ from rulewright.core.sheets import as_json
 from rulewright.protocol.operations import Reply
 from rulewright.store import Entry
 from rulewright.table import Session
+from rulewright.table.history.plans import Plan
 from rulewright.table.records import Request
 from rulewright.table.requests.waiting import ROLLED_IN_SECRET
 
 
-def result(session: Session, done: Entry | Request | None = None) -> Reply:
-    """The sheets as they now are, with the event that was logged or the request that is waiting."""
+def result(session: Session, done: Entry | Request | Plan | None = None) -> Reply:
+    """The sheets as they now are, with the event that was logged, the request that waits, or a plan to agree to."""
     view = session.view()
     reply: Reply = {} if session.brief else {"sheets": view.shown_sheets()}
     if done is None:
         return reply
+    if isinstance(done, Plan):
+        return reply | {"plan": shown_plan(session, done)}
     if not view.actor.gm and (done.secret if isinstance(done, Request) else done.event.secret):
         return reply | {"outcome": {}, "narration": ROLLED_IN_SECRET}
     if isinstance(done, Request):
@@ -25,12 +28,20 @@ def result(session: Session, done: Entry | Request | None = None) -> Reply:
     return {"outcome": event["outcome"], **reply, "narration": event["narration"], "event": event}
 
 
+def shown_plan(session: Session, plan: Plan) -> Reply:
+    """For the GM. She agrees to it by sending its `id` back as `plan`."""
+    first, *others = as_json([session.view().event(entry) for entry in (plan.entry, *plan.taken)])
+    return {"id": plan.id, "event": first, "events": others, "warnings": plan.warnings, "reveals": plan.reveals}
+
+
 def once(session: Session, key: str, request: Any, answer: Callable[[], Reply]) -> Reply:
     """Answer a request, or give its first reply again. Its sheets aren't stored: the log can say how they stood."""
     replies = session.store.replies
     reply: Reply | None = replies.find(session.actor.id, key, request)
     if reply is None:
         reply = answer()
+        if "plan" in reply:  # nothing has happened yet
+            return reply
         stored = reply | {"sheets": session.store.last_id()} if "sheets" in reply else reply
         replies.keep(session.actor.id, key, request, stored)
     elif isinstance(reply.get("sheets"), int):

@@ -23,7 +23,7 @@ from rulewright.protocol.operations import (
     Sheets,
     chosen,
 )
-from rulewright.table.actions.rolls import roll_notation
+from rulewright.table.requests.rolls import roll_notation
 
 OPERATIONS = Operations()
 

@@ -4,21 +4,20 @@ A game's record is a JSON object, and a change to it holds only the fields that 
 The table's own records, whose keys start with @, change whole. None means that there is no such record.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
 from msgspec import json
 
 KIND = "kind"
-"""As a field: whether a record exists, and of what kind. It also stands for the whole of a record of the table's."""
+"""As a field: whether a record exists, and of what kind."""
 SECRET = "@secret/"
 """Before a record's key, a slash and a field: `[value]`, which players see in place of the true one."""
-ROSTER = "*"
-"""As a key: which game records exist."""
 
 Body = dict[str, Any]
 Change = tuple[Any, Any]
+Changes = dict[str, Change]
 Place = tuple[str, str]
 """A record's key, and one of its fields."""
 
@@ -44,18 +43,6 @@ def holds(key: str, body: Any, before: Any, after: Any) -> bool:
     return not _differing(before, body)
 
 
-def places(changes: Mapping[str, Change]) -> Iterator[Place]:
-    """The fields that these changes touch. Making a field secret, or revealing it, counts as changing it."""
-    for key, (before, after) in changes.items():
-        if key.startswith(SECRET):
-            record, _, name = key.removeprefix(SECRET).rpartition("/")
-            yield record, name
-        elif key[0] == "@":
-            yield key, KIND
-        else:
-            yield from ((key, name) for name in {**(before or {}), **(after or {})})
-
-
 def secret_key(key: str, name: str) -> str:
     return f"{SECRET}{key}/{name}"
 
@@ -67,13 +54,18 @@ def secrets_between(key: str, true: Body | None, seen: Body | None) -> dict[str,
     return {secret_key(key, name): [value] for name, value in _differing(seen, true).items()}
 
 
-def digest_at(get: Callable[[str], Any], wanted: Iterable[Place]) -> str:
-    """A digest of these fields, and of what players see in their place."""
-    values = []
-    for key, name in sorted(wanted):
-        body = get(key)
-        values.append([body if key[0] in "@*" else body and body.get(name), get(secret_key(key, name))])
-    return digest(values)
+def as_seen(key: str, body: Any, secrets: Mapping[str, Any]) -> Any:
+    """A game's record as players think it is. `secrets` are the records under `SECRET`, by the rest of their keys."""
+    if whole := secrets.get(f"{key}/{KIND}"):
+        return whole[0]
+    if body is None or not secrets:
+        return body
+    return {name: secrets.get(f"{key}/{name}", [value])[0] for name, value in body.items()}
+
+
+def record_of(key: str) -> str:
+    """The key of the record that a secret is about. Any other key is its own."""
+    return key.removeprefix(SECRET).rpartition("/")[0] if key.startswith(SECRET) else key
 
 
 def digest(value: Any) -> str:

@@ -13,7 +13,7 @@ from weakref import WeakSet
 import msgspec
 
 from rulewright.common.errors import RulewrightError, StorageError
-from rulewright.store import files, schema
+from rulewright.store import files, migrations, schema, tables
 
 PATIENCE = 8.0
 """Seconds to wait for another program to finish with the file."""
@@ -86,7 +86,7 @@ class Database:
             with database.explained():
                 database.connection.executescript(
                     f"BEGIN; PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.FORMAT};"
-                    f"{schema.TABLES} COMMIT;"
+                    f"{tables.TABLES} COMMIT;"
                 )
             with database._locked(write=True):
                 yield database
@@ -264,8 +264,8 @@ class Database:
                 # Two programs may be opening the file at once, so each backup has a name of its own.
                 self.copy_to(files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
         with self._locked(write=True):
-            for step in schema.MIGRATIONS[self.one("PRAGMA user_version") - 1 :]:
-                step(self.connection)
+            if (found := self.one("PRAGMA user_version")) < schema.FORMAT:
+                migrations.upgrade_file(self.connection, found)
             self.execute(f"PRAGMA user_version = {schema.FORMAT}")
             self._last_event = self._read_last_event()
         self.execute(f"PRAGMA query_only = {self._read_only}")

@@ -6,12 +6,20 @@ from msgspec import Struct
 
 from rulewright.core.choices import Choice
 from rulewright.dice.source import Pool
-from rulewright.store.changes import KIND, ROSTER, Change, Place, places
+from rulewright.store.changes import SECRET, Changes
 
 BOOKKEEPING = frozenset({"start", "request", "player"})
 """Kinds of event that keep the table running, but are no part of the story. Undo and the log skip them."""
 PERMANENT = BOOKKEEPING | {"claim", "undo", "redo"}
 """Kinds of event that can't be undone."""
+
+
+class Part(Struct, omit_defaults=True):
+    """The piece of an event's story that concerns one hidden sheet, and what players hear in its place."""
+
+    story: str
+    gist: str
+    notices: list[str] = []
 
 
 class Event(Struct, kw_only=True, omit_defaults=True):
@@ -29,7 +37,7 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     secret: bool = False
     """Only the GM may see it."""
     hidden: list[str] = []
-    """The sheets that it read whose numbers were hidden at the time."""
+    """The sheets that took part whose numbers were hidden at the time."""
 
     action: str = ""
     args: dict[str, Any] = {}
@@ -41,31 +49,47 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     title: str = ""
     story: str = ""
     gist: str = ""
+    parts: dict[str, Part] = {}
+    """By the id of each hidden sheet, if the rest of the story owes nothing to them."""
     effects: dict[str, str] = {}
     notices: list[str] = []
     revealed: list[tuple[str, str]] = []
     """A sentence for each secret that came out, after the id of the sheet whose numbers it gives, if any."""
+    for_gm: list[str] = []
+    """What only the GM is told of an open event, such as what it did to a secret value."""
 
-    read: dict[str, list[str]] = {}
-    """The fields that it read or assigned, by record key."""
-    digest: str = ""
-    """Of the values that it found in all the fields that it `needs`."""
-    changes: dict[str, Change] = {}
+    fetched: list[str] = []
+    """The keys of the records that its rule asked for, whether or not there were any."""
+    listed: list[str] = []
+    """How the keys begin of each kind of record that its rule went through."""
+    changes: Changes = {}
+    """What it did to the file's records."""
+    disclosed: Changes = {}
+    """What players learned before its rule ran."""
+    seen: Changes | None = None
+    """What it then did to the game's records as players see them, if that is not what `seen_changes` would guess."""
+
     targets: list[int] = []
     """The events that an undo takes back, or a redo restores."""
+    swapped: list[int] = []
+    """Those that go the other way: the events that an amendment or a redo takes back, or an undo restores."""
     amends: int | None = None
 
-    def changed(self) -> set[Place]:
-        """The fields that undoing it would put back."""
-        found = set(places(self.changes))
-        if any(name == KIND and key[0] != "@" for key, name in found):
-            found.add((ROSTER, KIND))
-        return found
+    @property
+    def true_changes(self) -> Changes:
+        return {key: change for key, change in self.changes.items() if not key.startswith(SECRET)}
 
-    def needs(self) -> set[Place]:
-        """The fields that it rests on: those that it read or changed, and the existence of their records."""
-        found = {*places(self.changes), *((key, name) for key, names in self.read.items() for name in names)}
-        return found | {(key, KIND) for key in (*self.read, *(key for key, _ in found))}
+    @property
+    def seen_changes(self) -> Changes:
+        """Players see an open event's changes to the game's records, and none of a secret one's."""
+        if self.seen is not None:
+            return self.seen
+        return {} if self.secret else {key: change for key, change in self.changes.items() if key[0] != "@"}
+
+    def set_seen_changes(self, changes: Changes) -> None:
+        self.seen = None
+        if changes != self.seen_changes:
+            self.seen = changes
 
 
 class Entry(Struct, omit_defaults=True):
@@ -78,3 +102,13 @@ class Entry(Struct, omit_defaults=True):
     """The event that last put it in effect: itself, or a redo. None if it is undone, or can't be."""
     undone_by: int | None = None
     amended: bool = False
+    place: float = 0
+    """Where it comes in the story: at its id, or where the event that it amends was, or at a later redo."""
+    revised: Event | None = None
+    """The event with the changes that it now accounts for, if they are not those that it made."""
+    redoable: bool = False
+    """It is an undo that has not been redone."""
+
+    @property
+    def current(self) -> Event:
+        return self.revised or self.event

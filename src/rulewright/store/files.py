@@ -147,8 +147,10 @@ def _changes(header: bytes) -> int:
 def _header_in_journal(journal: Path) -> bytes | None:
     """The campaign's header as it was before the write, if the journal has it. See sqlite.org/fileformat.html."""
     with journal.open("rb") as file:
-        while (start := file.read(_JOURNAL_HEADER.size)).startswith(_JOURNAL_MAGIC):
-            _, pages, _, _, sector_size, page_size = _JOURNAL_HEADER.unpack(start)
+        while start := file.read(_JOURNAL_HEADER.size):
+            magic, pages, _, _, sector_size, page_size = _JOURNAL_HEADER.unpack(start)
+            if magic != _JOURNAL_MAGIC:  # the last part has its mark and count only once it is synced
+                pages = journal.stat().st_size
             if sector_size < len(start):
                 break
             file.seek(sector_size - len(start), os.SEEK_CUR)

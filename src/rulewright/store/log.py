@@ -10,18 +10,20 @@ from msgspec import json
 
 from rulewright.store.changes import applied, holds
 from rulewright.store.database import Database
-from rulewright.store.events import BOOKKEEPING, PERMANENT, Entry, Event
+from rulewright.store.events import PERMANENT, Entry, Event
 from rulewright.store.private import Private, Replies
+from rulewright.store.tables import INSERT_EVENT, event_row
 
 Groups = dict[str, dict[str, Any]]
 """Records as `group_of` sorts them, oldest first. These are shared, so a change replaces a group with a copy."""
 
 _ENTRY = """
-    SELECT body, shown, since, undone_by, EXISTS (
+    SELECT body, revised, redoable, shown, since, undone_by, EXISTS (
         SELECT 1 FROM events AS later INDEXED BY amendments WHERE later.amends = events.id AND later.since NOTNULL
-    )
+    ), place
     FROM events
 """
+_EVENT = json.Decoder(Event)
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -78,22 +80,28 @@ class Store:
         return int(self.database.one("SELECT max(shown) FROM events") or 0)
 
     def append(self, event: Event) -> Entry:
-        """Number an event, and apply its changes. An undo or redo also moves its targets out of or into effect."""
+        """Number an event, and apply its changes. Any events that it takes back or restores are marked so."""
         event.id = self.last_id() + 1
-        since = None if event.kind in PERMANENT else event.id
-        entry = Entry(event, None if event.secret else self.last_shown() + 1, since)
+        shown, since = None if event.secret else self.last_shown() + 1, None if event.kind in PERMANENT else event.id
+        entry = Entry(event, shown, since, place=event.id, redoable=event.kind == "undo")
         self.insert(entry)
-        if event.targets:
-            standing = (None, event.id) if event.kind == "undo" else (event.id, None)
-            update = f"UPDATE events SET since = ?, undone_by = ? WHERE id IN {_LISTED}"
-            self.database.execute(update, *standing, _text(event.targets))
+        out, back = (event.targets, event.swapped) if event.kind == "undo" else (event.swapped, event.targets)
+        for ids, standing in ((out, (None, event.id)), (back, (event.id, None))):
+            if ids:
+                update = f"UPDATE events SET since = ?, undone_by = ? WHERE id IN {_LISTED}"
+                self.database.execute(update, *standing, _text(ids))
         return entry
+
+    def revise(self, entry: Entry) -> None:
+        """Store an entry's new place in the story, the changes that it now accounts for, and if it can be redone."""
+        revised = None if entry.revised in (None, entry.event) else _text(entry.revised)
+        update = "UPDATE events SET place = ?, revised = ?, redoable = ? WHERE id = ?"
+        self.database.execute(update, entry.place, revised, entry.redoable, entry.event.id)
 
     def insert(self, entry: Entry) -> None:
         """Store an event just as it is given."""
         event, execute, old = entry.event, self.database.execute, self.records()
-        row = (event.id, entry.shown, entry.since, entry.undone_by, event.amends, event.kind in BOOKKEEPING)
-        execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row, _text(event), event.actor, event.starter)
+        execute(INSERT_EVENT, *event_row(entry))
         groups = old | {group: dict(old.get(group, ())) for group in {group_of(key)[0] for key in event.changes}}
         in_order = True
         for key, change in event.changes.items():
@@ -123,17 +131,19 @@ class Store:
         shown: bool = False,
         bookkeeping: bool = True,
         newest_first: bool = False,
+        mentioning: str = "",
         most_bytes: float = inf,
     ) -> Iterator[Entry]:
         """Events in order. With `shown`, only those that players see, and by their numbers.
 
-        They stop early, after the one that brings their stored size to `most_bytes`.
+        They stop early, after the one that brings their stored size to `most_bytes`. `mentioning` is some text that
+        must be in an event's JSON.
         """
         number = "shown" if shown else "id"
         return self._select(
-            f"WHERE {number} > ? AND {number} < ? AND bookkeeping <= ? "
+            f"WHERE {number} > ? AND {number} < ? AND bookkeeping <= ? AND instr(coalesce(revised, body), ?) "
             f"ORDER BY {number} {'DESC' if newest_first else ''} LIMIT ?",
-            *(after, 2**62 if before is None else before, bookkeeping, limit),
+            *(after, 2**62 if before is None else before, bookkeeping, mentioning, limit),
             most_bytes=most_bytes,
         )
 
@@ -145,26 +155,25 @@ class Store:
 
     def latest_in_effect(self, player: str = "") -> Entry | None:
         """The latest event in effect, or the latest open one that a player began or finished."""
-        last = "since NOTNULL ORDER BY since DESC, id DESC LIMIT 1"
+        last = "since NOTNULL ORDER BY since DESC, place DESC, id DESC LIMIT 1"
         if not player:
             return next(self._select(f"WHERE {last}"), None)
         own = [f"INDEXED BY by_{role} WHERE {role} = ? AND shown NOTNULL AND {last}" for role in ("actor", "starter")]
         found = [entry for where in own for entry in self._select(where, player)]
-        return max(found, key=lambda entry: (entry.since, entry.event.id), default=None)
+        return max(found, key=lambda entry: (entry.since, entry.place), default=None)
 
-    def in_effect_after(self, since: int, id: int) -> Iterator[Entry]:
-        """The events that came into effect after this one, earliest first."""
-        where = "INDEXED BY in_effect WHERE since >= ? AND (since > ? OR id > ?) ORDER BY since, id"
-        return self._select(where, since, since, id)
+    def story_from(self, place: float) -> list[Entry]:
+        """The events in effect from this place on, in the story's order, each in its latest version."""
+        where = "INDEXED BY in_story WHERE since NOTNULL AND place >= ? ORDER BY place"
+        return [entry for entry in self._select(where, place) if not entry.amended]
+
+    def amendment_of(self, id: int) -> Entry | None:
+        return next(self._select("INDEXED BY amendments WHERE amends = ? AND since NOTNULL", id), None)
 
     def latest_undo(self, player: str = "") -> Entry | None:
-        """The latest undo that has not been redone, or a player's own among her last thousand such events."""
-        latest = "SELECT max(undone_by) FROM events WHERE undone_by NOTNULL"
-        own = "SELECT id FROM events INDEXED BY by_actor WHERE actor = ? AND since ISNULL ORDER BY id DESC LIMIT 1000"
-        number = (
-            self.database.one(f"{latest} AND undone_by IN ({own})", player) if player else self.database.one(latest)
-        )
-        return None if number is None else self.entry(number)
+        """The latest undo that has not been redone, or a player's own."""
+        where = "INDEXED BY redoable WHERE redoable AND ? IN ('', actor) ORDER BY id DESC LIMIT 1"
+        return next(self._select(where, player), None)
 
     def problems(self) -> list[str]:
         """Whatever is wrong with the file's pages, or differs between the log and the current records."""
@@ -188,8 +197,9 @@ class Store:
     def _select(self, where: str, *values: Any, most_bytes: float = inf) -> Iterator[Entry]:
         cursor = self.database.execute(_ENTRY + where, *values)
         try:
-            for body, shown, since, undone_by, amended in cursor:
-                yield Entry(json.decode(body, type=Event), shown, since, undone_by, bool(amended))
+            for body, revised, redoable, shown, since, undone_by, amended, place in cursor:
+                event, revised = _EVENT.decode(body), revised and _EVENT.decode(revised)
+                yield Entry(event, shown, since, undone_by, bool(amended), place, revised, bool(redoable))
                 most_bytes -= len(body)
                 if most_bytes < 0:
                     return

@@ -10,7 +10,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.store.changes import digest
 from rulewright.store.database import Database
-from rulewright.store.migration import format_1_digest
+from rulewright.store.migrations.format_2 import format_1_digest
 
 
 class Replies:

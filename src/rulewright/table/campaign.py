@@ -16,8 +16,10 @@ from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Face
 from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database
+from rulewright.table.actions.committing import Played
 from rulewright.table.actions.plays import Play
 from rulewright.table.records import GM, RULES, TITLE, Actor, Request
+from rulewright.table.requests.tidying import tidy
 from rulewright.table.session import Session
 from rulewright.table.transaction import now
 from rulewright.table.visibility.seen_events import SeenEvent
@@ -114,6 +116,7 @@ class Campaign:
                 if not session.keep or isinstance(error, StorageError):
                     raise
                 refusal = error
+            tidy(session)
         if refusal:
             raise refusal
 
@@ -137,16 +140,22 @@ class Campaign:
         dice: Iterable[Face] | None = None,
         seed: int | None = None,
         choices: Iterable[Option] = (),
+        reveal: bool = False,
         **args: Any,
     ) -> Outcome:
         """Take an action, with sheets named by id: `campaign.play("quiz", kid="maya", stat="feet")`.
 
         If the `choices` run out, it saves the dice and raises `NeedChoice`. Play it again with them all to go on.
+        If a secret makes a difference to it, it waits in the same way until it is played with `reveal`.
         """
         with self.session() as session:
-            played = session.play(Play(action, args), session.dice(dice, seed), list(choices))
-        if not isinstance(played, Request):
+            played = session.play(Play(action, args), session.dice(dice, seed), list(choices), reveal=reveal)
+        if isinstance(played, Played):
             return played.outcome
+        if not isinstance(played, Request):
+            raise NotAllowed(played.event.story)
+        if played.held:
+            raise NotAllowed(f"{played.title} would give away a secret, so it waits. Play it again with reveal=True.")
         if played.choice is None:
             raise NotAllowed(f"{played.title} is still waiting for dice. Finish or cancel it first.")
         need = NeedChoice(played.choice)
@@ -156,7 +165,9 @@ class Campaign:
     def undo(self, event: int | None = None, *, cascade: bool = False) -> SeenEvent:
         """Take back the latest event, or any other. With `cascade`, whatever depends on it goes too."""
         with self.session() as session:
-            return self._seen(session.undo(event, cascade=cascade))
+            undone = session.undo(event, cascade=cascade)
+            assert isinstance(undone, Entry), "only one who was shown a plan is shown another"
+            return self._seen(undone)
 
     def redo(self) -> SeenEvent:
         """Restore what the latest undo took back, with the same dice."""

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import replace
-
 from rulewright.common.errors import NotAllowed
 from rulewright.core.fields import Field, Text, read_at, read_some
 from rulewright.core.hints import fields_of
@@ -13,7 +11,6 @@ from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
 from rulewright.store import Entry, backups
 from rulewright.table.records import EVENING, SCENE, SETTINGS, TITLE, Settings
-from rulewright.table.requests import waiting
 from rulewright.table.rule_changes import fitted
 from rulewright.table.state import decoded
 from rulewright.table.transaction import Transaction, now
@@ -46,14 +43,14 @@ def set_scene(tx: Transaction, values: Mapping[str, Any]) -> Entry:
 def change_settings(tx: Transaction, values: Mapping[str, Any]) -> Entry:
     tx.gm_only("change the table's settings")
     changes = read_some(fields_of(Settings), values, "setting")
-    tx.state.put(SETTINGS, replace(tx.state.settings, **changes))
+    tx.state.put(SETTINGS, (tx.state.get(SETTINGS) or {}) | changes)
     return tx.log("settings", story=f"The table: {_tell_values(fields_of(Settings), changes) or 'no change'}.")
 
 
 def close_claims(tx: Transaction) -> None:
     """Set a new campaign up so that only playable sheets can be claimed. It is no event for Undo to find."""
     tx.gm_only("change the table's settings")
-    tx.state.put(SETTINGS, replace(tx.state.settings, open_claims=False))
+    tx.state.put(SETTINGS, (tx.state.get(SETTINGS) or {}) | {"open_claims": False})
     tx.log("player", story="Players can take only the sheets that the GM makes playable.")
 
 
@@ -84,7 +81,7 @@ def end_evening(tx: Transaction) -> Entry:
     state, evening = tx.state, tx.state.get(EVENING) or {}
     if "since" not in evening:
         raise NotAllowed("No evening is under way. Start one first.")
-    waiting.end_all(tx, "the evening is over")
+    backups.back_up_after_commit(tx.store)
     rules, after = state.game, state.held(seen=True)
     before = {key: decoded(rules, key, fitted(rules, body)) for key, body in evening["records"].items()}
     told = {key: tell_change(rules, Change(key, before.get(key), after.get(key))) for key in before | after}

@@ -1,83 +1,88 @@
-"""Whose notes are whose.
+"""What people write on sheets.
 
-A sheet's notes are for the GM and the player that she hands it to. A player who claims a sheet never reads what
-someone else wrote on it: her own notes are kept apart, and she sees those in their place.
+A sheet has two texts, always: its `notes`, which are the GM's, and each player's own, kept in a record apart. Neither
+is a secret that could come out, and neither is part of what an undo takes along.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
+from typing import Any
 
-from msgspec.structs import replace
-
-from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.core.outcomes import Report
-from rulewright.core.records import Change
-from rulewright.core.sheets import Sheet
-from rulewright.store import Event
-from rulewright.store.changes import KIND, Place
-from rulewright.table.records import CLAIMED, NOTES, SHEET
-from rulewright.table.state import State, decoded
-from rulewright.table.transaction import Transaction
-from rulewright.table.visibility import secrets
+from rulewright.store.changes import Changes
+from rulewright.table.records import NOTES, SHEET
+from rulewright.table.state import State
 
 
-def own(state: State, sheet: str, player: str) -> str | None:
-    """A player's notes on a sheet, if they are kept apart."""
-    text: str | None = state.get(f"{NOTES}{sheet}/{player}")
-    return text
+def text_of(state: State, sheet: str, person: str) -> str:
+    """A player's notes on a sheet, or with "", the GM's."""
+    if person:
+        return str(state.get(f"{NOTES}{sheet}/{person}") or "")
+    return str((state.get(SHEET + sheet) or {}).get("notes", ""))
 
 
-def on_claiming(tx: Transaction, sheet: str) -> None:
-    state, key, player = tx.state, SHEET + sheet, tx.actor.id
-    text = own(state, sheet, player) or ""
-    all_hers = all(body is None or body["notes"] == text for body in (state.get(key), state.seen(key)))
-    state.put(f"{NOTES}{sheet}/{player}", None if all_hers else text)
-    state.put(CLAIMED + sheet, [tx.store.last_id()])
+def write(state: State, sheet: str, person: str, text: str) -> None:
+    key = SHEET + sheet
+    if person:
+        state.put(f"{NOTES}{sheet}/{person}", text or None)
+    elif true := state.get(key):
+        state.put_both(key, true | {"notes": text}, state.seen(key))
 
 
-def on_leaving(state: State, sheet: str, player: str) -> None:
-    """She keeps a copy of what she could read, in case she claims the sheet again."""
-    if own(state, sheet, player) is None and (seen := state.seen(SHEET + sheet)):
-        state.put(f"{NOTES}{sheet}/{player}", seen["notes"] or None)
-    state.put(CLAIMED + sheet, None)
+def of_players(state: State, sheet: str) -> str:
+    """For the GM: what its player has written on a sheet, and then what any earlier players did."""
+
+    def by_sheet() -> dict[str, dict[str, str]]:
+        found: dict[str, dict[str, str]] = {}
+        for name, text in state.under(NOTES).items():
+            id, _, player = name.partition("/")
+            found.setdefault(id, {})[player] = text
+        return found
+
+    texts, owner = state.remembered("notes", [NOTES], by_sheet).get(sheet, {}), state.owners.get(sheet, "")
+    earlier = [f"From an earlier player:\n{text}" for player, text in texts.items() if text and player != owner]
+    return "\n\n".join(filter(None, [texts.get(owner), *earlier]))
 
 
-def on_being_handed(tx: Transaction, sheet: str, player: str) -> None:
-    """The notes go with the sheet. If she has it already, her own are added to them."""
-    state, key = tx.state, SHEET + sheet
-    text, true, seen = own(state, sheet, player), state.get(key), state.seen(key)
-    if text and state.owners.get(sheet) == player and text not in true["notes"]:
-        true, seen = (body and body | {"notes": f"{body['notes']}\n\n{text}".strip()} for body in (true, seen))
-        try:
-            state.game.check_sheet(decoded(state.game, key, true))
-        except Invalid:
-            raise NotAllowed("Your notes and hers are too long to go on one sheet. Shorten yours first.") from None
-        secrets.put(state, key, true, seen)
-        tx.log("notes", story=f"{(seen or true)['name']}'s notes are put together.", secret=seen is None)
-    state.put(f"{NOTES}{sheet}/{player}", None)
-    state.put(CLAIMED + sheet, None)
+def given_in(action: str, args: Mapping[str, Any]) -> str | None:
+    """The notes that one of the actions of every game would save."""
+    holder = args if action == "write-notes" else args.get("values") if action == "set" else None
+    text = holder.get("notes") if isinstance(holder, Mapping) else None
+    return text if isinstance(text, str) else None
 
 
-def before_restoring(state: State, events: Iterable[Event]) -> None:
-    """Undo or redo may bring back notes from before a claim, which the claimant mustn't get."""
-    for event in events:
-        for key, name in event.changed():
-            sheet = key.removeprefix(SHEET)
-            claimed, player = state.get(CLAIMED + sheet), state.owners.get(sheet, "")
-            if name == "notes" and claimed and event.id <= claimed[0] and own(state, sheet, player) is None:
-                state.put(f"{NOTES}{sheet}/{player}", (state.seen(key) or {}).get("notes", ""))
+def keeping_others(state: State, person: str, action: str, args: Mapping[str, Any], was: str) -> dict[str, Any]:
+    """Inputs whose notes were edited from `was`, with whatever has been saved from elsewhere since."""
+    text, sheet = given_in(action, args), args.get("sheet")
+    if text is None or not isinstance(sheet, str):
+        return dict(args)
+    text = merged(was, text, text_of(state, sheet, person))
+    return {**args, "notes": text} if action == "write-notes" else {**args, "values": {**args["values"], "notes": text}}
 
 
-def divert(state: State, player: str, report: Report) -> tuple[Sequence[Change], set[Place]]:
-    """Save what a player wrote where her notes are kept apart. Gives the other changes, and the fields diverted."""
-    changes, diverted = {change.key: change for change in report.changes}, set()
-    for key, names in report.writes.items() if player else ():
-        sheet = key.removeprefix(SHEET)
-        if "notes" in names and KIND not in names and own(state, sheet, player) is not None:
-            change, notes = changes.get(key), state.get(key)["notes"]
-            written = change.after if change else state.held()[key]
-            assert isinstance(written, Sheet)
-            state.put(f"{NOTES}{sheet}/{player}", written.notes)
-            if change:
-                changes[key] = replace(change, after=replace(written, notes=notes))
-            diverted.add((key, "notes"))
-    return list(changes.values()), diverted
+def merged(was: str, mine: str, theirs: str) -> str:
+    """Two edits of one text: mine, and then the lines that only theirs added."""
+    if mine == was:
+        return theirs
+    known = {*was.splitlines(), *mine.splitlines()}
+    return "\n".join(filter(None, [mine, *(line for line in theirs.splitlines() if line not in known)]))
+
+
+def changed_by(changes: Changes) -> list[tuple[str, str, str, str]]:
+    """Each text that these changes rewrote: its sheet, whose it is, and how it read before and after."""
+    found = []
+    for key, (before, after) in changes.items():
+        if key.startswith(NOTES):
+            sheet, _, player = key.removeprefix(NOTES).partition("/")
+            found.append((sheet, player, before or "", after or ""))
+        elif key.startswith(SHEET) and before and after and "notes" in before and "notes" in after:
+            found.append((key.removeprefix(SHEET), "", before["notes"], after["notes"]))
+    return found
+
+
+def take_back(state: State, changes: Changes) -> None:
+    """Put back the texts that an event rewrote, unless they were saved again later, and those of sheets it removed."""
+    for sheet, person, before, after in changed_by(changes):
+        if text_of(state, sheet, person) == after:
+            write(state, sheet, person, before)
+    for key, (before, after) in changes.items():
+        if key.startswith(SHEET) and before and after is None and state.unedited().get(key) is None:
+            write(state, key.removeprefix(SHEET), "", before["notes"])

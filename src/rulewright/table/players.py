@@ -11,8 +11,7 @@ from rulewright.common.words import plain, unknown
 from rulewright.core.fields import Text, read_at
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
-from rulewright.table import notes
-from rulewright.table.records import CLAIMED, ENDED, GM, PLAYABLE, PLAYER, SHEET, Actor, Player
+from rulewright.table.records import ENDED, GM, PLAYABLE, PLAYER, SHEET, Actor, Player
 from rulewright.table.requests import waiting
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
@@ -56,8 +55,6 @@ def remove(tx: Transaction, id: str) -> None:
     player = _player(tx, id)
     begun = [request for request in waiting.unfinished(tx.state) if request.by == id]
     waiting.end(tx, begun, "dropped", f"{player.name} has left")
-    for sheet in player.sheets:
-        tx.state.put(CLAIMED + sheet, None)
     tx.state.put(PLAYER + id, None)
     tx.state.put(ENDED + id, None)
     tx.log("player", story=f"{player.name} leaves the table.")
@@ -84,7 +81,6 @@ def claim(tx: Transaction, id: str) -> Entry | None:
     if tx.actor.gm or not offered or state.is_hidden(id) or id in state.owners:
         raise Forbidden(f"{sheet.name} is not free to take. The GM can assign any character.")
     _hand_over(state, id, tx.actor.id)
-    notes.on_claiming(tx, id)
     return tx.log("claim", story=f"{tx.actor.name} plays {sheet.name}.")
 
 
@@ -99,13 +95,11 @@ def release(tx: Transaction, id: str) -> Entry:
 
 
 def assign(tx: Transaction, id: str, player: str | None) -> None:
-    """The GM hands a character to a player, notes and all, or takes it back."""
+    """The GM hands a character to a player, or takes it back."""
     tx.gm_only("assign a character")
     state = tx.state
     state.rules().records.get(Sheet, id)
-    if player:
-        notes.on_being_handed(tx, id, _player(tx, player).id)
-    _hand_over(state, id, player or "")
+    _hand_over(state, id, _player(tx, player).id if player else "")
     if state.changes():
         _tell(tx, id, secret=state.is_secret(SHEET + id))
 
@@ -123,7 +117,6 @@ def _hand_over(state: State, sheet: str, to: str) -> None:
     if old == to:
         return
     if old:
-        notes.on_leaving(state, sheet, old)
         state.put(PLAYER + old, replace(players[old], sheets=tuple(id for id in players[old].sheets if id != sheet)))
     if to in players:
         state.put(PLAYER + to, replace(players[to], sheets=(*players[to].sheets, sheet)))

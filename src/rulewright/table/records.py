@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rulewright.core.choices import Choice
 from rulewright.core.fields import About
+from rulewright.dice.rollers import all_rolled
 from rulewright.dice.source import Pool
 
 RULES, TITLE, SETTINGS, SCENE, EVENING = "@rules", "@title", "@settings", "@scene", "@evening"
@@ -15,13 +16,13 @@ HIDDEN = "@hidden/"
 PLAYABLE = "@playable/"
 """Before a sheet's id: the GM offers it to the players."""
 NOTES = "@notes/"
-"""Before a sheet's id, a slash and a player's: her own notes, kept apart from those that she may not read."""
-CLAIMED = "@claimed/"
-"""Before a sheet's id: the last event before its player claimed it."""
+"""Before a sheet's id, a slash and a player's: her own notes on it. The sheet's `notes` are the GM's."""
 ENDED = "@ended/"
 """Before a player's id, or nothing for the GM: how this person's last few requests ended."""
 KEPT = "@kept/"
 """Before an action and its sheets: the dice and choices of a try that was cancelled, which the next try takes up."""
+DROPPED = "@dropped/"
+"""Before a request's id: one that an event left unable to go on. Taking that event back brings the request back."""
 
 How = Literal["", "answered", "secret", "refused", "cancelled", "dropped"]
 
@@ -62,6 +63,7 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     group: str
     """Shared by the requests that the GM made together."""
     action: str
+    """Empty for a free roll, whose `args` are those of `roll`."""
     args: dict[str, Any]
     each: list[str] | None = None
     secret: bool = False
@@ -88,14 +90,35 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     sheet: str = ""
     """Whose dice or choice it awaits: a sheet's id, or "" for the GM's."""
     choice: Choice | None = None
-    read: list[tuple[str, str]] = []
-    """The fields that the rule had read when it asked for that choice."""
-    digest: str = ""
-    """Of the values that it found in them."""
+    version: int = 0
+    """How many times it has stopped at a choice, so that a tap on an old question answers no new one."""
+    notices: list[str] = []
+    """What the rule had said by then, such as why an answer was taken back."""
+    changed: bool = False
+    """The records have changed since that choice was first asked, and have brought up other dice or options."""
+    corrected: bool = False
+    """Someone has corrected real dice that were entered for it."""
+    after: int = 0
+    """The last event before it was last gone on with."""
+
+    held: bool = False
+    """It waits for the GM because a secret makes a difference to it. Players see none of its dice meanwhile."""
+    unannounced: bool = False
+    """It is held, and is the GM's own, so no player knows of it."""
+    reveals: list[tuple[str, str]] = []
+    """The secrets that make the difference, each as a record's key and a field."""
+    may_keep_secret: bool = False
+    rolling: list[str] = []
+    """Who had the computer roll for them when it was held, and so needn't be asked again."""
 
     ended: How = ""
     event: int | None = None
     """The event that answered it."""
+
+    @property
+    def dice(self) -> list[Pool]:
+        """All that has been rolled for it."""
+        return all_rolled(self.rolled, self.pools)
 
 
 class RequestEnding(Struct, frozen=True):

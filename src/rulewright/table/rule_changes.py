@@ -1,6 +1,6 @@
 """Putting other rules in force: other options, a house rule's own counters and actions, or another edition."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import ValidationError
 from msgspec.structs import asdict
@@ -13,7 +13,7 @@ from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.store import Entry
-from rulewright.store.changes import KIND, ROSTER, Body
+from rulewright.store.changes import KIND, Body
 from rulewright.table.records import RULES, SCENE, SHEET
 from rulewright.table.requests import waiting
 from rulewright.table.state import State, decoded
@@ -23,43 +23,60 @@ from rulewright.table.visibility import secrets
 NO_CHANGE = "The rules stay the same."
 
 
+class Told(NamedTuple):
+    """What a change of rules comes to, in words."""
+
+    story: str
+    effects: dict[str, str]
+    """By id, on the sheets as players see them."""
+    for_gm: list[str]
+    """Where the truth fares otherwise."""
+
+
 def change_rules(tx: Transaction, choice: RulesChoice) -> Entry | None:
     """Put rules in force as one event, with whatever they do to the sheets. None if they are in force already."""
     tx.gm_only("change the rules")
     state, old = tx.state, tx.state.game
     if as_json(choice) == as_json(state.choice):
         return None
-    story, effects = rewrite(state, choice)
+    told = rewrite(state, choice)
     if state.game.name != old.name and waiting.unfinished(state):
         raise NotAllowed(f"Requests made under {old.name} are still waiting. Finish or cancel them first.")
-    hidden = secrets.hidden_among(state, (SHEET + id for id in effects))
-    read: dict[str, list[str]] = {} if state.game.kinds == old.kinds else {ROSTER: []}
-    entry = tx.log("options", story=story, gist=story, effects=effects, hidden=hidden, read=read)
-    waiting.tidy(tx)
-    return entry
+    return tx.log(
+        "options",
+        story=told.story,
+        gist=told.story,
+        effects=told.effects,
+        for_gm=told.for_gm,
+        hidden=secrets.hidden_among(state, (SHEET + id for id in told.effects)),
+        listed=[] if state.game.kinds == old.kinds else [SHEET],
+    )
 
 
-def rewrite(state: State, choice: RulesChoice) -> tuple[str, dict[str, str]]:
-    """Edit the records to suit other rules. Gives what changes: in the rules, and by id, on the sheets as seen."""
+def rewrite(state: State, choice: RulesChoice) -> Told:
+    """Edit the records of both worlds to suit other rules."""
     old, old_choice = state.game, state.choice
     state.put(RULES, choice)
-    new, effects = state.game, {}
+    new, for_gm = state.game, []
+    effects: dict[str, str] = {}
     try:
         if {*map(kind_name, new.kinds)} != {*map(kind_name, old.kinds)}:
             raise NotAllowed("its sheets are of other kinds. Start a new campaign, and import them.")
         for key in {**state.under(""), **state.secret_fields} if new.kinds != old.kinds else ():
-            true, _ = _carried_over(old, new, key, state.get(key))
-            seen, effects[key.partition("/")[2]] = _carried_over(old, new, key, state.seen(key))
-            secrets.put(state, key, true, seen)
+            true, really = _carried_over(old, new, key, state.get(key))
+            seen, told = _carried_over(old, new, key, state.seen(key))
+            state.put_both(key, true, seen)
+            effects |= {key.partition("/")[2]: told} if told else {}
+            if true and really != told:
+                for_gm.append(f"In secret, {really or true['name'] + ': no change.'}")
         for record in state.rules().records.held.values():
             new.check_sheet(record)
     except (ValidationError, Invalid, NotAllowed) as error:
         raise NotAllowed(f"This campaign's sheets don't fit {choice.name or choice.game}: {error}") from None
     inputs = {name for action in new.actions().values() for name in action.inputs}
     state.put(SCENE, {name: value for name, value in (state.get(SCENE) or {}).items() if name in inputs} or None)
-    told = _differences(old, new) or ([choice.name or "the house rules' own steps"] if choice != old_choice else [])
-    story = f"The rules change: {', '.join(told)}." if told else NO_CHANGE
-    return story, {id: text for id, text in effects.items() if text}
+    found = _differences(old, new) or ([choice.name or "the house rules' own steps"] if choice != old_choice else [])
+    return Told(f"The rules change: {', '.join(found)}." if found else NO_CHANGE, effects, for_gm)
 
 
 def fitted(rules: Ruleset, body: Body) -> Body:
@@ -84,11 +101,12 @@ def _differences(old: Ruleset, new: Ruleset) -> list[str]:
         return [f"{old.name} → {new.name}"]
     before, after = asdict(old.options), asdict(new.options)
     told = [f"{old.name} → {new.name}"] if new.name != old.name else []
-    told += [_tell_option(name, before.get(name), value) for name, value in after.items() if before.get(name) != value]
+    labels = {name: field.label for name, field in fields_of(type(new.options)).items()}
+    told += [_tell_option(labels[name], before.get(name), it) for name, it in after.items() if before.get(name) != it]
     had, has = _parts(old), _parts(new)
-    for words, these, those in (("new: {}", has, had), ("no more {}", had, has)):
-        if labels := [label for name, label in these.items() if name not in those]:
-            told.append(words.format(listed(labels)))
+    for words, these, those in (("they gain {}", has, had), ("they lose {}", had, has)):
+        if parts := [label for name, label in these.items() if name not in those]:
+            told.append(words.format(listed(parts)))
     return told
 
 
@@ -98,6 +116,8 @@ def _parts(rules: Ruleset) -> dict[str, str]:
     return fields | {name: action.label for name, action in rules.actions().items()}
 
 
-def _tell_option(name: str, before: Any, after: Any) -> str:
+def _tell_option(label: str, before: Any, after: Any) -> str:
     """Tables are only named: they are long, and may hold an enemy's numbers."""
-    return name if isinstance(after, dict | tuple) else f"{name} {in_words(before)} → {in_words(after)}"
+    if isinstance(after, dict | tuple):
+        return f"a new version of {label}"
+    return f"{label} {in_words(before)} → {in_words(after)}"

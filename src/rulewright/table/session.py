@@ -1,11 +1,13 @@
 """Everything that one person may do in a campaign. Python, the protocol and imports all write through here."""
 
 from rulewright.table import gm_controls, players, rule_changes
-from rulewright.table.actions import committing, rolls
-from rulewright.table.history import amending, undo
-from rulewright.table.requests import asking
+from rulewright.table.actions import committing
+from rulewright.table.history import amending, redo, undo
+from rulewright.table.history.timeline import Timeline
+from rulewright.table.requests import approving, asking, rolls
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility import secrets
+from rulewright.table.visibility.seen_events import SeenEvent
 from rulewright.table.visibility.view import View
 
 REPLAY_REACH = 1_000
@@ -22,12 +24,13 @@ class Session(Transaction):
 
     ask = asking.ask
     answer = asking.answer
-    approve = asking.approve
+    approve = approving.approve
+    correct = asking.correct
     cancel = asking.cancel
 
     amend = amending.amend
-    dependents = undo.with_dependents
-    redo = undo.redo
+    plan_undo = undo.planned
+    redo = redo.redo
     undo = undo.undo
 
     hide = secrets.hide
@@ -56,3 +59,11 @@ class Session(Transaction):
         for entry in self.store.entries(after, newest_first=True):
             state.apply(entry.event.changes, backward=True)
         return View(self.store, self.actor, state)
+
+    def as_found(self, number: int | None) -> tuple[SeenEvent, View]:
+        """An action that the GM may amend, and the campaign as it found it, under the rules that it had."""
+        self.gm_only("amend a roll")
+        entry = amending.amendable(self, number)
+        return self.view().event(entry), View(
+            self.store, self.actor, Timeline(self.store, self.state, entry.place).state
+        )

@@ -10,7 +10,18 @@ from rulewright.catalog import RulesChoice
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, as_json, kind_name
-from rulewright.store.changes import KIND, ROSTER, SECRET, Body, Change, applied, difference
+from rulewright.store.changes import (
+    KIND,
+    SECRET,
+    Body,
+    Change,
+    Changes,
+    applied,
+    as_seen,
+    difference,
+    record_of,
+    secrets_between,
+)
 from rulewright.store.log import Groups, group_of
 from rulewright.table.records import HIDDEN, PLAYER, REQUEST, RULES, SETTINGS, SHEET, Player, Request, Settings
 
@@ -33,16 +44,14 @@ class State:
         self._copied: set[str] = set()
 
     def copy(self) -> "State":
-        """The records as they stand, to edit apart."""
+        """The records as they stand, to edit apart. What it remembers doesn't crowd out what this one does."""
         self._copied = set()
-        return State(dict(self._groups), self._cache)
+        return State(dict(self._groups), dict(self._cache))
 
     def unedited(self) -> "State":
         return State(self.stored, self._cache)
 
     def get(self, key: str) -> Any:
-        if key == ROSTER:
-            return sorted(self.under(""))
         group, name = group_of(key)
         return self.under(group).get(name)
 
@@ -52,7 +61,9 @@ class State:
 
     def put(self, key: str, value: Any) -> None:
         """Set a record to JSON or a struct, or with None, remove it."""
-        body = as_json(value)
+        self.put_json(key, as_json(value))
+
+    def put_json(self, key: str, body: Any) -> None:
         if body == self.get(key):
             return
         group, name = group_of(key)
@@ -68,13 +79,23 @@ class State:
     def apply(self, changes: Mapping[str, Change], *, backward: bool = False) -> None:
         """Make an event's changes again, or take them back."""
         for key, change in changes.items():
-            self.put(key, applied(key, self.get(key), *(change[::-1] if backward else change)))
+            self.put_json(key, applied(key, self.get(key), *(change[::-1] if backward else change)))
 
     def changes(self) -> dict[str, Change]:
         """What the edits come to."""
         before = self.unedited()
         bodies = {key: (before.get(key), self.get(key)) for key in self._edited}
         return {key: difference(key, old, new) for key, (old, new) in bodies.items() if old != new}
+
+    def seen_changes(self) -> Changes:
+        """What the edits come to for the game's records as players see them."""
+        return self.seen_since(self.unedited(), map(record_of, self._edited))
+
+    def seen_since(self, before: "State", keys: Iterable[str]) -> Changes:
+        """How these records, as players see them, have changed from another state. The GM's notes are no part of it."""
+        bodies = {key: (before.seen(key), self.seen(key)) for key in keys if key[0] != "@"}
+        found = {key: difference(key, old, new) for key, (old, new) in bodies.items() if old != new}
+        return {key: change for key, change in found.items() if not (change[0] and change[0].keys() == {"notes"})}
 
     # The table's records.
 
@@ -131,12 +152,16 @@ class State:
 
     def seen(self, key: str) -> Any:
         """A game's record as players think it is."""
-        body, secrets = self.get(key), self.under(SECRET)
-        if whole := secrets.get(f"{key}/{KIND}"):
-            return whole[0]
-        if body is None or not secrets:
-            return body
-        return {name: secrets.get(f"{key}/{name}", [value])[0] for name, value in body.items()}
+        return as_seen(key, self.get(key), self.under(SECRET))
+
+    def put_both(self, key: str, true: Body | None, seen: Body | None) -> None:
+        """Set a game's record, and what players see in its place. They never get the GM's notes from it."""
+        if true and seen and key.startswith(SHEET):
+            seen = seen | {"notes": true["notes"]}
+        old = [f"{SECRET}{key}/{name}" for name in self.secret_fields.get(key, ())]
+        self.put_json(key, true)
+        for place, value in (dict.fromkeys(old) | secrets_between(key, true, seen)).items():
+            self.put_json(place, value)
 
     # The game.
 
@@ -167,12 +192,20 @@ class State:
         return held
 
     def _decode_seen(self) -> dict[str, Record]:
-        held = dict(self.held())
+        """Likewise, unless the secrets themselves have changed."""
+        if not self.secret_fields:
+            return self.held()
+        held, game, secrets, bodies = dict(self.held()), self.game, self.under(SECRET), self.under("")
+        last_game, last_secrets, last_bodies, last = self._cache.get("decoded seen", (None, None, _EMPTY, _EMPTY))
+        as_before = game is last_game and secrets is last_secrets
         for key in self.secret_fields:
-            if (body := self.seen(key)) is None:
+            if as_before and key in last and last_bodies.get(key) is bodies.get(key):
+                held[key] = last[key]
+            elif (body := self.seen(key)) is None:
                 held.pop(key, None)
             else:
-                held[key] = decoded(self.game, key, body)
+                held[key] = decoded(game, key, body)
+        self._cache["decoded seen"] = (game, secrets, bodies, held)
         return held
 
     def remembered(self, name: str, prefixes: list[str], work_out: Callable[[], T]) -> T:

@@ -8,8 +8,7 @@ from typing import Any
 from rulewright.common.errors import Forbidden
 from rulewright.dice.rollers import Face, Roller, dice_from
 from rulewright.store import Entry, Event, Store
-from rulewright.store.changes import digest_at
-from rulewright.store.events import PERMANENT
+from rulewright.store.events import BOOKKEEPING, PERMANENT
 from rulewright.table.records import GM, PLAYER, Actor
 from rulewright.table.state import State
 
@@ -29,6 +28,8 @@ class Transaction:
     def __init__(self, store: Store, actor: Actor) -> None:
         self.store, self.actor, self.private = store, actor, store.private
         self._state = State(store.records(), store.cache)
+        self.logged: list[Event] = []
+        """Its events so far, apart from bookkeeping."""
         if not actor.gm and self.state.get(PLAYER + actor.id) is None:
             raise Forbidden("You are no longer at this table. Ask the GM to let you in again.")
 
@@ -42,6 +43,12 @@ class Transaction:
         """For what the table does by itself in the course of a player's request."""
         table = copy(self)
         table.actor, table.key = GM, None
+        return table
+
+    def as_player(self, id: str) -> "Transaction":
+        """For what a player began, and the GM has let through."""
+        table = self.as_gm()
+        table.actor = Actor(id, self.state.players[id].name)
         return table
 
     def gm_only(self, what: str) -> None:
@@ -62,12 +69,21 @@ class Transaction:
 
     def log(self, kind: str, **told: Any) -> Entry:
         """Make one event of the edits so far."""
-        state, actor = self.state, self.actor
-        event = Event(kind=kind, at=now(), actor=actor.id, by=actor.name, key=self.key, changes=state.changes(), **told)
+        event = Event(kind=kind, **told)
         if kind not in PERMANENT:
-            event.digest = digest_at(state.unedited().get, event.needs())
+            event.changes, seen = self.state.changes(), self.state.seen_changes()
+            event.set_seen_changes(seen)
+        return self.append(event)
+
+    def append(self, event: Event) -> Entry:
+        """The same, for an event that already says what players saw of it."""
+        state = self.state
+        event.at, event.actor, event.by, event.key = now(), self.actor.id, self.actor.name, self.key
+        event.changes = state.changes()
         entry = self.store.append(event)
         state.reset(self.store.records())
+        if event.kind not in BOOKKEEPING:
+            self.logged.append(event)
         return entry
 
 

@@ -9,9 +9,9 @@ from msgspec import DecodeError, Raw, Struct, json
 
 from rulewright.common.errors import Invalid
 from rulewright.common.text import check_size, decode
-from rulewright.store import FORMAT, Entry, Store
+from rulewright.store import FORMAT, Store
 from rulewright.store.database import Database
-from rulewright.store.migration import upgraded
+from rulewright.store.migrations import upgraded
 from rulewright.table import Campaign
 
 MAX_EXPORT_BYTES = 1_000_000_000
@@ -82,10 +82,7 @@ def _read(text: str, filename: str) -> _Export:
 def _fill(store: Store, export: _Export, filename: str) -> None:
     """The checksum has caught any accident. These checks are for a file that another program wrote."""
     try:
-        old = (json.decode(event, type=dict) for event in export.events)
-        for entry in (
-            upgraded(old) if export.version == 1 else (json.decode(each, type=Entry) for each in export.events)
-        ):
+        for entry in upgraded(lambda: (json.decode(each, type=dict) for each in export.events), export.version):
             store.insert(entry)
         if problems := store.problems():
             raise _damaged(filename, problems[0])

@@ -6,7 +6,7 @@ from typing import Any
 import click
 from msgspec import to_builtins
 
-from rulewright.cli.choices import play_through
+from rulewright.cli.choices import play_through, reveal_option
 from rulewright.cli.completions import starting_with
 from rulewright.cli.dice import CommandDice, dice_options
 from rulewright.cli.events import option_word
@@ -29,18 +29,36 @@ def _complete(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
 @click.argument("words", metavar="[CHOICE]", nargs=-1, shell_complete=_complete)
 @click.option("--request", "id", metavar="ID", help="Which one, if several are waiting. `show` lists them.")
 @click.option("--cancel", is_flag=True, help="Drop the request. Dice rolled before a choice are kept for the next try.")
+@click.option("--correct", type=click.IntRange(1), metavar="N", help="Enter its Nth pool of real dice again.")
+@reveal_option
 @dice_options
 @json_option
 @pass_invocation
 def answer(
-    invocation: Invocation, /, words: Sequence[str], id: str | None, cancel: bool, as_json: bool, **flags: Any
+    invocation: Invocation,
+    /,
+    words: Sequence[str],
+    id: str | None,
+    cancel: bool,
+    correct: int | None,
+    reveal: bool,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Answer a waiting request: make its choice, or roll its dice.
 
-    For one that needs your approval, CHOICE is yes or no. The dice options are for the dice that are still to come.
+    For one that needs your approval, CHOICE is yes or no, or secret to let it go on unseen by the players. The dice
+    options are for the dice that are still to come.
     """
     request, typed = _waiting(invocation, id), " ".join(words)
-    agreed = from_text(Flag(), typed) if request.needs == "approval" else None
+    if correct is not None:
+        dice = CommandDice(invocation, **flags)
+        play_through(
+            invocation, dice, dice.send({"op": "correct", "request": request.id, "pool": correct}), [], as_json
+        )
+        return
+    secret = request.needs == "approval" and typed == "secret"
+    agreed = secret or (from_text(Flag(), typed) if request.needs == "approval" else None)
     if cancel or agreed is False:
         reply = invocation.ask({"op": "cancel", "request": request.id})
         if as_json:
@@ -54,14 +72,17 @@ def answer(
         dice.start_after(reply["waiting"]["pools"])
     elif request.needs == "dice" and not typed:
         dice.start_after(to_builtins(request.pools))
-        reply = dice.send({"op": "answer", "request": request.id})
+        reply = dice.send({"op": "answer", "request": request.id, "reveal": reveal})
     elif agreed is True:
-        reply = invocation.ask({"op": "approve", "request": request.id})
+        reply = invocation.ask({"op": "approve", "request": request.id, "secret": secret})
     elif request.needs == "dice":
         raise Invalid(f"{request.title} is waiting for dice, not a choice. Give their faces with --dice.")
     else:
-        raise Invalid(f"{request.title} needs your approval. {request.prompt} Answer yes or no.")
-    play_through(invocation, dice, reply, [typed] if typed and request.needs == "choice" else [], as_json)
+        why = " ".join([request.prompt, *(f"It would reveal {each}." for each in request.reveals)]).strip()
+        raise Invalid(f"{request.title} needs your approval. {why} Answer yes or no.")
+    play_through(
+        invocation, dice, reply, [typed] if typed and request.needs == "choice" else [], as_json, reveal=reveal
+    )
 
 
 def _waiting(invocation: Invocation, id: str | None) -> SeenRequest:

@@ -5,12 +5,14 @@ from typing import Any
 
 import click
 
+from rulewright.cli.choices import play_through, reveal_option
 from rulewright.cli.completions import complete_sheet, starting_with
 from rulewright.cli.dice import CommandDice, dice_options
 from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.names import Aliased, expand, find_sheet, pick
 from rulewright.cli.output import json_option, print_json, say
+from rulewright.common.words import plain
 from rulewright.protocol import answer
 
 _EVENING = ("start", "end")
@@ -21,6 +23,7 @@ _EVENING = ("start", "end")
 @click.option("--sheet", metavar="SHEET", shell_complete=complete_sheet, help="The sheet that @FIELD reads.")
 @click.option("--explode-limit", type=int, metavar="N", help="New dice in one die's chain of explosions.")
 @click.option("--secret", is_flag=True, help="Keep it from the players.")
+@reveal_option
 @dice_options
 @json_option
 @pass_invocation
@@ -31,6 +34,7 @@ def roll(
     sheet: str | None,
     explode_limit: int | None,
     secret: bool,
+    reveal: bool,
     as_json: bool,
     **dice: Any,
 ) -> None:
@@ -46,7 +50,8 @@ def roll(
     if invocation.find_path() is None:
         print_reply(CommandDice(invocation, **dice).send(request, answer), as_json)
     else:
-        print_reply(CommandDice(invocation, **dice).send(request | {"secret": secret}), as_json)
+        source = CommandDice(invocation, **dice)
+        play_through(invocation, source, source.send(request | {"secret": secret, "reveal": reveal}), [], as_json)
 
 
 @click.command()
@@ -79,7 +84,15 @@ def hide(invocation: Invocation, sheet: str, as_json: bool) -> None:
 @json_option
 @pass_invocation
 def reveal(invocation: Invocation, name: str, field: str | None, keep_hidden: bool, as_json: bool) -> None:
-    """Show the players a sheet as it really is, or one secret field of it."""
+    """Show the players a sheet as it really is, or one secret field of it.
+
+    SHEET may also be anything else that `show` lists among the secrets, such as the encounter.
+    """
+    for each in invocation.campaign.view().secrets:
+        called = each.text.partition(": ")[0]
+        if each.field is None and plain(name) in map(plain, (called, called.removeprefix("The "), each.record)):
+            print_reply(invocation.ask({"op": "reveal", "record": each.record, "numbers": not keep_hidden}), as_json)
+            return
     sheet = find_sheet(invocation.rules, name)
     if field:
         secrets = invocation.campaign.view().sheets[sheet.id].secrets

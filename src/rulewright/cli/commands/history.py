@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -9,7 +10,7 @@ import click
 from rulewright.cli.action_command import flagged, input_options
 from rulewright.cli.action_inputs import read_inputs
 from rulewright.cli.assignments import choices
-from rulewright.cli.choices import amend_through, choose_option
+from rulewright.cli.choices import amend_through, choose_option, reveal_option
 from rulewright.cli.dice import CommandDice, dice_options
 from rulewright.cli.events import Event, local_time, print_event, print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
@@ -70,9 +71,10 @@ def undo(invocation: Invocation, event: int | None, cascade: bool, as_json: bool
 
     If later events depend on it, they are shown first, and go with it only if you agree.
     """
-    if event is not None and not cascade:
-        cascade = _agreed(invocation.ask({"op": "dependents", "event": event})["events"])
-    print_reply(invocation.ask({"op": "undo", "event": event, "cascade": cascade}), as_json)
+    request = {"op": "undo", "event": event, "cascade": cascade, "plan": None if cascade else ""}
+    while "plan" in (reply := invocation.ask(request)):
+        request["plan"] = _agreed(reply["plan"], cascade=False, reveal=False)
+    print_reply(reply, as_json)
 
 
 @click.command()
@@ -88,6 +90,7 @@ def redo(invocation: Invocation, as_json: bool) -> None:
 @click.option("--force", metavar="RESULT", help="The result that you want, whatever the dice say.")
 @click.option("--secret/--no-secret", default=None, help="Keep it from the players, or let them see it.")
 @cascade_option
+@reveal_option
 @choose_option
 @dice_options
 @json_option
@@ -99,6 +102,7 @@ def amend(
     force: str | None,
     secret: bool | None,
     cascade: bool,
+    reveal: bool,
     choose: Sequence[str],
     as_json: bool,
     **dice: Any,
@@ -112,15 +116,15 @@ def amend(
     words = words[number is not None :]
     if not words and force is None and secret is None:
         raise Invalid("Say what changes: INPUT=VALUE, one of the action's flags, --force RESULT or --no-secret.")
-    found = invocation.ask({"op": "dependents", "event": number})
-    event, rules = found["event"], invocation.rules
-    request = {"op": "amend", "event": event["id"], "secret": secret}
-    if event["action"]:  # anything else gets the table's own refusal
-        action = rules.action(event["action"])
-        results = choices(action.outcome["result"], rules) if "result" in action.outcome else []
-        request |= {"args": _changes(action, words, rules, event["args"]), "force": force and expand(force, results)}
-        request["cascade"] = cascade or _agreed(found["events"])
-    print_reply(amend_through(CommandDice(invocation, **dice), request, choose), as_json)
+    with invocation.campaign.session(write=False) as session:
+        event, then = session.as_found(number)
+    rules = then.rules
+    action = rules.action(event.action)
+    results = choices(action.outcome["result"], rules) if "result" in action.outcome else []
+    request = {"op": "amend", "event": event.id, "secret": secret, "plan": ""}
+    request |= {"args": _changes(action, words, rules, event.args), "force": force and expand(force, results)}
+    agree = partial(_agreed, cascade=cascade, reveal=reveal)
+    print_reply(amend_through(CommandDice(invocation, **dice), request, choose, agree), as_json)
 
 
 def _changes(action: Action, words: Sequence[str], rules: Ruleset, old: dict[str, Any]) -> dict[str, Any]:
@@ -139,16 +143,22 @@ def _changes(action: Action, words: Sequence[str], rules: Ruleset, old: dict[str
     return dict.fromkeys(dropped) | read_inputs(action, typed, rules, old)
 
 
-def _agreed(later: Sequence[Event]) -> bool:
-    """Show what would go with an event, and get the GM's word for it."""
-    if not later:
-        return False
-    say(f"{counted(len(later), 'later event')} would be undone too:", err=True, style="bold")
+def _agreed(plan: dict[str, Any], *, cascade: bool, reveal: bool) -> str:
+    """Show what else would happen, and get the GM's word for it, unless her flags have given that."""
+    later, reveals = [] if cascade else plan["events"], [] if reveal else plan["reveals"]
+    if later:
+        say(f"{counted(len(later), 'later event')} would be undone too:", err=True, style="bold")
     for event in later[:LATEST]:
         print_event(event, err=True)
     if len(later) > LATEST:
         say(f"… and {len(later) - LATEST:,} more.", err=True)
-    if not sys.stdin.isatty():
-        raise NotAllowed("Nothing has changed. Add --cascade to go ahead.")
-    confirm()
-    return True
+    if reveals:
+        say("\n  ".join(["The players would learn this:", *reveals]), "yellow", err=True)
+    if sys.stdin.isatty() and (later or reveals or (plan["warnings"] and not cascade)):
+        for warning in plan["warnings"]:
+            say(warning, "yellow", err=True)
+        confirm()
+    elif later or reveals:
+        flags = [flag for flag, needed in (("--cascade", later), ("--reveal", reveals)) if needed]
+        raise NotAllowed(f"Nothing has changed. Add {' and '.join(flags)} to go ahead.")
+    return str(plan["id"])

@@ -106,6 +106,9 @@ class PowerUsed(Outcome):
     def gist(self) -> str:
         return "\n".join([f"{self.who} uses {self.power}.", *(each.gist() for each in self.reactions.values())])
 
+    def by_sheet(self) -> dict[str, Reaction]:
+        return self.reactions
+
 
 class Treatment(Outcome):
     """A try at closing a wound."""

@@ -1,28 +1,25 @@
 """Turns a finished action, or new sheets, into an event."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
-from rulewright.common.errors import NotAllowed, RulewrightError, TooBig
+from rulewright.common.errors import NotAllowed, TooBig
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, listed
-from rulewright.core.choices import Choice, KeptChoices
-from rulewright.core.outcomes import Outcome, Report, tell_change
-from rulewright.core.records import Change
-from rulewright.core.sheets import Sheet, as_json
-from rulewright.dice.rollers import Kept, Random
-from rulewright.dice.source import Pool
-from rulewright.store import Entry
-from rulewright.store.changes import KIND, Place, difference
+from rulewright.core.outcomes import Outcome, Several
+from rulewright.core.sheets import Sheet
+from rulewright.store import Entry, Event
+from rulewright.store.changes import Changes, applied
+from rulewright.store.events import Part
 from rulewright.table import notes, players
-from rulewright.table.actions.plays import Defaults, Play, Run, touched
-from rulewright.table.records import HIDDEN, PLAYABLE, RULES, SHEET
-from rulewright.table.state import State, decoded
+from rulewright.table.actions.runs import Run
+from rulewright.table.actions.worlds import Worlds
+from rulewright.table.records import HIDDEN, PLAYABLE, SHEET
+from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
-from rulewright.table.visibility import secrets
+from rulewright.table.visibility.secret_ids import make_room
 
 MAX_SHEETS = 10_000
-TRIES_FOR_A_WARNING = 24
 
 
 class Played(Entry, kw_only=True):
@@ -32,75 +29,76 @@ class Played(Entry, kw_only=True):
 
 
 def commit(
-    tx: Transaction,
-    play: Play,
-    ran: Run,
-    *,
-    starter: str = "",
-    found: State | None = None,
-    also_read: Iterable[Place] = (),
-    amends: int | None = None,
-    notice: str = "",
+    tx: Transaction, worlds: Worlds, revealed: Sequence[tuple[str, str]], *, starter: str, notice: str = ""
 ) -> Played:
-    """Log an action that has run on the records as they are, or as it `found` them when it was first taken."""
-    (outcome, report), state = ran, tx.state
-    secret, places = play.is_secret(state), touched(found or state, report.access())
-    changes, diverted = notes.divert(state, starter, report)
-    disclosure = secrets.Disclosure(state)
-    exposed = set() if secret else play.exposes(found or state, report.access(), report.pools) - diverted
-    disclosure.reveal(secrets.among(found or state, exposed))
-    title = play.title(state, seen=not secret)
-    effects = effects_of(state, changes, seen=not secret)
-    existed = {change.key for change in changes if state.unedited().get(change.key)}
-    made = _apply(state, changes, secret=secret)
+    """Log an action that has run to its end on the records as they are."""
+    event = carry_out(tx.state, worlds, revealed, notice)
+    event.starter = "" if starter == tx.actor.id else starter
+    made = made_by(worlds.true.changes)
     for id in made:
-        source = report.sources.get(id)
-        state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
-        if SHEET + id not in existed:
-            state.put(PLAYABLE + id, None)
-    disclosure.follow(exposed)
+        tx.state.put(PLAYABLE + id, None)
+    entry = tx.append(event)
+    give_owners(tx, worlds.true, made, starter, secret=event.secret)
+    return Played(entry.event, entry.shown, entry.since, place=entry.place, outcome=worlds.true.outcome)
 
-    read = secrets.as_read({*(places - diverted), *disclosure.places, *also_read, (RULES, KIND)})
-    entry = tx.log(
-        "play",
-        starter="" if starter == tx.actor.id else starter,
+
+def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]], notice: str = "") -> Event:
+    """Give each world its own changes, and tell of them. Any edits so far are secrets that have come out."""
+    (true, seen), disclosed = worlds, state.seen_changes()
+    play, before = true.play, state.copy()
+    secret, title = play.is_secret(state), play.title(state, seen=not play.is_secret(state))
+    true_changes, seen_changes = true.changes, {} if secret else seen.changes
+    for key in {**true_changes, **seen_changes}:
+        state.put_both(key, _after(key, state.get(key), true_changes), _after(key, state.seen(key), seen_changes))
+    _keep_notes_apart(state, before, true)
+    for id in made_by(true_changes):
+        source = true.report.sources.get(id)
+        state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
+    _check_count(state, true_changes)
+
+    effects, hidden = seen.report.effects(), seen.hidden(state) if not secret else []
+    hidden = [id for id in hidden if not state.is_secret(SHEET + id)]
+    event = Event(
+        kind="play",
         action=play.action,
         args=as_json(play.args),
-        each=play.each and list(play.each),
-        pools=list(report.pools),
-        choices=list(report.choices),
-        outcome=outcome.to_json(),
+        each=None if play.each is None else list(play.each),
+        pools=list(true.pools),
+        choices=list(true.choices),
         title=title,
-        story=outcome.forced_story() if any(pool.forced for pool in report.pools) else outcome.story(),
-        gist=outcome.gist(),
+        **true.told,
+        parts=_parts(state, seen, hidden),
         effects=effects,
-        notices=[*report.notices, notice] if notice else list(report.notices),
-        revealed=disclosure.told,
-        read=read,
+        notices=[*true.notices, notice] if notice else list(true.notices),
+        revealed=list(revealed),
+        for_gm=[] if true is seen else in_secret(state, true.report.effects(), effects),
+        fetched=sorted(seen.records.fetched),
+        listed=sorted(seen.records.listed) if _reaches_as_far(seen, true) else [""],
         secret=secret,
-        hidden=secrets.hidden_among(state, (key for key in read if secret or not state.is_secret(key))),
-        amends=amends,
+        hidden=hidden,
+        changes=state.changes(),
+        disclosed=disclosed,
     )
+    event.set_seen_changes(state.seen_since(before, seen_changes))
+    return event
+
+
+def in_secret(state: State, true: Mapping[str, str], seen: Mapping[str, str]) -> list[str]:
+    """For the GM: what really became of each sheet, where players were told something else."""
+    differing = (id for id in {**seen, **true} if true.get(id) != seen.get(id) and state.get(SHEET + id))
+    return [f"In secret, {true.get(id) or state.get(SHEET + id)['name'] + ': no change.'}" for id in differing]
+
+
+def made_by(changes: Changes) -> list[str]:
+    """The ids of the new sheets."""
+    return [key.removeprefix(SHEET) for key, (before, _) in changes.items() if before is None and key.startswith(SHEET)]
+
+
+def give_owners(tx: Transaction, run: Run, made: Iterable[str], starter: str, *, secret: bool) -> None:
+    """A new sheet is its source's player's, or if it has no source, its maker's."""
     for id in made:
-        if SHEET + id not in existed:
-            owner = state.owners.get(report.sources[id], "") if id in report.sources else starter
-            players.give_new(tx, id, owner, secret=secret)
-    return Played(entry.event, entry.shown, entry.since, outcome=outcome)
-
-
-def effects_of(state: State, changes: Iterable[Change], *, seen: bool) -> dict[str, str]:
-    """What these changes will do, in words, by sheet id. Derived values follow the sheets as they are or are `seen`."""
-    told = {}
-    for change in changes:
-        key, before, after = change.key, change.before, change.after
-        body = state.seen(key) if seen else state.get(key)
-        if before is not None and body is None:
-            continue
-        if before is not None and after is not None and before.kind == after.kind:
-            changed = difference(key, before.to_json(), after.to_json())[1]
-            before, after = decoded(state.game, key, body), decoded(state.game, key, body | changed)
-        told[key.partition("/")[2]] = tell_change(state.game, Change(key, before, after))
-    return {id: text for id, text in told.items() if text}
+        sources = run.report.sources
+        players.give_new(tx, id, tx.state.owners.get(sources[id], "") if id in sources else starter, secret=secret)
 
 
 def add(
@@ -108,55 +106,60 @@ def add(
 ) -> Entry:
     """Add sheets, given as their fields by id, all or none."""
     tx.gm_only("add sheets")
-    state, rules = tx.state, tx.state.rules()
-    sheets = [rules.records.add(rules.read_sheet(id, data)) for id, data in given.items()]
+    sheets = [tx.state.game.read_sheet(id, data) for id, data in given.items()]
     if not sheets:
         raise NotAllowed("There are no sheets to add.")
-    made = _apply(state, [Change(sheet.key, None, sheet) for sheet in sheets], secret=secret)
-    for id in made:
-        state.put(HIDDEN + id, hidden or None)
-        state.put(PLAYABLE + id, playable or None)
+    if not secret:
+        make_room(tx, [sheet.key for sheet in sheets])
+    state = tx.state
+    for sheet in sheets:
+        if state.get(sheet.key):
+            raise NotAllowed(f"The id {sheet.id!r} is in use. Choose another.")
+        body = sheet.to_json()
+        state.put_both(sheet.key, body, state.seen(sheet.key) if secret else body)
+        state.put(HIDDEN + sheet.id, hidden or None)
+        state.put(PLAYABLE + sheet.id, playable or None)
+    _check_count(state, state.changes())
     names = listed(sheet.name for sheet in sheets) if len(sheets) <= 12 else counted(len(sheets), "sheet")
-    story = f"New in the story: {names}."
-    entry = tx.log("add", story=story, gist=story, read={RULES: []}, secret=secret, hidden=made if hidden else [])
+    story, made = f"New in the story: {names}.", [sheet.id for sheet in sheets]
+    entry = tx.log("add", story=story, gist=story, secret=secret, hidden=made if hidden else [])
     for id in state.owners.keys() & made:
         players.give_new(tx, id, "", secret=secret)
     return entry
 
 
-def would_reveal(state: State, play: Play, pools: Sequence[Pool], made: Sequence[Choice]) -> list[str]:
-    """What taking an action may give away. The dice can steer what it reads, so it is tried with several rolls."""
-    if play.is_secret(state) or not state.secret_fields:
-        return []
-    exposed = play.exposes(state, play.trace(state, pools, made))
-    for seed in range(TRIES_FOR_A_WARNING):
-        with suppress(RulewrightError):
-            report = play.run(state, Kept(pools, Random(seed)), KeptChoices(made, Defaults()))[1]
-            exposed |= play.exposes(state, report.access(), report.pools)
-            if not report.pools:
-                break
-    disclosure = secrets.Disclosure(state.copy())
-    disclosure.reveal(exposed)
-    disclosure.follow(exposed)
-    return [text for _, text in disclosure.told]
+def _after(key: str, body: Any, changes: Changes) -> Any:
+    return applied(key, body, *changes[key]) if key in changes else body
 
 
-def approval_prompt(report: Report) -> str:
-    return " ".join([f"Needs approval for {listed(report.approvals)}.", *report.effects().values()])
+def _keep_notes_apart(state: State, before: State, run: Run) -> None:
+    """A player's action ran with her own notes on the sheets, so whatever it wrote there is hers."""
+    for change in run.report.changes if run.play.by else ():
+        if isinstance(sheet := change.after, Sheet) and sheet.notes != getattr(change.before, "notes", ""):
+            notes.write(state, sheet.id, run.play.by, sheet.notes)
+            notes.write(state, sheet.id, "", notes.text_of(before, sheet.id, ""))
 
 
-def _apply(state: State, changes: Sequence[Change], *, secret: bool) -> list[str]:
-    """Write changes into the records, field by field. Gives the ids of the new sheets."""
-    for change in changes:
-        key, before, after = change.key, change.before, change.after
-        true, seen = state.get(key), state.seen(key)
-        if before is None or after is None or before.kind != after.kind:
-            true = after.to_json() if after else None
-            secrets.put(state, key, true, seen if secret else true)
-            continue
-        old, new = difference(key, before.to_json(), after.to_json())
-        secrets.put(state, key, true | new, seen and (old | seen if secret else seen | new))
-    made = [change.after.id for change in changes if change.before is None and isinstance(change.after, Sheet)]
-    if made and sum(key.startswith(SHEET) for key in state.under("")) > MAX_SHEETS:
+def _parts(state: State, run: Run, hidden: Sequence[str]) -> dict[str, Part]:
+    """Each hidden sheet's own piece of the story. There are none unless every one of them kept to its own piece."""
+    if not hidden or run.records.listed & {"", SHEET}:
+        return {}
+    outcomes, named = run.outcome.by_sheet(), run.play.sheets(state)
+    parts = {}
+    for id in hidden:
+        if id not in outcomes or named.count(id) != 1 or SHEET + id in run.records.looked_up:
+            return {}
+        if (story := outcomes[id].story()) not in run.told["story"]:
+            return {}
+        notices = vars(outcomes[id])["notices"] if isinstance(run.outcome, Several) else run.notices
+        parts[id] = Part(story, outcomes[id].gist(), list(notices))
+    return parts
+
+
+def _reaches_as_far(one: Run, other: Run) -> bool:
+    return one is other or (other.records.listed <= one.records.listed and all(map(one.touches, other.records.fetched)))
+
+
+def _check_count(state: State, changes: Changes) -> None:
+    if made_by(changes) and sum(key.startswith(SHEET) for key in state.under("")) > MAX_SHEETS:
         raise TooBig(f"A campaign holds at most {MAX_SHEETS:,} sheets. Remove some first.")
-    return made

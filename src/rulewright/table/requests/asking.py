@@ -1,46 +1,63 @@
 """Actions at a shared table, which may have to wait for someone's dice or choice, or for the GM's approval."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed, quoted
 from rulewright.core.fields import ListOf
-from rulewright.core.sheets import as_json
 from rulewright.dice.rollers import Entered, Random, Roller
-from rulewright.store.changes import KIND, digest_at
-from rulewright.table.actions.committing import Played
+from rulewright.store import Entry
+from rulewright.table import notes
 from rulewright.table.actions.plays import Play
+from rulewright.table.actions.runs import Run, WatchedRecords
 from rulewright.table.records import Request
 from rulewright.table.requests import permissions, waiting
-from rulewright.table.requests.advancing import advance
+from rulewright.table.requests.advancing import Attempt, advance
+from rulewright.table.requests.sharing import SharedDice
+from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
-from rulewright.table.visibility import secrets
 
 
 def take(
-    tx: Transaction, play: Play, dice: Roller, choices: Sequence[Any] = (), *, wait: bool = False
-) -> Played | Request:
-    """Take an action. The GM rolls for everyone unless she chooses to `wait`; a player rolls only for her own."""
+    tx: Transaction,
+    play: Play,
+    dice: Roller,
+    choices: Sequence[Any] = (),
+    *,
+    wait: bool = False,
+    reveal: bool = False,
+    was: str | None = None,
+) -> Entry | Request:
+    """Take an action. The GM rolls for everyone unless she chooses to `wait`; a player rolls only for her own.
+
+    If it saves notes that were edited from `was`, whatever has been saved there meanwhile is kept too.
+    """
+    if was is not None:
+        play = replace(play, args=notes.keeping_others(tx.state, tx.actor.id, play.action, play.args, was))
     if not tx.actor.gm:
         permissions.check_play(tx, play)
         if asked := answering(tx, play):
-            return advance(tx, asked, dice, choices)
+            return advance(tx, asked, dice, choices, reveal=reveal)
         play = permissions.in_scene(tx, play)
     elif wait and play.each is not None:
         raise Invalid("wait can't go with each. Use ask to have several players roll.")
-    if begun := _under_way(tx, play):
+    elif play.action == "write-notes":  # they are her own, so there is nothing for players to hear
+        play = replace(play, secret=True)
+    if begun := under_way(tx, play):
+        if begun.held and reveal:
+            return advance(tx, begun, dice, choices[len(begun.choices) :], repeated=begun.dice, reveal=True)
         if begun.choice is None or not choices or not _may_answer(tx, begun):
             return begun
-        answers = [] if _must_ask_again(tx, begun) else choices[len(begun.choices) :]
-        return advance(tx, begun, dice, answers, repeated=begun.pools)
-    request = _new_request(tx, play, _new_id())
+        answers = [] if begun.changed else choices[len(begun.choices) :]
+        return advance(tx, begun, dice, answers, repeated=begun.pools, reveal=reveal)
+    request = _new_request(tx, play, waiting.new_id())
     if tx.actor.gm:
         request = replace(request, shared=wait, real_dice=isinstance(dice, Entered))
-    return advance(tx, request, dice, choices)
+    return advance(tx, request, dice, choices, reveal=reveal)
 
 
 def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:
@@ -51,10 +68,11 @@ def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:
         raise Invalid(f"{play.action} needs a sheet to ask.")
     if len(set(play.each or ())) > waiting.MAX_REQUESTS:
         raise TooBig(f"At most {waiting.MAX_REQUESTS} requests can wait at once. Ask fewer.")
-    group, rules, requests = _new_id(), tx.state.rules(), []
+    group, requests = waiting.new_id(), []
     for args in [play.args] if play.each is None else [play.args | {subject: id} for id in dict.fromkeys(play.each)]:
         one = replace(play, args=args, each=None)
-        one.rehearse(rules)
+        if refusal := Run.again(tx.state, one, (), (), seen=False).refusal:
+            raise refusal
         if subject not in args:
             raise Invalid(f"{subject} is missing: say whom to ask.")
         request = _new_request(tx, one, group)
@@ -63,35 +81,65 @@ def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:
     return requests
 
 
-def answer(tx: Transaction, id: str, args: Mapping[str, Any], dice: Roller, choice: Any = None) -> Played | Request:
-    """Roll or choose for a waiting request, adding one's own side's inputs. The GM may do so for anyone."""
+def answer(
+    tx: Transaction,
+    id: str,
+    args: Mapping[str, Any],
+    dice: Roller,
+    choice: Any = None,
+    *,
+    version: int | None = None,
+    reveal: bool = False,
+) -> Entry | Request:
+    """Roll or choose for a waiting request, adding one's own side's inputs. The GM may do so for anyone.
+
+    A choice is asked again if it has changed since it was first asked, or since the `version` that she was shown.
+    """
     request = to_answer(tx, id, args)
-    if request.choice is None:
-        return advance(tx, request, dice, [] if choice is None else [choice])
-    if _must_ask_again(tx, request):
-        return advance(tx, request, Entered([]) if isinstance(dice, Entered) else dice)
-    if choice is None:
+    if choice is not None and (request.changed if version is None else version != request.version):
+        return advance(tx, request, Entered([]) if isinstance(dice, Entered) else dice, reveal=reveal)
+    if request.choice and choice is None:
         raise Invalid(f"choice is missing: give {listed(map(quoted, request.choice.options), 'or')}.")
-    return advance(tx, request, dice, [choice], repeated=request.pools if tx.seeded else ())
+    repeated = request.pools if tx.seeded and request.choice else ()
+    return advance(tx, request, dice, [] if choice is None else [choice], repeated=repeated, reveal=reveal)
+
+
+def correct(tx: Transaction, id: str, position: int, dice: Roller) -> Entry | Request:
+    """Enter again the real dice of one of a waiting request's pools, counting from 1."""
+    request = _known(tx, id)
+    if position not in correctable(tx.state, request, tx.actor.id):
+        raise NotAllowed("Those dice can't be corrected here. The GM can correct any real dice while an action waits.")
+    old = request.pools[position - 1]
+    new = replace(old, faces=(), value=0)
+    dice.fill(new)
+    dice.finish()
+    pools, rolled = ([new if each == old else each for each in those] for those in (request.pools, request.rolled))
+    if request.pools.count(old) > 1:
+        pools, rolled = [*request.pools[: position - 1], new, *request.pools[position:]], []
+    request = replace(request, pools=pools, rolled=rolled, corrected=True)
+    return Attempt(tx, request, SharedDice(tx, request, Random(), rolling=request.rolling)).finish()
+
+
+def correctable(state: State, request: Request, person: str) -> list[int]:
+    """The positions of the real dice that the GM may correct, or a player: her own, until more has come of them."""
+    real = [at for at, pool in enumerate(request.pools, 1) if pool.entered and not pool.unfinished]
+    if not request.action:
+        return []
+    if not person:
+        return real
+    last = len(request.pools)
+    open = not (request.held or request.secret or request.choices)
+    return [last] if open and last in real and state.owner(request.pools[-1].who) == person else []
 
 
 def to_answer(tx: Transaction, id: str, args: Mapping[str, Any]) -> Request:
     """A request that awaits this person's dice or choice, with her inputs added."""
     request = _known(tx, id)
     if request.needs == "approval":
-        raise NotAllowed("That request needs the GM's approval, not dice.")
+        raise NotAllowed("That request is waiting for the GM, not for dice.")
     if not _may_answer(tx, request):
         raise Forbidden(f"That {'choice' if request.choice else 'roll'} is for someone else to make.")
     return permissions.with_inputs(tx, request, args)
-
-
-def approve(tx: Transaction, id: str) -> Played | Request:
-    """The GM agrees to what a player asked. It completes against the sheets as they are now."""
-    tx.gm_only("approve")
-    request = waiting.find(tx.state, id)
-    if request.needs != "approval":
-        raise NotAllowed(f"That request needs {'a choice' if request.choice else 'dice'}, not approval.")
-    return advance(tx, request, Random())
 
 
 def cancel(tx: Transaction, id: str) -> None:
@@ -105,7 +153,7 @@ def cancel(tx: Transaction, id: str) -> None:
 
 def may_cancel(request: Request, person: str) -> bool:
     """A player may withdraw her own until dice have been rolled, or at a choice, since its dice are kept."""
-    return not person or (request.by == person and (not request.pools or request.needs == "choice"))
+    return not person or (request.by == person and not request.held and (not request.pools or bool(request.choice)))
 
 
 def answering(tx: Transaction, play: Play) -> Request | None:
@@ -130,33 +178,41 @@ def answering(tx: Transaction, play: Play) -> Request | None:
     return None
 
 
-def _under_way(tx: Transaction, play: Play) -> Request | None:
+def under_way(tx: Transaction, play: Play) -> Request | None:
     """The request that this play would only repeat. Starting again must get nobody a second try, or new dice."""
     state, sheets = tx.state, play.sheets(tx.state)
     for request in waiting.unfinished(state):
         if request.action != play.action or request.secret != play.secret:
             continue
-        if not (request.choice or request.choices or request.by):
+        if not (request.choice or request.choices or request.by or request.unannounced):
             continue
         theirs = Play.of(request).sheets(state)
         choosing = bool(request.choice or request.choices) and theirs[:1] == sheets[:1] and _knows(tx, request)
-        repeating = not tx.actor.gm and request.by == tx.actor.id and theirs == sheets
-        same = request.args | as_json(play.args) == request.args and theirs == sheets
-        if same and (choosing or repeating):
+        repeating = theirs == sheets and (request.unannounced if tx.actor.gm else request.by == tx.actor.id)
+        if theirs == sheets and (choosing or repeating) and _is_the_same(tx, request, play):
             return request
-        if choosing or (repeating and sheets):
+        if choosing or (repeating and sheets and not tx.actor.gm and (request.pools or request.held)):
             title = Play.of(request).title(state, seen=not tx.actor.gm)
             raise NotAllowed(f"{title} is still waiting. Finish or cancel it first.")
     return None
 
 
-def _must_ask_again(tx: Transaction, request: Request) -> bool:
-    """Whether what the rule read has changed while it waited. If a secret changed it, that comes out."""
-    if digest_at(tx.state.get, request.read) == request.digest:
-        return False
-    if not request.secret:
-        secrets.come_out(tx, [(key, name) for key, name in request.read if name != KIND])
+def _is_the_same(tx: Transaction, request: Request, play: Play) -> bool:
+    """It may leave out what other people have added to the request, but nothing that its own side gave."""
+    action, given = tx.state.game.action(play.action), _kept_args(tx, play)
+    for name in given.keys() | request.args.keys():
+        field = action.inputs.get(name)
+        default = None if field is None or field.required else as_json(field.default)
+        others = request.by != tx.actor.id or action.concerns(name) != action.subject or (field and field.about.scene)
+        if given.get(name, default) != request.args.get(name, default) and (name in given or not others):
+            return False
     return True
+
+
+def _kept_args(tx: Transaction, play: Play) -> dict[str, Any]:
+    """A wound is kept by its name, since its position may change while the request waits."""
+    rules = tx.state.game.using(records=WatchedRecords(tx.state.held(seen=not tx.actor.gm)))
+    return rules.action(play.action).by_name(as_json(play.args), rules)
 
 
 def _may_answer(tx: Transaction, request: Request) -> bool:
@@ -177,17 +233,13 @@ def _known(tx: Transaction, id: str) -> Request:
 def _new_request(tx: Transaction, play: Play, group: str) -> Request:
     inputs = tx.state.game.action(play.action).inputs
     return Request(
-        id=_new_id(),
+        id=waiting.new_id(),
         group=group,
         action=play.action,
-        args=as_json(play.args),
+        args=_kept_args(tx, play),
         each=None if play.each is None else list(play.each),
         secret=play.secret,
         hidden=play.hidden,
         fixed=[name for name in play.args if not isinstance(inputs.get(name), ListOf)] if tx.actor.gm else [],
         by=tx.actor.id,
     )
-
-
-def _new_id() -> str:
-    return os.urandom(6).hex()

@@ -1,25 +1,28 @@
 """What a player may do. The GM may do anything."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
+from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, plain
 from rulewright.core.actions import Action
-from rulewright.core.fields import Field, ListOf, Word
+from rulewright.core.fields import Field, Flag, ListOf, Position
 from rulewright.core.outcomes import Report
 from rulewright.core.sheets import Sheet
+from rulewright.dice.source import NeedDice
 from rulewright.table.actions.plays import Play
+from rulewright.table.actions.runs import Run
 from rulewright.table.players import as_it_looks
 from rulewright.table.records import SCENE, SHEET, Request
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
-from rulewright.table.visibility.secrets import strings_in
 
 MAX_SHEETS_EACH = 50
+
+_NOT_NOW = "the rules don't allow that just now"
 
 
 def check_play(tx: Transaction, play: Play) -> None:
@@ -47,7 +50,7 @@ def check_inputs(tx: Transaction, action: Action, given: Mapping[str, Any], args
 def open_inputs(state: State, request: Request) -> list[str]:
     """The inputs that the awaited sheet's player may still add to a request.
 
-    She may bring what is on her sheet, such as a Quality or a weapon. Which roll it is stays as the GM asked.
+    To a roll that the GM began, she may bring what is on her sheet, such as a Quality or a weapon, and no more.
     """
     action = state.game.action(request.action)
     if request.needs != "dice" or any(pool.who == request.sheet for pool in request.pools):
@@ -58,8 +61,7 @@ def open_inputs(state: State, request: Request) -> list[str]:
         if request.args.get(action.concerns(name) or "") == request.sheet
         and not (field.about.gm or name in request.fixed or name in action.sheet_inputs)
     ]
-    asked_of_her = not request.by and request.args.get(action.subject or "") == request.sheet
-    return [field.name for field in own if not (asked_of_her and _picks_the_roll(state, field, request.sheet))]
+    return [field.name for field in own if request.by or _is_hers_to_bring(state, field, request.sheet)]
 
 
 def with_inputs(tx: Transaction, request: Request, args: Mapping[str, Any]) -> Request:
@@ -85,22 +87,35 @@ def in_scene(tx: Transaction, play: Play) -> Play:
     inputs = tx.state.game.action(play.action).inputs
     scene = tx.state.get(SCENE) or {}
     applying = {name: value for name, value in scene.items() if name in inputs and inputs[name].about.scene}
-    return replace(play, args=applying | play.args)
+    return replace(play, args=applying | play.args, by=tx.actor.id)
 
 
-@contextmanager
-def discreetly(tx: Transaction, play: Play) -> Iterator[None]:
-    """A refusal may quote a hidden sheet's numbers, or a secret sheet's name, so a player gets it without them."""
-    try:
-        yield
-    except (NotAllowed, TooBig, Invalid) as error:
-        state, message = tx.state, str(error)
-        for id in (id for id in play.sheets(state) if not tx.controls(id) and state.is_hidden(id)):
-            true, seen = state.get(SHEET + id), state.seen(SHEET + id)
-            mentioned = any(body["name"] in message for body in (true, seen) if body)
-            if mentioned and (any(map(str.isdigit, message)) or seen is None):
-                raise NotAllowed("The rules don't allow that just now. Ask the GM.") from None
-        raise
+def discreet(tx: Transaction, run: Run) -> Exception:
+    """A run's error as this person may have it: where a hidden sheet takes part, a player's has no numbers."""
+    error = run.error
+    assert error is not None
+    if all(map(tx.controls, run.hidden(tx.state))):
+        return error
+    if isinstance(error, NeedDice):
+        error.notices = ()
+    return NotAllowed(f"{_NOT_NOW.capitalize()}. Ask the GM.") if _may_give_numbers(error) else error
+
+
+def why_refused(state: State, run: Run) -> str:
+    """The same for the whole table, as the end of a sentence."""
+    error = run.error
+    if not isinstance(error, NotAllowed) or (run.hidden(state) and _may_give_numbers(error)):
+        return _NOT_NOW
+    return str(error).partition(". ")[0].rstrip(".")
+
+
+def _may_give_numbers(error: Exception) -> bool:
+    """An error from before the rule began, which has no `pools`, is only about what was given to it."""
+    return (
+        isinstance(error, NotAllowed | TooBig | Invalid)
+        and hasattr(error, "pools")
+        and any(map(str.isdigit, str(error)))
+    )
 
 
 def check_changes(tx: Transaction, report: Report) -> None:
@@ -125,13 +140,12 @@ def _is_new(field: Field | None, args: Mapping[str, Any], name: str, value: Any)
     return field is None or (tuple(value) if isinstance(value, list) else value) != field.default
 
 
-def _picks_the_roll(state: State, field: Field, sheet: str) -> bool:
-    """Whether an input is one of several words that are not on her sheet, such as a stat or a hazard."""
-    if isinstance(field, ListOf) or field.about.among is None:
-        return isinstance(field, Word)
-    held = state.held(seen=True)
+def _is_hers_to_bring(state: State, field: Field, sheet: str) -> bool:
+    """Whether an input is her own decision, or picks from her sheet. A stat or a number makes another roll."""
+    if isinstance(field, Flag | Position):
+        return True
+    if field.about.among is None or SHEET + sheet not in (held := state.held(seen=True)):
+        return False
     written = {plain(text) for text in strings_in(state.seen(SHEET + sheet))}
-    with suppress(KeyError):
-        words = {plain(word) for word in field.about.among(state.rules(held.values()), held[SHEET + sheet])}
-        return not words or not words <= written
-    return True
+    words = {plain(word) for word in field.about.among(state.rules(held.values()), held[SHEET + sheet])}
+    return words <= written and (bool(words) or isinstance(field, ListOf))

@@ -1,14 +1,15 @@
 """Who rolls each pool, and who makes each choice, when several people share one action."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.core.choices import Answers, Choice, Chooser, NeedChoice, Option
-from rulewright.dice.rollers import Random, Roller
+from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.table.records import Request
 from rulewright.table.transaction import Transaction
@@ -26,17 +27,42 @@ class SharedDice(Roller):
     """
 
     def __init__(
-        self, tx: Transaction, request: Request, own: Roller, repeated: Sequence[Pool] = (), *, blind: bool = False
+        self,
+        tx: Transaction,
+        request: Request,
+        own: Roller,
+        repeated: Sequence[Pool] = (),
+        *,
+        blind: bool = False,
+        rolling: Collection[str] | None = None,
     ) -> None:
+        """When the GM lets a held request go on, `own` rolls for the people who were `rolling`, and for no others."""
         super().__init__()
         self._state, self._request, self._own, self._blind = tx.state, request, own, blind
         self._repeated = repeated
-        self._present = {"", tx.state.owner(request.sheet)} if tx.actor.gm else {tx.actor.id}
-        self._rolls_all = tx.actor.gm and not request.shared
+        if rolling is not None:
+            self._present = set(rolling)
+        else:
+            self._present = {"", tx.state.owner(request.sheet)} if tx.actor.gm else {tx.actor.id}
+        self._rolls_all = tx.actor.gm and not request.shared and rolling is None
+        self._asks_all = rolling is not None and not request.shared and not rolling
         self._gm_rolls = request.real_dice or tx.state.settings.gm_rolls
         self._computer = Random()
         self.has_rolled = False
         """Whether the computer has rolled any dice in this try."""
+        self.mistake: RulewrightError | None = None
+        """What was wrong with the real dice, which is no fault of the rule's."""
+
+    @property
+    def by_computer(self) -> list[str]:
+        """The people for whom the computer is rolling, by their own choice."""
+        return [] if isinstance(self._own, Entered) else sorted(self._present)
+
+    def without_real_dice(self) -> "SharedDice":
+        """The same, but stopping at the first real dice that it would take."""
+        other = copy(self)
+        other._repeated, other._own = (), Entered([]) if isinstance(self._own, Entered) else self._own
+        return other
 
     def start(self) -> None:
         self._own.start()
@@ -56,9 +82,15 @@ class SharedDice(Roller):
 
     def finish(self) -> None:
         if not self._blind and not self._repeated:
-            self._own.finish()
+            try:
+                self._own.finish()
+            except Invalid as error:
+                self.mistake = error
+                raise
 
     def _rolls_itself(self, owner: str, request: Request) -> bool:
+        if self._asks_all:
+            return False
         if not owner:
             return not self._gm_rolls
         had_her_turn = any(self._state.owner(pool.who) == owner for pool in request.pools)
@@ -67,8 +99,9 @@ class SharedDice(Roller):
     def _fill_own(self, pool: Pool) -> None:
         try:
             self._own.fill(pool)
-        except RulewrightError:
+        except RulewrightError as error:
             if not self._blind:
+                self.mistake = None if isinstance(error, NeedDice) else error
                 raise
             pool.entered = bool(pool.faces)
             self._computer.fill(pool)
@@ -81,6 +114,8 @@ class SharedChoices(Chooser):
         self._tx, self._secret, self._answers, self._dice = tx, request.secret, Answers(answers), dice
         self.refusal: Invalid | None = None
         """Why an answer would not do, held back until the dice before it are saved."""
+        self.mistake: Invalid | None = None
+        """The same, where there are no dice to save."""
 
     def start(self) -> None:
         self._answers.start()
@@ -92,6 +127,7 @@ class SharedChoices(Chooser):
             return self._answers.answer(choice)
         except Invalid as error:
             if not self._dice.has_rolled or self._tx.seeded:
+                self.mistake = error
                 raise
             self.refusal = error
             raise NeedChoice(choice) from None

@@ -1,5 +1,6 @@
 """The requests that are waiting: saving them, and ending them in a way that both sides can see."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -20,7 +21,12 @@ MAX_REQUESTS = 500
 MAX_REQUESTS_EACH = 50
 ENDINGS_KEPT = 5
 
-ROLLED_IN_SECRET = "Rolled. Only the GM sees the result."
+KEPT_SECRET = "Only the GM sees the result."
+ROLLED_IN_SECRET = f"Rolled. {KEPT_SECRET}"
+
+
+def new_id() -> str:
+    return os.urandom(6).hex()
 
 
 def unfinished(state: State) -> list[Request]:
@@ -45,6 +51,8 @@ def audience(state: State, request: Request) -> set[str]:
     """The players who know of a request. Only the one who must roll knows of a secret one."""
     if request.secret:
         return {awaited(state, request)} - {""}
+    if request.unannounced:
+        return set()
     named = Play.of(request).sheets(state) if request.action in state.game.actions() else []
     return {request.by, *map(state.owner, [request.sheet, *named])} - {""}
 
@@ -64,8 +72,13 @@ def known_to(state: State, player: str) -> list[Request]:
 
 def save(tx: Transaction, *requests: Request) -> Request:
     state = tx.state
+    after = tx.store.last_id()
+    requests = tuple(
+        replace(it, title=Play.of(it).title(state, seen=True), after=after, version=it.version + bool(it.choice))
+        for it in requests
+    )
     for request in requests:
-        state.put(REQUEST + request.id, replace(request, title=Play.of(request).title(state, seen=True)))
+        state.put(REQUEST + request.id, request)
     if len(state.under(REQUEST)) > MAX_REQUESTS:
         raise TooBig(f"At most {MAX_REQUESTS} requests can wait at once. Cancel some first.")
     if not tx.actor.gm and sum(each.by == tx.actor.id for each in state.requests.values()) > MAX_REQUESTS_EACH:
@@ -101,7 +114,7 @@ def end(tx: Transaction, requests: Sequence[Request], how: How, why: str = "") -
             if person and not request.secret:
                 known.append(text)
         if request.pools and (request.choice or request.choices) and how != "dropped":
-            kept = {"pools": request.rolled or request.pools, "choices": request.choices}
+            kept = {"pools": request.dice, "choices": request.choices}
             state.put(kept_key(state, Play.of(request)), kept)
     if requests:
         _finish(state, requests, how)
@@ -123,65 +136,10 @@ def kept_for(state: State, play: Play) -> tuple[list[Pool], list[Choice]]:
     return convert(kept["pools"], list[Pool]), convert(kept["choices"], list[Choice])
 
 
-def end_all(tx: Transaction, why: str) -> None:
-    end(tx, unfinished(tx.state), "dropped", why)
-    for name in list(tx.state.under(KEPT)):
-        tx.state.put(KEPT + name, None)
-    if tx.state.changes():
-        tx.log("request", story="Cancelled rolls are forgotten.", secret=True)
-
-
-def tidy(tx: Transaction) -> None:
-    """Bring the requests into line after sheets or rules have gone, or an answer has been undone or redone."""
-    state = tx.state
-    if not state.under(REQUEST):
-        return
-    table, actions = tx.as_gm(), state.game.actions()
-    lost = [
-        request
-        for request in state.requests.values()
-        if request.action not in actions or not _inputs(table.state, request) >= request.args.keys()
-    ]
-    end(table, [request for request in lost if request.needs != "nothing"], "dropped", "the rules have changed")
-    for request in lost:
-        table.state.put(REQUEST + request.id, None)
-    gone = [request for request in unfinished(table.state) if _has_lost_a_sheet(table.state, request)]
-    end(table, gone, "dropped", "someone in it is out of the story")
-    for request in list(table.state.requests.values()):
-        entry = None if request.event is None else tx.store.entry(request.event)
-        if entry and entry.since is None and request.needs == "nothing":
-            _reopen(table, request)
-        elif entry and entry.since is not None and request.needs != "nothing":
-            answered(table, request, entry.event.id)
-    if table.state.changes():
-        table.log("request", story="Requests are cancelled.", secret=True)
-
-
-def _inputs(state: State, request: Request) -> set[str]:
-    inputs = state.game.action(request.action).inputs
-    return {*inputs, *(field.about.alias for field in inputs.values())}
-
-
-def _reopen(tx: Transaction, request: Request) -> None:
-    """The others in its group are still to roll, so she is asked again."""
-    args = request.asked or request.args
-    sheet = args.get(tx.state.game.action(request.action).subject or "", "")
-    if tx.state.get(SHEET + sheet):
-        save(tx, replace(request, args=args, sheet=sheet, needs="dice", ended=""))
-    else:
-        tx.state.put(REQUEST + request.id, None)
-
-
-def _has_lost_a_sheet(state: State, request: Request) -> bool:
-    """A sheet that was removed in secret still counts, while a player who knows of the request thinks it is there."""
-    missing = [SHEET + id for id in Play.of(request).sheets(state) if state.get(SHEET + id) is None]
-    return any(state.seen(key) is None or not audience(state, request) for key in missing)
-
-
 def _title(state: State, request: Request, *, seen: bool) -> str:
     """Its title now, or if its action or one of its sheets has gone, the one that it was saved with."""
     play = Play.of(request)
-    whole = request.action in state.game.actions() and all(state.get(SHEET + id) for id in play.sheets(state))
+    whole = request.action in ("", *state.game.actions()) and all(state.get(SHEET + id) for id in play.sheets(state))
     return play.title(state, seen=seen) if whole else request.title or titled(request.action)
 
 
@@ -189,7 +147,7 @@ def _finish(state: State, requests: Iterable[Request], how: How) -> None:
     """A group stays until all of it has ended, so that the GM can see who has rolled."""
     groups = set()
     for request in requests:
-        done = replace(request, pools=[], rolled=[], choices=[], choice=None, read=[], digest="")
+        done = replace(request, pools=[], rolled=[], choices=[], choice=None, notices=[], held=False, reveals=[])
         state.put(REQUEST + request.id, replace(done, needs="nothing", ended=how))
         groups.add(request.group)
     groups -= {request.group for request in unfinished(state)}

@@ -1,127 +1,128 @@
-"""What players don't get to see.
+"""What players don't get to see, and letting them see it.
 
-A secret change leaves each field looking as it did, until an open action reads or writes that field. Then it comes
-out: the sheet updates and the log says so. A sheet made in secret is unknown until it takes part in something open.
+A secret change leaves each field looking as it did, and a sheet made in secret is unknown, until the GM reveals it.
 A hidden sheet is another matter: players know of it, but see none of its numbers.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
+from msgspec import Struct
+
 from rulewright.common.errors import NotAllowed
+from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, titled, unknown
 from rulewright.core.hints import fields_of
 from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
-from rulewright.core.sheets import Sheet
-from rulewright.store import Entry
-from rulewright.store.changes import KIND, Body, Place, secret_key, secrets_between
+from rulewright.core.sheets import Record, Sheet
+from rulewright.store import Entry, Event
+from rulewright.store.changes import KIND, Place, secret_key
 from rulewright.table.records import HIDDEN, SHEET
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
 
-
-def put(state: State, key: str, true: Body | None, seen: Body | None) -> None:
-    """Set a record, and what players see in its place."""
-    old = secrets_between(key, state.get(key), state.seen(key))
-    state.put(key, true)
-    for place, value in (dict.fromkeys(old) | secrets_between(key, true, seen)).items():
-        state.put(place, value)
+COMES_OUT = "A secret comes out."
 
 
-def among(state: State, places: Iterable[Place]) -> list[Place]:
-    """Those of these fields that are secret."""
-    return [place for place in sorted(places) if state.get(secret_key(*place))]
+class StandingSecret(Struct, frozen=True):
+    """Something that players don't see as it is. `reveal` takes its `record` and `field`."""
 
-
-def strings_in(value: Any) -> Iterator[str]:
-    """Every piece of text in some JSON, which is how one record names another."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
-
-
-def named_by(state: State, values: Iterable[Any]) -> list[Place]:
-    """The secret sheets that these values name."""
-    return [(SHEET + id, KIND) for id in sorted({*strings_in(list(values))}) if state.is_secret(SHEET + id)]
+    record: str
+    field: str | None
+    text: str
 
 
 def hidden_among(state: State, keys: Iterable[str]) -> list[str]:
-    """The ids of the sheets among these records whose numbers players may not see."""
-    ids = {key.removeprefix(SHEET) for key in keys if key.startswith(SHEET)}
+    """The ids of the sheets among these records that players know of, but whose numbers they may not see."""
+    ids = {key.removeprefix(SHEET) for key in keys if key.startswith(SHEET) and not state.is_secret(key)}
     return sorted(id for id in ids if state.is_hidden(id))
+
+
+def standing(state: State, places: Iterable[Place] | None = None) -> list[StandingSecret]:
+    """For the GM: every secret, or these, in words. A record that is not a sheet counts as one secret."""
+    found = []
+    for key, names in (state.secret_fields if places is None else _by_key(state, places)).items():
+        true, seen = state.held().get(key), state.held(seen=True).get(key)
+        name = _called(true or seen)
+        if true is None or seen is None:
+            found.append(StandingSecret(key, None, f"{name}: {'gone' if seen else 'unknown to the players'}"))
+        elif KIND in names or not isinstance(true, Sheet):
+            labels = [field.label for each, field in fields_of(type(true)).items() if each in names]
+            found.append(StandingSecret(key, None, f"{name}: {listed(labels) or 'not as it seems'}"))
+        else:
+            found += [StandingSecret(key, each, f"{name}: {_from_to(seen, true, each)}") for each in names]
+    return found
 
 
 class Disclosure:
     """The secrets that come out in one event."""
 
     def __init__(self, state: State) -> None:
-        self._state = state
-        self.told: list[tuple[str, str]] = []
+        self.state = state
+        self.places: list[Place] = []
+        self._told: list[tuple[str, str]] = []
+        self._arrivals: list[str] = []
+
+    @classmethod
+    def on_a_copy(cls, state: State, places: Iterable[Place]) -> "Disclosure":
+        disclosure = cls(state.copy())
+        disclosure.reveal(places)
+        return disclosure
+
+    @property
+    def told(self) -> list[tuple[str, str]]:
         """As `Event.revealed` keeps them."""
-        self.places: set[Place] = set()
+        arrivals = [("", f"New in the story: {listed(self._arrivals)}.")] if self._arrivals else []
+        return [(id, f"{COMES_OUT} {text}") for id, text in [*arrivals, *self._told]]
 
     def reveal(self, places: Iterable[Place]) -> None:
-        """Let players see these fields as they are."""
-        by_key: dict[str, list[str]] = {}
-        for key, name in among(self._state, places):
-            by_key.setdefault(key, []).append(name)
-        for key, names in by_key.items():
-            self._reveal(key, names)
+        """Let players see these fields as they are, and whatever else keeps their world whole."""
+        waiting = _by_key(self.state, places)
+        while waiting:
+            for key, names in waiting.items():
+                self._reveal(key, names)
+            waiting = _by_key(self.state, self._following(waiting))
 
-    def follow(self, places: Iterable[Place] = ()) -> None:
-        """Keep what players see whole: a field that they know may name only sheets that they know."""
-        state, places = self._state, set(places)
-        while state.secret_fields:
-            values = [(state.seen(key) or {}).get(name) for key, name in places | self.places if name != KIND]
-            gone = {key.removeprefix(SHEET) for key, name in self.places if name == KIND and not state.get(key)}
-            following = named_by(state, values) + [
-                (key, name)
-                for key, names in (state.secret_fields.items() if gone else ())
-                for name in names
-                if not gone.isdisjoint(strings_in(state.get(secret_key(key, name))))
-            ]
-            if not following:
-                return
-            self.reveal(following)
+    def log(self, tx: Transaction, kind: str = "reveal", story: str = "", about: Iterable[str] = ()) -> Entry:
+        """As an event of its own, which is the GM's."""
+        keys = sorted({*about, *(key for key, _ in self.places)})
+        event = Event(kind=kind, story=story, gist=story, revealed=self.told, hidden=hidden_among(self.state, keys))
+        event.fetched, event.disclosed, event.seen = list(about), self.state.seen_changes(), {}
+        event.story = event.gist = story or ("" if event.revealed else COMES_OUT)
+        self.places, self._told, self._arrivals = [], [], []
+        return tx.as_gm().append(event)
+
+    def _following(self, revealed: dict[str, list[str]]) -> list[Place]:
+        """A field that players know may name only sheets that they know, and none that they know has gone."""
+        state = self.state
+        bodies = {key: state.seen(key) for key in revealed}
+        values = [it if KIND in revealed[key] else [it[name] for name in revealed[key]] for key, it in bodies.items()]
+        named = [(SHEET + id, KIND) for id in dict.fromkeys(strings_in(values)) if state.is_secret(SHEET + id)]
+        gone = {key.removeprefix(SHEET) for key, body in bodies.items() if body is None and key.startswith(SHEET)}
+        standing = [(key, name) for key, names in state.secret_fields.items() for name in names] if gone else []
+        return named + [place for place in standing if not gone.isdisjoint(strings_in(state.get(secret_key(*place))))]
 
     def _reveal(self, key: str, names: list[str]) -> None:
-        state, id = self._state, key.partition("/")[2]
+        state, id = self.state, key.partition("/")[2]
         true, old = state.get(key), state.seen(key)
         new = true if KIND in names else old | {name: true[name] for name in names}
-        put(state, key, true, new)
-        self.places |= {(key, name) for name in ([KIND, *(true or ())] if KIND in names else names)}
+        state.put_both(key, true, new)
+        self.places += [(key, name) for name in names]
         if not key.startswith(SHEET):
-            if not named_by(state, [new]):  # if it names a secret sheet, that sheet is the news
-                self.told.append(("", f"A secret comes out about the {key.partition('/')[0]}."))
-            return
-        if old is None and id not in state.owners:
-            state.put(HIDDEN + id, True)
-        before, after = (body and decoded(state.game, key, body) for body in (old, new))
-        text = tell_change(state.game, Change(key, before, after))
-        if not text:  # narration leaves these fields out
-            text = f"{new['name']}: {listed(_unnarrated(before, after, name) for name in names)}."
-        self.told.append(("" if KIND in names else id, f"A secret comes out. {text}"))
-
-
-def _unnarrated(before: Any, after: Any, name: str) -> str:
-    """A field's label. A flag also says which way it went, or its label alone would read as a yes."""
-    field, value = fields_of(type(after)).get(name), getattr(after, name, None)
-    label = field.label if field else titled(name)
-    return f"{label} {in_words(getattr(before, name))} → {in_words(value)}" if isinstance(value, bool) else label
-
-
-def come_out(tx: Transaction, places: Iterable[Place]) -> None:
-    """Reveal what has stopped or steered an action that is not finished. It stands even if the action is refused."""
-    table = tx.as_gm()
-    disclosure = Disclosure(table.state)
-    disclosure.reveal(places)
-    disclosure.follow()
-    if disclosure.told:
-        _log(table, "reveal", "", disclosure)
-        tx.keep = True
+            # A record that is new, such as a hazard, shows in the story. If it names a secret sheet, that is the news.
+            if old and not any(state.is_secret(SHEET + text) for text in strings_in(new)) and "name" not in old:
+                self._told.append(("", f"It is about the {key.partition('/')[0]}."))
+        elif old is None:
+            self._arrivals.append(new["name"])
+            if id not in state.owners:
+                state.put(HIDDEN + id, True)
+        else:
+            before, after = (body and decoded(state.game, key, body) for body in (old, new))
+            text = tell_change(state.game, Change(key, before, after))
+            if not text:  # narration leaves these fields out
+                text = f"{new['name']}: {listed(_from_to(before, after, name) for name in names)}."
+            self._told.append(("" if KIND in names else id, text))
 
 
 def hide(tx: Transaction, id: str) -> Entry:
@@ -131,40 +132,46 @@ def hide(tx: Transaction, id: str) -> Entry:
     state.rules().records.get(Sheet, id)
     state.put(HIDDEN + id, True)
     story = f"{(state.seen(key) or state.get(key))['name']}'s numbers are hidden."
-    return tx.log("hide", story=story, gist=story, read={key: []}, secret=state.is_secret(key))
+    return tx.log("hide", story=story, gist=story, fetched=[key], secret=state.is_secret(key))
 
 
-def reveal(tx: Transaction, id: str, field: str | None = None, *, numbers: bool = True) -> Entry:
-    """Reveal one secret field of a sheet, or all its secrets and, with `numbers`, its numbers."""
-    tx.gm_only("reveal a sheet")
-    state, key = tx.state, SHEET + id
+def reveal(tx: Transaction, key: str, field: str | None = None, *, numbers: bool = True) -> Entry:
+    """Reveal one secret field of a record, or all its secrets and, with `numbers`, a sheet's numbers."""
+    tx.gm_only("reveal a secret")
+    state, id = tx.state, key.removeprefix(SHEET)
     names = state.secret_fields.get(key, [])
+    if not names and not key.startswith(SHEET):
+        raise unknown("record with a secret", key, state.secret_fields)
     if not names:
         state.rules().records.get(Sheet, id)
     if field is not None and field not in names:
         raise unknown("secret field", field, names)
     if not names and not numbers:
         raise NotAllowed(f"{state.get(key)['name']} has no secrets.")
-    disclosure = Disclosure(state)
+    disclosure, story = Disclosure(state), ""
     disclosure.reveal((key, name) for name in ([field] if field else names))
-    disclosure.follow()
-    story = ""
-    if numbers and not field and state.get(key) and (state.get(HIDDEN + id) or not names):
+    if numbers and not field and key.startswith(SHEET) and state.get(key) and (state.get(HIDDEN + id) or not names):
         state.put(HIDDEN + id, None)
         story = f"{state.get(key)['name']}'s numbers are revealed."
-    disclosure.places.add((key, KIND))
-    return _log(tx, "hide", story, disclosure)
+    return disclosure.log(tx, "hide", story, [key] if state.seen(key) else [])
 
 
-def as_read(places: Iterable[Place]) -> dict[str, list[str]]:
-    """Fields as `Event.read` keeps them."""
-    read: dict[str, list[str]] = {}
-    for key, name in sorted(places):
-        read.setdefault(key, []).extend([] if name == KIND else [name])
-    return read
+def _by_key(state: State, places: Iterable[Place]) -> dict[str, list[str]]:
+    """Those of these fields that are secret."""
+    found: dict[str, list[str]] = {}
+    for key, name in dict.fromkeys(places):
+        if state.get(secret_key(key, name)):
+            found.setdefault(key, []).append(name)
+    return found
 
 
-def _log(tx: Transaction, kind: str, story: str, disclosure: Disclosure) -> Entry:
-    read = as_read(disclosure.places)
-    hidden = hidden_among(tx.state, read)
-    return tx.log(kind, story=story, gist=story, revealed=disclosure.told, read=read, hidden=hidden)
+def _called(record: Record | None) -> str:
+    assert record is not None, "a secret is about a record in one world or the other"
+    return getattr(record, "name", "") or f"The {record.kind}"
+
+
+def _from_to(before: Any, after: Any, name: str) -> str:
+    if (field := fields_of(type(after)).get(name)) is None:
+        return titled(name)
+    old, new = (in_words(getattr(each, name), field.about.prefix) for each in (before, after))
+    return f"{field.label} {old} → {new}"

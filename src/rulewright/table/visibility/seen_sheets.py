@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.core.hints import fields_of
+from rulewright.core.layout import Appearance
 from rulewright.core.outcomes import in_words
 from rulewright.core.sheets import Sheet
 from rulewright.store.changes import SECRET
@@ -44,7 +45,9 @@ class SeenSheet(Struct, kw_only=True):
     secrets: list[Secret] = []
     """For the GM."""
     player_notes: str = ""
-    """For the GM: its player's own notes, if she may not read those on the sheet."""
+    """For the GM: what its players have written. The `notes` on `sheet` are always the reader's own."""
+    appearance: Appearance = Appearance()
+    """What anyone at the table could see of it, if its numbers are hidden."""
 
     @property
     def masked(self) -> bool:
@@ -56,12 +59,11 @@ def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
     """The sheet is the true one for the GM, and for a player the one that players see."""
     id, player = sheet.id, state.players.get(state.owners.get(sheet.id, ""))
     mine, hidden = actor.gm or state.owner(id) == actor.id, state.is_hidden(id)
-    own_notes = notes.own(state, id, player.id) if player else None
     shown: Sheet | None = sheet
-    if not mine:
-        shown = None if hidden else replace(sheet, notes="")
-    elif not actor.gm and own_notes is not None:
-        shown = replace(sheet, notes=own_notes)
+    if not actor.gm:
+        shown = (
+            None if hidden and not mine else replace(sheet, notes=notes.text_of(state, id, actor.id) if mine else "")
+        )
     seen = SeenSheet(
         id=id,
         name=sheet.name,
@@ -73,9 +75,10 @@ def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
         mine=mine,
         playable=id in state.under(PLAYABLE),
         hidden=hidden,
+        appearance=state.game.appearance(sheet) if hidden else Appearance(),
     )
     if actor.gm:
-        seen.secret, seen.player_notes = state.is_secret(sheet.key), own_notes or ""
+        seen.secret, seen.player_notes = state.is_secret(sheet.key), notes.of_players(state, id)
         seen.secrets = _secrets(state, sheet) if sheet.key in state.secret_fields and not seen.secret else []
     return seen
 

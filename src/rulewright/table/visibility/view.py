@@ -9,7 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.catalog import RulesChoice
-from rulewright.common.errors import NotAllowed, RulewrightError
+from rulewright.common.errors import NotAllowed
 from rulewright.core.fields import Field, SheetInput
 from rulewright.core.layout import TurnOrder
 from rulewright.core.overrides import override
@@ -19,8 +19,9 @@ from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
 from rulewright.store.changes import digest
 from rulewright.table.actions.plays import Play
+from rulewright.table.actions.runs import Run
 from rulewright.table.gm_controls import scene_inputs
-from rulewright.table.history import undo
+from rulewright.table.history import redo, undo
 from rulewright.table.records import (
     ENDED,
     EVENING,
@@ -37,6 +38,7 @@ from rulewright.table.records import (
 )
 from rulewright.table.requests import waiting
 from rulewright.table.state import State
+from rulewright.table.visibility.secrets import StandingSecret, standing
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
 from rulewright.table.visibility.seen_requests import SeenRequest, seen_request
 from rulewright.table.visibility.seen_sheets import SeenSheet, seen_player, seen_sheet
@@ -148,11 +150,13 @@ class View:
 
     def can_take(self, action: str, args: Mapping[str, Any]) -> bool:
         """False if the rules refuse this before any dice. Inputs that are missing or wrong aren't a refusal."""
-        try:
-            Play(action, dict(args)).rehearse(self._scratch)
-        except RulewrightError as error:
-            return not isinstance(error, NotAllowed)
-        return True
+        play = Play(action, dict(args), secret=self.actor.gm)
+        return not isinstance(Run.again(self._state, play, (), (), seen=not self.actor.gm).error, NotAllowed)
+
+    @property
+    def secrets(self) -> list[StandingSecret]:
+        """For the GM: everything that players don't see as it is."""
+        return standing(self._state) if self.actor.gm else []
 
     # Requests.
 
@@ -192,7 +196,7 @@ class View:
         A live stream wants `bookkeeping` too, which tells of requests and players and has no gaps in its ids.
         """
         with self._store.transaction():
-            how = {"shown": not self.actor.gm, "bookkeeping": bookkeeping, "newest_first": latest}
+            how: dict[str, Any] = {"shown": not self.actor.gm, "bookkeeping": bookkeeping, "newest_first": latest}
             entries = list(self._store.entries(after, before, limit, most_bytes=most_bytes, **how))
             seen = [seen_event(self._store, self._state, self.actor, entry) for entry in entries]
         return seen[::-1] if latest else seen
@@ -210,12 +214,22 @@ class View:
             return self.event(entry) if entry else None
 
     @cached_property
+    def undo_offer(self) -> SeenEvent | SeenRequest | None:
+        """What a page's Undo takes back: `undoable`, or a later action that is still waiting. None if it couldn't."""
+        store, state, actor = self._store, self._state, self.actor
+        with store.transaction():
+            entry = undo.undoable(store, actor)
+            if request := undo.unfinished_since(state, actor, entry.since or 0 if entry and actor.gm else 0):
+                seen = self.request(request)
+                return seen if seen and seen.can_cancel else None
+            return self.undoable if entry and (actor.gm or undo.is_hers_to_undo(store, state, actor, entry)) else None
+
+    @cached_property
     def redoable(self) -> SeenEvent | None:
-        """The first event that this person's Redo would restore."""
+        """The first event that this person's Redo would restore, if it would work."""
         with self._store.transaction():
-            undoing = undo.redoable(self._store, self.actor)
-            entry = self._store.entry(undoing.event.targets[0]) if undoing else None
-            return self.event(entry) if entry else None
+            entry = redo.redoable(self._store, self._state, self.actor)
+            return self.event(entry) if entry and (self.actor.gm or not entry.event.secret) else None
 
     @property
     def _requests(self) -> Iterable[Request]:
@@ -231,10 +245,6 @@ class View:
         records = Records()
         records.held = self._state.held(seen=not self.actor.gm)
         return self._state.game.using(records=records)
-
-    @cached_property
-    def _scratch(self) -> Ruleset:
-        return self._state.rules(self._held.values())
 
     def _some_sheets(self, ids: Iterable[str]) -> list[SeenSheet]:
         return [seen_sheet(self._state, self.actor, self._held[SHEET + id]) for id in ids if SHEET + id in self._held]

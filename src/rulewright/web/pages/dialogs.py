@@ -82,18 +82,16 @@ async def playable(request: Request) -> Response:
 
 
 async def event(request: Request) -> Response:
-    """The GM's overrides for one event, and what would go with it."""
-    asked = {"op": "dependents", "event": event_number(request, "event")}
+    """The GM's overrides for one action. Its form is as it would have been then."""
+    number = event_number(request, "event")
 
     def draw(campaign: Campaign, actor: Actor) -> Response:
-        view, found = campaign.view(actor), protocol.answer(asked, campaign, actor)
-        [chosen] = view.events(after=found["event"]["id"] - 1, limit=1)
-        amendable = chosen.kind == "play" and not chosen.amended and chosen.action in view.rules.actions()
         with campaign.session(actor, write=False) as session:
-            form = forms.amending(session.view(after=chosen.id - 1), chosen) if amendable else None
-        results = form.possible_results(view.rules) if form and not chosen.each else {}
-        context = {"entry": log.item(chosen, view.rules), "later": found["events"], "form": form, "results": results}
-        return render("dialogs/event.html", view=view, gm=True, **context)
+            chosen, then = session.as_found(number)
+            form = forms.amending(then, chosen)
+            results = {} if chosen.each else form.possible_results(then.rules)
+            context = {"entry": log.item(chosen, then.rules), "form": form, "results": results}
+            return render("dialogs/event.html", view=session.view(), gm=True, **context)
 
     return await run(request, draw)
 

@@ -19,6 +19,12 @@ class Waiting(Struct):
         return [(option, worded(in_words(option))) for option in self.request.options]
 
     @property
+    def correctable(self) -> list[tuple[int, str]]:
+        """The real dice that may be entered again, by position, with what to call them."""
+        found = [(at, self.request.pools[at - 1]) for at in self.request.correctable]
+        return [(at, f"Correct {pool.label}" if found[1:] else "Correct the dice") for at, pool in found]
+
+    @property
     def pools(self) -> list[log.DrawnPool]:
         return log.drawn_pools(self.request.pools[-log.MAX_POOLS_DRAWN :], labelled=True)
 
@@ -45,6 +51,8 @@ def panels(view: View, known: View) -> list[Panel]:
 
 def _panel(view: View, id: str, group: list[SeenRequest]) -> Panel:
     first = group[0]
+    if not first.action:
+        return Panel(id, first.title, [first.args["notation"]], {}, [Waiting(first, "the GM")])
     action = view.rules.action(first.action)
     terms = [] if first.needs == "approval" else forms.terms(view, first, roles=len(group) == 1)
     waiting = [Waiting(it, view.sheets[it.sheet].label if it.sheet in view.sheets else "the GM") for it in group]

@@ -36,8 +36,7 @@ function chance(label, fraction) {
 const nounOf = (measure) => measure.split(".").pop().replaceAll("_", " ");
 const wordFor = (value, noun, labels) =>
   typeof value === "string" ? (labels[value] ?? value).toLowerCase() : value ? noun : `not ${noun}`;
-const told = (reveals) =>
-  reveals?.length ? `This gives away a secret. ${reveals.join(" ").replaceAll("A secret comes out. ", "")}` : "";
+const told = (reveals) => (reveals?.length ? `This needs a secret to come out. ${reveals.join(". ")}.` : "");
 
 function inOrder(distribution, labels) {
   const words = Object.keys(labels);
@@ -71,11 +70,6 @@ export function briefly({ distribution, mean, measure }, labels) {
   return `${noun} ${distribution[0][0]} to ${distribution.at(-1)[0]}${mean ? `, ${share(mean).toFixed(1)} on average` : ""}`;
 }
 
-/** What the GM would give away by sending this request. */
-export async function warning({ action, args, request, each, secret }) {
-  return told((await post("/api", { op: "preview", action, args, request, each, secret })).reveals);
-}
-
 /** `edited` is false until someone has touched the form, and till then what it lacks is no mistake. */
 export async function preview(form, edited = false) {
   const turn = (latest = Symbol());
@@ -96,7 +90,7 @@ export async function preview(form, edited = false) {
   say(error && inScreenWords(error.message, form), error?.code === "invalid" && !touched.has(form) ? "soft" : "refusal");
   say(reply.notices?.join(" ") || reply.narration);
   say(roll && (request || !odds) && `${roll.label} · ${roll.instruction}`, "soft");
-  say(reply.request && !request && "This answers the GM's request, on her terms.", "soft");
+  say(reply.request && !request && (reply.by_gm ? "This answers the GM's request, on her terms." : "This answers the roll that is waiting for you."), "soft");
   say(told(reply.reveals), "warning");
   say(reply.approval && "The GM will be asked to approve.");
 

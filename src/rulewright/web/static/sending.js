@@ -1,8 +1,9 @@
 // Turns a form into a request, and sends a request exactly once.
 
 import { newKey, post } from "./api.js";
-import { dialog } from "./dialog.js";
+import { close, dialog } from "./dialog.js";
 import { enter } from "./keypad.js";
+import { agreeTo, choose } from "./second-thoughts.js";
 import { valuesOf } from "./values.js";
 
 function idFrom(name, form) {
@@ -56,21 +57,35 @@ async function once(origin, request) {
   return reply;
 }
 
-/** Send a request, asking for real dice as the rule needs them. Gives the reply, or null if that was given up. */
+/** Send a request, and again with whatever it asks for. Gives the reply, or null if that was given up. */
 export async function send(origin, request) {
   if (origin.dataset.url) return post(origin.dataset.url, request);
   let reply = await once(origin, request);
-  while (reply.error?.code === "need_dice") {
+  let asked = false;
+  for (;;) {
     const need = reply.error;
-    let dice, problem;
-    do {
-      const more = await enter(need, problem);
-      if (!more) return null;
-      dice = [...request.dice, ...more];
-      reply = await once(origin, { ...request, dice });
-      problem = reply.error && reply.error.code !== "need_dice" && reply.error.message;
-    } while (problem && dialog.open);
-    request = { ...request, dice };
+    if (need?.code === "need_dice") {
+      let dice, problem;
+      do {
+        const more = await enter(need, problem);
+        if (!more) return null;
+        dice = [...request.dice, ...more];
+        reply = await once(origin, { ...request, dice });
+        problem = reply.error && !reply.error.code.startsWith("need_") && reply.error.message;
+      } while (problem && dialog.open);
+      request = { ...request, dice };
+    } else if (reply.plan || need?.code === "need_choice") {
+      const answer = await (need ? choose(need) : agreeTo(reply.plan, request.op));
+      if (answer === undefined || (!need && !answer)) {
+        close();
+        return null;
+      }
+      request = need ? { ...request, choices: [...(request.choices ?? []), answer] } : { ...request, plan: reply.plan.id };
+      reply = await once(origin, request);
+      asked = true;
+    } else {
+      if (asked) close();
+      return reply;
+    }
   }
-  return reply;
 }

@@ -6,7 +6,7 @@
 //   data-then, -else    the dialog to open if that succeeds, or is refused; data-stay keeps the dialog open
 //   data-auto           a form that is sent whenever it changes; data-clear empties one once it is sent
 //   data-preview        a form that shows its chances; data-source redraws it when a data-reloads control changes
-//   data-confirm        a question to ask first; data-warns asks the GM only if the request gives away a secret
+//   data-confirm        a question to ask first
 //   data-keep           something that a live update leaves alone; data-live is a dialog that gets them too
 //   data-do="NAME"      one of the small jobs below
 
@@ -14,8 +14,8 @@ import { upload } from "./api.js";
 import "./choices.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
-import { preview, warning } from "./preview.js";
 import "./rules_file.js";
+import { preview } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
 
@@ -48,9 +48,8 @@ async function act(origin, request) {
   busy.delete(origin);
 }
 
-async function press(button, request) {
-  const risky = "warns" in button.dataset && document.querySelector(".secrets");
-  const question = risky ? await warning(request) : button.dataset.confirm;
+function press(button, request) {
+  const question = button.dataset.confirm;
   if (!question || confirm(question)) act(button, request);
 }
 

@@ -1,0 +1,109 @@
+"""Plays a logged event again on other records, to see whether it goes as it did."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec import ValidationError
+
+from rulewright.common.errors import RulewrightError
+from rulewright.core.running import main_measure
+from rulewright.store import Event
+from rulewright.store.changes import Changes
+from rulewright.table.actions.plays import Play
+from rulewright.table.actions.runs import Run, WatchedRecords, asked_for
+from rulewright.table.history.applying import apply, in_story
+from rulewright.table.records import RULES
+from rulewright.table.rule_changes import rewrite
+from rulewright.table.state import State, decoded
+
+
+class Replay:
+    """An action's event, run on its own dice and choices in one world."""
+
+    def __init__(self, state: State, event: Event, *, seen: bool) -> None:
+        if event.disclosed:
+            state = state.copy()
+            apply(state, Event(kind=event.kind, secret=True, disclosed=event.disclosed))
+        self._state, self._event, self._seen = state, event, seen
+        self.run: Run | None = None
+        """None if it can't be replayed to its end."""
+        with suppress(RulewrightError, ValidationError):  # the rules have no such action, or the sheets don't fit them
+            run = Run.again(state, Play.behind(event), event.pools, event.choices, seen=seen)
+            self.run = None if run.error else run
+
+    @property
+    def changes(self) -> Changes:
+        return in_story(self.run.changes) if self.run else {}
+
+    def goes_as_told(self) -> bool:
+        """Whether it has the dice, choices and main result that are in the log."""
+        event = self._event
+        return self._goes_as(asked_for(event.pools), event.choices, event.outcome)
+
+    def is_as_logged(self) -> bool:
+        """Whether it makes the logged changes too."""
+        logged = self._event.seen_changes if self._seen else self._event.changes
+        return self.goes_as_told() and _fields(self.changes) == _fields(in_story(logged))
+
+    def is_like(self, other: "Replay") -> bool:
+        if other.run is None or _fields(self.changes) != _fields(other.changes):
+            return False
+        return self._goes_as(asked_for(other.run.pools), other.run.choices, other.run.outcome.to_json())
+
+    def _goes_as(self, dice: list[Any], choices: Any, outcome: dict[str, Any]) -> bool:
+        run = self.run
+        if run is None or asked_for(run.pools) != dice or _answered(run.choices) != _answered(choices):
+            return False
+        own = run.outcome.to_json()
+        return own == outcome or self._main(own) == self._main(outcome)
+
+    def _main(self, outcome: dict[str, Any]) -> list[Any]:
+        """Each sheet's main measure, and each side's result."""
+        state, event = self._state, self._event
+        rules = state.game.using(records=WatchedRecords(state.held(seen=self._seen)))
+        subject, found = rules.action(event.action).subject or "", []
+        for id in event.each or [""]:
+            own = outcome.get("each", {}).get(id, {}) if id else outcome
+            measure = main_measure(rules, event.action, event.args | {subject: id} if id else event.args)
+            value: Any = {"outcome": own}
+            for name in (measure or "").split("."):
+                value = value.get(name) if isinstance(value, dict) else None
+            found.append([value, {name: it for name, it in own.items() if name.endswith("result")}])
+        return found
+
+
+def still_fits(state: State, event: Event, *, seen: bool) -> bool:
+    """For an event that runs no rule: whether its records are there, and its new sheets suit the rules."""
+    if not all(state.seen(key) if seen else state.get(key) for key in event.fetched if key not in event.disclosed):
+        return event.kind not in ("hide", "reveal")
+    for key, (_, body) in event.changes.items() if event.kind == "add" else ():
+        try:
+            if key[0] != "@" and decoded(state.game, key, body).to_json().keys() != body.keys():
+                return False
+        except ValidationError:
+            return False
+    return True
+
+
+def rules_changed_again(state: State, choice: Any) -> tuple[Changes, Changes] | None:
+    """What putting these rules in force does to the truth and to what players see. None if the sheets don't fit."""
+    trial, rules = state.copy(), state.copy()
+    rules.put_json(RULES, choice)
+    try:
+        rewrite(trial, rules.choice)
+    except (RulewrightError, ValidationError):
+        return None
+    return trial.changes(), trial.seen_changes()
+
+
+def _answered(choices: Any) -> list[Any]:
+    return [(choice.who, choice.question, choice.options, choice.answer) for choice in choices]
+
+
+def _fields(changes: Changes) -> dict[str, Any]:
+    """Changes to the game's records, without what a removed one held, or any sheet's notes."""
+    return {
+        key: after and (before, {name: it for name, it in after.items() if name != "notes"})
+        for key, (before, after) in changes.items()
+        if key[0] != "@"
+    }
