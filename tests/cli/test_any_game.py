@@ -127,9 +127,9 @@ def test_one_of_several_requests_is_named(parlour):
     assert parlour.json(f"answer no --request {first[:8]}")["sheets"]["ann"]["score"] == 3
 
 
-def test_a_changed_sheet_means_being_asked_again(parlour):
+def test_she_is_asked_again_only_if_the_question_has_changed(parlour):
     parlour("play", "attempt ann --dice 3\nset ann luck=1")
-    assert "asked again" in parlour.run("answer keep").err
+    assert "Double?" in parlour("answer keep")
     assert parlour.json("attempt ann --choose keep --choose no")["sheets"]["ann"]["score"] == 3
 
 

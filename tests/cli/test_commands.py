@@ -119,7 +119,7 @@ def test_an_entry_of_a_table_is_removed_by_setting_it_to_none(fight):
 
 
 def test_options(fight):
-    assert "success_on 7 → 8" in fight("options success=8 hazards.trample.difficulty=3")
+    assert "Success on 7 → 8" in fight("options success=8 hazards.trample.difficulty=3")
     assert "8 (the game's is 7)" in fight("options")
     trample = fight.json("options hazards")["options"]["hazards"]["trample"]
     assert (trample["difficulty"], trample["increment"]) == (3, 2)
@@ -146,12 +146,21 @@ def test_secrets_are_marked_until_they_are_revealed(kids):
     assert ("Secret" in kids("show"), kids.json("show")["hidden"]) == (False, ["ghost"])
 
 
-@pytest.mark.parametrize(("typed", "damage"), [("n\n", 2), ("y\n", 3)])
-def test_a_terminal_warns_before_a_secret_is_given_away(kids, typed, damage):
-    kids("hurt sam 2 --secret")
-    assert "Go ahead?" not in kids.run("hurt maya 1", at_a_terminal=True).err
-    assert "the players will learn" in kids.run("hurt sam 1", typed, at_a_terminal=True).err
-    assert kids.sheet("sam")["damage"] == damage
+@pytest.mark.parametrize(("typed", "secret", "known"), [("\n", True, False), ("rev\n", False, True), ("s\n", True, False)])
+def test_a_terminal_asks_when_a_secret_makes_a_difference(kids, typed, secret, known):
+    kids("hurt sam 4 --secret")
+    assert kids.run("quiz maya feet", at_a_terminal=True).err == ""
+    assert "Sam: Hurt 0 → 4" in kids.run("quiz sam feet", typed, at_a_terminal=True).err
+    last, shown = kids.json("log")["events"][-1], kids.json("show")
+    assert (last["title"] == "Quiz: Sam", shown["requests"]) == (typed != "\n", [])
+    assert (last["secret"], not shown["secrets"]) == (secret, known)
+
+
+def test_a_script_is_left_waiting_unless_it_gives_reveal(kids):
+    kids("hurt sam 4 --secret")
+    assert "waiting for your approval" in kids("roll 1d6+@damage --sheet sam")
+    assert kids("answer secret").strip().endswith("[secret]")
+    assert "A secret comes out" in kids("quiz sam feet --reveal")
 
 
 def test_offering_sheets_and_seating_a_program(kids):

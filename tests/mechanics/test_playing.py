@@ -8,6 +8,7 @@ from rulewright.core.running import perform
 from rulewright.mechanics.converting import convert_sheet
 from rulewright.rulesets.acid_age import Figure
 from rulewright.rulesets.little_fears import Kid
+from tests.odds.tracing import Traced
 from tests.mechanics.support import house, play, sheet
 
 LUCK = "[fields.luck]\nstart = 2\nhigh = 3\n"
@@ -196,7 +197,7 @@ def test_counters_and_actions_are_shown():
 
 
 def test_only_the_fields_named_are_read():
-    assert play(house(CHARMS, maya=MAYA), "rub-charm", [1], who="maya").report.reads["sheet/maya"] <= {
+    assert Traced(house(CHARMS, maya=MAYA), "rub-charm", [1], who="maya").reads["sheet/maya"] <= {
         "kind",
         "name",
         "luck",

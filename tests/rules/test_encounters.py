@@ -6,6 +6,7 @@ import pytest
 
 from rulewright import Campaign, Invalid, NotAllowed
 from rulewright.core.running import perform
+from tests.odds.tracing import Traced
 from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob
 
 
@@ -221,7 +222,8 @@ def test_ending_a_turn_reads_nothing_of_bystanders_unless_they_are_defended(figh
     rules = fight.rules
     di, _ = (rules.records.add(Figure(name=name)) for name in ("Di", "Ed"))
     rules.defend(fight.bo, di)
-    _, report = perform(rules, "next", {})
+    report = Traced(rules, "next")
+    rules.next()
     assert di.defended_by == ()
     assert "sheet/ed" not in report.reads and report.reads["sheet/cy"] <= {"kind", "id", "defended_by"}
 

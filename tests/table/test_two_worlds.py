@@ -245,7 +245,7 @@ def test_a_secret_sheet_gives_its_id_up_to_an_open_one(warlord, ambush):
 
     warlord.secretly("summon", block="Tribal Warrior", count=3)
     id = warlord.play("summon", block="Tribal Warrior", count=3)["outcome"]["id"]
-    assert (id, ambush.sheets[id]["name"]) == ("tribal_warrior", "Tribal Warriors")
+    assert (id, ambush.sheets[id]["name"]) == ("tribal_warriors", "Tribal Warriors")
 
 
 def test_a_change_of_rules_tells_the_gm_what_it_does_to_secret_values(host):

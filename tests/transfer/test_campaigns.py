@@ -62,7 +62,7 @@ def with_fresh_checksum(change):
     [
         (lambda data: data[: len(data) // 2], "is damaged"),
         (lambda data: data.replace(b"It rains", b"It snows"), "changed after it was exported"),
-        (lambda data: data.replace(b'"version":2', b'"version":99'), "newer Rulewright"),
+        (lambda data: data.replace(b'"version":3', b'"version":99'), "newer Rulewright"),
         (lambda data: b'{"sheets": {}}', "not an exported campaign"),
         (lambda data: b"", "not an exported campaign"),
         (with_fresh_checksum(lambda it: it["events"].pop(2)), "Event 2 is missing"),

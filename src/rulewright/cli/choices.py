@@ -67,7 +67,7 @@ def play_through(
                 say(f"The dice so far are kept. Go on with {answer_hint(invocation, waiting)}.", "dim", err=True)
             raise
         if (again := reply.get("waiting")) and again["needs"] == "choice" and again["choices"] == waiting["choices"]:
-            say("The sheets have changed since that was asked, so it is asked again on the same dice.", err=True)
+            say("That question has changed since it was first asked, so it is asked again on the same dice.", err=True)
             answers = []
     if as_json or not waiting:
         print_reply(reply, as_json)

@@ -12,7 +12,7 @@ Name = Annotated[str, About(low=1, high=200)]
 NewId = Annotated[str, About("The new sheet's id: letters, digits or _.", new=True)]
 
 TRACKED: dict[int, Any] = {}
-"""The records whose reads and writes are being noted, by `id()`. See `tracking.py`."""
+"""The records whose reads and writes are being noted, by `id()`. See `odds/model/tracking.py`."""
 
 
 class Record(Struct, kw_only=True, tag_field="kind", tag=str.lower, forbid_unknown_fields=True):

@@ -6,10 +6,10 @@ from typing import Any, NoReturn, cast
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
-from rulewright.core.inspection import can_hide_reads
+from rulewright.odds.model.inspection import can_hide_reads
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import TRACKED
-from rulewright.core.tracking import KIND, Tracker
+from rulewright.odds.model.tracking import KIND, Tracker
 from rulewright.dice.source import Dice
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import Feature, StateSpace, StateView, Variable, frozen

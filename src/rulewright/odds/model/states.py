@@ -12,7 +12,7 @@ from rulewright.common.plain_data import from_numpy
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.core.stand_ins import Detail, LookedCloser
-from rulewright.core.tracking import KIND
+from rulewright.odds.model.tracking import KIND
 from rulewright.odds.model.coarsening import Coarse
 
 MAX_VALUES = 1_200_000

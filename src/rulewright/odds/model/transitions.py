@@ -17,7 +17,7 @@ from rulewright.core.actions import Action
 from rulewright.core.choices import Choice, KeptChoices
 from rulewright.core.decorators import Running
 from rulewright.core.going_back import Attempt, Offers
-from rulewright.core.inspection import has_foreign_code
+from rulewright.odds.model.inspection import has_foreign_code
 from rulewright.core.sheets import Sheet, key_for
 from rulewright.core.stand_ins import LookedCloser
 from rulewright.odds.model.derived import Runner

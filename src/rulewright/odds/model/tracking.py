@@ -1,4 +1,4 @@
-"""Notes which fields a rule reads and writes. Memoised odds, undo and secrets all rest on this.
+"""Notes which fields a rule reads and writes. The odds are memoised on them.
 
 The rule is given records of its own classes, with their fields unset. The first read of a field reaches
 `Record.__getattr__`, which notes it and fills in the real value. A read that goes round that hook, such as `asdict`, a
@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any, Protocol, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from rulewright.common.errors import NotAllowed, RulewrightError
@@ -21,18 +20,8 @@ KIND = "kind"
 """The pseudo-field that says whether a record exists. Its value is the record's class, or None."""
 
 T = TypeVar("T")
-FieldNames = dict[str, frozenset[str]]
-"""Names of fields, by record key."""
 Write = tuple["Tracked", str, Any]
 """A record, a field and its new value. For `KIND`, the value is the record that was added, or None."""
-
-
-class Access(Struct, frozen=True):
-    """The fields that an action read and wrote, and the kinds of record that it listed."""
-
-    reads: FieldNames = {}
-    writes: FieldNames = {}
-    listed: frozenset[type[Record]] = frozenset()
 
 
 class Source(Protocol):

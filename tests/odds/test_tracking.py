@@ -1,4 +1,4 @@
-"""Which fields an action read and wrote."""
+"""Which fields the odds find that an action reads and writes."""
 
 import copy
 
@@ -7,8 +7,9 @@ from msgspec.structs import asdict, replace
 
 from rulewright import NotAllowed, Ruleset, Sheet, action, derived, load
 from rulewright.core.records import Records
-from rulewright.core.running import perform, trace
+from rulewright.core.running import perform
 from rulewright.core.sheets import TRACKED
+from tests.odds.tracing import Traced
 
 
 class Hero(Sheet, kw_only=True):
@@ -37,7 +38,9 @@ def played(rule):
             rule(self, hero)
 
     rules = Game().using(records=Records([hero := Hero(id="a")]))
-    return hero, perform(rules, "act", {"hero": "a"})[1]
+    traced = Traced(rules, "act", hero="a")
+    traced.changes = perform(rules, "act", {"hero": "a"})[1].changes
+    return hero, traced
 
 
 def matches(rules, hero):
@@ -102,7 +105,6 @@ def test_rolling_back_part_of_an_action():
     _, report = played(rule)
     assert [change.key for change in report.changes] == ["sheet/a"]
     assert report.writes == {"sheet/a": {"hp", "bag"}}
-    assert report.listed == {Hero}
 
 
 def test_what_a_refused_action_read():
@@ -110,7 +112,7 @@ def test_what_a_refused_action_read():
     rules.records.add(rules.sheet("maya", age=9, innocence=0))
     with pytest.raises(NotAllowed):
         perform(rules, "belief", {"kid": "maya"})
-    assert trace(rules, "belief", {"kid": "maya"}).reads == {"sheet/maya": {"kind", "name", "innocence"}}
-    edit = perform(rules, "set", {"sheet": "maya", "values": {"fear": 2}})[1]
+    assert Traced(rules, "belief", kid="maya").reads == {"sheet/maya": {"kind", "name", "innocence"}}
+    edit = Traced(rules, "set", sheet="maya", values={"fear": 2})
     assert edit.writes == {"sheet/maya": {"fear"}}
     assert "ticks" not in edit.reads["sheet/maya"]
