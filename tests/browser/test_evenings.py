@@ -55,11 +55,12 @@ def test_an_evening_of_little_fears(table):
         screen.sees("Fear table 3 + 5 ticks")
     assert (table.sheet("maya")["fear"], table.sheet("maya")["ticks"]) == (1, 2)
 
-    # A secret stays off Sam's phone. The GM is warned before a roll gives it away, and reveals it herself.
+    # A secret stays off Sam's phone. A roll that would give it away waits for the GM, who reveals it herself.
     table.server.ask("play", action="set", args={"sheet": "sam", "values": {"feet": 5}}, secret=True)
     gm.open("5 Feet", gm.sheet("sam"))
-    expect(gm.dialog.locator(".warning")).to_contain_text("Feet")
-    gm.finish("Close")
+    gm.finish("Roll")
+    expect(gm.request).to_contain_text("Sam: Feet 2 → 5")
+    gm.tap("Refuse")
     expect(ash.sheet("sam").get_by_role("button", name="2 Feet")).to_be_visible()
     with gm.at_most(1):
         gm.tap("Reveal Feet 2 → 5")

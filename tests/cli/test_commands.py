@@ -146,18 +146,20 @@ def test_secrets_are_marked_until_they_are_revealed(kids):
     assert ("Secret" in kids("show"), kids.json("show")["hidden"]) == (False, ["ghost"])
 
 
-@pytest.mark.parametrize(("typed", "secret", "known"), [("\n", True, False), ("rev\n", False, True), ("s\n", True, False)])
+@pytest.mark.parametrize(
+    ("typed", "secret", "known"), [("\n", True, False), ("rev\n", False, True), ("s\n", True, False)]
+)
 def test_a_terminal_asks_when_a_secret_makes_a_difference(kids, typed, secret, known):
-    kids("hurt sam 4 --secret")
+    kids("hurt sam 8 --secret")
     assert kids.run("quiz maya feet", at_a_terminal=True).err == ""
-    assert "Sam: Hurt 0 → 4" in kids.run("quiz sam feet", typed, at_a_terminal=True).err
+    assert "Sam: Hurt 0 → 8" in kids.run("quiz sam feet", typed, at_a_terminal=True).err
     last, shown = kids.json("log")["events"][-1], kids.json("show")
     assert (last["title"] == "Quiz: Sam", shown["requests"]) == (typed != "\n", [])
     assert (last["secret"], not shown["secrets"]) == (secret, known)
 
 
 def test_a_script_is_left_waiting_unless_it_gives_reveal(kids):
-    kids("hurt sam 4 --secret")
+    kids("hurt sam 8 --secret")
     assert "waiting for your approval" in kids("roll 1d6+@damage --sheet sam")
     assert kids("answer secret").strip().endswith("[secret]")
     assert "A secret comes out" in kids("quiz sam feet --reveal")

@@ -8,8 +8,8 @@ from rulewright.core.running import perform
 from rulewright.mechanics.converting import convert_sheet
 from rulewright.rulesets.acid_age import Figure
 from rulewright.rulesets.little_fears import Kid
-from tests.odds.tracing import Traced
 from tests.mechanics.support import house, play, sheet
+from tests.odds.tracing import Traced
 
 LUCK = "[fields.luck]\nstart = 2\nhigh = 3\n"
 CHARMS = f"""{LUCK}

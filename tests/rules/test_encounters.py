@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from rulewright import Campaign, Invalid, NotAllowed
-from rulewright.core.running import perform
-from tests.odds.tracing import Traced
 from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob
+from tests.odds.tracing import Traced
 
 
 class Fight:

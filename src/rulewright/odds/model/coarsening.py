@@ -6,9 +6,9 @@ from typing import Any
 from rulewright.common.caching import cached
 from rulewright.core.fields import Field, ListOf, Whole, read_at
 from rulewright.core.hints import fields_of, mutable_fields
-from rulewright.odds.model.inspection import foreign_code
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.stand_ins import STAND_INS, ClockStandIn, Detail, ListStandIn
+from rulewright.odds.model.inspection import foreign_code
 
 
 class Coarse:

@@ -6,13 +6,13 @@ from typing import Any, NoReturn, cast
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
-from rulewright.odds.model.inspection import can_hide_reads
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import TRACKED
-from rulewright.odds.model.tracking import KIND, Tracker
 from rulewright.dice.source import Dice
+from rulewright.odds.model.inspection import can_hide_reads
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import Feature, StateSpace, StateView, Variable, frozen
+from rulewright.odds.model.tracking import KIND, Tracker
 
 
 class Unusual(Struct, frozen=True, eq=False):

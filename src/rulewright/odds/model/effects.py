@@ -11,8 +11,8 @@ from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, Sheet
 from rulewright.core.stand_ins import STAND_INS
-from rulewright.odds.model.tracking import KIND, Tracked, Tracker
 from rulewright.odds.model.states import Patch, SheetAdded, StateSpace, StateView, Variable
+from rulewright.odds.model.tracking import KIND, Tracked, Tracker
 
 
 class Effect(Struct, frozen=True):

@@ -10,10 +10,10 @@ from rulewright.core.fields import Field, Flag, Number, Text, Word
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet, key_for, kind_name
-from rulewright.odds.model.tracking import KIND
 from rulewright.expressions import Binary, Logic, Node, Path, Reader, owned_by, paths_in
 from rulewright.odds.model.derived import Runner, Unusual
 from rulewright.odds.model.states import StateView, frozen
+from rulewright.odds.model.tracking import KIND
 from rulewright.odds.model.transitions import Transitions
 
 

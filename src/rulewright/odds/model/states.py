@@ -12,8 +12,8 @@ from rulewright.common.plain_data import from_numpy
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.core.stand_ins import Detail, LookedCloser
-from rulewright.odds.model.tracking import KIND
 from rulewright.odds.model.coarsening import Coarse
+from rulewright.odds.model.tracking import KIND
 
 MAX_VALUES = 1_200_000
 """Held by Python at once, whatever the effort. Each takes up to a kilobyte."""

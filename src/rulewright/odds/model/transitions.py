@@ -17,12 +17,12 @@ from rulewright.core.actions import Action
 from rulewright.core.choices import Choice, KeptChoices
 from rulewright.core.decorators import Running
 from rulewright.core.going_back import Attempt, Offers
-from rulewright.odds.model.inspection import has_foreign_code
 from rulewright.core.sheets import Sheet, key_for
 from rulewright.core.stand_ins import LookedCloser
 from rulewright.odds.model.derived import Runner
 from rulewright.odds.model.effects import Decision, Effect, Effects, PatchReader, comparable
 from rulewright.odds.model.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
+from rulewright.odds.model.inspection import has_foreign_code
 from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.states import StateView, as_bits, frozen
 
