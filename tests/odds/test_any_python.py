@@ -119,15 +119,14 @@ def game(*bodies):
 
 
 def compare(rules, moves, repeat):
-    heroes = {id: Hero(id=id, name=id) for id in "ab"}
+    heroes = {id: Hero(id=id, name=id) for id in moves[0][1]}  # in the order that the odds meet them
     names = ["hp", "score", "lucky", "rank", "marks", "coins", "party_hp"]
     moves = [Move(f"act{number}", {"h": h, "o": o}) for number, (h, o) in moves]
     expected = Counter()
     for records, outcome, chance in play_out(rules, list(heroes.values()), moves * repeat, Budget()):
         after = rules.using(records=Records(records))
-        values = [
-            getattr(after, name)(it) if name in names[5:] else getattr(it, name) for it in records[:2] for name in names
-        ]
+        both = sorted(records[:2], key=lambda it: it.id)
+        values = [getattr(after, name)(it) if name in names[5:] else getattr(it, name) for it in both for name in names]
         expected[*values, outcome and outcome.value] += chance
     steps = [step(getattr(rules, move.action), *map(heroes.get, move.args.values())) for move in moves]
     found = odds(*steps, repeat=repeat, measure=[*(f"{id}.{name}" for id in "ab" for name in names), "outcome.value"])
