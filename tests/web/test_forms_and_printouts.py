@@ -2,6 +2,11 @@
 
 import re
 
+import pytest
+
+from rulewright import load
+from rulewright.transfer import read_sheets
+
 
 def chips(html, name, *, ticked=False):
     found = re.findall(rf'<input type="\w+" name="{name}" value="[^"]*"( checked)?><span>(.*?)<', html)
@@ -83,3 +88,36 @@ def test_a_roll_of_no_dice_says_which_die_it_keeps(serve):
     table.ask("play", action="check", args={"target": "brakka", "stat": "dark"}, dice=[8, 5])
     entry = table.gm.get("/log").text.split('class="entry')[1]
     assert ("die counts" in entry, "keeps the 5: 0 successes" in entry) == (False, True)
+
+
+def test_a_hidden_foe_shows_what_anyone_could_see(serve):
+    table = serve("acid-age")
+    table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
+    table.ask("hide", sheet="warriors")
+    table.ask("play", action="end-encounter")
+
+    def shown(id):
+        item = re.search(rf'<li id="person-{id}">(.*?)</li>', robin.get("/").text, re.S)[1]
+        return " ".join(re.sub("<.*?>", " ", item).split())
+
+    assert shown("walker") == "Wooly Walker Numbers hidden"
+    table.ask("play", action="damage", args={"target": "walker", "amount": 99})
+    table.ask("play", action="damage", args={"target": "warriors", "amount": 4})
+    table.ask("play", action="damage", args={"target": "warriors", "amount": 99}, secret=True)
+    assert shown("walker") == "Wooly Walker Down Numbers hidden"
+    assert shown("warriors") == "Tribal Warriors Numbers hidden Standing 3"
+    attack = robin.get("/dialog/action?action=attack&sheet=brakka").text
+    assert chips(attack, "target") == ["Tribal Warriors", "Ilse", "Orrin"]
+
+
+@pytest.mark.parametrize("format", ["csv", "toml", "json"])
+def test_exported_sheets_have_both_texts_and_import_again(serve, format):
+    table = serve()
+    table.ask("play", action="write-notes", args={"sheet": "maya", "notes": "She is a changeling"})
+    table.ask("claim", by=(robin := table.player("Robin")), sheet="maya")
+    table.ask("play", by=robin, action="write-notes", args={"sheet": "maya", "notes": "=Buy a torch"})
+    exported = table.gm.get(f"/api/export/sheets.{format}").content
+    assert b"player_notes" in exported
+    sheets, _ = read_sheets(load("lf2"), exported, f"sheets.{format}")
+    assert sheets["maya"]["notes"] == "She is a changeling\nIts player's notes:\n=Buy a torch"
+    assert "player's notes" not in sheets["sam"]["notes"]

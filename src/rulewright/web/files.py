@@ -59,8 +59,7 @@ async def export_sheets(request: Request) -> Response:
     format = request.path_params["format"]
 
     def export(campaign: Campaign, _: Actor) -> Response:
-        sheets = {id: sheet.to_json() for id, sheet in campaign.sheets.items()}
-        data = transfer.write_sheets(campaign.rules, sheets, format)
+        data = transfer.write_sheets(campaign.rules, campaign.view().exported_sheets(), format)
         return download(data, f"{id_from(campaign.title)}_sheets.{format}", transfer.FORMATS[format])
 
     return await run(request, export)

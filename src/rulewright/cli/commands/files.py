@@ -71,7 +71,7 @@ def export_sheets(invocation: Invocation, file: Path, only: tuple[str, ...], for
     from rulewright.transfer import format_of, write_sheets
 
     rules = invocation.rules_if_any()  # a variant need not be loaded
-    stored = invocation.campaign.view().stored_sheets()
+    stored = invocation.campaign.view().exported_sheets()
     names = Aliased({id: sheet["name"] for id, sheet in stored.items()})
     ids = [pick("sheet", typed, names) for typed in only] or stored
     sheets = {id: {name: value for name, value in stored[id].items() if name != "id"} for id in ids}

@@ -18,6 +18,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Store
 from rulewright.store.changes import digest
+from rulewright.table import notes
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.gm_controls import scene_inputs
@@ -112,6 +113,12 @@ class View:
         """For the GM: each sheet's fields as the file keeps them, which needs no rules."""
         records = self._state.under("").items() if self.actor.gm else ()
         return {key.removeprefix(SHEET): body for key, body in records if key.startswith(SHEET)}
+
+    def exported_sheets(self) -> dict[str, Any]:
+        """The same, each with any notes of its player's beside the GM's."""
+        sheets = self.stored_sheets()
+        texts = {id: notes.of_players(self._state, id) for id in sheets}
+        return {id: sheet | {"player_notes": texts[id]} if texts[id] else sheet for id, sheet in sheets.items()}
 
     def shown_sheets(self) -> dict[str, Any]:
         """The sheets as the protocol gives them."""

@@ -26,6 +26,8 @@ class Card(Struct, kw_only=True):
     hidden: bool
     player: str
     """Its player's name, if it has one."""
+    state: str = ""
+    """How it looks, if its numbers are hidden: "Down"."""
     away: bool = False
     current: bool = False
     """It is this sheet's turn."""
@@ -53,7 +55,8 @@ def find(view: View, id: str) -> SeenSheet:
 def brief_card(rules: Ruleset, seen: SeenSheet) -> Card:
     """Someone else's sheet."""
     card = _heading(seen)
-    card.glance = rules.glance(seen.sheet) if seen.sheet else ()
+    card.glance = rules.glance(seen.sheet) if seen.sheet else seen.appearance.values
+    card.state = "" if seen.sheet else seen.appearance.state
     return card
 
 

@@ -14,7 +14,7 @@ def targets(view: View, action: Action, input: str, acting: SeenSheet | None) ->
 
     def possible(seen: SeenSheet) -> bool:
         if seen.sheet is None:  # its numbers are hidden
-            return not (seen.id in turns and turns[seen.id].down)
+            return not (seen.appearance.down or (seen.id in turns and turns[seen.id].down))
         return override(view.rules, Ruleset.targetable)(action.name, input, seen.sheet)
 
     found = [
