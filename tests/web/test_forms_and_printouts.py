@@ -1,6 +1,8 @@
 """What a form starts with and offers, and what a printed sheet holds."""
 
+import json
 import re
+from html import unescape
 
 import pytest
 
@@ -21,9 +23,13 @@ def test_a_request_and_an_amendment_show_the_wound_itself(serve):
     table.ask("ask", action="treat", args=args)
     assert re.findall(r'class="badge">(Wound \d|D\d)<', robin.get("/").text) == ["D1"]
 
-    event = table.ask("play", action="treat", args=args, dice=[9])["event"]
+    table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [1, 2]}})
+    [asked] = table.ask("show")["requests"]
+    event = table.ask("answer", by=robin, request=asked["id"])["event"]
+    assert event["outcome"]["before"] == 1
+    table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [4]}})
     pencil = table.gm.get("/dialog/event", params={"event": event["id"]}).text
-    assert (chips(pencil, "wound"), chips(pencil, "wound", ticked=True)) == (["D3", "D1", "D2"], ["D1"])
+    assert (chips(pencil, "wound"), chips(pencil, "wound", ticked=True)) == (["D1", "D2"], ["D1"])
     assert 'value="&#34;D2&#34;"' in pencil
 
 
@@ -121,3 +127,21 @@ def test_exported_sheets_have_both_texts_and_import_again(serve, format):
     sheets, _ = read_sheets(load("lf2"), exported, f"sheets.{format}")
     assert sheets["maya"]["notes"] == "She is a changeling\nIts player's notes:\n=Buy a torch"
     assert "player's notes" not in sheets["sam"]["notes"]
+
+
+@pytest.mark.parametrize("form", ["action?action=write-notes&sheet=maya", "edit?sheet=maya"])
+def test_a_save_keeps_what_was_saved_while_its_form_was_open(serve, form):
+    table = serve()
+    table.ask("play", action="write-notes", args={"sheet": "maya", "notes": "Old"})
+    request = json.loads(unescape(re.search('data-post="(.*?)"', table.gm.get(f"/dialog/{form}").text)[1]))
+    table.ask("play", action="write-notes", args={"sheet": "maya", "notes": "Old\nFrom the tablet"})
+    typed = {"notes": "Old\nFrom the laptop"}
+    request["args"] |= {"values": typed} if request["action"] == "set" else typed
+    table.ask(**request)
+    assert table.ask("show")["sheets"]["maya"]["notes"] == "Old\nFrom the laptop\nFrom the tablet"
+
+
+def test_a_hidden_foe_from_the_bestiary_is_named_on_phones(serve):
+    table = serve("acid-age")
+    table.ask("play", action="summon", args={"block": "Flayed Man"}, hidden=True)
+    assert "Flayed Man" in table.player("Robin").get("/log").text.split('class="entry')[1]
