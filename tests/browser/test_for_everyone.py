@@ -105,8 +105,15 @@ def test_weight_and_printing(table, game, character, kinds):
     play_the_demo_scene(table)
     for _ in range(20):
         table.server.ask("roll", notation="6d6")
-    table.edit(character.lower(), notes="A long note. " * 1_000 + "\nA second line.\nThe last line.")
-    cookies = table.phone("Robin", character).context.storage_state()
+    robin = table.phone("Robin", character)
+
+    def write(notes):
+        robin.press(robin.page.locator(".notes"))
+        robin.fill("Notes", notes)
+        robin.finish("Save")
+
+    write("A long note. " * 1_000 + "\nA second line.\nThe last line.")
+    cookies = robin.context.storage_state()
     page = table.screen(storage_state=cookies).page  # with nothing cached
     page.goto(f"http://table.test:{table.server.port}/")
     expect(page.locator(".sheet")).to_be_visible()
@@ -117,7 +124,7 @@ def test_weight_and_printing(table, game, character, kinds):
     page.goto(f"http://table.test:{table.server.port}/print")
     assert page.locator(".written").inner_text().splitlines()[-2:] == ["A second line.", "The last line."]
     assert pages_of(page, "A4") > 2
-    table.edit(character.lower(), notes="A short note. " * 40)
+    write("A short note. " * 40)
     for query in ("", *(f"?blank={kind}" for kind in kinds)):
         page.goto(f"http://table.test:{table.server.port}/print{query}")
         assert (character in page.locator("main").text_content()) == (not query)

@@ -10,11 +10,9 @@
 //   data-keep           something that a live update leaves alone; data-live is a dialog that gets them too
 //   data-do="NAME"      one of the small jobs below
 
-import { upload } from "./api.js";
 import "./choices.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
-import "./rules_file.js";
 import { preview } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
@@ -89,17 +87,6 @@ document.addEventListener("submit", (event) => {
   submit(event.target, event.submitter);
 });
 
-async function imported(input) {
-  const reply = await upload(input.dataset.upload, input.files[0], { encoding: dialog.querySelector("#encoding")?.value ?? "" });
-  input.value = "";
-  for (const earlier of dialog.querySelectorAll(".problem, [data-report]")) earlier.replaceChildren();
-  if (reply.error) return complain(reply.error.message);
-  const report = dialog.querySelector("[data-report]");
-  if (!report) return close();
-  report.textContent = [`Sheets added: ${reply.sheets.length}.`, ...reply.warnings].join("\n");
-  report.scrollIntoView({ block: "nearest" });
-}
-
 function autosave(form) {
   form.toggleAttribute("data-keep", true);
   clearTimeout(form.saving);
@@ -111,7 +98,6 @@ function autosave(form) {
 }
 
 document.addEventListener("change", async ({ target }) => {
-  if (target.dataset.upload) return target.files.length && imported(target);
   if ("realDice" in target.dataset) return rememberDice(target.checked);
   const { form } = target;
   if (form?.hasAttribute("data-auto")) return autosave(form);
