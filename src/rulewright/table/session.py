@@ -29,6 +29,7 @@ class Session(Transaction):
     cancel = asking.cancel
 
     amend = amending.amend
+    forcible = amending.forcible
     plan_undo = undo.planned
     redo = redo.redo
     undo = undo.undo

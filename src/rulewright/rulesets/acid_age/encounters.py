@@ -111,7 +111,7 @@ class Encounters(Figures):
             others = [replace(place, controller=leader.id) if place.controller == id else place for place in others]
             others.append(Place(id, controller=leader.id))
         elif len(others) < len(encounter.order):
-            raise NotAllowed(f"{target.name} is already in the encounter.")
+            raise NotAllowed(f"{target.name} is already in the encounter. To make it a minion, give a controller.")
         else:
             self.must_stand(target)
             successes = self.roll_initiative(target)

@@ -46,7 +46,8 @@ def available(rules: Wounds, action: str, sheet: Combatant | None) -> bool:
         case "next":
             return encounter is not None and encounter.turn == sheet.id
         case "enter":
-            return encounter is not None and standing
+            leaders = (it for it in (encounter.order if encounter else ()) if it.id != sheet.id and not it.controller)
+            return encounter is not None and standing and (not fighting or any(leaders))
         case "leave" | "reorder":
             return fighting
     return True

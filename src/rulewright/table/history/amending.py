@@ -1,6 +1,6 @@
 """The GM's second thoughts: other inputs with the same dice, the result that she wants, or letting players see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import replace
 
-from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import strings_in
 from rulewright.core.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice, Option
 from rulewright.core.fields import Word, read_at
@@ -103,6 +103,15 @@ def amendable(tx: Transaction, number: int | None) -> Entry:
     if entry.amended:
         raise NotAllowed(f"Event {entry.event.id} has been amended. Amend its latest version instead.")
     return entry
+
+
+def forcible(tx: Transaction, number: int | None, results: Collection[str]) -> set[str]:
+    """Those of these results that some reading of an event's dice gives."""
+    version, lacking = _NewVersion(tx.store, tx.state, amendable(tx, number), Amendment(), []), set(results)
+    readings = _readings(version.found, version.play, version.pools, version.old.choices)
+    while lacking and (reading := next(readings, None)):
+        lacking.discard(reading[1])
+    return set(results) - lacking
 
 
 class _NewVersion:
@@ -203,10 +212,19 @@ def _forcing(
     if not isinstance(field, Word) or play.each is not None:
         raise Invalid(f"force needs a single roll with a result, which this {play.action} is not.")
     read_at("force", field, result)
-    for tried in islice(nudges(pools), MAX_NUDGES):
-        run = Run(state, play, Kept(tried, Random(0)), KeptChoices(made, _Defaults()))
-        if isinstance(run.error, NotAllowed | LookupError):  # a reading that no die has may run off the end of a table
-            continue
-        if getattr(run.finished().outcome, "result", None) == result:
+    for tried, given in _readings(state, play, pools, made):
+        if given == result:
             return tried
     raise NotAllowed(f"No reading of the dice gives {result} here. Change the inputs, or edit the sheet.")
+
+
+def _readings(
+    state: State, play: Play, pools: Sequence[Pool], made: Sequence[Choice]
+) -> Iterator[tuple[Sequence[Pool], Any]]:
+    """Each way to read the pools, the nearest first, with its result."""
+    for tried in islice(nudges(pools), MAX_NUDGES):
+        run = Run(state, play, Kept(tried, Random(0)), KeptChoices(made, _Defaults()))
+        # A reading that no die has may run off the end of a table, or call for too many dice.
+        if isinstance(run.error, NotAllowed | LookupError | TooBig):
+            continue
+        yield tried, getattr(run.finished().outcome, "result", None)

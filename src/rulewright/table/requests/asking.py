@@ -1,6 +1,6 @@
 """Actions at a shared table, which may have to wait for someone's dice or choice, or for the GM's approval."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -195,6 +195,19 @@ def under_way(tx: Transaction, play: Play) -> Request | None:
             title = Play.of(request).title(state, seen=not tx.actor.gm)
             raise NotAllowed(f"{title} is still waiting. Finish or cancel it first.")
     return None
+
+
+def begun(state: State, person: str, requests: Iterable[Request]) -> set[tuple[str, str]]:
+    """Each action that this person would find `under_way`, with the sheet that takes it, or "" if none does."""
+    found = set()
+    for request in requests:
+        if request.needs == "nothing" or not request.action or (person and request.secret):
+            continue
+        own = request.by == person if person else request.unannounced
+        if own or request.choice or request.choices:
+            sheets = Play.of(request).sheets(state) if state.game.action(request.action).subject else []
+            found.add((request.action, "".join(sheets[:1])))
+    return found
 
 
 def _is_the_same(tx: Transaction, request: Request, play: Play) -> bool:

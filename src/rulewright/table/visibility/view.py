@@ -37,7 +37,7 @@ from rulewright.table.records import (
     RequestEnding,
     Settings,
 )
-from rulewright.table.requests import waiting
+from rulewright.table.requests import asking, waiting
 from rulewright.table.state import State
 from rulewright.table.visibility.secrets import StandingSecret, standing
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
@@ -171,6 +171,11 @@ class View:
     def requests(self) -> list[SeenRequest]:
         """The requests that this person has a part in. The GM sees them all."""
         return [seen for request in self._requests if (seen := self.request(request))]
+
+    @cached_property
+    def begun(self) -> set[tuple[str, str]]:
+        """The actions that this person must see finished before she starts them again, each with its sheet or ""."""
+        return asking.begun(self._state, self.actor.id, self._requests)
 
     def request(self, request: Request) -> SeenRequest | None:
         return seen_request(self._state, self.actor, request)

@@ -60,10 +60,12 @@ def brief_card(rules: Ruleset, seen: SeenSheet) -> Card:
     return card
 
 
-def full_card(rules: Ruleset, seen: SeenSheet, *, gm: bool, acting: str | None, present: Collection[str] = ()) -> Card:
+def full_card(
+    rules: Ruleset, view: View, seen: SeenSheet, *, acting: str | None, present: Collection[str] = ()
+) -> Card:
     """A sheet that the reader may act for."""
     assert seen.sheet is not None, "whoever plays a sheet sees its numbers"
-    card, actions = _heading(seen), rules.actions()
+    card, actions, gm = _heading(seen), rules.actions(), view.actor.gm
     card.current = seen.id == acting
     if gm:
         card.playable, card.secret = seen.playable and not seen.player, seen.secret
@@ -73,7 +75,7 @@ def full_card(rules: Ruleset, seen: SeenSheet, *, gm: bool, acting: str | None, 
     card.parts = parts_of(rules, seen.sheet)
 
     def offered(name: str) -> bool:
-        return name in actions and can_take(rules, actions[name], seen, gm=gm)
+        return name in actions and can_take(rules, view, actions[name], seen)
 
     card.rolls = [part.action for _, part in card.parts if isinstance(part, Values) and offered(part.action)]
     elsewhere = rules.gm_buttons() if gm else ()
@@ -86,27 +88,34 @@ def parts_of(rules: Ruleset, sheet: Any) -> list[tuple[str, Part]]:
     return [(type(part).__name__.lower(), part) for part in rules.layout(sheet)]
 
 
-def can_take(rules: Ruleset, action: Action, seen: SeenSheet, *, gm: bool) -> bool:
+def can_take(rules: Ruleset, view: View, action: Action, seen: SeenSheet) -> bool:
     """Whether this person could have the sheet take the action now. `set` has a form of its own."""
     return (
         action.subject is not None
         and action.name != "set"
         and seen.mine
-        and _may_start(rules, action, gm)
+        and _may_start(rules, view, action, seen.id)
         and fits(rules, seen, action.inputs[action.subject])
         and override(rules, Ruleset.available)(action.name, seen.sheet)
     )
 
 
-def table_actions(rules: Ruleset, *, gm: bool) -> list[Action]:
+def table_actions(rules: Ruleset, view: View) -> list[Action]:
     """The actions that belong to no one sheet, and could work now."""
-    actions = [action for action in rules.actions().values() if not action.subject and _may_start(rules, action, gm)]
+    actions = [it for it in rules.actions().values() if not it.subject and _may_start(rules, view, it, "")]
     return [action for action in actions if override(rules, Ruleset.available)(action.name, None)]
 
 
-def makers(rules: Ruleset, *, gm: bool) -> list[Action]:
+def can_call(view: View, action: Action) -> bool:
+    """Whether the GM could call for the action now, from anyone."""
+    if not action.subject:
+        return _may_start(view.rules, view, action, "") and override(view.rules, Ruleset.available)(action.name, None)
+    return any(can_take(view.rules, view, action, seen) for seen in view.sheets.values())
+
+
+def makers(rules: Ruleset, view: View) -> list[Action]:
     """The actions that make a character from nothing."""
-    return [action for action in table_actions(rules, gm=gm) if new_id(action)]
+    return [action for action in table_actions(rules, view) if new_id(action)]
 
 
 def new_id(action: Action) -> str | None:
@@ -119,8 +128,9 @@ def fits(rules: Ruleset, seen: SeenSheet, field: Field) -> bool:
     return isinstance(wanted, SheetInput) and issubclass(rules.sheet_kinds()[seen.kind], wanted.kinds)
 
 
-def _may_start(rules: Ruleset, action: Action, gm: bool) -> bool:
-    return gm or not (action.gm or action.name in rules.called_by_gm)
+def _may_start(rules: Ruleset, view: View, action: Action, sheet: str) -> bool:
+    allowed = view.actor.gm or not (action.gm or action.name in rules.called_by_gm)
+    return allowed and (action.name, sheet) not in view.begun
 
 
 def _heading(seen: SeenSheet) -> Card:

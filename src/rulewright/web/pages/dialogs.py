@@ -33,8 +33,9 @@ _SOME_IDS = ListOf(item=Id())
 async def menu(request: Request) -> Response:
     def context(view: View) -> dict[str, Any]:
         settings = editors(fields_of(type(view.settings)), as_json(view.settings))
-        actions = cards.table_actions if view.actor.gm else cards.makers
-        return {"actions": actions(view.rules, gm=view.actor.gm), "settings": settings, "encodings": ENCODINGS}
+        listed = (cards.table_actions if view.actor.gm else cards.makers)(view.rules, view)
+        actions = [action for action in listed if forms.can_be_filled(view, action, None)]
+        return {"actions": actions, "settings": settings, "encodings": ENCODINGS}
 
     return await render_view(request, "dialogs/menu.html", context)
 
@@ -90,6 +91,8 @@ async def event(request: Request) -> Response:
             chosen, then = session.as_found(number)
             form = forms.amending(then, chosen)
             results = {} if chosen.each else form.possible_results(then.rules)
+            forcible = session.forcible(number, results.keys() - {chosen.outcome.get("result")}) if results else ()
+            results = {word: label for word, label in results.items() if word in forcible}
             context = {"entry": log.item(chosen, then.rules), "form": form, "results": results}
             return render("dialogs/event.html", view=session.view(), gm=True, **context)
 

@@ -122,14 +122,19 @@ def menu_of(view: View, seen: SeenSheet) -> dict[str, list[Action]]:
     out_of_turn = order.action if order and not any(it.current and it.id == seen.id for it in order.turns) else None
     menu: dict[str, list[Action]] = {"play": [], "gm": [], "upkeep": []}
     for action in view.rules.actions().values():
-        if not cards.can_take(view.rules, action, seen, gm=view.actor.gm):
+        if action.name == out_of_turn or not cards.can_take(view.rules, view, action, seen):
             continue
-        needed = [name for name, field in action.inputs.items() if field.required and name != action.subject]
-        chosen = {action.subject or "": seen.id}
-        own = [name for name in needed if name in action.sheet_inputs or action.concerns(name) == action.subject]
-        if action.name != out_of_turn and all(_input(view, action, name, chosen) for name in own):
+        if can_be_filled(view, action, seen):
             menu["upkeep" if action.name in Ruleset.actions() else "gm" if action.gm else "play"].append(action)
     return menu
+
+
+def can_be_filled(view: View, action: Action, seen: SeenSheet | None) -> bool:
+    """False if the action needs a choice that has nothing to choose from."""
+    needed = [name for name, field in action.inputs.items() if field.required and name != action.subject]
+    chosen = {action.subject or "": seen.id} if seen else {}
+    own = [name for name in needed if name in action.sheet_inputs or action.concerns(name) == action.subject]
+    return all(_input(view, action, name, chosen) for name in own)
 
 
 def terms(view: View, request: SeenRequest, *, roles: bool = True) -> list[str]:
@@ -167,7 +172,7 @@ def _listed_as(seen: SeenSheet) -> str:
 
 def _who(view: View, action: Action, chosen: Any) -> Control:
     name = action.subject or ""
-    able = [seen for seen in view.sheets.values() if cards.can_take(view.rules, action, seen, gm=True)]
+    able = [seen for seen in view.sheets.values() if cards.can_take(view.rules, view, action, seen)]
     picked = [seen.id for seen in able if len(able) == 1 or (isinstance(chosen, list) and seen.id in chosen)]
     choices = [(seen.id, _listed_as(seen)) for seen in able]
     made = Control(kind="many", name=name, label="Who", value=picked, choices=choices, required=True, reloads=True)

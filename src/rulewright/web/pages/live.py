@@ -37,6 +37,10 @@ class ShownOrder(Struct):
     """The request that ends the turn."""
     label: str
 
+    def may_end(self, view: View) -> bool:
+        """Not while it is already waiting to end."""
+        return view.begun.isdisjoint((self.ending["action"], sheet) for sheet in ("", self.acting))
+
 
 class Common:
     """What is the same on every phone. It is drawn from an onlooker's view, so it can't hold anyone's secret."""
@@ -93,7 +97,7 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
         rules, story = view.rules, _story(view, _recent(view, RECENT_EVENTS), {})
     else:
         rules, story = common.view.rules, _story(view, common.recent, common.entries)
-    mine = [cards.full_card(rules, seen, gm=False, acting=common.acting) for seen in own.values()]
+    mine = [cards.full_card(rules, view, seen, acting=common.acting) for seen in own.values()]
     return macro("player.html", "screen")(
         page,
         view,
@@ -101,7 +105,7 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
         mine=mine,
         box={"sheets": [(card.id, card.name, False) for card in mine], "stat": _first_stat(mine)},
         others=[fragment for id, fragment in common.people.items() if id not in own],
-        makers=[] if own else cards.makers(rules, gm=False),
+        makers=[] if own else cards.makers(rules, view),
         table=table.id,
         waiting=requests.panels(view, common.view),
         **story,
@@ -118,12 +122,12 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
     return macro("gm.html", "screen")(
         page,
         view,
-        cards=[cards.full_card(rules, seen, gm=True, acting=acting, present=present) for seen in view.sheets.values()],
+        cards=[cards.full_card(rules, view, seen, acting=acting, present=present) for seen in view.sheets.values()],
         box={"sheets": [(id, seen.label, seen.secret) for id, seen in view.sheets.items()], "stat": ""},
         order=order,
-        calls=[rules.action(name) for name in rules.gm_buttons()],
+        calls=[(action, cards.can_call(view, action)) for action in map(rules.action, rules.gm_buttons())],
         scene=scene,
-        makers=cards.makers(rules, gm=True),
+        makers=cards.makers(rules, view),
         unseated=[] if view.offered else [each.name for each in view.players if not each.sheets],
         demo=demo is not None and demo.title == view.title,
         lobby={"claims": table.seats.claims, "present": present, "lan": table.network.lan},

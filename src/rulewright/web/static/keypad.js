@@ -32,7 +32,8 @@ export function enter(need, problem = "") {
   const form = document.getElementById("keypad").content.firstElementChild.cloneNode(true);
   const part = (selector) => form.querySelector(selector);
   const counting = need.takes_count;
-  const kinds = counting ? [{ count: 1, first: 0, sides: need.count + 1, keys: [] }] : need.dice;
+  const most = need.reading === "successes" ? need.count : 1; // only a kept die can succeed
+  const kinds = counting ? [{ count: 1, first: 0, sides: most + 1, keys: [] }] : need.dice;
   const wanted = kinds.flatMap((kind) => Array(kind.count).fill(kind));
   const entered = [];
   let shown;
