@@ -147,7 +147,7 @@ def test_secrets_are_marked_until_they_are_revealed(kids):
 
 
 @pytest.mark.parametrize(
-    ("typed", "secret", "known"), [("\n", True, False), ("rev\n", False, True), ("s\n", True, False)]
+    ("typed", "secret", "known"), [("\n", False, False), ("rev\n", False, True), ("s\n", True, False)]
 )
 def test_a_terminal_asks_when_a_secret_makes_a_difference(kids, typed, secret, known):
     kids("hurt sam 8 --secret")
