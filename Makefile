@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 ARGS ?=
 FUZZ_SECONDS ?= 180
-WINDOWS_TESTS := tests/store tests/transfer tests/catalog tests/cli tests/web
+WINDOWS_TESTS := tests/store tests/transfer tests/house_rules/test_files.py tests/cli tests/web
 
 # icepool needs Python 3.12 or newer. Take the newest on the path or among pyenv's.
 PYENV_ROOT ?= $(HOME)/.pyenv

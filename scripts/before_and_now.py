@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rulewright.catalog import load_variants
 from rulewright.core.sheets import as_json
-from rulewright.odds.evaluation import evaluate
+from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.protocol.odds import compare, look_up
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph

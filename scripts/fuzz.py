@@ -13,7 +13,7 @@ import atheris
 
 with atheris.instrument_imports(include=["rulewright"]):
     from rulewright import Campaign, RulewrightError, load, protocol
-    from rulewright.catalog.house_rules import read_upload
+    from rulewright.house_rules.reading import read_upload
     from rulewright.transfer import read_sheets, write_sheets
 
     # These are imported late, and would not be instrumented then.

@@ -38,7 +38,7 @@ def own_home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def own_variants():
     """A variant that one test loads is not there for the next."""
-    catalog = import_module("rulewright.catalog.games")
+    catalog = import_module("rulewright.catalog")
     with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
         yield
 
@@ -65,7 +65,7 @@ class LiveServer:
         self._thread = None
 
     def start(self, lan=False):
-        from rulewright.web.server import Server
+        from rulewright.web.server.serving import Server
 
         self.server = Server(self.path, self.port, lan=lan, addresses=[self.LAN], names=[self.NAME])
         self.host, self.gm_link = self.server.host, self.server.gm_link

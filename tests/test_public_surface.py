@@ -12,8 +12,8 @@ import msgspec
 from rulewright import Ruleset, protocol
 from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
-from rulewright.core.hints import fields_of
-from rulewright.odds.query import NOTATION
+from rulewright.core.schema.hints import fields_of
+from rulewright.odds.query.parts import NOTATION
 from rulewright.protocol import odds, outlook
 from rulewright.protocol.operations import Operations
 from rulewright.web.app import all_routes

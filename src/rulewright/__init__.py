@@ -4,21 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
-from rulewright.core.choices import NeedChoice
+from rulewright.core.clocks_and_lists import in_any_order, sum_of
 from rulewright.core.decorators import action, derived
-from rulewright.core.fields import About
 from rulewright.core.guide import Bar, Conversion, Demo, Dial, Move, Outlook, Question, Ruling, Scenario
 from rulewright.core.layout import Appearance, Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.core.options import Options
-from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.choices import NeedChoice
+from rulewright.core.run.outcomes import Outcome
+from rulewright.core.schema.fields import About
 from rulewright.core.sheets import Name, NewId, Record, Sheet
-from rulewright.core.stand_ins import in_any_order, sum_of
 from rulewright.dice.rollers import Random
 from rulewright.dice.source import Dice, Die, NeedDice
 
 if TYPE_CHECKING:
-    from rulewright.catalog import load
+    from rulewright.house_rules import load
     from rulewright.table import Campaign
 
 __all__ = [
@@ -68,7 +68,7 @@ __all__ = [
     "sum_of",
 ]
 
-_ON_FIRST_USE = {"load": "catalog", "Campaign": "table"}
+_ON_FIRST_USE = {"load": "house_rules", "Campaign": "table"}
 
 if not TYPE_CHECKING:
 

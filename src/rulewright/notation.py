@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from rulewright.common.errors import Invalid
-from rulewright.core.outcomes import Outcome
+from rulewright.core.run.outcomes import Outcome
 from rulewright.dice.notation import rolling
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.rollers import Random, Roller
@@ -58,6 +58,6 @@ def check(text: str) -> None:
 
 def distribution(text: str, *, explode_limit: int = EXPLODE_LIMIT) -> "Distribution":
     """The exact chance of each total."""
-    from rulewright.odds import notation as asking  # a roll needn't load the odds
+    from rulewright.odds.engine import dice_notation as asking  # a roll needn't load the odds
 
     return asking.distribution(*read(text, explode_limit))

@@ -74,7 +74,7 @@ def table(browser, serve):
 @pytest.fixture
 def other_games():
     """Games with no look and no web code: the example Storm Watch, and one that has every kind of dice."""
-    catalog, here = import_module("rulewright.catalog.games"), Path(__file__).parent
+    catalog, here = import_module("rulewright.catalog"), Path(__file__).parent
     files = {"storm-watch": here.parents[1] / "examples/storm_watch/storm_watch.py", "odd-dice": here / "odd_dice.py"}
     for name, file in files.items():
         if name not in catalog.games():

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
-from rulewright.catalog import load
+from rulewright.house_rules import load
 
 LAYOUT_FAULTS = """width => [
     ...[...document.querySelectorAll("button, a, input, select, textarea, summary")]

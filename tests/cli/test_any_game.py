@@ -59,7 +59,7 @@ after = [{ action = "fear-check", steps = [{ set = "kid.luck", to = "kid.luck + 
 
 @pytest.fixture
 def parlour(cli, monkeypatch):
-    monkeypatch.setattr(sys.modules["rulewright.catalog.games"], "_variants", {})
+    monkeypatch.setattr(sys.modules["rulewright.catalog"], "_variants", {})
     Path("parlour.py").write_text(GAME, encoding="utf-8")
     cli("--load parlour.py new x.rulewright --rules parlour")
     cli("add Ann")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.catalog import choose
-from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import read_query
+from rulewright.house_rules import choose
+from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.parts import read_query
 from rulewright.reports.results import blocks
 from rulewright.reports.writing import as_html, as_markdown
 
@@ -24,7 +24,7 @@ def games(tmp_path):
     """Pig, and the game in the manual's page on choices."""
     page = (ROOT / "docs" / "best-play.md").read_text("utf-8")
     (file := tmp_path / "second_try.py").write_text(page.split("```python\n")[1].split("```")[0], encoding="utf-8")
-    catalog = import_module("rulewright.catalog.games")
+    catalog = import_module("rulewright.catalog")
     catalog.load_variants(file)
     catalog.load_variants(ROOT / "examples" / "pig.py")
 

@@ -280,7 +280,7 @@ def test_slips_in_a_variant(cli, method, line, said):
 
 
 def test_what_runs_no_rule_needs_no_variant(cli, monkeypatch):
-    monkeypatch.setattr(sys.modules["rulewright.catalog.games"], "_variants", {})
+    monkeypatch.setattr(sys.modules["rulewright.catalog"], "_variants", {})
     load = ["--load", str(Path(__file__).parents[2] / "examples" / "lucky_six.py")]
     cli([*load, "new", "lucky.rulewright", "--rules", "lucky-six"])
     cli("add 007 age=9 positive=Brave,Quick notes==x")

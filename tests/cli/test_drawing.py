@@ -129,7 +129,7 @@ def test_the_links_to_the_table_print_in_colour(kids, monkeypatch, second_addres
     def run(server, ready):
         asyncio.run(server.serve(lambda: (ready(), server.stop())))
 
-    monkeypatch.setattr("rulewright.web.server.Server.run", run)
+    monkeypatch.setattr("rulewright.web.server.serving.Server.run", run)
     assert "\x1b[1mhttp://" in kids(f"{line} --port 0 --no-open")
 
 

@@ -131,7 +131,7 @@ def test_files(cli):
 
 
 def test_too_big_falls_back_unless_a_method_is_named(cli, monkeypatch):
-    monkeypatch.setattr("rulewright.cli.progress.PATIENCE", 0)
+    monkeypatch.setattr("rulewright.cli.render.progress.PATIENCE", 0)
     ran = cli.run("odds 20000d6")
     assert "Ctrl-C stops" in ran.err
     assert "it is an estimate" in ran.err
@@ -143,7 +143,7 @@ def test_ctrl_c_stops_the_work(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("rulewright.cli.progress.ProgressLine._show", interrupt)
+    monkeypatch.setattr("rulewright.cli.render.progress.ProgressLine._show", interrupt)
     ran = cli.run("odds 2000d6")
     assert (ran.status, ran.out) == (130, "")
 

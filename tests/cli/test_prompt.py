@@ -13,7 +13,7 @@ from prompt_toolkit.output import DummyOutput
 
 from rulewright.cli import prompt
 from rulewright.cli.invocation import Invocation
-from rulewright.cli.quoting import quote, split_line
+from rulewright.cli.parse.quoting import quote, split_line
 from rulewright.cli.root import root, run
 
 

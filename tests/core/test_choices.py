@@ -5,9 +5,9 @@ from typing import Annotated
 import pytest
 
 from rulewright import About, Invalid, NeedChoice, NotAllowed, Outcome, Ruleset, Sheet, action, notation
-from rulewright.core.choices import Answers, KeptChoices
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.choices import Answers, KeptChoices
+from rulewright.core.run.performing import perform
 from rulewright.dice.rollers import Entered, Kept, faces_of
 
 

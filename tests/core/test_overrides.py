@@ -1,7 +1,7 @@
 """A game written for the first release may use names that Ruleset has since gained."""
 
 from rulewright import Options, Ruleset, Sheet, action, derived
-from rulewright.catalog.games import offered
+from rulewright.catalog import offered
 
 
 class Trader(Sheet, kw_only=True):

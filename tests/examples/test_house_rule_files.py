@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.catalog import choose
+from rulewright.house_rules import choose
 from rulewright.protocol import answer
 from rulewright.testing import check_ruleset
 

@@ -30,7 +30,7 @@ def installed(site, monkeypatch):
     """This process and its children see the package, for one test."""
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
-    forget = import_module("rulewright.catalog.games")._installed.cache_clear
+    forget = import_module("rulewright.catalog")._installed.cache_clear
     forget()
     yield
     forget()

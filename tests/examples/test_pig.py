@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from rulewright import NotAllowed
-from rulewright.catalog.games import offered
+from rulewright.catalog import offered
 from rulewright.protocol import answer
 from rulewright.testing import check_ruleset
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.catalog.games import game, offered
+from rulewright.catalog import game, offered
 from rulewright.protocol import answer
 from rulewright.testing import check_ruleset
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig
-from rulewright.core.fields import Flag, ListOf, Text, Whole, Word
+from rulewright.core.schema.fields import Flag, ListOf, Text, Whole, Word
 from rulewright.expressions import Lacking, Path, Reader, owned_by, parse, reader, uses
 
 KNOWN = {

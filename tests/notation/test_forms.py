@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rulewright import Invalid, Random, TooBig, notation
-from rulewright.dice.notation.habits import looks_like_roll
+from rulewright.dice.notation.other_rollers import looks_like_roll
 from rulewright.dice.rollers import Entered
 
 SHEET = {"feet": 3, "hands": -1, "damage": "1d6+@feet", "name": "Maya", "asleep": True}

@@ -9,7 +9,7 @@ from typing import Annotated
 from rulewright import About, Move, NeedChoice, NeedDice, NotAllowed, Outcome, Ruleset, Sheet, action, derived
 from rulewright.common.budget import Budget
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.performing import perform
 from rulewright.testing.enumeration import every_way
 
 Small = Annotated[int, About(low=0, high=3)]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from rulewright import About, NeedDice, NewId, NotAllowed, Outcome, Ruleset, Sheet, action, derived
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.performing import perform
 
 
 def step(action, *, when=None, **args):

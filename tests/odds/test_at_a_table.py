@@ -10,11 +10,11 @@ from random import Random
 import pytest
 
 from rulewright import Campaign, Invalid, NeedChoice, NeedDice, NotAllowed, load
-from rulewright.catalog import choose
-from rulewright.catalog.games import offered
+from rulewright.catalog import offered
 from rulewright.common.budget import Budget
-from rulewright.odds.engine import answer
-from rulewright.odds.query import Query, Step
+from rulewright.house_rules import choose
+from rulewright.odds.engine.one_question import answer
+from rulewright.odds.query.parts import Query, Step
 from tests.odds.reference import game
 from tests.odds.support import seated
 

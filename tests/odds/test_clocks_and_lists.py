@@ -8,8 +8,8 @@ import pytest
 
 from rulewright import About, Invalid, Outcome, Ruleset, Sheet, action, in_any_order, load, sum_of
 from rulewright.common.budget import Budget
-from rulewright.odds.engine import answer
-from rulewright.odds.query import Query, Step
+from rulewright.odds.engine.one_question import answer
+from rulewright.odds.query.parts import Query, Step
 from tests.odds.support import brute_force, seated, step
 
 AcidAge = type(load("acid-age"))

@@ -10,10 +10,10 @@ import pytest
 
 from rulewright import Endless, Invalid
 from rulewright.common.budget import Budget
-from rulewright.odds.engine import answer
-from rulewright.odds.query import Query, Step
+from rulewright.odds.engine.choosing_a_solver import Tuning
+from rulewright.odds.engine.one_question import answer
+from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.reductions import slicing
-from rulewright.odds.solving import Tuning
 from tests.odds.reference import absorbed, game, holds, one_round, player
 
 SEEDS = range(10, 10 + int(os.environ.get("RULEWRIGHT_SEEDS", "25")))

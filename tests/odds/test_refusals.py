@@ -8,7 +8,7 @@ import pytest
 from rulewright import About, Invalid, NotAllowed, Outcome, Ruleset, Sheet, action, load
 from rulewright.core.records import Records
 from rulewright.odds import odds, one_of, step, sweep
-from rulewright.odds.model import transitions
+from rulewright.odds.model.rules import transitions
 
 AGAIN = "Spend Willpower to try again?"
 SECOND_TRY = {

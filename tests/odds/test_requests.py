@@ -39,7 +39,9 @@ def test_a_question_can_be_sent_to_another_process(campaign):
 
 
 def test_effort_multiplies_the_limits(campaign, monkeypatch):
-    monkeypatch.setattr("rulewright.odds.evaluation.Budget", lambda *args, **more: Budget(*args, **more, work=400))
+    monkeypatch.setattr(
+        "rulewright.odds.engine.sides_and_cells.Budget", lambda *args, **more: Budget(*args, **more, work=400)
+    )
     with pytest.raises(TooBig) as refused:
         protocol.answer(ASK | {"repeat": 5, "method": "float"}, campaign)
     assert "simulate" in str(refused.value) and "float" not in str(refused.value)

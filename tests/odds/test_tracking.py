@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from rulewright import NotAllowed, Ruleset, Sheet, action, derived, load
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.performing import perform
 from rulewright.core.sheets import TRACKED
 from tests.odds.tracing import Traced
 

@@ -4,8 +4,8 @@ from contextlib import closing, suppress
 
 from rulewright import RulewrightError
 from rulewright.core.decorators import Running
-from rulewright.odds.model.inspection import can_hide_reads
-from rulewright.odds.model.tracking import KIND, Tracker
+from rulewright.odds.model.rules.inspection import can_hide_reads
+from rulewright.odds.model.rules.tracking import KIND, Tracker
 
 
 class Traced:

@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from rulewright import load
-from rulewright.catalog import RulesChoice
+from rulewright.house_rules import RulesChoice
 from rulewright.odds import Odds
-from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import Query, read_query
+from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.parts import Query, read_query
 from rulewright.odds.result import Answer, Cell, Result
 from rulewright.reports.before_now import page
 from rulewright.reports.blocks import DataTable

@@ -4,7 +4,7 @@ import pytest
 
 from rulewright import Invalid, NotAllowed
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.performing import perform
 from rulewright.rulesets.acid_age import AcidAge, Attack, Figure, Hazard, Member, Mob, Power
 
 

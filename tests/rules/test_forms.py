@@ -4,7 +4,7 @@ import pytest
 
 from rulewright import Appearance, Invalid, NotAllowed, Random, Value
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.performing import perform
 from rulewright.dice.rollers import Kept
 from rulewright.dice.source import Pool
 from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob, Power

@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 from rulewright import NeedDice
-from rulewright.catalog.games import offered
+from rulewright.catalog import offered
 from tests.table.conftest import EXAMPLES, hosted
 
 

@@ -11,10 +11,10 @@ from msgspec import convert
 
 from rulewright import NeedDice, RulewrightError
 from rulewright.common.plain_data import as_json
-from rulewright.core.choices import Answers, KeptChoices
-from rulewright.core.outcomes import tell_change
 from rulewright.core.records import Change, Records, snapshot
-from rulewright.core.running import perform
+from rulewright.core.run.choices import Answers, KeptChoices
+from rulewright.core.run.outcomes import tell_change
+from rulewright.core.run.performing import perform
 from rulewright.dice import rollers
 from rulewright.protocol import encode
 from rulewright.transfer import export_log

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rulewright import Invalid, NeedDice, NotAllowed
-from rulewright.catalog.games import load_variants
+from rulewright.catalog import load_variants
 
 
 def test_a_secret_that_makes_no_difference_stays(gm, ana):

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from rulewright.store import database
-from rulewright.web import access
+from rulewright.web.auth import access
 
 FEAR_CHECK = {"op": "play", "action": "fear-check", "args": {"kid": "maya"}}
 

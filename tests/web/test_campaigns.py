@@ -12,7 +12,7 @@ import pytest
 from rulewright import Campaign, Invalid
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.root import run
-from rulewright.web.recent_campaigns import RecentCampaigns
+from rulewright.web.server.recent_campaigns import RecentCampaigns
 
 
 def listed(table, field):

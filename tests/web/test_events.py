@@ -4,7 +4,7 @@ import socket
 from itertools import islice
 
 from rulewright.table import Campaign
-from rulewright.web import feed
+from rulewright.web.server import feed
 
 
 def told(messages, count):

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from rulewright import RulewrightError, load
-from rulewright.odds.evaluation import evaluate
+from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.reports.charts import Chart, Series
 from rulewright.web.lab import plot
 from rulewright.web.lab.experiment import Experiment
@@ -61,7 +61,7 @@ def test_dice_and_sweeps_go_side_by_side(serve):
 
 
 def test_a_loaded_variant_can_be_compared(serve, monkeypatch):
-    catalog = import_module("rulewright.catalog.games")
+    catalog = import_module("rulewright.catalog")
     with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
         catalog.load_variants(Path(__file__).parents[2] / "examples" / "lucky_six.py")
         table = serve()

@@ -9,14 +9,14 @@ import pytest
 from msgspec import to_builtins
 
 from rulewright import Invalid
-from rulewright.catalog import choose
-from rulewright.core.hints import describe
-from rulewright.mechanics.sentences import sentences
+from rulewright.core.schema.hints import describe
+from rulewright.house_rules import choose
+from rulewright.house_rules.mechanics.sentences import sentences
 from rulewright.web.lab.editor import Editor
 from rulewright.web.lab.experiment import Experiment
 from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.lab.templating import templates
-from tests.mechanics.test_generated import Inventor
+from tests.house_rules.test_generated import Inventor
 
 LUCK = {"part": "fields", "label": "Good luck", "start": "2"}
 SPEND = {"kind": "set", "main": "who.good_luck", "by": "-", "to": "1"}

@@ -15,7 +15,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from rulewright import Campaign
-from rulewright.web import addresses, connections, fair_share
+from rulewright.web.server import addresses, connections, fair_share
 
 LINUX_ROUTES = """Iface Destination Gateway Flags RefCnt Use Metric Mask MTU Window IRTT
 docker0 000011AC 00000000 0001 0 0 0 0000FFFF 0 0 0

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rulewright.catalog import load
+from rulewright.house_rules import load
 
 
 @pytest.mark.parametrize(

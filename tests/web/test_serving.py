@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from rulewright.table import Campaign
-from rulewright.web.server import Server
+from rulewright.web.server.serving import Server
 
 
 def titles(listing):

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from rulewright.common.errors import TooBig
-from rulewright.web import workers
+from rulewright.web.server import workers
 
 LONG = {
     "steps": [{"action": "fear-check", "args": {"kid": "maya"}}],

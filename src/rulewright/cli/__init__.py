@@ -8,7 +8,7 @@ def main() -> None:
     """Run the `rulewright` command."""
     gc.set_threshold(100_000)  # imports make many objects and no garbage, so collecting early only costs time
     from rulewright.cli.invocation import Invocation
-    from rulewright.cli.output import suit_any_console
+    from rulewright.cli.render.output import suit_any_console
     from rulewright.cli.root import run
 
     suit_any_console()

@@ -7,7 +7,9 @@ from typing import Any
 import click
 from click import Context, HelpFormatter, Option, Parameter
 
-from rulewright.cli.action_inputs import (
+from rulewright.cli.completions import starting_with
+from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.parse.action_inputs import (
     Typed,
     concerned,
     flag_for,
@@ -18,20 +20,18 @@ from rulewright.cli.action_inputs import (
     read_move,
     usage,
 )
-from rulewright.cli.assignments import as_typed, choices
-from rulewright.cli.choices import choose_option, play_through, reveal_option
-from rulewright.cli.completions import starting_with
-from rulewright.cli.dice import CommandDice, dice_options
-from rulewright.cli.help import FittedContext
-from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import json_option
+from rulewright.cli.parse.assignments import as_typed, choices
+from rulewright.cli.real_dice import CommandDice, dice_options
+from rulewright.cli.render.help import FittedContext
+from rulewright.cli.render.output import json_option
+from rulewright.cli.waiting import choose_option, play_through, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import listed
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
 
 _INPUT = "input_"  # keeps a game's inputs apart from the command's own parameters

@@ -6,8 +6,8 @@ from click import Context, Parameter
 
 from rulewright.catalog import games
 from rulewright.cli.invocation import Invocation
-from rulewright.cli.names import sheet_names
-from rulewright.core.hints import fields_of
+from rulewright.cli.parse.names import sheet_names
+from rulewright.core.schema.hints import fields_of
 
 
 def starting_with(start: str, words: Iterable[str]) -> list[str]:

@@ -88,7 +88,7 @@ class Invocation:
         """A command as this user would type it, for hints. `file` is a campaign other than the present one."""
         if self.at_prompt and file is None:
             return "`help`" if words == "--help" else f"`{words}`"
-        from rulewright.cli.quoting import quote  # in double quotes, which every system's shell understands
+        from rulewright.cli.parse.quoting import quote  # in double quotes, which every system's shell understands
 
         file = file or self.given
         with suppress(Invalid):

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from rulewright.cli.output import say
+from rulewright.cli.render.output import say
 from rulewright.common.errors import Invalid
 from rulewright.common.text import harmless
 

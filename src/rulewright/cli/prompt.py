@@ -15,7 +15,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from rulewright.cli.invocation import Invocation
-from rulewright.cli.quoting import last_word, quote, split_line
+from rulewright.cli.parse.quoting import last_word, quote, split_line
 from rulewright.common.errors import RulewrightError
 from rulewright.common.text import harmless
 

@@ -13,15 +13,15 @@ from click import Command, Context, HelpFormatter, Parameter
 from click.exceptions import NoArgsIsHelpError
 
 from rulewright.cli.action_command import ActionCommand
-from rulewright.cli.help import FittedContext
 from rulewright.cli.invocation import SUFFIX, VARIABLE, Invocation
-from rulewright.cli.names import expand
-from rulewright.cli.output import print_json, say, warn
 from rulewright.cli.output_files import FILE
+from rulewright.cli.parse.names import expand
+from rulewright.cli.render.help import FittedContext
+from rulewright.cli.render.output import print_json, say, warn
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import did_you_mean, quoted
-from rulewright.core.choices import NeedChoice
+from rulewright.core.run.choices import NeedChoice
 from rulewright.dice.source import NeedDice
 
 # To add a command, add a line: its name, then its module in `commands/` and its function. Help keeps this order.
@@ -236,7 +236,7 @@ def run(words: Sequence[str], invocation: Invocation) -> int:
     except Exception as error:
         if os.environ.get("RULEWRIGHT_DEBUG"):
             raise
-        from rulewright.catalog.games import place_of_fault
+        from rulewright.catalog import place_of_fault
 
         culprit, fault = place_of_fault(error) or "Rulewright or a game", f"{type(error).__name__}: {error}"
         return _fail(Invalid(f"{culprit} has a bug ({fault}). RULEWRIGHT_DEBUG=1 shows more."), words)

@@ -5,12 +5,12 @@ from functools import partial, wraps
 from typing import Any, TypeVar, overload
 
 from rulewright.common.errors import Invalid, OutOfRange, RulewrightError
-from rulewright.core.actions import Action
-from rulewright.core.choices import Choice
-from rulewright.core.fields import Basis
-from rulewright.core.going_back import STOP_AT_A_CHOICE, Attempt, NewChoice
-from rulewright.core.outcomes import Outcome, Report
 from rulewright.core.records import Change, Journal, Savepoint
+from rulewright.core.run.action import Action
+from rulewright.core.run.choices import Choice
+from rulewright.core.run.outcomes import Outcome, Report
+from rulewright.core.run.refusals import STOP_AT_A_CHOICE, Attempt, NewChoice
+from rulewright.core.schema.fields import Basis
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import as_roller
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.fields import Basis
+from rulewright.core.schema.fields import Basis
 from rulewright.core.sheets import Record, Sheet
 
 

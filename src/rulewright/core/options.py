@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import BadValue
 from rulewright.common.words import hint, quoted
-from rulewright.core.fields import TableOf, read_some
-from rulewright.core.hints import fields_of
 from rulewright.core.overrides import override
+from rulewright.core.schema.fields import TableOf, read_some
+from rulewright.core.schema.hints import fields_of
 
 
 class Options(Struct, frozen=True, kw_only=True):

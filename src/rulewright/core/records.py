@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import id_from, unknown
-from rulewright.core.hints import mutable_fields
+from rulewright.core.schema.hints import mutable_fields
 from rulewright.core.sheets import Record, Sheet, key_for, kind_name
 
 R = TypeVar("R", bound=Record)

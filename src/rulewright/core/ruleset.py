@@ -7,16 +7,16 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_type_hints
 from rulewright.common.caching import cached
 from rulewright.common.errors import BadValue, Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted, unknown
-from rulewright.core.actions import Action
-from rulewright.core.choices import Answers, Choice, Chooser, Option, ask
 from rulewright.core.decorators import Running, action, guarded
-from rulewright.core.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
 from rulewright.core.guide import Conversion, Demo, Move, Outlook, Question, Ruling
-from rulewright.core.hints import describe, fields_of
 from rulewright.core.layout import Appearance, Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.options import Options, changed, conflicts
-from rulewright.core.outcomes import in_words
 from rulewright.core.records import Records, snapshot
+from rulewright.core.run.action import Action
+from rulewright.core.run.choices import Answers, Choice, Chooser, Option, ask
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.fields import About, Field, Id, SheetInput, TableOf, read_all, read_at, read_some
+from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Name, Record, Sheet, kind_name
 from rulewright.dice.rollers import Entered, Face, Random
 from rulewright.dice.source import Dice

@@ -6,13 +6,13 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from rulewright.common.plain_data import as_json as as_json
-from rulewright.core.fields import About
+from rulewright.core.schema.fields import About
 
 Name = Annotated[str, About(low=1, high=200)]
 NewId = Annotated[str, About("The new sheet's id: letters, digits or _.", new=True)]
 
 TRACKED: dict[int, Any] = {}
-"""The records whose reads and writes are being noted, by `id()`. See `odds/model/tracking.py`."""
+"""The records whose reads and writes are being noted, by `id()`. See `odds/model/rules/tracking.py`."""
 
 
 class Record(Struct, kw_only=True, tag_field="kind", tag=str.lower, forbid_unknown_fields=True):

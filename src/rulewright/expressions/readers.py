@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import hint, quoted, unknown
-from rulewright.core.fields import Field, Flag, Id, ListOf, Number, Text, Whole, Word
+from rulewright.core.schema.fields import Field, Flag, Id, ListOf, Number, Text, Whole, Word
 from rulewright.expressions.nodes import ARITHMETIC, Binary, Call, Literal, Logic, Node, Path, as_written
 
 _LARGEST = 1e300

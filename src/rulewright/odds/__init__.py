@@ -2,7 +2,7 @@
 
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.answers import Odds
-from rulewright.odds.asking import odds, one_of, seek, step, sweep
-from rulewright.odds.query import read_scenario
+from rulewright.odds.from_python import odds, one_of, seek, step, sweep
+from rulewright.odds.query.parts import read_scenario
 
 __all__ = ["Distribution", "Odds", "odds", "one_of", "read_scenario", "seek", "step", "sweep"]

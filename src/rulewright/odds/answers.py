@@ -8,7 +8,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.plain_data import as_json
 from rulewright.dice.digits import decimal_text, fraction_text, rounded_up
 from rulewright.dice.distribution import Distribution
-from rulewright.odds.query import Method
+from rulewright.odds.query.parts import Method
 
 
 class Odds(Distribution):

@@ -9,18 +9,18 @@ from msgspec.structs import replace
 from rulewright.common.budget import Progress
 from rulewright.common.errors import BadValue, Endless, Invalid, NotAllowed, TooBig
 from rulewright.common.words import hint, quoted
-from rulewright.core.fields import Whole, Word, read_at
 from rulewright.core.guide import Bar, Dial, Outlook, Scenario
 from rulewright.core.overrides import override
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import Whole, Word, read_at
 from rulewright.core.sheets import as_json
 from rulewright.dice.digits import percent
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.answers import Odds, precision
-from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import read_query
-from rulewright.odds.starting_state import stored
+from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.parts import read_query
+from rulewright.odds.query.starting_state import stored
 
 Json = dict[str, Any]
 Answers = list[tuple[tuple[Bar, ...], Odds]]

@@ -5,13 +5,13 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import NotAllowed, TooBig
-from rulewright.core.choices import Choice
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.running import main_measure
+from rulewright.core.run.choices import Choice
+from rulewright.core.run.performing import main_measure
 from rulewright.dice.source import Pool
 from rulewright.odds.answers import Odds
-from rulewright.odds.engine import answer
-from rulewright.odds.query import Query, Step
+from rulewright.odds.engine.one_question import answer
+from rulewright.odds.query.parts import Query, Step
 
 PREVIEW_WORK = 40_000
 

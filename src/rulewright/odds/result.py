@@ -12,7 +12,7 @@ from rulewright.core.sheets import as_json
 from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts
 from rulewright.dice.distribution import in_order
 from rulewright.odds.answers import Odds
-from rulewright.odds.query import Query
+from rulewright.odds.query.parts import Query
 
 Json = dict[str, Any]
 Axes = Mapping[str, Sequence[Any]]

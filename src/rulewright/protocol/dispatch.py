@@ -5,7 +5,7 @@ from typing import Any
 
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import hint, quoted
-from rulewright.core.fields import read_all
+from rulewright.core.schema.fields import read_all
 from rulewright.protocol import in_campaign, stateless
 from rulewright.protocol.operations import COMMON, Reply
 from rulewright.protocol.replies import once

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from msgspec import json
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Invalid
-from rulewright.core.fields import About, Text, read_at
-from rulewright.core.outcomes import narrate
+from rulewright.core.run.outcomes import narrate
+from rulewright.core.schema.fields import About, Text, read_at
 from rulewright.core.sheets import as_json
+from rulewright.house_rules import RulesChoice
 from rulewright.protocol.operations import (
     Args,
     Choices,

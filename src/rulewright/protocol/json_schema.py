@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rulewright.core import fields
-from rulewright.core.actions import Action, DiceInput
-from rulewright.core.fields import Field
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action, DiceInput
+from rulewright.core.schema import fields
+from rulewright.core.schema.fields import Field
+from rulewright.core.schema.hints import fields_of
 from rulewright.protocol.in_campaign import OPERATIONS
 from rulewright.protocol.operations import COMMON
 
@@ -68,7 +68,7 @@ def _action(action: Action) -> Schema:
 
 
 def _questions() -> list[Schema]:
-    from rulewright.odds.query import NOTATION
+    from rulewright.odds.query.parts import NOTATION
     from rulewright.protocol import odds, outlook
 
     requests: list[Schema] = [

@@ -8,18 +8,18 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice, choose, load_variants
-from rulewright.catalog.games import games, variant_files
+from rulewright.catalog import games, load_variants, variant_files
 from rulewright.common.budget import Progress
 from rulewright.common.errors import BadValue, Forbidden, Invalid
 from rulewright.common.words import quoted
-from rulewright.core.fields import REQUIRED, Field, Text, read_at
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
-from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
+from rulewright.core.schema.fields import REQUIRED, Field, Text, read_at
+from rulewright.house_rules import RulesChoice, choose
+from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.parts import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
+from rulewright.odds.query.starting_state import stored
 from rulewright.odds.result import Json
-from rulewright.odds.starting_state import stored
 from rulewright.table import View
 
 T = TypeVar("T")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, TypeVar, get_type_hints
 
-from rulewright.catalog import RulesChoice, choose
-from rulewright.core.fields import REQUIRED, About, Field, Text, read_all, read_at
-from rulewright.core.hints import describe
+from rulewright.core.schema.fields import REQUIRED, About, Field, Text, read_all, read_at
+from rulewright.core.schema.hints import describe
 from rulewright.dice.rollers import MAX_DICE
+from rulewright.house_rules import RulesChoice, choose
 
 Reply = dict[str, Any]
 F = TypeVar("F", bound=Callable[..., Reply])

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
-from rulewright.catalog import RulesChoice
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Forbidden, Invalid
-from rulewright.core.fields import Field, Flag, TableOf, Text, read_all
+from rulewright.core.schema.fields import Field, Flag, TableOf, Text, read_all
+from rulewright.house_rules import RulesChoice
 from rulewright.odds.outlook import Json, work_out
-from rulewright.odds.query import Query
-from rulewright.odds.starting_state import starting_rules, stored
+from rulewright.odds.query.parts import Query
+from rulewright.odds.query.starting_state import starting_rules, stored
 from rulewright.protocol.odds import portable
 from rulewright.table import View
 

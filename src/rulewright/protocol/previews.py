@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
-from rulewright.core.choices import Choice, NeedChoice
-from rulewright.core.running import main_measure
+from rulewright.core.run.choices import Choice, NeedChoice
+from rulewright.core.run.performing import main_measure
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.previews import preview
 from rulewright.protocol.operations import Reply

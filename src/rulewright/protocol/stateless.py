@@ -3,9 +3,9 @@
 from typing import Annotated, Any
 
 from rulewright.common.errors import Invalid
-from rulewright.core.fields import About
 from rulewright.core.records import Records
-from rulewright.core.running import perform
+from rulewright.core.run.performing import perform
+from rulewright.core.schema.fields import About
 from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.dice.rollers import dice_from
 from rulewright.protocol.operations import (

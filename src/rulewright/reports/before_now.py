@@ -6,15 +6,15 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Endless, Invalid, TooBig
 from rulewright.common.words import counted, listed
 from rulewright.core.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
+from rulewright.house_rules import RulesChoice
 from rulewright.odds.answers import Odds, precision, unknown_errors
-from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import Query, Side, read_query
+from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.parts import Query, Side, read_query
 from rulewright.odds.result import Result
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph

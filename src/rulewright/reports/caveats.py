@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rulewright.odds.answers import Odds, precision, unknown_errors
-from rulewright.odds.query import Query
+from rulewright.odds.query.parts import Query
 from rulewright.odds.result import Answer, Result
 from rulewright.reports.blocks import Paragraph
 from rulewright.reports.figures import chance_text

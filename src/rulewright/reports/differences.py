@@ -8,14 +8,14 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from rulewright.common.words import listed, titled
-from rulewright.core.fields import Field
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.fields import Field
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
-from rulewright.mechanics.definition import one_or_more
-from rulewright.mechanics.ruleset import definition_of, without_mechanics
-from rulewright.mechanics.sentences import sentences
+from rulewright.house_rules.mechanics.definition import one_or_more
+from rulewright.house_rules.mechanics.ruleset import definition_of, without_mechanics
+from rulewright.house_rules.mechanics.sentences import sentences
 
 _ABSENT: Any = object()
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from rulewright.core.outcomes import in_words
+from rulewright.core.run.outcomes import in_words
 from rulewright.dice.digits import rounded_up, significant
 
 _TINY = Fraction(1, 1_000_000)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.choices import Choice
+from rulewright.core.run.choices import Choice
 from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET, Changes
 

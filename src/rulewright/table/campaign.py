@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from rulewright.catalog import RulesChoice, choose
-from rulewright.catalog.games import is_game
+from rulewright.catalog import is_game
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError, StorageError
-from rulewright.core.choices import NeedChoice, Option
-from rulewright.core.fields import Text, read_at
-from rulewright.core.outcomes import Outcome
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.choices import NeedChoice, Option
+from rulewright.core.run.outcomes import Outcome
+from rulewright.core.schema.fields import Text, read_at
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Face
+from rulewright.house_rules import RulesChoice, choose
 from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database
 from rulewright.table.actions.committing import Played

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.common.errors import NotAllowed
-from rulewright.core.fields import Field, Text, read_at, read_some
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import in_words, tell_change
+from rulewright.core.schema.fields import Field, Text, read_at, read_some
+from rulewright.core.schema.hints import fields_of
 from rulewright.store import Entry, backups
 from rulewright.table.records import EVENING, SCENE, SETTINGS, TITLE, Settings
 from rulewright.table.rule_changes import fitted

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, NotAllowed, TooBig
 from rulewright.common.words import plain, unknown
-from rulewright.core.fields import Text, read_at
+from rulewright.core.schema.fields import Text, read_at
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
 from rulewright.table.records import ENDED, GM, PLAYABLE, PLAYER, SHEET, Actor, Player

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
-from rulewright.core.choices import Choice
-from rulewright.core.fields import About
+from rulewright.core.run.choices import Choice
+from rulewright.core.schema.fields import About
 from rulewright.dice.rollers import all_rolled
 from rulewright.dice.source import Pool
 

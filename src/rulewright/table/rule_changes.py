@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from msgspec import ValidationError
 from msgspec.structs import asdict
 
-from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import listed
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json, kind_name
+from rulewright.house_rules import RulesChoice
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Body
 from rulewright.table.records import RULES, SCENE, SHEET
@@ -87,7 +87,7 @@ def fitted(rules: Ruleset, body: Body) -> Body:
 
 def _carried_over(old: Ruleset, new: Ruleset, key: str, body: Any) -> tuple[Any, str]:
     """A record as the new rules keep it, and what is to be said of that."""
-    from rulewright.mechanics.converting import convert_sheet  # few commands change the kinds of sheet
+    from rulewright.house_rules.mechanics.converting import convert_sheet  # few commands change the kinds of sheet
 
     if body is None or not isinstance(sheet := decoded(old, key, body), Sheet):
         return body, ""

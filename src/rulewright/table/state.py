@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from msgspec import convert, json
 
-from rulewright.catalog import RulesChoice
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record, as_json, kind_name
+from rulewright.house_rules import RulesChoice
 from rulewright.store.changes import (
     KIND,
     SECRET,

@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rulewright.catalog import RulesChoice
 from rulewright.core.sheets import Record
+from rulewright.house_rules import RulesChoice
 from rulewright.table import Campaign
 from rulewright.testing.scenes import Scene, require
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import NotAllowed
-from rulewright.core.choices import Choice, Chooser, Option
 from rulewright.core.guide import Move
-from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.running import perform
+from rulewright.core.run.choices import Choice, Chooser, Option
+from rulewright.core.run.outcomes import Outcome
+from rulewright.core.run.performing import perform
 from rulewright.core.sheets import Record
 from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.rollers import Entered

@@ -8,11 +8,11 @@ from typing import Any
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import id_from
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.guide import Move
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 
 _WORDS = ("Ash", "Birch", "Cedar Elm", "Fir", "Hazel", "Larch")

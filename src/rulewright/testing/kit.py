@@ -8,13 +8,13 @@ from typing import Any
 from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
-from rulewright.catalog import RulesChoice, choose
-from rulewright.catalog.games import offered
+from rulewright.catalog import offered
 from rulewright.common.errors import RulewrightError, TooBig
 from rulewright.core.guide import Demo
-from rulewright.core.hints import fields_of
 from rulewright.core.options import changed, conflicts
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.hints import fields_of
+from rulewright.house_rules import RulesChoice, choose
 from rulewright.protocol import answer
 from rulewright.testing.campaign_check import check_campaign
 from rulewright.testing.generating import Maker, limits

@@ -7,15 +7,15 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.core.fields import Flag, Text, Whole, Word
 from rulewright.core.guide import Move
-from rulewright.core.outcomes import Outcome
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import Outcome
+from rulewright.core.schema.fields import Flag, Text, Whole, Word
 from rulewright.core.sheets import Record, Sheet
 from rulewright.expressions.parsing import MAX_MEASURES
-from rulewright.odds.engine import answer
-from rulewright.odds.query import Query, Step
+from rulewright.odds.engine.one_question import answer
+from rulewright.odds.query.parts import Query, Step
 from rulewright.testing.enumeration import play_out
 from rulewright.testing.scenes import Nonconforming, PlayedMove, copies, require
 

@@ -8,14 +8,14 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.core.choices import Answers, Choice, Chooser, KeptChoices, Option
 from rulewright.core.guide import Move
-from rulewright.core.hints import fields_of
 from rulewright.core.layout import Meter, Tags, Track, Value, Values
-from rulewright.core.outcomes import Outcome, Report, narrate
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.running import perform
+from rulewright.core.run.choices import Answers, Choice, Chooser, KeptChoices, Option
+from rulewright.core.run.outcomes import Outcome, Report, narrate
+from rulewright.core.run.performing import perform
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.dice.rollers import Face, Random, faces_of
 from rulewright.dice.source import Dice, Pool

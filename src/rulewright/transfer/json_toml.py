@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rulewright.catalog.toml_values import for_toml
 from rulewright.common.errors import Invalid
 from rulewright.common.words import is_id, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
+from rulewright.house_rules.toml_values import for_toml
 from rulewright.transfer.raw_sheets import Beside, RawSheet, SheetReader, stated_fields
 
 _BESIDE_SHEETS = {"id", "op", "outcome", "narration", "event", "warnings"}

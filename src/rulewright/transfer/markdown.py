@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from rulewright.core.outcomes import in_words
+from rulewright.core.run.outcomes import in_words
 from rulewright.dice.source import Pool
 from rulewright.table import GM, Actor, Campaign, SeenEvent, View
 

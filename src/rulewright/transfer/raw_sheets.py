@@ -10,12 +10,12 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import BadValue, Invalid
 from rulewright.common.words import quoted
-from rulewright.core.fields import About, Field, Group, Id, ListOf, Text, Word
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import in_words
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.fields import About, Field, Group, Id, ListOf, Text, Word
+from rulewright.core.schema.from_text import from_data, heading, headings
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
-from rulewright.core.typed import from_data, heading, headings
 
 MAX_PROBLEMS_SHOWN = 10
 

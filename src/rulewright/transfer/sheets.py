@@ -11,9 +11,9 @@ from rulewright.common.text import assumed_encoding, check_size, decode, parse_t
 from rulewright.common.words import counted, id_from, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.table.actions.committing import MAX_SHEETS
-from rulewright.transfer.csv_files import read_csv, write_csv
 from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
 from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, PLAYER_NOTES, RawSheet, SheetReader
+from rulewright.transfer.spreadsheets.csv_files import read_csv, write_csv
 from rulewright.transfer.without_rules import write_stored
 
 MAX_BYTES = 10_000_000
@@ -67,7 +67,7 @@ def read_sheets(
     if not data:
         raise Invalid(f"{filename} is empty.")
     if filename.lower().endswith(_WORKBOOKS):
-        from rulewright.transfer.workbooks import read_workbook
+        from rulewright.transfer.spreadsheets.workbooks import read_workbook
 
         return _checked(read_workbook(data, filename, reader, warnings), filename, reader, taken_ids, warnings)
     format = format_of(filename)

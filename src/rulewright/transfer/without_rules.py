@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from rulewright.core.fields import Field, Flag, Text
-from rulewright.transfer.cells import write_cell
+from rulewright.core.schema.fields import Field, Flag, Text
+from rulewright.transfer.spreadsheets.cells import write_cell
 
 
 def write_stored(sheets: Mapping[str, Mapping[str, Any]], format: str) -> bytes:

@@ -21,10 +21,12 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import BaseRoute
 
-from rulewright.web import api, assets, campaigns, files, joining, lab, outlook, pages
-from rulewright.web.guard import Guard
-from rulewright.web.host import Host
-from rulewright.web.replies import ERROR_HANDLERS
+from rulewright.web import lab, pages
+from rulewright.web.auth import joining
+from rulewright.web.auth.guard import Guard
+from rulewright.web.routes import api, assets, campaigns, files, outlook
+from rulewright.web.routes.replies import ERROR_HANDLERS
+from rulewright.web.server.host import Host
 
 
 def all_routes() -> list[BaseRoute]:

@@ -6,16 +6,16 @@ from typing import Any
 import click
 from msgspec import to_builtins
 
-from rulewright.cli.choices import play_through, reveal_option
 from rulewright.cli.completions import starting_with
-from rulewright.cli.dice import CommandDice, dice_options
-from rulewright.cli.events import option_word
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import pick
-from rulewright.cli.output import json_option, print_json, say
+from rulewright.cli.parse.names import pick
+from rulewright.cli.real_dice import CommandDice, dice_options
+from rulewright.cli.render.events import option_word
+from rulewright.cli.render.output import json_option, print_json, say
+from rulewright.cli.waiting import play_through, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.core.fields import Flag
-from rulewright.core.typed import from_text
+from rulewright.core.schema.fields import Flag
+from rulewright.core.schema.from_text import from_text
 from rulewright.table import SeenRequest
 
 

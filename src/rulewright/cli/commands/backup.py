@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.output_files import FILE
+from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import StorageError
 from rulewright.common.words import counted
 from rulewright.store import Store

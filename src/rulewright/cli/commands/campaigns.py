@@ -6,11 +6,11 @@ import click
 from msgspec import to_builtins
 
 from rulewright.cli.invocation import Invocation
-from rulewright.cli.output import json_option, print_json, say
+from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, plain, quoted, unknown
-from rulewright.web import recent_campaigns
-from rulewright.web.recent_campaigns import Listed, RecentCampaigns, campaigns_in
+from rulewright.web.server import recent_campaigns
+from rulewright.web.server.recent_campaigns import Listed, RecentCampaigns, campaigns_in
 
 _which = click.argument("which", metavar="CAMPAIGN")
 

@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import game, games
-from rulewright.cli.action_inputs import as_command
 from rulewright.cli.commands.play import run_prompt
 from rulewright.cli.completions import complete_game
-from rulewright.cli.draw_sheets import heading, overview
-from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
-from rulewright.cli.names import pick
-from rulewright.cli.output import draw, say
 from rulewright.cli.output_files import FileName
+from rulewright.cli.parse.action_inputs import as_command
+from rulewright.cli.parse.names import pick
+from rulewright.cli.render.events import print_reply
+from rulewright.cli.render.output import draw, say
+from rulewright.cli.render.sheets import heading, overview
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.guide import Demo
 from rulewright.protocol import answer

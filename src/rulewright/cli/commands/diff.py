@@ -6,14 +6,14 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice, choose
-from rulewright.cli.assignments import read_options
 from rulewright.cli.commands.odds import print_blocks
 from rulewright.cli.completions import complete_game
-from rulewright.cli.names import game_or_file
 from rulewright.cli.output_files import FILE, save
+from rulewright.cli.parse.assignments import read_options
+from rulewright.cli.parse.names import game_or_file
 from rulewright.common.errors import Invalid
 from rulewright.common.text import harmless
+from rulewright.house_rules import RulesChoice, choose
 
 _BY_ENDING = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
 
@@ -30,7 +30,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
     BEFORE and NOW are each a game, a house-rule file or a variant loaded with --load, with any options after it in the
     same word: "GAME OPTION=VALUE". The HTML page has charts, and needs no other file.
     """
-    from rulewright.cli.progress import ProgressLine
+    from rulewright.cli.render.progress import ProgressLine
     from rulewright.reports import writing
     from rulewright.reports.before_now import page
 
@@ -47,7 +47,7 @@ def diff(before: str, now: str, file: Path, format: str | None, force: bool) -> 
 
 
 def _version(word: str) -> RulesChoice:
-    from rulewright.cli.query_words import is_toml, split_settings
+    from rulewright.cli.parse.query_words import is_toml, split_settings
 
     name, settings = (word, []) if is_toml(word) else split_settings(word)
     choice = choose(game_or_file(name))

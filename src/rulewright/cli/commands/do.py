@@ -5,7 +5,7 @@ from click import Command, Context
 
 from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.invocation import Invocation
-from rulewright.cli.names import pick
+from rulewright.cli.parse.names import pick
 
 
 class Actions(click.Group):

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from rulewright.catalog import choose, games
+from rulewright.catalog import games
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import Aliased, expand, game_or_file, pick
-from rulewright.cli.output import json_option, print_json, say, warn
 from rulewright.cli.output_files import FILE, save
+from rulewright.cli.parse.names import Aliased, expand, game_or_file, pick
+from rulewright.cli.render.output import json_option, print_json, say, warn
 from rulewright.common.errors import Invalid
 from rulewright.common.text import read_bytes
 from rulewright.common.words import counted, listed
+from rulewright.house_rules import choose
 
 _force = click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 
@@ -130,7 +131,7 @@ def restore(invocation: Invocation, export: Path, file: Path | None) -> None:
 @pass_invocation
 def house_rules(invocation: Invocation, file: Path, rules: str | None, force: bool) -> None:
     """Write a house-rule file to edit, with every option explained."""
-    from rulewright.catalog.writing import starter_house_rules
+    from rulewright.house_rules.writing import starter_house_rules
 
     if str(file) != "-" and file.suffix.lower() != ".toml":
         raise Invalid("A house-rule file's name ends in .toml. Try: rulewright house-rules mine.toml --rules GAME")

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from rulewright.cli.choices import play_through, reveal_option
 from rulewright.cli.completions import complete_sheet, starting_with
-from rulewright.cli.dice import CommandDice, dice_options
-from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import Aliased, expand, find_sheet, pick
-from rulewright.cli.output import json_option, print_json, say
+from rulewright.cli.parse.names import Aliased, expand, find_sheet, pick
+from rulewright.cli.real_dice import CommandDice, dice_options
+from rulewright.cli.render.events import print_reply
+from rulewright.cli.render.output import json_option, print_json, say
+from rulewright.cli.waiting import play_through, reveal_option
 from rulewright.common.words import plain
 from rulewright.protocol import answer
 

@@ -8,18 +8,18 @@ from typing import Any
 import click
 
 from rulewright.cli.action_command import flagged, input_options
-from rulewright.cli.action_inputs import read_inputs
-from rulewright.cli.assignments import choices
-from rulewright.cli.choices import amend_through, choose_option, reveal_option
-from rulewright.cli.dice import CommandDice, dice_options
-from rulewright.cli.events import Event, local_time, print_event, print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import expand, pick
-from rulewright.cli.output import confirm, json_option, print_json, say
+from rulewright.cli.parse.action_inputs import read_inputs
+from rulewright.cli.parse.assignments import choices
+from rulewright.cli.parse.names import expand, pick
+from rulewright.cli.real_dice import CommandDice, dice_options
+from rulewright.cli.render.events import Event, local_time, print_event, print_reply
+from rulewright.cli.render.output import confirm, json_option, print_json, say
+from rulewright.cli.waiting import amend_through, choose_option, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
-from rulewright.core.actions import Action
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action
 
 LATEST = 20
 _PAGE = 1_000

@@ -5,16 +5,17 @@ from pathlib import Path
 
 import click
 
-from rulewright.catalog import choose, games
-from rulewright.cli.assignments import read_new_sheet, read_options
+from rulewright.catalog import games
 from rulewright.cli.completions import complete_game
-from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import game_or_file, new_sheet, pick
-from rulewright.cli.output import json_option, print_json, say
 from rulewright.cli.output_files import FILE
+from rulewright.cli.parse.assignments import read_new_sheet, read_options
+from rulewright.cli.parse.names import game_or_file, new_sheet, pick
+from rulewright.cli.render.events import print_reply
+from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
+from rulewright.house_rules import choose
 from rulewright.table import Campaign
 
 

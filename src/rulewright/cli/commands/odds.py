@@ -14,15 +14,15 @@ from rulewright.catalog import games
 from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.completions import complete_game, complete_option, starting_with
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import matches
-from rulewright.cli.output import json_option, print_json, say, screen_width
 from rulewright.cli.output_files import FILE, save
+from rulewright.cli.parse.names import matches
+from rulewright.cli.render.output import json_option, print_json, say, screen_width
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless
 from rulewright.common.words import counted
 
 if TYPE_CHECKING:
-    from rulewright.cli.query_command import QueryCommand
+    from rulewright.cli.parse.query import QueryCommand
     from rulewright.reports.blocks import Block
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -99,7 +99,7 @@ def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
       odds ACTION SHEET --vary SHEET.FIELD=1..6
       odds ACTION SHEET or nothing --by SHEET --measure SHEET.FIELD --best max
     """
-    from rulewright.cli.query_command import QueryCommand
+    from rulewright.cli.parse.query import QueryCommand
 
     if not words:
         raise Invalid(f"Say what to ask about, such as 4d6kh3 or an action. See {invocation.command('odds --help')}.")
@@ -121,9 +121,9 @@ def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> No
       compare OPTION=VALUE ACTION SHEET --repeat 20 --measure SHEET.FIELD
       compare 2d6 1d12
     """
-    from rulewright.cli.query_command import QueryCommand
-    from rulewright.cli.query_words import is_notation
-    from rulewright.odds.query import Side
+    from rulewright.cli.parse.query import QueryCommand
+    from rulewright.cli.parse.query_words import is_notation
+    from rulewright.odds.query.parts import Side
 
     _check_files(flags)
     if words and is_notation(words[0]):
@@ -146,7 +146,7 @@ def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> No
 
 
 def _is_side(word: str) -> bool:
-    from rulewright.cli.query_words import is_toml, split_settings
+    from rulewright.cli.parse.query_words import is_toml, split_settings
     from rulewright.odds import read_scenario
 
     name, settings = split_settings(word)
@@ -181,8 +181,8 @@ def _check_files(flags: Mapping[str, Any]) -> None:
 
 def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> None:
     """Work it out, print it and write any files. `typed` is the question in brief, for a chart with no other title."""
-    from rulewright.cli.progress import ProgressLine
-    from rulewright.cli.query_words import with_choices
+    from rulewright.cli.parse.query_words import with_choices
+    from rulewright.cli.render.progress import ProgressLine
     from rulewright.reports import results
     from rulewright.reports.blocks import Heading, Paragraph
     from rulewright.reports.charts import draw
@@ -201,7 +201,7 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
         if odds.skipped and list(odds) == [None]:
             raise NotAllowed(odds.skipped[0]["why"])  # a sure "none" would only puzzle
     if scenario:
-        from rulewright.cli.query_file import as_toml
+        from rulewright.cli.parse.scenario_file import as_toml
 
         saved = as_toml(query, command.title, scenario.parent, as_it_stands=command.as_it_stands)
     if Path("-") not in (csv, scenario):

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import click
 
-from rulewright.catalog import choose
-from rulewright.cli.assignments import read_options
 from rulewright.cli.completions import complete_game, complete_option
-from rulewright.cli.draw_rules import option_row
-from rulewright.cli.events import print_reply
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import game_or_file, pick
-from rulewright.cli.output import draw, json_option, print_json, say
-from rulewright.cli.tables import definitions
+from rulewright.cli.parse.assignments import read_options
+from rulewright.cli.parse.names import game_or_file, pick
+from rulewright.cli.render.events import print_reply
+from rulewright.cli.render.output import draw, json_option, print_json, say
+from rulewright.cli.render.rules import option_row
+from rulewright.cli.render.tables import definitions
 from rulewright.core import sheets
-from rulewright.core.hints import fields_of
+from rulewright.core.schema.hints import fields_of
+from rulewright.house_rules import choose
 
 
 @click.command()

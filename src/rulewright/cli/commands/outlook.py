@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import draw, json_option, print_json, say, screen_width
+from rulewright.cli.render.output import draw, json_option, print_json, say, screen_width
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 
@@ -53,7 +53,7 @@ def _setting(word: str) -> tuple[str, int | str]:
 def _chart(bars: Sequence[dict[str, Any]]) -> None:
     from rich.table import Table
 
-    from rulewright.cli.tables import text
+    from rulewright.cli.render.tables import text
 
     table, width = Table.grid(padding=(0, 2, 0, 0)), min(20, screen_width() // 5)
     for heading in dict.fromkeys(bar["heading"] for bar in bars):

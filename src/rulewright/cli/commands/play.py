@@ -6,8 +6,8 @@ from collections.abc import Callable
 import click
 
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import say
-from rulewright.cli.quoting import split_line
+from rulewright.cli.parse.quoting import split_line
+from rulewright.cli.render.output import say
 from rulewright.cli.root import FAILED, root, run
 from rulewright.common.errors import Invalid
 

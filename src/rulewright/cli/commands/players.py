@@ -6,8 +6,8 @@ import click
 
 from rulewright.cli.completions import complete_sheet
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import find_sheet
-from rulewright.cli.output import json_option, print_json, say
+from rulewright.cli.parse.names import find_sheet
+from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.words import listed
 
 

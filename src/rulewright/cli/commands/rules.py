@@ -5,17 +5,18 @@ from typing import Any
 
 import click
 
-from rulewright.catalog import choose, game, games
+from rulewright.catalog import game, games
 from rulewright.cli.completions import complete_game
-from rulewright.cli.draw_rules import one_topic, whole_game
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import game_or_file, matches
-from rulewright.cli.output import draw, json_option, print_json, say
-from rulewright.cli.tables import definitions, text
-from rulewright.core.fields import Field
-from rulewright.core.hints import fields_of
+from rulewright.cli.parse.names import game_or_file, matches
+from rulewright.cli.render.output import draw, json_option, print_json, say
+from rulewright.cli.render.rules import one_topic, whole_game
+from rulewright.cli.render.tables import definitions, text
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import Field
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
+from rulewright.house_rules import choose
 
 
 @click.command()

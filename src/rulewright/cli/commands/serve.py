@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.output import say
+from rulewright.cli.render.output import say
 
 if TYPE_CHECKING:
-    from rulewright.web.server import Server
+    from rulewright.web.server.serving import Server
 
 TABLE_PORT, LAB_PORT = 7700, 7701
 
@@ -37,7 +37,7 @@ def serve(invocation: Invocation, port: int, lan: bool, address: list[str], name
 
     With no campaign it opens the last one played, or a demo. RULEWRIGHT_GM_TOKEN sets the GM's token.
     """
-    from rulewright.web.server import Server
+    from rulewright.web.server.serving import Server
 
     server = Server(invocation.find_path(), port, lan=lan, addresses=address, names=name)
 
@@ -56,7 +56,7 @@ def serve(invocation: Invocation, port: int, lan: bool, address: list[str], name
 @pass_invocation
 def lab(invocation: Invocation, port: int, browse: bool) -> None:
     """Try house rules in a browser, and watch the odds move."""
-    from rulewright.web.server import Server
+    from rulewright.web.server.serving import Server
 
     server = Server(invocation.find_path(), port)
     server.run(lambda: _show_link("The lab is open until Ctrl-C:", f"{server.gm_link}?to=lab", browse))

@@ -6,8 +6,8 @@ import click
 
 from rulewright.cli.completions import complete_sheet
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.names import find_sheet
-from rulewright.cli.output import draw, json_option, print_json, say
+from rulewright.cli.parse.names import find_sheet
+from rulewright.cli.render.output import draw, json_option, print_json, say
 
 
 @click.command()
@@ -23,7 +23,7 @@ def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: 
         reply = invocation.ask({"op": "show"})
         print_json(reply | {"sheets": {id: sheet for id, sheet in reply["sheets"].items() if id in ids or not ids}})
         return
-    from rulewright.cli.draw_sheets import heading, on_paper, overview
+    from rulewright.cli.render.sheets import heading, on_paper, overview
 
     if ids:
         draw(*(on_paper(view.rules, view.sheets[id]) for id in ids))

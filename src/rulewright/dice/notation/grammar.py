@@ -21,7 +21,7 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import did_you_mean, hint, quoted
 from rulewright.dice.entering import whole_number
-from rulewright.dice.notation import habits, tree
+from rulewright.dice.notation import other_rollers, tree
 from rulewright.dice.notation.comments import read_comment
 from rulewright.dice.notation.modifiers import SPELLINGS, TESTS, WORD_END, Modifiers
 from rulewright.dice.notation.scanner import DIGITS, WORD, Scanner
@@ -63,7 +63,7 @@ def _parse(text: str, values: Values | None = None) -> tree.Notation:
     try:
         return _Parser(text.strip(), values or {}).whole()
     except Invalid as error:
-        raise Invalid(habits.advice(text.strip()) or str(error)) from None
+        raise Invalid(other_rollers.advice(text.strip()) or str(error)) from None
 
 
 _remembered = lru_cache(maxsize=512)(_parse)
@@ -94,7 +94,7 @@ class _Parser(Scanner):
         left_end = self.at
         if not (sign := self.sign(*_COMPARISONS)):
             if sums_are_meant:
-                habits.refuse_exploding_test(left)
+                other_rollers.refuse_exploding_test(left)
             return left
         if self.text[self.at :].startswith(("=", "<", ">")):
             raise Invalid(f"{sign}{self.text[self.at]} is not a comparison. Use >=, <=, >, <, = or !=.")
@@ -104,7 +104,9 @@ class _Parser(Scanner):
         if not sums_are_meant:
             typed = (self.typed[start:left_end].strip(), sign, self.since(right_start))
             spaced = self.text[left_end].isspace()
-            habits.refuse_bare_pool(left, tree.constant(right), typed, spaced, nested=self.ahead.startswith((")", ",")))
+            other_rollers.refuse_bare_pool(
+                left, tree.constant(right), typed, spaced, nested=self.ahead.startswith((")", ","))
+            )
         return tree.Chain(left, ((sign.replace("!=", "<>"), right),))
 
     def let(self) -> Node:
@@ -210,7 +212,7 @@ class _Parser(Scanner):
         keeps = tuple(each for each in read.found if isinstance(each, tree.Keep))
         of_dice = False
         if len(items) == 1 and times is None and (keeps or read.counting):
-            terms = habits.pooled_terms(items[0], read.text)
+            terms = other_rollers.pooled_terms(items[0], read.text)
             items, of_dice = terms or items, bool(terms)
         unknowns = read.unknowns if times is None or isinstance(times, int) else [times, *read.unknowns]
         return tree.RollGroup(read.text, tuple(items), times, keeps, read.counting, of_dice, tuple(unknowns))
@@ -235,7 +237,7 @@ class _Parser(Scanner):
             count, read.worded = 2, True
             read.found.append(tree.Keep(1, highest=bool(words[1]), drop=False))
         if read.counting and (count, faces) == (1, range(1, 21)):
-            habits.refuse_critical_range(read.text, self.ahead)
+            other_rollers.refuse_critical_range(read.text, self.ahead)
         count = None if count is None else max(count, 0)
         self.dice = tree.checked_count(self.dice + (count or 0))
         self.terms += 1

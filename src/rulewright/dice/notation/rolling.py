@@ -7,7 +7,7 @@ from math import inf
 
 from rulewright.common.errors import TooBig
 from rulewright.dice.notation import tree
-from rulewright.dice.notation.hand import DICE_SHOWN, Hand, Remembered, score_mark
+from rulewright.dice.notation.rolled_dice import DICE_SHOWN, Hand, Remembered, score_mark
 from rulewright.dice.notation.tree import Node, Term
 from rulewright.dice.notation.words import reading
 from rulewright.dice.pool import MAX_DICE, Alike, Pool

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.derived import Derived
-from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.stages import END, Branch
+from rulewright.odds.model.rules.derived import Derived
+from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, StateSpace, Variable
+from rulewright.odds.model.steps import END, Branch
 
 _DIRECT_BITS = 22  # keys this short index a table directly
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing

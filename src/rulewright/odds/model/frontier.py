@@ -7,9 +7,9 @@ import numpy as np
 
 from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
 from rulewright.odds.model.graph import Graph
-from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.stages import Branch, Stage
+from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable
+from rulewright.odds.model.steps import Branch, Stage
 
 NODES_PER_STATE = 15
 """A node in arrays takes this many times less room than a state that Python holds, so the limit is that much higher."""

@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any
 
 from rulewright.common.budget import Budget
-from rulewright.odds.model.memo import Memo
-from rulewright.odds.model.stages import END, Branch, Stage
+from rulewright.odds.model.rules.memo import Memo
+from rulewright.odds.model.steps import END, Branch, Stage
 
 _BATCH = 256
 

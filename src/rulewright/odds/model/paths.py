@@ -6,15 +6,15 @@ from typing import Any
 from rulewright.common.errors import Invalid
 from rulewright.common.intervals import Interval, spanning
 from rulewright.common.words import unknown
-from rulewright.core.fields import Field, Flag, Number, Text, Word
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import Field, Flag, Number, Text, Word
 from rulewright.core.sheets import Sheet, key_for, kind_name
 from rulewright.expressions import Binary, Logic, Node, Path, Reader, owned_by, paths_in
-from rulewright.odds.model.derived import Runner, Unusual
+from rulewright.odds.model.rules.derived import Runner, Unusual
+from rulewright.odds.model.rules.tracking import KIND
+from rulewright.odds.model.rules.transitions import Transitions
 from rulewright.odds.model.states import StateView, frozen
-from rulewright.odds.model.tracking import KIND
-from rulewright.odds.model.transitions import Transitions
 
 
 class SheetPaths:

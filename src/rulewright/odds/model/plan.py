@@ -8,23 +8,23 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import unknown
-from rulewright.core.choices import Choice
-from rulewright.core.fields import Field, Flag, Number
+from rulewright.core.clocks_and_lists import Detail
 from rulewright.core.guide import Move
-from rulewright.core.stand_ins import Detail
+from rulewright.core.run.choices import Choice
+from rulewright.core.schema.fields import Field, Flag, Number
 from rulewright.dice.source import Pool
 from rulewright.expressions import Binary, Call, Node, Path, condition, parse, parse_measure, paths_in, reader
-from rulewright.odds.model.coarsening import coarse_fields
-from rulewright.odds.model.derived import Runner
-from rulewright.odds.model.enumerating import Deciding, Enumerating
-from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.paths import SheetPaths
-from rulewright.odds.model.stages import Alternative, Stage, Tally
+from rulewright.odds.model.rules.coarsening import coarse_fields
+from rulewright.odds.model.rules.derived import Runner
+from rulewright.odds.model.rules.enumerating import Deciding, Enumerating
+from rulewright.odds.model.rules.memo import Memo
+from rulewright.odds.model.rules.transitions import Transitions
 from rulewright.odds.model.states import StateView, Variable
+from rulewright.odds.model.steps import Alternative, Stage, Tally
 from rulewright.odds.model.terms import Terms, TermScope
 from rulewright.odds.model.totals import ROUNDS, fold, outermost, rewards_in, unfolded
-from rulewright.odds.model.transitions import Transitions
-from rulewright.odds.query import MAX_STEPS, Query, Step
+from rulewright.odds.query.parts import MAX_STEPS, Query, Step
 
 EXCLUDED = object()
 """The result of a run that doesn't end as `given` says."""

@@ -9,11 +9,11 @@ from msgspec.structs import asdict
 
 from rulewright.common.budget import Budget
 from rulewright.common.plain_data import from_numpy
+from rulewright.core.clocks_and_lists import Detail, LookedCloser
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
-from rulewright.core.stand_ins import Detail, LookedCloser
-from rulewright.odds.model.coarsening import Coarse
-from rulewright.odds.model.tracking import KIND
+from rulewright.odds.model.rules.coarsening import Coarse
+from rulewright.odds.model.rules.tracking import KIND
 
 MAX_VALUES = 1_200_000
 """Held by Python at once, whatever the effort. Each takes up to a kilobyte."""

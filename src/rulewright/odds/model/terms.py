@@ -10,11 +10,11 @@ from msgspec import Struct
 from rulewright.common.errors import Invalid
 from rulewright.common.intervals import TRUTH, ZERO, Interval
 from rulewright.common.words import unknown
-from rulewright.core.fields import Field, Flag, Number, Whole, Word
+from rulewright.core.schema.fields import Field, Flag, Number, Whole, Word
 from rulewright.expressions import Call, Lacking, Lookup, Node, Path, Reader, bounds, condition, paths_in, reader, uses
 from rulewright.odds.model.paths import SheetPaths, with_words
-from rulewright.odds.model.stages import After, Stage, Tally
 from rulewright.odds.model.states import StateSpace, Variable
+from rulewright.odds.model.steps import After, Stage, Tally
 from rulewright.odds.model.totals import ROUNDS, STEP, counts_rounds, counts_steps, fold, is_total, unfolded
 
 _FUNCTIONS = ("count", "sum", "max", "min", "abs")

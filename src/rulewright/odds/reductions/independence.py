@@ -6,8 +6,8 @@ from typing import Any
 from rulewright.common.errors import RulewrightError
 from rulewright.expressions import Binary, Call, Literal, Node, Path, paths_in
 from rulewright.odds.model.plan import Plan
-from rulewright.odds.model.stages import Stage
 from rulewright.odds.model.states import Variable
+from rulewright.odds.model.steps import Stage
 from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.solvers.ending import Ending
 

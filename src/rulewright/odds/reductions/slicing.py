@@ -15,10 +15,10 @@ import numpy as np
 from rulewright.common.errors import RulewrightError, TooBig
 from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
 from rulewright.odds.model.frontier import ArrayGraph, explore_frontiers
-from rulewright.odds.model.memo import Memo
 from rulewright.odds.model.plan import Plan
-from rulewright.odds.model.stages import Branch, Stage
+from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable
+from rulewright.odds.model.steps import Branch, Stage
 
 _PILOT_RUNS, _PILOT_ROUNDS = 2, 25
 _LEAST_PROOF = 400_000  # work that a proof may take, however small the graph

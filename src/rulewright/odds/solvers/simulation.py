@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from rulewright.odds.model.arrays import Lookups, MoveTable, States
-from rulewright.odds.model.enumerating import Sampled
 from rulewright.odds.model.plan import EXCLUDED, Plan
-from rulewright.odds.model.stages import ROLL_EACH, Branch, Stage
+from rulewright.odds.model.rules.enumerating import Sampled
+from rulewright.odds.model.rules.transitions import Lottery, Transitions
+from rulewright.odds.model.steps import ROLL_EACH, Branch, Stage
 from rulewright.odds.model.totals import ROUNDS
-from rulewright.odds.model.transitions import Lottery, Transitions
 
 TRIALS = 10_000
 """The default. Fewer are made, down to `LEAST_TRIALS`, if that many would be too much work."""

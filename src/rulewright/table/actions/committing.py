@@ -6,7 +6,7 @@ from typing import Any
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, listed
-from rulewright.core.outcomes import Outcome, Several
+from rulewright.core.run.outcomes import Outcome, Several
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Event
 from rulewright.store.changes import Changes, applied

@@ -6,10 +6,10 @@ from typing import Any
 
 from rulewright.common.errors import RulewrightError
 from rulewright.common.plain_data import strings_in
-from rulewright.core.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice
-from rulewright.core.outcomes import Outcome, Report
 from rulewright.core.records import R, Records, snapshot
-from rulewright.core.running import perform
+from rulewright.core.run.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice
+from rulewright.core.run.outcomes import Outcome, Report
+from rulewright.core.run.performing import perform
 from rulewright.core.sheets import Record, Sheet, key_for
 from rulewright.dice.rollers import Entered, Kept, Roller
 from rulewright.dice.source import NeedDice, Pool

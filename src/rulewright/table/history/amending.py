@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import strings_in
-from rulewright.core.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice, Option
-from rulewright.core.fields import Word, read_at
+from rulewright.core.run.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice, Option
+from rulewright.core.schema.fields import Word, read_at
 from rulewright.dice.forcing import nudges
 from rulewright.dice.rollers import Kept, Random, Roller, all_rolled
 from rulewright.dice.source import Pool

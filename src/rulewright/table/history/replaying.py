@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import ValidationError
 
 from rulewright.common.errors import RulewrightError
-from rulewright.core.running import main_measure
+from rulewright.core.run.performing import main_measure
 from rulewright.store import Event
 from rulewright.store.changes import Changes
 from rulewright.table.actions.plays import Play

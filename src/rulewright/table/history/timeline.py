@@ -13,8 +13,8 @@ from msgspec import ValidationError
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
-from rulewright.core.choices import Answers, KeptChoices
-from rulewright.core.outcomes import narrate
+from rulewright.core.run.choices import Answers, KeptChoices
+from rulewright.core.run.outcomes import narrate
 from rulewright.dice.rollers import Kept, Random, all_rolled
 from rulewright.store import Entry, Event, Store
 from rulewright.store.changes import Changes, Place

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError, TooBig
 from rulewright.common.words import listed
-from rulewright.core.choices import Answers, KeptChoices, NeedChoice
+from rulewright.core.run.choices import Answers, KeptChoices, NeedChoice
 from rulewright.dice.rollers import Entered, Kept, Roller, all_rolled
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.store import Entry

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed, quoted
-from rulewright.core.fields import ListOf
+from rulewright.core.schema.fields import ListOf
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.store import Entry
 from rulewright.table import notes

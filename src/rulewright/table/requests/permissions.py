@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, plain
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Flag, ListOf, Position
-from rulewright.core.outcomes import Report
+from rulewright.core.run.action import Action
+from rulewright.core.run.outcomes import Report
+from rulewright.core.schema.fields import Field, Flag, ListOf, Position
 from rulewright.core.sheets import Sheet
 from rulewright.dice.source import NeedDice
 from rulewright.table.actions.plays import Play

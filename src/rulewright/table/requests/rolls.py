@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import listed
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import Outcome
+from rulewright.core.run.outcomes import Outcome
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Kept, Random, Roller
 from rulewright.dice.source import Pool

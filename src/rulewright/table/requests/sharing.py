@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, RulewrightError
-from rulewright.core.choices import Answers, Choice, Chooser, NeedChoice, Option
+from rulewright.core.run.choices import Answers, Choice, Chooser, NeedChoice, Option
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.table.records import Request

@@ -9,7 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
-from rulewright.core.choices import NeedChoice
+from rulewright.core.run.choices import NeedChoice
 from rulewright.dice.source import NeedDice
 from rulewright.store.changes import record_of
 from rulewright.table.actions import worlds

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.words import counted, titled
-from rulewright.core.choices import Choice
+from rulewright.core.run.choices import Choice
 from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
 from rulewright.table.actions.plays import Play

@@ -12,9 +12,9 @@ from msgspec import Struct
 from rulewright.common.errors import NotAllowed
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, titled, unknown
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import in_words, tell_change
 from rulewright.core.records import Change
+from rulewright.core.run.outcomes import in_words, tell_change
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.store import Entry, Event
 from rulewright.store.changes import KIND, Place, secret_key

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.words import counted
-from rulewright.core.choices import Choice
-from rulewright.core.outcomes import narrate
+from rulewright.core.run.choices import Choice
+from rulewright.core.run.outcomes import narrate
 from rulewright.dice.source import Pool
 from rulewright.store import Entry, Event, Store
 from rulewright.store.events import BOOKKEEPING

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed
-from rulewright.core.choices import Choice, Option
+from rulewright.core.run.choices import Choice, Option
 from rulewright.dice.source import Pool
 from rulewright.table.actions.plays import Play
 from rulewright.table.records import SHEET, Actor, Request

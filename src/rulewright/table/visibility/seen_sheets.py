@@ -5,9 +5,9 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.core.hints import fields_of
 from rulewright.core.layout import Appearance
-from rulewright.core.outcomes import in_words
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.store.changes import SECRET
 from rulewright.table import notes

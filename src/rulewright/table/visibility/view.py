@@ -8,14 +8,14 @@ from typing import Any
 from msgspec import convert
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice
 from rulewright.common.errors import NotAllowed
-from rulewright.core.fields import Field, SheetInput
 from rulewright.core.layout import TurnOrder
 from rulewright.core.overrides import override
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import Field, SheetInput
 from rulewright.core.sheets import Sheet
+from rulewright.house_rules import RulesChoice
 from rulewright.store import Entry, Store
 from rulewright.store.changes import digest
 from rulewright.table import notes

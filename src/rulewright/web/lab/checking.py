@@ -7,15 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
-from rulewright.core.fields import Number, Whole
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.typed import read_number
-from rulewright.mechanics.counters import counters_by_kind
-from rulewright.mechanics.definition import read_definition
-from rulewright.mechanics.mistakes import Placed
-from rulewright.mechanics.ruleset import extended
-from rulewright.mechanics.scope import expression
+from rulewright.core.schema.fields import Number, Whole
+from rulewright.core.schema.from_text import read_number
+from rulewright.core.schema.hints import fields_of
+from rulewright.house_rules.mechanics.counters import counters_by_kind
+from rulewright.house_rules.mechanics.definition import read_definition
+from rulewright.house_rules.mechanics.mistakes import Placed
+from rulewright.house_rules.mechanics.ruleset import extended
+from rulewright.house_rules.mechanics.scope import expression
 from rulewright.web.lab.drafts import Draft, DraftStep, definition_of, name_from, shown
 
 Place = tuple[str | int, ...]

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Struct
 
 from rulewright.common.words import id_from, titled
-from rulewright.core.fields import About
+from rulewright.core.schema.fields import About
 from rulewright.expressions import Binary
-from rulewright.mechanics.definition import MAX_ENTRIES, PARTS, Definition, kind_of, one_or_more
-from rulewright.mechanics.scope import expression
+from rulewright.house_rules.mechanics.definition import MAX_ENTRIES, PARTS, Definition, kind_of, one_or_more
+from rulewright.house_rules.mechanics.scope import expression
 
 StepKind = Literal["set", "roll", "choose", "play", "say", "value", "retry"]
 

@@ -8,14 +8,14 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import id_from, titled
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
-from rulewright.core.hints import fields_of
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
-from rulewright.mechanics.actions import signature_of
-from rulewright.mechanics.ruleset import without_mechanics
-from rulewright.mechanics.scope import Scope
-from rulewright.mechanics.sentences import sentences
+from rulewright.house_rules.mechanics.actions import signature_of
+from rulewright.house_rules.mechanics.ruleset import without_mechanics
+from rulewright.house_rules.mechanics.scope import Scope
+from rulewright.house_rules.mechanics.sentences import sentences
 from rulewright.web.lab.checking import Problem
 from rulewright.web.lab.drafts import Draft, DraftStep, definition_of, name_from, options_in
 from rulewright.web.lab.rules_card import RulesCard, title_of

@@ -11,16 +11,16 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from rulewright import protocol
-from rulewright.catalog import RulesChoice
 from rulewright.common.errors import Invalid, TooBig
-from rulewright.core.fields import About, Whole
 from rulewright.core.guide import Question
-from rulewright.core.hints import describe
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import About, Whole
+from rulewright.core.schema.from_text import input_from_text
+from rulewright.core.schema.hints import describe
 from rulewright.core.sheets import as_json
-from rulewright.core.typed import input_from_text
 from rulewright.dice.notation import grammar
-from rulewright.odds.query import NOTATION, Query, Side, Step, read_query, with_actions
+from rulewright.house_rules import RulesChoice
+from rulewright.odds.query.parts import NOTATION, Query, Side, Step, read_query, with_actions
 from rulewright.web.lab.rules_card import RulesCard, must_be_one_game
 
 MAX_SIDES = 6

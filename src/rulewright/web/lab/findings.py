@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from rulewright.common.budget import Progress
 from rulewright.common.words import counted
-from rulewright.odds.evaluation import evaluate
-from rulewright.odds.query import Query
+from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.parts import Query
 from rulewright.odds.result import Result
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, DataTable

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import titled
-from rulewright.core.actions import Action
-from rulewright.core.fields import About, Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole
-from rulewright.core.hints import describe, fields_of
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import About, Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole
+from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.odds.query import FIELDS, MAX_EFFORT, MAX_STEPS, Query
-from rulewright.odds.starting_state import starting_rules
+from rulewright.odds.query.parts import FIELDS, MAX_EFFORT, MAX_STEPS, Query
+from rulewright.odds.query.starting_state import starting_rules
 from rulewright.web.lab.experiment import Experiment
 from rulewright.web.pages.controls import Choices, Control, control, default_of
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rulewright.common.words import plain
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.web.pages.controls import default_of
 

@@ -7,14 +7,15 @@ from typing import Annotated, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.catalog import RulesChoice, choose, game
+from rulewright.catalog import game
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import listed, titled
-from rulewright.core.fields import About
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import About
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Name
-from rulewright.mechanics.definition import MAX_ENTRIES, PARTS
+from rulewright.house_rules import RulesChoice, choose
+from rulewright.house_rules.mechanics.definition import MAX_ENTRIES, PARTS
 from rulewright.reports.differences import same_game
 from rulewright.web.lab.checking import Problem, check_drafts
 from rulewright.web.lab.drafts import Draft, definition_of, drafts_of

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.core.fields import TableOf
-from rulewright.core.hints import fields_of
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import TableOf
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
 from rulewright.reports.differences import same_game
 from rulewright.web.lab.editor import Editor

@@ -9,19 +9,19 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright import protocol
-from rulewright.catalog import choose
-from rulewright.catalog.house_rules import MAX_BYTES, read_upload
-from rulewright.catalog.writing import write_house_rules
 from rulewright.common.errors import NotAllowed
 from rulewright.common.words import id_from
+from rulewright.house_rules import choose
+from rulewright.house_rules.reading import MAX_BYTES, read_upload
+from rulewright.house_rules.writing import write_house_rules
 from rulewright.table import Actor, Campaign
-from rulewright.web.access import Role, host, route, run
-from rulewright.web.changing_rules import fingerprint, preview
+from rulewright.web.auth.access import Role, host, route, run
 from rulewright.web.lab.editor import Editor
 from rulewright.web.lab.rules_card import RulesCard, must_be_one_game
 from rulewright.web.lab.scratch import Scratch, TryOut
 from rulewright.web.lab.templating import templates
-from rulewright.web.replies import json_reply, read_body, read_form
+from rulewright.web.routes.changing_rules import fingerprint, preview
+from rulewright.web.routes.replies import json_reply, read_body, read_form
 
 
 class CardRequest(Struct, frozen=True):

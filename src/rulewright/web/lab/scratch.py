@@ -7,16 +7,16 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError
-from rulewright.core.actions import Action
-from rulewright.core.choices import Choice, NeedChoice
-from rulewright.core.fields import About, Field, Flag, ListOf, Number, SheetInput, Word
-from rulewright.core.hints import fields_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.running import perform
+from rulewright.core.run.action import Action
+from rulewright.core.run.choices import Choice, NeedChoice
+from rulewright.core.run.performing import perform
+from rulewright.core.schema.fields import About, Field, Flag, ListOf, Number, SheetInput, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
-from rulewright.mechanics.counters import counters_of
+from rulewright.house_rules.mechanics.counters import counters_of
 from rulewright.web.lab.drafts import Draft
 from rulewright.web.pages.controls import Control, control, default_of
 

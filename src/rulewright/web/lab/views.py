@@ -12,16 +12,13 @@ from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from rulewright.catalog import choose
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.house_rules import choose
 from rulewright.protocol.odds import portable
 from rulewright.reports.differences import same_game
 from rulewright.table import Actor, Campaign
-from rulewright.web.access import Role, host, route, run
-from rulewright.web.api import while_connected
-from rulewright.web.campaigns import rulesets
-from rulewright.web.changing_rules import fingerprint
+from rulewright.web.auth.access import Role, host, route, run
 from rulewright.web.lab import findings, plot, rules_views
 from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
@@ -29,7 +26,10 @@ from rulewright.web.lab.from_table import other_records, party, with_named_recor
 from rulewright.web.lab.messages import in_screen_words
 from rulewright.web.lab.rules_forms import card_forms
 from rulewright.web.lab.templating import templates
-from rulewright.web.replies import download, read_body
+from rulewright.web.routes.api import while_connected
+from rulewright.web.routes.campaigns import rulesets
+from rulewright.web.routes.changing_rules import fingerprint
+from rulewright.web.routes.replies import download, read_body
 
 _ASKER = "the lab"
 

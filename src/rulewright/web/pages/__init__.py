@@ -4,7 +4,7 @@ Everything is drawn from a `View`, so a page can't show what its reader may not 
 buttons and forms post the protocol's requests to `/api`.
 """
 
-from rulewright.web.access import Role, route
+from rulewright.web.auth.access import Role, route
 from rulewright.web.pages import dialogs, live, screens
 
 routes = [

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.words import unknown
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Id, SheetInput
 from rulewright.core.layout import Part, Value, Values
 from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import Field, Id, SheetInput
 from rulewright.table import SeenSheet, View
 
 NOTES_SHOWN = 600

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from rulewright.core import fields
-from rulewright.core.fields import Field
+from rulewright.core.schema import fields
+from rulewright.core.schema.fields import Field
 from rulewright.core.sheets import as_json
 
 Kind = Literal["flag", "number", "text", "long", "one", "many", "select", "list", "table", "group", "json"]

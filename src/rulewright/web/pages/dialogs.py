@@ -9,21 +9,22 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
-from rulewright.catalog.games import game, is_game
+from rulewright.catalog import game, is_game
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import unknown
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Id, ListOf, Number
-from rulewright.core.hints import fields_of
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import Field, Id, ListOf, Number
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import Actor, Campaign, SeenRequest, View
 from rulewright.transfer import ENCODINGS
-from rulewright.web import campaigns, joining
-from rulewright.web.access import host, run
+from rulewright.web.auth import joining
+from rulewright.web.auth.access import host, run
 from rulewright.web.pages import cards, forms, log
 from rulewright.web.pages.controls import default_of, editors
 from rulewright.web.pages.rendering import render, render_view
 from rulewright.web.pages.screens import event_number
+from rulewright.web.routes import campaigns
 
 EVENTS_SEARCHED_FOR_NOTES = 2_000
 

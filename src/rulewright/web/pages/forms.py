@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from rulewright.common.errors import Forbidden
 from rulewright.common.words import titled
-from rulewright.core.actions import Action
-from rulewright.core.fields import Field, Id, ListOf, Number, Position, Whole, Word
-from rulewright.core.hints import fields_of
-from rulewright.core.outcomes import in_words
 from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.fields import Field, Id, ListOf, Number, Position, Whole, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import SeenEvent, SeenRequest, SeenSheet, View
 from rulewright.web.pages import cards

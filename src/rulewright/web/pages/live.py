@@ -12,14 +12,14 @@ from rulewright import protocol
 from rulewright.core.layout import Turn, Values
 from rulewright.table import Actor, Campaign, View
 from rulewright.table.records import RequestEnding
-from rulewright.web import api
-from rulewright.web.access import host, run
-from rulewright.web.feed import Moment
-from rulewright.web.host import Host
+from rulewright.web.auth.access import host, run
 from rulewright.web.pages import cards, forms, log, requests
 from rulewright.web.pages.controls import control, default_of
 from rulewright.web.pages.fragments import Fragment, Page, drawn
 from rulewright.web.pages.rendering import macro, render
+from rulewright.web.routes import api
+from rulewright.web.server.feed import Moment
+from rulewright.web.server.host import Host
 
 RECENT_EVENTS = 12
 RECENT_EVENTS_FOR_GM = 30

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from rulewright.common.words import listed, titled
-from rulewright.core.fields import Word
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import Word
 from rulewright.dice.pool import Pool, ShownDie
 from rulewright.table import GM, SeenEvent
 from rulewright.table.records import RequestEnding

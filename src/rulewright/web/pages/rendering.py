@@ -11,11 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from rulewright.core.outcomes import in_words
 from rulewright.core.overrides import is_overridden
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import in_words
 from rulewright.table import View
-from rulewright.web.access import host, run
+from rulewright.web.auth.access import host, run
 
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 

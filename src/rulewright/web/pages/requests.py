@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from rulewright.core.choices import Option
-from rulewright.core.outcomes import in_words
+from rulewright.core.run.choices import Option
+from rulewright.core.run.outcomes import in_words
 from rulewright.table import SeenRequest, View
 from rulewright.web.pages import forms, log
 from rulewright.web.pages.controls import worded

@@ -7,10 +7,10 @@ from starlette.responses import Response
 
 from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import unknown
-from rulewright.core.fields import Field, Flag, ListOf, Number, Text, Word
-from rulewright.core.hints import fields_of
+from rulewright.core.schema.fields import Field, Flag, ListOf, Number, Text, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.table import Actor, Campaign, SeenSheet, View
-from rulewright.web.access import Role, host, run, token_of, visitor
+from rulewright.web.auth.access import Role, host, run, token_of, visitor
 from rulewright.web.pages import cards, live, log
 from rulewright.web.pages.rendering import look_of, render, render_view
 

@@ -1,8 +1,8 @@
 """The sheets that a form offers for an input other than who acts, the likeliest first."""
 
-from rulewright.core.actions import Action
 from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.action import Action
 from rulewright.table import SeenSheet, View
 from rulewright.web.pages import cards
 

@@ -1,0 +1,1 @@
+"""From replies to what the terminal shows."""

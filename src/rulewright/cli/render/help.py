@@ -1,0 +1,29 @@
+"""Help that fits a narrow terminal, which Click's own does not."""
+
+from collections.abc import Iterable
+
+import click
+
+from rulewright.cli.render.output import console, screen_width
+from rulewright.common.text import harmless
+
+_WIDEST = 100
+
+
+class _Formatter(click.HelpFormatter):
+    def write(self, string: str) -> None:
+        super().write(harmless(string))  # a house rule's help is anyone's words
+
+    def write_dl(self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2) -> None:
+        from rulewright.cli.render.tables import definitions, text
+
+        screen = console()
+        table = definitions([(text(term), text(about)) for term, about in rows], self.current_indent)
+        for line in screen.render_lines(table, screen.options.update_width(self.width)):
+            if words := "".join(piece.text for piece in line).rstrip():
+                self.write(words + "\n")
+
+
+class FittedContext(click.Context):
+    def make_formatter(self) -> click.HelpFormatter:
+        return _Formatter(width=min(screen_width(), _WIDEST) - 1)

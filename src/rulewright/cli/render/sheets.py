@@ -1,0 +1,192 @@
+"""Draws sheets, the party and the turn order."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rich import box
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.table import Column, Table
+from rich.text import Text
+
+from rulewright.cli.render.events import MOST_POOLS, NEEDS, options_in_words
+from rulewright.cli.render.output import screen_width
+from rulewright.cli.render.tables import Row, definitions, text
+from rulewright.common.words import listed
+from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import Sheet
+from rulewright.table import SeenRequest, SeenSheet, View
+
+SHEET_WIDTH = 76
+MOST_BOXES = 40
+"""A longer row is drawn as a bar with its count."""
+_BAR = 20
+_MARKED = "bold cyan"
+_SECRET = "magenta"
+
+
+def heading(view: View) -> Text:
+    """The campaign's title and rules."""
+    choice = view.choice
+    about = [view.rules.title or view.rules.name, choice.name or ("house rules" if choice.is_changed else "")]
+    about.append(f"evening {view.evening}" if view.evening else "")
+    return text(view.title, "bold") + text(f"  {' · '.join(filter(None, about))}", "dim")
+
+
+def overview(view: View) -> Iterator[RenderableType]:
+    """How everyone stands, whose turn it is, and what is waiting."""
+    yield from _party(view.rules, list(view.sheets.values()))
+    if view.turn_order:
+        yield Group("", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order))
+    seats = [
+        f"{it.name} plays {listed(view.sheets[id].label for id in it.sheets)}." for it in view.players if it.sheets
+    ]
+    if offered := listed(seen.label for seen in view.offered):
+        seats.append(f"Playable: {offered}.")
+    if seats:
+        yield Group("", text(" ".join(seats), "dim"))
+    secrets = [(text(seen.label), _secrets(seen)) for seen in view.sheets.values() if seen.masked]
+    others = (it.text.partition(": ") for it in view.secrets if it.record.removeprefix("sheet/") not in view.sheets)
+    if secrets := secrets + [(text(name), text(told, _SECRET)) for name, _, told in others]:
+        yield Group("", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2))
+    if requests := [(text(it.id, "dim"), _request(it)) for it in view.requests if it.needs != "nothing"]:
+        yield Group("", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2))
+
+
+def _secrets(seen: SeenSheet) -> Text:
+    lines = [f"{it.label} is {it.true}, and they see {it.seen}." for it in seen.secrets]
+    return text("They don't know that it exists." if seen.secret else "\n".join(lines), _SECRET)
+
+
+def _request(request: SeenRequest) -> Text:
+    lines = [f"{request.title} needs {NEEDS[request.needs]}.", request.prompt]
+    if request.question:
+        lines += [f"{pool.label}: {pool.told}" for pool in request.pools[-MOST_POOLS:]]
+        lines.append(f"{request.question} ({options_in_words(request.options)})")
+    return text("\n".join(filter(None, lines)))
+
+
+def on_paper(rules: Ruleset, seen: SeenSheet) -> Panel:
+    """A whole sheet, in a frame."""
+    sheet = _sheet(seen)
+    parts = [*rules.layout(sheet), Tags("Conditions", sheet.conditions)]
+    rows: list[Row] = [(text(it.title, "bold"), _part(it)) for it in parts if not isinstance(it, Tags) or it.tags]
+    for label, notes in (("Notes", sheet.notes), ("Player's notes", seen.player_notes)):
+        if notes:
+            rows.append((text(label, "bold"), text(notes, "italic")))
+    if seen.masked:
+        rows.append((text("Secret", f"bold {_SECRET}"), _secrets(seen)))
+    seat = f"played by {seen.player.name}" if seen.player else "playable" if seen.playable else ""
+    about = " · ".join(filter(None, [sheet.id, sheet.kind, _secrecy(seen), seat]))
+    title, width = text(sheet.name, "bold not dim") + text(f"  {about}", "dim"), min(SHEET_WIDTH, screen_width())
+    if title.cell_len > width - len("+-  -+"):  # the frame would cut it short
+        return Panel(Group(title, definitions(rows)), width=width, border_style="dim")
+    return Panel(definitions(rows), title=title, title_align="left", width=width, border_style="dim")
+
+
+def _sheet(seen: SeenSheet) -> Sheet:
+    assert seen.sheet is not None  # the GM sees them all
+    return seen.sheet
+
+
+def _secrecy(seen: SeenSheet) -> str:
+    return "secret" if seen.secret else "hidden" if seen.hidden else ""
+
+
+def _part(part: Part) -> RenderableType:
+    if isinstance(part, Values):
+        return _in_a_row([_value(value) for value in part.values])
+    if isinstance(part, Tags):
+        return text(", ".join(part.tags))
+    return _bar(part.left, part.full) if isinstance(part, Meter) else _track(part)
+
+
+def _in_a_row(items: Sequence[Text]) -> Columns:
+    return Columns(filter(None, items), padding=(0, 3))
+
+
+def _value(value: Value, labelled: bool = True) -> Text:
+    note = text(f" ({value.note})" if value.note else "", "yellow")
+    return text(f"{value.label} " if labelled else "") + text(value.value, _MARKED) + note
+
+
+def _track(track: Track) -> RenderableType:
+    rating = [_value(track.rating, track.rating.label != track.title)] if track.rating else []
+    widest = max((len(row.label) for row in track.rows), default=0)
+    labels = [text(row.label.ljust(widest + 1) if widest else "", "bold" if row.current else "") for row in track.rows]
+    rows = [label + _boxes(row) for label, row in zip(labels, track.rows, strict=True)]
+    return _in_a_row(rating + rows) if len(rows) <= 1 else Group(*rating, *rows)
+
+
+def _boxes(row: Boxes) -> Text:
+    if row.size > MOST_BOXES:
+        drawn = _bar(row.filled, row.size)
+    else:
+        drawn = text(" ").join(text("■", "yellow") if at < row.filled else text("□", "dim") for at in range(row.size))
+    return text("  ").join(filter(None, [drawn, text(row.note, "dim"), text("◀" if row.current else "", _MARKED)]))
+
+
+def _bar(left: int, full: int) -> Text:
+    share = min(1, max(0, left / full)) if full > 0 else 0
+    lit = round(share * _BAR)
+    if 0 < share < 1:  # full or empty only when it really is
+        lit = min(_BAR - 1, max(1, lit))
+    colour = "green" if share > 1 / 2 else "yellow" if share > 1 / 4 else "red"
+    return text("█" * lit, colour) + text("░" * (_BAR - lit), "dim") + text(f" {left:,}/{full:,}", "bold")
+
+
+def _party(rules: Ruleset, sheets: Sequence[SeenSheet]) -> Iterator[RenderableType]:
+    """Every sheet at a glance: a table for each kind, or a list where a table won't fit."""
+    kinds = list(rules.sheet_kinds())
+    everyone = [(seen, rules.glance(_sheet(seen))) for seen in sorted(sheets, key=lambda it: kinds.index(it.kind))]
+    for labels, group in groupby(everyone, lambda glance: [value.label for value in glance[1]]):
+        glances = list(group)
+        headings = [text(label) for label in (glances[0][0].kind.capitalize(), *labels)]
+        rows = [[_name(seen), *(_value(it, labelled=False) for it in values)] for seen, values in glances]
+        conditions = [text(", ".join(seen.conditions), "yellow") for seen, _ in glances]
+        yield ""
+        if table := _table(headings, rows, conditions):
+            yield table
+            continue
+        for (seen, values), more in zip(glances, conditions, strict=True):
+            yield _name(seen)
+            yield Padding.indent(Group(_in_a_row([*map(_value, values)]), *filter(None, [more])), 2)
+
+
+def _table(headings: Sequence[Text], rows: Sequence[Sequence[Text]], conditions: Sequence[Text]) -> Table | None:
+    """Only the conditions may wrap. Where that isn't enough, there is no table."""
+    widths = [max(cell.cell_len for cell in column) for column in zip(headings, *rows, strict=True)]
+    last = ["Conditions"] if any(conditions) else []
+    if sum(width + 2 for width in [*widths, *map(len, last)]) - 2 > screen_width():
+        return None
+
+    def joined(cells: Sequence[Text]) -> Text:
+        """The fixed columns as one cell. With a cell each, Rich takes a quarter of a second more for 300 sheets."""
+        for cell, width in zip(cells, widths, strict=True):
+            cell.align("left", width)
+        return Text("  ").join(cells)
+
+    first = Column(joined(headings), width=sum(widths) + 2 * len(widths[1:]), no_wrap=True)
+    table = Table(first, *last, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False, show_edge=False)
+    table.header_style = table.border_style = "dim"
+    for row, more in zip(rows, conditions, strict=True):
+        table.add_row(joined(row), *([more] if last else []))
+    return table
+
+
+def _name(seen: SeenSheet) -> Text:
+    notes = ", ".join(filter(None, [seen.id if seen.id.casefold() != seen.name.casefold() else "", _secrecy(seen)]))
+    name = text(" ".join(seen.name.splitlines()), "bold") + text(f" ({notes})" if notes else "", "dim")
+    return name + text(" *", _SECRET) if seen.secrets else name
+
+
+def _turns(view: View, order: TurnOrder) -> Table:
+    table = Table.grid(Column(no_wrap=True), Column(), padding=(0, 1))
+    for place, turn in enumerate(order.turns, 1):
+        name = text(view.sheets[turn.id].label, _MARKED if turn.current else "")
+        mark = text("▶" if turn.current else " ", _MARKED)
+        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {turn.note}", "dim"))
+    return table

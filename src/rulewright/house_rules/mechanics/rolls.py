@@ -1,0 +1,105 @@
+"""Dice notation that has expressions in it: `(who.spirit)d6 + calm`."""
+
+import re
+from collections.abc import Iterator
+from math import floor
+
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.core.schema.fields import Flag, Number
+from rulewright.dice.notation.grammar import EXPLODE_LIMIT, MAX_LENGTH, read
+from rulewright.expressions import paths_in
+from rulewright.house_rules.mechanics.scope import Frame, Read, Scope, expression
+
+_PIECE = re.compile(r"\[[^\]]*\]|#.*|\(|(?<![\w.])[^\W\d]\w*(?:\.\w+)?")
+_OWN_NUMBER = re.compile(r"\[[^\]]*\]|#.*|@(\w+)")
+_DICE = re.compile(r"\d*d(\d.*|f.*)?", re.IGNORECASE)
+_TRIAL_VALUES = (6, 1, 2, 20)
+_MAX_PARENTHESES = 50
+
+
+def notation(text: str, scope: Scope) -> Read:
+    """The function that gives the text to roll, with each expression as a number. It gives None if one is null."""
+    if len(text) > MAX_LENGTH or text.count("(") > _MAX_PARENTHESES:
+        raise TooBig(f"A roll has at most {MAX_LENGTH:,} characters and {_MAX_PARENTHESES} parentheses. Shorten it.")
+    text = _OWN_NUMBER.sub(lambda found: f"(who.{found[1]})" if found[1] else found[0], text)
+    template, reads, counts, done = "", [], [], 0
+    for start, end in _expressions_in(text, scope):
+        found = scope.reader(text[start:end])
+        if not isinstance(found.field, Number | Flag):
+            raise Invalid(f"{text[start:end]} is not a number, so it can't be part of a roll.")
+        template += _escaped(text[done:start]) + "({})"
+        reads.append(found.read)
+        counts.append(re.match(r"\s*[dD][\d(%fF{]", text[end:]) is not None)
+        done = end
+    template += _escaped(text[done:])
+    _check(template, len(reads))
+    if not reads:
+        return lambda _: text
+
+    def filled_in(frame: Frame) -> str | None:
+        numbers = []
+        for each, is_count in zip(reads, counts, strict=True):
+            if (number := each(frame)) is None:
+                return None
+            numbers.append(0 if is_count and number < 0 else floor(number))
+        return template.format(*numbers)
+
+    return filled_in
+
+
+def _expressions_in(text: str, scope: Scope) -> Iterator[tuple[int, int]]:
+    """Where each name is, and each largest part in parentheses that has names and no dice."""
+    own = set(re.findall(r"\blet\s+(\w+)", text))  # the notation's own names
+    position = 0
+    while piece := _PIECE.search(text, position):
+        start, position = piece.span()
+        if piece[0] == "(":
+            end = _closing(text, start)
+            if _is_expression(text[start:end], own):
+                yield start, (position := end)
+        elif piece[0][0] in "[#" or piece[0] in own or text.startswith("(", position):
+            continue  # a label, a comment, or one of the notation's own names and functions
+        elif "." in piece[0] or piece[0] in scope.names():
+            yield start, position
+
+
+def _closing(text: str, start: int) -> int:
+    depth = 0
+    for position in range(start, len(text)):
+        depth += {"(": 1, ")": -1}.get(text[position], 0)
+        if depth == 0:
+            return position + 1
+    return len(text)
+
+
+def _is_expression(text: str, own: set[str]) -> bool:
+    try:
+        paths = list(paths_in(expression(text)))
+    except Invalid:
+        return False
+    words = [word for path in paths if not path.owner for word in path.field.split("-")]
+    return bool(paths) and not any(word in own or _DICE.fullmatch(word) for word in words)
+
+
+def _check(template: str, holes: int) -> None:
+    """Notation is sound if it reads with some numbers in it. No one number suits every place."""
+    errors = []
+    for number in _TRIAL_VALUES if holes else (0,):
+        try:
+            comment = read(template.format(*[number] * holes), EXPLODE_LIMIT)[0].comment
+        except (Invalid, TooBig) as error:
+            errors.append(error)
+            continue
+        if holes and f"({number})" in comment:
+            raise Invalid("A name in this roll is read as a comment. Join it to the dice with + or -.")
+        return
+    raise errors[0]
+
+
+def _escaped(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def tidied(text: str) -> str:
+    """A filled-in roll for people: `(3)d6` is "3d6"."""
+    return re.sub(r"(?<![a-ce-z\d])\((\d+)\)", r"\1", text)

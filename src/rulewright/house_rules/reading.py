@@ -1,0 +1,152 @@
+"""House-rule files: TOML that changes a game's options and adds mechanics. They are data, and never run code."""
+
+import os
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import Any
+
+from msgspec.structs import replace
+
+from rulewright.catalog import games, is_game
+from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.text import check_size, decode, parse_toml, read_toml
+from rulewright.common.words import hint, listed, quoted
+from rulewright.core.schema.fields import Field, Group, ListOf, TableOf, Text, Word, read_at, read_some
+from rulewright.core.schema.from_text import NULL, means_null
+from rulewright.core.schema.hints import fields_of
+from rulewright.house_rules.chosen_rules import RulesChoice
+
+MAX_BYTES = 5_000_000
+MAX_EXTENDS = 50
+
+_MECHANICS = ("fields", "actions", "before", "after")
+_KEYS = ("name", "extends", "options", *_MECHANICS)
+_TITLE = Text(high=200)
+
+
+def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoice:
+    """The rules that a file describes, on top of whatever it extends. `extending` are the files that led here."""
+    document = read_toml(path, MAX_BYTES)
+    base = _extended(path, document, (*extending, path))
+    with _in_file(path):
+        return _on_top(base, document, path.stem)
+
+
+def read_upload(data: bytes, filename: str) -> RulesChoice:
+    """The rules in a file that was sent without its folder, so that it can extend only a ruleset."""
+    check_size(data, filename, MAX_BYTES)
+    document = parse_toml(decode(data, filename)[0], filename)
+    with _in_file(filename):
+        return read_document(document, PurePath(filename).stem)
+
+
+def read_document(document: Mapping[str, Any], default_name: str = "") -> RulesChoice:
+    """The rules in a house-rule file that is given as a table. No other file is opened."""
+    name = _extends(document)
+    if not is_game(name):
+        alone = "To bring in a file that extends another, make one of them with: rulewright house-rules --rules FILE."
+        advice = alone if name.lower().endswith(".toml") else f"{hint(name, games())} A variant needs --load FILE.py."
+        raise Invalid(f"extends {quoted(name)}, which is no ruleset. {advice}")
+    return _on_top(RulesChoice.of_game(name), document, default_name)
+
+
+def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -> RulesChoice:
+    name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())
+    choice = base.with_options(_changes(base, document))
+    if base.mechanics or any(part in document for part in _MECHANICS):
+        choice = choice.with_mechanics(document)
+    return replace(choice, name=name or default_name)
+
+
+@contextmanager
+def _in_file(name: object) -> Iterator[None]:
+    try:
+        yield
+    except (Invalid, TooBig) as error:
+        raise (TooBig if isinstance(error, TooBig) else Invalid)(f"{name}: {error}") from None
+
+
+def _extends(document: Mapping[str, Any]) -> str:
+    name = document.get("extends")
+    if isinstance(name, str) and name.strip():
+        return name
+    if name is None and (typos := [key for key in document if "'extends'" in hint(key, _KEYS)]):
+        raise Invalid(f"{quoted(typos[0])} is not a known key. Did you mean 'extends'?")
+    choices = listed([*games(), "another house-rule file"], "or")
+    raise Invalid(f'extends must name {choices}. Put extends = "…" at the top, above [options].')
+
+
+def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) -> RulesChoice:
+    with _in_file(path):
+        name = _extends(document)
+    if is_game(name):
+        return RulesChoice.of_game(name)
+    if name.lower().endswith(".py"):
+        raise Invalid(f"{path}: extends can't name code. Load {quoted(name)} with --load, and extend its ruleset.")
+    other = path.parent / name.replace("\\", "/")
+    if not os.path.isfile(other):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+        beside = [each.name for each in path.parent.glob("*.toml") if each.name != path.name]
+        near = hint(name, [*games(), *beside])
+        raise Invalid(
+            f"{path}: extends {quoted(name)}, which is no ruleset or file. {near} A variant needs --load FILE.py."
+        )
+    if any(other.samefile(each) for each in chain):
+        loop = " → ".join(each.name for each in (*chain, other))
+        raise Invalid(f"{path}: extends goes round in a loop ({loop}). One of them must extend a ruleset.")
+    if len(chain) >= MAX_EXTENDS:
+        raise TooBig(f"{path}: extends goes through more than {MAX_EXTENDS} files. Merge some of them.")
+    return read_house_rules(other, chain)
+
+
+def _changes(base: RulesChoice, document: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that a file changes: those under [options], and any tables of names beside it."""
+    options = base.make().options
+    fields = fields_of(type(options))
+    tables = [name for name, field in fields.items() if isinstance(field, TableOf)]
+    changes = read_at("options", TableOf(item=Field()), document.get("options", {}))
+    for key, value in document.items():
+        if key in tables:
+            inside, beside = (read_at(key, TableOf(item=Field()), each) for each in (changes.get(key, {}), value))
+            if twice := inside.keys() & beside.keys():
+                raise BadValue("is given twice, once under [options]. Keep one.", key, min(twice))
+            changes[key] = inside | beside
+        elif key in fields:
+            raise BadValue(f"is an option, so it goes under [options] (or is written options.{key}).", key)
+        elif key not in _KEYS:
+            raise Invalid(f"{quoted(key)} is not a known key. {hint(key, [*_KEYS, *fields])}")
+    changes = _with_nulls(Group(struct=type(options), fields=fields), changes)
+    for name in tables:
+        if isinstance(changes.get(name), dict):
+            changes[name] = dict(_entries(fields[name], changes[name], getattr(options, name)))
+    return dict(changes)
+
+
+def _entries(table: Any, given: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """An entry that exists says only what differs. A new one is named after its key, and "none" removes one."""
+    for key, entry in given.items():
+        if entry == NULL and not isinstance(table.item, Text | Word):
+            entry = None
+        elif isinstance(table.item, Group) and isinstance(entry, dict):
+            if key in known:
+                try:
+                    entry = replace(known[key], **read_some(table.item.fields, entry))
+                except BadValue as error:
+                    raise error.inside(table.name, key) from None
+            elif "name" in table.item.fields and table.item.fields["name"].required:
+                entry = {"name": key.replace("_", " ").title() if key.islower() else key} | entry
+        yield key, entry
+
+
+def _with_nulls(field: Field, value: Any) -> Any:
+    if means_null(field, value):
+        return None
+    if isinstance(field, ListOf) and isinstance(value, list):
+        return [_with_nulls(field.item, item) for item in value]
+    if isinstance(field, TableOf) and isinstance(value, dict):
+        return {key: _with_nulls(field.item, item) for key, item in value.items()}
+    if isinstance(field, Group) and isinstance(value, dict):
+        known = {each.about.alias: each for each in field.fields.values()} | field.fields
+        return {key: _with_nulls(known.get(key, Field()), item) for key, item in value.items()}
+    return value

@@ -1,0 +1,1 @@
+"""Answers a query: each side and cell, then each question's method, then its solver."""

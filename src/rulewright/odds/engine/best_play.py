@@ -1,0 +1,65 @@
+"""Sets a question up as a game for the best-play solver, and follows the policy that it finds."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rulewright.common.errors import Invalid
+from rulewright.common.words import quoted
+from rulewright.odds.model.arrays import Lookups, spans
+from rulewright.odds.model.frontier import ArrayGraph
+from rulewright.odds.model.plan import Plan
+from rulewright.odds.model.steps import END, Branch
+from rulewright.odds.solvers.attractors import reached
+from rulewright.odds.solvers.edges import Edges
+from rulewright.odds.solvers.policy_iteration import Game, Policy, best_play
+from rulewright.odds.solvers.rewards import rewards_of
+
+
+def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Policy]:
+    edges, side = Edges(graph), 1 if plan.query.best == "max" else -1
+    wants = [
+        0 if it.choice is None else -side if it.choice.who in plan.query.against else side for it in graph.branches
+    ]
+    ends, final = np.flatnonzero(edges.ends), np.zeros(edges.size, dtype=object if exact else float)
+    codes = Lookups(plan.space).codes(plan.result, graph.states.take(ends))
+    worth = np.zeros(len(plan.result.values), dtype=final.dtype)
+    for code in np.unique(codes).tolist():
+        if not isinstance(value := plan.result.values[code], int | float):
+            raise Invalid(f"best needs a measure that is always a number or a flag, and this can be {quoted(value)}.")
+        worth[code] = +value
+    final[ends] = worth[codes]
+    game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))
+    return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)
+
+
+def following(game: Game, play: Policy, *, stop_at_choices: bool = False) -> tuple[Edges, Any]:
+    """The graph that is left when every choice is made by the policy, and the old number of each of its nodes."""
+    edges, graph = game.edges, game.edges.graph
+    assert isinstance(graph, ArrayGraph)
+    chooses = game.wants != 0
+    counts = np.where(chooses, 0 if stop_at_choices else 1, edges.counts)
+    played = spans(play.policy, counts)
+    nodes = np.flatnonzero(reached(edges.size, edges.sources[played], edges.targets[played]))
+    number = np.zeros(edges.size, np.int32)
+    number[nodes] = np.arange(len(nodes))
+    branches, branch_of, choosing = list(graph.branches), edges.branch_of[nodes], chooses[nodes]
+    _, firsts, which = np.unique(edges.moves[play.policy[nodes[choosing]]], return_index=True, return_inverse=True)
+    for node in nodes[choosing][firsts].tolist():
+        whole = graph.branches[edges.branch_of[node]]
+        branches.append(Branch([whole.moves[play.policy[node] - edges.starts[node]]], [1], whole.step))
+        branches[-1].asked = whole.asked
+    branch_of[choosing] = graph.branches.index(END) if stop_at_choices else len(graph.branches) + which
+    targets = number[edges.targets[spans(play.policy[nodes], counts[nodes])]]
+    left = ArrayGraph(graph.budget, graph.places, branches, branch_of, targets, graph.opens[nodes])
+    left.states = graph.states.take(nodes)
+    return Edges(left), nodes
+
+
+def value_of(game: Game, play: Policy, edge: int) -> Fraction:
+    """The mean from taking an edge, and playing best after it."""
+    value, reward = play.values[game.edges.targets[edge]], game.rewards[edge : edge + 1].tolist()[0]
+    return Fraction(repr(reward)) + (
+        Fraction(value) if isinstance(value, float) else Fraction(int(value), play.denominator)
+    )

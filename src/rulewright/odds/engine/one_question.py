@@ -1,0 +1,168 @@
+"""Answers one question about some rules: plans it, and shares its budget among the methods that it tries."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from rulewright.common.budget import Budget
+from rulewright.common.errors import RulewrightError, TooBig
+from rulewright.common.intervals import Interval
+from rulewright.core.clocks_and_lists import Detail, LookedCloser
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.choices import Choice
+from rulewright.dice.rollers import IN_ODDS
+from rulewright.dice.source import Pool
+from rulewright.expressions import parse
+from rulewright.odds.answers import Odds
+from rulewright.odds.engine.choosing_a_solver import Solver, Tuning, refusals
+from rulewright.odds.engine.methods import VARIANCE_WORK, Runs, by_its_method
+from rulewright.odds.model.plan import Plan
+from rulewright.odds.model.rules.derived import Runner
+from rulewright.odds.model.states import SheetAdded, StateSpace
+from rulewright.odds.model.steps import Branch
+from rulewright.odds.query.parts import Query
+from rulewright.odds.solvers.ending import Ending
+
+_BEST_ADVICE = (
+    "Ask about smaller numbers, or give more effort. If a field counts up without end, give repeat as a ceiling, or "
+    "measure rounds, count(…) or sum(outcome.FIELD) and keep no such field."
+)
+_AUTO_SHARES = {"exact": 0.35, "float": 0.3, "simulate": 0.15}
+"""The most of its work that `auto` spends on each method, so that some answer comes within seconds."""
+
+
+def answer(
+    rules: Ruleset,
+    query: Query,
+    budget: Budget,
+    *,
+    lenient: bool = False,
+    rolled: Sequence[Pool] = (),
+    made: Sequence[Choice] = (),
+    tuning: Tuning = Tuning(),  # noqa: B008 - it is frozen
+) -> Odds:
+    """The odds of a query, starting from `rules.records`, which are not changed."""
+    added: list[str] = []
+    needs: dict[str, Detail] = {}
+    while True:
+        try:
+            with _running(rules, budget) as runner:
+                planned = partial(Plan, lenient=lenient, added=added, needs=needs, rolled=rolled, made=made)
+                return _OfRules(planned(runner, query), planned, tuning, lenient).odds()
+        except SheetAdded as new:
+            budget.spend(1_000 + 200 * len(added))
+            added += new.args
+        except LookedCloser as closer:
+            needs |= closer.needs
+
+
+class _OfRules:
+    """A plan, as the `Problem` that the methods solve. `planned` makes another like it."""
+
+    def __init__(self, plan: Plan, planned: Callable[[Runner, Query], Plan], tuning: Tuning, lenient: bool) -> None:
+        self.query, self._plan, self._budget = plan.query, plan, plan.space.budget
+        self._planned, self._tuning, self._lenient = planned, tuning, lenient
+        self._solver, self._auto = Solver(plan, tuning), plan.query.method == "auto"
+        self._work = (self._budget.max_work - self._budget.spent) / self._budget.questions_left
+        self._simulated: list[Branch] | None = None
+        self._known_to_be_big = self._auto
+
+    def odds(self) -> Odds:
+        if self.query.best is not None:
+            self._budget.advice = _BEST_ADVICE
+        odds = by_its_method(self)
+        odds.advice = self._solver.advice
+        taken, perhaps = self._solver.branches() if self._simulated is None else (self._simulated, [])
+        return _with_notes(odds, self._plan, taken, perhaps)
+
+    def solve(self, *, exact: bool) -> Ending:
+        budget, second_try = self._budget, self._auto and not exact
+        last = not self._auto or (second_try and self.query.best is not None)
+        if second_try and not last and not self._solver.built:
+            raise TooBig("Floats need the same states, which were too many.")
+        with nullcontext() if last else budget.limited(self._work * _AUTO_SHARES["exact" if exact else "float"]):
+            if not second_try:
+                _check_for_an_end(self._plan, self._lenient)
+            ending = self._solver.solve(exact=exact)
+            budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write it out
+        return ending
+
+    def simulate(self) -> Runs:
+        from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load
+
+        self._budget.stage = "Simulating"
+        self._budget.advice = "Ask for fewer trials or rounds. If until may never come true, give repeat as a ceiling."
+        if self._auto:
+            self._plan.space.start_counting()
+        else:
+            self._budget.advice += ' For runs that are very long, use method "exact".'
+        runs = Simulation(self._plan, self.query.seed or 0)
+        runs.run(self._work * (_AUTO_SHARES["simulate"] if self._auto else 0.5))
+        self._simulated = list(runs.branches)
+        self._known_to_be_big |= runs.unlisted
+        return Runs(runs.values, None if self._plan.until is None else runs.lengths)
+
+    def bounds(self, measure: str) -> Interval:
+        return self._plan.terms.bounds(parse(measure), self.query.ceiling)
+
+    def variance(self, measure: str) -> float | None:
+        if self._known_to_be_big:
+            return None
+        with (
+            suppress(RulewrightError, SheetAdded, LookedCloser),
+            self._budget.limited(min(VARIANCE_WORK, self._work / 5)),
+            _running(self._plan.space.rules, self._budget) as runner,
+        ):
+            return Solver(self._planned(runner, replace(self.query, measure=measure)), self._tuning).variance()
+        return None
+
+
+def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
+    """Check a question without running it. If `lenient`, list the paths and words in it that the rules lack."""
+    with _running(rules, Budget()) as runner:
+        return list(Plan(runner, query, lenient=lenient).terms.lacking)
+
+
+@contextmanager
+def _running(rules: Ruleset, budget: Budget) -> Iterator[Runner]:
+    collecting, token = gc.isenabled(), IN_ODDS.set(True)
+    gc.disable()  # a question makes many small tuples, and searching them for cycles takes up to a quarter of its time
+    try:
+        with closing(Runner(StateSpace(rules, budget))) as runner:
+            yield runner
+    finally:
+        IN_ODDS.reset(token)
+        if collecting:
+            gc.enable()
+
+
+def _check_for_an_end(plan: Plan, lenient: bool) -> None:
+    """A total that grows without limit would make an endless run look merely too big, so look without the measure."""
+    query = plan.query
+    if query.ceiling is None and query.best is None and plan.keeps_endless_total:
+        answer(
+            plan.space.rules,
+            replace(query, measure=query.until, given=None, method="float"),
+            plan.space.budget,
+            lenient=lenient,
+        )
+
+
+def _with_notes(odds: Odds, plan: Plan, taken: list[Branch], perhaps: list[Branch]) -> Odds:
+    """Add the steps that were ever refused, and the questions that came up."""
+    sure = refusals(taken)
+    for number, why in (refusals(perhaps) | sure).items():
+        step = plan.query.steps[number - 1]
+        skipped = {"step": number, "action": step.action or "one_of", "why": why}
+        odds.skipped += (skipped if number in sure else skipped | {"perhaps": True},)
+    odds.skipped = tuple(sorted(odds.skipped, key=lambda each: each["step"]))
+    options: dict[tuple[str, str], dict[object, None]] = {}
+    for choice in dict.fromkeys(choice for branch in (*taken, *perhaps) for choice in branch.asked):
+        options.setdefault((choice.who, choice.question), {}).update(dict.fromkeys(choice.options + choice.refused))
+    odds.questions = tuple(
+        {"who": who or None, "question": text, "options": [*it]} for (who, text), it in options.items()
+    )
+    return odds

@@ -1,0 +1,118 @@
+"""Derived values as features. A rule that asks only whether a figure is down then needn't depend on its damage."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn, cast
+
+from msgspec import Struct
+
+from rulewright.common.errors import Invalid
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheets import TRACKED
+from rulewright.dice.source import Dice
+from rulewright.odds.model.rules.inspection import can_hide_reads
+from rulewright.odds.model.rules.memo import Memo
+from rulewright.odds.model.rules.tracking import KIND, Tracker
+from rulewright.odds.model.states import Feature, StateSpace, StateView, Variable, frozen
+
+
+class Unusual(Struct, frozen=True, eq=False):
+    """A derived value that a rule must work out for itself: it raised an error, changed a sheet, or is mutable."""
+
+    value: Any = None
+    error: Exception | None = None
+
+
+class _NoDice(Dice):
+    def summary(self, *_: Any, **__: Any) -> NoReturn:
+        raise Invalid("A derived value can't roll dice. Roll in an action, and store the result on the sheet.")
+
+
+class Derived(Memo):
+    """One derived value of one record. It is None while the record doesn't have it."""
+
+    def __init__(self, runner: "Runner", key: str, name: str) -> None:
+        super().__init__(runner.space, self._work_out)
+        self.key, self.name = key, name
+        self._runner, self._tracker = runner, runner.tracker()
+        self._rules = runner.space.rules.using(_NoDice(), self._tracker)
+        self.names = {KIND}
+        """Of the fields that it has read, on any record."""
+
+    def uses(self, key: str, name: str) -> bool:
+        return name is KIND or self.space.field(key, name) in self.features
+
+    def _depend_on(self, feature: Feature) -> None:
+        super()._depend_on(feature)
+        self.names.add(cast(Variable, feature).name)
+
+    def _work_out(self, view: StateView) -> Any:
+        kind, tracker = view.value(self.key, KIND), self._tracker
+        if kind is None or self.name not in self._rules.derived(kind):
+            return None
+        self.space.budget.spend(10)
+        tracker.start(view, self._runner.is_constant)
+        try:
+            return tracker.attempt(self._call)
+        except Exception as error:  # it is worked out in states where no rule would ask for it
+            if isinstance(error, TypeError):
+                self.space.suspect_stand_ins()
+            return Unusual(error=error)
+
+    def _call(self) -> Any:
+        value = getattr(self._rules, self.name)(self._tracker.at(self.key))
+        key = frozen(value)
+        changed = self._tracker.writes and any(name not in each.mutable for each, name, _ in self._tracker.writes)
+        return value if key is value and not changed else Unusual(key)
+
+
+class Runner:
+    """What the rules of one question share: their derived values, and the trackers to close at the end."""
+
+    def __init__(self, space: StateSpace) -> None:
+        self.space = space
+        self._derived: dict[tuple[str, str], Derived] = {}
+        self._trackers: list[Tracker] = []
+
+    def tracker(self) -> Tracker:
+        self._trackers.append(Tracker(everything=can_hide_reads(type(self.space.rules))))
+        return self._trackers[-1]
+
+    def close(self) -> None:
+        for tracker in self._trackers:
+            tracker.close()
+
+    def is_constant(self, key: str, name: str) -> bool:
+        variable: Variable = self.space.fields[key][name]
+        return not variable.varies
+
+    def derived(self, key: str, name: str) -> Derived:
+        if (key, name) not in self._derived:
+            self._derived[key, name] = Derived(self, key, name)
+        return self._derived[key, name]
+
+    def by_result(self, rules: Ruleset, tracker: Tracker) -> None:
+        """Make these rules read derived values from the state, so long as the rule hasn't changed what they use."""
+        for name in {name for kind in rules.kinds for name in rules.derived(kind)}:
+            setattr(rules, name, self._reading(name, getattr(rules, name), tracker))
+
+    def _reading(self, name: str, method: Callable[..., Any], tracker: Tracker) -> Callable[..., Any]:
+        features: dict[int, Derived] = {}
+        writes = tracker.writes
+
+        def read(sheet: Any = None, /, *more: Any, **named: Any) -> Any:
+            if more or named:
+                return method(**named) if sheet is None else method(sheet, *more, **named)
+            feature = features.get(id(sheet))
+            if feature is None:
+                if id(sheet) not in TRACKED or name not in self.space.rules.derived(type(sheet)):
+                    return method(sheet)
+                feature = features[id(sheet)] = self.derived(TRACKED[id(sheet)].key, name)
+            view: Any = tracker.source
+            code = view.seen.get(feature)
+            value = view.read(feature) if code is None else feature.values[code]
+            for tracked, field, _ in writes:
+                if field in feature.names and feature.uses(tracked.key, field):
+                    return method(sheet)
+            return method(sheet) if type(value) is Unusual else value
+
+        return read

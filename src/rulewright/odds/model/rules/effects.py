@@ -1,0 +1,114 @@
+"""What a run of a rule did, as new codes for the state's variables."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from rulewright.common.errors import Invalid, OutOfRange
+from rulewright.core.clocks_and_lists import STAND_INS
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.choices import Choice
+from rulewright.core.schema.fields import read_at
+from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheets import Record, Sheet
+from rulewright.odds.model.rules.tracking import KIND, Tracked, Tracker
+from rulewright.odds.model.states import Patch, SheetAdded, StateSpace, StateView, Variable
+
+
+class Effect(Struct, frozen=True):
+    """What a rule changed, with its outcome's wanted fields. With no outcome, why it refused, or what it asked."""
+
+    patch: Patch = ()
+    outcome: tuple[Any, ...] | None = None
+    refusal: str = ""
+    decision: "Decision | None" = None
+    out_of_range: bool = False
+    """Whether the refusal is that a value left its range."""
+
+
+Effects = tuple[tuple[Effect, int], ...]
+"""Each with its weight."""
+
+
+class Decision(Struct, frozen=True):
+    """A choice that is left to best play, after some dice and earlier choices, with what follows each option."""
+
+    choice: Choice
+    so_far: tuple[Any, ...]
+    options: tuple[Effects, ...]
+
+
+def comparable(value: Any) -> Any:
+    """A written value as the engine may hash and compare it, which for a stand-in would count as a rule's reading."""
+    return (type(value), value._parts) if type(value) in STAND_INS else value
+
+
+class PatchReader:
+    """Reads a patch off a tracker's writes. As in play, a run is refused if it takes a sheet out of range."""
+
+    def __init__(self, space: StateSpace, rules: Ruleset, tracker: Tracker) -> None:
+        self._space, self._tracker = space, tracker
+        self._validate = None if type(rules).validate is Ruleset.validate else rules.validate
+        self._checked: dict[tuple[Tracked, str, type, Any], tuple[Variable, int]] = {}
+
+    def patch(self, view: StateView) -> Patch:
+        moved = self._tracker.moved_keys()
+        patch: dict[Variable, int] = {}
+        changed: dict[Tracked, None] = {}
+        try:
+            for tracked, name, value in reversed(self._tracker.writes):
+                if tracked.key in moved:
+                    changed[tracked] = None
+                    continue
+                variable = self._space.field(tracked.key, name)
+                if variable not in patch:  # only the last write counts
+                    patch[variable] = code = self._check(tracked, name, value)
+                    if name in tracked.filled and code == variable.code(view.state):
+                        patch[variable] = -1
+                    else:
+                        changed[tracked] = None
+            for tracked in changed:
+                record = self._replace(tracked, patch) if tracked.key in moved else tracked.record
+                if self._validate and isinstance(record, Sheet):
+                    self._validate(record)
+        except Invalid as error:
+            raise OutOfRange(f"That would take {tracked.key.partition('/')[2]} out of range: {error}") from None
+        if moved:
+            added = self._space.added
+            earlier = [key for key in view.read(added) if key not in moved]
+            patch[added] = added.write((*earlier, *filter(self._tracker.at, moved)))
+        return tuple([pair for pair in patch.items() if pair[1] >= 0])
+
+    def _check(self, tracked: Tracked, name: str, value: Any) -> int:
+        key = tracked, name, type(value), comparable(value)
+        try:
+            return self._checked[key][1]
+        except KeyError:
+            found = self._checked[key] = self._code(tracked.key, tracked.record, name)
+            return found[1]
+        except TypeError:
+            return self._code(tracked.key, tracked.record, name)[1]
+
+    def _code(self, key: str, record: Record, name: str) -> tuple[Variable, int]:
+        fields = fields_of(type(record))
+        if name not in fields:
+            raise Invalid(f"a rule can't change its {name}.")
+        variable, coarse, value = self._space.field(key, name), self._space.coarse.get(name), getattr(record, name)
+        value = coarse.written(fields[name], value) if coarse else read_at(name, fields[name], value)
+        self._space.budget.spend(3 + (len(value) if isinstance(value, tuple | dict) else 0))
+        return variable, variable.write(self._space.simplified(type(record), name, value))
+
+    def _replace(self, tracked: Tracked, patch: dict[Variable, int]) -> Record | None:
+        """Add or remove a whole record. A removed one's fields go back to code 0, so that such states are equal."""
+        key, kind = tracked.key, self._space.field(tracked.key, KIND)
+        record: Record | None = self._tracker.at(key)
+        for name in fields_of(type(tracked.record)) if tracked.record is not None else ():
+            variable = self._space.field(key, name)
+            patch[variable] = variable.write(variable.values[0])
+        patch[kind] = kind.write(record and type(record))
+        if record is not None:
+            patch |= dict(self._code(key, record, name) for name in fields_of(type(record)))
+            self._space.examples.setdefault(type(record), record)
+            if isinstance(record, Sheet) and record.id not in (self._space.starred or [record.id]):
+                raise SheetAdded(record.id)
+        return record

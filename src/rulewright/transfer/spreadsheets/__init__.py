@@ -1,0 +1,1 @@
+"""Sheets as the rows of a CSV or a workbook."""

@@ -1,0 +1,137 @@
+"""The running table: the open campaign, the one thread that touches it, and all that the routes share."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from rulewright.common.errors import RulewrightError, StorageError
+from rulewright.store import backups, files
+from rulewright.store.database import Database
+from rulewright.table import Campaign
+from rulewright.web.auth.seats import Seats
+from rulewright.web.server.fair_share import FairShare
+from rulewright.web.server.feed import RELOAD, Feed
+from rulewright.web.server.network import Network
+from rulewright.web.server.recent_campaigns import RecentCampaigns
+from rulewright.web.server.workers import Workers
+
+PAGE_WAIT_SECONDS = 0.002
+MAX_PAGE_WAITS = 50
+"""So that pages are still drawn while a script keeps the campaign busy."""
+
+T = TypeVar("T")
+
+
+class Host:
+    """Waiting for the disk never stalls the event loop, and requests reach the campaign one at a time."""
+
+    path: Path
+    seats: Seats
+    _campaign: Campaign
+    _database: Database
+
+    def __init__(self, path: Path | None, recent: RecentCampaigns, network: Network) -> None:
+        self.recent = recent
+        self.network = network
+        self.gm_token = recent.gm_token()
+        self.workers = Workers()
+        self.feed = Feed(self.run)
+        self.rate_limits: dict[object, float] = {}
+        """For each visitor, the time up to which her allowance of requests is spent."""
+        self.shares = defaultdict[object, FairShare](FairShare)
+        self._drawing = asyncio.Lock()
+        self._under_way = 0
+        self._thread = ThreadPoolExecutor(1, "campaign")
+        self._open(path or recent.last_played())
+
+    @property
+    def id(self) -> str:
+        """A name for the open campaign, which is no secret."""
+        return self.seats.id
+
+    def invitation_links(self) -> list[str]:
+        return [self.network.link(self.seats.invitation, address) for address in self.network.lan]
+
+    async def run(self, function: Callable[[Campaign], T]) -> T:
+        """Call a function with the campaign, and then tell the screens of anything that it wrote."""
+        loop = asyncio.get_running_loop()
+
+        def job() -> T:
+            self._follow_file(loop)
+            result = function(self._campaign)
+            with suppress(StorageError):  # the work is done, and the feed will look again
+                loop.call_soon_threadsafe(self.feed.committed, self._campaign.view().last_event_id)
+            return result
+
+        self._under_way += 1
+        try:
+            return await loop.run_in_executor(self._thread, job)
+        finally:
+            self._under_way -= 1
+
+    async def run_for_page(self, function: Callable[[Campaign], T]) -> T:
+        """`run` at a lower priority: pages are drawn one at a time, after any waiting rolls and their events."""
+        async with self._drawing:
+            for _ in range(MAX_PAGE_WAITS):
+                if not (self._under_way or self.feed.busy):
+                    break
+                await asyncio.sleep(PAGE_WAIT_SECONDS)
+            return await self.run(function)
+
+    async def switch(self, path: Path) -> None:
+        """Play another campaign. If it won't open, this one stays."""
+        loop = asyncio.get_running_loop()
+        await self.run(lambda _: self._switch(path, loop))
+
+    def without_paths(self, message: str) -> str:
+        """A message with this machine's folders taken out of its file names."""
+        for folder in (self.recent.folder, self.path.parent):
+            if folder != folder.parent:
+                message = message.replace(str(folder / "_")[:-1], "")
+        return message
+
+    def close(self) -> None:
+        self.workers.close()
+        self._thread.shutdown(cancel_futures=True)
+        self._close_campaign(self._campaign, self._database)
+
+    def _follow_file(self, loop: asyncio.AbstractEventLoop) -> None:
+        """If another version has been put in the file's place, play that one, and have every screen load it."""
+        with suppress(RulewrightError):  # whatever needs the file will report this, and switching needs none
+            self._database.refresh()
+            if self._database.replacements:
+                self._switch(self.path, loop)
+
+    def _switch(self, path: Path, loop: asyncio.AbstractEventLoop) -> None:
+        old = self._campaign, self._database
+        self._open(path)
+        loop.call_soon_threadsafe(self.feed.end_all, RELOAD)  # this reaches the loop before any new event can
+        self._close_campaign(*old)
+
+    def _close_campaign(self, campaign: Campaign, database: Database) -> None:
+        """If its file has gone, the open connection is the last copy, and is saved among the browser's campaigns."""
+        try:
+            if database.lost:
+                database.rescue(kept := self.recent.new_path(f"{database.file.stem} rescued"))
+                files.warn(f"{database.path} was deleted or moved while it was open. It is kept as {kept}.")
+        except RulewrightError as error:
+            files.warn(f"{database.path} is gone, and could not be kept. {error}")
+        finally:
+            campaign.close()
+
+    def _open(self, path: Path) -> None:
+        campaign = Campaign.open(path := path.resolve())
+        try:
+            with campaign.session(write=False) as session:
+                store = session.store
+            backups.back_up_after_a_break(store)
+            seats = Seats(campaign)
+        except BaseException:
+            campaign.close()
+            raise
+        self._campaign, self._database, self.seats, self.path = campaign, store.database, seats, path
+        self.recent.note_played(self.path)

@@ -1,0 +1,132 @@
+"""Where the table listens: on this machine always, and on the local network once the GM lets phones join."""
+
+import asyncio
+import errno
+import os
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from urllib.parse import quote
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.web.server.addresses import lan_addresses
+from rulewright.web.server.connections import limited_to, most_connections
+
+LOOPBACK = "127.0.0.1"
+MAX_HEAD_BYTES = 500_000
+"""The lab keeps a whole question in its URL."""
+CLOSING_SECONDS = 0.3
+"""How long replies in flight get to finish when a listener closes."""
+BACKLOG = 512
+ACCEPTED_AT_ONCE = 8
+"""A connection holds a file for a moment before it is counted, so a rush of them is taken a few at a time."""
+
+
+class Listener(uvicorn.Server):
+    """One listening socket, which can be closed without stopping the process."""
+
+    def __init__(self, app: ASGIApp, bound: socket.socket, protocol: type[asyncio.Protocol]) -> None:
+        # There is no access log, because links hold tokens.
+        config = uvicorn.Config(
+            app,
+            http=protocol,
+            backlog=ACCEPTED_AT_ONCE,
+            lifespan="off",
+            ws="none",
+            access_log=False,
+            log_level="error",
+            server_header=False,
+            proxy_headers=False,
+            h11_max_incomplete_event_size=MAX_HEAD_BYTES,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=2,
+        )
+        super().__init__(config)
+        self._serving = asyncio.create_task(self.serve([bound]))
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        for each in sockets or ():
+            each.listen(BACKLOG)  # asyncio has just set the system's queue to the number that it accepts at once
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """`Server` handles Ctrl-C, for all the listeners."""
+        yield
+
+    async def close(self) -> None:
+        self.should_exit = True
+        await asyncio.wait([self._serving], timeout=CLOSING_SECONDS)
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await self._serving
+
+
+class Network:
+    """The table's listeners. Making one takes the port, so that a busy port fails before anything else is done."""
+
+    def __init__(self, port: int, addresses: Sequence[str] = (), names: Sequence[str] = ()) -> None:
+        self._loopback = _listen(LOOPBACK, port)
+        self._chosen = addresses
+        self._likeliest: Sequence[str] = ()
+        self._protocol = limited_to(most_connections())
+        self._listeners: dict[str, Listener] = {}
+        self.port: int = self._loopback.getsockname()[1]
+        machine = socket.gethostname().lower()
+        self.given_names = {name.lower() for name in names}
+        self.names = {"localhost", machine, f"{machine.partition('.')[0]}.local", *self.given_names}
+
+    @property
+    def lan(self) -> list[str]:
+        """The addresses that phones can reach now, the likeliest first."""
+        return [address for address in self._likeliest if address in self._listeners and address != LOOPBACK]
+
+    def link(self, token: str, address: str = LOOPBACK) -> str:
+        return f"http://{address}:{self.port}/enter/{quote(token, safe='')}"
+
+    def start(self, app: ASGIApp) -> None:
+        self._app = app
+        self._listeners[LOOPBACK] = Listener(app, self._loopback, self._protocol)
+
+    async def open_lan(self) -> None:
+        """Listen on the addresses that the machine has now, which may not be those it had an hour ago."""
+        addresses = list(dict.fromkeys(self._chosen or await asyncio.to_thread(lan_addresses)))
+        await self.close_lan(keep=addresses)
+        self._likeliest = addresses
+        problem: Exception = NotAllowed(
+            "This computer is on no network. Join the players' Wi-Fi, or a phone's hotspot."
+        )
+        for address in addresses:
+            try:
+                if address not in self._listeners:
+                    self._listeners[address] = Listener(self._app, _listen(address, self.port), self._protocol)
+            except Invalid as error:
+                problem = error
+        if not self.lan:
+            raise problem
+
+    async def close_lan(self, keep: Sequence[str] = ()) -> None:
+        await asyncio.gather(*[self._listeners.pop(each).close() for each in self.lan if each not in keep])
+
+    async def close(self) -> None:
+        await asyncio.gather(*[each.close() for each in self._listeners.values()])
+        self._loopback.close()
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    listener = socket.socket(proto=socket.IPPROTO_TCP)  # asyncio turns off Nagle's delay only if TCP is named
+    try:
+        if os.name == "posix":  # lets a restart take the port at once; on Windows it would let two tables share it
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((address, port))
+        listener.listen(BACKLOG)
+    except OSError as error:
+        listener.close()
+        if error.errno == errno.EADDRINUSE:
+            other = port + 1 if port < 65535 else port - 1
+            raise Invalid(f"Port {port} is in use, perhaps by another table. Stop it, or add --port {other}.") from None
+        raise Invalid(f"Can't listen on {address}, port {port}: {error.strerror}.") from None
+    return listener

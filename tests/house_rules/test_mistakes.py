@@ -1,0 +1,100 @@
+import pytest
+
+from rulewright import Invalid, TooBig, load
+from rulewright.house_rules.mechanics.definition import MAX_ENTRIES
+from tests.house_rules.support import house
+
+
+def step(text):
+    return f"[actions.a]\nsteps = [{{ roll = '1d4', as = 'calm' }}, {{ {text} }}]"
+
+
+def hook(text, part="after"):
+    return f"[[{part}]]\naction = 'fear-check'\nsteps = [{{ say = 'x' }}]\n{text}"
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "said"),
+    [
+        ("[feilds.luck]", "'feilds'", "Did you mean 'fields'?"),
+        ("[fields.luck]\nhihg = 3", "fields.luck", "Did you mean 'high'?"),
+        ("[fields.luck]\nstart = 4\nhigh = 3", "fields.luck.start", "from 0 to 3"),
+        ("[fields.luck]\nkinds = ['kids']", "fields.luck.kinds", "Did you mean 'kid'?"),
+        ("[fields.fear]", "fields.fear", "already has 'fear'"),
+        ("[fields.feeling]", "fields.feeling", "already has"),
+        ("[fields.__class__]", "fields.__class__", "can't be a name"),
+        ("[fields.Fear-Ticks]", "fields.Fear-Ticks", "such as 'fear_ticks'"),
+        ("[actions.quiz]\nsteps = [{ say = 'x' }]", "actions.quiz", "give it a hook"),
+        ("[actions.a]", "actions.a.steps", "at least one step"),
+        ("[actions.a]\ninputs = { n = 'numbr' }\nsteps = [{ say = 'x' }]", "actions.a.inputs.n", "'number'?"),
+        ("[after]\naction = 'quiz'", "after", "[[after]]"),
+        (step("rol = '1d4'"), "actions.a.steps #2", "Did you mean 'roll'?"),
+        (step("roll = '1d4', say = 'x'"), "actions.a.steps #2", "one thing"),
+        (step("roll = '1d'"), "actions.a.steps #2.roll", "'d'"),
+        (step("roll = '(who.spirt)d6'"), "actions.a.steps #2.roll", "Did you mean 'spirit'?"),
+        (step("roll = '(clam)d6'"), "actions.a.steps #2.roll", "Did you mean 'calm'?"),
+        (step("roll = '1d6', as = 'calm'"), "actions.a.steps #2.as", "already in use"),
+        (step("roll = '1d6', as = 'story'"), "actions.a.steps #2.as", "means something else"),
+        (step("set = 'who.tiks', to = 1"), "actions.a.steps #2.set", "Did you mean 'ticks'?"),
+        (step("set = 'ticks', to = 1"), "actions.a.steps #2.set", "Did you mean 'who.ticks'?"),
+        (step("set = 'who.feeling', to = 'fine'"), "actions.a.steps #2.set", "or set age, hands"),
+        (step("set = 'who.ticks', to = 'who.fear.most'"), "actions.a.steps #2.to", "two dots"),
+        (step("set = 'options.die', to = 8"), "actions.a.steps #2.set", "not a field of a sheet"),
+        (step("set = 'who.ticks'"), "actions.a.steps #2.to", "missing"),
+        (step("set = 'who.ticks', to = 'clam'"), "actions.a.steps #2.to", "Did you mean 'calm'?"),
+        (step("set = 'who.ticks', to = 'calm-1'"), "actions.a.steps #2.to", "spaces around a minus"),
+        (step("set = 'who.ticks', to = 'who.name'"), "actions.a.steps #2.to", "must be a whole number"),
+        (step("say = 'x', when = 'later > 1'"), "actions.a.steps #2.when", "no name 'later'"),
+        (step("say = 'x', when = 'calm'"), "actions.a.steps #2.when", "not true or false"),
+        (step("say = 'x', when = 'who.__class__ == 1'"), "actions.a.steps #2.when", "no field"),
+        (step("value = 'who.notes', as = 'n'"), "actions.a.steps #2.value", "no field"),
+        (step("choose = 'Go?', among = []"), "actions.a.steps #2.among", "must list"),
+        (step("play = 'hrut'"), "actions.a.steps #2.play", "Did you mean 'hurt'?"),
+        (step("play = 'a'"), "actions.a.steps #2.play", "of lf2's own"),
+        (step("play = 'hurt', args = { kid = 'who' }"), "actions.a.steps #2.args.boxes", "missing"),
+        (step("play = 'sleep', args = { kid = 'woh' }"), "actions.a.steps #2.args.kid", "Did you mean 'who'?"),
+        (step("retry = true"), "actions.a.steps #2.retry", "Only an after hook"),
+        (hook("").replace("fear-check", "fear-chek"), "after #1.action", "Did you mean 'fear-check'?"),
+        (hook("when = 'outcome.result == sucess'"), "after #1.when", "Did you mean 'success'?"),
+        (hook("when = 'outcome.reaction == fant'"), "after #1.when", "Did you mean 'faint'?"),
+        (hook("when = 'kdi.age < 8'"), "after #1.when", "Did you mean 'kid'?"),
+        (hook("when = 'options.tick_limt < 8'"), "after #1.when", "Did you mean 'tick_limit'?"),
+        (hook("when = 'kid.age <'"), "after #1.when", "at the end"),
+        (hook("when = 'outcome.row == 1'", "before"), "before #1.when", "only an after hook"),
+        (hook("args = { negatve = 1 }", "before"), "before #1.args.negatve", "Did you mean 'negative'?"),
+    ],
+)
+def test_an_error_gives_the_place_the_cause_and_the_nearest_name(text, place, said):
+    with pytest.raises(Invalid) as error:
+        house(text)
+    assert str(error.value).startswith(place)
+    assert said in str(error.value)
+
+
+def test_a_hook_is_numbered_as_in_its_own_file(tmp_path):
+    (tmp_path / "a.toml").write_text(f"extends = 'lf2'\n{hook('')}", encoding="utf-8")
+    (tmp_path / "b.toml").write_text("extends = 'a.toml'\n" + hook("when = 'kid.aeg > 1'"), encoding="utf-8")
+    with pytest.raises(Invalid, match=r"b\.toml: after #1\.when"):
+        load(tmp_path / "b.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[actions.a]\nsteps = [" + "{ say = 'x' }," * (MAX_ENTRIES + 1) + "]",
+        hook("") * (MAX_ENTRIES + 1),
+        "".join(f"[fields.f{number}]\n" for number in range(MAX_ENTRIES + 1)),
+        hook(f"when = '{'kid.age > 1 or ' * 130}true'\n") * 60,
+        hook(f"when = '{'(' * 60}'"),
+        step(f"roll = '{'(' * 900}'"),
+    ],
+    ids=["steps", "hooks", "fields", "characters", "nesting", "roll"],
+)
+def test_limits(text):
+    with pytest.raises(TooBig):
+        house(text)
+
+
+def test_a_table_never_opens_a_file():
+    with pytest.raises(Invalid, match="no ruleset"):
+        load({"extends": "examples/luck.toml"})
