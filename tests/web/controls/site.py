@@ -6,8 +6,8 @@ from collections import defaultdict
 from types import SimpleNamespace
 
 from rulewright.web.app import make_app
-from rulewright.web.host import Host
-from rulewright.web.recent_campaigns import RecentCampaigns
+from rulewright.web.server.host import Host
+from rulewright.web.server.recent_campaigns import RecentCampaigns
 
 NETWORK = SimpleNamespace(names={"localhost"}, given_names=set(), lan=[], link=lambda token: f"/enter/{token}")
 
