@@ -1,4 +1,4 @@
-"""Writes docs/before-and-now.md and its charts from the rules themselves: python scripts/before_and_now.py"""
+"""Writes docs/designing/before-and-now.md and its charts from the rules themselves: python scripts/before_and_now.py"""
 
 import hashlib
 import re
@@ -21,7 +21,7 @@ from rulewright.reports.writing import as_markdown
 from rulewright.rulesets.little_fears import LF1
 
 ROOT = Path(__file__).parents[1]
-PAGE = ROOT / "docs" / "before-and-now.md"
+PAGE = ROOT / "docs" / "designing" / "before-and-now.md"
 
 EDITIONS = [{"label": "Before", "rules": "lf1"}, {"label": "Now", "rules": "lf2"}]
 KIDS = {"kid": {"age": 9, "feet": 3, "muscle": 3, "spirit": 3}, "rival": {"age": 9}}

@@ -1,4 +1,4 @@
-"""Draws docs/charts/pig-policy.svg from the rule in examples/pig.py: python scripts/pig_policy.py"""
+"""Draws docs/designing/charts/pig-policy.svg from the rule in examples/pig.py: python scripts/pig_policy.py"""
 
 from pathlib import Path
 
@@ -29,5 +29,5 @@ if __name__ == "__main__":
             bank_at[score] = min(bank_at[score], seen["ann.pot"] + seen["dice"])
     series = [Series("Best play", list(bank_at.values()))]
     chart = Chart("Pig alone: the smallest pot to bank", list(bank_at), series, "Score", "Pot", chances=False)
-    (ROOT / "docs" / "charts" / "pig-policy.svg").write_bytes(draw(chart))
+    (ROOT / "docs" / "designing" / "charts" / "pig-policy.svg").write_bytes(draw(chart))
     print(bank_at)

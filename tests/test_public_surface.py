@@ -72,7 +72,7 @@ def python_names():
 
 
 def small_rules(name):
-    table = (SNAPSHOT.parents[1] / "docs/writing-a-ruleset.md").read_text("utf-8")
+    table = (SNAPSHOT.parents[1] / "docs/designing/writing-a-ruleset.md").read_text("utf-8")
     rows = re.findall(rf"^\|[^|]*`{name}`[^|]*\|[^|]*\|(.*)\|$", table, re.MULTILINE)
     return re.findall(r"`(\w+)`", "".join(rows))
 

@@ -22,7 +22,7 @@ def words(text):
 @pytest.fixture(autouse=True)
 def games(tmp_path):
     """Pig, and the game in the manual's page on choices."""
-    page = (ROOT / "docs" / "best-play.md").read_text("utf-8")
+    page = (ROOT / "docs" / "designing" / "best-play.md").read_text("utf-8")
     (file := tmp_path / "second_try.py").write_text(page.split("```python\n")[1].split("```")[0], encoding="utf-8")
     catalog = import_module("rulewright.catalog")
     catalog.load_variants(file)

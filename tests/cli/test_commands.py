@@ -10,7 +10,7 @@ import pytest
 
 from rulewright.cli.root import COMMANDS
 
-MANUAL = Path(__file__).parents[2] / "docs" / "terminal.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "playing" / "terminal.md"
 
 
 @pytest.mark.parametrize("name", COMMANDS)

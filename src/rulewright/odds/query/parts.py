@@ -59,7 +59,7 @@ class Side(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A question of odds. With `sides` it is a comparison, and with `over` a sweep. docs/odds.md gives each field."""
+    """A question of odds. With `sides` it is a comparison, and with `over` a sweep."""
 
     rules: Rules = None
     options: dict[str, Any] = {}
