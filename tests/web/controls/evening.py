@@ -23,6 +23,7 @@ EITHER_OR = ("needs an opponent", "needs a hazard", "not both", "already the opp
 BOOKKEEPING = ("@request/", "@ended/", "@kept/", "@dropped/")
 WEIGHTS = {"answer": 12, "approve": 12, "correct": 5, "undo": 3, "event": 4, "sheet": 3, "redo": 3, "claim": 3}
 WEIGHTS |= {"attack": 3, "hurt": 3, "damage": 2, "wound": 2, "edit": 3, "next": 2, "roll": 0.5, "evening": 0.5}
+WEIGHTS |= {"hide": 4, "reveal": 3, "menu": 2, "options": 3, "end-encounter": 1.5, "remove": 2, "summon": 2}
 WEIGHTS |= {"campaigns": 0, "outlook": 0, "phones": 0.2, "remove-player": 0.5, "release": 0.3}
 """How often a kind of control is picked, where that isn't 1."""
 
@@ -125,9 +126,13 @@ class Evening:
     def load_house_rules(self):
         self.history.append("The GM loads house rules.")
         body, url = (EXAMPLES / HOUSE_RULES[self.game]).read_bytes(), "/api/import/rules?name=house.toml"
-        preview = self.site.fetch(self.site.gm, url, body)["html"]
+        preview = self.site.fetch(self.site.gm, url, body).get("html")
+        if preview is None:  # the file is for another edition, which she is told before any button is offered
+            assert self.now.waiting and self.site.campaign.rules.name == "lf2"
+            return
         seen = next(it["data-seen"] for it in markup.parse(preview).all("button") if "data-seen" in it)
-        assert "error" not in self.site.fetch(self.site.gm, f"{url}&seen={seen}", body)
+        reply = self.site.fetch(self.site.gm, f"{url}&seen={seen}", body)
+        assert "error" not in reply, f"Refused: {reply['error']['message']}"
         self.now = self.snapshot()
 
     # Using it.
@@ -166,7 +171,7 @@ class Evening:
         if not any(words in message for words in EITHER_OR):
             return False
         asked = {name: request[name] for name in ("action", "args", "request", "each", "secret") if name in request}
-        return self.site.post(self.people[who], {"op": "preview", **asked})["error"]["message"] == message
+        return self.site.post(self.people[who], {"op": "preview", **asked}).get("error", {}).get("message") == message
 
     def filled(self, who, form, filling):
         """A control that the rest depends on is filled first, and the form is then drawn again."""

@@ -64,7 +64,7 @@ def parse(html):
 def controls(html):
     """Each button that opens a dialog or sends a request, and each form that sends one."""
     buttons = [Element("button", attributes(text)) for text in BUTTON.findall(html)]
-    return [it for it in buttons if "disabled" not in it] + [parse(form) for form in FORM.findall(html)]
+    return [it for it in buttons if "disabled" not in it] + list(filter(senders, map(parse, FORM.findall(html))))
 
 
 def senders(form):

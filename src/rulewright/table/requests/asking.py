@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed, quoted
-from rulewright.core.schema.fields import ListOf
+from rulewright.core.schema.fields import ListOf, Whole
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.store import Entry
 from rulewright.table import notes
@@ -73,6 +73,7 @@ def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:
         one = replace(play, args=args, each=None)
         if refusal := Run.again(tx.state, one, (), (), seen=False).refusal:
             raise refusal
+        _check_past_its_dice(tx.state, one)
         if subject not in args:
             raise Invalid(f"{subject} is missing: say whom to ask.")
         request = _new_request(tx, one, group)
@@ -208,6 +209,18 @@ def begun(state: State, person: str, requests: Iterable[Request]) -> set[tuple[s
             sheets = Play.of(request).sheets(state) if state.game.action(request.action).subject else []
             found.add((request.action, "".join(sheets[:1])))
     return found
+
+
+def _check_past_its_dice(state: State, play: Play) -> None:
+    """Inputs given as dice are rolled before the rule looks at the others, so it is tried with a number for each."""
+    inputs, numbers = state.game.action(play.action).inputs, {}
+    for name, value in play.args.items():
+        if isinstance(value, Mapping) and isinstance(field := inputs.get(name), Whole):
+            numbers[name] = int(min(max(1, field.low), field.high))
+    if numbers:
+        refusal = Run.again(state, replace(play, args=play.args | numbers), (), (), seen=False).refusal
+        if isinstance(refusal, Invalid):
+            raise refusal
 
 
 def _is_the_same(tx: Transaction, request: Request, play: Play) -> bool:

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from rulewright import protocol
 from rulewright.catalog import game, is_game
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.plain_data import strings_in
 from rulewright.common.words import unknown
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Id, ListOf, Number
@@ -94,6 +95,10 @@ async def event(request: Request) -> Response:
             results = {} if chosen.each else form.possible_results(then.rules)
             forcible = session.forcible(number, results.keys() - {chosen.outcome.get("result")}) if results else ()
             results = {word: label for word, label in results.items() if word in forcible}
+            # Notes outlast the undo that takes their sheet away, and then there is nothing to play them again on.
+            named = strings_in([chosen.args.get(name) for name in form.action.sheet_inputs])
+            if not all(id in then.sheets for id in named):
+                return render("dialogs/event.html", entry=log.item(chosen, then.rules), form=None)
             context = {"entry": log.item(chosen, then.rules), "form": form, "results": results}
             return render("dialogs/event.html", view=session.view(), gm=True, **context)
 

@@ -27,6 +27,8 @@ class ActionForm(Struct):
     """What is seldom wanted, folded away."""
     for_players: bool = True
     """False once the GM has picked only sheets that she plays herself."""
+    several: bool = False
+    """She has picked more than one sheet to take it."""
     secret: bool = False
     """It is for a sheet that players don't know of, so it starts in secret."""
 
@@ -55,11 +57,12 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
     if not view.actor.gm and (action.gm or (action.subject and not (sheet and sheet.mine))):
         raise Forbidden("That is for the GM, or for the character's own player.")
     form, subject = ActionForm(action), action.subject
-    values, form.secret = dict(args), bool(sheet and sheet.secret)
+    values, form.secret, picked = dict(args), bool(sheet and sheet.secret), []
     if subject and sheet is None:
         form.add(who := _who(view, action, values.get(subject)), main=True)
         sheet = view.sheets[who.value[0]] if len(who.value) == 1 else None
         form.for_players = not who.value or any(view.sheets[id].player for id in who.value)
+        form.several, picked = len(who.value) > 1, who.value
         form.secret = any(view.sheets[id].secret for id in who.value)
     if subject:
         values[subject] = sheet and sheet.id
@@ -69,6 +72,8 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
     only_one = len(action.inputs.keys() - {subject}) == 1
     for name, field in action.inputs.items():
         if name not in (subject, cards.new_id(action)) and _may_give(view, action, name, values):
+            if form.several and action.concerns(name) == subject and not _suits_all(view, action, name, picked):
+                continue
             made = _input(view, action, name, values)
             listed = field.about.among or (made and made.choices and isinstance(field, Number))
             common = field.about.scene or listed or name in (*action.positional, *suggested)
@@ -211,6 +216,11 @@ def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -
     if offered is not None:
         return list(offered.items())
     return [(word, worded(word)) for word in _among(view, field, sheet)] if field.about.among else None
+
+
+def _suits_all(view: View, action: Action, name: str, ids: Iterable[str]) -> bool:
+    offers = override(view.rules, Ruleset.offers)
+    return all(offers(action.name, name, view.sheets[id].sheet) != {} for id in ids)
 
 
 def _among(view: View, field: Field, sheet: Sheet | None) -> Iterable[str]:

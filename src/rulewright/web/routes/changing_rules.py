@@ -30,6 +30,8 @@ def preview(campaign: Campaign, choice: RulesChoice) -> Preview:
     was, becomes = old.title or old.name, new.title or new.name
     if not same_game(old, new) and {*old.sheet_kinds()} != {*new.sheet_kinds()}:
         raise NotAllowed(f"These rules are for {becomes}, and {campaign.title} plays {was}. Start a new campaign.")
+    if old.name != new.name and not all(request.ended for request in campaign.view().requests):
+        raise NotAllowed(f"Requests made under {was} are still waiting. Finish or cancel them first.")
     found = [] if old.name == new.name else [("The game", f"{was} → {becomes}.")]
     for each in differences(old, new):
         if each.kind == "mechanic":

@@ -1,0 +1,120 @@
+"""Controls that can't work aren't offered."""
+
+import json
+from urllib.parse import urlencode
+
+import pytest
+
+from rulewright.table import Campaign
+from tests.web.controls import markup
+from tests.web.controls.evening import EXAMPLES, kind_of
+from tests.web.controls.site import Site
+
+
+class Table(Site):
+    def ask(self, op, by=None, **fields):
+        reply = self.post(by or self.gm, {"op": op, **fields})
+        assert "error" not in reply, reply
+        return reply
+
+    def play(self, action, by=None, dice=None, secret=False, **args):
+        return self.ask("play", by, action=action, args=args, dice=dice, secret=secret)
+
+    def seat(self, sheet):
+        token = self.host.seats.join("Robin")
+        self.ask("claim", token, sheet=sheet)
+        return token
+
+    def offered(self, url, by=None, **query):
+        query = {name: it if isinstance(it, str) else json.dumps(it) for name, it in query.items()}
+        return markup.controls(self.fetch(by or self.gm, f"{url}?{urlencode(query)}")["html"])
+
+    def kinds(self, url, by=None, **query):
+        return [kind_of(it) for it in self.offered(url, by, **query)]
+
+    def form(self, url, by=None, **query):
+        return next(it for it in self.offered(url, by, **query) if it.tag == "form")
+
+    def forces(self, event):
+        buttons = markup.senders(self.form("/dialog/event", event=event["event"]["id"]))
+        return [json.loads(it["data-with"])["force"] for it in buttons if "data-with" in it]
+
+
+@pytest.fixture
+def demo(tmp_path):
+    tables = []
+
+    def start(game):
+        Campaign.demo(tmp_path / "demo.rulewright", game).close()
+        tables.append(Table(tmp_path / "demo.rulewright"))
+        return tables[0]
+
+    yield start
+    for table in tables:
+        table.close()
+
+
+def test_an_action_that_is_waiting_is_not_offered_again(demo):
+    table = demo("lf2")
+    robin = table.seat("sam")
+    table.play("hurt", kid="sam", boxes=8, secret=True)
+    assert "quiz" in table.kinds("/", robin)
+    waiting = table.play("quiz", robin, kid="sam", stat="feet")["waiting"]
+    assert "quiz" not in table.kinds("/", robin) + table.kinds("/dialog/sheet", robin, sheet="sam")
+    table.ask("cancel", request=waiting["id"])
+    assert "quiz" in table.kinds("/", robin)
+
+
+def test_only_a_result_that_the_dice_can_give_is_offered_to_force(demo):
+    table = demo("lf1")
+    assert table.forces(table.play("fear-check", kid="theo", dice=[1])) == ["failure"]
+    assert table.forces(table.play("fear-check", kid="sam")) == []  # a Screamer rolls nothing
+
+
+def test_a_menu_leaves_out_what_has_nothing_to_choose_from(demo):
+    table = demo("acid-age")
+    assert "forget-hazard" not in table.kinds("/dialog/menu")
+    table.play("save-hazard", name="Rockfall", stat="fierce", difficulty=1)
+    assert "forget-hazard" in table.kinds("/dialog/menu")
+
+
+def test_a_sheet_is_not_offered_to_the_player_who_has_it(demo):
+    table = demo("lf2")
+    table.seat("sam")
+    buttons = [it for it in table.offered("/dialog/sheet", sheet="sam") if kind_of(it) == "assign"]
+    assert [json.loads(it["data-post"])["player"] for it in buttons] == [None]
+
+
+def test_a_form_for_several_offers_only_what_suits_them_all(demo):
+    table = demo("lf1")
+    table.seat("sam")
+    table.play("set", sheet="sam", values={"negative": ["Bed Wetter"]})
+    for kids, suits in ((["sam"], True), (["sam", "maya"], False)):
+        fields = table.form("/dialog/action", action="fear-check", args={"kid": kids}).fields
+        assert ("bed_wetter" in [it["data-name"] for it in fields]) == suits
+        boxes = table.form("/dialog/action", action="test", args={"kid": kids}).all("input")
+        assert ("wait" in [it["data-extra"] for it in boxes]) == suits
+
+
+def test_notes_whose_sheet_has_gone_can_only_be_undone(demo):
+    table = demo("lf2")
+    event = table.play("write-notes", sheet="maya", notes="Hides things.")["event"]["id"]
+    assert table.kinds("/dialog/event", event=event) == ["undo", "amend"]
+    table.ask("undo", event=1, cascade=True)
+    assert table.kinds("/dialog/event", event=event) == ["undo"]
+
+
+def test_another_edition_is_not_offered_while_requests_wait(demo):
+    table = demo("lf2")
+    assert table.kinds("/dialog/edition", rules="lf1") == ["options"]
+    table.ask("ask", action="belief", args={"kid": "maya"})
+    assert table.kinds("/dialog/edition", rules="lf1") == []
+    reply = table.fetch(table.gm, "/api/import/rules", (EXAMPLES / "fear_ticks.toml").read_bytes())
+    assert "still waiting" in reply["error"]["message"]
+
+
+def test_an_input_given_as_dice_does_not_let_an_impossible_request_through(demo):
+    table, args = demo("lf1"), {"kid": "theo", "stat": "smarts", "positive": {"roll": "1d4"}}
+    reply = table.post(table.gm, {"op": "ask", "action": "test", "args": args})
+    assert "needs an opponent" in reply["error"]["message"]
+    table.ask("ask", action="test", args=args | {"rating": {"roll": "1d4"}})
