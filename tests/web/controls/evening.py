@@ -62,7 +62,8 @@ def play(path, game, seed, steps):
 def kind_of(control):
     """A request's op, a dialog's name, or the action that either is for."""
     text = control["data-open"] or control["data-then"] or control["data-post"]
-    return (re.search(r'action(?:=|":")([\w-]+)', text) or re.search(r'(?:/dialog/|"op":")([\w-]+)', text))[1]
+    found = re.search(r'action(?:=|":")([\w-]+)', text) or re.search(r'(?:/dialog/|"op":")([\w-]+)', text)
+    return found[1] if found else text
 
 
 class Evening:
@@ -149,6 +150,8 @@ class Evening:
             # Saving a form that she has left as it was need change nothing.
             idle = bool(control.fields) and not filling.edited and not (button and button["data-with"])
         before = self.now
+        # Dice that were typed for an input are rolled when its request goes on, and may give what the rules refuse.
+        filling.typed |= "'roll':" in repr(before.records.get(f"@request/{request.get('request')}", {}).get("args"))
         reply = self.send(who, request)
         if reply is None:
             return

@@ -118,3 +118,29 @@ def test_an_input_given_as_dice_does_not_let_an_impossible_request_through(demo)
     reply = table.post(table.gm, {"op": "ask", "action": "test", "args": args})
     assert "needs an opponent" in reply["error"]["message"]
     table.ask("ask", action="test", args=args | {"rating": {"roll": "1d4"}})
+
+
+def test_nobody_who_is_picked_to_act_is_offered_as_the_opponent(demo):
+    form = demo("lf2").form("/dialog/action", action="test", args={"kid": ["maya", "sam"]})
+    assert [it.value for it in form.all("input") if it["name"] == "opponent"] == ['"theo"', '"june"', "null"]
+
+
+def test_a_power_is_dropped_when_its_second_target_falls(demo):
+    table = demo("acid-age")
+    table.seat("brakka")
+    args = {"user": "walker", "power": "Trample", "targets": ["brakka", "ilse"]}
+    table.ask("play", action="power", args=args, wait=True)
+    assert "answer" in table.kinds("/")
+    table.play("damage", target="ilse", amount=50)
+    assert "answer" not in table.kinds("/")
+
+
+def test_a_player_can_correct_her_dice_after_a_hidden_sheets(demo):
+    table = demo("acid-age")
+    robin = table.seat("brakka")
+    table.ask("settings", values={"physical_dice": True, "gm_rolls": True})
+    table.ask("hide", sheet="walker")
+    args = {"user": "ilse", "power": "Dread", "targets": ["walker", "brakka", "orrin"]}
+    request = table.ask("play", action="power", args=args, wait=True, dice=[{"successes": 0}])["waiting"]["id"]
+    table.ask("answer", robin, request=request, dice=[{"successes": 0}])
+    assert "correct" in table.kinds("/", robin)

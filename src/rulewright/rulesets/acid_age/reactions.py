@@ -63,7 +63,8 @@ class Reactions(Figures):
     ) -> PowerUsed:
         """Use a power by name: pay its Willpower, and each target makes its Reaction Check."""
         used = named(f"power of {user.name}'s called", power, user.powers)
-        self.must_stand(user)
+        for each in (user, *targets):
+            self.must_stand(each)
         if used.cost:
             self.pay_willpower(user, used.cost)
         once_each = {target.id or target.name: target for target in targets}

@@ -75,6 +75,9 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
             if form.several and action.concerns(name) == subject and not _suits_all(view, action, name, picked):
                 continue
             made = _input(view, action, name, values)
+            if made and form.several and name in action.sheet_inputs:  # as with one, nobody is her own target
+                made.choices = [choice for choice in made.choices if choice[0] not in picked]
+                made = made if made.choices or made.required else None
             listed = field.about.among or (made and made.choices and isinstance(field, Number))
             common = field.about.scene or listed or name in (*action.positional, *suggested)
             ours = action.concerns(name) == subject

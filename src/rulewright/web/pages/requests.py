@@ -21,8 +21,9 @@ class Waiting(Struct):
     @property
     def correctable(self) -> list[tuple[int, str]]:
         """The real dice that may be entered again, by position, with what to call them."""
-        found = [(at, self.request.pools[at - 1]) for at in self.request.correctable]
-        return [(at, f"Correct {pool.label}" if found[1:] else "Correct the dice") for at, pool in found]
+        positions, pools = self.request.correctable, self.request.pools
+        # Only the GM has several, and only she is sure to see every pool that the positions count.
+        return [(at, f"Correct {pools[at - 1].label}" if positions[1:] else "Correct the dice") for at in positions]
 
     @property
     def pools(self) -> list[log.DrawnPool]:
