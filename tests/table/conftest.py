@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from rulewright import Campaign
+from rulewright.catalog import load_variants
 from rulewright.protocol import answer
 from rulewright.table import GM
 
@@ -70,7 +71,8 @@ def hosted(tmp_path, rules, sheets):
         gm = Person(campaign)
         gm("settings", values={"physical_dice": True})
         yield gm
-        assert campaign.check() == []
+        with gm.campaign as latest:  # a test may have opened it again
+            assert latest.check() == []
 
 
 @pytest.fixture
@@ -97,6 +99,36 @@ def host(tmp_path_factory):
 def lucky(host):
     """The GM of an Acid Age campaign in which Luck buys a second roll."""
     return host(EXAMPLES / "luck.toml", {"brakka": {"name": "Brakka", "fierce": 2}, "beast": {"name": "Beast"}})
+
+
+CARELESS = """
+import copy
+
+from rulewright import action
+from rulewright.rulesets.little_fears import LF2, Kid
+
+
+class Careless(LF2):
+    name = "careless"
+
+    @action
+    def fidget(self, kid: Kid) -> None:
+        try:
+            kid.ticks = int(copy.copy(kid).name, 36) % 2
+        except ValueError:
+            pass
+
+    def roll(self, kid, stat, modifiers, purpose):
+        return super().roll(copy.deepcopy(kid), stat, modifiers, purpose)
+"""
+
+
+@pytest.fixture
+def careless(tmp_path):
+    """The name of a Little Fears whose Python has a `try` and copies."""
+    (tmp_path / "careless.py").write_text(CARELESS, "utf-8")
+    load_variants(tmp_path / "careless.py")
+    return "careless"
 
 
 @pytest.fixture

@@ -5,7 +5,9 @@ import pytest
 from rulewright import NotAllowed, TooBig
 from rulewright.protocol import encode, in_campaign
 from rulewright.table import state
-from rulewright.table.history import undo
+from rulewright.table.actions import worlds
+from rulewright.table.history import timeline, undo
+from rulewright.table.history.replaying import Replay
 
 
 @pytest.fixture
@@ -30,6 +32,23 @@ def test_asking_everyone_decodes_no_sheet_again(gm, ana, monkeypatch):
     monkeypatch.setattr(state, "decoded", lambda *given: decoded.append(given))
     gm("ask", action="fear-check", each=gm.view.everyone("fear-check"))
     assert (len(gm.requests), len(ana.requests), decoded) == (301, 1, [])
+
+
+def test_a_players_undo_offer_replays_each_new_event_once(gm, ana, monkeypatch):
+    replayed = []
+    monkeypatch.setattr(timeline, "Replay", lambda *given, **how: replayed.append(given) or Replay(*given, **how))
+    check = ana("play", action="fear-check", args={"kid": "maya"}, dice=[6], brief=True)["event"]["id"]
+    for _ in range(10):
+        gm.campaign.play("quiz", kid="maya", stat="feet")
+        assert ana.view.undo_offer.id == check
+    assert len(replayed) == 10
+
+
+def test_a_request_that_waits_over_a_secret_is_not_worked_out_again_for_other_sheets(gm, monkeypatch):
+    gm("play", action="hurt", args={"kid": "maya", "boxes": 3}, secret=True, brief=True)
+    assert gm("play", action="quiz", args={"kid": "maya", "stat": "feet"}, brief=True)["waiting"]["reveals"]
+    monkeypatch.setattr(worlds, "needed", lambda *_: pytest.fail("It was worked out again."))
+    gm.campaign.play("hurt", kid="kid_1", boxes=1)
 
 
 def test_a_long_cascade_is_told_in_short(gm, ana):

@@ -73,3 +73,11 @@ def test_the_later_of_two_saves_keeps_what_the_other_added(gm, action):
     gm.play("write-notes", sheet="maya", notes="A key\nA torch")
     save("A key\nA torch\nFrom the laptop")
     assert save("A key\nFrom the phone")["sheets"]["maya"]["notes"] == "A key\nFrom the phone\nFrom the laptop"
+
+
+def test_a_sheet_comes_back_with_the_notes_that_it_last_had(gm):
+    gm.play("remove", sheet="maya")
+    gm("undo")
+    gm.play("write-notes", sheet="maya", notes="Written in between.")
+    gm("redo")
+    assert gm("undo")["sheets"]["maya"]["notes"] == "Written in between."

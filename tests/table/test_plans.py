@@ -3,6 +3,7 @@
 import pytest
 
 from rulewright import NotAllowed
+from rulewright.table.history import redo
 
 
 def id_of(reply):
@@ -172,3 +173,32 @@ def test_a_players_undo_is_offered_only_while_it_would_work(gm, ana):
     assert ana.view.undo_offer.id == check
     gm("amend", event=gm.log[-5]["id"], args={"difficulty": -1})
     assert ana.view.undo_offer is None
+
+
+def test_a_secret_roll_that_was_played_again_is_shown_as_it_goes_now(gm, ana):
+    ana.play("fear-check", [6], kid="maya")
+    secret = id_of(gm.secretly("fear-check", [1, 1], kid="maya"))
+    now = ana("undo") and gm.log[-1]["narration"].partition("Played again in secret: ")[2]
+    gm("amend", event=secret, secret=False)
+    assert ana.log[-1]["narration"] == now
+
+
+def test_what_came_out_stays_out_when_showing_its_secret_event_is_undone(gm, ana):
+    made = id_of(gm.secretly("create", kid="kit", age=8))
+    hurt = id_of(gm.secretly("hurt", kid="maya", boxes=1))
+    for sheet in ("kit", "maya"):
+        gm("reveal", sheet=sheet)
+    before = ana.sheets
+    for event in (made, hurt):
+        gm("amend", event=event, secret=False)
+        gm("undo")
+    assert (ana.sheets, gm("show")["standing"]) == (before, [])
+
+
+def test_secret_events_do_not_use_up_a_players_time_to_redo(gm, ana, monkeypatch):
+    monkeypatch.setattr(redo, "OFFERED_FOR", 1)
+    ana.play("sleep", kid="maya")
+    ana("undo")
+    for secret, offered in ((True, True), (True, True), (False, True), (False, False)):
+        gm("note", text="Time passes.", secret=secret)
+        assert (ana.view.redoable is not None) == offered

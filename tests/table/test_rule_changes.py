@@ -47,3 +47,13 @@ def test_a_campaign_moves_from_lf1_to_lf2_with_its_secrets(host):
     assert [(sheets["maya"]["ticks"], sheets["maya"]["fear"]) for sheets in (gm.sheets, ana.sheets)] == [(0, 3), (0, 0)]
     assert gm("evening", do="end")["narration"] == "Evening 1 ends. No sheet has changed."
     assert [gm("undo")["sheets"] for _ in range(3)][-1] == before
+
+
+def test_undoing_rules_takes_the_arrival_of_a_sheet_that_has_their_counters(gm, ana):
+    gm("add", sheets={"kit": {"age": 8}}, secret=True)
+    change = gm("options", rules=CHARMS)["event"]["id"]
+    gm("reveal", sheet="kit")
+    before = (gm.sheets, ana.sheets)
+    assert "luck" not in gm("undo", event=change, cascade=True)["sheets"]["kit"]
+    assert list(ana.sheets) == ["maya", "sam"]
+    assert (gm("redo")["sheets"], ana.sheets) == before

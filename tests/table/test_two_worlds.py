@@ -5,7 +5,6 @@ import json
 import pytest
 
 from rulewright import Invalid, NeedDice, NotAllowed
-from rulewright.catalog import load_variants
 
 
 def test_a_secret_that_makes_no_difference_stays(gm, ana):
@@ -147,32 +146,8 @@ def test_a_free_roll_waits_for_the_secrets_that_it_reads(gm, ana):
     assert (told["narration"].endswith("Kit. A roll for Kit."), told["pools"], told["outcome"]) == (True, [], {})
 
 
-CARELESS = """
-import copy
-
-from rulewright import action
-from rulewright.rulesets.little_fears import LF2, Kid
-
-
-class Careless(LF2):
-    name = "careless"
-
-    @action
-    def fidget(self, kid: Kid) -> None:
-        try:
-            kid.ticks = int(copy.copy(kid).name, 36) % 2
-        except ValueError:
-            pass
-
-    def roll(self, kid, stat, modifiers, purpose):
-        return super().roll(copy.deepcopy(kid), stat, modifiers, purpose)
-"""
-
-
-def test_what_comes_out_does_not_depend_on_how_the_python_is_written(host, tmp_path):
-    (tmp_path / "careless.py").write_text(CARELESS, "utf-8")
-    load_variants(tmp_path / "careless.py")
-    gm = host("careless", {"maya": {"name": "Maya", "age": 9}})
+def test_what_comes_out_does_not_depend_on_how_the_python_is_written(host, careless):
+    gm = host(careless, {"maya": {"name": "Maya", "age": 9}})
     ana = gm.seat("Ana", "maya")
     edit = gm.play("set", sheet="maya", values={"smarts": 2})["event"]["id"]
     gm.secretly("set", sheet="maya", values={"fear": 4})

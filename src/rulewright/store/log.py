@@ -17,6 +17,9 @@ from rulewright.store.tables import INSERT_EVENT, event_row
 Groups = dict[str, dict[str, Any]]
 """Records as `group_of` sorts them, oldest first. These are shared, so a change replaces a group with a copy."""
 
+ORDER = "@order/"
+"""A group that is not stored: the keys of the game's records, oldest first, with those that have been removed."""
+
 _ENTRY = """
     SELECT body, revised, redoable, shown, since, undone_by, EXISTS (
         SELECT 1 FROM events AS later INDEXED BY amendments WHERE later.amends = events.id AND later.since NOTNULL
@@ -66,10 +69,13 @@ class Store:
         """The current records."""
         version = (self.database.generation, self.last_id())
         if version != self._version:
-            groups: Groups = {}
-            for key, body in self.database.execute("SELECT key, body FROM records WHERE body NOTNULL ORDER BY rowid"):
+            groups: Groups = {ORDER: {}}
+            for key, body in self.database.execute("SELECT key, body FROM records ORDER BY rowid"):
                 group, name = group_of(key)
-                groups.setdefault(group, {})[name] = json.decode(body)
+                if not group:
+                    groups[ORDER][key] = True
+                if body is not None:
+                    groups.setdefault(group, {})[name] = json.decode(body)
             self.groups, self._version = groups, version
         return self.groups
 
@@ -103,11 +109,14 @@ class Store:
         event, execute, old = entry.event, self.database.execute, self.records()
         execute(INSERT_EVENT, *event_row(entry))
         groups = old | {group: dict(old.get(group, ())) for group in {group_of(key)[0] for key in event.changes}}
-        in_order = True
+        made = [key for key, (before, _) in event.changes.items() if before is None and key[0] != "@"]
+        back = [key for key in made if key in old[ORDER]]
+        if made:
+            groups[ORDER] = old[ORDER] | dict.fromkeys(made, True)
+        if back and not (event.targets or event.secret):  # a new record, and the old one's place may have been a secret
+            execute(f"DELETE FROM records WHERE key IN {_LISTED}", _text(back))
         for key, change in event.changes.items():
             group, name = group_of(key)
-            if name not in groups[group] and self.database.one("SELECT 1 FROM records WHERE key = ?", key):
-                in_order = False  # a removed record is back, in its old place
             body = groups[group][name] = applied(key, groups[group].get(name), *change)
             if body is None:
                 del groups[group][name]
@@ -116,7 +125,7 @@ class Store:
             else:
                 upsert = "INSERT INTO records VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET body = excluded.body"
                 execute(upsert, key, None if body is None else _text(body))
-        self.groups, self._version = groups, (self.database.generation, event.id) if in_order else None
+        self.groups, self._version = groups, None if back else (self.database.generation, event.id)
 
     def entry(self, number: int, *, shown: bool = False) -> Entry | None:
         """An event by its id, or by the number that players know it by."""
@@ -166,6 +175,11 @@ class Store:
         """The events in effect from this place on, in the story's order, each in its latest version."""
         where = "INDEXED BY in_story WHERE since NOTNULL AND place >= ? ORDER BY place"
         return [entry for entry in self._select(where, place) if not entry.amended]
+
+    def has_gone_on(self, after: int, count: int, *, shown: bool) -> bool:
+        """Whether more than so many later events are in effect. With `shown`, only those that players see count."""
+        where = f"id > ? AND since NOTNULL {'AND shown NOTNULL' if shown else ''}"
+        return bool(self.database.one(f"SELECT 1 FROM events NOT INDEXED WHERE {where} LIMIT 1 OFFSET ?", after, count))
 
     def amendment_of(self, id: int) -> Entry | None:
         return next(self._select("INDEXED BY amendments WHERE amends = ? AND since NOTNULL", id), None)

@@ -79,10 +79,7 @@ def changed_by(changes: Changes) -> list[tuple[str, str, str, str]]:
 
 
 def take_back(state: State, changes: Changes) -> None:
-    """Put back the texts that an event rewrote, unless they were saved again later, and those of sheets it removed."""
+    """Put back the texts that an event rewrote, unless they were saved again later."""
     for sheet, person, before, after in changed_by(changes):
         if text_of(state, sheet, person) == after:
             write(state, sheet, person, before)
-    for key, (before, after) in changes.items():
-        if key.startswith(SHEET) and before and after is None and state.unedited().get(key) is None:
-            write(state, key.removeprefix(SHEET), "", before["notes"])

@@ -80,7 +80,7 @@ def claim(tx: Transaction, id: str) -> Entry | None:
     offered = state.get(PLAYABLE + id) or state.settings.open_claims
     if tx.actor.gm or not offered or state.is_hidden(id) or id in state.owners:
         raise Forbidden(f"{sheet.name} is not free to take. The GM can assign any character.")
-    _hand_over(state, id, tx.actor.id)
+    hand_over(state, id, tx.actor.id)
     return tx.log("claim", story=f"{tx.actor.name} plays {sheet.name}.")
 
 
@@ -90,7 +90,7 @@ def release(tx: Transaction, id: str) -> Entry:
     sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
     if tx.actor.gm or not tx.controls(id):
         raise Forbidden(f"{sheet.name} is not yours to give back.")
-    _hand_over(state, id, "")
+    hand_over(state, id, "")
     return tx.log("claim", story=f"{tx.actor.name} gives {sheet.name} back.")
 
 
@@ -99,7 +99,7 @@ def assign(tx: Transaction, id: str, player: str | None) -> None:
     tx.gm_only("assign a character")
     state = tx.state
     state.rules().records.get(Sheet, id)
-    _hand_over(state, id, _player(tx, player).id if player else "")
+    hand_over(state, id, _player(tx, player).id if player else "")
     if state.changes():
         _tell(tx, id, secret=state.is_secret(SHEET + id))
 
@@ -107,12 +107,13 @@ def assign(tx: Transaction, id: str, player: str | None) -> None:
 def give_new(tx: Transaction, id: str, player: str, *, secret: bool) -> None:
     """A new sheet gets its first owner, and keeps nothing of any removed sheet that had its id."""
     state = tx.state
-    if state.owners.get(id, "") != (player if player in state.players else ""):
-        _hand_over(state, id, player)
-        _tell(tx, id, secret=secret)
+    if id in state.owners or player in state.players:
+        hand_over(state, id, "")
+        hand_over(state, id, player)
+        _tell(tx, id, secret=secret or id not in state.owners)  # the removed sheet may have been a secret
 
 
-def _hand_over(state: State, sheet: str, to: str) -> None:
+def hand_over(state: State, sheet: str, to: str) -> None:
     players, old = state.players, state.owners.get(sheet, "")
     if old == to:
         return

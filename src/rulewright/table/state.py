@@ -22,7 +22,7 @@ from rulewright.store.changes import (
     record_of,
     secrets_between,
 )
-from rulewright.store.log import Groups, group_of
+from rulewright.store.log import ORDER, Groups, group_of
 from rulewright.table.records import HIDDEN, PLAYER, REQUEST, RULES, SETTINGS, SHEET, Player, Request, Settings
 
 T = TypeVar("T")
@@ -205,6 +205,8 @@ class State:
                 held.pop(key, None)
             else:
                 held[key] = decoded(game, key, body)
+        if not bodies.keys() >= self.secret_fields.keys():  # one that was removed in secret must not seem to move
+            held = {key: held[key] for key in {**self.under(ORDER), **held} if key in held}
         self._cache["decoded seen"] = (game, secrets, bodies, held)
         return held
 

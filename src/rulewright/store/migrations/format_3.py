@@ -42,6 +42,8 @@ class _Upgrade:
                 self._redoable.add(entry["undone_by"])
         self._amended: dict[int, tuple[Changes, Changes]] = dict.fromkeys(self._amends.values(), ({}, {}))
         """The true and seen changes of each event that is later amended."""
+        self._writers: dict[int, dict[str, str]] = {}
+        """For each event in which a player saved notes: her id, by the sheet's key."""
         self._records: Bodies = {}
         self._secrets: Bodies = {}
 
@@ -62,7 +64,14 @@ class _Upgrade:
         true, seen = self._worlds(keys)
 
         entry = old | {"event": event, "place": self._place(id), "redoable": id in self._redoable}
-        if event.get("targets"):
+        if "revealed" in event:
+            event["revealed"] = [
+                (it, text.replace("out about", "out. It is about", 1)) for it, text in event["revealed"]
+            ]
+        if targets := event.get("targets"):
+            writers = {key: player for target in targets for key, player in self._writers.get(target, {}).items()}
+            if hers := _as_players_notes(_between(seen_before, seen), writers):
+                entry["revised"] = event | {"changes": changes | hers}
             return entry
         if "amends" in event:  # it changed the result of the version before it, and now stands in its place
             true_before, seen_before = _without(true_before, earlier[0]), _without(seen_before, earlier[1])
@@ -73,7 +82,8 @@ class _Upgrade:
         if id in self._amended:
             self._amended[id] = own, _between(_without(seen_before, event.get("disclosed", {})), seen)
         if event.get("action") == "write-notes" and event.get("actor"):
-            own |= _as_players_notes(own, event["actor"])
+            self._writers[id] = dict.fromkeys(seen_changes, event["actor"])
+            own |= _as_players_notes(seen_changes, self._writers[id])
         if own != {key: tuple(change) for key, change in changes.items() if not key.startswith(SECRET)}:
             entry["revised"] = event | {"changes": own, "seen": seen_changes}
         elif seen_changes != ({} if event.get("secret") else {key: own[key] for key in own if key[0] != "@"}):
@@ -116,10 +126,10 @@ def _told(key: str, changes: Changes, true: Any, seen: Any) -> Any:
     return true if KIND in ended else seen and seen | {name: true[name] for name in ended}
 
 
-def _as_players_notes(changes: Changes, player: str) -> Changes:
-    """Undoing what she wrote must now reach her own copy too."""
+def _as_players_notes(changes: Changes, writers: dict[str, str]) -> Changes:
+    """Undoing or redoing what a player wrote must now reach her own copy too."""
     return {
-        f"{NOTES}{key.removeprefix('sheet/')}/{player}": (before["notes"] or None, after["notes"] or None)
+        f"{NOTES}{key.removeprefix('sheet/')}/{writers[key]}": (before["notes"] or None, after["notes"] or None)
         for key, (before, after) in changes.items()
-        if key.startswith("sheet/") and before and after and "notes" in after
+        if key in writers and before and after and "notes" in after
     }

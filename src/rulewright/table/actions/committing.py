@@ -18,6 +18,7 @@ from rulewright.table.records import HIDDEN, PLAYABLE, SHEET
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secret_ids import make_room
+from rulewright.table.visibility.secrets import hidden_among
 
 MAX_SHEETS = 10_000
 
@@ -34,7 +35,7 @@ def commit(
     """Log an action that has run to its end on the records as they are."""
     event = carry_out(tx.state, worlds, revealed, notice)
     event.starter = "" if starter == tx.actor.id else starter
-    made = made_by(worlds.true.changes)
+    made = [id for id in made_by(worlds.true.changes) if _is_news(tx.state, id, secret=event.secret)]
     for id in made:
         tx.state.put(PLAYABLE + id, None)
     entry = tx.append(event)
@@ -53,11 +54,12 @@ def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]],
     _keep_notes_apart(state, before, true)
     for id in made_by(true_changes):
         source = true.report.sources.get(id)
-        state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
+        if _is_news(state, id, secret=secret):
+            state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
     _check_count(state, true_changes)
 
-    effects, hidden = seen.report.effects(), seen.hidden(state) if not secret else []
-    hidden = [id for id in hidden if not state.is_secret(SHEET + id)]
+    effects = seen.report.effects()
+    hidden = [] if secret else hidden_among(state, [*(SHEET + id for id in seen.hidden(state)), *seen_changes])
     event = Event(
         kind="play",
         action=play.action,
@@ -117,15 +119,22 @@ def add(
             raise NotAllowed(f"The id {sheet.id!r} is in use. Choose another.")
         body = sheet.to_json()
         state.put_both(sheet.key, body, state.seen(sheet.key) if secret else body)
-        state.put(HIDDEN + sheet.id, hidden or None)
-        state.put(PLAYABLE + sheet.id, playable or None)
+    made = [sheet.id for sheet in sheets if _is_news(state, sheet.id, secret=secret)]
+    for id in made:
+        state.put(HIDDEN + id, hidden or None)
+        state.put(PLAYABLE + id, playable or None)
     _check_count(state, state.changes())
     names = listed(sheet.name for sheet in sheets) if len(sheets) <= 12 else counted(len(sheets), "sheet")
-    story, made = f"New in the story: {names}.", [sheet.id for sheet in sheets]
+    story = f"New in the story: {names}."
     entry = tx.log("add", story=story, gist=story, secret=secret, hidden=made if hidden else [])
     for id in state.owners.keys() & made:
         players.give_new(tx, id, "", secret=secret)
     return entry
+
+
+def _is_news(state: State, id: str, *, secret: bool) -> bool:
+    """Not a secret sheet in place of one that was removed in secret. Players must go on seeing that one as it was."""
+    return not (secret and state.seen(SHEET + id))
 
 
 def _after(key: str, body: Any, changes: Changes) -> Any:

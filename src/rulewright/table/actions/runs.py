@@ -25,7 +25,7 @@ class WatchedRecords(Records):
 
     def __init__(self, shared: Mapping[str, Record], notes_of: Callable[[str], str] | None = None) -> None:
         super().__init__()
-        self.held, self._shared, self._notes_of = dict(shared), shared, notes_of
+        self.held, self.shared, self._notes_of = dict(shared), shared, notes_of
         self._copies: dict[str, Record] = {}
         self.fetched: set[str] = set()
         """The keys that were asked for, whether or not there were such records."""
@@ -62,8 +62,8 @@ class WatchedRecords(Records):
 
     def _find(self, kind: type[R], id: str) -> R | None:
         key = key_for(kind, id)
-        if key in self._shared and key not in self._copies:
-            copy = self._copies[key] = snapshot(self._shared[key])
+        if key in self.shared and key not in self._copies:
+            copy = self._copies[key] = snapshot(self.shared[key])
             if self._notes_of and isinstance(copy, Sheet):
                 copy.notes = self._notes_of(id)
             self._use_copy(key)
@@ -71,7 +71,7 @@ class WatchedRecords(Records):
 
     def _use_copy(self, key: str) -> None:
         for held in (self.held, self.journal and self.journal.held_before):
-            if held and held.get(key) is self._shared[key]:
+            if held and held.get(key) is self.shared[key]:
                 held[key] = self._copies[key]
 
 
@@ -122,10 +122,10 @@ class Run:
         return any(map(self.touches, secrets)) if records.listed else not records.fetched.isdisjoint(secrets)
 
     def hidden(self, state: State) -> list[str]:
-        """The ids of the sheets that took part whose numbers are hidden."""
-        keys = self.records.held.keys() | self.records.fetched if self.records.listed else self.records.fetched
-        ids = (key.removeprefix(SHEET) for key in keys if key.startswith(SHEET) and self.touches(key))
-        return sorted(id for id in ids if state.is_hidden(id))
+        """The ids of the sheets that it found, and whose numbers are hidden."""
+        found = self.records.shared
+        keys = filter(self.touches, found) if self.records.listed else self.records.fetched & found.keys()
+        return sorted(filter(state.is_hidden, (key.removeprefix(SHEET) for key in keys if key.startswith(SHEET))))
 
     @cached_property
     def changes(self) -> Changes:

@@ -120,11 +120,12 @@ class _NewVersion:
         old, first = self.old, store.entry(plans.with_first_tries(store, [entry])[0]) or entry
         args = {name: value for name, value in (old.args | dict(wanted.args)).items() if value is not None}
         secret = old.secret if wanted.secret is None else wanted.secret
-        hidden = any(old.changes.get(HIDDEN + id, (None, None))[1] for id in committing.made_by(old.changes))
-        self.play = Play(old.action, args, old.each, secret, hidden, by=Play.behind(first.event).by)
         self.only_shown = old.secret and not secret and args == old.args and not wanted.force
         self.timeline = Timeline(store, state, entry.place, settled=store.last_id() + 1 if self.only_shown else 0)
-        self.found = self.timeline.state.copy()
+        self.found, left = self.timeline.state.copy(), self.timeline.state.copy()
+        apply(left, old)
+        hidden = any(left.get(HIDDEN + id) for id in committing.made_by(old.changes))
+        self.play = Play(old.action, args, old.each, secret, hidden, by=Play.behind(first.event).by)
         apply(self.found, Event(kind="play", secret=True, disclosed=old.disclosed))
         self.pools = all_rolled(kept, old.pools)
         self.run: Run | None = None

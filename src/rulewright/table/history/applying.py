@@ -50,15 +50,22 @@ def apply(state: State, event: Event, *, backward: bool = False) -> None:
 
 def restated(state: State, event: Event, true: Changes, seen: Changes) -> Event:
     """The event as it stands if it leaves these values in each world, whatever the records hold before it."""
-    trial = state.copy()
-    apply(trial, Event(kind=event.kind, secret=True, disclosed=event.disclosed))
-    disclosed, before = trial.seen_changes(), trial.copy()
+    disclosed = {key: _disclosing(state.seen(key), after) for key, (_, after) in event.disclosed.items()}
+    before = with_disclosed(state, disclosed)
+    trial = before.copy()
     true = {key: _rebased(key, state.get(key), *it) if key in _BY_FIELD else it for key, it in true.items()}
     apply(trial, Event(kind=event.kind, changes=true, seen=seen))
     apart = {key: change for key, change in event.changes.items() if key.startswith(NOTES)}
     changes = {key: change for key, change in trial.changes().items() if not key.startswith(SECRET)}
     found = replace(event, changes=changes | apart, disclosed=disclosed)
     found.set_seen_changes(trial.seen_since(before, seen))
+    return found
+
+
+def with_disclosed(state: State, disclosed: Changes) -> State:
+    """A copy of the records, once players have learned this."""
+    found = state.copy()
+    apply(found, Event(kind="reveal", secret=True, disclosed=disclosed))
     return found
 
 
@@ -73,7 +80,7 @@ def values_left(event: Event, *, seen: bool) -> dict[Place, Any]:
             if key in _BY_FIELD:
                 old, new = _flat(before), _flat(after)
                 found |= {(key, it): new.get(it, _GONE) for it in {*old, *new} if old.get(it) != new.get(it)}
-            elif key.startswith(HIDDEN) and event.secret:
+            elif key.startswith(HIDDEN) and after and event.secret:
                 continue  # it must outlast the event, in case players have since learned of the sheet
             elif key[0] == "@" or after is None:
                 found[key, KIND] = after
@@ -84,7 +91,7 @@ def values_left(event: Event, *, seen: bool) -> dict[Place, Any]:
 
 def holds(state: State, event: Event, *, seen: bool) -> bool:
     """Whether the fields that it changes are as it found them."""
-    steps = [event.disclosed, in_story(event.seen_changes)] if seen else [in_story(event.changes)]
+    steps = [in_story(event.disclosed), in_story(event.seen_changes)] if seen else [in_story(event.changes)]
     bodies: dict[str, Any] = {}
     for key, (before, after) in (each for step in steps for each in step.items() if each[0][0] != "@"):
         body = bodies.get(key, state.seen(key) if seen else state.get(key))
@@ -103,6 +110,13 @@ def _moved(key: str, body: Any, change: Change | None, backward: bool) -> Any:
     if body is None and before is not None and key[0] != "@":
         return None if after is None or KIND not in after else after  # a few fields don't make a record
     return applied(key, body, before, after)
+
+
+def _disclosing(seen: Any, told: Any) -> Change:
+    """What players knew already stays in it, since the event that they knew it from may yet be undone."""
+    if told is None or (seen is None and KIND in told):
+        return seen, told
+    return told if seen is None else {name: seen[name] for name in told if name in seen}, told
 
 
 def _flat(body: Any) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, listed
 from rulewright.store import Entry, Event, Store
 from rulewright.store.changes import digest
+from rulewright.table.history import returning
 from rulewright.table.history.timeline import Timeline
 from rulewright.table.transaction import Transaction
 
@@ -49,6 +50,7 @@ class Plan:
 def save(tx: Transaction, timeline: Timeline, event: Event) -> Entry:
     """Log the edits so far as one event, and how each earlier event stands after it."""
     event.for_gm = [*event.for_gm, *timeline.replayed]
+    returning.restore(tx, event)
     entry = tx.append(event)
     for revised in timeline.revised:
         if revised.event.id:

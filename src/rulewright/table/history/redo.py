@@ -32,7 +32,7 @@ def redo(tx: Transaction) -> Entry:
     if (timeline := found.timeline(player=not tx.actor.gm)) is None:
         raise NotAllowed("That can't be redone: its sheets or rules have changed since. Do it afresh.")
     timeline.write_to(tx.state)
-    notes.take_back(tx.state, undoing.event.changes)
+    notes.take_back(tx.state, undoing.current.changes)
     lost = plans.with_first_tries(store, timeline.lost)
     event = Event(kind="redo", targets=[each.event.id for each in found.back if each.event.id not in lost])
     event.swapped = plans.with_first_tries(store, [*found.out, *timeline.taken])
@@ -57,21 +57,16 @@ def latest_undo(store: Store, actor: Actor) -> Entry | None:
 def redoable(store: Store, state: State, actor: Actor) -> Entry | None:
     """The first event that this person's Redo would restore, if it would work."""
     undoing = latest_undo(store, actor)
-    if undoing is None or (store.last_id() - undoing.event.id > OFFERED_FOR and _story_has_gone_on(store, undoing)):
+    if undoing is None or store.has_gone_on(undoing.event.id, OFFERED_FOR, shown=not actor.gm):
         return None
     found = _Redo(store, state, undoing)
     works = found.back and (found.is_straight() or found.timeline(player=not actor.gm))
     return found.back[0] if works else None
 
 
-def _story_has_gone_on(store: Store, undoing: Entry) -> bool:
-    latest = store.latest_in_effect()
-    return latest is not None and latest.event.id > undoing.event.id
-
-
 class _Redo:
     def __init__(self, store: Store, state: State, undoing: Entry) -> None:
-        self.store, self.state, self.undo = store, state, undoing.event
+        self.store, self.state, self.undo = store, state, undoing.current
         self.back = plans.undone_by(store, self.undo.targets, self.undo.id)
         self.returning = plans.latest_versions(self.back)
         self.seen = not all(each.event.secret for each in self.back)

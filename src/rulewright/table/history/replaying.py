@@ -8,10 +8,10 @@ from msgspec import ValidationError
 from rulewright.common.errors import RulewrightError
 from rulewright.core.run.performing import main_measure
 from rulewright.store import Event
-from rulewright.store.changes import Changes
+from rulewright.store.changes import KIND, Changes
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run, WatchedRecords, asked_for
-from rulewright.table.history.applying import apply, in_story
+from rulewright.table.history.applying import in_story, with_disclosed
 from rulewright.table.records import RULES
 from rulewright.table.rule_changes import rewrite
 from rulewright.table.state import State, decoded
@@ -21,9 +21,7 @@ class Replay:
     """An action's event, run on its own dice and choices in one world."""
 
     def __init__(self, state: State, event: Event, *, seen: bool) -> None:
-        if event.disclosed:
-            state = state.copy()
-            apply(state, Event(kind=event.kind, secret=True, disclosed=event.disclosed))
+        state = with_disclosed(state, event.disclosed) if event.disclosed else state
         self._state, self._event, self._seen = state, event, seen
         self.run: Run | None = None
         """None if it can't be replayed to its end."""
@@ -76,13 +74,16 @@ def still_fits(state: State, event: Event, *, seen: bool) -> bool:
     """For an event that runs no rule: whether its records are there, and its new sheets suit the rules."""
     if not all(state.seen(key) if seen else state.get(key) for key in event.fetched if key not in event.disclosed):
         return event.kind not in ("hide", "reveal")
-    for key, (_, body) in event.changes.items() if event.kind == "add" else ():
-        try:
-            if key[0] != "@" and decoded(state.game, key, body).to_json().keys() != body.keys():
-                return False
-        except ValidationError:
-            return False
-    return True
+    return suits_the_rules(state, event.changes if event.kind == "add" else event.disclosed)
+
+
+def suits_the_rules(state: State, changes: Changes) -> bool:
+    """Whether the records that these changes bring in have the fields that the rules in force give them."""
+    new = {key: body for key, (_, body) in changes.items() if body and KIND in body and key[0] != "@"}
+    try:
+        return all(decoded(state.game, key, body).to_json().keys() == body.keys() for key, body in new.items())
+    except ValidationError:
+        return False
 
 
 def rules_changed_again(state: State, choice: Any) -> tuple[Changes, Changes] | None:

@@ -22,7 +22,7 @@ from rulewright.table import notes
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.history.applying import apply, holds, in_story, restated, values_left
-from rulewright.table.history.replaying import Replay, rules_changed_again, still_fits
+from rulewright.table.history.replaying import Replay, rules_changed_again, still_fits, suits_the_rules
 from rulewright.table.records import RULES, SHEET
 from rulewright.table.state import State
 from rulewright.table.visibility import secrets
@@ -48,7 +48,7 @@ class Changed:
         keys, listed = self.keys, tuple(event.listed)
         if not keys or (self.seen and event.secret):
             return False
-        if RULES in keys and event.kind in ("play", "add"):
+        if RULES in keys and (event.kind in ("play", "add") or event.disclosed):
             return True
         own = (event.fetched, event.changes, event.disclosed, event.seen or ())
         return not all(map(keys.isdisjoint, own)) or any(key[0] != "@" and key.startswith(listed) for key in keys)
@@ -72,12 +72,8 @@ class Timeline:
         self._now, self._settled, self._replay_secrets = now, settled, replay_secrets
         self._later = store.story_from(place)
         self.state = now.copy()
-        self._notes_when_removed: dict[str, str] = {}
         for entry in reversed(self._later):
             apply(self.state, entry.current, backward=True)
-            for key, (before, after) in entry.event.changes.items():
-                if after is None and key.startswith(SHEET):
-                    self._notes_when_removed.setdefault(key, before["notes"])
         self._old = self.state.copy()
         """The records as the story had them, once it has caught up with `_behind`."""
         self._behind: list[Event] = []
@@ -104,10 +100,26 @@ class Timeline:
         for place in sorted({*steps, *coming}):
             entry, back = steps.get(place), coming.get(place)
             if entry and entry.event.id not in leaving:
-                self._carry(entry)
+                self.carry(entry)
                 continue
             self._swap(entry.current if entry else None, self._brought_back(back, check=check) if back else None)
         return self
+
+    def carry(self, entry: Entry) -> None:
+        """Go on to the next event of the story."""
+        event = again = entry.current
+        if (self._true.bears_on(event) or self._seen.bears_on(event)) and not _is_text(event):
+            settled = max(entry.event.id, entry.place) < self._settled
+            found = self._again(event, may_take=not settled and not (event.secret and self._replay_secrets))
+            if found is None:
+                self.taken.append(entry)
+                self._swap(event, None)
+                return
+            if (again := found) != event:
+                self.revised.append(replace(entry, revised=again))
+        if event.disclosed:
+            self._shown |= values_left(Event(kind="reveal", disclosed=event.disclosed), seen=True).keys()
+        self._swap(event, again)
 
     def append(self, entry: Entry) -> None:
         """Bring an event back at the end, if it would now do just what it did."""
@@ -131,8 +143,7 @@ class Timeline:
                 state.put_json(key, true)
                 continue
             if true and key.startswith(SHEET):
-                written = (state.get(key) or {}).get("notes", self._notes_when_removed.get(key, true["notes"]))
-                true = true | {"notes": written}
+                true = true | {"notes": (state.get(key) or true)["notes"]}
             state.put_both(key, true, self.state.seen(key))
 
     def drifts(self) -> list[str]:
@@ -142,21 +153,6 @@ class Timeline:
         places = [(key, name) for key, name in shown if name not in self._now.secret_fields.get(key, ())]
         found = secrets.standing(self.state, sorted(places))
         return [f"Players have seen otherwise, so this becomes a secret to reveal. {it.text}." for it in found]
-
-    def _carry(self, entry: Entry) -> None:
-        event = again = entry.current
-        if (self._true.bears_on(event) or self._seen.bears_on(event)) and not _is_text(event):
-            settled = max(entry.event.id, entry.place) < self._settled
-            found = self._again(event, may_take=not settled and not (event.secret and self._replay_secrets))
-            if found is None:
-                self.taken.append(entry)
-                self._swap(event, None)
-                return
-            if (again := found) != event:
-                self.revised.append(replace(entry, revised=again))
-        if event.disclosed:
-            self._shown |= values_left(Event(kind="reveal", disclosed=event.disclosed), seen=True).keys()
-        self._swap(event, again)
 
     def _brought_back(self, entry: Entry, *, check: bool) -> Event | None:
         event = entry.current
@@ -188,11 +184,11 @@ class Timeline:
         """An event with the changes that it makes now, or None if it must go. `anew` is for one that was undone."""
         own = self._true if event.secret else self._seen
         judged = may_take and own.bears_on(event)
-        if judged and own.collides_with(event):
+        if (judged and own.collides_with(event)) or not suits_the_rules(self.state, event.disclosed):
             return None
         if event.kind == "play":
             return self._played_again(event, judged=judged, anew=anew)
-        if event.kind == "options":
+        if event.kind == "options" and RULES in event.changes:
             choice = restated(self.state, event, {RULES: event.changes[RULES]}, {}).changes.get(RULES)
             both = rules_changed_again(self.state, choice[1] if choice else self.state.get(RULES))
             return both and restated(self.state, event, {**both[0], RULES: event.changes[RULES]}, both[1])
@@ -247,9 +243,10 @@ class Timeline:
             dice, choices = Kept(event.pools, Random()), KeptChoices(event.choices, Answers())
             run = Run(self.state, Play.behind(event), dice, choices)
             if run.error is None:
-                told = narrate(run.told["story"], run.report.effects().values(), run.notices)
+                event = replace(event, **run.told, effects=run.report.effects(), notices=list(run.notices))
+                event.pools, event.choices = all_rolled(event.pools, run.pools), list(run.choices)
+                told = narrate(event.story, event.effects.values(), event.notices)
                 self.replayed.append(f"Played again in secret: {told}")
-                event = replace(event, pools=all_rolled(event.pools, run.pools), outcome=run.told["outcome"])
                 return restated(self.state, event, _on_the_table(event.changes) | run.changes, {})
         return None
 

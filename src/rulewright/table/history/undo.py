@@ -6,9 +6,10 @@ from rulewright.store.events import BOOKKEEPING
 from rulewright.table import notes
 from rulewright.table.actions.plays import Play
 from rulewright.table.history import plans
+from rulewright.table.history.applying import values_left
 from rulewright.table.history.plans import Plan
-from rulewright.table.history.timeline import Changed, Timeline
-from rulewright.table.records import Actor, Request
+from rulewright.table.history.timeline import Timeline
+from rulewright.table.records import SHEET, Actor, Request
 from rulewright.table.requests import waiting
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
@@ -89,24 +90,32 @@ def is_hers_to_undo(store: Store, state: State, actor: Actor, entry: Entry) -> b
     """Whether a player's undo would go through. Her phone asks after each event, so only new ones are looked at."""
     if entry.amended:
         return False
-    changed = Changed(seen=True)
-    changed.note(entry.current, None)
-    if not changed.keys:
+    if not values_left(entry.current, seen=True):
         return True
-    now, own = (store.database.generation, store.last_id()), (entry.event.id, entry.since)
-    last_own, then, may = store.cache.get(f"undo {actor.id}", (None, now, True))
-    if last_own != own or then[0] != now[0]:
-        then, may = (now[0], entry.since), True
-    new = [each.event for each in store.entries(then[1]) if each.event.kind not in BOOKKEEPING]
-    redone = then[1] == entry.since != entry.place  # so it may have come back ahead of other events
-    if redone or any(it.targets or it.amends is not None or (may and changed.bears_on(it)) for it in new):
-        may = all(each.event.secret for each in plan_for(store, state, entry, player=True).taken)
-    store.cache[f"undo {actor.id}"] = (own, now, may)
-    return bool(may)
+    own, name = (store.database.generation, entry.event.id, entry.since), f"undo {actor.id}"
+    last_own, last_id, timeline = store.cache.pop(name, (None, 0, None))
+    new = list(store.entries(last_id)) if last_own == own else []
+    if last_own != own or any(_rewrites_the_story(each.event) for each in new):
+        timeline, new = plan_for(store, state, entry, player=True).timeline, []
+    for each in new:
+        if each.since is not None and _takes_only_secrets(timeline):
+            timeline.carry(each)
+    store.cache[name] = (own, store.last_id(), timeline)
+    return _takes_only_secrets(timeline)
 
 
 def within_reach(store: Store, entry: Entry) -> bool:
     return store.last_shown() - (entry.shown or 0) < PLAYERS_REACH
+
+
+def _rewrites_the_story(event: Event) -> bool:
+    """Bookkeeping does so when it gives a secret sheet another id."""
+    moves_a_sheet = event.kind in BOOKKEEPING and any(key.startswith(SHEET) for key in event.changes)
+    return bool(event.targets) or event.amends is not None or moves_a_sheet
+
+
+def _takes_only_secrets(timeline: Timeline) -> bool:
+    return all(each.event.secret for each in timeline.taken)
 
 
 def _check_hers(tx: Transaction, entry: Entry) -> None:

@@ -41,7 +41,7 @@ def tidy(tx: Transaction) -> None:
         if not _is_in_the_rules(state, request):
             dropped.setdefault("the rules have changed", []).append(request)
         elif request.needs != "nothing" and (
-            shared or request.held or request.choice or _names(state, request, changed)
+            shared or request.choice or _names(state, request, changed) or _held_on(state, request, changed)
         ):
             if why := _why_stuck(state, request):
                 dropped.setdefault(why, []).append(request)
@@ -53,6 +53,14 @@ def tidy(tx: Transaction) -> None:
 
 def _names(state: State, request: Request, keys: set[str]) -> bool:
     return any(SHEET + id in keys for id in Play.of(request).sheets(state))
+
+
+def _held_on(state: State, request: Request, keys: set[str]) -> bool:
+    """Whether it waits over a secret, and meets these records. Finding which secrets it needs takes a run for each."""
+    if not request.held or not request.action:
+        return False
+    both = worlds.Worlds.following(state, _in_truth(state, request))
+    return any(run.touches(key) for run in both for key in keys)
 
 
 def _is_in_the_rules(state: State, request: Request) -> bool:

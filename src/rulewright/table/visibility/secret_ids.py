@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rulewright.common.words import id_from
 from rulewright.store import Event
 from rulewright.store.changes import SECRET, Changes
-from rulewright.table.records import HIDDEN, NOTES, PLAYABLE, PLAYER, REQUEST, SHEET, Request
+from rulewright.table.records import HIDDEN, PLAYABLE, PLAYER, REQUEST, SHEET, Request
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 
@@ -47,8 +47,7 @@ class _Move:
             if true := state.get(key):
                 secret = true if state.is_secret(key) else {name: true[name] for name in names}
                 state.put_both(key, true | self._in_body(secret), state.seen(key))
-        own = [HIDDEN + old, PLAYABLE + old, *(NOTES + it for it in state.under(NOTES) if it.startswith(old + "/"))]
-        for key in own:
+        for key in (HIDDEN + old, PLAYABLE + old):
             state.put(self._key(key), state.get(key))
             state.put(key, None)
         for id, player in state.players.items():
@@ -80,10 +79,7 @@ class _Move:
         )
 
     def _key(self, key: str) -> str:
-        prefix, _, rest = key.partition("/")
-        id, slash, more = rest.partition("/")
-        is_its = id == self.old and prefix + "/" in (SHEET, HIDDEN, PLAYABLE, NOTES)
-        return f"{prefix}/{self.new}{slash}{more}" if is_its else key
+        return next((prefix + self.new for prefix in (SHEET, HIDDEN, PLAYABLE) if key == prefix + self.old), key)
 
     def _in_body(self, body: Any) -> Any:
         return body and {name: it if name in ("kind", *_FREE_TEXT) else self._in(it) for name, it in body.items()}

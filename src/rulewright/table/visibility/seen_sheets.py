@@ -84,7 +84,7 @@ def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
 
 
 def seen_player(state: State, actor: Actor, player: Player) -> Player:
-    return replace(player, sheets=tuple(id for id in player.sheets if actor.gm or not state.is_secret(SHEET + id)))
+    return replace(player, sheets=tuple(id for id in player.sheets if actor.gm or state.seen(SHEET + id)))
 
 
 def _label(state: State, actor: Actor, sheet: Sheet, player: Player | None) -> str:
