@@ -1,21 +1,16 @@
 """The rulesets that can be named: those installed as plugins, and variants loaded on purpose from a file."""
 
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
-from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import TYPE_CHECKING
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import did_you_mean, unknown
 from rulewright.core.ruleset import Ruleset
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
 
 ENTRY_POINTS = "rulewright.rulesets"
 
@@ -30,19 +25,17 @@ def games() -> list[str]:
 
 
 def is_game(name: str) -> bool:
-    """Whether this is one of `games()`, which is slower to list."""
-    return name in _variants or _own_entry_point(name) is not None or name in _installed()
+    return name in _variants or name in _installed()
 
 
 def game(name: str) -> type[Ruleset]:
     """The ruleset of that name."""
     if name in _variants:
         return _variants[name]
-    own = _own_entry_point(name)
-    if own is None and name not in _installed():
+    if name not in _installed():
         raise unknown("ruleset", name, games())
     try:
-        found: type[Ruleset] = getattr(import_module(own[0]), own[1]) if own else _installed()[name].load()
+        found: type[Ruleset] = _installed()[name].load()
     except Exception as error:
         raise Invalid(f"The game {name} is installed but won't load ({error}). Reinstall its package.") from error
     return found
@@ -103,27 +96,7 @@ def offered(ruleset: type[Ruleset]) -> Iterator[str]:
 
 
 @cache
-def _own_entry_point(name: str) -> tuple[str, str] | None:
-    """A game's module and class, if a package named rulewright… declares it plainly.
-
-    Asking `importlib.metadata` takes 40 ms, which would make every command a third slower.
-    """
-    for folder in sys.path:
-        with suppress(OSError, UnicodeError):
-            for package in os.listdir(folder):  # noqa: PTH208 - much quicker than making a Path of each
-                if package.startswith("rulewright") and package.endswith(".dist-info"):
-                    declared = Path(folder, package, "entry_points.txt").read_text(encoding="utf-8")
-                    for line in declared.partition(f"[{ENTRY_POINTS}]\n")[2].partition("\n[")[0].splitlines():
-                        module, _, attribute = line.removeprefix(f"{name} = ").partition(":")
-                        if line.startswith(f"{name} = ") and attribute.isidentifier():
-                            return module, attribute
-    return None
-
-
-@cache
-def _installed() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points
-
+def _installed() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group=ENTRY_POINTS)}
 
 

@@ -15,7 +15,7 @@ from rulewright.reports.charts import Chart, Series
 from rulewright.web.lab import plot
 from rulewright.web.lab.experiment import Experiment
 from rulewright.web.lab.from_table import party
-from rulewright.web.lab.messages import in_screen_words
+from rulewright.web.lab.messages import on_screen
 from rulewright.web.lab.rules_card import RulesCard
 
 FEAR = {
@@ -52,7 +52,7 @@ def test_a_long_experiment_has_a_short_address(serve):
 
 def test_dice_and_sweeps_go_side_by_side(serve):
     table = serve()
-    dice = answer(table, sides=[GENTLE], dice=["3d6", "4d6kh3", "3d6"])["html"]
+    dice = answer(table, sides=[GENTLE], dice=["3d6", "4d6kh3", "3d6"], tab="dice")["html"]
     assert all(part in dice for part in ("10.50", "12.24", "3d6′"))
     swept = answer(
         table, sides=[{"rules": "lf2"}, GENTLE], ask=FEAR | {"over": [{"vary": "maya.spirit", "from": 1, "to": 6}]}
@@ -120,10 +120,10 @@ def test_a_charts_axis_is_in_round_numbers(heights, ticks):
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        ({"over": [{"vary": "repeat", "from": 1, "to": None}]}, "“Vary”: To must be a number"),
+        ({"over": [{"vary": "repeat", "from": 1, "to": None}]}, "“Vary”: “To” must be a number"),
         ({"repeat": -1}, "“Rounds” must be"),
         ({"steps": [FEAR["steps"][0] | {"repeat": 0}]}, "Step 1: “Times each round” must be"),
-        ({"until": "maya.fear > 10"}, "a number of Rounds"),
+        ({"until": "maya.fear > 10"}, "give “Rounds” as a ceiling"),
         ({"measure": None}, "under Measure"),
         ({"target": 2}, "“Look for a mean of” needs something to vary"),
     ],
@@ -131,14 +131,14 @@ def test_a_charts_axis_is_in_round_numbers(heights, ticks):
 def test_errors_use_the_words_on_the_screen(change, says):
     with pytest.raises(RulewrightError) as raised:
         evaluate(Experiment((RulesCard("lf2"),), FEAR | change).query())
-    assert says in in_screen_words(str(raised.value))
+    assert says in raised.value.worded(on_screen)
 
 
 def test_an_actions_target_is_not_taken_for_the_mean_to_look_for():
     ask = {"steps": [{"action": "react", "args": {"target": "gone"}}], "measure": "outcome.damage"}
     with pytest.raises(RulewrightError) as raised:
         evaluate(Experiment((RulesCard("acid-age"),), ask).query())
-    assert "target: There is no sheet 'gone'" in in_screen_words(str(raised.value))
+    assert "target: There is no sheet 'gone'" in raised.value.worded(on_screen)
 
 
 def test_a_wrong_line_of_dice_is_named():

@@ -10,7 +10,7 @@ MAX_WORK = 12_000_000
 """A unit of work is about a microsecond of an ordinary computer. It is counted, not timed, so answers repeat."""
 MAX_BITS = 4_000_000_000
 """The size of all the whole numbers held at once: 500 MB."""
-ADVICE = 'Ask about fewer rounds or smaller numbers, or use method "float" or "simulate".'
+ADVICE = 'Ask about fewer rounds or smaller numbers, or use {method "float" or "simulate"}.'
 
 _REPORT_EVERY = 20_000
 
@@ -66,4 +66,4 @@ class Budget:
             self.spent, self.max_work = min(self.spent, self.max_work), whole
 
     def too_big(self, needs: str) -> TooBig:
-        return TooBig(f"This question needs {needs}. {self.advice}")
+        return TooBig(f"This question needs {needs}.", remedy=self.advice)

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue
+from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted
 from rulewright.core.overrides import override
 from rulewright.core.schema.fields import TableOf, read_some
@@ -35,6 +35,6 @@ def changed(options: Options, changes: Mapping[str, Any], defaults: Options, gam
             entries = getattr(options, name) or {}
             removed = {key for key, entry in given[name].items() if entry is None and not field.item.nullable}
             for key in removed - {*entries, *(getattr(defaults, name) or ())}:
-                raise BadValue(f"has no {quoted(key)} to remove. {hint(key, entries)}", name)
+                raise Invalid(f"It has no {quoted(key)} to remove. {hint(key, entries)}", name)
             given[name] = {key: entry for key, entry in {**entries, **given[name]}.items() if key not in removed}
     return replace(options, **read_some(fields, given, f"option of {game}"))

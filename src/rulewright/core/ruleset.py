@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast, get_type_hints
 
 from rulewright.common.caching import cached
-from rulewright.common.errors import BadValue, Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted, unknown
 from rulewright.core.decorators import Running, action, guarded
 from rulewright.core.guide import Conversion, Demo, Move, Outlook, Question, Ruling
@@ -314,10 +314,10 @@ class Ruleset:
         given.pop("derived", None)
         name = given.pop("kind", next(iter(kinds), ""))
         if not isinstance(name, str) or name not in kinds:
-            raise BadValue(f"can't be {quoted(name)}. {hint(name, kinds)}", id, "kind")
+            raise Invalid(f"It can't be {quoted(name)}. {hint(name, kinds)}", id, "kind")
         try:
             values = read_all(fields_of(kinds[name]), given, f"field of a {name} in {self.name}")
-        except BadValue as error:
+        except Invalid as error:
             raise error.inside(id) from None
         record = kinds[name](id=id, **(self.sheet_defaults(kinds[name], values) | values))
         if isinstance(record, Sheet):
@@ -335,7 +335,7 @@ class Ruleset:
                 value = getattr(record, name)
                 if (checked := read(value)) is not value:
                     setattr(record, name, checked)
-        except BadValue as error:
+        except Invalid as error:
             raise error.inside(record.id or record.kind, name) from None
         if isinstance(record, Sheet):
             self.validate(record)

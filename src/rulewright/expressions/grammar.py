@@ -60,7 +60,7 @@ def tree_of(text: str) -> Node:
         place = f"where it has {quoted(found[0])}" if found else "at the end"
         raise Invalid(f"{quoted(text)} needs {_needed_after(last, len(levels) > 1)} {place}.") from None
     if sum(isinstance(each, Binary) and each.sign in ARITHMETIC for each in walk(node)) > MAX_OPERATIONS:
-        raise TooBig(f"has more than {MAX_OPERATIONS} arithmetic signs. Simplify it.")
+        raise TooBig(f"It has more than {MAX_OPERATIONS} arithmetic signs. Simplify it.")
     return node
 
 
@@ -74,7 +74,7 @@ def _follow_depth(levels: list[int], token: str) -> None:
     elif token in ("_AND", "_OR", "COMMA"):
         levels[-1] = 0
     if len(levels) - 1 + sum(levels) > MAX_DEPTH:
-        raise TooBig(f"is nested more than {MAX_DEPTH} deep. Simplify it.")
+        raise TooBig(f"It is nested more than {MAX_DEPTH} deep. Simplify it.")
 
 
 def _needed_after(token: str, in_parentheses: bool) -> str:

@@ -3,14 +3,13 @@
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 
 from msgspec.structs import replace
 
 from rulewright.catalog import games, is_game
-from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.text import check_size, decode, parse_toml, read_toml
 from rulewright.common.words import hint, listed, quoted
 from rulewright.core.schema.fields import Field, Group, ListOf, TableOf, Text, Word, read_at, read_some
@@ -30,7 +29,7 @@ def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoic
     """The rules that a file describes, on top of whatever it extends. `extending` are the files that led here."""
     document = read_toml(path, MAX_BYTES)
     base = _extended(path, document, (*extending, path))
-    with _in_file(path):
+    with at(source=path):
         return _on_top(base, document, path.stem)
 
 
@@ -38,7 +37,7 @@ def read_upload(data: bytes, filename: str) -> RulesChoice:
     """The rules in a file that was sent without its folder, so that it can extend only a ruleset."""
     check_size(data, filename, MAX_BYTES)
     document = parse_toml(decode(data, filename)[0], filename)
-    with _in_file(filename):
+    with at(source=filename):
         return read_document(document, PurePath(filename).stem)
 
 
@@ -60,14 +59,6 @@ def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -
     return replace(choice, name=name or default_name)
 
 
-@contextmanager
-def _in_file(name: object) -> Iterator[None]:
-    try:
-        yield
-    except (Invalid, TooBig) as error:
-        raise (TooBig if isinstance(error, TooBig) else Invalid)(f"{name}: {error}") from None
-
-
 def _extends(document: Mapping[str, Any]) -> str:
     name = document.get("extends")
     if isinstance(name, str) and name.strip():
@@ -79,7 +70,7 @@ def _extends(document: Mapping[str, Any]) -> str:
 
 
 def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) -> RulesChoice:
-    with _in_file(path):
+    with at(source=path):
         name = _extends(document)
     if is_game(name):
         return RulesChoice.of_game(name)
@@ -110,10 +101,10 @@ def _changes(base: RulesChoice, document: Mapping[str, Any]) -> dict[str, Any]:
         if key in tables:
             inside, beside = (read_at(key, TableOf(item=Field()), each) for each in (changes.get(key, {}), value))
             if twice := inside.keys() & beside.keys():
-                raise BadValue("is given twice, once under [options]. Keep one.", key, min(twice))
+                raise Invalid("It is given twice, once under [options]. Keep one.", key, min(twice))
             changes[key] = inside | beside
         elif key in fields:
-            raise BadValue(f"is an option, so it goes under [options] (or is written options.{key}).", key)
+            raise Invalid(f"It is an option, so it goes under [options] (or is written options.{key}).", key)
         elif key not in _KEYS:
             raise Invalid(f"{quoted(key)} is not a known key. {hint(key, [*_KEYS, *fields])}")
     changes = _with_nulls(Group(struct=type(options), fields=fields), changes)
@@ -130,10 +121,8 @@ def _entries(table: Any, given: Mapping[str, Any], known: Mapping[str, Any]) -> 
             entry = None
         elif isinstance(table.item, Group) and isinstance(entry, dict):
             if key in known:
-                try:
+                with at(table.name, key):
                     entry = replace(known[key], **read_some(table.item.fields, entry))
-                except BadValue as error:
-                    raise error.inside(table.name, key) from None
             elif "name" in table.item.fields and table.item.fields["name"].required:
                 entry = {"name": key.replace("_", " ").title() if key.islower() else key} | entry
         yield key, entry

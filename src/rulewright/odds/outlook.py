@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.budget import Progress
-from rulewright.common.errors import BadValue, Endless, Invalid, NotAllowed, TooBig
+from rulewright.common.errors import Endless, Invalid, NotAllowed, TooBig
 from rulewright.common.words import hint, quoted
 from rulewright.core.guide import Bar, Dial, Outlook, Scenario
 from rulewright.core.overrides import override
@@ -50,7 +50,7 @@ def work_out(
     else:
         turnable = {dial.name: dial for dial in outlook.dials if dial.evens and outlook.scenarios}
         if even not in turnable:
-            raise BadValue(f"can't be {quoted(even)}. {hint(even, turnable)}", "even")
+            raise Invalid(f"It can't be {quoted(even)}. {hint(even, turnable)}", "even")
         tried: dict[int, tuple[Outlook, Answers]] = {}
 
         def chance_at(value: int) -> float:

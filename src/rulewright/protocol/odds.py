@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rulewright.catalog import games, load_variants, variant_files
 from rulewright.common.budget import Progress
-from rulewright.common.errors import BadValue, Forbidden, Invalid
+from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import quoted
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
@@ -43,7 +43,7 @@ class QueryOperation(Struct, frozen=True):
             raise Invalid(f"{min(given)} must be left out in a campaign, which has its own.")
         query = read_query(request, self.fields)
         if "target" in self.fields and query.target is None:
-            raise BadValue("must be a number: the mean to seek.", "target")
+            raise Invalid("It must be a number: the mean to seek.", "target")
         return query if records is None else replace(query, rules=rules, records=stored(records))
 
     def __call__(
@@ -103,7 +103,7 @@ def look_up(query: Query, *, files: bool = True) -> Query:
         named = query.rules if side.rules is None else side.rules
         try:
             rules = _found(named, files)
-        except BadValue as error:
+        except Invalid as error:
             raise error.inside("sides", index) from None
         label = side.label or _label(named, side.options)
         label += f" ({index + 1})" if any(label == other.label for other in sides) else ""
@@ -113,7 +113,7 @@ def look_up(query: Query, *, files: bool = True) -> Query:
 
 def _found(rules: Rules, files: bool) -> Rules:
     if rules is None:
-        raise BadValue("is missing: give a ruleset's name.", "rules")
+        raise Invalid("It is missing: give a ruleset's name.", "rules")
     if isinstance(rules, Ruleset | RulesChoice):
         return rules
     return choose(rules if isinstance(rules, dict) else read_at("rules", Text(), rules), files=files)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from rulewright.common.errors import BadValue, Invalid
+from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
@@ -44,7 +44,7 @@ class RawSheet(Struct):
         """A checked value."""
         try:
             return field.read(self.read(field, self.values[field.name]))
-        except BadValue as error:
+        except Invalid as error:
             raise self.error(field.name, str(error.inside(field.name))) from None
 
     def error(self, name: str, problem: str) -> Invalid:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rulewright.cli.parse.names import Aliased, expand, sheet_names, whole_matches
-from rulewright.common.errors import BadValue, Invalid
+from rulewright.common.errors import Invalid
 from rulewright.common.words import plain, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, Id, ListOf, SheetInput, TableOf, Text, Word
@@ -39,7 +39,7 @@ def read_value(field: Field, text: str, rules: Ruleset, sheet: Sheet | None = No
         return _full_name(field, text, rules, known)
     try:
         value = [text] if isinstance(field, ListOf) and plain(text) in map(plain, known) else from_text(field, text)
-    except BadValue as error:
+    except Invalid as error:
         raise error.inside(field.name) from None
     if isinstance(field, ListOf) and isinstance(value, list):
         return [_full_name(field.item, item, rules, known) for item in value]

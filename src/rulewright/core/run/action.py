@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast, get_args, get_type_hints
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue, Invalid, OutOfRange
+from rulewright.common.errors import Invalid, OutOfRange
 from rulewright.common.words import titled
 from rulewright.core.records import Records
 from rulewright.core.run.outcomes import Done, Outcome
@@ -189,7 +189,7 @@ class Action:
         number: int = rules.dice.total_of(text, who if isinstance(who, Sheet) else None, field.label)
         try:
             field.read(number)
-        except BadValue:
+        except Invalid:
             raise OutOfRange(f"{text} came to {number}, and {field.label} must be {field.expects}.") from None
         return number
 
@@ -202,10 +202,8 @@ class Action:
     def _sheet(self, name: str, id: Any, records: Records) -> Sheet:
         try:
             return records.get(Sheet, id if isinstance(id, str) else Id().read(id))
-        except BadValue as error:
-            raise error.inside(name) from None
         except Invalid as error:
-            raise Invalid(f"{name}: {error}") from None
+            raise error.inside(name) from None
 
     @cached_property
     def _signature(self) -> Mapping[str, inspect.Parameter]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue
+from rulewright.common.errors import Invalid
 from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import MAX_ID, hint, is_id, listed, quoted, titled
 
@@ -80,14 +80,14 @@ class Field(Struct, kw_only=True):
         return "any value"
 
     def read(self, value: Any) -> Any:
-        """The value as a rule should see it, or a `BadValue` that says what is wrong."""
+        """The value as a rule should see it, or an `Invalid` that says what is wrong."""
         return from_numpy(value)
 
     def _otherwise(self, value: Any) -> Any:
         if (plain := from_numpy(value)) is not value:
             return self.read(plain)
         if value is not None or not self.nullable:
-            raise BadValue(f"must be {self.expects}, not {quoted(value)}.")
+            raise Invalid(f"It must be {self.expects}, not {quoted(value)}.")
         return None
 
 
@@ -151,11 +151,11 @@ class Text(Field, kw_only=True):
 
     def read(self, value: Any) -> Any:
         if self.low and type(value) is str and not value.strip():
-            raise BadValue("can't be blank.")
+            raise Invalid("It can't be blank.")
         if type(value) is not str or len(value) > self.high or (self.low and len(value.strip()) < self.low):
             return self._otherwise(value)
         if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
-            raise BadValue("is not readable text: send it as UTF-8.")
+            raise Invalid("It is not readable text: send it as UTF-8.")
         return value
 
 
@@ -175,7 +175,7 @@ class Word(Field, kw_only=True):
         if not isinstance(value, str):
             return self._otherwise(value)
         if value not in self.choices:
-            raise BadValue(f"can't be {quoted(value)}. {hint(value, self.choices)}")
+            raise Invalid(f"It can't be {quoted(value)}. {hint(value, self.choices)}")
         return value
 
 
@@ -203,7 +203,7 @@ class SheetInput(Field, kw_only=True):
         if isinstance(value, self.kinds):
             return value
         if isinstance(value, Struct) and hasattr(value, "kind"):
-            raise BadValue(f"must be {self.expects}, and this is a {value.kind}.")
+            raise Invalid(f"It must be {self.expects}, and this is a {value.kind}.")
         return self._otherwise(value)
 
 
@@ -222,7 +222,7 @@ class ListOf(Field, kw_only=True):
         if type(value) is not tuple and type(value) is not list:
             return self._otherwise(value)
         if not self.low <= len(value) <= self.high:
-            raise BadValue(f"must list {self.low} to {self.high:,} items, not {len(value):,}.")
+            raise Invalid(f"It must list {self.low} to {self.high:,} items, not {len(value):,}.")
         return tuple([read_at(index, self.item, item) for index, item in enumerate(value)]) if value else ()
 
 
@@ -240,7 +240,7 @@ class TableOf(Field, kw_only=True):
         if not isinstance(value, Mapping):
             return self._otherwise(value)
         if len(value) > self.high:
-            raise BadValue(f"must have at most {self.high:,} entries, not {len(value):,}.")
+            raise Invalid(f"It must have at most {self.high:,} entries, not {len(value):,}.")
         return {_KEY.read(key): read_at(key, self.item, item) for key, item in value.items()}
 
 
@@ -273,7 +273,7 @@ def read_at(where: str | int, field: Field, value: Any) -> Any:
     """Read a value, naming its place in any error."""
     try:
         return field.read(value)
-    except BadValue as error:
+    except Invalid as error:
         raise error.inside(where) from None
 
 
@@ -283,10 +283,10 @@ def read_some(fields: Mapping[str, Field], given: Mapping[str, Any], noun: str =
     for name, value in given.items():
         field = fields.get(name) or _by_alias(fields, name, noun)
         if field.name in values:
-            raise BadValue(f"is given twice: {field.about.alias} is another name for it.", field.name)
+            raise Invalid(f"It is given twice: {field.about.alias} is another name for it.", field.name)
         try:
             values[field.name] = field.read(value)
-        except BadValue as error:
+        except Invalid as error:
             raise error.inside(name) from None
     return values
 
@@ -296,7 +296,7 @@ def read_all(fields: Mapping[str, Field], given: Mapping[str, Any], noun: str = 
     values = read_some(fields, given, noun)
     for name, field in fields.items():
         if name not in values and field.default is REQUIRED:
-            raise BadValue(f"is missing: give {field.expects}.", name)
+            raise Invalid(f"It is missing: give {field.expects}.", name)
     return values
 
 
@@ -305,4 +305,4 @@ def _by_alias(fields: Mapping[str, Field], name: str, noun: str) -> Field:
         if name and field.about.alias == name:
             return field
     shown = name if isinstance(name, str) and is_id(name) else quoted(name)
-    raise BadValue(f"is not a known {noun}. {hint(name, fields)}", shown)
+    raise Invalid(f"It is not a known {noun}. {hint(name, fields)}", shown)

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.text import parse_toml
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, Position, TableOf, Text, Whole, Word
 
@@ -108,7 +108,7 @@ def read_number(text: str) -> int | float | str:
 def _within(where: str | int, field: Field, value: Any) -> Any:
     try:
         return from_data(field, value)
-    except BadValue as error:
+    except Invalid as error:
         raise error.inside(where) from None
 
 
@@ -117,7 +117,7 @@ def _group(fields: Mapping[str, Field], given: Mapping[str, Any]) -> dict[str, A
     for key, value in given.items():
         name = key if key in fields else known.get(heading(key), key)
         if name in values:
-            raise BadValue("is given twice.", name)
+            raise Invalid("It is given twice.", name)
         values[name] = _within(key, fields.get(name, Field()), value)
     return values
 
@@ -139,7 +139,7 @@ def _read(field: Field, text: str) -> Any:
         if not isinstance(data := _literal(text), str):
             return [data] if isinstance(field, ListOf) and isinstance(data, dict) else data
         if not (isinstance(field, ListOf) and isinstance(field.item, Text)):
-            raise BadValue("starts like JSON or TOML, but is neither.")
+            raise Invalid("It starts like JSON or TOML, but is neither.")
     if isinstance(field, ListOf):
         return [] if word in _NOTHING else [item.removeprefix(field.about.prefix) for item in split_list(text)]
     return _details(field, text) if isinstance(field, Group) else text
@@ -165,7 +165,7 @@ def _number(field: Number, word: str, text: str) -> Any:
         each for each in readings if field.low <= each <= field.high and not (each % 1 and isinstance(field, Whole))
     ]
     if len(fitting) > 1:
-        raise BadValue(f"could mean {fitting[0]} or {fitting[1]}. Write one of those in place of {text}.")
+        raise Invalid(f"It could mean {fitting[0]} or {fitting[1]}. Write one of those in place of {text}.")
     return next(iter(fitting or readings), text)
 
 
@@ -191,10 +191,10 @@ def _details(group: Group, text: str) -> dict[str, Any]:
     match = _NAME_AND_DETAILS.fullmatch(text.strip())
     pairs = [re.split("[=:]", pair, maxsplit=1) for pair in split_list(match[2] or "")] if match else []
     if match is None or any(len(pair) != 2 for pair in pairs):
-        raise BadValue(f"must be written as Name (field=value, …), with any of {', '.join(group.fields)}.")
+        raise Invalid(f"It must be written as Name (field=value, …), with any of {', '.join(group.fields)}.")
     if match[1].strip():
         pairs.insert(0, ["name", match[1]])
     details = {key.strip(): value.strip() for key, value in pairs}
     if len(details) < len(pairs):
-        raise BadValue("gives a field twice.")
+        raise Invalid("It gives a field twice.")
     return details

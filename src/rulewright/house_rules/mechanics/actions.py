@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Union
 
 from msgspec import defstruct
 
-from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.errors import Invalid, NotAllowed, at
 from rulewright.common.words import hint, quoted
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
@@ -15,7 +15,6 @@ from rulewright.core.schema.fields import About
 from rulewright.core.sheets import Sheet
 from rulewright.expressions import paths_in
 from rulewright.house_rules.mechanics.counters import kinds_named
-from rulewright.house_rules.mechanics.mistakes import Mistake, at
 from rulewright.house_rules.mechanics.scope import Frame, Scope, expression
 from rulewright.house_rules.mechanics.sentences import in_english
 from rulewright.house_rules.mechanics.steps import Steps
@@ -52,7 +51,7 @@ def new_action(
     if name in own:
         raise Invalid(f"{game.name} already has the action {name!r}. Choose another name, or give it a hook.")
     if not entry.get("steps"):
-        raise Mistake("It is missing. An action needs at least one step.", "steps")
+        raise Invalid("It is missing. An action needs at least one step.", "steps")
     bare = signature_of(game, name, entry)
     scope = Scope(game, bare, after=False, strict=strict)
     with at("needs"):
@@ -61,7 +60,7 @@ def new_action(
     steps, label = compiler.compile(entry["steps"]), bare.label
     for index, step in enumerate(entry["steps"]):
         if hasattr(Played, step.get("as", "")):
-            raise Mistake(f"{step['as']!r} already means something else. Choose another name.", "steps", index, "as")
+            raise Invalid(f"{step['as']!r} already means something else. Choose another name.", "steps", index, "as")
     fields: list[Any] = [(made, kind | None, None) for made, kind in compiler.types.items()]
     outcome_type = defstruct("Played", fields, bases=(Played,))
     defaults = {input: field.default for input, field in bare.inputs.items() if not field.required}

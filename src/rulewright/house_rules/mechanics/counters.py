@@ -6,13 +6,12 @@ from typing import Annotated, Any, cast
 
 from msgspec import Struct, defstruct
 
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, at
 from rulewright.common.words import titled, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import MAX_NUMBER, About
 from rulewright.core.sheets import Record, Sheet, kind_name
 from rulewright.house_rules.mechanics.definition import one_or_more
-from rulewright.house_rules.mechanics.mistakes import Mistake, at
 
 
 class Counter(Struct, frozen=True):
@@ -30,10 +29,10 @@ def counter(name: str, entry: Mapping[str, Any]) -> Counter:
     """A checked entry under `[fields]`, with its defaults."""
     low, high = entry.get("low", 0), entry.get("high", MAX_NUMBER)
     if low > high:
-        raise Mistake(f"The most, {high:,}, can't be under the least, {low:,}.", "high")
+        raise Invalid(f"The most, {high:,}, can't be under the least, {low:,}.", "high")
     start = entry.get("start", min(max(0, low), high))
     if not low <= start <= high:
-        raise Mistake(f"It must be from {low:,} to {high:,}, not {start:,}.", "start")
+        raise Invalid(f"It must be from {low:,} to {high:,}, not {start:,}.", "start")
     return Counter(name, entry.get("label", titled(name)), entry.get("help", ""), start, low, high)
 
 

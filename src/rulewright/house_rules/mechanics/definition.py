@@ -7,10 +7,9 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import hint, id_from, listed, quoted
 from rulewright.core.schema.fields import Field, Flag, Text, Whole
-from rulewright.house_rules.mechanics.mistakes import Mistake, at
 
 PARTS = ("fields", "actions", "before", "after")
 MAX_ENTRIES = 100
@@ -129,7 +128,7 @@ def _read_hooks(part: str, hooks: Any) -> list[dict[str, Any]]:
         with at(index):
             found.append(_read_keys(hook, _HOOKS[part]))
             if "action" not in hook:
-                raise Mistake("It is missing. Name the action that this hook belongs to.", "action")
+                raise Invalid("It is missing. Name the action that this hook belongs to.", "action")
             if not hook.get("steps") and not hook.get("args"):
                 raise Invalid(f"This hook does nothing. Give it {'args or ' if part == 'before' else ''}steps.")
     return found
@@ -146,7 +145,7 @@ def _read_step(step: Any) -> dict[str, Any]:
         raise Invalid(f"A step needs one of {listed(STEPS, 'or')}.")
     read = _read_keys(step, {**STEPS[kinds[0]], "when": _ANY, "help": _TEXT})
     if (needed := _NEEDED.get(kinds[0])) and needed not in step:
-        raise Mistake(f"It is missing, and a {kinds[0]} step needs it.", needed)
+        raise Invalid(f"It is missing, and a {kinds[0]} step needs it.", needed)
     return read
 
 

@@ -5,10 +5,10 @@ from copy import copy
 from functools import partial, wraps
 from typing import Any
 
+from rulewright.common.errors import at
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Outcome
-from rulewright.house_rules.mechanics.mistakes import at
 from rulewright.house_rules.mechanics.retrying import Retries
 from rulewright.house_rules.mechanics.scope import Frame, Scope, input_places, put_input
 from rulewright.house_rules.mechanics.steps import Step, Steps, arguments_for, holding

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 from rulewright.common.caching import cached
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, RulewrightError, at
 from rulewright.common.words import unknown
 from rulewright.core.decorators import guarded
 from rulewright.core.layout import Part, Value, Values, in_brief
@@ -18,7 +18,6 @@ from rulewright.house_rules.mechanics.actions import needs_of_sheet, new_action
 from rulewright.house_rules.mechanics.counters import Counter, as_kind, counters_by_kind, counters_of, with_counters
 from rulewright.house_rules.mechanics.definition import Definition, merged, one_or_more, read_definition
 from rulewright.house_rules.mechanics.hooks import compile_hook, hooked, with_function
-from rulewright.house_rules.mechanics.mistakes import Placed, at
 from rulewright.house_rules.mechanics.scope import Scope, expression
 from rulewright.house_rules.mechanics.steps import Step
 
@@ -46,14 +45,15 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
     definition = merged(base, read_definition(document))
     try:
         compile_actions(sheets_with(type(rules), definition), definition, rules)
-    except Placed as error:
+    except RulewrightError as error:
         part, index, *rest = error.place
         if not isinstance(index, int):
             raise
         inherited = len(base.get(str(part), ()))  # hooks are numbered as in their own file
         if index < inherited:
             raise type(error)(f"It breaks a hook in the file that it extends. {error}", "extends") from None
-        raise type(error)(error.problem, part, index - inherited, *rest) from None
+        error.place = (part, index - inherited, *rest)
+        raise
     return definition
 
 

@@ -44,7 +44,7 @@ def expression(value: Any) -> Node:
     """An expression as a file gives it: text, or a plain number or flag."""
     if isinstance(value, bool):
         return Path("", "true" if value else "false")
-    return expressions.parse(value, "The expression") if isinstance(value, str) else expressions.Literal(value)
+    return expressions.parse(value) if isinstance(value, str) else expressions.Literal(value)
 
 
 def input_places(action: Action) -> dict[str, tuple[str, str]]:

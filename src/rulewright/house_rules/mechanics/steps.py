@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import floor
 from typing import Any, Literal, get_type_hints
 
-from rulewright.common.errors import BadValue, Invalid, OutOfRange
+from rulewright.common.errors import Invalid, OutOfRange, at
 from rulewright.common.words import hint, listed, quoted, titled, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
@@ -14,7 +14,6 @@ from rulewright.core.schema.hints import describe, fields_of
 from rulewright.expressions import Path
 from rulewright.house_rules.mechanics import rolls
 from rulewright.house_rules.mechanics.definition import kind_of
-from rulewright.house_rules.mechanics.mistakes import Mistake, at
 from rulewright.house_rules.mechanics.retrying import Tape
 from rulewright.house_rules.mechanics.scope import Frame, Read, Scope, expression, input_places
 
@@ -136,9 +135,9 @@ class Steps:
 
     def _retry(self, entry: Entry) -> tuple[Step, Any]:
         if not self.scope.after:
-            raise Mistake("Only an after hook can retry, since nothing has been played before then.", "retry")
+            raise Invalid("Only an after hook can retry, since nothing has been played before then.", "retry")
         if not entry["retry"]:
-            raise Mistake("It must be true. To retry only sometimes, add a when.", "retry")
+            raise Invalid("It must be true. To retry only sometimes, add a when.", "retry")
         return lambda frame: frame.retries.retry(frame), None
 
     def _play(self, entry: Entry) -> tuple[Step, Any]:
@@ -151,7 +150,7 @@ class Steps:
             reads = arguments_for(action, entry.get("args", {}), self.scope)
             for field in action.inputs.values():
                 if field.required and field.name not in reads:
-                    raise Mistake(f"It is missing: {name} needs {field.expects}.", field.name)
+                    raise Invalid(f"It is missing: {name} needs {field.expects}.", field.name)
         places = input_places(action)
 
         def play(frame: Frame) -> Any:
@@ -186,7 +185,7 @@ def holding(field: Field) -> Callable[[Any], Any]:
     def checked(value: Any) -> Any:
         try:
             return field.read(value)
-        except BadValue as error:
+        except Invalid as error:
             raise OutOfRange(f"A house rule can't be played: {error.inside(field.name)}") from None
 
     return checked
@@ -208,7 +207,7 @@ def _bound(action: Action, places: Mapping[str, tuple[str, str]], given: Mapping
     """The keyword arguments for a `play` step. A null input is left out."""
     try:
         values = read_all(action.inputs, {name: value for name, value in given.items() if value is not None})
-    except BadValue as error:
+    except Invalid as error:
         raise OutOfRange(f"A house rule can't play {action.name}: {error}") from None
     arguments = {}
     for name, parameter in action.parameters.items():

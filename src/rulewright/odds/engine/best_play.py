@@ -27,7 +27,9 @@ def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Pol
     worth = np.zeros(len(plan.result.values), dtype=final.dtype)
     for code in np.unique(codes).tolist():
         if not isinstance(value := plan.result.values[code], int | float):
-            raise Invalid(f"best needs a measure that is always a number or a flag, and this can be {quoted(value)}.")
+            raise Invalid(
+                f"It needs a measure that is always a number or a flag, and this can be {quoted(value)}.", "best"
+            )
         worth[code] = +value
     final[ends] = worth[codes]
     game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))

@@ -118,8 +118,9 @@ class Solver:
             return finite_horizon.walk(graph, stopping)
         if plan.reward is None:
             raise TooBig(
-                "This run can last any number of rounds, so no exact list of them ends. Give repeat as a ceiling, "
-                'measure rounds for their mean or a condition such as "rounds <= 10", or use method "float".'
+                "This run can last any number of rounds, so no exact list of them ends.",
+                remedy="Give {repeat} as a ceiling, "
+                'measure rounds for their mean or a condition such as "rounds <= 10", or use {method "float"}.',
             )
         return self._absorb(edges, stopping, exact)
 
@@ -130,8 +131,9 @@ class Solver:
         if self._query.ceiling is None and edges.can_stall():
             refused = "".join(f" Step {at} gets skipped: {why}" for at, why in refusals(self.branches()[0]).items())
             raise Endless(
-                f"until may never come true: a run can get where {self._query.until!r} is out of reach."
-                f"{refused} Change the condition, or give repeat as a ceiling."
+                f"It may never come true: a run can get where {self._query.until!r} is out of reach.{refused}",
+                "until",
+                remedy="Change it, or give {repeat} as a ceiling.",
             )
         return edges
 

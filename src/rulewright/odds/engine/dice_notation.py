@@ -40,8 +40,8 @@ TRIALS = 100_000
 FEWEST_TRIALS = 30
 
 _ADVICE = {
-    "exact": 'Use fewer or smaller dice, or method "float" or "simulate".',
-    "float": 'Use fewer or smaller dice, or method "simulate".',
+    "exact": 'Use fewer or smaller dice, or {method "float" or "simulate"}.',
+    "float": 'Use fewer or smaller dice, or {method "simulate"}.',
     "simulate": "Use fewer dice, modifiers or trials.",
 }
 _TOTAL = Path("", "total")
@@ -78,7 +78,7 @@ class _OfDice:
         if type(seed) not in (int, str) or (type(seed) is int and seed.bit_length() > 256):
             raise Invalid(f"seed must be a whole number or text, not {quoted(seed)}.")
         if query.method in ("exact", "float") and (query.seed, query.trials) != (None, None):
-            raise Invalid('trials and seed are only for method "simulate".')
+            raise Invalid('trials and seed are only for {method "simulate"}.')
 
     def solve(self, *, exact: bool) -> Ending:
         budget = _budget("exact" if exact else "float", self._progress, self.query.effort)

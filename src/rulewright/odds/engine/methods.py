@@ -103,11 +103,13 @@ def _counted(query: Query, method: Method, weights: dict[Any, int], total: int, 
         weights = {value: weight for value, weight in weights.items() if value is not EXCLUDED}
         if not (counted := sum(weights.values())):
             chance = "no chance" if method == "exact" else "no chance, or too little for floats,"
-            raise Invalid(f"given {query.given!r} has {chance} of coming true. Loosen it, or leave it out.")
+            raise Invalid(f"{query.given!r} has {chance} of coming true. Loosen it, or leave it out.", "given")
     odds = Odds(weights, counted)
     if reward is not None:
         if not odds.numeric:
-            raise Invalid("The measure has endlessly many values and can be null, so it has no mean. Give repeat.")
+            raise Invalid(
+                "The measure has endlessly many values and can be null, so it has no mean.", remedy="Give {repeat}."
+            )
         odds = Odds({}, counted, odds.mean + reward)
     odds.method, odds.given = method, None if query.given is None else Fraction(counted, total)
     return odds

@@ -27,8 +27,8 @@ from rulewright.odds.query.parts import Query
 from rulewright.odds.solvers.ending import Ending
 
 _BEST_ADVICE = (
-    "Ask about smaller numbers, or give more effort. If a field counts up without end, give repeat as a ceiling, or "
-    "measure rounds, count(…) or sum(outcome.FIELD) and keep no such field."
+    "Ask about smaller numbers, or give more {effort}. If a field counts up without end, give {repeat} as a ceiling, "
+    "or measure rounds, count(…) or sum(outcome.FIELD) and keep no such field."
 )
 _AUTO_SHARES = {"exact": 0.35, "float": 0.3, "simulate": 0.15}
 """The most of its work that `auto` spends on each method, so that some answer comes within seconds."""
@@ -94,11 +94,13 @@ class _OfRules:
         from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load
 
         self._budget.stage = "Simulating"
-        self._budget.advice = "Ask for fewer trials or rounds. If until may never come true, give repeat as a ceiling."
+        self._budget.advice = (
+            "Ask for fewer trials or rounds. If {until} may never come true, give {repeat} as a ceiling."
+        )
         if self._auto:
             self._plan.space.start_counting()
         else:
-            self._budget.advice += ' For runs that are very long, use method "exact".'
+            self._budget.advice += ' For runs that are very long, use {method "exact"}.'
         runs = Simulation(self._plan, self.query.seed or 0)
         runs.run(self._work * (_AUTO_SHARES["simulate"] if self._auto else 0.5))
         self._simulated = list(runs.branches)

@@ -1,13 +1,13 @@
 """Turns a `Query` into its `Result`: one question to the engine for each side and each cell, on one budget."""
 
-from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from itertools import product
 
 from msgspec.structs import replace
 
 from rulewright.common.budget import Budget, Progress
-from rulewright.common.errors import Endless, Invalid, TooBig
+from rulewright.common.errors import Endless, Invalid, at
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.answers import Odds
 from rulewright.odds.engine import one_question
@@ -19,9 +19,9 @@ from rulewright.odds.query.warnings import warnings
 from rulewright.odds.result import Answer, Axes, Cell, Result
 
 _ADVICE = {
-    "exact": 'Ask about fewer rounds or smaller numbers, or use method "float" or "simulate".',
-    "float": 'Ask about fewer rounds or smaller numbers, or use method "simulate".',
-    "auto": "Ask about fewer rounds or smaller numbers, or give it more effort.",
+    "exact": 'Ask about fewer rounds or smaller numbers, or use {method "float" or "simulate"}.',
+    "float": 'Ask about fewer rounds or smaller numbers, or use {method "simulate"}.',
+    "auto": "Ask about fewer rounds or smaller numbers, or give it more {effort}.",
     "simulate": "Ask for fewer trials or rounds.",
 }
 
@@ -51,7 +51,7 @@ def evaluate(query: Query, progress: Progress | None = None, *, from_menus: bool
         twins = (
             it for it, other, fit in zip(answers, games, fits, strict=False) if _same(other, rules) and fit[0] == fitted
         )
-        with _naming(side):
+        with at(source=side.label or ""):
             cells = next((twin.cells for twin in twins), None) or _cells(
                 rules, fitted, axes, fixed, budget, len(sides) - len(answers), lenient=bool(dropped)
             )
@@ -79,7 +79,7 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
 def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
     from rulewright.odds.engine.dice_notation import roll_odds  # a question about a game needn't load the notation
 
-    with _naming(side):
+    with at(source=side.label or ""):
         odds, text = roll_odds(replace(query, notation=side.notation), progress)
     return Answer(side.label, [Cell((), odds)], roll=text)
 
@@ -134,7 +134,7 @@ def _fit_all(query: Query, games: Sequence[Ruleset]) -> list[tuple[Query, list[s
 
 def _fit(query: Query, side: Side, rules: Ruleset, keep: Container[str] = ()) -> tuple[Query, list[str]]:
     """The query without what a side lacks, and a list of all that it lacks, paths and words included."""
-    with _naming(side):
+    with at(source=side.label or ""):
         query, dropped = without_unknown(rules, query, keep)
         query = replace(query, options=query.options | side.options)
         start = starting_rules(rules, query)
@@ -145,15 +145,3 @@ def _fit(query: Query, side: Side, rules: Ruleset, keep: Container[str] = ()) ->
             if any(path in keep for path in paths):
                 raise
         return query, [*dropped, *paths]
-
-
-@contextmanager
-def _naming(side: Side) -> Iterator[None]:
-    """Say which side of a comparison an error is on."""
-    try:
-        yield
-    except (Endless, Invalid, TooBig) as error:
-        if not side.label:
-            raise
-        kind = Invalid if isinstance(error, Invalid) else type(error)
-        raise kind(f"{side.label}: {error}") from None

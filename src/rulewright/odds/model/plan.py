@@ -57,7 +57,9 @@ class Plan:
         if not query.steps:
             raise Invalid('steps must list at least one step, such as {"action": …, "args": {…}}.')
         if sum(step.repeat * (len(step.each) or 1) for step in query.steps) > MAX_STEPS:
-            raise TooBig(f"A round can have at most {MAX_STEPS:,} steps. Use repeat for the rounds instead.")
+            raise TooBig(
+                f"A round can have at most {MAX_STEPS:,} steps.", remedy="Use {repeat} for the rounds instead."
+            )
         until = None if query.until is None else parse(query.until, "until")
         given = None if query.given is None else parse(query.given, "given")
         measure = parse_measure(query.measure)
@@ -126,7 +128,7 @@ class Plan:
         holders: list[Stage | Alternative] = [stage, *stage.alternatives]
         for holder, each in zip(holders, [step, *steps], strict=True):
             if each.when is not None:
-                node = parse(each.when, f"when of step {number}")
+                node = parse(each.when, "steps", number - 1, "when")
                 self._whens.append((holder, stage, _own(node, subject) if subject else node))
         if self.query.best is not None:
             stage.forgets.append(self.space.pending)
@@ -212,15 +214,17 @@ class Plan:
                 raise unknown("sheet", id, self.sheets.ids())
         if query.best is None:
             if query.against:
-                raise Invalid('against needs best, "max" or "min", to say what the other side wants.')
+                raise Invalid(
+                    "It needs to know what the other side wants.", "against", remedy='Give {best}, "max" or "min".'
+                )
         elif query.given is not None:
-            raise Invalid("best can't go with given. Leave one out.")
+            raise Invalid("It can't go with a condition on the runs.", "best", remedy="Leave out {best} or {given}.")
         elif isinstance(query.measure, list | tuple):
-            raise Invalid("best needs one measure, not a list.")
+            raise Invalid("It needs one measure, not a list.", "best")
         elif not isinstance(measure, Number | Flag) and type(measure) is not Field:
-            raise Invalid(f"best needs a number or a condition to measure, such as {query.measure} == WORD.")
+            raise Invalid(f"It needs a number or a condition to measure, such as {query.measure} == WORD.", "best")
         elif query.method == "simulate":
-            raise Invalid('best can\'t be simulated. Use method "exact" or "float", or fix the choices.')
+            raise Invalid("It can't be simulated.", "best", remedy='Use {method "exact"}, or fix the choices.')
 
 
 def _tell_apart(alternatives: Sequence[Alternative], steps: Sequence[Step]) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue
+from rulewright.common.errors import Invalid
 from rulewright.common.text import read_toml
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import MAX_NUMBER, About, Field, Group, ListOf, read_all
@@ -137,15 +137,15 @@ def read_query(given: Mapping[str, Any], fields: Mapping[str, Field] = FIELDS, n
     query = Query(**read_all(fields, given, noun))
     for index, step in enumerate(query.steps):
         if not step.action and not step.one_of:
-            raise BadValue(
-                "is missing: give an action's name, or one_of and a list of steps.", "steps", index, "action"
+            raise Invalid(
+                "It is missing: give an action's name, or one_of and a list of steps.", "steps", index, "action"
             )
         if step.one_of and (step.action or step.args):
-            raise BadValue("has one_of, so each action and its args go inside that.", "steps", index)
+            raise Invalid("It has one_of, so each action and its args go inside that.", "steps", index)
         if step.by is not None and not step.one_of:
-            raise BadValue("says who chooses among one_of, which this step lacks.", "steps", index, "by")
+            raise Invalid("It says who chooses among one_of, which this step lacks.", "steps", index, "by")
         if any(each.args and not each.action for each in step.one_of):
-            raise BadValue("has args with no action. Name the action.", "steps", index, "one_of")
+            raise Invalid("It has args with no action. Name the action.", "steps", index, "one_of")
     return query
 
 

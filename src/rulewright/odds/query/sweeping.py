@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from rulewright.common.errors import BadValue, Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, ListOf, Number, TableOf, Text, read_all, read_at
@@ -31,7 +31,7 @@ _AXIS = {
 def read_axes(over: Sequence[Mapping[str, Any]]) -> Axes:
     axes = dict(_axis(index, axis) for index, axis in enumerate(over))
     if len(axes) < len(over):
-        raise Invalid(f"over varies {quoted(next(iter(axes)))} twice. Name two different things.")
+        raise Invalid(f"It varies {quoted(next(iter(axes)))} twice. Name two different things.", "over")
     if prod(map(len, axes.values())) > MAX_CELLS:
         raise TooBig(f"A sweep can have at most {MAX_CELLS:,} cells. Use fewer values.")
     return axes
@@ -42,7 +42,7 @@ def read_target(query: Query) -> Fraction | None:
     if query.target is None:
         return None
     if not query.over:
-        raise BadValue("needs something to vary, whose values are then searched.", "target")
+        raise Invalid("It needs something to vary, whose values are then searched.", "target")
     if isinstance(query.target, str) and re.fullmatch(r"-?\d{1,15}(/[1-9]\d{0,14})?", query.target):
         return Fraction(query.target)
     return Fraction(str(read_at("target", Number(), query.target)))
@@ -52,13 +52,13 @@ def _axis(index: int, given: Mapping[str, Any]) -> tuple[str, list[Any]]:
     try:
         axis = read_all(_AXIS, given)
         if axis.keys() - {"vary"} not in ({"values"}, {"from", "to"}, {"from", "to", "by"}):
-            raise BadValue("needs either values, or from and to.")
+            raise Invalid("It has nothing to try.", remedy="Give either {values}, or {from} and {to}.")
         if "values" in axis:
             return axis["vary"], list(axis["values"])
         first, last, by = (Fraction(str(axis.get(name, 1))) for name in ("from", "to", "by"))
         if by <= 0 or last < first:
-            raise BadValue("must go upwards: to can't be less than from, and by must be more than 0.")
-    except BadValue as error:
+            raise Invalid("It must go upwards.", remedy="Make {to} at least {from}, and {by} more than 0.")
+    except Invalid as error:
         raise error.inside("over", index) from None
     values = (first + by * step for step in range(min((last - first) // by, MAX_CELLS) + 1))
     return axis["vary"], [int(value) if value.denominator == 1 else float(value) for value in values]
@@ -100,7 +100,7 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
         raise unknown("sheet", first, [*sheets, *options])
     stored = [f"{id}.{each}" for id, sheet in sheets.items() for each in sheet_fields(rules, sheet)]
     known = [*inputs, *stored, *options, "repeat"]
-    raise Invalid(f"vary: {quoted(name)} is not an input, an option or ID.FIELD. {hint(path[-1], known)}")
+    raise Invalid(f"{quoted(name)} is not an input, an option or ID.FIELD. {hint(path[-1], known)}", "vary")
 
 
 def _with_step_varied(
@@ -115,7 +115,7 @@ def _with_step_varied(
     elif part == "args" and rest and step.action:
         step = replace(step, args=step.args | _set(name, rules.action(step.action).inputs, step.args, rest, value))
     else:
-        raise Invalid(f"vary: {quoted(name)} must end in a step's repeat, when or args.INPUT, as in steps.1.repeat.")
+        raise Invalid(f"{quoted(name)} must end in a step's repeat, when or args.INPUT, as in steps.1.repeat.", "vary")
     return (*steps[:at], step, *steps[at + 1 :])
 
 
@@ -123,9 +123,9 @@ def _set(name: str, fields: Mapping[str, Field], data: Any, path: Sequence[str],
     """The one field of `data` that a path starts at, with the value put at the path's end."""
     key, *rest = path
     if not isinstance(data, Mapping):
-        raise Invalid(f"vary: {quoted(name)} has no table to set {quoted(key)} in. Give one in the question.")
+        raise Invalid(f"{quoted(name)} has no table to set {quoted(key)} in. Give one in the question.", "vary")
     if key not in (fields if rest else names_of(fields)):
-        raise Invalid(f"vary: {quoted(name)} has no field {quoted(key)}. {hint(key, fields)}")
+        raise Invalid(f"{quoted(name)} has no field {quoted(key)}. {hint(key, fields)}", "vary")
     if not rest:
         return {key: value}
     field = fields[key]
@@ -141,10 +141,10 @@ def _inside(name: str, field: Field, current: Any, path: Sequence[str], value: A
     if isinstance(field, Group | TableOf) and isinstance(current, Mapping):
         parts = field.fields if isinstance(field, Group) else dict.fromkeys(current, field.item)
         return {**current, **_set(name, parts, current, path, value)}
-    raise Invalid(f"vary: {quoted(name)} has no list or table to find {quoted(path[0])} in. End the path before it.")
+    raise Invalid(f"{quoted(name)} has no list or table to find {quoted(path[0])} in. End the path before it.", "vary")
 
 
 def _index(name: str, word: str, items: Sequence[Any]) -> int:
     if word not in map(str, range(1, len(items) + 1)):
-        raise Invalid(f"vary: {quoted(name)} has no item {quoted(word)}. That list has {len(items)}, counted from 1.")
+        raise Invalid(f"{quoted(name)} has no item {quoted(word)}. That list has {len(items)}, counted from 1.", "vary")
     return int(word) - 1

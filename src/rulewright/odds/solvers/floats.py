@@ -37,7 +37,9 @@ def walk(edges: Edges, stopping: Stopping) -> Ending:
     if ceiling is None:
         to_come = np.add(*values(edges, edges.rounds.astype(float)))  # from each node, the most that the mean can be
         if work * to_come[0] > budget.max_work - budget.spent:
-            raise TooBig("Its runs are too long to list round by round. Give repeat as a ceiling, or measure rounds.")
+            raise TooBig(
+                "Its runs are too long to list round by round.", remedy="Give {repeat} as a ceiling, or measure rounds."
+            )
     negligible = NEGLIGIBLE if ceiling is None else _NEGLIGIBLE_TO_A_CEILING
     ended: dict[Any, float] = {}
     rounds, mean_rounds = 0, 0.0
@@ -167,4 +169,6 @@ def _factored(step: tuple[Any, Any, Any], component: Any, budget: Budget) -> Cal
 def checked(error: float) -> None:
     """Refuse an answer whose error is too large a share of it. Such runs are too long to simulate, too."""
     if not error < 0.01:
-        raise TooBig('This question has runs so long that floats are not precise enough. Use method "exact".')
+        raise TooBig(
+            "This question has runs so long that floats are not precise enough.", remedy='Use {method "exact"}.'
+        )

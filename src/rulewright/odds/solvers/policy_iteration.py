@@ -57,7 +57,9 @@ def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Policy:
         other = _Iteration(game, -side, can_stall).solve(exact)
         gap = abs(play.values[0] * other.denominator - other.values[0] * play.denominator)
         if gap > (0 if exact else 2 * (play.error + other.error)):
-            raise Endless("Each side would rather stall for ever than end the run. Give repeat as a ceiling.")
+            raise Endless(
+                "Each side would rather stall for ever than end the run.", remedy="Give {repeat} as a ceiling."
+            )
     return play
 
 
@@ -88,7 +90,9 @@ class _Iteration:
                 who = (
                     "one side can stall" if (game.wants == -side).any() else "no way of playing is certain to get there"
                 )
-                raise Endless(f"until may never come true: {who}. Change the condition, or give repeat as a ceiling.")
+                raise Endless(
+                    f"It may never come true: {who}.", "until", remedy="Change it, or give {repeat} as a ceiling."
+                )
             ours = _Choices(edges, np.flatnonzero((game.wants == side) & self.alive))
             nearer = distance[edges.targets[ours.edges]] < distance[ours.nodes][ours.owner]
             self.policy[ours.nodes] = ours.first(nearer & self.usable[ours.edges])
@@ -143,7 +147,9 @@ class _Iteration:
         self.policy[choices.nodes[better]] = choices.first(gains == best[choices.owner])[better]
         while self.can_stall and better.any() and len(stalled := self._stalled(nodes)):
             if not noise or self.rewards[self._played(stalled)[1]].any():
-                raise Endless("There is no best: putting off the end gains without limit. Give repeat as a ceiling.")
+                raise Endless(
+                    "There is no best: putting off the end gains without limit.", remedy="Give {repeat} as a ceiling."
+                )
             back = better & np.isin(choices.nodes, stalled)  # only rounding made these look better
             self.policy[choices.nodes[back]], better = before[back], better & ~back
         return bool(better.any())

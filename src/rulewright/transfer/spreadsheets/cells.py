@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from rulewright.common.errors import BadValue
+from rulewright.common.errors import Invalid
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Text
 from rulewright.core.schema.from_text import from_text
 from rulewright.core.sheets import as_json
@@ -40,7 +40,7 @@ def write_cell(field: Field, value: Any) -> str:
     cell = _guarded(_plain(field, value))
     try:
         exact = as_json(field.read(read_cell(field, cell))) == value
-    except BadValue:
+    except Invalid:
         exact = False
     return cell if exact and not _is_fragile(cell) else _json(value)
 

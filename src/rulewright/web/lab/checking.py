@@ -13,7 +13,6 @@ from rulewright.core.schema.from_text import read_number
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules.mechanics.counters import counters_by_kind
 from rulewright.house_rules.mechanics.definition import read_definition
-from rulewright.house_rules.mechanics.mistakes import Placed
 from rulewright.house_rules.mechanics.ruleset import extended
 from rulewright.house_rules.mechanics.scope import expression
 from rulewright.web.lab.drafts import Draft, DraftStep, definition_of, name_from, shown
@@ -89,12 +88,10 @@ def _mistake(game: Ruleset, draft: Draft, sound: Sequence[Draft]) -> Problem | N
             counters_by_kind(type(game), read_definition(definition_of([draft]))["fields"])
         else:
             extended(game, {}, definition_of([*needed, draft]))
-    except Placed as error:
+    except (Invalid, TooBig) as error:
         place = _box(draft, error.place[2:])
-        missing = error.problem.startswith("It is missing")
-        return Problem(place, "Fill this in." if missing else error.problem, blank=missing)
-    except TooBig as error:
-        return Problem((), str(error))
+        missing = error.cause.startswith("It is missing")
+        return Problem(place, "Fill this in." if missing else error.cause, blank=missing)
     return None
 
 

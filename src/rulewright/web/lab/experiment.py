@@ -11,7 +11,7 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from rulewright import protocol
-from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.core.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import About, Whole
@@ -46,8 +46,6 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     @classmethod
     def read(cls, text: str | bytes) -> "Experiment":
         read: Experiment = describe(cls).read(protocol.decode(text))
-        if read.dice and read.tab is None:  # a link from the first release, which held one tab's work
-            return replace(read, tab="dice", ask={}, dice_ask=read.ask)
         return read
 
     @classmethod
@@ -80,9 +78,9 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     def games(self) -> list[Ruleset]:
         """Each card's rules, or just its game while the card has a mistake."""
         games = [card.game() for card in self.sides]
-        for at, card in enumerate(self.sides):
+        for index, card in enumerate(self.sides):
             with suppress(Invalid, TooBig):
-                games[at] = card.choice().make()
+                games[index] = card.choice().make()
         return games
 
     def standard_question(self) -> Question | None:
@@ -117,10 +115,8 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
         if not 1 <= len(rolls) <= MAX_SIDES:
             raise Invalid(f"Give 1 to {MAX_SIDES} rolls, one a line, such as 4d6kh3.")
         for number, roll in rolls.items():
-            try:
+            with at(source=f"Line {number}"):
                 grammar.read(roll, grammar.EXPLODE_LIMIT)
-            except (Invalid, TooBig) as error:
-                raise type(error)(f"Line {number}: {error}") from None
         return list(rolls.values())
 
 

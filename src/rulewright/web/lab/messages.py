@@ -1,47 +1,41 @@
-"""Puts an error about a query into the words on the lab's screen."""
+"""What the lab's screen calls each part of a question, for its errors."""
 
-import re
+from rulewright.common.errors import Place, as_a_path
 
 _LABELS = {
-    "over #1": "Vary",
-    "over #2": "And also",
     "over": "Try a range of values",
     "repeat": "Rounds",
     "until": "Stop early if",
     "given": "Only count runs where",
-    "measure": "Measure",
     "best": "Choose for",
     "against": "Playing against it",
-    "trials": "Trials",
-    "effort": "Effort",
-    "vary": "Vary",
+    "target": "Look for a mean of",
+    "by": "Step",
+    **{name: name.capitalize() for name in ("measure", "trials", "effort", "vary", "values", "from", "to")},
 }
-_PARTS = {"repeat": "Times each round", "when": "Only when", "each": "For each of", "by": "Who chooses"}
-_NAMES = "|".join(_LABELS)
-_REWRITES = (
-    (r"([Gg])ive repeat as a ceiling", r"\1ive a number of Rounds as a limit"),
-    (r"Use repeat for the rounds instead", "Use Rounds instead"),
-    (r'method "float" or "simulate"', "Floating point or Simulate, under Method"),
-    (r'method "float"', "Floating point, under Method"),
-    (r'method "simulate"', "Simulate, under Method"),
-    (r"needs either values, or from and to", "needs From and To, or else a list of values"),
-    (r"to can't be less than from, and by must", "To can't be less than From, and the step must"),
-    (r"\b(over #\d)\.by\b", r"\1: the step"),
-    (r"\b(over #\d)\.(\w+)", lambda found: f"{found[1]}: {found[2].title()}"),
-    (r"\bsteps #(\d+)\.one_of #(\d+)", r"steps #\1, option \2"),
-    (r"\bsteps #(\d+(?:, option \d+)?)\.(\w+)", lambda found: f"Step {found[1]}: “{_PARTS.get(found[2], found[2])}”"),
-    (r"\bsteps #", "Step "),
-    (r"\btarget(?= needs something to vary| must be a number)", "“Look for a mean of”"),  # actions have targets too
-    (r"\bwhen of step", "“Only when” of step"),
-    # A field's name is only taken for one where it starts a sentence, or follows one of these words.
-    (
-        rf"(^|: |\. |\b(?:[Ww]ith|[Ii]f|[Ii]n) )({_NAMES})(?![\w.]\w)\b",
-        lambda found: f"{found[1]}“{_LABELS[found[2]]}”",
-    ),
-)
+_IN_A_STEP = {"repeat": "Times each round", "when": "Only when", "each": "For each of", "by": "Who chooses"}
+_METHODS = {
+    'method "exact"': "Exact",
+    'method "float"': "Floating point",
+    'method "simulate"': "Simulate",
+    'method "float" or "simulate"': "Floating point or Simulate",
+}
 
 
-def in_screen_words(message: str) -> str:
-    for pattern, replacement in _REWRITES:
-        message = re.sub(pattern, replacement, message)
-    return message
+def on_screen(place: Place) -> str:
+    match place:
+        case ("steps", int(step), "one_of", int(option), *rest):
+            return _with_box(f"Step {step + 1}, option {option + 1}", rest, _IN_A_STEP)
+        case ("steps", int(step), *rest):
+            return _with_box(f"Step {step + 1}", rest, _IN_A_STEP)
+        case ("over", int(axis), *rest):
+            return _with_box("“And also”" if axis else "“Vary”", rest, _LABELS)
+        case (str(method),) if method in _METHODS:
+            return f"{_METHODS[method]}, under Method"
+        case (str(name),) if name in _LABELS:
+            return f"“{_LABELS[name]}”"
+    return as_a_path(place)
+
+
+def _with_box(form: str, place: list[str | int], labels: dict[str, str]) -> str:
+    return f"{form}: “{labels.get(str(place[-1]), place[-1])}”" if place else form

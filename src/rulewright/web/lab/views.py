@@ -23,7 +23,7 @@ from rulewright.web.lab import findings, plot, rules_views
 from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
 from rulewright.web.lab.from_table import other_records, party, with_named_records
-from rulewright.web.lab.messages import in_screen_words
+from rulewright.web.lab.messages import on_screen
 from rulewright.web.lab.rules_forms import card_forms
 from rulewright.web.lab.templating import templates
 from rulewright.web.routes.api import while_connected
@@ -74,7 +74,7 @@ async def answer(request: Request) -> Response:
             job = portable(partial(findings.for_page, experiment))
             found = await host(request).workers.run(job, _ASKER, lambda *said: progress.put_nowait(said))
         except RulewrightError as error:
-            return {"error": error.to_json() | {"message": in_screen_words(str(error))}}
+            return {"error": error.to_json() | {"message": error.worded(on_screen)}}
         finally:
             progress.put_nowait(None)
         blocks = [(type(block).__name__, block) for block in found.blocks]
