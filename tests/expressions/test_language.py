@@ -63,7 +63,7 @@ def test_values(text, value):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("ann.gold = 3", "measure 'ann.gold = 3' needs 'and', 'or' or a comparison (== != < <= > >=) where it has '='"),
+        ("ann.gold = 3", "'ann.gold = 3' needs 'and', 'or' or a comparison (== != < <= > >=) where it has '='"),
         ("ann.gold >", "needs a number or a word at the end"),
         ("ann.gold + * 2", "needs a number or a path where it has '*'"),
         ("(ann.gold > 1", "needs ')' at the end"),

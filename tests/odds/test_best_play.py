@@ -152,7 +152,7 @@ def test_components_by_level_stay_whole_and_in_order(most_levels):
         ({"measure": "1 / a.luck"}, "always a number"),
         ({"method": "simulate"}, "can't be simulated"),
         ({"against": ("c",)}, "no sheet 'c'"),
-        ({"best": None, "against": ("a",)}, "against needs best"),
+        ({"best": None, "against": ("a",)}, "against needs .* Give best"),
     ],
 )
 def test_what_has_no_best(change, message):

@@ -51,7 +51,7 @@ def evaluate(query: Query, progress: Progress | None = None, *, from_menus: bool
         twins = (
             it for it, other, fit in zip(answers, games, fits, strict=False) if _same(other, rules) and fit[0] == fitted
         )
-        with at(source=side.label or ""):
+        with at(source=side.label):
             cells = next((twin.cells for twin in twins), None) or _cells(
                 rules, fitted, axes, fixed, budget, len(sides) - len(answers), lenient=bool(dropped)
             )
@@ -79,7 +79,7 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
 def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
     from rulewright.odds.engine.dice_notation import roll_odds  # a question about a game needn't load the notation
 
-    with at(source=side.label or ""):
+    with at(source=side.label):
         odds, text = roll_odds(replace(query, notation=side.notation), progress)
     return Answer(side.label, [Cell((), odds)], roll=text)
 
@@ -89,9 +89,9 @@ def _cells(
 ) -> list[Cell]:
     cells: list[Cell] = []
     places = list(product(*axes.values()))
-    for at in places:
+    for place in places:
         here, budget.questions_left = query, sides_left * len(places) - len(cells)
-        for name, value in zip(axes, at, strict=True):
+        for name, value in zip(axes, place, strict=True):
             here = here if name in fixed else varied(rules, here, name, value)
         budget.spend(300 + 30 * (len(here.sheets) + len(here.records)))
         start = starting_rules(rules, here)
@@ -100,10 +100,10 @@ def _cells(
         except Endless as error:
             if not axes:
                 raise
-            cells.append(Cell(at, None, error))
+            cells.append(Cell(place, None, error))
         else:
             odds.warnings = tuple(warnings(start, here, odds))
-            cells.append(Cell(at, odds))
+            cells.append(Cell(place, odds))
     return cells
 
 
@@ -134,7 +134,7 @@ def _fit_all(query: Query, games: Sequence[Ruleset]) -> list[tuple[Query, list[s
 
 def _fit(query: Query, side: Side, rules: Ruleset, keep: Container[str] = ()) -> tuple[Query, list[str]]:
     """The query without what a side lacks, and a list of all that it lacks, paths and words included."""
-    with at(source=side.label or ""):
+    with at(source=side.label):
         query, dropped = without_unknown(rules, query, keep)
         query = replace(query, options=query.options | side.options)
         start = starting_rules(rules, query)

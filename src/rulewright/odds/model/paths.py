@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, at
 from rulewright.common.intervals import Interval, spanning
 from rulewright.common.words import unknown
 from rulewright.core.records import Records
@@ -32,7 +32,8 @@ class SheetPaths:
                     self._kinds.setdefault(id, list(self._rules.sheet_kinds().values()))
         for each in actions:
             if all(id in present or id not in self._kinds for id in each.ids):
-                each.action.bind(each.args, records)
+                with at(each.action.name):
+                    each.action.bind(each.args, records)
 
     def ids(self) -> list[str]:
         return list(self._kinds)
