@@ -144,3 +144,12 @@ def test_a_player_can_correct_her_dice_after_a_hidden_sheets(demo):
     request = table.ask("play", action="power", args=args, wait=True, dice=[{"successes": 0}])["waiting"]["id"]
     table.ask("answer", robin, request=request, dice=[{"successes": 0}])
     assert "correct" in table.kinds("/", robin)
+
+
+def test_undoing_the_showing_of_a_secret_event_leaves_out_what_had_come_out(demo):
+    table = demo("lf2")
+    hurt = table.play("hurt", kid="maya", boxes=3, secret=True)["event"]["id"]
+    table.ask("play", action="heal", args={"kid": "maya", "boxes": 2}, reveal=True)
+    table.ask("amend", event=hurt, secret=False)
+    table.ask("undo")
+    assert table.ask("show")["standing"] == []

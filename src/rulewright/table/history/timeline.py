@@ -108,9 +108,10 @@ class Timeline:
     def carry(self, entry: Entry) -> None:
         """Go on to the next event of the story."""
         event = again = entry.current
-        if (self._true.bears_on(event) or self._seen.bears_on(event)) and not _is_text(event):
-            settled = max(entry.event.id, entry.place) < self._settled
-            found = self._again(event, may_take=not settled and not (event.secret and self._replay_secrets))
+        settled = max(entry.event.id, entry.place) < self._settled
+        told = _with_all_it_disclosed(entry) if settled else event
+        if (self._true.bears_on(told) or self._seen.bears_on(told)) and not _is_text(event):
+            found = self._again(told, may_take=not settled and not (event.secret and self._replay_secrets))
             if found is None:
                 self.taken.append(entry)
                 self._swap(event, None)
@@ -249,6 +250,16 @@ class Timeline:
                 self.replayed.append(f"Played again in secret: {told}")
                 return restated(self.state, event, _on_the_table(event.changes) | run.changes, {})
         return None
+
+
+def _with_all_it_disclosed(entry: Entry) -> Event:
+    """While a secret event is shown, what later came out of it is no news. It is again if the showing is undone."""
+    disclosed = dict(entry.current.disclosed)
+    for key, (before, after) in entry.event.disclosed.items():
+        was, now = disclosed.setdefault(key, (before, after))
+        if before and after and was and now:
+            disclosed[key] = (before | was, after | now)
+    return replace(entry.current, disclosed=disclosed)
 
 
 def _is_text(event: Event) -> bool:
