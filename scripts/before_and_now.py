@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from rulewright.catalog import load_variants
 from rulewright.core.sheets import as_json
 from rulewright.odds.engine.sides_and_cells import evaluate
-from rulewright.protocol.odds import compare, look_up
+from rulewright.odds.query.parts import read_query
+from rulewright.protocol.queries import look_up
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph
 from rulewright.reports.charts import Chart, Series, draw
@@ -47,7 +48,7 @@ def swept(title: str, steps: list[Any], over: dict[str, Any], *, chart: bool = F
     """One question of both editions as a table, and perhaps a chart. `over` gives the values of each field."""
     axes = [{"vary": name, "values": list(values)} for name, values in over.items()]
     question = {"sheets": KIDS, "steps": steps, "over": axes, "measure": PASSES, **asked}
-    result = evaluate(look_up(compare.read({**question, "sides": EDITIONS})))
+    result = evaluate(look_up(read_query({**question, "sides": EDITIONS})))
     named = {name.removeprefix("kid.").replace(".", "'s ").capitalize(): it for name, it in result.axes.items()}
     result, measure = replace(result, axes=named), asked.get("measure", "").removeprefix("kid.").title()
     table = next(block for block in results.blocks(result, measure=measure) if isinstance(block, DataTable))
@@ -164,7 +165,7 @@ def side_by_side(
     """One figure for each side, over the values of one field."""
     ((path, values),) = over.items()
     question = {"sheets": KIDS, "steps": steps, "sides": sides, "over": [{"vary": path, "values": list(values)}]}
-    answers = evaluate(look_up(compare.read(question | asked))).answers
+    answers = evaluate(look_up(read_query(question | asked))).answers
     rows = [[str(value), *(figure.text(side.cells[at].odds) for side in answers)] for at, value in enumerate(values)]
     yield Heading(title)
     yield DataTable([path.removeprefix("kid.").title(), *(side["label"] for side in sides)], rows)
@@ -192,7 +193,7 @@ def by_primal(title: str, measure: str, **args: Any) -> Iterator[Block]:
     primals, steps, rows = range(1, 5), [{"action": "react", "args": {"target": "mob", **args}}], []
     for primal in primals:
         sheets = {"mob": {"kind": "mob", "members": [{"count": 5, "primal": primal, "max_health": 4}]}}
-        query = compare.read({"sides": sides, "sheets": sheets, "steps": steps, "measure": measure})
+        query = read_query({"sides": sides, "sheets": sheets, "steps": steps, "measure": measure})
         rows.append([side.odds for side in evaluate(look_up(query)).answers])
     labels = [side["label"] for side in sides]
     yield Heading(title)

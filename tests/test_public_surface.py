@@ -1,7 +1,6 @@
 """Pins all that a release promises. `python -m tests.test_public_surface` adds what is new; no line may ever go."""
 
 import inspect
-import pkgutil
 import re
 from importlib import import_module
 from pathlib import Path
@@ -14,8 +13,7 @@ from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
 from rulewright.core.schema.hints import fields_of
 from rulewright.odds.query.parts import NOTATION
-from rulewright.protocol import odds, outlook
-from rulewright.protocol.operations import Operations
+from rulewright.protocol.operations import OPERATIONS
 from rulewright.web.app import all_routes
 
 SNAPSHOT = Path(__file__).with_name("public-surface.txt")
@@ -112,16 +110,11 @@ def field_paths(fields, inside=()):
 
 
 def operations():
-    """Any module of the protocol may register operations. Questions of odds work with or without a campaign."""
-    places = {"stateless": "alone"}
-    for module in pkgutil.iter_modules(protocol.__path__):
-        for registry in vars(import_module(f"{protocol.__name__}.{module.name}")).values():
-            for name, operation in registry.items() if isinstance(registry, Operations) else ():
-                place = places.get(operation.function.__module__.rpartition(".")[2], "in a campaign")
-                yield from (f"op {name} {place}: {path}" for path in ("op", *field_paths(operation.fields)))
-    for name, operation in odds.OPERATIONS.items():
+    for (name, in_campaign), operation in OPERATIONS.items():
+        anywhere = OPERATIONS.get((name, not in_campaign)) is operation
+        place = "anywhere" if anywhere else "in a campaign" if in_campaign else "alone"
         fields = operation.fields | (NOTATION if name == "odds" else {})
-        yield from (f"op {name} anywhere: {path}" for path in ("op", *field_paths(fields)))
+        yield from (f"op {name} {place}: {path}" for path in ("op", *field_paths(fields)))
 
 
 def surface():
@@ -131,7 +124,6 @@ def surface():
     for name in COMMANDS:
         lines += flags(f"command {name}", root.get_command(None, name))
     lines += operations()
-    lines += (f"op outlook in a campaign: {field}" for field in ("op", *outlook.FIELDS))
     for route in all_routes():
         lines += (f"route {method} {route.path}" for method in (route.methods if route.path in ROUTES else ()))
     return set(lines)

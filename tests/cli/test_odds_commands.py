@@ -174,7 +174,7 @@ def test_diff_of_a_variant(cli):
         ("odds 2d6 --chart a.gif", ".svg or .png"),
         ("odds missing.toml", "Can't read missing.toml"),
         (f"odds --rules lf2 {MAYA} quiz maya feet --dificulty 1", "--difficulty"),
-        (f"odds --rules lf2 {MAYA} fear-check maya --repeat 5", "--measure"),
+        (f"odds --rules lf2 {MAYA} remove maya", "measure is missing"),
         (f"odds --rules lf2 {MAYA} quiz maya feet --vary difficulty", "NAME=1..6"),
         ("odds --rules lf2 --sheet age=9 quiz maya feet", "needs a name"),
         ("compare lf1 lf2", "diff"),

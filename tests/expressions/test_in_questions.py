@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig, load
-from rulewright.protocol.odds import odds
+from tests.odds.asking import odds
 from tests.odds.support import seated, step
 
 RULES = seated(load("lf2"), {"maya": {"age": 9, "spirit": 6, "negative": ["Bed Wetter"]}, "7": {"age": 6}})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rulewright import Invalid, Random, TooBig, notation
 from rulewright.dice.rollers import Entered, Roller, faces_of
-from rulewright.protocol.odds import odds
+from tests.odds.asking import odds
 
 
 class EveryFace(Roller):

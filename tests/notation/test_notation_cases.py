@@ -7,7 +7,7 @@ import pytest
 
 from rulewright import RulewrightError, notation
 from rulewright.dice.rollers import Entered
-from rulewright.protocol.odds import odds
+from tests.odds.asking import odds
 
 LINES = (Path(__file__).parents[1] / "cases" / "notation.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rulewright import RulewrightError
-from rulewright.protocol.odds import odds
+from tests.odds.asking import odds
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/odds.jsonl").read_text("utf-8").splitlines()]
 

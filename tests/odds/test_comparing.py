@@ -6,7 +6,7 @@ import pytest
 
 from rulewright import Endless, Invalid, TooBig, load
 from rulewright.protocol import answer
-from rulewright.protocol.odds import compare, odds, seek, sweep
+from tests.odds.asking import compare, odds, seek, sweep
 from tests.odds.support import chances, seated, step
 
 SHEETS = {"maya": {"age": 9, "feet": 3, "spirit": 3, "ticks": 2}}
@@ -41,8 +41,6 @@ def test_a_campaign_against_other_rules_and_options():
     reply = compare({"sides": [{}, {"options": {"die": 8}, "label": "d8"}, "lf1"], **QUIZ}, campaign)
     assert [(side["label"], side["mean"]) for side in reply["sides"]] == [("lf2", "2/3"), ("d8", "3/4"), ("lf1", "1/3")]
     assert campaign.options.die == 6
-    with pytest.raises(Invalid, match="sheets must be left out"):
-        odds({"sheets": SHEETS, **QUIZ}, campaign)
 
 
 @pytest.mark.parametrize(

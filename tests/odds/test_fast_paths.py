@@ -12,7 +12,7 @@ from rulewright import load
 from rulewright.common.budget import Budget
 from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.source import Pool
-from rulewright.protocol.odds import odds
+from tests.odds.asking import odds
 from tests.odds.support import Tricky, brute_force, chances, seated, step
 
 

@@ -6,7 +6,7 @@ from math import comb
 import pytest
 
 from rulewright import Endless, Invalid, TooBig, load
-from rulewright.protocol.odds import odds
+from tests.odds.asking import odds
 from tests.odds.support import Tricky, chances, seated, step
 
 KID = {"age": 9, "spirit": 3}

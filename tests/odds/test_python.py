@@ -10,6 +10,7 @@ from rulewright import Invalid, NotAllowed, load
 from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts, read_fraction
 from rulewright.odds import Distribution, odds, one_of, read_scenario, seek, step, sweep
 from rulewright.odds.previews import preview
+from rulewright.protocol import answer
 from rulewright.rulesets.little_fears import LF2
 from rulewright.rulesets.little_fears.sheets import Edge, Kid
 from tests.odds.support import seated
@@ -58,6 +59,23 @@ def test_a_preview():
     assert preview(rules, "wound", {"target": "x", "difficulty": 1}) is None
     with pytest.raises(NotAllowed, match="no wound"):
         preview(rules, "treat", {"target": "x"})
+
+
+@pytest.mark.parametrize(
+    ("asked", "measure"),
+    [
+        ({"repeat": 3}, "outcome.result"),
+        ({"repeat": 3, "until": "maya.fear >= 1"}, "maya.fear >= 1"),
+        ({"until": "maya.fear >= 1", "best": "min"}, "rounds"),
+    ],
+)
+def test_python_and_scenario_files_have_the_same_default_measure(tmp_path, asked, measure):
+    rules, file = load("lf2"), tmp_path / "night.toml"
+    check = step(rules.fear_check, rules.sheet("maya", age=9))
+    lines = ['title = "A night"', 'rules = "lf2"', "sheets.maya.age = 9", *(f"{k} = {v!r}" for k, v in asked.items())]
+    file.write_text("\n".join([*lines, 'steps = [{action = "fear-check", args = {kid = "maya"}}]']), "utf-8")
+    expected = odds(check, measure=measure, **asked).to_json()
+    assert odds(check, **asked).to_json() == expected == answer({"op": "odds", **read_scenario(file)})
 
 
 def test_a_scenario_file_finds_house_rules_beside_it(tmp_path):

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from rulewright import Campaign, NotAllowed, TooBig, protocol
+from rulewright import Campaign, Invalid, NotAllowed, TooBig, protocol
 from rulewright.common.budget import Budget
 from tests.odds.support import step
 
@@ -34,8 +34,13 @@ def test_only_the_gm_may_ask_some_things(campaign, change):
 
 
 def test_a_question_can_be_sent_to_another_process(campaign):
-    job = pickle.loads(pickle.dumps(protocol.question(ASK, campaign)))
+    job = pickle.loads(pickle.dumps(protocol.job_for(ASK, campaign)))
     assert job(None) == protocol.answer(ASK, campaign)
+
+
+def test_a_campaign_has_its_own_sheets(campaign):
+    with pytest.raises(Invalid, match="sheets must be left out"):
+        protocol.answer(ASK | {"sheets": {}}, campaign)
 
 
 def test_effort_multiplies_the_limits(campaign, monkeypatch):
@@ -52,9 +57,7 @@ def test_the_schema_describes_questions(campaign):
     requests = {
         (it["properties"]["op"]["const"], *it["required"][1:]): it for it in protocol.schema(campaign.rules)["oneOf"]
     }
-    assert {("odds", "notation"), ("sweep", "steps", "measure", "over")} <= requests.keys()
-    assert {"type": "string"} in requests["compare", "steps", "measure", "sides"]["properties"]["sides"]["items"][
-        "anyOf"
-    ]
-    fields = requests["seek", "steps", "measure", "over", "target"]["properties"]
+    assert {("odds", "notation"), ("sweep", "steps", "over")} <= requests.keys()
+    assert {"type": "string"} in requests["compare", "steps", "sides"]["properties"]["sides"]["items"]["anyOf"]
+    fields = requests["seek", "steps", "over", "target"]["properties"]
     assert "rules" not in fields and "when" in fields["steps"]["items"]["properties"]["one_of"]["items"]["properties"]

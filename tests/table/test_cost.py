@@ -3,7 +3,8 @@
 import pytest
 
 from rulewright import NotAllowed, TooBig
-from rulewright.protocol import encode, in_campaign
+from rulewright.protocol import encode
+from rulewright.protocol.operations import log
 from rulewright.table import state
 from rulewright.table.actions import worlds
 from rulewright.table.history import timeline, undo
@@ -65,7 +66,7 @@ def test_a_players_costliest_requests_are_cut_short(gm, ana, monkeypatch):
     with pytest.raises(TooBig):
         ana("roll", notation="100000d10!>2r1kh9")
     assert len(encode(ana("roll", notation="+".join(["999d6"] * 90), brief=True))) < 50_000
-    monkeypatch.setattr(in_campaign, "MAX_PLAYERS_PAGE_BYTES", 1_000)
+    monkeypatch.setattr(log, "MAX_PLAYERS_PAGE_BYTES", 1_000)
     page = ana("log", limit=10_000)
     assert (len(page["events"]), page["more"]) == (1, True)
     monkeypatch.setattr(undo, "PLAYERS_REACH", 2)

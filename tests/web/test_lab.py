@@ -124,7 +124,7 @@ def test_a_charts_axis_is_in_round_numbers(heights, ticks):
         ({"repeat": -1}, "“Rounds” must be"),
         ({"steps": [FEAR["steps"][0] | {"repeat": 0}]}, "Step 1: “Times each round” must be"),
         ({"until": "maya.fear > 10"}, "give “Rounds” as a ceiling"),
-        ({"measure": None}, "under Measure"),
+        ({"measure": None, "steps": [{"action": "remove", "args": {"sheet": "maya"}}]}, "“Measure” is missing"),
         ({"target": 2}, "“Look for a mean of” needs something to vary"),
     ],
 )

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid
@@ -14,13 +14,12 @@ from rulewright.common.words import id_from
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
-from rulewright.core.run.performing import main_measure
 from rulewright.core.schema.fields import Whole
 from rulewright.core.schema.from_text import input_from_text
 from rulewright.core.sheets import Sheet
 from rulewright.odds.answers import Odds
 from rulewright.odds.engine.sides_and_cells import evaluate
-from rulewright.odds.query.parts import Method, Query, Step, actions_in, read_query
+from rulewright.odds.query.parts import Method, Query, Step, read_query
 from rulewright.odds.query.sweeping import MAX_CELLS
 
 
@@ -159,11 +158,7 @@ def _query(
         records.held[copy.key] = copy
     rules = rules.using(records=records)
     opponents = [each if isinstance(each, str) else _id(each) for each in against]
-    query = read_query(fields | {"rules": rules, "steps": [each.step for each in steps], "against": opponents})
-    if query.measure is not None:
-        return query
-    last = next(actions_in(query.steps[-1:]))
-    return replace(query, measure=query.until or main_measure(rules, last.action, last.args))
+    return read_query(fields | {"rules": rules, "steps": [each.step for each in steps], "against": opponents})
 
 
 def _common_rules(steps: Sequence[BoundStep]) -> Ruleset:

@@ -1,18 +1,18 @@
 """Sends each request to its operation."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import hint, quoted
 from rulewright.core.schema.fields import read_all
-from rulewright.protocol import in_campaign, stateless
-from rulewright.protocol.operations import COMMON, Reply
+from rulewright.protocol.operations import OPERATIONS
+from rulewright.protocol.parameters import COMMON
+from rulewright.protocol.registry import Job, Operation, Reply
 from rulewright.protocol.replies import once
 from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign
-
-QUESTIONS = ("odds", "compare", "sweep", "seek", "outlook")
 
 
 def answer(
@@ -24,35 +24,27 @@ def answer(
     progress: Callable[..., None] | None = None,
 ) -> Reply:
     """Answer a request, or raise a `RulewrightError`. With `files` false, no request can name a path."""
-    if job := question(request, campaign, actor, files=files):
+    if job := job_for(request, campaign, actor, files=files):
         return _echo(request) | job(progress)
-    op, fields = request.get("op"), _fields(request)
-    known = stateless.OPERATIONS if campaign is None else in_campaign.OPERATIONS
-    if not isinstance(op, str) or op not in known:
-        if isinstance(op, str) and op in in_campaign.OPERATIONS:
-            raise Invalid(f"{op} needs a campaign. Start with: rulewright -c FILE batch")
-        raise Invalid(f"op can't be {quoted(op)}. {hint(op, [*known, *QUESTIONS])}")
+    operation, fields = _operation(request, campaign), _fields(request)
     if campaign is None:
-        return _echo(request) | known[op](files, fields)
+        return _echo(request) | dict(operation(fields, files))
     common = read_all(COMMON, {name: fields.pop(name) for name in COMMON if name in fields})
-    with campaign.session(actor, write=known[op].writes) as session:
+    with campaign.session(actor, write=operation.writes) as session:
         session.key, session.brief, session.files = common.get("key"), common.get("brief", False), files
-        if session.key is None or not known[op].writes:
-            return _echo(request) | known[op](session, fields)
-        return _echo(request) | once(session, session.key, [op, fields], lambda: known[op](session, fields))
+        reply: Callable[[], Reply] = partial(operation, fields, session)
+        if session.key is None or not operation.writes:
+            return _echo(request) | reply()
+        return _echo(request) | once(session, session.key, [operation.name, fields], reply)
 
 
-def question(
+def job_for(
     request: Mapping[str, Any], campaign: Campaign | None = None, actor: Actor = GM, *, files: bool = False
-) -> Callable[..., Reply] | None:
-    """The job for a question of odds, on only what the asker may see. None for any other request."""
-    op, fields = request.get("op"), _fields(request)
-    if op not in QUESTIONS:
-        return None
-    from rulewright.protocol import odds, outlook  # no other request needs the odds engine, which is slow to load
-
-    view = None if campaign is None else campaign.view(actor)
-    return outlook.job(fields, view) if op == "outlook" else odds.job(op, fields, view, files=files)
+) -> Job | None:
+    """A slow request as work that needs the campaign no longer. None for any other request."""
+    operation = _operation(request, campaign)
+    view = campaign.view(actor) if campaign is not None and operation.slow else None
+    return operation(_fields(request), view, files) if operation.slow else None
 
 
 def reply_to(line: bytes | str, campaign: Campaign | None = None) -> bytes:
@@ -66,6 +58,15 @@ def reply_to(line: bytes | str, campaign: Campaign | None = None) -> bytes:
     except Exception as error:  # a fault in a rule, ours or a plugin's, must not end a whole run
         message = f"A fault in the rules or in Rulewright stopped this, and nothing changed: {error!r}"
         return encode(_echo(request) | {"error": {"code": "internal", "message": message}})
+
+
+def _operation(request: Mapping[str, Any], campaign: Campaign | None) -> Operation:
+    op, here = request.get("op"), campaign is not None
+    if isinstance(op, str) and (op, here) in OPERATIONS:
+        return OPERATIONS[op, here]
+    if isinstance(op, str) and (op, True) in OPERATIONS:
+        raise Invalid(f"{op} needs a campaign. Start with: rulewright -c FILE batch")
+    raise Invalid(f"op can't be {quoted(op)}. {hint(op, [name for name, place in OPERATIONS if place == here])}")
 
 
 def _fields(request: Mapping[str, Any]) -> dict[str, Any]:

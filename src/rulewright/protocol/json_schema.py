@@ -8,29 +8,36 @@ from rulewright.core.run.action import Action, DiceInput
 from rulewright.core.schema import fields
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
-from rulewright.protocol.in_campaign import OPERATIONS
-from rulewright.protocol.operations import COMMON
+from rulewright.protocol.operations import OPERATIONS
+from rulewright.protocol.parameters import COMMON
 
 Schema = dict[str, Any]
 
 
 def schema(rules: Ruleset) -> Schema:
     """Every request that a campaign under these rules accepts. It holds no option's value, so anyone may see it."""
+    from rulewright.odds.query.parts import NOTATION
+    from rulewright.protocol.queries import SETTING
+
     sheets = [_object(fields_of(kind), kind={"const": name}, derived={}) for name, kind in rules.sheet_kinds().items()]
-    requests = []
-    for name, operation in OPERATIONS.items():
-        request = _object(operation.fields | COMMON, op={"const": name}, id={})
-        request |= {"description": operation.function.__doc__, "required": ["op", *request["required"]]}
-        if "sheets" in operation.fields:
+    requests = [_request("odds", "The odds of dice notation.", NOTATION)]
+    for (name, in_campaign), operation in OPERATIONS.items():
+        if not in_campaign:
+            continue
+        own = operation.fields
+        own = {key: it for key, it in own.items() if key not in SETTING} if operation.slow else own | COMMON
+        request = _request(name, operation.description, own)
+        if "sheets" in own:
             request["properties"]["sheets"]["additionalProperties"] = {"anyOf": sheets}
-        if "options" in operation.fields:
+        if "options" in own:
             request["properties"]["options"] = _options(rules)
-        if "rules" in operation.fields:
+        if "rules" in own:
             request["properties"]["rules"]["type"] = ["string", "object", "null"]
+        if sides := request["properties"].get("sides"):
+            sides["items"] = {"anyOf": [{"type": "string"}, sides["items"]]}
         if name in ("play", "ask"):
             request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in rules.actions()]
         requests.append(request)
-    requests += _questions()
     actions = {name: _action(action) for name, action in rules.actions().items()}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -67,20 +74,9 @@ def _action(action: Action) -> Schema:
     return found
 
 
-def _questions() -> list[Schema]:
-    from rulewright.odds.query.parts import NOTATION
-    from rulewright.protocol import odds, outlook
-
-    requests: list[Schema] = [
-        _object(NOTATION, op={"const": "odds"}, id={}) | {"description": "The odds of dice notation."}
-    ]
-    requests.append(_object(outlook.FIELDS, op={"const": "outlook"}, id={}) | {"description": outlook.DESCRIPTION})
-    for name, operation in odds.OPERATIONS.items():
-        own = {key: field for key, field in operation.fields.items() if key not in odds.SETTING}
-        requests.append(_object(own, op={"const": name}, id={}) | {"description": operation.description})
-        if sides := requests[-1]["properties"].get("sides"):
-            sides["items"] = {"anyOf": [{"type": "string"}, sides["items"]]}
-    return [request | {"required": ["op", *request["required"]]} for request in requests]
+def _request(name: str, description: str | None, members: Mapping[str, Field]) -> Schema:
+    request = _object(members, op={"const": name}, id={})
+    return request | {"description": description, "required": ["op", *request["required"]]}
 
 
 def _object(members: Mapping[str, Field], /, **more: Schema) -> Schema:

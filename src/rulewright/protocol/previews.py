@@ -10,7 +10,7 @@ from rulewright.core.run.choices import Choice, NeedChoice
 from rulewright.core.run.performing import main_measure
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.odds.previews import preview
-from rulewright.protocol.operations import Reply
+from rulewright.protocol.registry import Reply
 from rulewright.table import Session
 from rulewright.table.actions import worlds
 from rulewright.table.actions.plays import Play

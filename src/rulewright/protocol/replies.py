@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rulewright.core.sheets import as_json
-from rulewright.protocol.operations import Reply
+from rulewright.protocol.registry import Reply
 from rulewright.store import Entry
 from rulewright.table import Session
 from rulewright.table.history.plans import Plan

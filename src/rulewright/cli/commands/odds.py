@@ -190,7 +190,7 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
 
     query, csv, chart, scenario = command.query, flags["csv"], flags["chart"], flags["save"]
     result = with_choices(query, flags["choose"], ProgressLine().evaluate)
-    query = replace(query, choices=result.query.choices)
+    query = replace(query, choices=result.query.choices, measure=result.query.measure)
     if query.method == "auto" and not result.exact:
         say("That is too big to work out exactly, so it is an estimate.", err=True)
     if flags["as_json"]:
@@ -203,15 +203,15 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
     if scenario:
         from rulewright.cli.parse.scenario_file import as_toml
 
-        saved = as_toml(query, command.title, scenario.parent, as_it_stands=command.as_it_stands)
+        saved = as_toml(query, scenario.parent, as_it_stands=command.as_it_stands)
     if Path("-") not in (csv, scenario):
         body = results.blocks(result, fractions=flags["fractions"], rows=None if flags["every"] else MOST_ROWS)
-        print_blocks([*([Heading(command.title)] if command.title else []), *body, *map(Paragraph, command.notes)])
+        print_blocks([*([Heading(query.title)] if query.title else []), *body, *map(Paragraph, command.notes)])
     if csv:
         save(csv, results.as_csv(result), flags["force"], "every chance")
     if chart:
         picture = draw(
-            results.chart(result, command.title or ("" if query.notation else typed)), chart.suffix.lower()[1:]
+            results.chart(result, query.title or ("" if query.notation else typed)), chart.suffix.lower()[1:]
         )
         save(chart, picture, flags["force"], "the chart")
     if scenario:

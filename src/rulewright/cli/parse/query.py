@@ -16,11 +16,18 @@ from rulewright.cli.parse.names import game_or_file
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.run.performing import main_measure
-from rulewright.core.schema.fields import Text, read_at
-from rulewright.odds.query.parts import NOTATION, Query, Rules, Side, Step, actions_in, read_query, read_scenario
+from rulewright.odds.query.parts import (
+    NOTATION,
+    Method,
+    Query,
+    Rules,
+    Side,
+    Step,
+    read_query,
+    read_scenario,
+)
 from rulewright.odds.query.starting_state import made, record_kinds, starting_rules, stored, without_unknown
-from rulewright.protocol.odds import look_up
+from rulewright.protocol.queries import look_up
 from rulewright.reports.differences import same_game
 
 if TYPE_CHECKING:
@@ -31,7 +38,7 @@ _FOR_A_GAME = ("rules", "option", "sheet", "vary", "repeat", "until", "best", "a
 
 
 class QueryCommand:
-    """One `odds` or `compare` command: its `query`, with the `title` and `notes` to print around the answer."""
+    """One `odds` or `compare` command: its `query`, with the `notes` to print after the answer."""
 
     def __init__(
         self, invocation: Invocation, words: Sequence[str], flags: Mapping[str, Any], sides: Sequence[str] = ()
@@ -45,24 +52,23 @@ class QueryCommand:
             if flag := next((word for word in words if word.startswith("--") and word[2:4].isalpha()), None):
                 raise Invalid(f"There is no option {quoted(flag)}. See {invocation.command('odds --help')}.")
             given, words = {"notation": " ".join(words)}, ()
-        self.title: str = read_at("title", Text(), given.pop("title", ""))
         self.notes: list[str] = []
         self.as_it_stands = False
         """It asks about the campaign, and supposes nothing."""
         given.pop("op", None)
         given |= {name: flags[name] for name in _PASSED_ON if flags[name] is not None}
-        given.setdefault("method", "auto" if flags["seed"] is None and flags["trials"] is None else "simulate")
+        method: Method = "auto" if flags["seed"] is None and flags["trials"] is None else "simulate"
         if flags["measure"]:
             given["measure"] = _one_or_list(flags["measure"])
         if flags["rules"]:
             given["rules"] = game_or_file(flags["rules"])
         if "notation" not in given:
-            self.query = read_query(given)
+            self.query = read_query(given, method=method)
             self._ask(words, flags, self._set_up(invocation, flags, sides))
         elif wrong := [name for name in _FOR_A_GAME if flags[name]]:
             raise Invalid(f"--{wrong[0]} is for a game's actions, so it can't go with dice notation.")
         else:
-            self.query = read_query(given, NOTATION, "field of a scenario about dice")
+            self.query = read_query(given, NOTATION, method)
 
     def _set_up(self, invocation: Invocation, flags: Mapping[str, Any], sides: Sequence[str]) -> list[Ruleset]:
         """Settle the rules, sides, options and sheets. Gives each side's rules with the sheets at hand."""
@@ -116,22 +122,9 @@ class QueryCommand:
             raise Invalid("--seek needs the values to search: --vary NAME=1..10.")
         if query.against and not query.best:
             raise Invalid("--against names who plays against the best play. Give --best max or --best min too.")
-        if query.measure is None and query.until:
-            # With no ceiling the condition is sure to hold, which leaves nothing to seek or to play for.
-            timed = query.repeat is None and (query.best or query.target is not None)
-            self.query = replace(query, measure="rounds" if timed else query.until)
-        elif query.measure is None:
-            self.query = replace(query, measure=self._usual_measure(versions[-1]))
-
-    def _usual_measure(self, rules: Ruleset) -> str:
-        *earlier, last = self.query.steps
-        usual = next((main_measure(rules, each.action, each.args) for each in actions_in([last])), None)
-        if usual and self.query.ceiling == 1 == last.repeat:
-            if earlier or last.each[1:]:
-                self.notes.append("That is for the last step alone. For anything else, give --measure.")
-            return usual
-        counts = f", count({usual} == VALUE)" if usual else ""
-        raise Invalid(f"Say what to read at the end, with --measure: SHEET.FIELD{counts} or a condition.")
+        several = query.steps[1:] or steps[-1].each[1:] or steps[-1].repeat > 1 or query.ceiling != 1
+        if several and query.measure is None and not query.until:
+            self.notes.append("That is for the last step alone. For anything else, give --measure.")
 
 
 def _campaign(

@@ -14,10 +14,10 @@ from rulewright.common.errors import Invalid
 from rulewright.house_rules import RulesChoice
 from rulewright.odds.query.parts import Query, Rules
 from rulewright.odds.query.starting_state import all_sheets, made, sheet_fields
-from rulewright.protocol.odds import look_up
+from rulewright.protocol.queries import look_up
 
 
-def as_toml(query: Query, title: str, folder: Path, *, as_it_stands: bool) -> bytes:
+def as_toml(query: Query, folder: Path, *, as_it_stands: bool) -> bytes:
     """A question about the campaign `as_it_stands` is saved without it, to be asked of it again on another day."""
     query = replace(query, rules=None, records={}) if as_it_stands else _self_contained(query)
     sides = tuple(replace(side, rules=_seen_from(folder, side.rules)) for side in query.sides)
@@ -25,7 +25,7 @@ def as_toml(query: Query, title: str, folder: Path, *, as_it_stands: bool) -> by
     data = to_builtins(replace(query, rules=_seen_from(folder, query.rules), sides=sides, method=method))
     if _has_null([data.get(name, ()) for name in ("options", "sides", "over")]):
         raise Invalid("A scenario file can't hold none as a value. Put that option in a house-rule file.")
-    return tomli_w.dumps(_without_nulls({"title": title or None} | data)).encode()
+    return tomli_w.dumps(_without_nulls(data)).encode()
 
 
 def _self_contained(query: Query) -> Query:

@@ -9,7 +9,7 @@ from rulewright.cli.render.output import say, screen_width
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Query
 from rulewright.odds.result import Result
-from rulewright.protocol.odds import look_up
+from rulewright.protocol.queries import look_up
 
 PATIENCE = 1.0
 """Seconds of work before anything is said about it."""

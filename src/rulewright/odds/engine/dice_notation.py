@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.intervals import Interval
-from rulewright.common.words import quoted
 from rulewright.dice.arithmetic import FLOAT_ERROR, Arithmetic, Floats, bits
 from rulewright.dice.distribution import Distribution
 from rulewright.dice.notation import tree
@@ -74,9 +73,6 @@ class _OfDice:
         of_number(self._measure)  # a bad measure is refused before any work
         if self._given is not None:
             of_number(Logic("not", (self._given,)))  # and so is a `given` that is no condition
-        self._seed = seed = 0 if query.seed is None else query.seed
-        if type(seed) not in (int, str) or (type(seed) is int and seed.bit_length() > 256):
-            raise Invalid(f"seed must be a whole number or text, not {quoted(seed)}.")
         if query.method in ("exact", "float") and (query.seed, query.trials) != (None, None):
             raise Invalid('trials and seed are only for {method "simulate"}.')
 
@@ -92,7 +88,7 @@ class _OfDice:
 
     def simulate(self) -> Runs:
         budget = _budget("simulate", self._progress, self.query.effort)
-        sample = Sampler(ascii(self._seed), budget).of(("total_of", self.notation.text, self.explode_limit))
+        sample = Sampler(self.query.seed or 0, budget).of(("total_of", self.notation.text, self.explode_limit))
         return Runs(Counter(self._measured(_modest(_simulate(sample, self.query.trials, budget)), budget)))
 
     def bounds(self, measure: str) -> Interval:

@@ -12,6 +12,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.odds.answers import Odds
 from rulewright.odds.engine import one_question
 from rulewright.odds.query import fixed_answers
+from rulewright.odds.query.defaults import with_defaults
 from rulewright.odds.query.parts import Query, Side
 from rulewright.odds.query.starting_state import check_records, made, starting_rules, stored, without_unknown
 from rulewright.odds.query.sweeping import read_axes, read_target, varied
@@ -41,6 +42,7 @@ def evaluate(query: Query, progress: Progress | None = None, *, from_menus: bool
     if axes:  # so that the records that the rules hold can be varied too
         query = replace(query, records=stored(games[0].records) | query.records)
     budget.max_work, budget.max_states = int(budget.max_work * query.effort), int(budget.max_states * query.effort)
+    query = with_defaults(query, games)
     fits = _fit_all(query, games) if query.sides else [(query, [])]
     # Along an axis that one side lacks and another has, its answer stays the same.
     varying = [_variable(rules, fitted, axes) for rules, (fitted, _) in zip(games, fits, strict=True)]

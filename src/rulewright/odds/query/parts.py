@@ -61,6 +61,8 @@ class Side(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A question of odds. With `sides` it is a comparison, and with `over` a sweep."""
 
+    title: str = ""
+    """For people: it heads a report."""
     rules: Rules = None
     options: dict[str, Any] = {}
     records: dict[str, Any] = {}
@@ -122,19 +124,19 @@ def _fields() -> dict[str, Field]:
 
 FIELDS = _fields()
 """The fields of a query about a game, as it is written in JSON or TOML."""
-NOTATION = {name: fields_of(Query)[name] for name in ("measure", "given", "method", "effort", "trials")} | {
+_OF_ANY = ("title", "measure", "given", "method", "effort", "trials", "seed")
+NOTATION = {name: fields_of(Query)[name] for name in _OF_ANY} | {
     "notation": Field(name="notation"),
     "explode_limit": Field(name="explode_limit", default=None),
-    "seed": Field(name="seed", default=None),  # the notation's simulator takes text too
 }
 """The fields of a query about dice."""
 
 
-def read_query(given: Mapping[str, Any], fields: Mapping[str, Field] = FIELDS, noun: str = "field") -> Query:
-    """A query from JSON or TOML. A side may be a bare name."""
+def read_query(given: Mapping[str, Any], fields: Mapping[str, Field] = FIELDS, method: Method = "exact") -> Query:
+    """A query from JSON or TOML. A side may be a bare name. `method` is for a query that names none."""
     if isinstance(sides := given.get("sides"), list | tuple):
         given = {**given, "sides": [{"rules": side} if isinstance(side, str) else side for side in sides]}
-    query = Query(**read_all(fields, given, noun))
+    query = Query(**read_all(fields, {"method": method, **given}, "field for dice" if fields is NOTATION else "field"))
     for index, step in enumerate(query.steps):
         if not step.action and not step.one_of:
             raise Invalid(

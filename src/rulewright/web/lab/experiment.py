@@ -90,15 +90,13 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     def query(self) -> Query:
         """A comparison of the cards, or of the dice."""
         if self.tab == "dice":
-            query = read_query({"method": "auto", **self.dice_ask, "notation": None}, NOTATION)
+            query = read_query({**self.dice_ask, "notation": None}, NOTATION, "auto")
             return replace(
                 query, sides=tuple(Side(label=label, notation=roll) for label, roll in _distinct(self._rolls()))
             )
         if not self.ask.get("steps"):
             raise Invalid("There is nothing to ask yet. Under Build, add a sheet and a step.")
-        query, games = read_query({"method": "auto", **self.ask}), self.games()
-        if (query.measure or query.until) is None:
-            raise Invalid("Say what to find out, under Measure.")
+        query, games = read_query(self.ask, method="auto"), self.games()
         labels = _distinct([card.label.strip() or card.rules for card in self.sides])
         choices = [card.choice() for card in self.sides]
         for (label, _), choice in zip(labels, choices, strict=True):
@@ -106,7 +104,6 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
         return replace(
             query,
             steps=with_actions(query.steps, lambda step: _with_dice_read(step, games)),
-            measure=query.measure or query.until,
             sides=tuple(Side(label=label, rules=it) for (label, _), it in zip(labels, choices, strict=True)),
         )
 

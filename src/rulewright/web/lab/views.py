@@ -15,7 +15,7 @@ from starlette.responses import HTMLResponse, Response
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.house_rules import choose
-from rulewright.protocol.odds import portable
+from rulewright.protocol.queries import portable
 from rulewright.reports.differences import same_game
 from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run

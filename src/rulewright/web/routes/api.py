@@ -29,7 +29,7 @@ async def answer(request: Request) -> Response:
     echo = request.state.echo = {"id": asked["id"]} if isinstance(asked, dict) and "id" in asked else {}
 
     def begin(campaign: Campaign, actor: Actor) -> tuple[str, Any]:
-        job = protocol.question(asked, campaign, actor)
+        job = protocol.job_for(asked, campaign, actor)
         return actor.id, job or protocol.answer(asked, campaign, actor, files=False)
 
     asker, reply = await run(request, begin)

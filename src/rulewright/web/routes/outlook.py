@@ -18,7 +18,7 @@ async def dialog(request: Request) -> Response:
 
 async def chart(request: Request) -> Response:
     asked = {**protocol.decode(request.query_params.get("request", "{}")), "op": "outlook"}
-    asker, job = await run(request, lambda campaign, actor: (actor.id, protocol.question(asked, campaign, actor)))
+    asker, job = await run(request, lambda campaign, actor: (actor.id, protocol.job_for(asked, campaign, actor)))
     assert job is not None
     reply = await while_connected(request, host(request).workers.run(job, asker))
     groups: dict[str, list[Any]] = {}

@@ -8,7 +8,7 @@ from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import About
 from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.dice.rollers import dice_from
-from rulewright.protocol.operations import (
+from rulewright.protocol.parameters import (
     Args,
     Choices,
     Each,
@@ -16,19 +16,16 @@ from rulewright.protocol.operations import (
     Faces,
     Json,
     Notation,
-    Operations,
-    Reply,
     Rules,
     Seed,
     Sheets,
     chosen,
 )
+from rulewright.protocol.registry import Reply, stateless
 from rulewright.table.requests.rolls import roll_notation
 
-OPERATIONS = Operations()
 
-
-@OPERATIONS.reading
+@stateless
 def play(
     files: bool,
     *,
@@ -64,7 +61,7 @@ def play(
     }
 
 
-@OPERATIONS.reading
+@stateless
 def roll(
     files: bool, *, notation: Notation, dice: Faces = None, seed: Seed = None, explode_limit: ExplodeLimit = 20
 ) -> Reply:

@@ -1,0 +1,65 @@
+"""Reading the campaign, and writing in its log."""
+
+from math import inf
+from typing import Annotated, Literal
+
+from msgspec import json
+
+from rulewright.core.schema.fields import About
+from rulewright.core.sheets import as_json
+from rulewright.protocol.registry import Reply, reading, writing
+from rulewright.protocol.replies import result
+from rulewright.table import Session
+
+MAX_PAGE = 10_000
+MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES = 1_000, 2_000_000
+"""Everyone waits while a page is read."""
+
+
+@reading
+def show(session: Session) -> Reply:
+    """The sheets, the order, the scene and the waiting requests."""
+    view = session.view()
+    reply = {"sheets": view.shown_sheets(), "title": view.title, "rules": view.rules.name, "scene": view.scene}
+    reply |= as_json({"order": view.turn_order, "requests": view.requests, "settings": view.settings})
+    reply |= {"ended": as_json(view.ended), "offered": [seen.id for seen in view.offered]}
+    if view.actor.gm:
+        reply["options"] = as_json(view.rules.options)
+        reply["players"] = as_json(view.players)
+        reply["hidden"] = [id for id, seen in view.sheets.items() if seen.hidden]
+        reply["secret"] = [id for id, seen in view.sheets.items() if seen.secret]
+        reply["secrets"] = {id: as_json(seen.secrets) for id, seen in view.sheets.items() if seen.secrets}
+        reply["standing"] = as_json(view.secrets)
+        reply["player_notes"] = {id: seen.player_notes for id, seen in view.sheets.items() if seen.player_notes}
+    return reply
+
+
+@reading
+def log(
+    session: Session,
+    *,
+    after: Annotated[int, About("An event's id.", low=0, high=2**53)] = 0,
+    limit: Annotated[int, About(low=0)] = 1_000,
+    latest: Annotated[bool, About("The last so many, not the first.")] = False,
+) -> Reply:
+    """Events, oldest first."""
+    view = session.view()
+    most, size = (MAX_PAGE, inf) if view.actor.gm else (MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES)
+    page = view.events(after, min(limit, most), latest=latest, most_bytes=size)
+    if page and latest:
+        rest = view.events(after, 1, before=page[0].id)
+    else:
+        rest = view.events(page[-1].id if page else after, 1)
+    return {"events": json.decode(json.encode(page)), "more": bool(rest)}
+
+
+@writing
+def note(session: Session, *, text: Annotated[str, About(low=1, high=20_000)], secret: bool | None = None) -> Reply:
+    """Write in the log. The GM's notes are secret unless she says otherwise."""
+    return result(session, session.note(text, secret=secret))
+
+
+@writing
+def evening(session: Session, *, do: Literal["start", "end"]) -> Reply:
+    """Start an evening, or end it with a recap."""
+    return result(session, session.start_evening() if do == "start" else session.end_evening())
