@@ -20,7 +20,7 @@ from tests.web.controls.site import Site
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HOUSE_RULES = {"lf1": "fear_ticks.toml", "lf2": "fear_ticks.toml", "acid-age": "luck.toml"}
 EITHER_OR = ("needs an opponent", "needs a hazard", "not both", "already the opponent's stat", "give a controller")
-BOOKKEEPING = ("@request/", "@ended/", "@kept/", "@dropped/")
+BOOKKEEPING = ("@request/", "@ended/", "@kept/", "@dropped/", "@order/")
 WEIGHTS = {"answer": 12, "approve": 12, "correct": 5, "undo": 3, "event": 4, "sheet": 3, "redo": 3, "claim": 3}
 WEIGHTS |= {"attack": 3, "hurt": 3, "damage": 2, "wound": 2, "edit": 3, "next": 2, "roll": 0.5, "evening": 0.5}
 WEIGHTS |= {"hide": 4, "reveal": 3, "menu": 2, "options": 3, "end-encounter": 1.5, "remove": 2, "summon": 2}
