@@ -85,6 +85,13 @@ def test_a_fight_goes_on(stored):
     assert ana("show")["sheets"]["lurker"]["hidden"] is True
 
 
+@pytest.mark.parametrize("stored", [(FOLDERS[1], "file"), (FOLDERS[1], "export")], indirect=True)
+def test_notes_that_an_old_undo_took_along_are_redone_for_the_player_who_wrote_them(stored):
+    gm, ana = stored("amended")
+    gm("redo")
+    assert (ana("show")["sheets"]["maya"]["notes"], gm("show")["sheets"]["sam"]["notes"]) == ("Her diary.", "He knows.")
+
+
 def test_the_first_format_is_backed_up_untouched_and_its_keys_still_make_a_retry_safe(tmp_path):
     path = Path(shutil.copy(FOLDERS[0] / "kids.sqlite", tmp_path))
     retry = {"op": "play", "action": "hurt", "args": {"kid": "sam", "boxes": 1}, "key": "once"}

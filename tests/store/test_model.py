@@ -70,7 +70,7 @@ class Evening(RuleBasedStateMachine):
     def with_dependents(self, deed):
         group = [deed]
         for later in self.in_effect[self.in_effect.index(deed) + 1 :]:
-            moved = any(each.before != each.after or each.start not in (None, each.before) for each in group)
+            moved = any(each.before != each.after for each in group)
             if later.kid == deed.kid and (moved or later.amends in group):
                 group.append(later)
         return group

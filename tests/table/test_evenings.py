@@ -40,6 +40,23 @@ def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_the_gm_is_
     assert steps_with_secrets > 2 * SEEDS
 
 
+@pytest.mark.parametrize("game", ["lf2", "acid-age"])
+def test_a_hidden_sheets_numbers_are_in_no_preview_or_error(host, monkeypatch, game):
+    twins, refusals = [Evening(host, game, 1, monkeypatch) for _ in range(2)], 0
+    for number, evening in enumerate(twins):
+        values = dict.fromkeys(["fierce", "defense"] if game == "acid-age" else ["spirit", "hands"], 5 + number)
+        evening.gm.secretly("set", sheet="c", values=values)
+        evening.gm("hide", sheet="c")
+        evening.gm("reveal", sheet="c", numbers=False)
+    for seed in range(120):
+        play = move(game, random.Random(seed), "a", "c", gm=False)
+        if "c" in play["args"].values():
+            op = "play" if play["action"] == "envy" else "preview"  # her Luck would go below 0
+            refusals += sum("code" in each.send(each.players["a"], seed, op, **play) for each in twins)
+    one, other = (evening.all_that_players_can_get(whole_log=True) for evening in twins)
+    assert (one, refusals > 0) == (other, True)
+
+
 class PlainEvening(Evening):
     """One that keeps its three sheets and its rules, so that it can be played again with no table."""
 

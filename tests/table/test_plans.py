@@ -202,3 +202,14 @@ def test_secret_events_do_not_use_up_a_players_time_to_redo(gm, ana, monkeypatch
     for secret, offered in ((True, True), (True, True), (False, True), (False, False)):
         gm("note", text="Time passes.", secret=secret)
         assert (ana.view.redoable is not None) == offered
+
+
+def test_redo_of_a_reveal_is_offered_only_if_it_would_work(warlord):
+    warlord("add", sheets={"lurker": {}}, secret=True)
+    shown = id_of(warlord("reveal", sheet="lurker"))
+    warlord("options", rules={"extends": "acid-age", "fields": {"luck": {"start": 1}}})
+    warlord("undo", event=shown)
+    warlord.play("start-encounter")
+    assert warlord.view.redoable is None
+    with pytest.raises(NotAllowed, match="changed since"):
+        warlord("redo")

@@ -125,6 +125,7 @@ def test_an_open_edit_of_a_secret_field_always_waits(gm, ana):
     gm.secretly("set", sheet="maya", values={"fear": 4})
     assert "event" in gm.play("set", sheet="maya", values={"feet": 2})
     assert gm.play("set", sheet="maya", values={"fear": 4})["waiting"]["reveals"] == ["Maya: Fear 0 → 4"]
+    assert "waiting" in gm("play", action="set", each=["sam", "maya"], args={"values": {"fear": 4}})
 
 
 def test_a_free_roll_waits_for_the_secrets_that_it_reads(gm, ana):

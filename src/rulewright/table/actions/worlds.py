@@ -98,5 +98,5 @@ def _overwritten(state: State, play: Play) -> list[Place]:
     """An edit is made from a form that shows the truth, so whatever it puts in a secret field may give that away."""
     if play.action != "set" or not isinstance(values := play.args.get("values"), dict):
         return []
-    key = f"{SHEET}{play.args.get('sheet')}"
-    return [(key, name) for name in state.secret_fields.get(key, ()) if name in values and name != KIND]
+    keys = (SHEET + id for id in play.sheets(state))
+    return [(key, name) for key in keys for name in state.secret_fields.get(key, ()) if name in values and name != KIND]

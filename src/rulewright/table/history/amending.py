@@ -23,7 +23,7 @@ from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.actions.worlds import Worlds
 from rulewright.table.history import plans, undo
-from rulewright.table.history.applying import apply, restated
+from rulewright.table.history.applying import apply, restated, with_disclosed
 from rulewright.table.history.plans import Plan
 from rulewright.table.history.timeline import Timeline
 from rulewright.table.records import HIDDEN, KEPT, SHEET
@@ -122,11 +122,10 @@ class _NewVersion:
         secret = old.secret if wanted.secret is None else wanted.secret
         self.only_shown = old.secret and not secret and args == old.args and not wanted.force
         self.timeline = Timeline(store, state, entry.place, settled=store.last_id() + 1 if self.only_shown else 0)
-        self.found, left = self.timeline.state.copy(), self.timeline.state.copy()
+        self.found, left = with_disclosed(self.timeline.state, old.disclosed), self.timeline.state.copy()
         apply(left, old)
         hidden = any(left.get(HIDDEN + id) for id in committing.made_by(old.changes))
         self.play = Play(old.action, args, old.each, secret, hidden, by=Play.behind(first.event).by)
-        apply(self.found, Event(kind="play", secret=True, disclosed=old.disclosed))
         self.pools = all_rolled(kept, old.pools)
         self.run: Run | None = None
         self.event = old

@@ -1,5 +1,6 @@
 """Redo: what an undo took comes back, with the same dice."""
 
+from itertools import product
 from math import inf
 from typing import Any
 
@@ -102,11 +103,12 @@ class _Redo:
 
     def is_straight(self) -> bool:
         """Whether nothing that has happened since could matter."""
-        changed = Changed(seen=False)
-        for each in self.back:
+        worlds = Changed(seen=False), Changed(seen=True)
+        for changed, each in product(worlds, self.back):
             changed.note(None, each.current)
         since = [each.event for each in self.store.entries(self.undo.id, bookkeeping=False)]
-        plain = not any(event.targets or event.amends is not None or changed.bears_on(event) for event in since)
+        bearing = (changed.bears_on(event) for changed, event in product(worlds, since))
+        plain = not any(event.targets or event.amends is not None for event in since) and not any(bearing)
         return not since or (plain and not notes.changed_by(self.undo.changes) and self._is_as_left())
 
     def _is_as_left(self) -> bool:
