@@ -11,6 +11,8 @@ from pathlib import Path
 
 import atheris
 
+from rulewright.core.described import actions_of
+
 with atheris.instrument_imports(include=["rulewright"]):
     from rulewright import Campaign, RulewrightError, load, protocol
     from rulewright.house_rules.reading import read_upload
@@ -106,7 +108,7 @@ def importers(data):
 
 def house_rules(data):
     with suppress(RulewrightError):
-        read_upload(data, "rules.toml").make().actions()
+        actions_of(read_upload(data, "rules.toml").make())
 
 
 def seeds(target):

@@ -40,7 +40,7 @@ def main():
         shutil.copytree(ROOT / folder, WORK / folder, ignore=shutil.ignore_patterns("__pycache__"))
     (WORK / "mutants" / "src").mkdir(parents=True)  # Python skips a folder on its path that isn't there at start
     package = WORK / "src" / "rulewright"
-    files = [file for file in package.glob("rulesets/*/*.py") if file.stem not in NOT_RULES]
+    files = [file for file in package.glob("rulesets/*/**/*.py") if file.stem not in NOT_RULES]
     files += [package / name for name in DICE]
     for file in files:
         file.write_text(undecorated(file.read_text(encoding="utf-8")), encoding="utf-8")

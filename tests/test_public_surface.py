@@ -11,6 +11,7 @@ import msgspec
 from rulewright import Ruleset, protocol
 from rulewright.catalog import game
 from rulewright.cli.root import COMMANDS, Root
+from rulewright.core.described import actions_of, derived_of, sheet_kinds
 from rulewright.core.schema.hints import fields_of
 from rulewright.odds.query.parts import NOTATION
 from rulewright.protocol.operations import OPERATIONS
@@ -78,10 +79,10 @@ def small_rules(name):
 def game_names(name):
     rules = game(name)
     yield from (f"{name} option {option}" for option in fields_of(type(rules.options)))
-    for kind_name, kind in rules.sheet_kinds().items():
+    for kind_name, kind in sheet_kinds(rules).items():
         yield from (f"{name} {kind_name} field {field}" for field in fields_of(kind))
-        yield from (f"{name} {kind_name} derived {field}" for field in rules.derived(kind))
-    for action in rules.actions().values():
+        yield from (f"{name} {kind_name} derived {field}" for field in derived_of(rules, kind))
+    for action in actions_of(rules).values():
         yield from signature(f"{name} action {action.name}", action.function)
         yield from (f"{name} action {action.name} input {field}" for field in action.inputs)
         yield from (f"{name} action {action.name} outcome {field}" for field in action.outcome)

@@ -6,9 +6,22 @@ from typing import TYPE_CHECKING, Any
 from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
 from rulewright.core.clocks_and_lists import in_any_order, sum_of
 from rulewright.core.decorators import action, derived
-from rulewright.core.guide import Bar, Conversion, Demo, Dial, Move, Outlook, Question, Ruling, Scenario
-from rulewright.core.layout import Appearance, Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.core.options import Options
+from rulewright.core.presentation.demo import Demo, Move
+from rulewright.core.presentation.guide import Conversion, Question, Ruling
+from rulewright.core.presentation.layout import (
+    Appearance,
+    Boxes,
+    Meter,
+    Part,
+    Tags,
+    Track,
+    Turn,
+    TurnOrder,
+    Value,
+    Values,
+)
+from rulewright.core.presentation.outlook import Bar, Dial, Outlook, Scenario
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import NeedChoice
 from rulewright.core.run.outcomes import Outcome

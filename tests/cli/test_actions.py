@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulewright.catalog import game
+from rulewright.core.described import actions_of
 
 VARIANT = '''
 from typing import Annotated
@@ -201,7 +202,7 @@ def test_secret_and_hidden(fight):
 def test_every_action_is_listed_and_has_help(cli, name):
     cli(f"new x.rulewright --rules {name}")
     listing = cli("--help")
-    for action in game(name).actions().values():
+    for action in actions_of(game(name)).values():
         assert f" {action.name} " in listing
         text = cli(f"do {action.name} --help")
         assert all(each.upper() in text or f"--{each.replace('_', '-')}" in text for each in action.inputs)

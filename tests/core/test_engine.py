@@ -6,6 +6,7 @@ import pytest
 
 import rulewright
 from rulewright import Invalid, NeedDice, NotAllowed, Ruleset, Sheet, action
+from rulewright.core.described import action_named
 from rulewright.protocol import reply_to
 from rulewright.rulesets.little_fears import LF2, Edge, Kid
 
@@ -29,7 +30,7 @@ def test_an_error_puts_everything_back():
     with pytest.raises(ZeroDivisionError):
         rules.sleep(kid)
     assert (kid.fear, rules.records.all(Kid)) == (0, [kid])
-    assert Careless.action("sleep").summary.startswith("Sleep, and wake")
+    assert action_named(Careless, "sleep").summary.startswith("Sleep, and wake")
 
     with pytest.raises(NeedDice):
         rules.using([1]).fear_check(kid)

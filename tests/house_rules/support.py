@@ -8,6 +8,7 @@ from rulewright import NeedChoice, NeedDice, NotAllowed, load
 from rulewright.common.errors import OutOfRange
 from rulewright.core.records import Records, snapshot
 from rulewright.core.run.performing import perform
+from rulewright.core.sheet_data import read_sheet
 
 
 def house(text, game="lf2", **sheets):
@@ -16,7 +17,7 @@ def house(text, game="lf2", **sheets):
 
 
 def seated(rules, sheets):
-    return rules.using(records=Records(rules.read_sheet(id, data) for id, data in sheets.items()))
+    return rules.using(records=Records(read_sheet(rules, id, data) for id, data in sheets.items()))
 
 
 def sheet(rules, id):

@@ -7,6 +7,7 @@ from typing import Annotated
 from rulewright import About, NeedDice, NewId, NotAllowed, Outcome, Ruleset, Sheet, action, derived
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
+from rulewright.core.sheet_data import read_sheet, values_of
 
 
 def step(action, *, when=None, **args):
@@ -14,7 +15,7 @@ def step(action, *, when=None, **args):
 
 
 def seated(rules, sheets):
-    return rules.using(records=Records(rules.read_sheet(id, data) for id, data in sheets.items()))
+    return rules.using(records=Records(read_sheet(rules, id, data) for id, data in sheets.items()))
 
 
 def chances(reply):
@@ -40,7 +41,7 @@ def brute_force(rules, steps, repeat, measure, until=lambda sheets: False):
 
     def shown(records):
         playing = rules.using(records=Records(records))
-        return {record.id: playing.values(record) for record in records}
+        return {record.id: values_of(playing, record) for record in records}
 
     live, found, rounds = [(list(rules.records.held.values()), None, Fraction(1))], Counter(), 0
     for round in range(repeat + 1):

@@ -3,7 +3,8 @@
 from contextlib import closing, suppress
 
 from rulewright import RulewrightError
-from rulewright.core.decorators import Running
+from rulewright.core.described import action_named
+from rulewright.core.run.transaction import Running
 from rulewright.odds.model.rules.inspection import can_hide_reads
 from rulewright.odds.model.rules.tracking import KIND, Tracker
 
@@ -12,7 +13,7 @@ class Traced:
     def __init__(self, rules, action, dice=(), **args):
         self.records, self.reads, self.writes = rules.records.held, {}, {}
         with closing(Tracker(everything=can_hide_reads(type(rules)))) as tracker:
-            tracking, described = rules.using(list(dice), tracker), rules.action(action)
+            tracking, described = rules.using(list(dice), tracker), action_named(rules, action)
 
             def play():
                 tracking._running = Running()

@@ -3,8 +3,11 @@
 import pytest
 
 from rulewright import Invalid, NotAllowed
+from rulewright.core.described import action_named
+from rulewright.core.options import options_with
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
+from rulewright.core.sheet_data import with_derived
 from rulewright.rulesets.acid_age import AcidAge, Attack, Figure, Hazard, Member, Mob, Power
 
 
@@ -64,7 +67,7 @@ def test_no_figure_counts_below_no_dice():
 
 def test_every_formula_is_an_option():
     rules = AcidAge(health_base=5, speed_base=6, defense_base=12, resolve_base=9, min_resolve=8)
-    derived = rules.show(brakka(drained=5))["derived"]
+    derived = with_derived(rules, brakka(drained=5))["derived"]
     assert [derived[name] for name in ("max_health", "speed", "defense", "resolve", "willpower")] == [8, 8, 7, 8, 0]
     assert (rules.resolve(brakka(resolve=0)), rules.speed(brakka(speed=1))) == (0, 1)
 
@@ -402,12 +405,12 @@ def test_the_gist_keeps_the_hazard_and_the_effects_but_no_numbers():
     assert used.gist().splitlines()[1] == "Brakka fails a Presence Reaction Check. On failure: backs away."
     trampled = AcidAge().using([1, 1]).react(brakka(), hazard="TRAMPLE")
     assert trampled.gist() == "Brakka fails a Primal Reaction Check against Trample."
-    assert AcidAge.action("react").outcome["result"].label_of("both") == "Partial pass"
+    assert action_named(AcidAge, "react").outcome["result"].label_of("both") == "Partial pass"
 
 
 def test_a_house_rule_removes_or_renames_a_hazard():
     rules = AcidAge(hazards={"trample": None, "stampede": {"stat": "primal", "difficulty": 2}})
     assert list(rules.hazards()) == ["stampede"]
-    assert list(AcidAge().options_with({"stat_blocks": {"flayed_man": None}}).stat_blocks)[1] == "tribal_warrior"
+    assert list(options_with(AcidAge(), {"stat_blocks": {"flayed_man": None}}).stat_blocks)[1] == "tribal_warrior"
     with pytest.raises(Invalid, match="Did you mean 'trample'"):
         AcidAge(hazards={"trampel": None})

@@ -238,4 +238,4 @@ def test_an_encounter_stored_by_the_first_release_plays_on(tmp_path):
     while campaign.play("next") and (now := campaign.rules.encounter()).round == was.round:
         turns.append(now.turn)
     campaign.close()
-    assert was.acted is None and turns == waiting != []
+    assert was.acted == tuple(ids[: ids.index(was.turn)]) and turns == waiting != []

@@ -3,6 +3,8 @@
 import pytest
 
 from rulewright import Appearance, Invalid, NotAllowed, Random, Value
+from rulewright.core.described import action_named
+from rulewright.core.options import options_with
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
 from rulewright.dice.rollers import Kept
@@ -41,7 +43,7 @@ def test_an_action_is_available_just_when_the_rules_allow_it(sheet, fighting):
             rules.start_encounter()
         available = rules.available(action, rules.records.get(type(sheet), "it"))
         try:
-            perform(rules, action, {rules.action(action).subject: "it", **args})
+            perform(rules, action, {action_named(rules, action).subject: "it", **args})
         except NotAllowed:
             assert not available, action
         else:
@@ -66,10 +68,11 @@ def test_wounds_are_offered_by_their_difficulty():
 def test_a_wound_is_the_same_one_whatever_has_become_of_the_others():
     rules, ash = AcidAge(), Figure(id="ash", name="Ash", wounds=(3, 1, 2))
     rules.records.add(ash)
-    kept = rules.action("treat").by_name({"target": "ash", "wound": 2}, rules)
+    kept = action_named(rules, "treat").by_name({"target": "ash", "wound": 2}, rules)
     assert kept == {"target": "ash", "wound": "D1"}
     ash.wounds = (1, 2)
     assert (perform(rules.using([9]), "treat", kept)[0].before, ash.wounds) == (1, (2,))
+    ash.treatments = 0
     with pytest.raises(NotAllowed, match="Ash has no D1 wound"):
         perform(rules, "treat", kept)
 
@@ -134,9 +137,9 @@ def test_high_stakes_are_offered_only_where_they_matter():
 
 def test_options_that_conflict_are_refused_unless_they_were_stored():
     with pytest.raises(Invalid, match="Youngest is 14, which is over Oldest, 12"):
-        LF2().options_with({"youngest": 14})
-    assert LF2().options_with({"youngest": 14, "oldest": 16}).youngest == 14
-    assert LF2(youngest=14).options_with({"tick_limit": 5}).tick_limit == 5
+        options_with(LF2(), {"youngest": 14})
+    assert options_with(LF2(), {"youngest": 14, "oldest": 16}).youngest == 14
+    assert options_with(LF2(youngest=14), {"tick_limit": 5}).tick_limit == 5
 
 
 def test_a_kid_changes_edition():

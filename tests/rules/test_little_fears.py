@@ -3,6 +3,7 @@
 import pytest
 
 from rulewright import Invalid, NeedDice, NotAllowed
+from rulewright.core.sheet_data import with_derived
 from rulewright.rulesets.little_fears import LF1, LF2, Edge, Kid, LF1Kid
 
 
@@ -76,7 +77,7 @@ def test_the_cost_band_moves_with_the_target(die, result):
     ],
 )
 def test_health_rows(damage, feeling, penalty):
-    assert LF2().show(maya(damage=damage))["derived"] == {"boxes": 14, "feeling": feeling, "penalty": penalty}
+    assert with_derived(LF2(), maya(damage=damage))["derived"] == {"boxes": 14, "feeling": feeling, "penalty": penalty}
 
 
 def test_hurt_and_heal_stop_at_the_ends_of_the_track():

@@ -41,7 +41,7 @@ class Evening(RuleBasedStateMachine):
         for kid in ("maya", "sam"):
             with self.campaign.session() as session:
                 self.actors[kid] = session.join(kid)
-            self.ask(kid, op="claim", sheet=kid)
+            self.ask("gm", op="assign", sheet=kid, player=self.actors[kid].id)
         self.ticks = {"maya": 0, "sam": 0}
         self.in_effect, self.undone, self.sent = [], [], []
 

@@ -10,8 +10,9 @@ from rulewright import RulewrightError
 from rulewright.common.plain_data import as_json
 from rulewright.core.records import Change, Records, snapshot
 from rulewright.core.run.choices import Answers, KeptChoices
-from rulewright.core.run.outcomes import tell_change
+from rulewright.core.run.effects import tell_change
 from rulewright.core.run.performing import perform
+from rulewright.core.sheet_data import read_sheet
 from rulewright.dice import rollers
 from tests.table.evenings import SEEDS, Evening
 from tests.table.moves import PARTIES, move
@@ -129,7 +130,7 @@ def test_each_world_is_what_its_own_events_come_to_and_the_recap_is_true(host, m
                     assert without_notes({id: player.view.sheets[id].sheet})[id] == seen[id], (seed, step)
                 steps_with_secrets += true != seen
         if agree:
-            now = {id: first.rules.read_sheet(id, seen[id]) for id in "abc"}
+            now = {id: read_sheet(first.rules, id, seen[id]) for id in "abc"}
             told = [tell_change(first.rules, Change("", first.sheets[id].sheet, now[id])) for id in "abc"]
             assert gm("evening", do="end")["event"]["effects"] == [text for text in told if text]
     assert steps_with_secrets > 2 * SEEDS

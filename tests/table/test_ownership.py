@@ -6,10 +6,9 @@ from rulewright import Campaign, NotAllowed
 from rulewright.common.errors import Forbidden
 
 
-def test_with_claims_closed_only_playable_sheets_can_be_taken(warlord):
+def test_only_playable_sheets_can_be_taken(warlord):
     ana = warlord.seat("Ana")
     assert ana("show")["offered"] == []
-    warlord("settings", values={"open_claims": False})
     warlord("offer", sheet="brakka")
     assert ana("show")["offered"] == ["brakka"]
     with pytest.raises(Forbidden, match="not free"):

@@ -86,6 +86,7 @@ def test_approval(gm, ana):
 def test_a_player_has_what_she_makes_or_claims_until_she_is_removed(gm, ana):
     cy = gm.seat("Cy")
     cy.play("create", kid="kit", age=8)
+    gm("offer", sheet="sam")
     cy("claim", sheet="sam")
     with pytest.raises(Forbidden):
         cy("claim", sheet="maya")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.house_rules import load
 
 
@@ -14,7 +15,7 @@ def test_every_action_has_a_form(serve, game, own, other):
     table = serve(game)
     robin = table.player("Robin")
     table.ask("claim", by=robin, sheet=own)
-    for name, action in load(game).actions().items():
+    for name, action in actions_of(load(game)).items():
         assert action.label in table.gm.get("/dialog/action", params={"action": name}).text
         if action.subject and action.subject != "mob":
             query = {"action": name, "sheet": own}
@@ -24,7 +25,7 @@ def test_every_action_has_a_form(serve, game, own, other):
             assert not any(f'data-name="{it.name}"' in form.text for it in action.inputs.values() if it.about.gm)
             assert robin.get("/dialog/action", params=query | {"sheet": other}).status_code == 403
     assert robin.get("/print", params={"sheet": other}).status_code == 403
-    for kind in load(game).sheet_kinds():
+    for kind in sheet_kinds(load(game)):
         assert table.gm.get("/dialog/add", params={"kind": kind}).status_code == 200
     for move in load(game).demo().scene:
         event = table.ask("play", action=move.action, args=move.args, seed=4)["event"]

@@ -28,6 +28,7 @@ from rulewright.cli.waiting import choose_option, play_through, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import listed
+from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word
@@ -176,9 +177,7 @@ def explain(field: Field, rules: Ruleset) -> str:
     known = choices(field, rules)
     takes = ""
     if isinstance(item, SheetInput):
-        takes = "A " + listed(
-            (name for name, kind in rules.sheet_kinds().items() if issubclass(kind, item.kinds)), "or"
-        )
+        takes = "A " + listed((name for name, kind in sheet_kinds(rules).items() if issubclass(kind, item.kinds)), "or")
     elif isinstance(item, Word):
         takes = item.expects
     elif isinstance(item, Number):

@@ -21,6 +21,7 @@ from rulewright.cli.render.output import print_json, say, warn
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.text import harmless
 from rulewright.common.words import did_you_mean, quoted
+from rulewright.core.described import action_named, actions_of
 from rulewright.core.run.choices import NeedChoice
 from rulewright.dice.source import NeedDice
 
@@ -86,7 +87,7 @@ class Root(click.Group):
 
     def list_commands(self, ctx: Context) -> list[str]:
         rules = _invocation(ctx).rules_if_any()
-        return list(dict.fromkeys([*(rules.actions() if rules else ()), *COMMANDS]))
+        return list(dict.fromkeys([*(actions_of(rules) if rules else ()), *COMMANDS]))
 
     def get_command(self, ctx: Context, name: str) -> Command | None:
         if name in COMMANDS:
@@ -115,7 +116,7 @@ class Root(click.Group):
         sections = {title: [(name, self.get_command(ctx, name)) for name in names] for title, names in SECTIONS.items()}
         if rules := _invocation(ctx).rules_if_any():
             sections[f"Actions of {harmless(rules.title or rules.name)}"] = [
-                (f"do {name}" if name in COMMANDS else name, self._action(ctx, name)) for name in rules.actions()
+                (f"do {name}" if name in COMMANDS else name, self._action(ctx, name)) for name in actions_of(rules)
             ]
         widest = max(len(name) for commands in sections.values() for name, _ in commands)
         for title, commands in sections.items():
@@ -128,7 +129,7 @@ class Root(click.Group):
 
     def _action(self, ctx: Context, name: str) -> Command | None:
         rules = _invocation(ctx).rules_if_any()
-        return ActionCommand(rules.action(name), rules) if rules and name in rules.actions() else None
+        return ActionCommand(action_named(rules, name), rules) if rules and name in actions_of(rules) else None
 
     def _full_name(self, ctx: Context, typed: str) -> str:
         invocation, known = _invocation(ctx), self.list_commands(ctx)

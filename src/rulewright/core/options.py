@@ -1,6 +1,7 @@
 """A game's options, and changing some of them."""
 
 from collections.abc import Mapping
+from inspect import get_annotations
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +9,6 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted
-from rulewright.core.overrides import override
 from rulewright.core.schema.fields import TableOf, read_some
 from rulewright.core.schema.hints import fields_of
 
@@ -16,13 +16,21 @@ from rulewright.core.schema.hints import fields_of
 class Options(Struct, frozen=True, kw_only=True):
     """The numbers and tables that a house rule may change. A game's options add their own fields."""
 
+    def __init_subclass__(cls) -> None:
+        if "conflicts" in get_annotations(cls):
+            raise TypeError(f"{cls.__name__}.conflicts clashes with the method that all options have. Rename it.")
+
     def conflicts(self) -> list[str]:
         """A sentence for each way that options which are each in range don't fit together."""
         return []
 
 
-def conflicts(options: Options) -> list[str]:
-    return override(options, Options.conflicts)()
+def options_with(rules: Any, changes: Mapping[str, Any]) -> Any:
+    """A ruleset's options with some changed. They must not conflict in any new way."""
+    options = changed(rules.options, changes, type(rules).options, rules.name)
+    if found := [each for each in options.conflicts() if each not in rules.options.conflicts()]:
+        raise Invalid(" ".join(found))
+    return options
 
 
 def changed(options: Options, changes: Mapping[str, Any], defaults: Options, game: str) -> Any:

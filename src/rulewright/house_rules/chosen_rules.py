@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rulewright.catalog import game, is_game, variant_files
 from rulewright.common.errors import Invalid
+from rulewright.core.options import options_with
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import TableOf
 from rulewright.core.schema.hints import fields_of
@@ -58,7 +59,7 @@ class RulesChoice(Struct, frozen=True, omit_defaults=True):
         if not changes:
             return self
         rules = self.make()
-        own, changed = as_json(type(rules).options), as_json(rules.options_with(changes))
+        own, changed = as_json(type(rules).options), as_json(options_with(rules, changes))
         differing = {name: value for name, value in changed.items() if value != own[name]}
         for name, field in fields_of(type(rules.options)).items():
             if isinstance(field, TableOf) and own[name] and differing.get(name) is not None:

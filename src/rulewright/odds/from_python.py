@@ -16,6 +16,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Whole
 from rulewright.core.schema.from_text import input_from_text
+from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.odds.answers import Odds
 from rulewright.odds.engine.sides_and_cells import evaluate
@@ -154,7 +155,7 @@ def _query(
             raise Invalid(f"Two sheets have the id {_id(sheet)!r}. Give each its own id or name.")
         copy = sheet.__copy__()
         copy.id, copy.name = _id(sheet), sheet.name or _id(sheet)
-        rules.check_sheet(copy)
+        check_sheet(rules, copy)
         records.held[copy.key] = copy
     rules = rules.using(records=records)
     opponents = [each if isinstance(each, str) else _id(each) for each in against]

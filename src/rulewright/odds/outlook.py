@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Endless, Invalid, NotAllowed, TooBig
 from rulewright.common.words import hint, quoted
-from rulewright.core.guide import Bar, Dial, Outlook, Scenario
-from rulewright.core.overrides import override
+from rulewright.core.presentation.outlook import Bar, Dial, Outlook, Scenario
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Whole, Word, read_at
@@ -82,7 +81,7 @@ def work_out(
 
 def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any]) -> tuple[Outlook, Json]:
     """The game's outlook with the dials as they are set. The game sees only values that its own dials allow."""
-    outlook = override(rules, Ruleset.outlook)(players, {})
+    outlook = rules.outlook(players, {})
     if outlook is None:
         raise NotAllowed(f'{rules.title or rules.name} has no "How will this go?". Ask its odds instead.')
     known, values = {dial.name: dial for dial in outlook.dials}, {}
@@ -92,7 +91,7 @@ def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any])
         dial = known[name]
         field = Word(choices=dial.words) if dial.words else Whole(low=dial.low, high=dial.high)
         values[name] = read_at(dial.label, field, value)
-    return (override(rules, Ruleset.outlook)(players, values) or outlook) if values else outlook, values
+    return (rules.outlook(players, values) or outlook) if values else outlook, values
 
 
 def _answers(rules: Ruleset, outlook: Outlook, progress: Progress | None) -> Answers:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action, DiceInput
 from rulewright.core.schema import fields
@@ -19,7 +20,7 @@ def schema(rules: Ruleset) -> Schema:
     from rulewright.odds.query.parts import NOTATION
     from rulewright.protocol.queries import SETTING
 
-    sheets = [_object(fields_of(kind), kind={"const": name}, derived={}) for name, kind in rules.sheet_kinds().items()]
+    sheets = [_object(fields_of(kind), kind={"const": name}, derived={}) for name, kind in sheet_kinds(rules).items()]
     requests = [_request("odds", "The odds of dice notation.", NOTATION)]
     for (name, in_campaign), operation in OPERATIONS.items():
         if not in_campaign:
@@ -36,9 +37,9 @@ def schema(rules: Ruleset) -> Schema:
         if sides := request["properties"].get("sides"):
             sides["items"] = {"anyOf": [{"type": "string"}, sides["items"]]}
         if name in ("play", "ask"):
-            request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in rules.actions()]
+            request["oneOf"] = [{"$ref": f"#/$defs/{action}"} for action in actions_of(rules)]
         requests.append(request)
-    actions = {name: _action(action) for name, action in rules.actions().items()}
+    actions = {name: _action(action) for name, action in actions_of(rules).items()}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Rulewright requests for {rules.name}",

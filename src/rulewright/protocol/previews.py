@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
+from rulewright.core.described import action_named
 from rulewright.core.run.choices import Choice, NeedChoice
 from rulewright.core.run.performing import main_measure
 from rulewright.dice.source import NeedDice, Pool
@@ -104,7 +105,7 @@ class _Trial:
         if not self.with_odds or hidden_dice or play.each is not None:
             return None
         rules = self.session.view().rules
-        action = rules.action(play.action)
+        action = action_named(rules, play.action)
         own = [f"{name}_result" for name in action.sheet_inputs if rolled and play.args.get(name) == roller]
         measure = next((f"outcome.{name}" for name in own if name in action.outcome), None)
         try:

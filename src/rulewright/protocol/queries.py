@@ -11,6 +11,7 @@ from rulewright.catalog import games, load_variants, variant_files
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import quoted
+from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import REQUIRED, Field, Text, read_at
 from rulewright.house_rules import RulesChoice, choose
@@ -56,7 +57,7 @@ def _check_for_a_player(query: Query, view: View) -> None:
     if query.effort > 1:
         raise Forbidden("Only the GM can ask for more effort.")
     # Other rules could tell her the campaign's options, and the GM's actions could read the bestiary.
-    if query.sides or query.over or any(view.rules.action(step.action).gm for step in actions_in(query.steps)):
+    if query.sides or query.over or any(action_named(view.rules, step.action).gm for step in actions_in(query.steps)):
         raise Forbidden("Only the GM can ask that.")
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Endless, Invalid, TooBig
 from rulewright.common.words import counted, listed
-from rulewright.core.guide import Question
+from rulewright.core.presentation.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
 from rulewright.house_rules import RulesChoice

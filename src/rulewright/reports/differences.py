@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from rulewright.common.words import listed, titled
+from rulewright.core.described import action_named, actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Field
@@ -67,16 +68,18 @@ def _mechanics_in_words(rules: Ruleset) -> dict[tuple[str, ...], tuple[str, str,
             found[part, name] = entry.get("label", titled(name)), entry.get("help", ""), sentence
             continue
         actions = one_or_more(entry["action"])
-        title, _, earlier = found.get(("hooks", *actions), (listed(rules.action(a).label for a in actions), "", ""))
+        title, _, earlier = found.get(
+            ("hooks", *actions), (listed(action_named(rules, a).label for a in actions), "", "")
+        )
         said = f"{entry['help']} {sentence}" if entry.get("help") else sentence
         found["hooks", *actions] = title, "", f"{earlier}\n{said}".lstrip()
     return found
 
 
 def _with_hooks(rules: Ruleset, actions: list[str], hooks: str) -> str:
-    if not all(name in rules.actions() for name in actions):
+    if not all(name in actions_of(rules) for name in actions):
         return ""
-    own = rules.action(actions[0]).summary if len(actions) == 1 else ""
+    own = action_named(rules, actions[0]).summary if len(actions) == 1 else ""
     return f"{own}\n{hooks}".strip() or "As the game has it, with nothing added."
 
 
@@ -167,5 +170,5 @@ def _fields(before: Ruleset, now: Ruleset) -> Iterator[Difference]:
 
 
 def _sheet_fields(rules: Ruleset) -> dict[tuple[str, str], Field]:
-    kinds = rules.sheet_kinds().items()
+    kinds = sheet_kinds(rules).items()
     return {(kind, name): field for kind, sheet in kinds for name, field in fields_of(sheet).items()}

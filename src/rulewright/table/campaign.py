@@ -11,6 +11,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import NeedChoice, Option
 from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.fields import Text, read_at
+from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Face
 from rulewright.house_rules import RulesChoice, choose
@@ -192,7 +193,7 @@ class Campaign:
             rules = self.rules
         for record in rules.records.held.values():
             try:
-                rules.check_sheet(record)
+                check_sheet(rules, record)
             except RulewrightError as error:
                 problems.append(str(error))
         return problems

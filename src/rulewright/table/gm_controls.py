@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.common.errors import NotAllowed
+from rulewright.core.described import actions_of
 from rulewright.core.records import Change
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.run.outcomes import in_words, tell_change
+from rulewright.core.run.effects import tell_change
+from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Field, Text, read_at, read_some
 from rulewright.core.schema.hints import fields_of
 from rulewright.store import Entry, backups
@@ -26,7 +28,7 @@ def retitle(tx: Transaction, title: str) -> Entry:
 
 def scene_inputs(rules: Ruleset) -> dict[str, Field]:
     """The inputs that the GM can set once for a scene."""
-    inputs = (field for action in rules.actions().values() for field in action.inputs.values())
+    inputs = (field for action in actions_of(rules).values() for field in action.inputs.values())
     return {field.name: field for field in inputs if field.about.scene}
 
 
@@ -45,13 +47,6 @@ def change_settings(tx: Transaction, values: Mapping[str, Any]) -> Entry:
     changes = read_some(fields_of(Settings), values, "setting")
     tx.state.put(SETTINGS, (tx.state.get(SETTINGS) or {}) | changes)
     return tx.log("settings", story=f"The table: {_tell_values(fields_of(Settings), changes) or 'no change'}.")
-
-
-def close_claims(tx: Transaction) -> None:
-    """Set a new campaign up so that only playable sheets can be claimed. It is no event for Undo to find."""
-    tx.gm_only("change the table's settings")
-    tx.state.put(SETTINGS, (tx.state.get(SETTINGS) or {}) | {"open_claims": False})
-    tx.log("player", story="Players can take only the sheets that the GM makes playable.")
 
 
 def note(tx: Transaction, text: str, *, secret: bool | None = None) -> Entry:

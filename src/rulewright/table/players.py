@@ -72,14 +72,13 @@ def offer(tx: Transaction, id: str, *, playable: bool = True) -> None:
 
 
 def claim(tx: Transaction, id: str) -> Entry | None:
-    """A player picks a character that nobody has."""
+    """A player picks a playable character that nobody has."""
     state = tx.state
     sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
     if not tx.actor.gm and state.owners.get(id) == tx.actor.id:
         return None
-    offered = state.get(PLAYABLE + id) or state.settings.open_claims
-    if tx.actor.gm or not offered or state.is_hidden(id) or id in state.owners:
-        raise Forbidden(f"{sheet.name} is not free to take. The GM can assign any character.")
+    if tx.actor.gm or not state.get(PLAYABLE + id) or state.is_hidden(id) or id in state.owners:
+        raise Forbidden(f"{sheet.name} is not free to take. The GM can offer or assign any character.")
     hand_over(state, id, tx.actor.id)
     return tx.log("claim", story=f"{tx.actor.name} plays {sheet.name}.")
 

@@ -53,7 +53,6 @@ class Settings(Struct, frozen=True):
     odds: Annotated[bool, About("Players see their chances before they roll.", label="Odds previews")] = True
     physical_dice: Annotated[bool, About("Players may enter the faces of real dice.")] = False
     gm_rolls: Annotated[bool, About("Players' actions wait for the GM's dice.", label="GM rolls her own")] = False
-    open_claims: Annotated[bool, About("A program may claim a sheet that you haven't made playable.")] = True
 
 
 class Request(Struct, kw_only=True, omit_defaults=True):

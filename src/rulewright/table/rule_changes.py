@@ -7,9 +7,11 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import listed
+from rulewright.core.described import actions_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.house_rules import RulesChoice
 from rulewright.store import Entry
@@ -70,10 +72,10 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
             if true and really != told:
                 for_gm.append(f"In secret, {really or true['name'] + ': no change.'}")
         for record in state.rules().records.held.values():
-            new.check_sheet(record)
+            check_sheet(new, record)
     except (ValidationError, Invalid, NotAllowed) as error:
         raise NotAllowed(f"This campaign's sheets don't fit {choice.name or choice.game}: {error}") from None
-    inputs = {name for action in new.actions().values() for name in action.inputs}
+    inputs = {name for action in actions_of(new).values() for name in action.inputs}
     state.put(SCENE, {name: value for name, value in (state.get(SCENE) or {}).items() if name in inputs} or None)
     found = _differences(old, new) or ([choice.name or "the house rules' own steps"] if choice != old_choice else [])
     return Told(f"The rules change: {', '.join(found)}." if found else NO_CHANGE, effects, for_gm)
@@ -113,7 +115,7 @@ def _differences(old: Ruleset, new: Ruleset) -> list[str]:
 def _parts(rules: Ruleset) -> dict[str, str]:
     """The labels of a game's fields and actions."""
     fields = {f".{name}": field.label for kind in rules.kinds for name, field in fields_of(kind).items()}
-    return fields | {name: action.label for name, action in rules.actions().items()}
+    return fields | {name: action.label for name, action in actions_of(rules).items()}
 
 
 def _tell_option(label: str, before: Any, after: Any) -> str:

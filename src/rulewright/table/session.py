@@ -38,7 +38,6 @@ class Session(Transaction):
     reveal = secrets.reveal
     change_rules = rule_changes.change_rules
     change_settings = gm_controls.change_settings
-    close_claims = gm_controls.close_claims
     set_scene = gm_controls.set_scene
     retitle = gm_controls.retitle
     start_evening = gm_controls.start_evening

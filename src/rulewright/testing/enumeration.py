@@ -6,7 +6,7 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import NotAllowed
-from rulewright.core.guide import Move
+from rulewright.core.presentation.demo import Move
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import Choice, Chooser, Option

@@ -8,7 +8,8 @@ from typing import Any
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import id_from
-from rulewright.core.guide import Move
+from rulewright.core.described import sheet_kinds
+from rulewright.core.presentation.demo import Move
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
@@ -36,13 +37,13 @@ class Maker:
 
     def sheets(self) -> dict[str, dict[str, Any]]:
         """A valid sheet of each kind, and a few more."""
-        kinds = list(self.rules.sheet_kinds())
+        kinds = list(sheet_kinds(self.rules))
         kinds += [self.random.choice(kinds) for _ in range(self.random.randint(1, 3))]
         made = {f"{kind}_{number}": self._sheet(kind) for number, kind in enumerate(kinds, start=1)}
         return {id: sheet.to_json() for id, sheet in made.items() if sheet}
 
     def _sheet(self, kind: str) -> Any:
-        fields = fields_of(self.rules.sheet_kinds()[kind])
+        fields = fields_of(sheet_kinds(self.rules)[kind])
         for _ in range(_TRIES):
             self._reach = self.random.choice((3, 12))
             with suppress(Invalid):

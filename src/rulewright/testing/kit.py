@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from rulewright.catalog import offered
 from rulewright.common.errors import RulewrightError, TooBig
-from rulewright.core.guide import Demo
-from rulewright.core.options import changed, conflicts
+from rulewright.core.described import actions_of, sheet_kinds
+from rulewright.core.options import changed
+from rulewright.core.presentation.demo import Demo
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules import RulesChoice, choose
@@ -35,7 +36,7 @@ def check_ruleset(rules: type[Ruleset] | str | Path, *, scenes: int = 50, extra:
     Everything is seeded, so a run can be repeated. Gives the actions whose odds were always too big to compare.
     """
     if isinstance(rules, type):
-        require(bool(rules.name and rules.sheet_kinds()), "A ruleset needs a name, and a kind of sheet in its kinds.")
+        require(bool(rules.name and sheet_kinds(rules)), "A ruleset needs a name, and a kind of sheet in its kinds.")
         with offered(rules) as name:
             return check_ruleset(name, scenes=scenes, extra=extra)
     choice = choose(rules)
@@ -59,7 +60,7 @@ def _act_out(rules: Ruleset, demo: Demo) -> Scene:
 def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[str, list[PlayedMove]]:
     """Play until each action has been allowed several times, so that no check passes by never running."""
     rules, random = choice.make(), Random(0)
-    reached: dict[str, list[PlayedMove]] = {name: [] for name in rules.actions()}
+    reached: dict[str, list[PlayedMove]] = {name: [] for name in actions_of(rules)}
 
     def keep(scene: Scene) -> None:
         if any(not reached[played.move.action] for played in scene.played):
@@ -101,13 +102,13 @@ def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[PlayedMov
 def _house_ruled(base: RulesChoice, changes: Mapping[str, Any]) -> RulesChoice:
     """The rules with these changes, unless the game refuses them as conflicting."""
     rules = base.make()
-    clash = conflicts(changed(rules.options, changes, type(rules).options, rules.name))
+    clash = changed(rules.options, changes, type(rules).options, rules.name).conflicts()
     return base if clash else base.with_options(changes)
 
 
 def _explore(base: RulesChoice, scenes: int) -> None:
     """Other options, extreme numbers and awkward text, with any failure shrunk to a short scene."""
-    actions = st.lists(st.sampled_from(list(base.make().actions())), min_size=1, max_size=_MOVES)
+    actions = st.lists(st.sampled_from(list(actions_of(base.make()))), min_size=1, max_size=_MOVES)
 
     @settings(
         max_examples=scenes,

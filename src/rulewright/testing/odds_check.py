@@ -7,11 +7,13 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.core.guide import Move
+from rulewright.core.described import action_named, readable_fields
+from rulewright.core.presentation.demo import Move
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.fields import Flag, Text, Whole, Word
+from rulewright.core.sheet_data import values_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.expressions.parsing import MAX_MEASURES
 from rulewright.odds.engine.one_question import answer
@@ -72,11 +74,11 @@ def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move], choic
 
 def _values(rules: Ruleset, records: list[Record], outcome: Outcome | None, move: Move) -> dict[str, Any]:
     """Whatever odds can measure, by path: the outcome's fields, and the sheets'."""
-    rules, fields = rules.using(records=Records(records)), rules.action(move.action).outcome
+    rules, fields = rules.using(records=Records(records)), action_named(rules, move.action).outcome
     found = {
         f"outcome.{name}": getattr(outcome, name, None) for name in fields if isinstance(fields[name], _MEASURABLE)
     }
     for sheet in rules.records.all(Sheet):
-        values, readable = rules.values(sheet), rules.readable(type(sheet))
+        values, readable = values_of(rules, sheet), readable_fields(rules, type(sheet))
         found |= {f"{sheet.id}.{name}": values[name] for name in values if isinstance(readable[name], _MEASURABLE)}
     return found

@@ -8,14 +8,16 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.core.guide import Move
-from rulewright.core.layout import Meter, Tags, Track, Value, Values
+from rulewright.core.described import action_named, derived_of
+from rulewright.core.presentation.demo import Move
+from rulewright.core.presentation.layout import Meter, Tags, Track, Value, Values
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import Answers, Choice, Chooser, KeptChoices, Option
 from rulewright.core.run.outcomes import Outcome, Report, narrate
 from rulewright.core.run.performing import perform
 from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import check_sheet, read_record, read_sheet
 from rulewright.core.sheets import Record, Sheet
 from rulewright.dice.rollers import Face, Random, faces_of
 from rulewright.dice.source import Dice, Pool
@@ -68,7 +70,7 @@ class Scene:
 
     def __init__(self, rules: Ruleset, sheets: Mapping[str, Mapping[str, Any]]) -> None:
         self.sheets = sheets
-        self.rules = rules.using(records=Records(rules.read_sheet(id, fields) for id, fields in sheets.items()))
+        self.rules = rules.using(records=Records(read_sheet(rules, id, fields) for id, fields in sheets.items()))
         self.played: list[PlayedMove] = []
         self._seed = len(repr(sheets))  # so that scenes don't all roll the same
         self._check_records()
@@ -79,7 +81,7 @@ class Scene:
         scene = cls(rules, {})
         try:
             for record in copies(played.before):
-                rules.check_sheet(scene.rules.records.add(record))
+                check_sheet(rules, scene.rules.records.add(record))
         except Invalid:
             return
         scene.play(played.move)
@@ -88,7 +90,7 @@ class Scene:
         """Try an action with one set of inputs after another, until the rules allow it or patience runs out."""
         maker.rules = self.rules
         for _ in range(_TRIES):
-            if self.play(maker.move(self.rules.action(name))) is None:
+            if self.play(maker.move(action_named(self.rules, name))) is None:
                 return
 
     def play(self, move: Move) -> RulewrightError | None:
@@ -119,7 +121,7 @@ class Scene:
         return None
 
     def _check_outcome(self, move: Move, outcome: Outcome, report: Report) -> None:
-        declared = self.rules.action(move.action).outcome
+        declared = action_named(self.rules, move.action).outcome
         try:
             for name, field in declared.items():
                 field.read(getattr(outcome, name))
@@ -149,7 +151,7 @@ class Scene:
             require(type(record) in rules.kinds, f"{type(record).__name__} is missing from the ruleset's kinds.")
             try:
                 saved = json.loads(json.dumps(record.to_json()))
-                same = rules.read_record(record.id, saved, {record.kind: type(record)}) == record
+                same = read_record(rules, record.id, saved, {record.kind: type(record)}) == record
             except Invalid as error:
                 raise Nonconforming(f"A sheet is no longer valid: {error}") from None
             require(same, f"{record.id} is not the same after saving and reading it.")
@@ -158,7 +160,7 @@ class Scene:
                 if sheet in changed or not only_sheets:
                     _check_views(rules, sheet)
             if order := rules.turn_order():
-                rules.action(order.action)
+                action_named(rules, order.action)
                 for turn in order.turns:
                     rules.records.get(Sheet, turn.id)
         except Nonconforming:
@@ -172,7 +174,7 @@ class Scene:
 
 
 def _check_views(rules: Ruleset, sheet: Sheet) -> None:
-    for name, field in rules.derived(type(sheet)).items():
+    for name, field in derived_of(rules, type(sheet)).items():
         try:
             field.read(getattr(rules, name)(sheet))
         except Invalid as error:
@@ -181,11 +183,11 @@ def _check_views(rules: Ruleset, sheet: Sheet) -> None:
     rules.layout(rules.blank(sheet.__copy__()))
     for name, subject in (dict.fromkeys(rules.gm_buttons()) | dict.fromkeys(rules.buttons(sheet), sheet)).items():
         starting = rules.form_values(name, subject)
-        require(starting.keys() <= rules.action(name).inputs.keys(), f"{name} has no inputs like {starting}.")
+        require(starting.keys() <= action_named(rules, name).inputs.keys(), f"{name} has no inputs like {starting}.")
     shown: list[Value | Track | Meter | Tags] = [*rules.glance(sheet)]
     for part in rules.layout(sheet):
         if isinstance(part, Values) and part.action:
-            require(part.input in rules.action(part.action).inputs, f"{part.action} has no input {part.input}.")
+            require(part.input in action_named(rules, part.action).inputs, f"{part.action} has no input {part.input}.")
         elif isinstance(part, Values):
             shown += part.values
         else:

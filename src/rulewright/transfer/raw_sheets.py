@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
+from rulewright.core.described import derived_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import About, Field, Group, Id, ListOf, Text, Word
@@ -71,7 +72,7 @@ class SheetReader:
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
-        self.kinds = {name: KindFields(kind) for name, kind in rules.sheet_kinds().items()}
+        self.kinds = {name: KindFields(kind) for name, kind in sheet_kinds(rules).items()}
         self.fields: dict[str, Field] = {"id": Id(name="id"), "kind": Word(name="kind", choices=tuple(self.kinds))}
         for own in self.kinds.values():
             self.fields |= {name: each for name, each in (own.fields | own.flat).items() if name not in self.fields}
@@ -80,7 +81,7 @@ class SheetReader:
         about = About(label="Player's notes")
         self.fields.setdefault(PLAYER_NOTES, Text(name=PLAYER_NOTES, about=about, default="", high=inf))
         self._headings = headings(self.fields.values())
-        self._derived = headings(it for kind in rules.sheet_kinds().values() for it in rules.derived(kind).values())
+        self._derived = headings(it for kind in sheet_kinds(rules).values() for it in derived_of(rules, kind).values())
 
     def name_of(self, text: str) -> str | None:
         """The field that a heading names. Where the rules work out Health from `max_health`, "Health" names that."""
@@ -139,7 +140,7 @@ class SheetReader:
         return sheet, [*warnings, *self._disagreements(raw, sheet), *self.rules.creation_warnings(sheet)]
 
     def _disagreements(self, raw: RawSheet, sheet: Sheet) -> list[str]:
-        fields, warnings = self.rules.derived(type(sheet)), []
+        fields, warnings = derived_of(self.rules, type(sheet)), []
         for name, given in raw.derived.items():
             if name in fields and (real := getattr(self.rules, name)(sheet)) != raw.read(fields[name], given):
                 warnings.append(f"The rules make its {fields[name].label} {in_words(real)}, so {given} was left out.")

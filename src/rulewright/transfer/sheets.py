@@ -10,6 +10,7 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.text import assumed_encoding, check_size, decode, parse_toml
 from rulewright.common.words import counted, id_from, unknown
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.sheet_data import read_sheet
 from rulewright.table.actions.committing import MAX_SHEETS
 from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
 from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, PLAYER_NOTES, RawSheet, SheetReader
@@ -151,5 +152,5 @@ def write_sheets(rules: Ruleset | None, sheets: Mapping[str, Mapping[str, Any]],
         return write_stored(sheets, format)
     fields = {id: dict(sheet) for id, sheet in sheets.items()}
     beside = {id: {PLAYER_NOTES: sheet.pop(PLAYER_NOTES)} for id, sheet in fields.items() if PLAYER_NOTES in sheet}
-    checked = [rules.read_sheet(id, sheet) for id, sheet in fields.items()]
+    checked = [read_sheet(rules, id, sheet) for id, sheet in fields.items()]
     return {"csv": write_csv, "toml": write_toml, "json": write_json}[format](rules, checked, beside)

@@ -16,7 +16,8 @@ from rulewright.cli.render.events import print_reply
 from rulewright.cli.render.output import draw, say
 from rulewright.cli.render.sheets import heading, overview
 from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.core.guide import Demo
+from rulewright.core.described import action_named
+from rulewright.core.presentation.demo import Demo
 from rulewright.protocol import answer
 from rulewright.table import Campaign
 
@@ -70,7 +71,7 @@ def _play_scene(name: str, demo: Demo) -> None:
             say()
             if move.say:
                 say(move.say, style="italic")
-            say(f"> {as_command(campaign.rules.action(move.action), move.args)}", style="bold")
+            say(f"> {as_command(action_named(campaign.rules, move.action), move.args)}", style="bold")
             try:
                 reply = answer({"op": "play", "action": move.action, "args": move.args}, campaign)
                 while waiting := reply.get("waiting"):

@@ -18,6 +18,7 @@ from rulewright.cli.render.output import confirm, json_option, print_json, say
 from rulewright.cli.waiting import amend_through, choose_option, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
+from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 
@@ -119,7 +120,7 @@ def amend(
     with invocation.campaign.session(write=False) as session:
         event, then = session.as_found(number)
     rules = then.rules
-    action = rules.action(event.action)
+    action = action_named(rules, event.action)
     results = choices(action.outcome["result"], rules) if "result" in action.outcome else []
     request = {"op": "amend", "event": event.id, "secret": secret, "plan": ""}
     request |= {"args": _changes(action, words, rules, event.args), "force": force and expand(force, results)}

@@ -15,6 +15,7 @@ from rulewright.cli.render.events import print_reply
 from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.house_rules import choose
 from rulewright.table import Campaign
 
@@ -49,7 +50,9 @@ def new(
         print_json({"file": str(file), "title": title, "rules": rules.name})
         return
     say(f"Made {file}, a campaign of {choice.name or rules.title or rules.name}.")
-    maker = next((name for name, it in rules.actions().items() if any(f.about.new for f in it.inputs.values())), "add")
+    maker = next(
+        (name for name, it in actions_of(rules).items() if any(f.about.new for f in it.inputs.values())), "add"
+    )
     say(f"Next: {invocation.command(f'{maker} --help', file)}, or {invocation.command('play', file)}.", style="dim")
 
 
@@ -79,7 +82,7 @@ def add(
     if "=" in name or not name.strip():
         raise Invalid("Give the sheet's name first, and then its fields: add NAME FIELD=VALUE...")
     rules = invocation.rules
-    kinds = rules.sheet_kinds()
+    kinds = sheet_kinds(rules)
     said = [word for word in fields if word.lower().startswith("kind=")]
     kind = pick("kind of sheet", kind or (said[-1].partition("=")[2] if said else next(iter(kinds), "")), kinds)
     values = read_new_sheet([word for word in fields if word not in said], kind, rules)

@@ -20,6 +20,7 @@ from rulewright.cli.render.output import json_option, print_json, say, screen_wi
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless
 from rulewright.common.words import counted
+from rulewright.core.described import action_named, actions_of
 
 if TYPE_CHECKING:
     from rulewright.cli.parse.query import QueryCommand
@@ -33,9 +34,9 @@ _WITH_ACTIONS_FLAGS = {"ignore_unknown_options": True}
 def _complete(ctx: Context, _: Parameter, start: str) -> list[str]:
     rules = ctx.ensure_object(Invocation).rules_if_any()
     step = [*takewhile(lambda word: word != "then", reversed(ctx.params.get("words") or ()))][::-1]
-    if rules is None or not step or len(found := matches(step[0], rules.actions())) != 1:
-        return starting_with(start, rules.actions() if rules else ())
-    command = ActionCommand(rules.action(found[0]), rules)
+    if rules is None or not step or len(found := matches(step[0], actions_of(rules))) != 1:
+        return starting_with(start, actions_of(rules) if rules else ())
+    command = ActionCommand(action_named(rules, found[0]), rules)
     own = command.make_context(found[0], step[1:], ctx, resilient_parsing=True)
     return [item.value for item in command.params[0].shell_complete(own, start)]
 

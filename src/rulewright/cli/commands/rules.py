@@ -12,6 +12,7 @@ from rulewright.cli.parse.names import game_or_file, matches
 from rulewright.cli.render.output import draw, json_option, print_json, say
 from rulewright.cli.render.rules import one_topic, whole_game
 from rulewright.cli.render.tables import definitions, text
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
@@ -72,9 +73,9 @@ def _described(rules: Ruleset) -> dict[str, Any]:
         "credit": rules.credit,
         "actions": {
             name: {"about": it.summary, "basis": it.basis, "gm": it.gm, "inputs": fields(it.inputs)}
-            for name, it in rules.actions().items()
+            for name, it in actions_of(rules).items()
         },
-        "sheets": {name: fields(fields_of(kind)) for name, kind in rules.sheet_kinds().items()},
+        "sheets": {name: fields(fields_of(kind)) for name, kind in sheet_kinds(rules).items()},
         "options": {name: option | {"value": values[name]} for name, option in options.items()},
         "rulings": as_json(list(rules.rulings)),
     }

@@ -10,7 +10,6 @@ from rulewright.cli.parse.names import expand, matches, new_sheet, pick, sheet_n
 from rulewright.cli.parse.quoting import quote
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
-from rulewright.core.overrides import override
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Flag, ListOf, Number, Position, SheetInput, TableOf, Text, Whole, Word
@@ -173,11 +172,7 @@ def _whole_number(field: Whole, text: str, labels: Mapping[str, int] | None) -> 
 
 
 def _labels(action: Action, input: str, rules: Ruleset, sheet: Sheet | None) -> dict[str, Any] | None:
-    offers = (
-        override(rules, Ruleset.offers)(action.name, input, sheet)
-        if sheet and isinstance(sheet, _kinds(action, input))
-        else None
-    )
+    offers = rules.offers(action.name, input, sheet) if sheet and isinstance(sheet, _kinds(action, input)) else None
     return None if offers is None else {label: value for value, label in offers.items()}
 
 
@@ -193,11 +188,9 @@ def input_words(action: Action, input: str, rules: Ruleset, sheet: Sheet | None)
         return list(labels) if isinstance(field, Whole) else [str(value) for value in labels.values()]
     known = choices(field, rules, sheet)
     if input == action.subject:
-        return [id for id in known if override(rules, Ruleset.available)(action.name, rules.records.get(Sheet, id))]
+        return [id for id in known if rules.available(action.name, rules.records.get(Sheet, id))]
     if input in action.sheet_inputs:
-        return [
-            id for id in known if override(rules, Ruleset.targetable)(action.name, input, rules.records.get(Sheet, id))
-        ]
+        return [id for id in known if rules.targetable(action.name, input, rules.records.get(Sheet, id))]
     return known
 
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rulewright.cli.parse.names import Aliased, expand, sheet_names, whole_matches
 from rulewright.common.errors import Invalid
 from rulewright.common.words import plain, quoted
+from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, Id, ListOf, SheetInput, TableOf, Text, Word
 from rulewright.core.schema.from_text import from_text
@@ -86,7 +87,7 @@ def read_assignments(
 
 def read_new_sheet(words: Sequence[str], kind: str, rules: Ruleset) -> dict[str, Any]:
     """Read `field=value` words for a sheet that is yet to be made. `+=` and `-=` adjust what it would have had."""
-    fields = fields_of(rules.sheet_kinds()[kind])
+    fields = fields_of(sheet_kinds(rules)[kind])
     outright = [word for word in words if not re.match(r"[^=]*(\.|[-+]=)", word)]
     given = read_assignments(outright, fields, rules)
     if len(outright) == len(words):

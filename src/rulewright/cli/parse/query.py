@@ -15,6 +15,7 @@ from rulewright.cli.parse.assignments import read_options
 from rulewright.cli.parse.names import game_or_file
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
+from rulewright.core.described import actions_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.query.parts import (
     NOTATION,
@@ -107,7 +108,7 @@ class QueryCommand:
 
         steps = (*self.query.steps, *map(spelled_out, typed))
         if not steps:
-            raise Invalid(f"Say what to ask about: dice, a scenario file, or {listed(versions[0].actions(), 'or')}.")
+            raise Invalid(f"Say what to ask about: dice, a scenario file, or {listed(actions_of(versions[0]), 'or')}.")
         self.query = query = replace(
             self.query,
             steps=steps,

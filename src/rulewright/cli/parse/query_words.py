@@ -15,6 +15,7 @@ from rulewright.cli.parse.assignments import read_assignments, read_value
 from rulewright.cli.parse.names import matches, new_sheet, pick, sheet_names
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, plain, quoted
+from rulewright.core.described import action_named, actions_of, readable_fields, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, TableOf, read_at
 from rulewright.core.schema.from_text import read_number, split_list
@@ -62,7 +63,7 @@ def read_sheets(texts: Sequence[str], query: Query, games: Sequence[Ruleset]) ->
             raise Invalid(f'--sheet {quoted(text)} needs a name first: --sheet "NAME FIELD=VALUE FIELD=VALUE".')
         id = next((id for id in known | sheets if id.lower() == name.lower()), new_sheet(name))
         sheet = read_at(id, TableOf(item=Field()), sheets.get(id, {} if id == name or id in known else {"name": name}))
-        kinds = games[0].sheet_kinds()
+        kinds = sheet_kinds(games[0])
         for said in [each for each in settings if each.lower().startswith("kind=")]:
             sheet["kind"] = pick("kind of sheet", said.partition("=")[2], kinds)
             settings.remove(said)
@@ -86,7 +87,7 @@ def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Step]) -> str:
     def path(found: re.Match[str]) -> str:
         owner = found[1] if found[1] in fixed else one(found[1], sheet_names(games[0]))
         sheets = [(rules, rules.records.find(Sheet, owner)) for rules in games]
-        fields = [name for rules, sheet in sheets if sheet for name in rules.readable(type(sheet))]
+        fields = [name for rules, sheet in sheets if sheet for name in readable_fields(rules, type(sheet))]
         return f"{owner}.{one(found[2], fields)}"
 
     return re.sub(r"(?<![\w.])([^\W\d]\w*)\.(\w+)", path, text)
@@ -99,7 +100,7 @@ def read_steps(words: Sequence[str], rules: Ruleset) -> list[Step]:
 
 
 def _step(words: list[str], rules: Ruleset) -> Json:
-    names = [*rules.actions(), NOTHING]
+    names = [*actions_of(rules), NOTHING]
     # An "or" that no action follows is a word of some text.
     cuts = [at for at, word in enumerate(words[:-1]) if at and word.lower() == "or" and matches(words[at + 1], names)]
     options = [_action(words[start + 1 : stop], rules) for start, stop in pairwise([-1, *cuts, len(words)])]
@@ -113,8 +114,8 @@ def _step(words: list[str], rules: Ruleset) -> Json:
 
 def _action(words: list[str], rules: Ruleset) -> Json:
     """One action with the step's own flags, unless it has inputs by their names."""
-    idle = words[0].lower() == NOTHING and NOTHING not in rules.actions()
-    action = None if idle else rules.action(pick(f"{rules.name} action", words[0], rules.actions()))
+    idle = words[0].lower() == NOTHING and NOTHING not in actions_of(rules)
+    action = None if idle else action_named(rules, pick(f"{rules.name} action", words[0], actions_of(rules)))
     own = [click.Option(["--when"]), click.Option(["--times"], type=int), click.Option(["--by"])]
     own = [option for option in own if action is None or option.name not in action.inputs]
     inputs = (

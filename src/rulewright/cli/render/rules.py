@@ -11,6 +11,7 @@ from rulewright.cli.parse.action_inputs import flag_for, usage
 from rulewright.cli.parse.assignments import as_typed
 from rulewright.cli.parse.names import matches, pick
 from rulewright.cli.render.tables import Row, definitions, text
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Basis, Field
@@ -46,14 +47,14 @@ def one_topic(rules: Ruleset, mechanics: dict[str, Any], typed: str) -> Iterator
     def section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
         return ["", text(title, "bold"), definitions(rows, indent=2)] if rows else []
 
-    options, actions = fields_of(type(rules.options)), rules.actions()
-    fields = {name: field for kind in rules.sheet_kinds().values() for name, field in fields_of(kind).items()}
+    options, actions = fields_of(type(rules.options)), actions_of(rules)
+    fields = {name: field for kind in sheet_kinds(rules).values() for name, field in fields_of(kind).items()}
     known = [*_PARTS, *actions, *options]
     topic = pick("action, option or field", typed, known if matches(typed, known) else [*known, *fields])
     if topic == "actions":
         yield from section("Actions", [_action_row(action) for action in actions.values()])
     elif topic == "sheets":
-        for name, kind in rules.sheet_kinds().items():
+        for name, kind in sheet_kinds(rules).items():
             yield from section(f"Fields of a {name}", [_field_row(it, rules) for it in fields_of(kind).values()])
     elif topic == "options":
         yield from section("Options", [option_row(field, rules) for field in options.values()])

@@ -15,7 +15,8 @@ from rulewright.cli.render.events import MOST_POOLS, NEEDS, options_in_words
 from rulewright.cli.render.output import screen_width
 from rulewright.cli.render.tables import Row, definitions, text
 from rulewright.common.words import listed
-from rulewright.core.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
+from rulewright.core.described import sheet_kinds
+from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.table import SeenRequest, SeenSheet, View
@@ -140,7 +141,7 @@ def _bar(left: int, full: int) -> Text:
 
 def _party(rules: Ruleset, sheets: Sequence[SeenSheet]) -> Iterator[RenderableType]:
     """Every sheet at a glance: a table for each kind, or a list where a table won't fit."""
-    kinds = list(rules.sheet_kinds())
+    kinds = list(sheet_kinds(rules))
     everyone = [(seen, rules.glance(_sheet(seen))) for seen in sorted(sheets, key=lambda it: kinds.index(it.kind))]
     for labels, group in groupby(everyone, lambda glance: [value.label for value in glance[1]]):
         glances = list(group)

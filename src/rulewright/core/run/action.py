@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Invalid, OutOfRange
 from rulewright.common.words import titled
 from rulewright.core.records import Records
+from rulewright.core.run.needs import Need
 from rulewright.core.run.outcomes import Done, Outcome
 from rulewright.core.schema.fields import (
     REQUIRED,
@@ -29,6 +30,7 @@ from rulewright.core.schema.fields import (
 from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Sheet
 
+COMMON = ("set", "rename", "remove", "add-condition", "clear-condition", "write-notes")
 ROLLED = "inputs as dice"
 """Among bound arguments: the notation of each input that is still to be rolled."""
 
@@ -46,7 +48,15 @@ class Action:
     """The description of one action, from which come its command, form, schema and odds."""
 
     def __init__(
-        self, function: Callable[..., Any], *, gm: bool, basis: Basis, label: str, secret: bool, doc: str = ""
+        self,
+        function: Callable[..., Any],
+        *,
+        gm: bool = False,
+        basis: Basis = "source",
+        label: str = "",
+        secret: bool = False,
+        doc: str = "",
+        needs: tuple[Need, ...] = (),
     ) -> None:
         self.function = function
         self.name = function.__name__.replace("_", "-")
@@ -57,6 +67,19 @@ class Action:
         """It is the GM's preparation, which players never see."""
         self.basis = basis
         self.doc = inspect.cleandoc(function.__doc__ or doc)
+        self.needs = needs
+
+    def replaced_by(self, function: Callable[..., Any]) -> "Action":
+        """A variant's version. It is offered when this one would be, and does its own refusing."""
+        about: dict[str, Any] = {
+            name: getattr(self, name) for name in ("gm", "basis", "label", "secret", "doc", "needs")
+        }
+        return Action(function, **about)
+
+    @property
+    def common(self) -> bool:
+        """Every game has it."""
+        return self.name in COMMON
 
     @property
     def summary(self) -> str:

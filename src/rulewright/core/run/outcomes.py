@@ -1,30 +1,19 @@
 """What an action gives back, and how it is told. Narration is made only when asked for, so odds never pay for it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 
-from rulewright.common.words import titled
 from rulewright.core.records import Change
 from rulewright.core.run.choices import Choice
-from rulewright.core.schema.fields import Field
-from rulewright.core.sheets import Record, Sheet, as_json
+from rulewright.core.sheets import as_json
 from rulewright.dice.source import Pool
-
-
-class Describer(Protocol):
-    """As much of a ruleset as telling an action needs."""
-
-    def action(self, name: str) -> Any: ...
-    def readable(self, kind: type[Record]) -> Mapping[str, Field]: ...
-    def values(self, record: Record) -> dict[str, Any]: ...
 
 
 class Report(Struct):
     """All that the engine saw while an action ran."""
 
-    rules: Describer
     pools: Sequence[Pool]
     changes: Sequence[Change]
     notices: Sequence[str]
@@ -32,11 +21,8 @@ class Report(Struct):
     choices: Sequence[Choice] = ()
     sources: dict[str, str] = {}
     """The id of the sheet that each new sheet came from."""
-
-    def effects(self) -> dict[str, str]:
-        """What changed, in words, by sheet id."""
-        told = {change.key.partition("/")[2]: tell_change(self.rules, change) for change in self.changes}
-        return {id: text for id, text in told.items() if text}
+    effects: Callable[[], dict[str, str]] = dict
+    """Gives what changed, in words, by sheet id."""
 
 
 class Outcome(Struct, dict=True):
@@ -111,28 +97,6 @@ def narrate(story: str, effects: Iterable[str], notices: Sequence[str]) -> str:
     """Join the parts of a narration: on one line, unless the story already takes several."""
     parts = [story, *effects, *notices] if story else [*notices, *effects]
     return ("\n" if "\n" in story else " ").join(parts) or "Nothing changes."
-
-
-def tell_change(rules: Describer, change: Change) -> str:
-    """How a sheet changed: "Maya: Fear 0 → 1, Ticks 5 → 0." Other records are told by their actions."""
-    before, after = change.before, change.after
-    if isinstance(before, Sheet) and isinstance(after, Sheet) and before.kind == after.kind:
-        differences = ", ".join(_differences(rules, before, after))
-        return differences and f"{before.name or titled(before.kind)}: {differences}."
-    if isinstance(after, Sheet):
-        return f"New in the story: {after.name}."  # a name may be plural
-    return f"Out of the story: {before.name}." if isinstance(before, Sheet) else ""
-
-
-def _differences(rules: Describer, before: Record, after: Record) -> Iterator[str]:
-    old, new = rules.values(before), rules.values(after)
-    for name, field in rules.readable(type(after)).items():
-        if old[name] == new[name] or field.about.quiet:
-            continue
-        if isinstance(new[name], bool):
-            yield f"{'now' if new[name] else 'no longer'} {field.label.lower()}"
-        else:
-            yield f"{field.label} {in_words(old[name], field.about.prefix)} → {in_words(new[name], field.about.prefix)}"
 
 
 def in_words(value: Any, prefix: str = "") -> str:

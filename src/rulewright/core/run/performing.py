@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from rulewright.common.errors import Invalid
-from rulewright.core.decorators import Running, attempt, run
+from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Outcome, Report, Several
+from rulewright.core.run.transaction import Running, attempt, run
 from rulewright.core.schema.fields import Flag, Number, Word
 from rulewright.core.sheets import Sheet
 
@@ -25,7 +26,7 @@ def perform(rules: Ruleset, name: str, args: Args, each: Sequence[str] | None = 
 
 def main_measure(rules: Ruleset, name: str, args: Args) -> str | None:
     """What people most want to know of an action: what its game says, or its `result`, or its first plain field."""
-    action = rules.action(name)
+    action = action_named(rules, name)
     with suppress(Invalid):  # an earlier step may make its sheet, and any real mistake is found later
         if chosen := rules.main_measure(name, action.bind(args, rules.records)):
             return chosen
@@ -36,7 +37,7 @@ def main_measure(rules: Ruleset, name: str, args: Args) -> str | None:
 def _bind(
     rules: Ruleset, name: str, args: Args, each: Sequence[str] | None
 ) -> tuple[Callable[[], Outcome], list[Sheet]]:
-    action = rules.action(name)
+    action = action_named(rules, name)
     if each is None:
         arguments = action.bind(args, rules.records)
         return partial(_call, action, rules, arguments), action.sheets_in(arguments)

@@ -8,6 +8,7 @@ from msgspec import defstruct
 
 from rulewright.common.errors import Invalid, NotAllowed, at
 from rulewright.common.words import hint, quoted
+from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Outcome
@@ -36,7 +37,7 @@ class Played(Outcome):
 
 def signature_of(game: type[Ruleset], name: str, entry: Mapping[str, Any]) -> Action:
     """An action with its inputs, but as yet no steps and no outcome."""
-    kinds = game.sheet_kinds()
+    kinds = sheet_kinds(game)
     hints = {"who": Union[tuple(kinds_named(kinds, entry))] if "kinds" in entry else Sheet}  # noqa: UP007
     for input, kind in entry.get("inputs", {}).items():
         with at("inputs", input):

@@ -1,6 +1,7 @@
 """Moves a sheet from one set of rules to another, when either may have counters."""
 
-from rulewright.core.guide import Conversion
+from rulewright.core.described import sheet_kinds
+from rulewright.core.presentation.guide import Conversion
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Whole
 from rulewright.core.schema.hints import fields_of
@@ -16,7 +17,7 @@ def convert_sheet(old: Ruleset, new: Ruleset, sheet: Sheet) -> Conversion:
     plain = as_kind(sheet, without_counters(type(sheet)))
     assert isinstance(plain, Sheet)
     converted = without_mechanics(new).convert(without_mechanics(old), plain)
-    moved = as_kind(converted.sheet, new.sheet_kinds()[converted.sheet.kind])
+    moved = as_kind(converted.sheet, sheet_kinds(new)[converted.sheet.kind])
     assert isinstance(moved, Sheet)
     notes = list(converted.notes)
     had = {counter.name: counter for counter in counters_of(type(sheet))}

@@ -8,6 +8,7 @@ from msgspec import Struct, defstruct
 
 from rulewright.common.errors import Invalid, at
 from rulewright.common.words import titled, unknown
+from rulewright.core.described import readable_fields, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import MAX_NUMBER, About
 from rulewright.core.sheets import Record, Sheet, kind_name
@@ -52,8 +53,8 @@ def counters_by_kind(game: type[Ruleset], fields: Mapping[str, Any]) -> dict[typ
     for name, entry in fields.items():
         with at("fields", name):
             made = counter(name, entry)
-            for kind in kinds_named(game.sheet_kinds(), entry):
-                own = game.readable(kind)
+            for kind in kinds_named(sheet_kinds(game), entry):
+                own = readable_fields(game, kind)
                 taken = {"derived", *own, *(field.about.alias for field in own.values())}
                 if name in taken or hasattr(kind, name):
                     raise Invalid(f"A {kind_name(kind)} in {game.name} already has {name!r}. Choose another name.")

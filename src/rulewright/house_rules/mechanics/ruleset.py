@@ -8,7 +8,8 @@ from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid, RulewrightError, at
 from rulewright.common.words import unknown
 from rulewright.core.decorators import guarded
-from rulewright.core.layout import Part, Value, Values, in_brief
+from rulewright.core.described import actions_of, readable_fields
+from rulewright.core.presentation.layout import Part, Value, Values, in_brief
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import MAX_NUMBER, SheetInput
@@ -66,7 +67,7 @@ def _ruleset_with(game: type[Ruleset], text: str) -> type[Ruleset]:
     for name, action in actions.items():
         attribute = name.replace("-", "_")
         # A new action mustn't replace one of the game's other methods.
-        if attribute not in taken or name in game.actions():
+        if attribute not in taken or name in actions_of(game):
             methods[attribute] = guarded(action)
     added = definition.get("actions", {})
     needs = {name: needs_of_sheet(base, actions[name], entry) for name, entry in added.items()}
@@ -94,10 +95,10 @@ def _sheets_with(game: type[Ruleset], added: tuple[tuple[type[Sheet], tuple[Coun
 
 def compile_actions(game: type[Ruleset], definition: Definition, strict: Ruleset | None) -> dict[str, Action]:
     """Every action, with its hooks: the game's own, the definition's, and then those that every game has."""
-    own = dict(game.actions())
+    own = dict(actions_of(game))
     if issubclass(game, _WithCounters):
         own = {name: _giving_counters(action) for name, action in own.items()}
-    actions = {name: action for name, action in own.items() if name not in Ruleset.actions()}
+    actions = {name: action for name, action in own.items() if not action.common}
     for name, entry in definition.get("actions", {}).items():
         with at("actions", name):
             actions[name] = new_action(game, name, entry, own, strict)
@@ -152,10 +153,10 @@ class _WithCounters(Ruleset):
         values = super().glance(sheet)
         return [*values, *self._not_among(values, sheet)[:3]]
 
-    def check_sheet(self, record: Record) -> None:
+    def validate(self, record: Any) -> None:
         if type(record) in self._new_kinds and self._running is None:
             raise Invalid(f"{record.id or 'This sheet'} lacks the house rules' fields. Make it with rules.sheet(…).")
-        super().check_sheet(record)
+        super().validate(record)
 
     def _with_counters(self, record: Record) -> Record:
         kind = self._new_kinds.get(type(record))
@@ -177,10 +178,6 @@ class _WithActions(Ruleset):
     _added: Mapping[str, Any]
     _needs: Mapping[str, Callable[[Ruleset, Sheet], bool]]
 
-    @classmethod
-    def actions(cls) -> Mapping[str, Action]:
-        return cls._actions
-
     def buttons(self, sheet: Any) -> Sequence[str]:
         own = [name for name in super().buttons(sheet) if name not in self._added]
         return [*own, *[name for name in self._added if self._suits(name, sheet)][:8]]
@@ -193,6 +190,6 @@ class _WithActions(Ruleset):
     def _suits(self, name: str, sheet: Sheet) -> bool:
         """Whether a sheet is of the right kind for a new action, and has the fields that it needs."""
         needed = paths_in(expression(self._added[name].get("needs", True)))
-        fields = {"kind", *self.readable(type(sheet))}
+        fields = {"kind", *readable_fields(self, type(sheet))}
         kinds = cast(SheetInput, self._actions[name].inputs["who"]).kinds
         return isinstance(sheet, kinds) and all(path.field in fields for path in needed if path.owner == "who")

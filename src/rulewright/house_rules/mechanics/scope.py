@@ -9,6 +9,7 @@ from rulewright import expressions
 from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted, unknown
+from rulewright.core.described import derived_of, readable_fields, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Group, Id, ListOf, SheetInput, TableOf, Text, Word
@@ -201,7 +202,7 @@ class Scope:
     def _sheet_field(self, owner: str, name: str) -> Read:
         """Reads one field and no other, which is how the odds learn what a rule depends on. A sheet may lack it."""
         sheet, kinds = self.sheets[owner].read, self.kinds(owner)
-        derived = {kind for kind in kinds if name in self.game.derived(kind)}
+        derived = {kind for kind in kinds if name in derived_of(self.game, kind)}
         stored = {kind for kind in kinds if name in fields_of(kind) or name == "kind"} - derived
 
         def read(frame: Frame) -> Any:
@@ -235,15 +236,15 @@ class Scope:
 
 @cached
 def _kinds(game: type[Ruleset], wanted: tuple[type[Sheet], ...]) -> tuple[type[Sheet], ...]:
-    kinds = [kind for kind in game.sheet_kinds().values() if issubclass(kind, wanted)]
+    kinds = [kind for kind in sheet_kinds(game).values() if issubclass(kind, wanted)]
     return tuple(dict.fromkeys([*kinds, *map(without_counters, kinds)]))  # a sheet has none while it is being made
 
 
 @cached
 def _readable(game: type[Ruleset], kinds: tuple[type[Sheet], ...]) -> Mapping[str, Field]:
-    found = {name: field for kind in kinds for name, field in game.readable(kind).items()}
+    found = {name: field for kind in kinds for name, field in readable_fields(game, kind).items()}
     del found["notes"]  # they are private, and a step could read them out
-    return found | {"kind": Word(name="kind", choices=tuple(game.sheet_kinds()))}
+    return found | {"kind": Word(name="kind", choices=tuple(sheet_kinds(game)))}
 
 
 def _made_sheet(id: Read) -> Read:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.common.words import listed, titled
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.expressions import Binary, Call, Literal, Logic, Node, Path
 from rulewright.expressions.nodes import ARITHMETIC
@@ -29,8 +30,8 @@ _COMPARISONS = {
 
 def sentences(rules: Ruleset, definition: Definition) -> dict[tuple[str, str | int], str]:
     """What each field, action and hook of a checked definition does, by its place."""
-    kinds = list(rules.sheet_kinds())
-    labels = {name: action.label for name, action in rules.actions().items()}
+    kinds = list(sheet_kinds(rules))
+    labels = {name: action.label for name, action in actions_of(rules).items()}
     said: dict[tuple[str, str | int], str] = {}
     for name, entry in definition.get("fields", {}).items():
         said["fields", name] = _field(name, entry, kinds)

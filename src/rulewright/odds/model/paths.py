@@ -6,6 +6,7 @@ from typing import Any
 from rulewright.common.errors import Invalid, at
 from rulewright.common.intervals import Interval, spanning
 from rulewright.common.words import unknown
+from rulewright.core.described import derived_of, readable_fields, sheet_kinds
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Flag, Number, Text, Word
@@ -25,11 +26,11 @@ class SheetPaths:
         self._kinds = {each.id: [type(each)] for each in self._first.values() if isinstance(each, Sheet)}
         records, present, actions = Records(self._first.values()), set(self._kinds), list(actions)
         for new in added:
-            self._kinds.setdefault(new, list(self._rules.sheet_kinds().values()))
+            self._kinds.setdefault(new, list(sheet_kinds(self._rules).values()))
         for each in actions:
             for name, field in each.action.inputs.items():
                 if field.about.new and isinstance(id := each.args.get(name), str):
-                    self._kinds.setdefault(id, list(self._rules.sheet_kinds().values()))
+                    self._kinds.setdefault(id, list(sheet_kinds(self._rules).values()))
         for each in actions:
             if all(id in present or id not in self._kinds for id in each.ids):
                 with at(each.action.name):
@@ -73,7 +74,7 @@ class SheetPaths:
             kind = view.read(exists)
             if kind is None or name == KIND:
                 return kind and kind_name(kind)
-            if name not in self._rules.derived(kind):
+            if name not in derived_of(self._rules, kind):
                 return frozen(view.read(space.field(key, name))) if name in kind.__struct_fields__ else None
             value = view.read(self._runner.derived(key, name))
             if type(value) is Unusual and value.error is not None:
@@ -86,18 +87,20 @@ class SheetPaths:
         """The range of a stored field, under every kind that its sheet can be."""
         ends: list[float] = []
         for kind in self._kinds.get(path.owner, ()):
-            field = self._rules.readable(kind).get(path.field)
+            field = readable_fields(self._rules, kind).get(path.field)
             if isinstance(field, Flag):
                 ends += [0, 1]
-            elif isinstance(field, Number) and path.field not in self._rules.derived(kind):
+            elif isinstance(field, Number) and path.field not in derived_of(self._rules, kind):
                 ends += [field.low, field.high]
             elif field is not None:
                 return Interval()
         return spanning(ends) if ends else Interval()
 
     def _fields(self, id: str) -> dict[str, Field]:
-        fields = {name: it for kind in reversed(self._kinds[id]) for name, it in self._rules.readable(kind).items()}
-        return fields | {KIND: Word(choices=tuple(self._rules.sheet_kinds()))}
+        fields = {
+            name: it for kind in reversed(self._kinds[id]) for name, it in readable_fields(self._rules, kind).items()
+        }
+        return fields | {KIND: Word(choices=tuple(sheet_kinds(self._rules)))}
 
 
 def with_words(field: Field, rules: Ruleset, sheet: Sheet | None) -> Field:

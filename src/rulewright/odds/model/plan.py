@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import unknown
 from rulewright.core.clocks_and_lists import Detail
-from rulewright.core.guide import Move
+from rulewright.core.described import action_named
+from rulewright.core.presentation.demo import Move
 from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import Field, Flag, Number
 from rulewright.dice.source import Pool
@@ -140,7 +141,7 @@ class Plan:
     def _action(self, step: Step, subject: str) -> Transitions | None:
         if not step.action:
             return None
-        action, args = self.space.rules.action(step.action), step.args
+        action, args = action_named(self.space.rules, step.action), step.args
         if subject and (action.subject is None or action.subject in args):
             raise Invalid(
                 f"each lists the sheets that take {action.name}, in place of {action.subject or 'one sheet'}."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid
+from rulewright.core.described import actions_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.performing import main_measure
 from rulewright.odds.query.parts import Query, actions_in
@@ -20,7 +21,7 @@ def with_defaults(query: Query, games: Sequence[Ruleset]) -> Query:
         timed = query.repeat is None and (query.best or query.target is not None)
         return replace(query, measure="rounds" if timed else query.until)
     for last in actions_in(query.steps[-1:]):
-        rules = next((each for each in reversed(games) if last.action in each.actions()), games[0])
+        rules = next((each for each in reversed(games) if last.action in actions_of(each)), games[0])
         start = starting_rules(rules, without_unknown(rules, query)[0] if query.sides else query)
         if measure := main_measure(start, last.action, last.args):
             return replace(query, measure=measure)

@@ -7,10 +7,13 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
+from rulewright.core.described import action_named, actions_of, sheet_kinds
+from rulewright.core.options import options_with
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import read_record, read_sheet
 from rulewright.core.sheets import Record, Sheet, kind_name
 from rulewright.odds.query.parts import Query, Rules, Step, actions_in, with_actions
 
@@ -38,7 +41,7 @@ def all_sheets(query: Query) -> dict[str, Any]:
 
 def sheet_fields(rules: Ruleset, sheet: Any) -> Mapping[str, Field]:
     """The fields that these rules have for a sheet's kind. Data that is no sheet of theirs has none."""
-    kinds = rules.sheet_kinds()
+    kinds = sheet_kinds(rules)
     kind = kinds.get(str(sheet.get("kind", next(iter(kinds), "")))) if isinstance(sheet, Mapping) else None
     return fields_of(kind) if kind else {}
 
@@ -59,12 +62,12 @@ def check_records(query: Query, games: Sequence[Ruleset]) -> None:
 def starting_rules(rules: Ruleset, query: Query) -> Ruleset:
     """The rules with the query's options, on its records. Stored fields and kinds that they lack are left out."""
     rules = rules.using()
-    rules.options = rules.options_with(query.options)
+    rules.options = options_with(rules, query.options)
     query, _ = without_unknown(rules, query, only_stored=True)
-    records = [rules.read_sheet(id, data) for id, data in all_sheets(query).items()]
+    records = [read_sheet(rules, id, data) for id, data in all_sheets(query).items()]
     kinds = record_kinds(rules)
     others = [(*key.partition("/")[::2], data) for key, data in query.records.items()]
-    kept = [rules.read_record(id, data, {kind: kinds[kind]}) for kind, id, data in others if kind in kinds]
+    kept = [read_record(rules, id, data, {kind: kinds[kind]}) for kind, id, data in others if kind in kinds]
     rules.records = Records([*rules.records.held.values(), *records, *kept])
     return rules
 
@@ -93,11 +96,11 @@ def without_unknown(
                 sheets[id] = known(sheets[id], names, f"field {id}.")
     query = replace(query, records=records, sheets=sheets)
     if not only_stored:
-        actions = known(dict.fromkeys(it.action for it in actions_in(query.steps)), rules.actions(), "action ")
+        actions = known(dict.fromkeys(it.action for it in actions_in(query.steps)), actions_of(rules), "action ")
         steps = with_actions(
             [_only(actions, step) for step in query.steps],
             lambda it: replace(
-                it, args=known(it.args, names_of(rules.action(it.action).inputs), "input ", f" of {it.action}")
+                it, args=known(it.args, names_of(action_named(rules, it.action).inputs), "input ", f" of {it.action}")
             ),
         )
         options = known(query.options, names_of(fields_of(type(rules.options))), "option ")

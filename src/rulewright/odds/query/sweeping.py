@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import hint, quoted, unknown
+from rulewright.core.described import action_named
+from rulewright.core.options import options_with
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, ListOf, Number, TableOf, Text, read_all, read_at
 from rulewright.core.schema.hints import fields_of
@@ -68,7 +70,9 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
     """The query with one thing set. A list's items count from 1, as in `mob.members.1.count` or `steps.2.repeat`."""
     first, *rest = path = name.split(".")
     sheets, options = all_sheets(query), fields_of(type(rules.options))
-    inputs = {key: it for step in actions_in(query.steps) for key, it in rules.action(step.action).inputs.items()}
+    inputs = {
+        key: it for step in actions_in(query.steps) for key, it in action_named(rules, step.action).inputs.items()
+    }
     others = record_kinds(rules)
     if first == "sheets" and first not in sheets and rest[1:]:
         first, *rest = rest
@@ -87,13 +91,13 @@ def varied(rules: Ruleset, query: Query, name: str, value: Any) -> Query:
         path = path if first in inputs else rest
 
         def with_input(step: Step) -> Step:
-            takes = rules.action(step.action).inputs
+            takes = action_named(rules, step.action).inputs
             changed = _set(name, takes, step.args, path, value) if path[0] in takes else {}
             return replace(step, args=step.args | changed)
 
         return replace(query, steps=with_actions(query.steps, with_input))
     if first in options or (first == "options" and rest):
-        current = as_json(rules.options_with(query.options)) if rest else {}
+        current = as_json(options_with(rules, query.options)) if rest else {}
         changed = _set(name, options, current, path if first in options else rest, value)
         return replace(query, options=query.options | changed)
     if rest and first != "args":
@@ -113,7 +117,9 @@ def _with_step_varied(
     elif part == "one_of" and rest:
         step = replace(step, one_of=_with_step_varied(rules, step.one_of, name, rest, value))
     elif part == "args" and rest and step.action:
-        step = replace(step, args=step.args | _set(name, rules.action(step.action).inputs, step.args, rest, value))
+        step = replace(
+            step, args=step.args | _set(name, action_named(rules, step.action).inputs, step.args, rest, value)
+        )
     else:
         raise Invalid(f"{quoted(name)} must end in a step's repeat, when or args.INPUT, as in steps.1.repeat.", "vary")
     return (*steps[:at], step, *steps[at + 1 :])

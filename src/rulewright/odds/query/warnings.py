@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rulewright.common.words import did_you_mean, listed
+from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Word
 from rulewright.expressions import Call, Node, Path, parse, parse_measure, uses, walk
@@ -36,7 +37,9 @@ def _conditions(query: Query) -> Iterator[tuple[Node, Sequence[Step]]]:
 def _never(rules: Ruleset, steps: Sequence[Step], path: Path, word: str) -> bool:
     """Versions of a game may share an outcome, whose field then says which of its words each can give."""
     fields = (
-        rules.action(step.action).outcome.get(path.field) for step in actions_in(steps) if path.owner == "outcome"
+        action_named(rules, step.action).outcome.get(path.field)
+        for step in actions_in(steps)
+        if path.owner == "outcome"
     )
     having = [field for field in fields if isinstance(field, Word) and word in field.choices]
     return bool(having) and all(field.about.among and word not in field.about.among(rules, None) for field in having)

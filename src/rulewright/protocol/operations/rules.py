@@ -55,5 +55,5 @@ def scene(session: Session, *, values: Json) -> Reply:
 
 @writing
 def settings(session: Session, *, values: Json) -> Reply:
-    """Change the table's settings: odds, physical_dice, gm_rolls, open_claims."""
+    """Change the table's settings: odds, physical_dice, gm_rolls."""
     return result(session, session.change_settings(values))

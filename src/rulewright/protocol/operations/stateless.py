@@ -6,6 +6,7 @@ from rulewright.common.errors import Invalid
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import About
+from rulewright.core.sheet_data import read_record, read_sheet, with_derived
 from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.dice.rollers import dice_from
 from rulewright.protocol.parameters import (
@@ -42,18 +43,18 @@ def play(
 ) -> Reply:
     """Take an action on the sheets given."""
     game = chosen(rules, options, files=files).make()
-    held = Records(game.read_sheet(id, data) for id, data in (sheets or {}).items())
+    held = Records(read_sheet(game, id, data) for id, data in (sheets or {}).items())
     kinds: dict[str, Any] = {kind_name(kind): kind for kind in game.kinds if not issubclass(kind, Sheet)}
     for key, data in (records or {}).items():
         kind, _, id = key.partition("/")
         if kind not in kinds:
             raise Invalid(f"records: {game.name} keeps no record like {key!r}. Pass them on as a reply gave them.")
-        held.add(game.read_record(id, data, {kind: kinds[kind]}))
+        held.add(read_record(game, id, data, {kind: kinds[kind]}))
     game = game.using(dice_from(dice, seed), held, choices)
     outcome, report = perform(game, action, args or {}, each)
     return {
         "outcome": outcome.to_json(),
-        "sheets": {sheet.id: game.show(sheet) for sheet in held.all(Sheet)},
+        "sheets": {sheet.id: with_derived(game, sheet) for sheet in held.all(Sheet)},
         "records": {key: record.to_json() for key, record in held.held.items() if not isinstance(record, Sheet)},
         "narration": outcome.narration,
         "pools": as_json(report.pools),

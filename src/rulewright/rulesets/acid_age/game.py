@@ -5,16 +5,16 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import forms, guide, layout, outlook
-from .attacks import Attacks
-from .creation import Creation
-from .encounters import Encounters
-from .mobs import Mobs
+from .chapters.attacks import Attacks
+from .chapters.creation import Creation
+from .chapters.encounters import Encounters
+from .chapters.mobs import Mobs
+from .chapters.reactions import Reactions
+from .chapters.wounds import Wounds
 from .options import AcidAgeOptions
-from .questions import QUESTIONS
-from .reactions import Reactions
+from .presentation import forms, guide, layout, outlook
+from .presentation.questions import QUESTIONS
 from .sheets import Encounter, Figure, Mob, SavedHazard
-from .wounds import Wounds
 
 
 class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):

@@ -147,18 +147,9 @@ class Encounter(Record, kw_only=True):
     order: tuple[Place, ...]
     turn: Annotated[str, About("The id of whoever is acting.")]
     round: Annotated[int, About(low=1, clock=True)] = 1
-    acted: Annotated[Ids | None, About("Who has had a turn this round. The default is those ahead in the order.")] = (
-        None
-    )
+    acted: Annotated[Ids, About("Who has had a turn this round.")] = ()
     bled: Annotated[bool, About("Whoever is acting has already bled this turn.")] = False
-    bystanders: Annotated[Ids | None, About("Who is being defended outside the order. The default is anyone.")] = None
+    bystanders: Annotated[Ids, About("Who is being defended outside the order.")] = ()
 
     def has(self, combatant: Combatant) -> bool:
         return any(place.id == combatant.id for place in self.order)
-
-    def had_turn(self) -> tuple[str, ...]:
-        """The ids of those whose turn in this round is over."""
-        if self.acted is not None:
-            return self.acted
-        ids = [place.id for place in self.order]
-        return tuple(ids[: ids.index(self.turn)])

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from . import conversion, forms, guide, layout, outlook
+from . import conversion
 from .creation import Creation
-from .questions import QUESTIONS
+from .presentation import forms, guide, layout, outlook
+from .presentation.questions import QUESTIONS
 from .rules import K, SharedRules
 
 

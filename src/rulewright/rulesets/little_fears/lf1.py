@@ -5,11 +5,11 @@ from typing import Annotated, Any, Unpack
 
 from rulewright import About, Invalid, NewId, Record, action
 
-from . import guide
 from .creation import Purchases, StartingFear
 from .game import LittleFears
 from .options import LF1Options
 from .outcomes import Belief, Extra, FearCheck, LF1Quiz, LF1Test, Modifier, Roll
+from .presentation import guide
 from .rules import GrownUp, OpponentStat
 from .sheets import NO_EDGE, Age, Edge, LF1Kid, Stat
 

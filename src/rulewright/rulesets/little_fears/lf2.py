@@ -5,11 +5,11 @@ from typing import Annotated, Unpack
 from rulewright import About, NewId, NotAllowed, action
 from rulewright.common.words import counted
 
-from . import guide
 from .creation import Purchases, StartingFear
 from .game import LittleFears
 from .options import LF2Options
 from .outcomes import Belief, Extra, FearCheck, Modifier, Quiz, Result, Roll, Test
+from .presentation import guide
 from .rules import GrownUp, OpponentStat
 from .sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat
 

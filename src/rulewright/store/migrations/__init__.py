@@ -9,7 +9,7 @@ from msgspec import convert, json
 
 from rulewright.store.changes import SECRET, applied
 from rulewright.store.events import Entry
-from rulewright.store.migrations import format_2, format_3
+from rulewright.store.migrations import encounters, format_2, format_3
 from rulewright.store.tables import EVENTS, INSERT_EVENT, event_row
 
 Log = Callable[[], Iterable[dict[str, Any]]]
@@ -18,7 +18,7 @@ Log = Callable[[], Iterable[dict[str, Any]]]
 STEPS: list[Callable[[Log], Iterator[dict[str, Any]]]] = [format_2.upgraded, format_3.upgraded]
 """The first takes format 1 to format 2, and so on."""
 
-_REWRITTEN = (SECRET, format_2.MASK, format_3.NOTES)
+_REWRITTEN = (SECRET, format_2.MASK, format_3.NOTES, encounters.KEY)
 """The records that a step may change."""
 
 
@@ -48,7 +48,7 @@ def upgrade_file(connection: sqlite3.Connection, format: int) -> None:
     for entry in upgraded(log, format):
         connection.execute(INSERT_EVENT, event_row(entry))
         changes = entry.event.changes
-        records |= {key: applied(key, None, *changes[key]) for key in changes if key.startswith(_REWRITTEN)}
+        records |= {key: applied(key, records.get(key), *changes[key]) for key in changes if key.startswith(_REWRITTEN)}
     connection.execute("DROP TABLE old_events")
     connection.executemany("DELETE FROM records WHERE key GLOB ?", [(prefix + "*",) for prefix in _REWRITTEN])
     rows = [(key, json.encode(body).decode()) for key, body in records.items() if body is not None]

@@ -7,6 +7,7 @@ from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, listed
 from rulewright.core.run.outcomes import Outcome, Several
+from rulewright.core.sheet_data import read_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry, Event
 from rulewright.store.changes import Changes, applied
@@ -108,7 +109,7 @@ def add(
 ) -> Entry:
     """Add sheets, given as their fields by id, all or none."""
     tx.gm_only("add sheets")
-    sheets = [tx.state.game.read_sheet(id, data) for id, data in given.items()]
+    sheets = [read_sheet(tx.state.game, id, data) for id, data in given.items()]
     if not sheets:
         raise NotAllowed("There are no sheets to add.")
     if not secret:

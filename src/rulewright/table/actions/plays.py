@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed
+from rulewright.core.described import action_named
 from rulewright.store import Event
 from rulewright.table.records import SHEET, Request
 from rulewright.table.state import State
@@ -35,15 +36,15 @@ class Play(Struct, frozen=True):
 
     def sheets(self, state: State) -> list[str]:
         """The ids of the sheets that it names, those who act first."""
-        inputs = state.game.action(self.action).sheet_inputs if self.action else ("sheet",)
+        inputs = action_named(state.game, self.action).sheet_inputs if self.action else ("sheet",)
         return list(strings_in([self.each, [self.args.get(name) for name in inputs]]))
 
     def is_secret(self, state: State) -> bool:
-        return self.secret or (bool(self.action) and state.game.action(self.action).secret)
+        return self.secret or (bool(self.action) and action_named(state.game, self.action).secret)
 
     def title(self, state: State, *, seen: bool) -> str:
         """Its label and its sheets' names: as they are, or as players know them."""
         bodies = map(state.seen if seen else state.get, (SHEET + id for id in self.sheets(state)))
         names = [body["name"] if body else "something" for body in bodies]
-        label = state.game.action(self.action).label if self.action else "Roll"
+        label = action_named(state.game, self.action).label if self.action else "Roll"
         return f"{label}: {listed(names)}" if names else label

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import strings_in
+from rulewright.core.described import action_named
 from rulewright.core.run.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice, Option
 from rulewright.core.schema.fields import Word, read_at
 from rulewright.dice.forcing import nudges
@@ -208,7 +209,7 @@ def _forcing(
     """The pools, with the least change to how one is read that gives the result. The rule then does the rest."""
     if not result:
         return pools
-    field = state.game.action(play.action).outcome.get("result")
+    field = action_named(state.game, play.action).outcome.get("result")
     if not isinstance(field, Word) or play.each is not None:
         raise Invalid(f"force needs a single roll with a result, which this {play.action} is not.")
     read_at("force", field, result)

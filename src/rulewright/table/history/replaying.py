@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import ValidationError
 
 from rulewright.common.errors import RulewrightError
+from rulewright.core.described import action_named
 from rulewright.core.run.performing import main_measure
 from rulewright.store import Event
 from rulewright.store.changes import KIND, Changes
@@ -59,7 +60,7 @@ class Replay:
         """Each sheet's main measure, and each side's result."""
         state, event = self._state, self._event
         rules = state.game.using(records=WatchedRecords(state.held(seen=self._seen)))
-        subject, found = rules.action(event.action).subject or "", []
+        subject, found = action_named(rules, event.action).subject or "", []
         for id in event.each or [""]:
             own = outcome.get("each", {}).get(id, {}) if id else outcome
             measure = main_measure(rules, event.action, event.args | {subject: id} if id else event.args)

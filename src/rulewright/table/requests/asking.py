@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed, quoted
+from rulewright.core.described import action_named
 from rulewright.core.schema.fields import ListOf, Whole
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.store import Entry
@@ -63,7 +64,7 @@ def take(
 def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:
     """The GM asks one sheet's player, or each of several, for a roll. Asking reveals nothing."""
     tx.gm_only("ask for a roll")
-    subject = tx.state.game.action(play.action).subject
+    subject = action_named(tx.state.game, play.action).subject
     if subject is None or (play.each is not None and not play.each):
         raise Invalid(f"{play.action} needs a sheet to ask.")
     if len(set(play.each or ())) > waiting.MAX_REQUESTS:
@@ -159,7 +160,7 @@ def may_cancel(request: Request, person: str) -> bool:
 
 def answering(tx: Transaction, play: Play) -> Request | None:
     """The oldest request that a player's roll would answer, with her inputs added. What was set in it stays set."""
-    action = tx.state.game.action(play.action)
+    action = action_named(tx.state.game, play.action)
     sheet = play.args.get(action.subject or "")
     for request in waiting.unfinished(tx.state):
         if (request.action, request.sheet, request.needs) != (play.action, sheet, "dice"):
@@ -206,14 +207,14 @@ def begun(state: State, person: str, requests: Iterable[Request]) -> set[tuple[s
             continue
         own = request.by == person if person else request.unannounced
         if own or request.choice or request.choices:
-            sheets = Play.of(request).sheets(state) if state.game.action(request.action).subject else []
+            sheets = Play.of(request).sheets(state) if action_named(state.game, request.action).subject else []
             found.add((request.action, "".join(sheets[:1])))
     return found
 
 
 def _check_past_its_dice(state: State, play: Play) -> None:
     """Inputs given as dice are rolled before the rule looks at the others, so it is tried with a number for each."""
-    inputs, numbers = state.game.action(play.action).inputs, {}
+    inputs, numbers = action_named(state.game, play.action).inputs, {}
     for name, value in play.args.items():
         if isinstance(value, Mapping) and isinstance(field := inputs.get(name), Whole):
             numbers[name] = int(min(max(1, field.low), field.high))
@@ -225,7 +226,7 @@ def _check_past_its_dice(state: State, play: Play) -> None:
 
 def _is_the_same(tx: Transaction, request: Request, play: Play) -> bool:
     """It may leave out what other people have added to the request, but nothing that its own side gave."""
-    action, given = tx.state.game.action(play.action), _kept_args(tx, play)
+    action, given = action_named(tx.state.game, play.action), _kept_args(tx, play)
     for name in given.keys() | request.args.keys():
         field = action.inputs.get(name)
         default = None if field is None or field.required else as_json(field.default)
@@ -238,7 +239,7 @@ def _is_the_same(tx: Transaction, request: Request, play: Play) -> bool:
 def _kept_args(tx: Transaction, play: Play) -> dict[str, Any]:
     """A wound is kept by its name, since its position may change while the request waits."""
     rules = tx.state.game.using(records=WatchedRecords(tx.state.held(seen=not tx.actor.gm)))
-    return rules.action(play.action).by_name(as_json(play.args), rules)
+    return action_named(rules, play.action).by_name(as_json(play.args), rules)
 
 
 def _may_answer(tx: Transaction, request: Request) -> bool:
@@ -257,7 +258,7 @@ def _known(tx: Transaction, id: str) -> Request:
 
 
 def _new_request(tx: Transaction, play: Play, group: str) -> Request:
-    inputs = tx.state.game.action(play.action).inputs
+    inputs = action_named(tx.state.game, play.action).inputs
     return Request(
         id=waiting.new_id(),
         group=group,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, plain
+from rulewright.core.described import action_named
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Report
 from rulewright.core.schema.fields import Field, Flag, ListOf, Position
@@ -27,7 +28,7 @@ _NOT_NOW = "the rules don't allow that just now"
 
 def check_play(tx: Transaction, play: Play) -> None:
     """A player acts for her own sheets, without the GM's inputs."""
-    action = tx.state.game.action(play.action)
+    action = action_named(tx.state.game, play.action)
     if action.gm or play.secret or play.hidden or play.each is not None:
         tx.gm_only(f"use {action.label}" if action.gm else "roll in secret, hide a sheet or act for several")
     if action.sheet_inputs:
@@ -52,7 +53,7 @@ def open_inputs(state: State, request: Request) -> list[str]:
 
     To a roll that the GM began, she may bring what is on her sheet, such as a Quality or a weapon, and no more.
     """
-    action = state.game.action(request.action)
+    action = action_named(state.game, request.action)
     if request.needs != "dice" or any(pool.who == request.sheet for pool in request.pools):
         return []
     own = [
@@ -68,7 +69,7 @@ def with_inputs(tx: Transaction, request: Request, args: Mapping[str, Any]) -> R
     """A request with this person's inputs added. To a list that the GM gave, a player can only add."""
     if tx.actor.gm:
         return replace(request, args=request.args | dict(args))
-    action, allowed = tx.state.game.action(request.action), open_inputs(tx.state, request)
+    action, allowed = action_named(tx.state.game, request.action), open_inputs(tx.state, request)
     added = {name: value for name, value in args.items() if _is_new(action.inputs.get(name), request.args, name, value)}
     check_inputs(tx, action, added, request.args)
     if settled := [name for name in added if name in action.inputs and name not in allowed]:
@@ -84,7 +85,7 @@ def with_inputs(tx: Transaction, request: Request, args: Mapping[str, Any]) -> R
 
 def in_scene(tx: Transaction, play: Play) -> Play:
     """A roll that a player starts takes what the GM has set for the scene."""
-    inputs = tx.state.game.action(play.action).inputs
+    inputs = action_named(tx.state.game, play.action).inputs
     scene = tx.state.get(SCENE) or {}
     applying = {name: value for name, value in scene.items() if name in inputs and inputs[name].about.scene}
     return replace(play, args=applying | play.args, by=tx.actor.id)

@@ -10,6 +10,7 @@ from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import listed
 from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import values_of
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Kept, Random, Roller
 from rulewright.dice.source import Pool
@@ -157,5 +158,5 @@ def _sheet_read(tx: Transaction, id: str | None) -> str:
 
 def _values(state: State, key: str, body: Body) -> dict[str, Any]:
     """A sheet's own fields and derived values. Its name and notes are no part of a roll."""
-    values = state.game.values(decoded(state.game, key, body))
+    values = values_of(state.game, decoded(state.game, key, body))
     return {name: value for name, value in values.items() if name not in fields_of(Sheet)}

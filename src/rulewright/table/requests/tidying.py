@@ -9,6 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
+from rulewright.core.described import action_named, actions_of
 from rulewright.core.run.choices import NeedChoice
 from rulewright.dice.source import NeedDice
 from rulewright.store.changes import record_of
@@ -64,7 +65,7 @@ def _held_on(state: State, request: Request, keys: set[str]) -> bool:
 
 
 def _is_in_the_rules(state: State, request: Request) -> bool:
-    action = state.game.actions().get(request.action)
+    action = actions_of(state.game).get(request.action)
     inputs = action.inputs.values() if action else ()
     known = {name for field in inputs for name in (field.name, field.about.alias)}
     return not request.action or (action is not None and known >= request.args.keys())
@@ -165,7 +166,7 @@ def _follow_answers(tx: Transaction) -> None:
         entry = None if request.event is None else tx.store.entry(request.event)
         if entry and entry.since is None and request.needs == "nothing" and _is_in_the_rules(state, request):
             args = request.asked or request.args
-            sheet = args.get(state.game.action(request.action).subject or "", "")
+            sheet = args.get(action_named(state.game, request.action).subject or "", "")
             again = replace(request, args=args, sheet=sheet, needs="dice", ended="", secret=entry.event.secret)
             if _why_stuck(state, again):
                 state.put(REQUEST + request.id, None)

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.words import id_from
+from rulewright.core.described import actions_of
 from rulewright.store import Event
 from rulewright.store.changes import SECRET, Changes
 from rulewright.table.records import HIDDEN, PLAYABLE, PLAYER, REQUEST, SHEET, Request
@@ -67,7 +68,7 @@ class _Move:
 
     def _in_play(self, play: Any) -> Any:
         assert isinstance(play, Event | Request)
-        action = self.state.game.actions().get(play.action)
+        action = actions_of(self.state.game).get(play.action)
         inputs = action.inputs.values() if action else ()
         ids = {*(action.sheet_inputs if action else ()), *(field.name for field in inputs if field.about.new)}
         return replace(

@@ -13,7 +13,8 @@ from rulewright.common.errors import NotAllowed
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, titled, unknown
 from rulewright.core.records import Change
-from rulewright.core.run.outcomes import in_words, tell_change
+from rulewright.core.run.effects import tell_change
+from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.store import Entry, Event

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed
+from rulewright.core.described import action_named
 from rulewright.core.run.choices import Choice, Option
 from rulewright.dice.source import Pool
 from rulewright.table.actions.plays import Play
@@ -60,7 +61,7 @@ def seen_request(state: State, actor: Actor, request: Request) -> SeenRequest | 
     gm, play = actor.gm, Play.of(request)
     if not gm and actor.id not in waiting.audience(state, request):
         return None
-    action, named = state.game.action(request.action) if request.action else None, play.sheets(state)
+    action, named = action_named(state.game, request.action) if request.action else None, play.sheets(state)
     inputs, sheet_inputs = (action.inputs, action.sheet_inputs) if action else ({}, ())
 
     def name(id: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.core.layout import Appearance
+from rulewright.core.presentation.layout import Appearance
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet

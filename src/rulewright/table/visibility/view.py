@@ -9,11 +9,12 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed
-from rulewright.core.layout import TurnOrder
-from rulewright.core.overrides import override
+from rulewright.core.described import action_named
+from rulewright.core.presentation.layout import TurnOrder
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, SheetInput
+from rulewright.core.sheet_data import with_derived
 from rulewright.core.sheets import Sheet
 from rulewright.house_rules import RulesChoice
 from rulewright.store import Entry, Store
@@ -123,7 +124,7 @@ class View:
     def shown_sheets(self) -> dict[str, Any]:
         """The sheets as the protocol gives them."""
         return {
-            id: self._known.show(seen.sheet)
+            id: with_derived(self._known, seen.sheet)
             if seen.sheet
             else {"kind": seen.kind, "name": seen.name, "conditions": list(seen.conditions), "hidden": True}
             for id, seen in self.sheets.items()
@@ -142,7 +143,7 @@ class View:
 
     def everyone(self, action: str, args: Mapping[str, Any] | None = None) -> list[str]:
         """The sheets that "Everyone" stands for: none that is secret, and none that the action would refuse."""
-        described = self._state.game.action(action)
+        described = action_named(self._state.game, action)
         subject = described.inputs.get(described.subject or "")
         if not isinstance(subject, SheetInput):
             return []
@@ -151,7 +152,7 @@ class View:
             sheet.id
             for sheet in sheets
             if not self._state.is_secret(sheet.key)
-            and override(self._known, Ruleset.available)(action, sheet)
+            and self._known.available(action, sheet)
             and self.can_take(action, {**(args or {}), subject.name: sheet.id})
         ]
 

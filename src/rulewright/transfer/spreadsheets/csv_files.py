@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rulewright.common.errors import Invalid
+from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Text
 from rulewright.core.schema.hints import fields_of
@@ -57,7 +58,7 @@ def _rows(text: str, separator: str, filename: str, strict: bool = True) -> Iter
 
 def write_csv(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
     """With no sheets, the header alone, to fill in. Excel needs the byte-order mark to know UTF-8."""
-    kinds = dict.fromkeys(type(sheet) for sheet in sheets) or rules.sheet_kinds().values()
+    kinds = dict.fromkeys(type(sheet) for sheet in sheets) or sheet_kinds(rules).values()
     own = dict.fromkeys(name for kind in kinds for name in fields_of(kind) if name not in fields_of(Sheet))
     more = dict.fromkeys(name for texts in beside.values() for name in texts)
     out = io.StringIO()

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import id_from, titled
+from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.schema.hints import fields_of
@@ -47,9 +48,9 @@ class Editor:
 
     def __init__(self, card: RulesCard) -> None:
         self.card, self.rules = card, card.game()
-        self.kinds = list(self.rules.sheet_kinds())
-        self.actions = self.rules.actions()
-        self.playable = without_mechanics(self.rules).actions()
+        self.kinds = list(sheet_kinds(self.rules))
+        self.actions = actions_of(self.rules)
+        self.playable = actions_of(without_mechanics(self.rules))
         self.forms = [self._form(*pair) for pair in zip(card.mechanics, card.problems(), strict=True)]
 
     def _form(self, draft: Draft, problem: Problem | None) -> DraftForm:

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from rulewright import protocol
 from rulewright.common.errors import Invalid, TooBig, at
-from rulewright.core.guide import Question
+from rulewright.core.described import action_named, actions_of
+from rulewright.core.presentation.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import About, Whole
 from rulewright.core.schema.from_text import input_from_text
@@ -133,8 +134,8 @@ def _with_dice_read(step: Step, games: list[Ruleset]) -> Step:
     inputs = {
         key: it
         for game in games
-        if step.action in game.actions()
-        for key, it in game.action(step.action).inputs.items()
+        if step.action in actions_of(game)
+        for key, it in action_named(game, step.action).inputs.items()
     }
     typed = {
         key: text for key, text in step.args.items() if isinstance(text, str) and isinstance(inputs.get(key), Whole)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import titled
+from rulewright.core.described import action_named, actions_of, readable_fields, sheet_kinds
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import About, Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole
 from rulewright.core.schema.hints import describe, fields_of
@@ -65,7 +66,7 @@ class Forms:
         self.records = {**(table_records or {}), **self.ask.get("records", {})}
         with suppress(Invalid):  # the answer will say what is wrong
             self.games = [starting_rules(game, Query(records=self.records)) for game in self.games]
-        self.actions = {name: each for game in self.games[::-1] for name, each in game.actions().items()}
+        self.actions = {name: each for game in self.games[::-1] for name, each in actions_of(game).items()}
         self.sheets = [self._sheet(id, given) for id, given in self.ask.get("sheets", {}).items()]
         self._made: list[str] = []  # the ids of sheets that steps so far will make
         self.steps = [self._step(step) for step in self.ask.get("steps", ())]
@@ -99,16 +100,16 @@ class Forms:
         return list(dict.fromkeys(found))
 
     def _fields_of(self, kind: str, *, derived: bool = False) -> dict[str, Field]:
-        kinds = [(game, game.sheet_kinds()[kind]) for game in self.games[::-1] if kind in game.sheet_kinds()]
-        described = (game.readable(each) if derived else fields_of(each) for game, each in kinds)
+        kinds = [(game, sheet_kinds(game)[kind]) for game in self.games[::-1] if kind in sheet_kinds(game)]
+        described = (readable_fields(game, each) if derived else fields_of(each) for game, each in kinds)
         return {name: field for each in described for name, field in each.items() if name not in fields_of(Sheet)}
 
     def _inputs(self, action: str) -> dict[str, Field]:
-        having = (game for game in self.games[::-1] if action in game.actions())
-        return {name: field for game in having for name, field in game.action(action).inputs.items()}
+        having = (game for game in self.games[::-1] if action in actions_of(game))
+        return {name: field for game in having for name, field in action_named(game, action).inputs.items()}
 
     def _sheet(self, id: str, given: Json) -> Form:
-        kind = given.get("kind", next(iter(self.games[0].sheet_kinds())))
+        kind = given.get("kind", next(iter(sheet_kinds(self.games[0]))))
         # A blank leaves the value to the rules, whose defaults may hang on options or on other fields.
         controls = [_filled(field, given, blank=True) for field in self._fields_of(kind).values()]
         return form_of(id, kind, controls, given)
@@ -153,7 +154,7 @@ class Forms:
         """The sheets or names that an input can be. A value that is none of them stays, for the answer to explain."""
         item = field.item if isinstance(field, ListOf) else field
         if isinstance(item, SheetInput):
-            kinds = (pair for game in self.games for pair in game.sheet_kinds().items())
+            kinds = (pair for game in self.games for pair in sheet_kinds(game).items())
             fitting = {name for name, kind in kinds if issubclass(kind, item.kinds)}
             ids = [*(sheet.name for sheet in self.sheets if sheet.kind in fitting), *self._made]
             missing = [(value, f"{titled(value)} (missing)")] if isinstance(value, str) and value not in ids else []

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.core.described import action_named, actions_of
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
@@ -14,6 +15,7 @@ from rulewright.core.run.choices import Choice, NeedChoice
 from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import About, Field, Flag, ListOf, Number, SheetInput, Word
 from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import read_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
 from rulewright.house_rules.mechanics.counters import counters_of
@@ -41,9 +43,9 @@ class TryOut:
 
     def __init__(self, rules: Ruleset, drafts: tuple[Draft, ...], scratch: Scratch) -> None:
         own = [name for draft in drafts for name in (draft.actions if draft.is_hook else [draft.key])]
-        names = [name for name in (*own, *rules.actions()) if name in rules.actions()]
-        self.actions = [rules.action(name) for name in dict.fromkeys(names)]
-        self.action = rules.actions().get(scratch.action, self.actions[0])
+        names = [name for name in (*own, *actions_of(rules)) if name in actions_of(rules)]
+        self.actions = [action_named(rules, name) for name in dict.fromkeys(names)]
+        self.action = actions_of(rules).get(scratch.action, self.actions[0])
         self.rules = rules.using(records=Records(_sheets(rules, scratch.sheets)))
         self.args = example_args(self.rules, self.action)
         self.args |= {name: it for name, it in scratch.args.items() if name in self.action.inputs}
@@ -111,13 +113,13 @@ def example_args(rules: Ruleset, action: Action) -> dict[str, Any]:
 def question_about(rules: Ruleset, draft: Draft) -> dict[str, Any] | None:
     """A question of odds that shows what an action or a hook does, if a plain one can be made."""
     name = draft.actions[0] if draft.is_hook else draft.key
-    if draft.part == "fields" or name not in rules.actions():
+    if draft.part == "fields" or name not in actions_of(rules):
         return None
     asks = any(step.kind == "choose" for step in draft.steps)
     for question in rules.questions() if draft.is_hook and not asks else ():
         if {step.get("action") for step in question.ask.get("steps", ())} == {name} and "over" not in question.ask:
             return dict(question.ask)
-    seated, action = rules.using(records=Records(_sheets(rules, {}))), rules.action(name)
+    seated, action = rules.using(records=Records(_sheets(rules, {}))), action_named(rules, name)
     args = example_args(seated, action)
     if action.subject not in args or any(it.required and it.name not in args for it in action.inputs.values()):
         return None
@@ -161,10 +163,10 @@ def _sheets(rules: Ruleset, given: Mapping[str, Any]) -> list[Sheet]:
     """The scratch sheets as they were left. If they no longer fit the rules, fresh ones from the game's demo."""
     with suppress(Invalid):
         if given:
-            return [rules.read_sheet(id, data) for id, data in given.items()]
+            return [read_sheet(rules, id, data) for id, data in given.items()]
     demo = rules.demo()
     with suppress(Invalid):
-        return [rules.read_sheet(id, data) for id, data in (demo.sheets if demo else {"one": {}, "two": {}}).items()]
+        return [read_sheet(rules, id, data) for id, data in (demo.sheets if demo else {"one": {}, "two": {}}).items()]
     return []
 
 

@@ -5,6 +5,7 @@ import json
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from msgspec import to_builtins
 
+from rulewright.core.described import sheet_kinds
 from rulewright.web.lab.drafts import shown
 
 templates = Environment(
@@ -13,6 +14,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.globals["sheet_kinds"] = sheet_kinds
 templates.filters["json"] = lambda value: json.dumps(to_builtins(value))
 templates.filters["typed"] = lambda value: value if isinstance(value, str) else json.dumps(value)
 templates.filters["shown"] = shown

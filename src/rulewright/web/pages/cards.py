@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.words import unknown
-from rulewright.core.layout import Part, Value, Values
-from rulewright.core.overrides import override
+from rulewright.core.described import actions_of, sheet_kinds
+from rulewright.core.presentation.layout import Part, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Id, SheetInput
@@ -65,7 +65,7 @@ def full_card(
 ) -> Card:
     """A sheet that the reader may act for."""
     assert seen.sheet is not None, "whoever plays a sheet sees its numbers"
-    card, actions, gm = _heading(seen), rules.actions(), view.actor.gm
+    card, actions, gm = _heading(seen), actions_of(rules), view.actor.gm
     card.current = seen.id == acting
     if gm:
         card.playable, card.secret = seen.playable and not seen.player, seen.secret
@@ -96,20 +96,20 @@ def can_take(rules: Ruleset, view: View, action: Action, seen: SeenSheet) -> boo
         and seen.mine
         and _may_start(rules, view, action, seen.id)
         and fits(rules, seen, action.inputs[action.subject])
-        and override(rules, Ruleset.available)(action.name, seen.sheet)
+        and rules.available(action.name, seen.sheet)
     )
 
 
 def table_actions(rules: Ruleset, view: View) -> list[Action]:
     """The actions that belong to no one sheet, and could work now."""
-    actions = [it for it in rules.actions().values() if not it.subject and _may_start(rules, view, it, "")]
-    return [action for action in actions if override(rules, Ruleset.available)(action.name, None)]
+    actions = [it for it in actions_of(rules).values() if not it.subject and _may_start(rules, view, it, "")]
+    return [action for action in actions if rules.available(action.name, None)]
 
 
 def can_call(view: View, action: Action) -> bool:
     """Whether the GM could call for the action now, from anyone."""
     if not action.subject:
-        return _may_start(view.rules, view, action, "") and override(view.rules, Ruleset.available)(action.name, None)
+        return _may_start(view.rules, view, action, "") and view.rules.available(action.name, None)
     return any(can_take(view.rules, view, action, seen) for seen in view.sheets.values())
 
 
@@ -125,7 +125,7 @@ def new_id(action: Action) -> str | None:
 
 def fits(rules: Ruleset, seen: SeenSheet, field: Field) -> bool:
     wanted = getattr(field, "item", field)
-    return isinstance(wanted, SheetInput) and issubclass(rules.sheet_kinds()[seen.kind], wanted.kinds)
+    return isinstance(wanted, SheetInput) and issubclass(sheet_kinds(rules)[seen.kind], wanted.kinds)
 
 
 def _may_start(rules: Ruleset, view: View, action: Action, sheet: str) -> bool:

@@ -13,6 +13,7 @@ from rulewright.catalog import game, is_game
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import unknown
+from rulewright.core.described import action_named, sheet_kinds
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Id, ListOf, Number
 from rulewright.core.schema.hints import fields_of
@@ -55,7 +56,7 @@ async def action(request: Request) -> Response:
     given = protocol.decode(query.get("args", "{}"))
 
     def draw(view: View) -> Response:
-        chosen = view.rules.action(query.get("action", ""))
+        chosen = action_named(view.rules, query.get("action", ""))
         own = cards.find(view, query["sheet"]) if "sheet" in query else None
         if own and not (chosen.subject and cards.fits(view.rules, own, chosen.inputs[chosen.subject])):
             raise Invalid(f"{chosen.label} is not for {own.name}.")
@@ -124,7 +125,7 @@ async def add(request: Request) -> Response:
     """A sheet of any kind, with none of the game's limits on making one."""
 
     def context(view: View) -> dict[str, Any]:
-        kind, kinds = request.query_params.get("kind", ""), view.rules.sheet_kinds()
+        kind, kinds = request.query_params.get("kind", ""), sheet_kinds(view.rules)
         if kind not in kinds:
             raise unknown("kind of sheet", kind, kinds)
         fields = _own_first(fields_of(kinds[kind]))

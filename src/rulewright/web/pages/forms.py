@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Forbidden
 from rulewright.common.words import titled
-from rulewright.core.overrides import override
+from rulewright.core.described import action_named, actions_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import in_words
@@ -90,7 +90,7 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
 
 def answering(view: View, request: SeenRequest) -> ActionForm:
     """What the side whose roll it is may still add to a request. What the GM ticked stays ticked."""
-    form = ActionForm(action := view.rules.action(request.action))
+    form = ActionForm(action := action_named(view.rules, request.action))
     args = action.by_name(request.args, view.rules)
     for name in request.open:
         if made := _input(view, action, name, args):
@@ -112,7 +112,7 @@ def answered_by(view: View, action: Action, sheet: SeenSheet, args: Mapping[str,
 
 def amending(view: View, event: SeenEvent) -> ActionForm:
     """An event's inputs, for the GM to change while it keeps its dice. The view is from just before the event."""
-    form = ActionForm(action := view.rules.action(event.action))
+    form = ActionForm(action := action_named(view.rules, event.action))
     args = action.by_name(event.args, view.rules)
     for name, field in action.inputs.items():
         if name not in (*action.sheet_inputs, cards.new_id(action)) and (made := _input(view, action, name, args)):
@@ -129,11 +129,11 @@ def menu_of(view: View, seen: SeenSheet) -> dict[str, list[Action]]:
     order = view.turn_order
     out_of_turn = order.action if order and not any(it.current and it.id == seen.id for it in order.turns) else None
     menu: dict[str, list[Action]] = {"play": [], "gm": [], "upkeep": []}
-    for action in view.rules.actions().values():
+    for action in actions_of(view.rules).values():
         if action.name == out_of_turn or not cards.can_take(view.rules, view, action, seen):
             continue
         if can_be_filled(view, action, seen):
-            menu["upkeep" if action.name in Ruleset.actions() else "gm" if action.gm else "play"].append(action)
+            menu["upkeep" if action.name in actions_of(Ruleset) else "gm" if action.gm else "play"].append(action)
     return menu
 
 
@@ -147,7 +147,7 @@ def can_be_filled(view: View, action: Action, seen: SeenSheet | None) -> bool:
 
 def terms(view: View, request: SeenRequest, *, roles: bool = True) -> list[str]:
     """What a request asks for: who takes which part, if there are several, and the inputs so far."""
-    action = view.rules.action(request.action)
+    action = action_named(view.rules, request.action)
     parts = [f"{label}: {names}" for label, names in request.roles] if roles and len(request.roles) > 1 else []
     fields = {name: field for name, field in action.inputs.items() if name not in action.sheet_inputs}
     args = action.by_name(request.args, view.rules)
@@ -215,14 +215,14 @@ def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -
         return [(seen.id, _listed_as(seen)) for seen in targets(view, action, name, acting)]
     field, side = action.inputs[name], _side(view, action, name, values)
     sheet = side.sheet if side else None
-    offered = override(view.rules, Ruleset.offers)(action.name, name, sheet)
+    offered = view.rules.offers(action.name, name, sheet)
     if offered is not None:
         return list(offered.items())
     return [(word, worded(word)) for word in _among(view, field, sheet)] if field.about.among else None
 
 
 def _suits_all(view: View, action: Action, name: str, ids: Iterable[str]) -> bool:
-    offers = override(view.rules, Ruleset.offers)
+    offers = view.rules.offers
     return all(offers(action.name, name, view.sheets[id].sheet) != {} for id in ids)
 
 
@@ -250,7 +250,7 @@ def _may_give(view: View, action: Action, name: str, values: Mapping[str, Any]) 
 
 def _suggested(view: View, action: Action, seen: SeenSheet | None) -> dict[str, Any]:
     sheet = seen.sheet if seen else None
-    if sheet is not None and action.name in Ruleset.actions():  # renaming and notes start from what is there
+    if sheet is not None and action.name in actions_of(Ruleset):  # renaming and notes start from what is there
         return {name: getattr(sheet, name) for name in action.inputs if name in fields_of(Sheet)}
     values: dict[str, Any] = as_json(view.rules.form_values(action.name, sheet))
     return values

@@ -9,7 +9,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
-from rulewright.core.layout import Turn, Values
+from rulewright.core.described import action_named
+from rulewright.core.presentation.layout import Turn, Values
 from rulewright.table import Actor, Campaign, View
 from rulewright.table.records import RequestEnding
 from rulewright.web.auth.access import host, run
@@ -125,7 +126,9 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
         cards=[cards.full_card(rules, view, seen, acting=acting, present=present) for seen in view.sheets.values()],
         box={"sheets": [(id, seen.label, seen.secret) for id, seen in view.sheets.items()], "stat": ""},
         order=order,
-        calls=[(action, cards.can_call(view, action)) for action in map(rules.action, rules.gm_buttons())],
+        calls=[
+            (action, cards.can_call(view, action)) for action in (action_named(rules, it) for it in rules.gm_buttons())
+        ],
         scene=scene,
         makers=cards.makers(rules, view),
         unseated=[] if view.offered else [each.name for each in view.players if not each.sheets],
@@ -167,7 +170,10 @@ def _order(view: View) -> ShownOrder | None:
     order = view.turn_order
     if order is None:
         return None
-    acting, action = next((turn.id for turn in order.turns if turn.current), None), view.rules.action(order.action)
+    acting, action = (
+        next((turn.id for turn in order.turns if turn.current), None),
+        action_named(view.rules, order.action),
+    )
     ending = {"op": "play", "action": action.name, "args": {action.subject: acting} if action.subject else {}}
     turns = [(view.sheets[turn.id].label, turn) for turn in order.turns]
     return ShownOrder(order.round, turns, acting, ending, action.label)

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from rulewright.core.overrides import is_overridden
+from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.table import View
@@ -42,7 +42,7 @@ def look_of(view: View) -> str | None:
 
 
 def has_outlook(view: View) -> bool:
-    return is_overridden(view.rules, Ruleset.outlook)
+    return type(view.rules).outlook is not Ruleset.outlook
 
 
 def takes_real_dice(view: View) -> bool:
@@ -63,6 +63,7 @@ _TEMPLATES.globals |= {
     "has_outlook": has_outlook,
     "in_words": in_words,
     "look_of": look_of,
+    "sheet_kinds": sheet_kinds,
     "takes_real_dice": takes_real_dice,
 }
 

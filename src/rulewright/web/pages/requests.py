@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rulewright.core.described import action_named
 from rulewright.core.run.choices import Option
 from rulewright.core.run.outcomes import in_words
 from rulewright.table import SeenRequest, View
@@ -54,7 +55,7 @@ def _panel(view: View, id: str, group: list[SeenRequest]) -> Panel:
     first = group[0]
     if not first.action:
         return Panel(id, first.title, [first.args["notation"]], {}, [Waiting(first, "the GM")])
-    action = view.rules.action(first.action)
+    action = action_named(view.rules, first.action)
     terms = [] if first.needs == "approval" else forms.terms(view, first, roles=len(group) == 1)
     waiting = [Waiting(it, view.sheets[it.sheet].label if it.sheet in view.sheets else "the GM") for it in group]
     return Panel(id, first.title if len(group) == 1 else action.label, terms, forms.results_of(action), waiting)

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from rulewright.common.errors import Forbidden, Invalid
 from rulewright.common.words import unknown
+from rulewright.core.described import sheet_kinds
 from rulewright.core.schema.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.schema.hints import fields_of
 from rulewright.table import Actor, Campaign, SeenSheet, View
@@ -87,7 +88,7 @@ def _reader(seen: SeenSheet) -> Actor | None:
 
 def _blank(view: View, name: str) -> Any:
     """The layout of any sheet of a kind. The page leaves its values out."""
-    kinds = view.rules.sheet_kinds()
+    kinds = sheet_kinds(view.rules)
     if name not in kinds:
         raise unknown("kind of sheet", name, kinds)
     sheet = view.rules.sheet("blank", kind=name, **_required_values(fields_of(kinds[name])))

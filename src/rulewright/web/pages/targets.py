@@ -1,7 +1,5 @@
 """The sheets that a form offers for an input other than who acts, the likeliest first."""
 
-from rulewright.core.overrides import override
-from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.table import SeenSheet, View
 from rulewright.web.pages import cards
@@ -15,7 +13,7 @@ def targets(view: View, action: Action, input: str, acting: SeenSheet | None) ->
     def possible(seen: SeenSheet) -> bool:
         if seen.sheet is None:  # its numbers are hidden
             return not (seen.appearance.down or (seen.id in turns and turns[seen.id].down))
-        return override(view.rules, Ruleset.targetable)(action.name, input, seen.sheet)
+        return view.rules.targetable(action.name, input, seen.sheet)
 
     found = [
         it for it in view.sheets.values() if it is not acting and cards.fits(view.rules, it, field) and possible(it)

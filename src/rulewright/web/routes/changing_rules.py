@@ -5,6 +5,7 @@ from hashlib import sha256
 from msgspec import Struct, json
 
 from rulewright.common.errors import NotAllowed
+from rulewright.core.described import sheet_kinds
 from rulewright.core.sheets import Sheet
 from rulewright.house_rules import RulesChoice
 from rulewright.house_rules.mechanics.converting import convert_sheet
@@ -28,7 +29,7 @@ def fingerprint(choice: RulesChoice) -> str:
 def preview(campaign: Campaign, choice: RulesChoice) -> Preview:
     now, old, new = campaign.view().choice, campaign.rules, choice.make()
     was, becomes = old.title or old.name, new.title or new.name
-    if not same_game(old, new) and {*old.sheet_kinds()} != {*new.sheet_kinds()}:
+    if not same_game(old, new) and {*sheet_kinds(old)} != {*sheet_kinds(new)}:
         raise NotAllowed(f"These rules are for {becomes}, and {campaign.title} plays {was}. Start a new campaign.")
     if old.name != new.name and not all(request.ended for request in campaign.view().requests):
         raise NotAllowed(f"Requests made under {was} are still waiting. Finish or cancel them first.")

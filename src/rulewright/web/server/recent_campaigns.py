@@ -136,10 +136,10 @@ class RecentCampaigns:
         return [self.start_demo(name) for name in demos.values()][-1]
 
     def start(self, title: str, rules: str, options: dict[str, Any]) -> Path:
-        return _for_the_browser(Campaign.create(self.new_path(title), rules, options, title))
+        return _closed(Campaign.create(self.new_path(title), rules, options, title))
 
     def start_demo(self, rules: str) -> Path:
-        return _for_the_browser(Campaign.demo(self.new_path(f"{rules} demo"), rules))
+        return _closed(Campaign.demo(self.new_path(f"{rules} demo"), rules))
 
     def new_path(self, title: str) -> Path:
         """A free place for a campaign. Only a title's letters and digits reach the file's name."""
@@ -193,10 +193,8 @@ def rename(path: Path, title: str) -> None:
         session.retitle(title)
 
 
-def _for_the_browser(campaign: Campaign) -> Path:
-    """In a campaign started here, players may take only the sheets that the GM offers them."""
-    with campaign, campaign.session() as session:
-        session.close_claims()
+def _closed(campaign: Campaign) -> Path:
+    campaign.close()
     return campaign.path
 
 

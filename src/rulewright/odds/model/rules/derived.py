@@ -6,6 +6,7 @@ from typing import Any, NoReturn, cast
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
+from rulewright.core.described import derived_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import TRACKED
 from rulewright.dice.source import Dice
@@ -47,7 +48,7 @@ class Derived(Memo):
 
     def _work_out(self, view: StateView) -> Any:
         kind, tracker = view.value(self.key, KIND), self._tracker
-        if kind is None or self.name not in self._rules.derived(kind):
+        if kind is None or self.name not in derived_of(self._rules, kind):
             return None
         self.space.budget.spend(10)
         tracker.start(view, self._runner.is_constant)
@@ -92,7 +93,7 @@ class Runner:
 
     def by_result(self, rules: Ruleset, tracker: Tracker) -> None:
         """Make these rules read derived values from the state, so long as the rule hasn't changed what they use."""
-        for name in {name for kind in rules.kinds for name in rules.derived(kind)}:
+        for name in {name for kind in rules.kinds for name in derived_of(rules, kind)}:
             setattr(rules, name, self._reading(name, getattr(rules, name), tracker))
 
     def _reading(self, name: str, method: Callable[..., Any], tracker: Tracker) -> Callable[..., Any]:
@@ -104,7 +105,7 @@ class Runner:
                 return method(**named) if sheet is None else method(sheet, *more, **named)
             feature = features.get(id(sheet))
             if feature is None:
-                if id(sheet) not in TRACKED or name not in self.space.rules.derived(type(sheet)):
+                if id(sheet) not in TRACKED or name not in derived_of(self.space.rules, type(sheet)):
                     return method(sheet)
                 feature = features[id(sheet)] = self.derived(TRACKED[id(sheet)].key, name)
             view: Any = tracker.source

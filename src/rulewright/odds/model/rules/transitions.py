@@ -14,10 +14,10 @@ from msgspec import Struct
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, NotAllowed, OutOfRange, TooBig
 from rulewright.core.clocks_and_lists import LookedCloser
-from rulewright.core.decorators import Running
 from rulewright.core.run.action import Action
 from rulewright.core.run.choices import Choice, KeptChoices
 from rulewright.core.run.refusals import Attempt, Offers
+from rulewright.core.run.transaction import Running
 from rulewright.core.sheets import Sheet, key_for
 from rulewright.odds.model.rules.derived import Runner
 from rulewright.odds.model.rules.effects import Decision, Effect, Effects, PatchReader, comparable

@@ -5,8 +5,8 @@ from typing import Annotated, cast
 from rulewright import About, Invalid, NotAllowed, Ruleset, derived, sum_of
 from rulewright.common.words import plain, quoted
 
-from .options import AcidAgeOptions
-from .sheets import CURRENT, MOST, Combatant, Encounter, Figure, Member, Mob, Stat
+from ..options import AcidAgeOptions
+from ..sheets import CURRENT, MOST, Combatant, Encounter, Figure, Member, Mob, Stat
 
 Quiet = Annotated[int, About(quiet=True)]
 

@@ -3,8 +3,8 @@
 from rulewright import Appearance, Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
 from rulewright.common.words import signed
 
-from .figures import Figures
-from .sheets import STATS, Attack, Combatant, Figure, Member, Mob, Power
+from ..chapters.figures import Figures
+from ..sheets import STATS, Attack, Combatant, Figure, Member, Mob, Power
 
 
 def layout(rules: Figures, sheet: Combatant) -> list[Part]:

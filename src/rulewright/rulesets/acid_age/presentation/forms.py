@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .figures import Figures
-from .reactions import Reactions
-from .sheets import STATS, Combatant, Figure, Mob, Power
-from .wounds import Wounds, wound_names
+from ..chapters.figures import Figures
+from ..chapters.reactions import Reactions
+from ..chapters.wounds import Wounds, wound_names
+from ..sheets import STATS, Combatant, Figure, Mob, Power
 
 
 def buttons(rules: Wounds, sheet: Combatant) -> Sequence[str]:
@@ -21,35 +21,27 @@ def gm_buttons(rules: Figures) -> Sequence[str]:
 
 
 def available(rules: Wounds, action: str, sheet: Combatant | None) -> bool:
+    """What the rules allow, but would do nothing or has nothing to choose from, gets no button either."""
+    if not (possible := Wounds.available(rules, action, sheet)) or sheet is None:
+        return possible
     encounter = rules.encounter()
-    if sheet is None:
-        in_a_fight = action in ("end-encounter", "next", "enter", "leave", "reorder")
-        return encounter is None if action == "start-encounter" else encounter is not None or not in_a_fight
-    standing, fighting = not rules.down(sheet), encounter is not None and encounter.has(sheet)
+    fighting = encounter is not None and encounter.has(sheet)
     match action:
-        case "check" | "react" | "attack" | "resist" | "defend" | "damage" | "wound":
-            return standing
+        case "damage" | "wound":
+            return not rules.down(sheet)
         case "power":
-            return standing and bool(affordable(rules, sheet))
-        case "treat":
-            return standing and bool(sheet.wounds) and sheet.treatments < rules.options.treatments_per_turn
+            return bool(affordable(rules, sheet))
         case "end-turn":
-            return standing and not fighting and bool(sheet.wounds or sheet.treatments)
+            return not (rules.down(sheet) or fighting) and bool(sheet.wounds or sheet.treatments)
         case "heal":
             return rules.healable(sheet) > 0
-        case "spend-willpower":
-            return isinstance(sheet, Figure) and rules.willpower(sheet) > 0
-        case "restore-willpower":
-            return isinstance(sheet, Figure) and sheet.drained > 0
+        case "spend-willpower" | "restore-willpower" if isinstance(sheet, Figure):
+            return (rules.willpower(sheet) if action == "spend-willpower" else sheet.drained) > 0
         case "split":
             return rules.size(sheet) > 1
-        case "next":
-            return encounter is not None and encounter.turn == sheet.id
-        case "enter":
-            leaders = (it for it in (encounter.order if encounter else ()) if it.id != sheet.id and not it.controller)
-            return encounter is not None and standing and (not fighting or any(leaders))
-        case "leave" | "reorder":
-            return fighting
+        case "enter" if encounter:
+            leaders = (it for it in encounter.order if it.id != sheet.id and not it.controller)
+            return not rules.down(sheet) and (not fighting or any(leaders))
     return True
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .options import LF2Options
-from .rules import SharedRules
-from .sheets import STATS, AnyKid
+from ..options import LF2Options
+from ..rules import SharedRules
+from ..sheets import STATS, AnyKid
 
 
 def buttons(rules: SharedRules[Any], sheet: AnyKid) -> Sequence[str]:
@@ -30,7 +30,7 @@ def available(rules: SharedRules[Any], action: str, sheet: AnyKid | None) -> boo
         return sheet.innocence > 0
     if sheet is not None and action == "heal":
         return sheet.damage > 0
-    return True
+    return SharedRules.available(rules, action, sheet)
 
 
 def offers(rules: SharedRules[Any], action: str, input: str, sheet: AnyKid | None) -> Mapping[Any, str] | None:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from rulewright import Bar, Dial, Outlook, Scenario, TooBig
 from rulewright.common.words import listed
 
-from .figures import Figures
-from .mobs import resized
-from .sheets import Attack, Combatant, Figure, Mob, Power
+from ..chapters.figures import Figures
+from ..chapters.mobs import resized
+from ..sheets import Attack, Combatant, Figure, Mob, Power
 
 Step = dict[str, Any]
 
@@ -66,7 +66,7 @@ def _in_turn(rules: Figures) -> list[Combatant]:
     if encounter is None:
         everyone = sorted(rules.records.all(Combatant), key=lambda each: -rules.pool(each, "presence", 0, None))
     else:
-        done = {*encounter.had_turn(), *([encounter.turn] if encounter.bled else [])}
+        done = {*encounter.acted, *([encounter.turn] if encounter.bled else [])}
         order = sorted(
             encounter.order, key=lambda place: (place.id in done, place.id != encounter.turn or encounter.bled)
         )

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 from rulewright import About
 from rulewright.common.words import plain, unknown
 
-from .sheets import Attack, Inches, Power, SavedHazard, StatBlock
+from ..sheets import Attack, Inches, Power, SavedHazard, StatBlock
 
 GM = About(gm=True)
 AtLeastOne = Annotated[int, About(low=1)]

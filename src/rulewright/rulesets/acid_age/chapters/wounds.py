@@ -6,10 +6,10 @@ from typing import Annotated
 from rulewright import About, NotAllowed, action, in_any_order
 from rulewright.common.words import counted, listed
 
+from ..outcomes import Harm, Treatment, TurnEnd
+from ..sheets import Combatant, Mob, Wound
 from .figures import Figures
 from .inputs import AtLeastOne, SkipBleed
-from .outcomes import Harm, Treatment, TurnEnd
-from .sheets import Combatant, Mob, Wound
 
 WhichWound = Annotated[
     int | str | None,
@@ -25,16 +25,19 @@ def wound_names(wounds: Iterable[int]) -> list[str]:
 
 
 class Wounds(Figures):
-    @action(label="Treat a wound")
-    def treat(self, target: Combatant, wound: WhichWound = None) -> Treatment:
-        """As a minor action, roll a wound's difficulty in dice. Each success lowers it by one."""
-        self.must_stand(target)
-        wounds = target.wounds if isinstance(wound, int) else in_any_order(target.wounds)
-        index = self.find_wound(target, wounds, wound)
+    def must_have_a_try(self, target: Combatant) -> None:
+        if not self.bleeding(target):
+            raise NotAllowed(f"{target.name} has no wound to treat.")
         if target.treatments >= self.options.treatments_per_turn:
             encounter = self.encounter()
             ending = "End the turn" if encounter and encounter.has(target) else "Bleed, which ends the turn,"
             raise NotAllowed(f"{target.name} has no more tries at a wound this turn. {ending} before trying again.")
+
+    @action(label="Treat a wound", needs=(Figures.must_stand, must_have_a_try))
+    def treat(self, target: Combatant, wound: WhichWound = None) -> Treatment:
+        """As a minor action, roll a wound's difficulty in dice. Each success lowers it by one."""
+        wounds = target.wounds if isinstance(wound, int) else in_any_order(target.wounds)
+        index = self.find_wound(target, wounds, wound)
         successes = self.roll_pool(target, wounds[index], "Treating a wound")
         after = wounds[index] - successes
         target.wounds = wounds[:index] + ((after,) if after else ()) + wounds[index + 1 :]
@@ -72,8 +75,6 @@ class Wounds(Figures):
 
     def find_wound(self, target: Combatant, wounds: tuple[int, ...], wound: int | str | None) -> int:
         """Where a wound is among the target's. Of equal wounds, the oldest is meant."""
-        if not wounds:
-            raise NotAllowed(f"{target.name} has no wound to treat.")
         if wound is None:
             return wounds.index(max(wounds))
         if isinstance(wound, int):

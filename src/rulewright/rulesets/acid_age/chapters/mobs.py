@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from rulewright import About, Invalid, NewId, NotAllowed, action
 from rulewright.common.words import counted
 
+from ..sheets import Member, Mob
 from .figures import Figures
-from .sheets import Member, Mob
 
 Members = tuple[Member, ...]
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from rulewright import About, Invalid, Name, action
 from rulewright.common.words import plain
 
+from ..outcomes import Check, Resistance, Strike
+from ..sheets import MOST, Attack, Bonus, Combatant, DefenseModifier, Figure, Inches, Mob, Stat, Wound
 from .figures import Figures
 from .inputs import GM, AtLeastOne, Distance, Involved, named
-from .outcomes import Check, Resistance, Strike
-from .sheets import MOST, Attack, Bonus, Combatant, DefenseModifier, Figure, Inches, Mob, Stat, Wound
 
 AttackName = Annotated[Name, About("An attack on its sheet.", among=lambda _, it: [each.name for each in it.attacks])]
 
@@ -16,16 +16,21 @@ _UNARMED = Attack("")
 
 
 class Attacks(Figures):
-    @action(basis="base")
+    def weapon(self, attacker: Combatant, target: Combatant, using: str | None) -> Attack:
+        """The named attack that is made on another, or with no name, a plain one."""
+        if attacker is target:
+            raise Invalid(f"{attacker.name} can't attack itself. Choose another target.")
+        return _UNARMED if using is None else named(f"attack of {attacker.name}'s called", using, attacker.attacks)
+
+    @action(basis="base", needs=Figures.must_stand)
     def check(
         self, target: Combatant, stat: Stat, *, bonus: Annotated[Bonus, GM] = 0, involved: Involved = None
     ) -> Check:
         """Roll a stat's dice, and count the successes."""
-        self.must_stand(target)
         dice = self.pool(target, stat, bonus, involved)
         return Check(self.roll_pool(target, dice, "Check"), target.name, stat, dice)
 
-    @action(basis="inferred")
+    @action(basis="inferred", needs=(weapon, Figures.must_stand))
     def attack(
         self,
         attacker: Combatant,
@@ -41,10 +46,7 @@ class Attacks(Figures):
         wound: Annotated[Wound | None, About("The wound that any damage leaves."), GM] = None,
     ) -> Strike:
         """Roll to hit. The target rolls a die for each hit, blocks one at its Defense or more, and takes the rest."""
-        if attacker is target:
-            raise Invalid(f"{attacker.name} can't attack itself. Choose another target.")
-        weapon = _UNARMED if using is None else named(f"attack of {attacker.name}'s called", using, attacker.attacks)
-        self.must_stand(attacker)
+        weapon = self.weapon(attacker, target, using)
         self.must_stand(target)
         self.must_reach(distance, weapon.range if range is None else range)
         stat, wound = stat or weapon.stat, wound or weapon.wound
@@ -75,10 +77,9 @@ class Attacks(Figures):
         others = tuple(each for each in target.attacks if plain(each.name) != plain(name))
         target.attacks = (*others, Attack(name, stat, bonus, range, defense_modifier, wound))
 
-    @action(basis="base")
+    @action(basis="base", needs=Figures.must_stand)
     def resist(self, target: Figure, hits: Annotated[AtLeastOne, About(high=MOST)]) -> Resistance:
         """Roll a die for each hit on the mind. Each at Resolve or more blocks one, and the rest drain Willpower."""
-        self.must_stand(target)
         resolve = self.resolve(target)
         blocked = self.block(target, hits, resolve, "Resolve")
         self.drain(target, hits - blocked)

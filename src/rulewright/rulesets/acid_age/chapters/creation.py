@@ -8,9 +8,9 @@ from msgspec.structs import asdict
 from rulewright import About, Name, NewId, NotAllowed, action
 from rulewright.common.words import id_from, listed
 
+from ..sheets import STATS, Combatant, Figure, Member, Mob, Rating, Stat
 from .figures import Figures
 from .inputs import named
-from .sheets import STATS, Combatant, Figure, Member, Mob, Rating, Stat
 
 BlockName = Annotated[
     Name, About("A stat block.", among=lambda rules, _: [block.name for block in rules.options.stat_blocks.values()])

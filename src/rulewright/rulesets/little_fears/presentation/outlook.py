@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from rulewright import Bar, Dial, Outlook, Scenario, TooBig
 from rulewright.common.words import counted
 
-from .options import LF2Options
-from .rules import SharedRules
-from .sheets import AnyKid
+from ..options import LF2Options
+from ..rules import SharedRules
+from ..sheets import AnyKid
 
 MOST_KIDS = 30
 

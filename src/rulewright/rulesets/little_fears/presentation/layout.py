@@ -4,9 +4,9 @@ from typing import Any
 
 from rulewright import Boxes, Part, Tags, Track, Value, Values
 
-from .options import LF2Options
-from .rules import SharedRules
-from .sheets import STATS, AnyKid, Kid, LF1Kid
+from ..options import LF2Options
+from ..rules import SharedRules
+from ..sheets import STATS, AnyKid, Kid, LF1Kid
 
 
 def layout(rules: SharedRules[Any], sheet: AnyKid) -> list[Part]:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from rulewright import About, Invalid, Name, NotAllowed, action
 from rulewright.common.words import id_from, is_id, plain, quoted, unknown
 
+from ..outcomes import PowerUsed, Reaction, ReactionRoll
+from ..sheets import Bonus, Combatant, Difficulty, Figure, Hazard, Increment, Mob, Power, SavedHazard, Stat, Wound
 from .figures import Figures
 from .inputs import GM, Involved, named
-from .outcomes import PowerUsed, Reaction, ReactionRoll
-from .sheets import Bonus, Combatant, Difficulty, Figure, Hazard, Increment, Mob, Power, SavedHazard, Stat, Wound
 
 HazardName = Annotated[Name, About("A saved Reaction Check.", among=lambda rules, _: rules.hazards())]
 SavedName = Annotated[Name, About(among=lambda rules, _: [each.name for each in rules.records.all(SavedHazard)])]
@@ -26,7 +26,13 @@ class Reactions(Figures):
 
         def split_off(self, mob: Mob, id: str, skip: int, count: int, name: str = "") -> Mob: ...
 
-    @action(label="Reaction Check")
+    def must_be_called_for(self, hazard: str | None, stat: Stat | None, difficulty: int | None) -> None:
+        self.called_for(hazard, stat=stat, difficulty=difficulty)
+
+    def power_of(self, user: Combatant, power: str) -> Power:
+        return named(f"power of {user.name}'s called", power, user.powers)
+
+    @action(label="Reaction Check", needs=(must_be_called_for, Figures.must_stand))
     def react(
         self,
         target: Combatant,
@@ -57,14 +63,14 @@ class Reactions(Figures):
             outcome.hazard = self._named_hazard(hazard)[0]
         return outcome
 
-    @action(basis="base", label="Use a power")
+    @action(basis="base", label="Use a power", needs=(power_of, Figures.must_stand))
     def power(
         self, user: Combatant, power: PowerName, targets: Annotated[tuple[Combatant, ...], About(low=1, foe=True)]
     ) -> PowerUsed:
         """Use a power by name: pay its Willpower, and each target makes its Reaction Check."""
-        used = named(f"power of {user.name}'s called", power, user.powers)
-        for each in (user, *targets):
+        for each in targets:
             self.must_stand(each)
+        used = self.power_of(user, power)
         if used.cost:
             self.pay_willpower(user, used.cost)
         once_each = {target.id or target.name: target for target in targets}

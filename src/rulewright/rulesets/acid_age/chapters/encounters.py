@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from rulewright import About, Invalid, NotAllowed, action
 from rulewright.common.words import hint, quoted
 
+from ..outcomes import Turn, TurnEnd
+from ..sheets import CURRENT, Combatant, Encounter, Mob, Place
 from .figures import Figures
 from .inputs import Distance, SkipBleed
-from .outcomes import Turn, TurnEnd
-from .sheets import CURRENT, Combatant, Encounter, Mob, Place
 
 
 def places(rules: Figures, target: Combatant) -> list[str]:
@@ -28,19 +28,39 @@ class Encounters(Figures):
 
         def end_turn(self, target: Combatant, *, skip_bleed: bool = False) -> TurnEnd: ...
 
-    @action(gm=True, basis="base", label="Start an encounter")
+    def must_be_at_peace(self) -> None:
+        if self.encounter():
+            raise NotAllowed("An encounter is under way. End it first, or have newcomers enter it.")
+
+    def must_fight(self) -> Encounter:
+        encounter = self.encounter()
+        if encounter is None:
+            raise NotAllowed("There is no encounter. Start an encounter first.")
+        return encounter
+
+    def must_be_fighting(self, target: Combatant) -> None:
+        self.position(self.must_fight(), target)
+
+    def must_be_acting(self, target: Combatant | None) -> None:
+        acting = self.records.get(Combatant, self.must_fight().turn)
+        if target is not None and target.id != acting.id:
+            raise NotAllowed(f"It is {acting.name}'s turn, not {target.name}'s.")
+
+    def must_be_another(self, target: Combatant, controller: Combatant | None) -> None:
+        if controller is target:
+            raise Invalid(f"{target.name} can't control itself.")
+
+    @action(gm=True, basis="base", label="Start an encounter", needs=must_be_at_peace)
     def start_encounter(
         self, combatants: Annotated[tuple[Combatant, ...], About("The default is everyone standing.")] = ()
     ) -> Turn:
         """Roll initiative, and start the first round."""
-        if self.encounter():
-            raise NotAllowed("An encounter is under way. End it first, or have newcomers enter it.")
         chosen = {self.records.add(each).id: each for each in combatants or self.records.all(Combatant)}
         standing = [each for each in chosen.values() if not self.down(each)]
         if not standing:
             raise NotAllowed("Nobody is standing to fight. Add a figure or a mob first.")
         order = self.initiative(standing)
-        encounter = self.records.add(Encounter(id=CURRENT, order=order, turn=order[0].id, acted=()))
+        encounter = self.records.add(Encounter(id=CURRENT, order=order, turn=order[0].id))
         defended = [each for each in self.records.all(Combatant) if each.defended_by]
         encounter.bystanders = tuple(each.id for each in defended if not encounter.has(each))
         for each in standing:
@@ -49,7 +69,7 @@ class Encounters(Figures):
         names = tuple(chosen[place.id].name for place in order)
         return Turn(1, order[0].id, names[0], order=names)
 
-    @action(basis="base", label="End the turn")
+    @action(basis="base", label="End the turn", needs=(must_fight, must_be_acting))
     def next(
         self,
         target: Annotated[Combatant | None, About("Whose turn is ending, to be sure.")] = None,
@@ -59,8 +79,6 @@ class Encounters(Figures):
         """End this turn, with its bleeding, and start that of the next one standing."""
         encounter = self.must_fight()
         acting = self.records.get(Combatant, encounter.turn)
-        if target is not None and target is not acting:
-            raise NotAllowed(f"It is {acting.name}'s turn, not {target.name}'s.")
         ended = self.end_turn(acting, skip_bleed=skip_bleed or encounter.bled)
         encounter.bled = False
         following = self.pass_turn(encounter)
@@ -68,7 +86,7 @@ class Encounters(Figures):
             return Turn(encounter.round, None, "", ended)
         return Turn(encounter.round, following.id, following.name, ended)
 
-    @action(basis="base")
+    @action(basis="base", needs=Figures.must_stand)
     def defend(
         self,
         defender: Combatant,
@@ -78,7 +96,7 @@ class Encounters(Figures):
     ) -> None:
         """Lower one's own Defense, or an ally's, until the defender's next turn. Lower is better."""
         protected = self.records.add(ally or defender)
-        self.must_stand(self.records.add(defender))
+        self.records.add(defender)
         self.must_reach(distance if ally else None, None)
         self.stop_defending(defender)
         protected.defended_by += (defender.id,)
@@ -92,7 +110,7 @@ class Encounters(Figures):
             if defender.id in each.defended_by:
                 each.defended_by = tuple(id for id in each.defended_by if id != defender.id)
 
-    @action(gm=True, basis="base", label="Enter the encounter")
+    @action(gm=True, basis="base", label="Enter the encounter", needs=(must_be_another, must_fight))
     def enter(
         self,
         target: Combatant,
@@ -100,8 +118,6 @@ class Encounters(Figures):
         controller: Annotated[Combatant | None, About("A minion acts right after its controller.")] = None,
     ) -> None:
         """Join the encounter, rolling for a place in the order. Anyone may be made a minion, even if already in it."""
-        if controller is target:
-            raise Invalid(f"{target.name} can't control itself.")
         encounter, id = self.must_fight(), self.records.add(target).id
         others = [place for place in encounter.order if place.id != id]
         if controller is not None:
@@ -122,11 +138,10 @@ class Encounters(Figures):
         _set_order(encounter, others)
         self.tell(f"{target.name} enters the order at {self.position(encounter, target) + 1}.")
 
-    @action(gm=True, basis="base", label="Leave the encounter")
+    @action(gm=True, basis="base", label="Leave the encounter", needs=(must_fight, must_be_fighting))
     def leave(self, target: Combatant) -> None:
         """Leave the encounter. Its minions stay, and act by themselves."""
         encounter = self.must_fight()
-        self.position(encounter, target)
         self.stop_defending(target)
         if encounter.turn == target.id:
             encounter.bled = False
@@ -138,7 +153,7 @@ class Encounters(Figures):
         if encounter.turn == target.id:
             self.end_encounter()
 
-    @action(gm=True, basis="base", label="Move in the order")
+    @action(gm=True, basis="base", label="Move in the order", needs=(must_fight, must_be_fighting))
     def reorder(self, target: Combatant, position: Position) -> None:
         """Move to another place in the order, with any minions. A minion that is moved acts by itself."""
         encounter = self.must_fight()
@@ -152,7 +167,7 @@ class Encounters(Figures):
         _set_order(encounter, order)
         self.tell(f"{target.name} moves to {self.position(encounter, target) + 1} in the order.")
 
-    @action(gm=True, basis="base", label="End the encounter")
+    @action(gm=True, basis="base", label="End the encounter", needs=must_fight)
     def end_encounter(self) -> None:
         """End the encounter. Nobody is defending any more, but wounds stay."""
         encounter = self.must_fight()
@@ -186,7 +201,7 @@ class Encounters(Figures):
 
     def pass_turn(self, encounter: Encounter) -> Combatant | None:
         """The turn goes to the first one standing who hasn't had one. When all have, a new round begins."""
-        for new_round, acted in ((False, [*encounter.had_turn(), encounter.turn]), (True, [])):
+        for new_round, acted in ((False, [*encounter.acted, encounter.turn]), (True, [])):
             for id in [place.id for place in encounter.order if place.id not in acted]:
                 following = self.records.get(Combatant, id)
                 self.start_turn(following)
@@ -197,12 +212,6 @@ class Encounters(Figures):
                     return following
                 acted.append(id)
         return None
-
-    def must_fight(self) -> Encounter:
-        encounter = self.encounter()
-        if encounter is None:
-            raise NotAllowed("There is no encounter. Start an encounter first.")
-        return encounter
 
     def position(self, encounter: Encounter, target: Combatant) -> int:
         for index, place in enumerate(encounter.order):
@@ -217,28 +226,28 @@ class Encounters(Figures):
             order, index = list(encounter.order), self.position(encounter, old)
             order.insert(index + 1, replace(order[index], id=new.id))
             _set_order(encounter, order)
-            if old.id in encounter.had_turn():
-                encounter.acted = (*encounter.had_turn(), new.id)
+            if old.id in encounter.acted:
+                encounter.acted = (*encounter.acted, new.id)
 
     def before_removing(self, sheet: Combatant) -> None:
         encounter = self.encounter()
         if encounter and encounter.has(sheet):
             self.leave(sheet)
         self.stop_defending(sheet)
-        if encounter and sheet.id in (encounter.acted or ()):  # a newcomer may be given the same id
-            encounter.acted = tuple(id for id in encounter.had_turn() if id != sheet.id)
+        if encounter and sheet.id in encounter.acted:  # a newcomer may be given the same id
+            encounter.acted = tuple(id for id in encounter.acted if id != sheet.id)
 
     def _on_the_scene(self) -> list[Combatant]:
         """Whoever might be defended. An encounter knows, which spares each turn a look at every sheet."""
         encounter = self.encounter()
-        if encounter is None or encounter.bystanders is None:
+        if encounter is None:
             return self.records.all(Combatant)
         ids = [*(place.id for place in encounter.order), *encounter.bystanders]
         return [each for id in ids if (each := self.records.find(Combatant, id))]
 
     def _keep_track_of(self, target: Combatant) -> None:
         encounter = self.encounter()
-        if encounter and target.defended_by and not encounter.has(target) and encounter.bystanders is not None:
+        if encounter and target.defended_by and not encounter.has(target):
             encounter.bystanders = tuple(dict.fromkeys([*encounter.bystanders, target.id]))
 
 
@@ -248,5 +257,4 @@ def _set_order(encounter: Encounter, order: Sequence[Place]) -> None:
     for place in order:
         if place.controller in groups:
             groups[place.controller].append(place)
-    encounter.acted = encounter.had_turn()
     encounter.order = tuple(place for group in groups.values() for place in group)

@@ -1,0 +1,67 @@
+"""What a ruleset has: its actions, derived values and kinds of sheet. Each function takes a ruleset or its class.
+
+These are not methods, so that a game's own names can't get in their way.
+"""
+
+from collections.abc import Mapping
+from typing import Any, get_type_hints
+
+from rulewright.common.caching import cached
+from rulewright.common.words import unknown
+from rulewright.core.run.action import Action
+from rulewright.core.schema.fields import Field, SheetInput
+from rulewright.core.schema.hints import describe, fields_of
+from rulewright.core.sheets import Record, Sheet, kind_name
+
+
+def actions_of(rules: Any) -> Mapping[str, Action]:
+    """Every action by name, the game's own first."""
+    return _actions(_class_of(rules))
+
+
+def action_named(rules: Any, name: str) -> Action:
+    if name not in (actions := actions_of(rules)):
+        raise unknown(f"{rules.name} action", name, actions)
+    return actions[name]
+
+
+def derived_of(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
+    """The derived values of a kind of sheet."""
+    return _derived(_class_of(rules), kind)
+
+
+def readable_fields(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
+    """Stored and derived fields together, a derived one hiding a stored one of the same name."""
+    return {**fields_of(kind), **derived_of(rules, kind)}
+
+
+def sheet_kinds(rules: Any) -> dict[str, type[Sheet]]:
+    """The kinds of sheet by name, the default first."""
+    return {kind_name(kind): kind for kind in rules.kinds if issubclass(kind, Sheet)}
+
+
+def _class_of(rules: Any) -> type:
+    return rules if isinstance(rules, type) else type(rules)
+
+
+@cached
+def _actions(cls: type) -> Mapping[str, Action]:
+    """A class that is made from a file lists its own, in `_actions`, and they may have any names."""
+    if listed := getattr(cls, "_actions", None):
+        return dict(listed)
+    names = dict.fromkeys(name for owner in cls.__mro__[:-1] for name in vars(owner) if name[0] != "_")
+    described = (getattr(getattr(cls, name), "action", None) for name in names)
+    return {each.name: each for each in described if isinstance(each, Action)}
+
+
+@cached
+def _derived(cls: type, kind: type[Record]) -> Mapping[str, Field]:
+    found = {}
+    for owner in reversed(cls.__mro__):
+        for name, method in vars(owner).items():
+            if getattr(method, "derived", None) is True:
+                *takes, gives = get_type_hints(method, include_extras=True).values()
+                sheet = describe(takes[0])
+                if isinstance(sheet, SheetInput) and issubclass(kind, sheet.kinds):
+                    found[name] = describe(gives, name)
+    return found

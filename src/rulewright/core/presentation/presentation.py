@@ -1,0 +1,101 @@
+"""Everything that a game may say beyond its rules, with what the table does if it says nothing."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rulewright.common.errors import NotAllowed
+from rulewright.core.described import action_named, actions_of, readable_fields
+from rulewright.core.presentation.demo import Demo
+from rulewright.core.presentation.guide import Question, Ruling
+from rulewright.core.presentation.layout import Appearance, Part, Tags, TurnOrder, Value, Values, in_brief
+from rulewright.core.presentation.outlook import Outlook
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import values_of
+from rulewright.core.sheets import Sheet
+
+
+class Presentation:
+    """The base of `Ruleset`. A game replaces whichever of these it likes."""
+
+    title: ClassVar[str] = ""
+    credit: ClassVar[str] = ""
+    rulings: ClassVar[Sequence[Ruling]] = ()
+    look: ClassVar[Path | None] = None
+    """A folder with `look.css` and its pictures, for the web table."""
+    called_by_gm: ClassVar[tuple[str, ...]] = ()
+    """Actions that players roll when the GM calls for them, and so have no button to start."""
+
+    def layout(self, sheet: Any) -> list[Part]:
+        """A sheet as on paper, apart from the name, conditions and notes that every sheet has."""
+        kind: type[Sheet] = type(sheet)
+        own = {name: field for name, field in readable_fields(self, kind).items() if name not in fields_of(Sheet)}
+        values, stored = values_of(self, sheet), fields_of(kind)
+        lists = [name for name in own if isinstance(values[name], tuple)]
+        row = [Value(own[name].label, in_words(values[name]), name if name in stored else "") for name in own]
+        return [
+            Values("", tuple(value for name, value in zip(own, row, strict=True) if name not in lists)),
+            *(Tags(own[name].label, tuple(map(in_words, values[name])), name) for name in lists),
+        ]
+
+    def glance(self, sheet: Any) -> list[Value]:
+        """The few values that show how a sheet stands, in a list of the whole party."""
+        return [value for part in self.layout(sheet) for value in in_brief(part)][:8]
+
+    def appearance(self, sheet: Any) -> Appearance:
+        """What players are still shown of a sheet whose numbers are hidden."""
+        return Appearance()
+
+    def blank(self, sheet: Any) -> Any:
+        """Make a sheet the model for printing an empty one, by giving it as many boxes as anyone could need."""
+        return sheet
+
+    def buttons(self, sheet: Any) -> Sequence[str]:
+        """The actions that get a button on a sheet at the web table. The rest are in its menu."""
+        return [name for name, each in actions_of(self).items() if not each.common][:8]
+
+    def gm_buttons(self) -> Sequence[str]:
+        """The actions that get a button at the top of the GM's screen, where she calls for rolls."""
+        return [name for name, each in actions_of(self).items() if not (each.common or each.gm)][:6]
+
+    def form_values(self, action: str, sheet: Any) -> dict[str, Any]:
+        """What an action's form starts with in place of its defaults, given the sheet that takes it (or None)."""
+        return {}
+
+    def available(self, action: str, sheet: Any) -> bool:
+        """Whether buttons and lists offer an action for this sheet (or None): by default, if it has what it `needs`."""
+        try:
+            for need in action_named(self, action).needs:
+                need.check_for(self, sheet)
+        except NotAllowed:
+            return False
+        return True
+
+    def targetable(self, action: str, input: str, sheet: Any) -> bool:
+        """Whether a form offers this sheet for an input other than who acts."""
+        return True
+
+    def offers(self, action: str, input: str, sheet: Any) -> Mapping[Any, str] | None:
+        """The values that a form offers for an input, with their labels. None is any; empty leaves the input out."""
+        return None
+
+    def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
+        """The path whose odds people most want before this roll, if it isn't the outcome's `result` or first field."""
+        return None
+
+    def turn_order(self) -> TurnOrder | None:
+        """Whose turn it is, if the game is taking turns."""
+        return None
+
+    def demo(self) -> Demo | None:
+        """A campaign to try."""
+        return None
+
+    def questions(self) -> Sequence[Question]:
+        """The game's standard questions, for the lab's gallery and for `diff`."""
+        return ()
+
+    def outlook(self, players: Collection[str], dials: Mapping[str, Any]) -> Outlook | None:
+        """The question behind "How will this go?", given the ids of the players' sheets and any dials that are set."""
+        return None

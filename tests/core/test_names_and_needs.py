@@ -1,0 +1,77 @@
+import pytest
+
+from rulewright import NotAllowed, Options, Ruleset, Sheet, action, derived
+from rulewright.catalog import offered
+
+
+class Trader(Sheet, kw_only=True):
+    coins: int = 3
+
+
+class Trading(Ruleset):
+    name = "trading"
+    kinds = (Trader,)
+
+    def must_have_a_coin(self, trader):
+        if not trader.coins:
+            raise NotAllowed("No coins.")
+
+    @action(needs=must_have_a_coin)
+    def show(self, trader: Trader) -> None:
+        trader.coins -= 1
+
+    @action
+    def values(self, trader: Trader) -> None:
+        self.show(trader)
+
+    @derived
+    def actions(self, trader: Trader) -> int:
+        return trader.coins * 2
+
+
+def test_an_action_may_have_a_name_that_the_engine_uses_for_itself(serve):
+    with offered(Trading) as name:
+        table = serve(name, demo=False)
+        table.ask("add", sheets={"ann": {}})
+        table.ask("play", action="show", args={"trader": "ann"})
+        assert table.ask("play", action="values", args={"trader": "ann"})["sheets"]["ann"]["derived"] == {"actions": 2}
+        assert table.gm.get("/").status_code == 200
+
+
+@action
+def an_action(self, trader: Trader) -> None: ...
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("layout", an_action), ("dice", an_action), ("tell", an_action), ("offers", lambda self, it: 1), ("demo", "yes")],
+)
+def test_a_name_that_would_break_the_table_is_refused_when_the_game_is_defined(name, value):
+    with pytest.raises(TypeError, match=f"Game.{name} clashes"):
+        type("Game", (Trading,), {name: value})
+
+
+def test_so_is_an_option():
+    with pytest.raises(TypeError, match="conflicts clashes"):
+
+        class Market(Options, frozen=True):
+            conflicts: int = 1
+
+
+def test_what_an_action_needs_refuses_it_and_keeps_it_off_the_buttons():
+    trading, ann = Trading(), Trader(coins=1)
+    assert trading.available("show", ann)
+    trading.show(ann)
+    assert not trading.available("show", ann)
+    for refused in (trading.show, trading.values):
+        with pytest.raises(NotAllowed, match="No coins"):
+            refused(ann)
+
+
+def test_a_variant_can_replace_a_need():
+    class OnCredit(Trading):
+        def must_have_a_coin(self, trader): ...
+
+    ann = Trader(coins=0)
+    OnCredit().show(ann)
+    assert (ann.coins, OnCredit().available("show", ann)) == (-1, True)
