@@ -153,3 +153,21 @@ def test_undoing_the_showing_of_a_secret_event_leaves_out_what_had_come_out(demo
     table.ask("amend", event=hurt, secret=False)
     table.ask("undo")
     assert table.ask("show")["standing"] == []
+
+
+def test_an_attack_is_offered_for_as_long_as_anyone_else_stands(demo):
+    table = demo("acid-age")
+    table.play("end-encounter")
+    table.play("start-encounter", combatants=["walker"])
+    assert "target" in [it["data-name"] for it in table.form("/dialog/action", action="attack", sheet="walker").fields]
+    for id in ("brakka", "ilse", "orrin", "warriors"):
+        assert "attack" in table.kinds("/")
+        table.play("damage", target=id, amount=50)
+    assert "attack" not in table.kinds("/")
+
+
+def test_redo_is_offered_for_playable_sheets_after_the_story_has_gone_on(demo):
+    table = demo("lf2")
+    table.ask("undo", event=1)
+    table.ask("options", options={"tick_limit": 12})
+    assert "redo" in table.kinds("/dialog/menu")

@@ -80,7 +80,7 @@ def still_fits(state: State, event: Event, *, seen: bool) -> bool:
 
 def suits_the_rules(state: State, changes: Changes) -> bool:
     """Whether the records that these changes bring in have the fields that the rules in force give them."""
-    new = {key: body for key, (_, body) in changes.items() if body and KIND in body and key[0] != "@"}
+    new = {key: body for key, (_, body) in changes.items() if key[0] != "@" and body and KIND in body}
     try:
         return all(decoded(state.game, key, body).to_json().keys() == body.keys() for key, body in new.items())
     except ValidationError:

@@ -6,12 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.words import unknown
-from rulewright.core.described import actions_of, sheet_kinds
+from rulewright.core.described import actions_of
 from rulewright.core.presentation.layout import Part, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
-from rulewright.core.schema.fields import Field, Id, SheetInput
+from rulewright.core.schema.fields import Id
 from rulewright.table import SeenSheet, View
+from rulewright.web.pages.targets import fits, has_targets
 
 NOTES_SHOWN = 600
 
@@ -60,12 +61,11 @@ def brief_card(rules: Ruleset, seen: SeenSheet) -> Card:
     return card
 
 
-def full_card(
-    rules: Ruleset, view: View, seen: SeenSheet, *, acting: str | None, present: Collection[str] = ()
-) -> Card:
-    """A sheet that the reader may act for."""
+def full_card(known: View, view: View, seen: SeenSheet, *, acting: str | None, present: Collection[str] = ()) -> Card:
+    """A sheet that the reader may act for. The rules and the other sheets come from `known`, which phones share."""
     assert seen.sheet is not None, "whoever plays a sheet sees its numbers"
-    card, actions, gm = _heading(seen), actions_of(rules), view.actor.gm
+    rules, gm = known.rules, view.actor.gm
+    card, actions = _heading(seen), actions_of(rules)
     card.current = seen.id == acting
     if gm:
         card.playable, card.secret = seen.playable and not seen.player, seen.secret
@@ -75,7 +75,7 @@ def full_card(
     card.parts = parts_of(rules, seen.sheet)
 
     def offered(name: str) -> bool:
-        return name in actions and can_take(rules, view, actions[name], seen)
+        return name in actions and can_take(known, view, actions[name], seen)
 
     card.rolls = [part.action for _, part in card.parts if isinstance(part, Values) and offered(part.action)]
     elsewhere = rules.gm_buttons() if gm else ()
@@ -88,8 +88,9 @@ def parts_of(rules: Ruleset, sheet: Any) -> list[tuple[str, Part]]:
     return [(type(part).__name__.lower(), part) for part in rules.layout(sheet)]
 
 
-def can_take(rules: Ruleset, view: View, action: Action, seen: SeenSheet) -> bool:
+def can_take(known: View, view: View, action: Action, seen: SeenSheet) -> bool:
     """Whether this person could have the sheet take the action now. `set` has a form of its own."""
+    rules = known.rules
     return (
         action.subject is not None
         and action.name != "set"
@@ -97,6 +98,7 @@ def can_take(rules: Ruleset, view: View, action: Action, seen: SeenSheet) -> boo
         and _may_start(rules, view, action, seen.id)
         and fits(rules, seen, action.inputs[action.subject])
         and rules.available(action.name, seen.sheet)
+        and has_targets(known, action, seen)
     )
 
 
@@ -110,7 +112,7 @@ def can_call(view: View, action: Action) -> bool:
     """Whether the GM could call for the action now, from anyone."""
     if not action.subject:
         return _may_start(view.rules, view, action, "") and view.rules.available(action.name, None)
-    return any(can_take(view.rules, view, action, seen) for seen in view.sheets.values())
+    return any(can_take(view, view, action, seen) for seen in view.sheets.values())
 
 
 def makers(rules: Ruleset, view: View) -> list[Action]:
@@ -121,11 +123,6 @@ def makers(rules: Ruleset, view: View) -> list[Action]:
 def new_id(action: Action) -> str | None:
     """The input that needs an id for a new sheet. A form makes one from the name."""
     return next((name for name, field in action.inputs.items() if isinstance(field, Id) and field.required), None)
-
-
-def fits(rules: Ruleset, seen: SeenSheet, field: Field) -> bool:
-    wanted = getattr(field, "item", field)
-    return isinstance(wanted, SheetInput) and issubclass(sheet_kinds(rules)[seen.kind], wanted.kinds)
 
 
 def _may_start(rules: Ruleset, view: View, action: Action, sheet: str) -> bool:

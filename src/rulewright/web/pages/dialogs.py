@@ -26,6 +26,7 @@ from rulewright.web.pages import cards, forms, log
 from rulewright.web.pages.controls import default_of, editors
 from rulewright.web.pages.rendering import render, render_view
 from rulewright.web.pages.screens import event_number
+from rulewright.web.pages.targets import fits
 from rulewright.web.routes import campaigns
 
 EVENTS_SEARCHED_FOR_NOTES = 2_000
@@ -58,7 +59,7 @@ async def action(request: Request) -> Response:
     def draw(view: View) -> Response:
         chosen = action_named(view.rules, query.get("action", ""))
         own = cards.find(view, query["sheet"]) if "sheet" in query else None
-        if own and not (chosen.subject and cards.fits(view.rules, own, chosen.inputs[chosen.subject])):
+        if own and not (chosen.subject and fits(view.rules, own, chosen.inputs[chosen.subject])):
             raise Invalid(f"{chosen.label} is not for {own.name}.")
         args = _usable(chosen, given)
         if own and not view.actor.gm and (asked := forms.answered_by(view, chosen, own, args)):

@@ -130,7 +130,7 @@ def menu_of(view: View, seen: SeenSheet) -> dict[str, list[Action]]:
     out_of_turn = order.action if order and not any(it.current and it.id == seen.id for it in order.turns) else None
     menu: dict[str, list[Action]] = {"play": [], "gm": [], "upkeep": []}
     for action in actions_of(view.rules).values():
-        if action.name == out_of_turn or not cards.can_take(view.rules, view, action, seen):
+        if action.name == out_of_turn or not cards.can_take(view, view, action, seen):
             continue
         if can_be_filled(view, action, seen):
             menu["upkeep" if action.name in actions_of(Ruleset) else "gm" if action.gm else "play"].append(action)
@@ -180,7 +180,7 @@ def _listed_as(seen: SeenSheet) -> str:
 
 def _who(view: View, action: Action, chosen: Any) -> Control:
     name = action.subject or ""
-    able = [seen for seen in view.sheets.values() if cards.can_take(view.rules, view, action, seen)]
+    able = [seen for seen in view.sheets.values() if cards.can_take(view, view, action, seen)]
     picked = [seen.id for seen in able if len(able) == 1 or (isinstance(chosen, list) and seen.id in chosen)]
     choices = [(seen.id, _listed_as(seen)) for seen in able]
     made = Control(kind="many", name=name, label="Who", value=picked, choices=choices, required=True, reloads=True)

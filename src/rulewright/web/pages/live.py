@@ -95,10 +95,10 @@ async def stream(request: Request) -> Response:
 def _phone(page: Page, view: View, common: Common, table: Host) -> str:
     own = view.own_sheets
     if any(seen.hidden for seen in own.values()):  # only then does she know more of the rules and the log than others
-        rules, story = view.rules, _story(view, _recent(view, RECENT_EVENTS), {})
+        known, story = view, _story(view, _recent(view, RECENT_EVENTS), {})
     else:
-        rules, story = common.view.rules, _story(view, common.recent, common.entries)
-    mine = [cards.full_card(rules, view, seen, acting=common.acting) for seen in own.values()]
+        known, story = common.view, _story(view, common.recent, common.entries)
+    mine = [cards.full_card(known, view, seen, acting=common.acting) for seen in own.values()]
     return macro("player.html", "screen")(
         page,
         view,
@@ -106,7 +106,7 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
         mine=mine,
         box={"sheets": [(card.id, card.name, False) for card in mine], "stat": _first_stat(mine)},
         others=[fragment for id, fragment in common.people.items() if id not in own],
-        makers=[] if own else cards.makers(rules, view),
+        makers=[] if own else cards.makers(known.rules, view),
         table=table.id,
         waiting=requests.panels(view, common.view),
         **story,
@@ -123,7 +123,7 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
     return macro("gm.html", "screen")(
         page,
         view,
-        cards=[cards.full_card(rules, view, seen, acting=acting, present=present) for seen in view.sheets.values()],
+        cards=[cards.full_card(view, view, seen, acting=acting, present=present) for seen in view.sheets.values()],
         box={"sheets": [(id, seen.label, seen.secret) for id, seen in view.sheets.items()], "stat": ""},
         order=order,
         calls=[
