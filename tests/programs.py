@@ -20,7 +20,7 @@ PRELOADED = [
         "scipy.sparse.csgraph",
         "scipy.sparse.linalg",
     ),
-    *("rulewright.cli.root", "rulewright.odds.engine.one_question", "rulewright.protocol", "rulewright.notation"),
+    *("rulewright.cli.root", "rulewright.odds.engine.one_query", "rulewright.protocol", "rulewright.notation"),
 ]
 
 

@@ -9,7 +9,7 @@ from rulewright.house_rules.mechanics.converting import convert_sheet
 from rulewright.rulesets.acid_age import Figure
 from rulewright.rulesets.little_fears import Kid
 from tests.house_rules.support import house, play, sheet
-from tests.odds.tracing import Traced
+from tests.odds.model.tracing import Traced
 
 LUCK = "[fields.luck]\nstart = 2\nhigh = 3\n"
 CHARMS = f"""{LUCK}

@@ -12,12 +12,12 @@ from rulewright.protocol import answer
 from rulewright.protocol.queries import look_up
 
 
-def ask(op, request, rules=None, progress=None):
+def ask(op, request, rules=None, **how):
     """`rules` stand for a game that no request could name, with the records that it holds."""
     if rules is None:
-        return answer({"op": op, **request}, progress=progress)
+        return answer({"op": op, **request}, **how)
     query = replace(read_query(request), rules=rules.using(records=Records()), records=stored(rules.records))
-    return evaluate(look_up(query), progress).to_json()
+    return evaluate(look_up(query), **how).to_json()
 
 
 odds, compare, sweep, seek = (partial(ask, op) for op in ("odds", "compare", "sweep", "seek"))

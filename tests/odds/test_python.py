@@ -1,13 +1,14 @@
 """Odds from Python, and the fractions in them."""
 
 import gc
+from decimal import Decimal
 from fractions import Fraction as F
 from pathlib import Path
 
 import pytest
 
 from rulewright import Invalid, NotAllowed, load
-from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts, read_fraction
+from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts
 from rulewright.odds import Distribution, odds, one_of, read_scenario, seek, step, sweep
 from rulewright.odds.previews import preview
 from rulewright.protocol import answer
@@ -29,7 +30,7 @@ def test_a_distribution():
 def test_fractions_of_any_length():
     tiny = F(2, 3**20_000)
     assert len(fraction_text(tiny)) == 9545
-    assert read_fraction(fraction_text(-tiny)) == -tiny
+    assert fraction_text(-tiny) == f"-2/{Decimal(3**20_000)}"
     assert [decimal_text(each) for each in (F(1, 3), F(20), F(1, 10**400))] == ["0.333333333333", "20.0", "1e-400"]
 
 

@@ -8,7 +8,8 @@ from rulewright.house_rules import RulesChoice
 from rulewright.odds import Odds
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Query, read_query
-from rulewright.odds.result import Answer, Cell, Result
+from rulewright.odds.results.answer import Answer, Cell
+from rulewright.odds.results.result import Result
 from rulewright.reports.before_now import page
 from rulewright.reports.blocks import DataTable
 from rulewright.reports.results import as_csv, blocks

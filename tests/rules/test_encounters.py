@@ -6,7 +6,7 @@ import pytest
 
 from rulewright import Campaign, Invalid, NotAllowed
 from rulewright.rulesets.acid_age import AcidAge, Figure, Member, Mob
-from tests.odds.tracing import Traced
+from tests.odds.model.tracing import Traced
 
 
 class Fight:

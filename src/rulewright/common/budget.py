@@ -28,9 +28,9 @@ class Budget:
         self.max_work = work
         self.max_states = states
         self.advice = advice
-        self.stage = "Working out the odds"
-        self.questions_left = 1
-        """In a sweep or comparison, how many questions must still be paid for, this one included."""
+        self.task = "Working out the odds"
+        self.queries_left = 1
+        """In a sweep or comparison, how many queries must still be paid for, this one included."""
         self.spent = 0.0
         self._next_report = min(_REPORT_EVERY, work)
 
@@ -41,7 +41,7 @@ class Budget:
             self.foresee(0)
             self._next_report = min(int(self.spent) + _REPORT_EVERY, self.max_work)
             if self.progress is not None:
-                self.progress(self.stage, self.spent / self.max_work)
+                self.progress(self.task, self.spent / self.max_work)
 
     def foresee(self, work: float) -> None:
         """Give up now if this much more work is sure to come, and can't be afforded."""

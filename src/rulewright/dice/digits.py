@@ -77,16 +77,6 @@ def significant(value: Fraction, figures: int) -> Decimal:
     return scaled.normalize(Context(prec=figures, Emin=MIN_EMIN, Emax=MAX_EMAX))
 
 
-def read_fraction(text: str) -> Fraction:
-    """A chance or mean from a reply, exact or decimal, however long."""
-    if len(text) < _SHORT_BITS // 4:
-        return Fraction(text)
-    from flint import fmpz
-
-    top, _, bottom = text.partition("/")
-    return Fraction(int(fmpz(top)), int(fmpz(bottom or "1")))
-
-
 def _long_texts(tops: list[int], denominator: int) -> list[str]:
     """Equal numerators are printed once, and so is each of the few denominators that reducing leaves."""
     from flint import fmpz

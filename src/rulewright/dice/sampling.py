@@ -29,7 +29,7 @@ _PURPOSE = "A simulated roll"
 class Sampler:
     """Samples handfuls from one seed: `Sampler(1, budget).of(("total", 2, 6, 0))()` is a total of 2d6."""
 
-    def __init__(self, seed: int | str, budget: Budget) -> None:
+    def __init__(self, seed: int, budget: Budget) -> None:
         self._dice, self._uniform = _Paid(seed, budget), random.Random(f"{seed} again").random
         self._budget = budget
         self._samplers: dict[Handful, Callable[[], Any]] = {}
@@ -71,7 +71,7 @@ class Sampler:
 class _Paid(Random):
     """Seeded dice that count their work, and keep no record."""
 
-    def __init__(self, seed: int | str, budget: Budget) -> None:
+    def __init__(self, seed: int, budget: Budget) -> None:
         super().__init__(seed)
         self._budget = budget
 

@@ -18,10 +18,10 @@ from rulewright.core.schema.fields import Whole
 from rulewright.core.schema.from_text import input_from_text
 from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet
-from rulewright.odds.answers import Odds
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Method, Query, Step, read_query
 from rulewright.odds.query.sweeping import MAX_CELLS
+from rulewright.odds.results.odds import Odds
 
 
 class BoundStep(Struct, frozen=True):

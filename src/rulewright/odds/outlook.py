@@ -16,10 +16,10 @@ from rulewright.core.schema.fields import Whole, Word, read_at
 from rulewright.core.sheets import as_json
 from rulewright.dice.digits import percent
 from rulewright.dice.distribution import Distribution
-from rulewright.odds.answers import Odds, precision
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.odds.query.starting_state import stored
+from rulewright.odds.results.odds import Odds, precision
 
 Json = dict[str, Any]
 Answers = list[tuple[tuple[Bar, ...], Odds]]
@@ -27,7 +27,7 @@ Answers = list[tuple[tuple[Bar, ...], Odds]]
 LIKELY = (Fraction(1, 10), Fraction(9, 10))
 """A number's likely range leaves out a tenth at each end."""
 BEST_PLAY_SHARE = 0.3
-"""How much of a question's usual limit on work the best play may take, since it is only an extra."""
+"""How much of a query's usual limit on work the best play may take, since it is only an extra."""
 
 _RARE = Fraction(1, 1_000)  # an estimate can miss what is rare, so it never says 0% or 100%
 
@@ -164,11 +164,11 @@ def _tell_even(dial: Dial, value: int, reached: bool) -> str:
 def _best_play(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Json | None:
     """The bar under the best play, or None if that turns out to be too much work."""
 
-    def impatient(stage: str, share: float) -> None:
+    def impatient(task: str, share: float) -> None:
         if share > BEST_PLAY_SHARE:
             raise TooBig("The best play is too much work to wait for.")
         if progress is not None:
-            progress(stage, share / BEST_PLAY_SHARE)
+            progress(task, share / BEST_PLAY_SHARE)
 
     try:
         odds = _odds(rules, replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"}), impatient)

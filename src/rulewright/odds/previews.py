@@ -9,9 +9,9 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import Choice
 from rulewright.core.run.performing import main_measure
 from rulewright.dice.source import Pool
-from rulewright.odds.answers import Odds
-from rulewright.odds.engine.one_question import answer
+from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
+from rulewright.odds.results.odds import Odds
 
 PREVIEW_WORK = 40_000
 

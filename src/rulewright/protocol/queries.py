@@ -19,7 +19,7 @@ from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.outlook import work_out
 from rulewright.odds.query.parts import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
 from rulewright.odds.query.starting_state import starting_rules, stored
-from rulewright.odds.result import Json
+from rulewright.odds.results.result import Json
 from rulewright.protocol.registry import Job, Operation
 from rulewright.table import View
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulewright.dice.digits import fraction_text, percent
 from rulewright.dice.distribution import in_order
-from rulewright.odds.answers import Odds
+from rulewright.odds.results.odds import Odds
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph, PolicyGrid
 from rulewright.reports.figures import yes_or_no
 from rulewright.reports.numbers import number, value_text

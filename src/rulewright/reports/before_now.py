@@ -12,10 +12,10 @@ from rulewright.core.presentation.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import as_json
 from rulewright.house_rules import RulesChoice
-from rulewright.odds.answers import Odds, precision, unknown_errors
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Query, Side, read_query
-from rulewright.odds.result import Result
+from rulewright.odds.results.odds import Odds, precision, unknown_errors
+from rulewright.odds.results.result import Result
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph
 from rulewright.reports.caveats import roughest

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from rulewright.odds.answers import Odds, precision, unknown_errors
 from rulewright.odds.query.parts import Query
-from rulewright.odds.result import Answer, Result
+from rulewright.odds.results.answer import Answer
+from rulewright.odds.results.odds import Odds, precision, unknown_errors
+from rulewright.odds.results.result import Result
 from rulewright.reports.blocks import Paragraph
 from rulewright.reports.figures import chance_text
 from rulewright.reports.numbers import value_text

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.dice.digits import fraction_text
-from rulewright.odds.answers import Odds
+from rulewright.odds.results.odds import Odds
 from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import MOST_BARS, Chart, Series
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, all_values, chance_text, change_text, yes_or_no

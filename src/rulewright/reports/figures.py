@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from rulewright.dice.digits import fraction_text, percent
 from rulewright.dice.distribution import in_order
-from rulewright.odds.answers import Odds
-from rulewright.odds.result import Result
+from rulewright.odds.results.odds import Odds
+from rulewright.odds.results.result import Result
 from rulewright.reports.numbers import change, number, value_text, with_error
 
 _UNSEEN = 0.005

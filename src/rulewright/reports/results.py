@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from rulewright.common.words import listed
 from rulewright.dice.digits import decimal_text, fraction_texts, rounded_up
-from rulewright.odds.answers import Odds
 from rulewright.odds.query.parts import Query
-from rulewright.odds.result import Answer, Cell, Result
+from rulewright.odds.results.answer import Answer, Cell
+from rulewright.odds.results.odds import Odds
+from rulewright.odds.results.result import Result
 from rulewright.reports import advice, distributions
 from rulewright.reports.blocks import Block, Heading, Paragraph
 from rulewright.reports.caveats import caveats, roughest, warnings

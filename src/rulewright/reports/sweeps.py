@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rulewright.dice.digits import percent
-from rulewright.odds.answers import Odds
-from rulewright.odds.result import Result
+from rulewright.odds.results.odds import Odds
+from rulewright.odds.results.result import Result
 from rulewright.reports.blocks import Block, DataTable, Paragraph
 from rulewright.reports.charts import Chart, Series
 from rulewright.reports.figures import MEAN, ROUNDS, TRUE, Figure, figures

@@ -16,7 +16,7 @@ from rulewright.core.schema.fields import Flag, Text, Whole, Word
 from rulewright.core.sheet_data import values_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.expressions.parsing import MAX_MEASURES
-from rulewright.odds.engine.one_question import answer
+from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from rulewright.testing.enumeration import play_out
 from rulewright.testing.scenes import Nonconforming, PlayedMove, copies, require

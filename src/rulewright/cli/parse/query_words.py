@@ -23,7 +23,7 @@ from rulewright.core.sheets import Sheet
 from rulewright.dice.notation.other_rollers import looks_like_roll
 from rulewright.odds.query.parts import Query, Step, actions_in, read_query
 from rulewright.odds.query.starting_state import all_sheets, sheet_fields
-from rulewright.odds.result import Result
+from rulewright.odds.results.result import Result
 from rulewright.reports.numbers import value_text
 
 Json = dict[str, Any]

@@ -8,7 +8,7 @@ import click
 from rulewright.cli.render.output import say, screen_width
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Query
-from rulewright.odds.result import Result
+from rulewright.odds.results.result import Result
 from rulewright.protocol.queries import look_up
 
 PATIENCE = 1.0

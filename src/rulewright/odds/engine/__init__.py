@@ -1,1 +1,1 @@
-"""Answers a query: each side and cell, then each question's method, then its solver."""
+"""Answers a query: each side and cell, then each query's method, then its solver."""

@@ -43,15 +43,15 @@ class _Occasions:
 
     def known(self, which: Any) -> dict[str, tuple[Feature, Any]]:
         """All that a chooser knows on some occasions, by name: each feature, with its column."""
-        graph, stage, nodes = self.graph, Feature(self._plan.space), self.origins[which]
+        graph, phase, nodes = self.graph, Feature(self._plan.space), self.origins[which]
         found = {"dice": (self._dice, self._so_far[which])}
         for variable, column in graph.states.columns.items():
             if isinstance(variable, Variable) and variable is not self._plan.space.pending:
                 owner = variable.key.removeprefix("sheet/").partition("/")[0]
                 name = f"{owner}.{variable.name}" if owner else variable.name
                 found[f"{name} ({len(found)})" if name in found else name] = variable, column[nodes]
-        stage.values = list(range(1, graph.places + 1))
-        return found | {"step": (stage, graph.states[graph.place][nodes])}
+        phase.values = list(range(1, graph.places + 1))
+        return found | {"step": (phase, graph.states[graph.place][nodes])}
 
 
 def advise(plan: Plan, game: Game, play: Policy, *, exact: bool) -> Json:

@@ -1,4 +1,4 @@
-"""Sets a question up as a game for the best-play solver, and follows the policy that it finds."""
+"""Sets a query up as a game for the best-play solver, and follows the policy that it finds."""
 
 from fractions import Fraction
 from typing import Any
@@ -19,6 +19,7 @@ from rulewright.odds.solvers.rewards import rewards_of
 
 def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Policy]:
     edges, side = Edges(graph), 1 if plan.query.best == "max" else -1
+    graph.budget.spend(len(graph.targets) / 6)  # best play makes several more passes over the edges
     wants = [
         0 if it.choice is None else -side if it.choice.who in plan.query.against else side for it in graph.branches
     ]

@@ -10,7 +10,7 @@ from rulewright.common.errors import Endless, TooBig
 from rulewright.dice.sampling import variance
 from rulewright.odds.model.graph import Graph, explore
 from rulewright.odds.model.plan import EXCLUDED, Plan
-from rulewright.odds.model.steps import Branch, Stage
+from rulewright.odds.model.steps import Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.reductions.independence import solve_apart
 from rulewright.odds.solvers import finite_horizon
@@ -40,8 +40,8 @@ class Solver:
 
     def __init__(self, plan: Plan, tuning: Tuning) -> None:
         self._plan, self._query, self._budget, self._tuning = plan, plan.query, plan.space.budget, tuning
-        self._graphs: dict[tuple[Stage, ...], Explored] = {}
-        self._taken: dict[Stage, tuple[list[Branch], list[Branch]]] = {}
+        self._graphs: dict[tuple[Phase, ...], Explored] = {}
+        self._taken: dict[Phase, tuple[list[Branch], list[Branch]]] = {}
         self.built = False
         """False while a graph is being built, and so if that was too much."""
         self.advice: dict[str, Any] | None = None
@@ -56,8 +56,8 @@ class Solver:
         if self._query.best is not None:
             return self._best(exact)
         if plan.until is not None or not self._tuning.split:
-            return self._solve(plan.stages, self._result, exact)
-        ending = solve_apart(plan, lambda stages, label: self._solve(stages, label, exact))
+            return self._solve(plan.phases, self._result, exact)
+        ending = solve_apart(plan, lambda phases, label: self._solve(phases, label, exact))
         weights: dict[Any, int] = {}
         for state, weight in ending.weights.items():
             value = self._result(state, self._query.ceiling or 0)
@@ -73,37 +73,37 @@ class Solver:
             return variance({it: weight for it, weight in ending.weights.items() if it is not EXCLUDED and weight})
         from rulewright.odds.solvers import absorbing, rewards
 
-        edges, stopping = self._edges(self._graph(plan.stages)), Stopping(self._result, None, early=True, timed=False)
+        edges, stopping = self._edges(self._graph(plan.phases)), Stopping(self._result, None, early=True, timed=False)
         return absorbing.variance(edges, stopping, rewards.rewards_of(plan, edges))
 
     def _result(self, state: int, rounds: int) -> Hashable:
         value: Hashable = self._plan.result.read(self._plan.stopped(state, rounds))
         return value
 
-    def _graph(self, stages: Sequence[Stage]) -> Graph:
-        if tuple(stages) not in self._graphs:
-            self.built, self._budget.stage = False, "Playing out the rules"
-            self._graphs[tuple(stages)] = self._explore(stages)
-        self.built, self._budget.stage = True, "Adding up the chances"
-        graph, others, perhaps = self._graphs[tuple(stages)]
-        self._taken |= dict.fromkeys(stages, ([*graph.used(), *others], perhaps))
+    def _graph(self, phases: Sequence[Phase]) -> Graph:
+        if tuple(phases) not in self._graphs:
+            self.built, self._budget.task = False, "Playing out the rules"
+            self._graphs[tuple(phases)] = self._explore(phases)
+        self.built, self._budget.task = True, "Adding up the chances"
+        graph, others, perhaps = self._graphs[tuple(phases)]
+        self._taken |= dict.fromkeys(phases, ([*graph.used(), *others], perhaps))
         return graph
 
-    def _explore(self, stages: Sequence[Stage]) -> Explored:
+    def _explore(self, phases: Sequence[Phase]) -> Explored:
         plan, ceiling = self._plan, None if self._query.best else self._query.ceiling
         widest = self._tuning.widest * (1 if ceiling is None else 5)
-        if not self._query.best and (graph := explore(stages, plan.until, ceiling, widest)):
+        if not self._query.best and (graph := explore(phases, plan.until, ceiling, widest)):
             return graph, [], []
         from rulewright.odds.model.arrays import Lookups  # NumPy and SciPy are slow to load
         from rulewright.odds.model.frontier import explore_frontiers
         from rulewright.odds.reductions.slicing import explore_sliced
 
         if not self._tuning.slice:
-            return explore_frontiers(stages, plan.until, ceiling, Lookups(plan.space)), [], []
-        return explore_sliced(plan, stages, ceiling)
+            return explore_frontiers(phases, plan.until, ceiling, Lookups(plan.space)), [], []
+        return explore_sliced(plan, phases, ceiling)
 
-    def _solve(self, stages: Sequence[Stage], label: Callable[[int, int], Hashable], exact: bool) -> Ending:
-        plan, graph = self._plan, self._graph(stages)
+    def _solve(self, phases: Sequence[Phase], label: Callable[[int, int], Hashable], exact: bool) -> Ending:
+        plan, graph = self._plan, self._graph(phases)
         stopping = Stopping(label, self._query.ceiling, plan.until is not None, plan.timed and plan.until is not None)
         if stopping.ceiling is not None and exact:
             return finite_horizon.walk(graph, stopping)
@@ -144,7 +144,7 @@ class Solver:
         whole, budget = self._absorb(edges, stopping, exact=False), self._budget
         if whole.reward is None:
             return whole
-        with suppress(TooBig), budget.limited((budget.max_work - budget.spent) / budget.questions_left / 2):
+        with suppress(TooBig), budget.limited((budget.max_work - budget.spent) / budget.queries_left / 2):
             listed = floats.walk(edges, stopping)
             if listed.rounds_error <= _CLOSE * whole.rounds and None not in whole.weights:
                 largest = max((abs(label) for label in whole.weights if label is not EXCLUDED), default=0)
@@ -170,12 +170,12 @@ class Solver:
         from rulewright.odds.engine.best_play import following, solve_game
 
         plan = self._plan
-        graph: Any = self._graph(plan.stages)
-        self._budget.stage = "Finding the best play"
+        graph: Any = self._graph(plan.phases)
+        self._budget.task = "Finding the best play"
         game, play = solve_game(plan, graph, exact=exact)
         self.advice = advise(plan, game, play, exact=exact)
         edges, _ = following(game, play)
-        self._taken = {plan.stages[0]: (edges.graph.used(), [])}
+        self._taken = {plan.phases[0]: (edges.graph.used(), [])}
         ending = self._absorb(edges, Stopping(self._result, None, early=True, timed=False), exact)
         ending.reward_error = (ending.reward_error or 0) + play.error
         return ending

@@ -1,4 +1,4 @@
-"""Questions about a roll's odds: checks the request, does each method's arithmetic, and measures the total."""
+"""Queries about a roll's odds: checks the request, does each method's arithmetic, and measures the total."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -22,11 +22,11 @@ from rulewright.dice.notation.odds import chances
 from rulewright.dice.notation.words import reading
 from rulewright.dice.sampling import Sampler, variance
 from rulewright.expressions import Logic, Node, Path, bounds, of_number, parse, parse_measure, uses
-from rulewright.odds.answers import Odds
 from rulewright.odds.engine.methods import VARIANCE_WORK, Runs, by_its_method
 from rulewright.odds.model.plan import EXCLUDED
 from rulewright.odds.query.parts import Query
-from rulewright.odds.result import RollText
+from rulewright.odds.results.answer import RollText
+from rulewright.odds.results.odds import Odds
 from rulewright.odds.solvers.ending import Ending, from_floats
 
 MAX_VALUES = 1_200_000

@@ -12,9 +12,9 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.intervals import Interval
 from rulewright.dice.digits import DECIMAL_DIGITS
 from rulewright.dice.sampling import chance_error, mean_error
-from rulewright.odds.answers import Odds
 from rulewright.odds.model.plan import EXCLUDED
 from rulewright.odds.query.parts import Method, Query
+from rulewright.odds.results.odds import Odds
 from rulewright.odds.solvers.ending import Ending
 
 VARIANCE_WORK = 150_000
@@ -32,7 +32,7 @@ class Runs(Struct, frozen=True):
 
 
 class Problem(Protocol):
-    """What the methods need of a question."""
+    """What the methods need of a query."""
 
     query: Query
 

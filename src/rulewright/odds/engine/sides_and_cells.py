@@ -1,4 +1,4 @@
-"""Turns a `Query` into its `Result`: one question to the engine for each side and each cell, on one budget."""
+"""Turns a `Query` into its `Result`: one query to the engine for each side and each cell, on one budget."""
 
 from collections.abc import Container, Sequence
 from contextlib import suppress
@@ -9,15 +9,16 @@ from msgspec.structs import replace
 from rulewright.common.budget import Budget, Progress
 from rulewright.common.errors import Endless, Invalid, at
 from rulewright.core.ruleset import Ruleset
-from rulewright.odds.answers import Odds
-from rulewright.odds.engine import one_question
+from rulewright.odds.engine import one_query
 from rulewright.odds.query import fixed_answers
 from rulewright.odds.query.defaults import with_defaults
 from rulewright.odds.query.parts import Query, Side
 from rulewright.odds.query.starting_state import check_records, made, starting_rules, stored, without_unknown
 from rulewright.odds.query.sweeping import read_axes, read_target, varied
 from rulewright.odds.query.warnings import warnings
-from rulewright.odds.result import Answer, Axes, Cell, Result
+from rulewright.odds.results.answer import Answer, Cell
+from rulewright.odds.results.odds import Odds
+from rulewright.odds.results.result import Axes, Result
 
 _ADVICE = {
     "exact": 'Ask about fewer rounds or smaller numbers, or use {method "float" or "simulate"}.',
@@ -79,7 +80,7 @@ def _keep_common_warnings(several: Sequence[Odds]) -> None:
 
 
 def _of_dice(query: Query, side: Side, progress: Progress | None) -> Answer:
-    from rulewright.odds.engine.dice_notation import roll_odds  # a question about a game needn't load the notation
+    from rulewright.odds.engine.dice_notation import roll_odds  # a query about a game needn't load the notation
 
     with at(source=side.label):
         odds, text = roll_odds(replace(query, notation=side.notation), progress)
@@ -92,13 +93,13 @@ def _cells(
     cells: list[Cell] = []
     places = list(product(*axes.values()))
     for place in places:
-        here, budget.questions_left = query, sides_left * len(places) - len(cells)
+        here, budget.queries_left = query, sides_left * len(places) - len(cells)
         for name, value in zip(axes, place, strict=True):
             here = here if name in fixed else varied(rules, here, name, value)
         budget.spend(300 + 30 * (len(here.sheets) + len(here.records)))
         start = starting_rules(rules, here)
         try:
-            odds = one_question.answer(start, here, budget, lenient=lenient)
+            odds = one_query.answer(start, here, budget, lenient=lenient)
         except Endless as error:
             if not axes:
                 raise
@@ -141,9 +142,9 @@ def _fit(query: Query, side: Side, rules: Ruleset, keep: Container[str] = ()) ->
         query = replace(query, options=query.options | side.options)
         start = starting_rules(rules, query)
         try:
-            paths = one_question.lacking(start, query, lenient=False)
+            paths = one_query.lacking(start, query, lenient=False)
         except Invalid:
-            paths = one_question.lacking(start, query, lenient=True)
+            paths = one_query.lacking(start, query, lenient=True)
             if any(path in keep for path in paths):
                 raise
         return query, [*dropped, *paths]

@@ -1,1 +1,1 @@
-"""Turns a question into a graph of states, by running the rules. Start at `plan.py`."""
+"""Turns a query into a graph of states, by running the rules. Start at `plan.py`."""

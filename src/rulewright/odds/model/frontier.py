@@ -9,7 +9,7 @@ from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
 from rulewright.odds.model.graph import Graph
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable
-from rulewright.odds.model.steps import Branch, Stage
+from rulewright.odds.model.steps import Branch, Phase
 
 NODES_PER_STATE = 15
 """A node in arrays takes this many times less room than a state that Python holds, so the limit is that much higher."""
@@ -28,12 +28,12 @@ class ArrayGraph(Graph):
     def used(self) -> list[Branch]:
         return [self.branches[at] for at in np.flatnonzero(np.bincount(self.branch_of)).tolist()]
 
-    def numbers(self, nodes: Any) -> list[int]:
+    def _numbers(self, nodes: Any) -> list[int]:
         return self.states.take(np.asarray(nodes, np.int64)).as_numbers()
 
 
 def explore_frontiers(
-    stages: Sequence[Stage],
+    phases: Sequence[Phase],
     until: Memo | None,
     ceiling: int | None,
     lookups: Lookups,
@@ -44,13 +44,13 @@ def explore_frontiers(
 
     `check` runs after each frontier, and may drop more.
     """
-    space, table, index = stages[0].space, MoveTable(), Index()
+    space, table, index = phases[0].space, MoveTable(), Index()
     place = Feature(space)
-    place.values = list(stages)
+    place.values = list(phases)
     frontier = States(1, {place: np.zeros(1, np.int32)})
     index.number(frontier)
     branch_of, targets, edges = [], [], 0
-    depth, last_depth = 0, None if ceiling is None else ceiling * len(stages)
+    depth, last_depth = 0, None if ceiling is None else ceiling * len(phases)
     while frontier.size:
         following = []
         for first in range(0, frontier.size, _CHUNK):
@@ -61,11 +61,11 @@ def explore_frontiers(
             rows, moves = table.all_moves(branches)
             space.budget.spend(120 + len(rows) * (4 + len(states.columns)) / 80)
             edges += len(rows)
-            _check_size(index.size, edges, len(states.columns), stages[0])
+            _check_size(index.size, edges, len(states.columns), phases[0])
             states = states.without(dropped).take(rows)
-            table.apply(states, moves, {it for stage in stages for it in stage.writes if it not in dropped})
+            table.apply(states, moves, {it for phase in phases for it in phase.writes if it not in dropped})
             step = states[space.pending] == 0 if space.pending.varies else 1
-            states.columns[place] = (states[place] + step) % len(stages)
+            states.columns[place] = (states[place] + step) % len(phases)
             numbers, new = index.number(states)
             branch_of.append(branches)
             targets.append(numbers)
@@ -75,7 +75,7 @@ def explore_frontiers(
     states = index.rows().without(dropped)
     opens = (states[place] == 0) & (states[space.pending] == 0)
     graph = ArrayGraph(
-        space.budget, len(stages), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens
+        space.budget, len(phases), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens
     )
     graph.states, graph.place = states, place
     return graph
@@ -95,10 +95,10 @@ def _find_branches(
         branches[rows] = table.numbers(place.values[at], lookups.codes(place.values[at], here))
 
 
-def _check_size(nodes: int, edges: int, columns: int, stage: Stage) -> None:
-    budget = stage.space.budget
+def _check_size(nodes: int, edges: int, columns: int, phase: Phase) -> None:
+    budget = phase.space.budget
     if nodes > NODES_PER_STATE * budget.max_states:
         raise budget.too_big(f"more than {NODES_PER_STATE * budget.max_states:,} states")
-    each_edge = 100 if stage.chooser else 50  # measured; best play keeps more for each
+    each_edge = 100 if phase.chooser else 50  # measured; best play keeps more for each
     if nodes * (70 + 6 * columns) + edges * each_edge > MAX_BYTES:
         raise budget.too_big(f"more than {MAX_BYTES / 1e9:g} GB of memory")

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.odds.model.rules.memo import Memo
-from rulewright.odds.model.steps import END, Branch, Stage
+from rulewright.odds.model.steps import END, Branch, Phase
 
 _BATCH = 256
 
@@ -29,7 +29,11 @@ class Graph:
         """Whether each node comes before the first step of a round."""
 
     def numbers(self, nodes: Any) -> list[int]:
-        """The states of some nodes."""
+        """The states of some nodes. It pays for measuring them too."""
+        self.budget.spend(2 + 5 * len(nodes))
+        return self._numbers(nodes)
+
+    def _numbers(self, nodes: Any) -> list[int]:
         raise NotImplementedError
 
     def used(self) -> list[Branch]:
@@ -54,21 +58,21 @@ class ListGraph(Graph):
 
     states: list[int]
 
-    def numbers(self, nodes: Iterable[int]) -> list[int]:
+    def _numbers(self, nodes: Iterable[int]) -> list[int]:
         return [self.states[node] for node in nodes]
 
 
-def explore(stages: Sequence[Stage], until: Memo | None, ceiling: int | None, widest: float) -> ListGraph | None:
+def explore(phases: Sequence[Phase], until: Memo | None, ceiling: int | None, widest: float) -> ListGraph | None:
     """Breadth first, so that a ceiling leaves unplayed just the states that no run can play from.
 
     None if a frontier has more than `widest` nodes, since arrays are then quicker.
     """
-    budget, states, places = stages[0].space.budget, [0], [0]
-    nodes: list[dict[int, int]] = [{0: 0}, *({} for _ in stages[1:])]
+    budget, states, places = phases[0].space.budget, [0], [0]
+    nodes: list[dict[int, int]] = [{0: 0}, *({} for _ in phases[1:])]
     numbers: dict[Branch, int] = {}
     branch_of, exits = [], []
     depth, depth_ends, work = 0, 1, 0
-    last_depth = None if ceiling is None else ceiling * len(stages)
+    last_depth = None if ceiling is None else ceiling * len(phases)
     for node, state in enumerate(states):
         if node == depth_ends:
             depth, depth_ends = depth + 1, len(states)
@@ -76,8 +80,8 @@ def explore(stages: Sequence[Stage], until: Memo | None, ceiling: int | None, wi
                 return None
         place = places[node]
         stops = depth == last_depth or (not place and until is not None and until.read(state))
-        branch = END if stops else stages[place].read(state)
-        place = (place + 1) % len(stages)
+        branch = END if stops else phases[place].read(state)
+        place = (place + 1) % len(phases)
         known, targets = nodes[place], []
         for keep, bits in branch.bits:
             targets.append(target := known.setdefault(following := state & keep | bits, len(states)))
@@ -90,7 +94,7 @@ def explore(stages: Sequence[Stage], until: Memo | None, ceiling: int | None, wi
             budget.spend(work / 2)
             budget.hold(len(states))
             work = 0
-    graph = ListGraph(budget, len(stages), list(numbers), branch_of, list(chain(*exits)), [not at for at in places])
+    graph = ListGraph(budget, len(phases), list(numbers), branch_of, list(chain(*exits)), [not at for at in places])
     graph.states = states
     return graph
 

@@ -1,4 +1,4 @@
-"""Checks a question against the rules, and turns its steps and expressions into functions of a state."""
+"""Checks a query against the rules, and turns its steps and expressions into functions of a state."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -22,7 +22,7 @@ from rulewright.odds.model.rules.enumerating import Deciding, Enumerating
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.transitions import Transitions
 from rulewright.odds.model.states import StateView, Variable
-from rulewright.odds.model.steps import Alternative, Stage, Tally
+from rulewright.odds.model.steps import Alternative, Phase, Tally
 from rulewright.odds.model.terms import Terms, TermScope
 from rulewright.odds.model.totals import ROUNDS, fold, outermost, rewards_in, unfolded
 from rulewright.odds.query.parts import MAX_STEPS, Query, Step
@@ -32,7 +32,7 @@ EXCLUDED = object()
 
 
 class Plan:
-    """A question, ready to run. `added` are the ids of sheets that its rules are known to add.
+    """A query, ready to run. `added` are the ids of sheets that its rules are known to add.
 
     `needs` is how much they are known to read of clocks and unordered lists.
     `rolled` and `made` are the dice and choices of an action that has begun.
@@ -53,8 +53,8 @@ class Plan:
         self._dice = Enumerating(self.space.budget, rolled)
         self._deciding = Deciding(self._dice, query.choices, best=query.best is not None)
         self.actions: dict[str, Transitions] = {}
-        self._whens: list[tuple[Stage | Alternative, Stage, Node]] = []
-        self._subjects: dict[Stage, str] = {}
+        self._whens: list[tuple[Phase | Alternative, Phase, Node]] = []
+        self._subjects: dict[Phase, str] = {}
         if not query.steps:
             raise Invalid('steps must list at least one step, such as {"action": …, "args": {…}}.')
         if sum(step.repeat * (len(step.each) or 1) for step in query.steps) > MAX_STEPS:
@@ -67,7 +67,7 @@ class Plan:
         self.measured = [*(measure if isinstance(measure, tuple) else [measure]), *filter(None, [given])]
         """The expressions that are read as a run stops."""
         self._played = [
-            self._stage(number, step, id)
+            self._phase(number, step, id)
             for number, step in enumerate(query.steps, 1)
             for _ in range(step.repeat)
             for id in step.each or [""]
@@ -87,7 +87,7 @@ class Plan:
         self.result = Memo(self.space, partial(self._result, found.read, holds))
         """The measure of a state where a run stops."""
         self.parts: dict[Node, Memo] = {}
-        self.stages = [*self._played, *filter(None, [self.clock]), *self.terms.at_end]
+        self.phases = [*self._played, *filter(None, [self.clock]), *self.terms.at_end]
         self._forget_outcomes()
         self._check_best(found.field)
         endless = [
@@ -121,22 +121,22 @@ class Plan:
         value = measure(view)
         return value + view.read(self.reward) if self.reward and value is not None else value
 
-    def _stage(self, number: int, step: Step, subject: str) -> Stage:
+    def _phase(self, number: int, step: Step, subject: str) -> Phase:
         steps = step.one_of or [replace(step, when=None)]
-        stage = Stage(
+        phase = Phase(
             self.space, number, [Alternative(it.action or "nothing", self._action(it, subject)) for it in steps]
         )
-        holders: list[Stage | Alternative] = [stage, *stage.alternatives]
+        holders: list[Phase | Alternative] = [phase, *phase.alternatives]
         for holder, each in zip(holders, [step, *steps], strict=True):
             if each.when is not None:
                 node = parse(each.when, "steps", number - 1, "when")
-                self._whens.append((holder, stage, _own(node, subject) if subject else node))
+                self._whens.append((holder, phase, _own(node, subject) if subject else node))
         if self.query.best is not None:
-            stage.forgets.append(self.space.pending)
-            stage.chooser = Choice(step.by or subject, "", f"Which action at step {number}?", ())
-            _tell_apart(stage.alternatives, steps)
-        self._subjects[stage] = subject
-        return stage
+            phase.forgets.append(self.space.pending)
+            phase.chooser = Choice(step.by or subject, "", f"Which action at step {number}?", ())
+            _tell_apart(phase.alternatives, steps)
+        self._subjects[phase] = subject
+        return phase
 
     def _action(self, step: Step, subject: str) -> Transitions | None:
         if not step.action:
@@ -167,9 +167,9 @@ class Plan:
         self.reward = Variable(self.space, "", "reward", 0) if rewards else None
         """Where to put the sum of a run's rewards, for the measure to add."""
         nodes += self.measured if kept else []
-        self.clock: Stage | None = None
+        self.clock: Phase | None = None
         if (query.best and not endless) or any(ROUNDS in paths_in(node) for node in nodes):
-            self.clock = Stage(self.space)
+            self.clock = Phase(self.space)
             folding = None if query.best and not endless else fold(ROUNDS, nodes)
             self.clock.tallies.append(Tally(self.terms.clock, lambda _: 1, folding or unfolded))
 
@@ -182,21 +182,21 @@ class Plan:
         self.space.coarse = coarse_fields(rules, read, needs)
 
     def _read_whens(self) -> None:
-        for holder, stage, node in self._whens:
-            holder.when = Memo(self.space, condition(node, self.terms.lookup(TermScope(self._source(stage)))))
-            stage.sheets |= {path.owner for path in paths_in(node)}
+        for holder, phase, node in self._whens:
+            holder.when = Memo(self.space, condition(node, self.terms.lookup(TermScope(self._source(phase)))))
+            phase.sheets |= {path.owner for path in paths_in(node)}
 
-    def _source(self, stage: Stage) -> Stage:
-        """The stage whose outcome a `when` reads: the one before, or for one of `each`, that sheet's own last."""
-        at, subject = self._played.index(stage), self._subjects[stage]
+    def _source(self, phase: Phase) -> Phase:
+        """The phase whose outcome a `when` reads: the one before, or for one of `each`, that sheet's own last."""
+        at, subject = self._played.index(phase), self._subjects[phase]
         earlier = [*self._played[at:], *self._played[:at]][::-1]
         return next(each for each in earlier if not subject or self._subjects[each] in ("", subject))
 
     def _forget_outcomes(self) -> None:
-        """The last stage to read an outcome clears it, unless the measure reads it too."""
-        readers = {stage for _, stage, node in self._whens if any(it.owner == "outcome" for it in paths_in(node))}
+        """The last phase to read an outcome clears it, unless the measure reads it too."""
+        readers = {phase for _, phase, node in self._whens if any(it.owner == "outcome" for it in paths_in(node))}
         measured = any(isinstance(term, Path) and term.owner == "outcome" for term in outermost(self.measured))
-        for source in {self._source(stage) for stage in readers} - ({self._scope.source} if measured else set()):
+        for source in {self._source(phase) for phase in readers} - ({self._scope.source} if measured else set()):
             at = self._played.index(source) + 1
             later = [each for each in [*self._played[at:], *self._played[:at]] if each in readers]
             [each for each in later if self._source(each) is source][-1].forgets += source.outcome.values()

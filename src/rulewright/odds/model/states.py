@@ -95,11 +95,11 @@ class Variable(Feature):
 
 
 class SheetAdded(BaseException):
-    """A rule has added a sheet that `*` didn't allow for, so the question starts again. No rule should catch this."""
+    """A rule has added a sheet that `*` didn't allow for, so the query starts again. No rule should catch this."""
 
 
 class StateSpace:
-    """The variables of one question, which starts from `rules.records`."""
+    """The variables of one query, which starts from `rules.records`."""
 
     def __init__(self, rules: Ruleset, budget: Budget) -> None:
         self.rules, self.budget = rules, budget
@@ -116,7 +116,7 @@ class StateSpace:
         self.coarse: Mapping[str, Coarse] = {}
         """The fields that rules get stand-ins for, by name."""
         self.starred: Collection[str] | None = None
-        """The ids that `*` stands for, if the question has one."""
+        """The ids that `*` stands for, if the query has one."""
         self.fields: dict[str, dict[str, Variable]] = {}
         self._values = 0
 

@@ -76,7 +76,7 @@ class Alternative(Struct):
     when: Memo | None = None
 
 
-class Stage(Memo):
+class Phase(Memo):
     """One place in the round, as the branch that it gives in each state.
 
     Under best play, a move may stop part-way through the step, by setting `space.pending` to the branch to take next.

@@ -1,4 +1,4 @@
-"""Gives an expression's paths and calls their meaning in a question: sheets, outcomes, rounds and totals."""
+"""Gives an expression's paths and calls their meaning in a query: sheets, outcomes, rounds and totals."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,35 +14,35 @@ from rulewright.core.schema.fields import Field, Flag, Number, Whole, Word
 from rulewright.expressions import Call, Lacking, Lookup, Node, Path, Reader, bounds, condition, paths_in, reader, uses
 from rulewright.odds.model.paths import SheetPaths, with_words
 from rulewright.odds.model.states import StateSpace, Variable
-from rulewright.odds.model.steps import After, Stage, Tally
+from rulewright.odds.model.steps import After, Phase, Tally
 from rulewright.odds.model.totals import ROUNDS, STEP, counts_rounds, counts_steps, fold, is_total, unfolded
 
 _FUNCTIONS = ("count", "sum", "max", "min", "abs")
 
-Amounts = Iterator[tuple[Stage, Callable[[After], Any]]]
-"""The stages that add to a total, each with what it adds."""
+Amounts = Iterator[tuple[Phase, Callable[[After], Any]]]
+"""The phases that add to a total, each with what it adds."""
 
 
 class TermScope(Struct, frozen=True):
     """Where an expression is read."""
 
-    source: Stage | None = None
-    """The stage whose outcome is `outcome`, if there is one."""
+    source: Phase | None = None
+    """The phase whose outcome is `outcome`, if there is one."""
     rounds: Variable | None = None
     """What to read for `rounds`, in place of the clock."""
 
 
 class Terms:
-    """`nodes` are all the question's expressions. If `lenient`, what the rules lack goes in `lacking`, not an error."""
+    """`nodes` are all the query's expressions. If `lenient`, what the rules lack goes in `lacking`, not an error."""
 
     def __init__(
-        self, space: StateSpace, sheets: SheetPaths, stages: Sequence[Stage], nodes: Sequence[Node], *, lenient: bool
+        self, space: StateSpace, sheets: SheetPaths, phases: Sequence[Phase], nodes: Sequence[Node], *, lenient: bool
     ) -> None:
-        self._space, self._sheets, self._stages, self._nodes, self._lenient = space, sheets, stages, nodes, lenient
+        self._space, self._sheets, self._phases, self._nodes, self._lenient = space, sheets, phases, nodes, lenient
         self.clock = Variable(space, "", "rounds", 0)
         self.totals: dict[Path | Call, list[Variable]] = {}
-        self.at_end: list[Stage] = []
-        """Stages that end the round, and only keep count."""
+        self.at_end: list[Phase] = []
+        """Phases that end the round, and only keep count."""
         self.lacking: dict[str, None] = {}
         self.rewards: dict[Node, Any] = {}
         """The totals that moves add to as rewards, each with its factor. The state holds them at 0."""
@@ -60,7 +60,7 @@ class Terms:
             if isinstance(term, Path):
                 return rounds if term == ROUNDS else self._sheets.bounds(term)
             if is_total(term):
-                times = rounds * Interval(0, len(self._stages) if counts_steps(term) else 1)
+                times = rounds * Interval(0, len(self._phases) if counts_steps(term) else 1)
                 return times * (TRUTH if term.function == "count" else sum((of(it) | ZERO for it in term.parts), ZERO))
             parts = tuple(each for part in term.parts for each in self._sheets.for_each(part))
             return None if parts == term.parts else of(Call(term.function, parts))
@@ -101,16 +101,16 @@ class Terms:
         variable = scope.source.outcome.setdefault(term.field, Variable(self._space, "", str(term), None))
         return Reader(lambda view: view.read(variable), field)
 
-    def _want(self, stage: Stage, name: str) -> Field:
-        """Have a stage's actions report a field of their outcomes. Any one of them may have it."""
+    def _want(self, phase: Phase, name: str) -> Field:
+        """Have a phase's actions report a field of their outcomes. Any one of them may have it."""
         fields = []
-        for each in stage.actions:
+        for each in phase.actions:
             if name in each.action.outcome:
                 fields.append(with_words(each.action.outcome[name], self._space.rules, self._sheets.first(each.ids)))
                 each.wanted += [] if name in each.wanted else [name]
         if not fields:
-            actions = " or ".join(dict.fromkeys(each.action.name for each in stage.actions)) or "an empty step"
-            known = [field for each in stage.actions for field in each.action.outcome]
+            actions = " or ".join(dict.fromkeys(each.action.name for each in phase.actions)) or "an empty step"
+            known = [field for each in phase.actions for field in each.action.outcome]
             raise unknown(f"field in the outcome of {actions} called", name, known)
         words = [field.choices for field in fields if isinstance(field, Word)]
         if len(set(words)) > 1 and len(words) == len(fields):
@@ -133,41 +133,41 @@ class Terms:
         if call not in self.totals:
             shares: dict[tuple[str, ...], Variable] = {}
             folding = None if call in self.rewards else fold(call, self._nodes) or unfolded
-            for stage, amount in self._after_steps(call) if counts_steps(call) else self._after_rounds(call):
-                owner = tuple(stage.actions[0].ids[:1]) if stage.actions and self.shared else ()
+            for phase, amount in self._after_steps(call) if counts_steps(call) else self._after_rounds(call):
+                owner = tuple(phase.actions[0].ids[:1]) if phase.actions and self.shared else ()
                 share = shares.setdefault(owner, Variable(self._space, "", str(call), 0))
-                stage.tallies.append(Tally(share, amount, folding, self.rewards.get(call, 1)))
-                stage.sheets |= {path.owner for path in paths_in(call)}
+                phase.tallies.append(Tally(share, amount, folding, self.rewards.get(call, 1)))
+                phase.sheets |= {path.owner for path in paths_in(call)}
             self.totals[call] = list(shares.values())
         variables = self.totals[call]
         return Reader(lambda view: sum([view.read(variable) for variable in variables]), Number())
 
     def _after_rounds(self, call: Call) -> Amounts:
         amount = _amount(call, call.parts, self.lookup(TermScope()))
-        self.at_end.append(Stage(self._space))
+        self.at_end.append(Phase(self._space))
         yield self.at_end[-1], amount
 
     def _after_steps(self, call: Call) -> Amounts:
         """What each step whose outcome has the fields adds to a total. A word need only be possible for one."""
         fields = {path.field for path in paths_in(call) if path.owner == "outcome"}
         errors = []
-        for stage in self._stages:
+        for phase in self._phases:
             try:
-                yield stage, _amount(call, call.parts, partial(self._in_step, stage))
+                yield phase, _amount(call, call.parts, partial(self._in_step, phase))
             except Invalid as error:
-                errors.append((not any(fields <= each.action.outcome.keys() for each in stage.actions), error))
-        if len(errors) == len(self._stages):
+                errors.append((not any(fields <= each.action.outcome.keys() for each in phase.actions), error))
+        if len(errors) == len(self._phases):
             raise min(errors, key=lambda pair: pair[0])[1]
 
-    def _in_step(self, stage: Stage, term: Path | Call) -> Reader | None:
+    def _in_step(self, phase: Phase, term: Path | Call) -> Reader | None:
         if term == STEP:
-            return Reader(lambda _: stage.step, Whole())
+            return Reader(lambda _: phase.step, Whole())
         if isinstance(term, Call) and term.function not in ("count", "sum"):
-            return self._call(term, partial(self._in_step, stage))
+            return self._call(term, partial(self._in_step, phase))
         if isinstance(term, Call) or term.owner != "outcome":
             return self._lookup(TermScope(), term)
         name = term.field
-        return self._allowing(term, Reader(lambda after: after.outcome.get(name), self._want(stage, name)))
+        return self._allowing(term, Reader(lambda after: after.outcome.get(name), self._want(phase, name)))
 
 
 def _amount(call: Call, parts: Sequence[Node], lookup: Lookup) -> Callable[[Any], Any]:

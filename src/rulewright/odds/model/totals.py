@@ -1,4 +1,4 @@
-"""How a question uses `rounds` and its running totals, which decides how much of each the state must keep."""
+"""How a query uses `rounds` and its running totals, which decides how much of each the state must keep."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence

@@ -1,1 +1,1 @@
-"""A question of odds, before anything is worked out: its parts, where it starts, and its checks."""
+"""A query, before anything is worked out: its parts, where it starts, and its checks."""

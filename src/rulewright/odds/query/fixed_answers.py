@@ -1,4 +1,4 @@
-"""Checks a question's `choices`. An answer that can't be used would quietly give the odds of the default."""
+"""Checks a query's `choices`. An answer that can't be used would quietly give the odds of the default."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
 from rulewright.core.run.choices import Choice, Option
-from rulewright.odds.answers import Odds
+from rulewright.odds.results.odds import Odds
 
 _MISSPELT = 0.85
 """How like a question that was asked another must be, to be taken for a slip and not for one that never came up."""

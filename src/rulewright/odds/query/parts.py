@@ -1,4 +1,4 @@
-"""The one form of a question of odds, whether it came from the protocol, the terminal, the lab, a file or Python."""
+"""The one form of a query, whether it came from the protocol, the terminal, the lab, a file or Python."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -31,7 +31,7 @@ class RulesMaker(Protocol):
 
 
 Rules = str | dict[str, Any] | RulesMaker | Ruleset | None
-"""A name or a table of house rules must be looked up in the catalog before the question is answered."""
+"""A name or a table of house rules must be looked up in the catalog before the query is answered."""
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -50,7 +50,7 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 
 class Side(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """One side of a comparison: the rules or dice that replace the question's, and options on top of its own."""
+    """One side of a comparison: the rules or dice that replace the query's, and options on top of its own."""
 
     label: Annotated[str, About(high=200)] = ""
     rules: Rules = None
@@ -59,7 +59,7 @@ class Side(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A question of odds. With `sides` it is a comparison, and with `over` a sweep."""
+    """A query. With `sides` it is a comparison, and with `over` a sweep."""
 
     title: str = ""
     """For people: it heads a report."""

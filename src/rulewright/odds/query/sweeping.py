@@ -19,7 +19,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
 from rulewright.odds.query.parts import FIELDS, Query, Step, actions_in, read_query, with_actions
 from rulewright.odds.query.starting_state import all_sheets, names_of, record_kinds, sheet_fields
-from rulewright.odds.result import Axes
+from rulewright.odds.results.result import Axes
 
 MAX_CELLS = 2_500
 

@@ -7,8 +7,8 @@ from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Word
 from rulewright.expressions import Call, Node, Path, parse, parse_measure, uses, walk
-from rulewright.odds.answers import Odds
 from rulewright.odds.query.parts import Query, Step, actions_in
+from rulewright.odds.results.odds import Odds
 
 
 def warnings(rules: Ruleset, query: Query, odds: Odds) -> list[str]:

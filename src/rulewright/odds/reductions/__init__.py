@@ -1,1 +1,1 @@
-"""Ways to answer a question with fewer states. Each checks that it was safe."""
+"""Ways to answer a query with fewer states. Each checks that it was safe."""

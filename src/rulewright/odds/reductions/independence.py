@@ -1,18 +1,21 @@
 """Steps that share nothing that changes are solved apart, so a party of four costs four kids."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from operator import or_
 from typing import Any
 
 from rulewright.common.errors import RulewrightError
+from rulewright.dice.arithmetic import Arithmetic
+from rulewright.dice.distribution import Distribution
 from rulewright.expressions import Binary, Call, Literal, Node, Path, paths_in
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.states import Variable
-from rulewright.odds.model.steps import Stage
+from rulewright.odds.model.steps import Phase
 from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.solvers.ending import Ending
 
-Solve = Callable[[Sequence[Stage], Callable[[int, int], Hashable]], Ending]
-"""Runs some stages alone, and labels the runs by their last state and rounds."""
+Solve = Callable[[Sequence[Phase], Callable[[int, int], Hashable]], Ending]
+"""Runs some phases alone, and labels the runs by their last state and rounds."""
 
 
 def solve_apart(plan: Plan, solve: Solve) -> Ending:
@@ -38,52 +41,48 @@ def solve_apart(plan: Plan, solve: Solve) -> Ending:
         groups = regrouped
 
 
-def _groups(plan: Plan) -> list[list[Stage]]:
-    """The stages in groups. Sheets that a step names are a first guess at what it touches. Each group has the clock."""
-    stages = [stage for stage in plan.stages if stage is not plan.clock]
-    touched: list[set[Any]] = [{*each.variables(), *_written(each), *each.sheets} for each in stages]
-    changing: set[Any] = {variable for stage in stages for variable in _written(stage) if _may_change(variable)}
-    changing |= {each.ids[0] for stage in stages for each in stage.actions if len(each.ids) == 1}
+def _groups(plan: Plan) -> list[list[Phase]]:
+    """The phases in groups. Sheets that a step names are a first guess at what it touches. Each group has the clock."""
+    phases = [phase for phase in plan.phases if phase is not plan.clock]
+    touched: list[set[Any]] = [{*each.variables(), *_written(each), *each.sheets} for each in phases]
+    changing: set[Any] = {variable for phase in phases for variable in _written(phase) if _may_change(variable)}
+    changing |= {each.ids[0] for phase in phases for each in phase.actions if len(each.ids) == 1}
     paths = [set(part.variables()) for node, part in plan.parts.items() if isinstance(node, Path)]
     shared: list[set[Any]] = []
     for things in [*touched, *paths]:
         things = things & changing
         shared = [*(each for each in shared if not each & things), things.union(*(it for it in shared if it & things))]
-    groups: dict[int, list[Stage]] = {}
-    for stage, things in zip(stages, touched, strict=True):
-        groups.setdefault(next((at for at, each in enumerate(shared) if each & things), -1), []).append(stage)
-    return [[each for each in plan.stages if each in group or each is plan.clock] for group in groups.values()]
+    groups: dict[int, list[Phase]] = {}
+    for phase, things in zip(phases, touched, strict=True):
+        groups.setdefault(next((at for at, each in enumerate(shared) if each & things), -1), []).append(phase)
+    return [[each for each in plan.phases if each in group or each is plan.clock] for group in groups.values()]
 
 
-def _written(stage: Stage) -> Iterable[Variable]:
-    return [*stage.writes, *stage.outcome.values(), *stage.forgets, *(tally.variable for tally in stage.tallies)]
+def _written(phase: Phase) -> Iterable[Variable]:
+    return [*phase.writes, *phase.outcome.values(), *phase.forgets, *(tally.variable for tally in phase.tallies)]
 
 
 def _may_change(variable: Variable) -> bool:
     return variable.varies or not variable.key  # outcomes and totals are there to change
 
 
-def _combined(plan: Plan, groups: list[list[Stage]], endings: list[Ending]) -> Ending:
+def _combined(plan: Plan, groups: list[list[Phase]], endings: list[Ending]) -> Ending:
     if len(endings) == 1:
         return endings[0]
-    budget = plan.space.budget
+    arithmetic = Arithmetic(plan.space.budget)
     own = [
-        {each for stage in group for each in _written(stage) if each.varies} - {plan.terms.clock} for group in groups
+        {each for phase in group for each in _written(phase) if each.varies} - {plan.terms.clock} for group in groups
     ]
     whole = Ending({0: 1}, 1, endings[0].rounds)
     for at, ending in enumerate(endings):
         weights = _merged(plan, ending.weights, set().union(*own[:at], *own[at + 1 :]))
-        pairs, total = len(whole.weights) * len(weights), whole.total * ending.total
-        budget.hold(pairs, total.bit_length())
-        budget.spend(pairs * (1 + (total.bit_length() / 2_000) ** 1.6))
-        both = {ours | theirs: a * b for ours, a in whole.weights.items() for theirs, b in weights.items()}
-        whole = Ending(
-            _merged(plan, both, set().union(*own[at + 1 :])), total, whole.rounds, whole.error + ending.error
-        )
+        both = arithmetic.pairs(or_, Distribution(weights, ending.total), Distribution(whole.weights, whole.total))
+        merged = _merged(plan, both.raw, set().union(*own[at + 1 :]))
+        whole = Ending(merged, both.denominator, whole.rounds, whole.error + ending.error)
     return whole
 
 
-def _merged(plan: Plan, weights: dict[int, int], others: set[Variable]) -> dict[int, int]:
+def _merged(plan: Plan, weights: Mapping[int, int], others: set[Variable]) -> dict[int, int]:
     """One state for all those that give the same measure, whatever the `others` turn out to be."""
     summaries = [_summary(plan, node, others) for node in plan.measured]
     plan.space.budget.spend(len(weights) * (3 + len(plan.parts)))

@@ -18,7 +18,7 @@ from rulewright.odds.model.frontier import ArrayGraph, explore_frontiers
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable
-from rulewright.odds.model.steps import Branch, Stage
+from rulewright.odds.model.steps import Branch, Phase
 
 _PILOT_RUNS, _PILOT_ROUNDS = 2, 25
 _LEAST_PROOF = 400_000  # work that a proof may take, however small the graph
@@ -29,44 +29,44 @@ class _Outdated(Exception):
 
 
 class _Slice:
-    """The stages to play and the variables to drop, by what is known so far."""
+    """The phases to play and the variables to drop, by what is known so far."""
 
-    def __init__(self, plan: Plan, stages: Sequence[Stage], forced: set[Stage]) -> None:
-        self.plan, self.stages, self.version = plan, stages, plan.space.version
-        writes = {stage: {each for each in stage.writes if each.varies} for stage in stages}
-        for stage in stages:
-            writes[stage].update(tally.variable for tally in stage.tallies)
+    def __init__(self, plan: Plan, phases: Sequence[Phase], forced: set[Phase]) -> None:
+        self.plan, self.phases, self.version = plan, phases, plan.space.version
+        writes = {phase: {each for each in phase.writes if each.varies} for phase in phases}
+        for phase in phases:
+            writes[phase].update(tally.variable for tally in phase.tallies)
         kept = {plan.space.pending}.union(*(each.variables() for each in filter(None, [plan.until, *plan.inputs])))
-        active = forced | {stage for stage in stages if any(tally.fold is None for tally in stage.tallies)}
-        active |= {stage for stage in stages if stage.chooser or not all(each.values for each in stage.actions)}
+        active = forced | {phase for phase in phases if any(tally.fold is None for tally in phase.tallies)}
+        active |= {phase for phase in phases if phase.chooser or not all(each.values for each in phase.actions)}
         while True:
-            kept = kept.union(*(stage.variables() for stage in active))
-            if not (more := {stage for stage in stages if writes[stage] & kept} - active):
+            kept = kept.union(*(phase.variables() for phase in active))
+            if not (more := {phase for phase in phases if writes[phase] & kept} - active):
                 break
             active |= more
-        self.active = [stage for stage in stages if stage in active]
+        self.active = [phase for phase in phases if phase in active]
         self.dropped = set[Variable]().union(*writes.values()) - kept
 
     def check(self) -> None:
         if self.version != self.plan.space.version:
-            now, self.version = _Slice(self.plan, self.stages, {*self.active}), self.plan.space.version
+            now, self.version = _Slice(self.plan, self.phases, {*self.active}), self.plan.space.version
             if now.active != self.active or not now.dropped >= self.dropped:
                 raise _Outdated
             self.dropped |= now.dropped
 
 
 def explore_sliced(
-    plan: Plan, stages: Sequence[Stage], ceiling: int | None
+    plan: Plan, phases: Sequence[Phase], ceiling: int | None
 ) -> tuple[ArrayGraph, list[Branch], list[Branch]]:
     """The graph, some branches that real runs take, and any refusals that the steps left out might meet."""
-    lookups, forced = Lookups(plan.space), set[Stage]()
-    taken = [] if plan.query.best else _pilot(plan, stages, ceiling)
+    lookups, forced = Lookups(plan.space), set[Phase]()
+    taken = [] if plan.query.best else _pilot(plan, phases, ceiling)
     for each in filter(None, [plan.until, *plan.inputs]):
         each.code(0)
     while True:
-        part = _Slice(plan, stages, forced)
+        part = _Slice(plan, phases, forced)
         if not part.active:
-            forced.add(stages[0])
+            forced.add(phases[0])
             continue
         with suppress(_Outdated):
             try:
@@ -78,15 +78,15 @@ def explore_sliced(
                 part.check()
                 raise
             part.check()
-            if len(part.active) == len(stages):
+            if len(part.active) == len(phases):
                 return graph, [], []
             refusals = _prove(part, graph, ceiling, lookups)
             if refusals is not None:
                 return graph, taken, refusals
-            forced.update(stages)
+            forced.update(phases)
 
 
-def _pilot(plan: Plan, stages: Sequence[Stage], ceiling: int | None) -> list[Branch]:
+def _pilot(plan: Plan, phases: Sequence[Phase], ceiling: int | None) -> list[Branch]:
     """Play a few runs, so that steps which come late are known before the first slice is made."""
     pick, taken = Random(0).choice, dict[Branch, None]()
     for _ in range(_PILOT_RUNS):
@@ -94,8 +94,8 @@ def _pilot(plan: Plan, stages: Sequence[Stage], ceiling: int | None) -> list[Bra
         for _ in range(_PILOT_ROUNDS if ceiling is None else min(ceiling, _PILOT_ROUNDS)):
             if plan.until is not None and plan.until.read(state):
                 break
-            for stage in stages:
-                taken[branch := stage.read(state)] = None
+            for phase in phases:
+                taken[branch := phase.read(state)] = None
                 keep, bits = pick(branch.bits)
                 state = state & keep | bits
     return list(taken)
@@ -123,24 +123,24 @@ def _try_everything(
     part: _Slice, graph: ArrayGraph, ceiling: int | None, lookups: Lookups, most: float
 ) -> list[Branch]:
     budget, table = part.plan.space.budget, MoveTable()
-    kept = [_kept_before(stage, part, graph, lookups) for stage in part.stages]
-    seen = [Index() for _ in part.stages]
+    kept = [_kept_before(phase, part, graph, lookups) for phase in part.phases]
+    seen = [Index() for _ in part.phases]
     refusals: dict[Branch, None] = {}
     dropped, rounds = States(1), 0
     while dropped.size and rounds != ceiling:
         rounds += 1
-        for stage, ours, index in zip(part.stages, kept, seen, strict=True):
+        for phase, ours, index in zip(part.phases, kept, seen, strict=True):
             dropped = dropped.take(index.number(dropped)[1])
-            if stage in part.active and stage.writes.isdisjoint(part.dropped):
+            if phase in part.active and phase.writes.isdisjoint(part.dropped):
                 continue
             if budget.spent + ours.size * dropped.size / 4 > most:
                 raise TooBig
             pairs = np.arange(ours.size * dropped.size)
             states = ours.take(pairs % max(1, ours.size))
             states.columns |= dropped.take(pairs // max(1, ours.size)).columns
-            branches = table.numbers(stage, lookups.codes(stage, states))
+            branches = table.numbers(phase, lookups.codes(phase, states))
             part.check()
-            if stage not in part.active:
+            if phase not in part.active:
                 refusals |= {
                     it: None for at in np.unique(branches).tolist() if (it := table.branches[at]).refusal or it.asked
                 }
@@ -151,15 +151,15 @@ def _try_everything(
     return list(refusals)
 
 
-def _kept_before(stage: Stage, part: _Slice, graph: ArrayGraph, lookups: Lookups) -> States:
-    """The kept fields as a stage can find them, with one row for all that it can't tell apart."""
-    place = sum(each in part.active for each in part.stages[: part.stages.index(stage)])
+def _kept_before(phase: Phase, part: _Slice, graph: ArrayGraph, lookups: Lookups) -> States:
+    """The kept fields as a phase can find them, with one row for all that it can't tell apart."""
+    place = sum(each in part.active for each in part.phases[: part.phases.index(phase)])
     rows = graph.states[graph.place] == place % len(part.active)
     if place == 0:
         rows &= (graph.branch_of != 0) | (part.plan.until is None)
     states = graph.states.take(np.flatnonzero(rows))
     features: list[Feature] = []
-    for each in lookups.key(stage):
+    for each in lookups.key(phase):
         whole = isinstance(each, Memo) and each.variables().isdisjoint(part.dropped)
         features += [each] if whole else [it for it in each.variables() if it.varies and it not in part.dropped]
     return states.take(Index().number(lookups.columns(features, states))[1])

@@ -54,7 +54,6 @@ def visits(edges: Edges) -> tuple[Any, int]:
 
 def _labelled(edges: Edges, stopping: Stopping) -> tuple[Any, list[Any]]:
     ends = np.flatnonzero(edges.ends)
-    edges.budget.spend(6 * len(ends))
     return ends, [stopping.label(state, 0) for state in edges.graph.numbers(ends)]
 
 

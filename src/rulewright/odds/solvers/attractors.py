@@ -36,7 +36,6 @@ def some_policy_stalls(edges: Edges, chooses: Any) -> bool:
     sources, targets = edges.sources[inside], edges.targets[inside]
     needed = np.where(chooses | edges.ends, 1, edges.counts).astype(np.int32)
     for _ in range(_SWEEPS):
-        edges.budget.spend(50 + (edges.size + len(sources)) / 60)
         stays = np.bincount(sources, minlength=edges.size) >= needed
         sources, targets = sources[kept := stays[sources] & stays[targets]], targets[kept]
         if not len(sources):

@@ -29,7 +29,7 @@ class Edges:
         self.ends = self.counts == 0
         self.rounds = np.asarray(graph.opens) & ~self.ends
         """The nodes from which a round is played."""
-        self.budget.spend(100 + len(self.targets) / 20)
+        self.budget.spend(100 + len(self.targets) / 20)  # for any few passes over them that a solver makes
 
     @cached_property
     def chances(self) -> Any:
@@ -50,7 +50,6 @@ class Edges:
     @cached_property
     def by_target(self) -> tuple[Any, Any]:
         """The edges in order of target, and where each node's begin."""
-        self.budget.spend(len(self.targets) / 10)
         starts = np.concatenate([[0], np.cumsum(np.bincount(self.targets, minlength=self.size))])
         return np.argsort(self.targets, kind="stable").astype(np.int32), starts
 

@@ -24,7 +24,6 @@ def walk(graph: Graph, stopping: Stopping) -> Ending:
     while True:
         if stopping.early or rounds == ceiling:
             nodes = [node for node in live if rounds == ceiling or not exits[node]]
-            budget.spend(3 * len(nodes))
             for node, state in zip(nodes, graph.numbers(nodes), strict=True):
                 label, weight = stopping.label(state, rounds), live.pop(node)
                 ended[label] = ended.get(label, 0) + weight
@@ -36,7 +35,8 @@ def walk(graph: Graph, stopping: Stopping) -> Ending:
         for _ in range(graph.places):
             scale = lcm(*{totals[node] for node in live})
             size = (total.bit_length() + growth.bit_length()) * (1 + scale.bit_length() / 60)
-            budget.spend(2 + sum([len(exits[node]) for node in live]) * (0.15 + size / 12_000))
+            products = sum([len(exits[node]) for node in live]) + len(ended) / graph.places
+            budget.spend(2 + products * (0.15 + size / 12_000))
             following: dict[int, int] = {}
             for node, weight in live.items():
                 if totals[node] != scale:
@@ -50,7 +50,6 @@ def walk(graph: Graph, stopping: Stopping) -> Ending:
         total, played, rounds = total * growth, played * growth, rounds + 1
         budget.hold(len(live) + len(ended), 2 * total.bit_length())
         if growth > 1:
-            budget.spend(len(ended) * (0.1 + size / 12_000))
             ended = {label: weight * growth for label, weight in ended.items()}
         if ceiling is not None and live.keys() == before.keys():  # so every round to come will be like this one
             if growth == 1 and live == before:
@@ -93,7 +92,6 @@ def _carrying(graph: Graph, nodes: list[int]) -> tuple[list[int], Carry, int, in
     ends = list(accumulate((len(into[target]) for target in targets), initial=0))
     spans = [slice(start, stop) for start, stop in pairwise(ends) if stop > start + 1]
     singles = len(targets) - len(spans)
-    graph.budget.spend(2 * len(sources))
     at_sources, in_spans = _picker(sources), _picker(spans)
 
     def carry(amounts: Sequence[int]) -> Sequence[int]:

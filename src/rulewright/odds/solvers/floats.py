@@ -1,4 +1,4 @@
-"""The same sums in floating point, for questions whose fractions would be too long."""
+"""The same sums in floating point, for queries whose fractions would be too long."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -53,7 +53,6 @@ def walk(edges: Edges, stopping: Stopping) -> Ending:
         over = left == 0 or (left < negligible and stopping.early)
         if over or stopping.timed:
             nodes = np.flatnonzero(stopped)
-            budget.spend(20 + 4 * len(nodes))
             for state, chance, time in zip(graph.numbers(nodes), stopped[nodes], played[nodes], strict=True):
                 label = stopping.label(state, rounds)
                 ended[label] = ended.get(label, 0) + chance

@@ -102,7 +102,6 @@ class _Iteration:
         self.values, self.rewards, self.scale = game.final.astype(float), game.rewards.astype(float), 1
         self.unit = 1  # exact values are over `scale * unit`, and rewards over `unit`
         self.steps = np.zeros(edges.size)
-        edges.budget.spend(len(edges.targets) / 20)
         # Few choices in a block then wait on another in it, so it settles in two evaluations or so, and not six.
         component = by_level(edges.components, edges.sources, edges.targets, edges.size // _NARROW)
         order, bounds = floats.blocks(component, _BLOCK)
@@ -156,7 +155,7 @@ class _Iteration:
 
     def _gains(self, choices: _Choices, noise: float) -> tuple[Any, Any]:
         """What each edge gains over the one in the policy, and for each node what is too small to count."""
-        self.edges.budget.spend(60 + len(choices.edges) * (0.03 if noise else 0.6))
+        self.edges.budget.spend(160 + len(choices.edges) * (0.06 if noise else 0.6))
         worth = self.rewards[choices.edges] * self.scale + self.values[self.edges.targets[choices.edges]]
         now = worth[choices.firsts + self.policy[choices.nodes] - self.edges.starts[choices.nodes]]
         gains = (worth - now[choices.owner]) * self.game.wants[choices.nodes][choices.owner]

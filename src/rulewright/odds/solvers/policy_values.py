@@ -36,7 +36,6 @@ class Block:
         self._step = rows.take(inside), self._columns.take(inside), chances.take(inside)
         self._choosers = np.flatnonzero(chooses)
         self._offsets = (np.cumsum(counts) - counts - edges.starts.take(nodes)).take(self._choosers)
-        self._budget.spend(200 + len(ours) / 12)
         self._picked: Any = None
         self.residual = 0.0
         """The most that any node was out of balance, when last solved."""
@@ -63,7 +62,6 @@ class Block:
 
     def _solve_again(self, stale: Any, step: tuple[Any, ...], given: Any) -> None:
         """Solve for the stale nodes alone. The others keep their values."""
-        self._budget.spend(100 + len(step[0]) / 20)
         nodes, position, ours = np.flatnonzero(stale), np.cumsum(stale) - 1, np.flatnonzero(stale.take(step[0]))
         rows, columns, chances = position.take(step[0].take(ours)), step[1].take(ours), step[2].take(ours)
         self._solved[nodes] = 0

@@ -1,4 +1,4 @@
-"""Estimates by playing the question out many times. All the runs take each step together, over the memoised moves."""
+"""Estimates by playing the query out many times. All the runs take each step together, over the memoised moves."""
 
 import random
 from collections import Counter
@@ -11,7 +11,7 @@ from rulewright.odds.model.arrays import Lookups, MoveTable, States
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.rules.enumerating import Sampled
 from rulewright.odds.model.rules.transitions import Lottery, Transitions
-from rulewright.odds.model.steps import ROLL_EACH, Branch, Stage
+from rulewright.odds.model.steps import ROLL_EACH, Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
 
 TRIALS = 10_000
@@ -61,34 +61,34 @@ class Simulation:
                 self._measure(states.take(np.flatnonzero(stops)), rewards[stops], rounds)
                 states, rewards = states.take(np.flatnonzero(~stops)), rewards[~stops]
             rounds += 1
-            for stage in plan.stages if states.size else ():
-                self._step(stage, states, rewards)
+            for phase in plan.phases if states.size else ():
+                self._step(phase, states, rewards)
 
-    def _step(self, stage: Stage, states: States, rewards: Any) -> None:
-        self._budget.spend(60 + states.size * (4 + len(stage.writes)) / 80)
-        for each in stage.actions:
-            each.allowance = (each.allowance or 0) + _ROLL_WORK * states.size / len(stage.actions)
+    def _step(self, phase: Phase, states: States, rewards: Any) -> None:
+        self._budget.spend(60 + states.size * (4 + len(phase.writes)) / 80)
+        for each in phase.actions:
+            each.allowance = (each.allowance or 0) + _ROLL_WORK * states.size / len(phase.actions)
         table = self._table
-        branches = table.numbers(stage, self._lookups.codes(stage, states))
+        branches = table.numbers(phase, self._lookups.codes(phase, states))
         taken = [table.branches[at] for at in np.flatnonzero(np.bincount(branches)).tolist()]
         if ROLL_EACH in taken:
             self.unlisted = True
             rows = np.flatnonzero(branches == table.branches.index(ROLL_EACH))
-            rolled = [self._roll(stage, state) for state in states.take(rows).as_numbers()]
+            rolled = [self._roll(phase, state) for state in states.take(rows).as_numbers()]
             branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]
         self.branches |= {each: None for each in taken if each.refusal or each.asked}
         moves = table.sample(branches, self._uniform(states.size))
-        table.apply(states, moves, stage.writes)
-        if any(tally.fold is None for tally in stage.tallies):
+        table.apply(states, moves, phase.writes)
+        if any(tally.fold is None for tally in phase.tallies):
             rewards += table.rewards(moves)
 
-    def _roll(self, stage: Stage, state: int) -> Branch:
-        view = stage.view(state)
+    def _roll(self, phase: Phase, state: int) -> Branch:
+        view = phase.view(state)
 
         def play(action: Transitions) -> Lottery:
             return action.play(action.view(state), self._dice)
 
-        return stage.alike(stage.branch(view, play))
+        return phase.alike(phase.branch(view, play))
 
     def _measure(self, states: States, rewards: Any, rounds: int) -> None:
         plan = self._plan

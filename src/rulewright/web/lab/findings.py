@@ -9,7 +9,7 @@ from rulewright.common.budget import Progress
 from rulewright.common.words import counted
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Query
-from rulewright.odds.result import Result
+from rulewright.odds.results.result import Result
 from rulewright.reports import results
 from rulewright.reports.blocks import Block, DataTable
 from rulewright.reports.caveats import roughest

@@ -41,7 +41,7 @@ class Coarse:
 
 
 def coarse_fields(rules: Ruleset, asked: Collection[str], needs: Mapping[str, Detail]) -> dict[str, Coarse]:
-    """By name. `asked` are those that the question itself reads, and `needs` what its rules have asked for so far."""
+    """By name. `asked` are those that the query itself reads, and `needs` what its rules have asked for so far."""
     found = {}
     for name, (field, least) in _declared(type(rules)).items():
         if name not in asked and (detail := max(least, needs.get(name, least))) < Detail.ALL:

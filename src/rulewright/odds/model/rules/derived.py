@@ -67,7 +67,7 @@ class Derived(Memo):
 
 
 class Runner:
-    """What the rules of one question share: their derived values, and the trackers to close at the end."""
+    """What the rules of one query share: their derived values, and the trackers to close at the end."""
 
     def __init__(self, space: StateSpace) -> None:
         self.space = space

@@ -137,7 +137,7 @@ class Enumerating(Dice):
 class Sampled(Enumerating):
     """Follows one path at random, for a rule that has too many to list."""
 
-    def __init__(self, seed: int | str, budget: Budget) -> None:
+    def __init__(self, seed: int, budget: Budget) -> None:
         super().__init__(budget)
         self._sampler = Sampler(seed, budget)
 

@@ -8,7 +8,7 @@ import pytest
 
 from rulewright import About, Invalid, Outcome, Ruleset, Sheet, action, in_any_order, load, sum_of
 from rulewright.common.budget import Budget
-from rulewright.odds.engine.one_question import answer
+from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from tests.odds.support import brute_force, seated, step
 

@@ -13,7 +13,7 @@ import pytest
 from rulewright import Endless, Invalid, Move, Outcome, Ruleset, Sheet, action
 from rulewright.common.budget import Budget
 from rulewright.core.records import Records
-from rulewright.odds.engine.one_question import answer
+from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.solvers.edges import by_level, components
 from rulewright.protocol import answer as reply_to

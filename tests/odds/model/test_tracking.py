@@ -9,7 +9,7 @@ from rulewright import NotAllowed, Ruleset, Sheet, action, derived, load
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
 from rulewright.core.sheets import TRACKED
-from tests.odds.tracing import Traced
+from tests.odds.model.tracing import Traced
 
 
 class Hero(Sheet, kw_only=True):

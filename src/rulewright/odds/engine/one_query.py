@@ -1,4 +1,4 @@
-"""Answers one question about some rules: plans it, and shares its budget among the methods that it tries."""
+"""Answers one query about some rules: plans it, and shares its budget among the methods that it tries."""
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +16,6 @@ from rulewright.core.run.choices import Choice
 from rulewright.dice.rollers import IN_ODDS
 from rulewright.dice.source import Pool
 from rulewright.expressions import parse
-from rulewright.odds.answers import Odds
 from rulewright.odds.engine.choosing_a_solver import Solver, Tuning, refusals
 from rulewright.odds.engine.methods import VARIANCE_WORK, Runs, by_its_method
 from rulewright.odds.model.plan import Plan
@@ -24,6 +23,7 @@ from rulewright.odds.model.rules.derived import Runner
 from rulewright.odds.model.states import SheetAdded, StateSpace
 from rulewright.odds.model.steps import Branch
 from rulewright.odds.query.parts import Query
+from rulewright.odds.results.odds import Odds
 from rulewright.odds.solvers.ending import Ending
 
 _BEST_ADVICE = (
@@ -66,7 +66,7 @@ class _OfRules:
         self.query, self._plan, self._budget = plan.query, plan, plan.space.budget
         self._planned, self._tuning, self._lenient = planned, tuning, lenient
         self._solver, self._auto = Solver(plan, tuning), plan.query.method == "auto"
-        self._work = (self._budget.max_work - self._budget.spent) / self._budget.questions_left
+        self._work = (self._budget.max_work - self._budget.spent) / self._budget.queries_left
         self._simulated: list[Branch] | None = None
         self._known_to_be_big = self._auto
 
@@ -93,7 +93,7 @@ class _OfRules:
     def simulate(self) -> Runs:
         from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load
 
-        self._budget.stage = "Simulating"
+        self._budget.task = "Simulating"
         self._budget.advice = (
             "Ask for fewer trials or rounds. If {until} may never come true, give {repeat} as a ceiling."
         )
@@ -123,7 +123,7 @@ class _OfRules:
 
 
 def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
-    """Check a question without running it. If `lenient`, list the paths and words in it that the rules lack."""
+    """Check a query without running it. If `lenient`, list the paths and words in it that the rules lack."""
     with _running(rules, Budget()) as runner:
         return list(Plan(runner, query, lenient=lenient).terms.lacking)
 
@@ -131,7 +131,7 @@ def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
 @contextmanager
 def _running(rules: Ruleset, budget: Budget) -> Iterator[Runner]:
     collecting, token = gc.isenabled(), IN_ODDS.set(True)
-    gc.disable()  # a question makes many small tuples, and searching them for cycles takes up to a quarter of its time
+    gc.disable()  # a query makes many small tuples, and searching them for cycles takes up to a quarter of its time
     try:
         with closing(Runner(StateSpace(rules, budget))) as runner:
             yield runner

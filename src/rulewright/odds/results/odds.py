@@ -1,4 +1,4 @@
-"""What the engine gives back."""
+"""The odds of one measure, and how far they can be trusted."""
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
@@ -12,7 +12,7 @@ from rulewright.odds.query.parts import Method
 
 
 class Odds(Distribution):
-    """The distribution of a question's measure, with what else was found on the way."""
+    """The distribution of a query's measure, with what else was found on the way."""
 
     method: Method = "exact"
     rounds: Fraction | None = None

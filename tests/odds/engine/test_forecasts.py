@@ -174,7 +174,7 @@ def test_too_many_rounds_are_refused_before_the_work_is_spent():
 
 
 def test_progress_can_stop_the_work():
-    def stop(stage, share):
+    def stop(phase, share):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

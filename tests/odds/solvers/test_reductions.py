@@ -11,7 +11,7 @@ import pytest
 from rulewright import Endless, Invalid
 from rulewright.common.budget import Budget
 from rulewright.odds.engine.choosing_a_solver import Tuning
-from rulewright.odds.engine.one_question import answer
+from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.reductions import slicing
 from tests.odds.reference import absorbed, game, holds, one_round, player
@@ -162,7 +162,7 @@ def _remembering(function):
 def test_a_step_is_left_out_only_while_it_cannot_matter(monkeypatch):
     places, explore = [], slicing.explore_frontiers
     monkeypatch.setattr(
-        slicing, "explore_frontiers", lambda stages, *more: places.append(len(stages)) or explore(stages, *more)
+        slicing, "explore_frontiers", lambda phases, *more: places.append(len(phases)) or explore(phases, *more)
     )
     rules = game([["p.x = min(3, p.x + roll(2))"], ["p.z = min(3, p.z + roll(2))", "if p.z == 3 and roll(2): p.x = 0"]])
     steps = (Step("act0", {"p": "a"}), Step("act1", {"p": "a"}))

@@ -13,7 +13,7 @@ from rulewright import Campaign, Invalid, NeedChoice, NeedDice, NotAllowed, load
 from rulewright.catalog import offered
 from rulewright.common.budget import Budget
 from rulewright.house_rules import choose
-from rulewright.odds.engine.one_question import answer
+from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from tests.odds.reference import game
 from tests.odds.support import seated

@@ -9,7 +9,7 @@ from rulewright import RulewrightError, notation
 from rulewright.dice.rollers import Entered
 from tests.odds.asking import odds
 
-LINES = (Path(__file__).parents[1] / "cases" / "notation.jsonl").read_text(encoding="utf-8").splitlines()
+LINES = (Path(__file__).parents[2] / "cases" / "notation.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]
 
 
