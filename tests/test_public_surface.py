@@ -24,7 +24,7 @@ ROUTES = ["/api", "/api/events", "/api/schema"]
 RULESET_HOOKS = """
     using sheet show tell needs_approval sheet_defaults validate creation_warnings before_removing layout glance buttons
     gm_buttons blank form_values main_measure turn_order demo questions
-    choose came_from available targetable offers called_by_gm convert outlook simplifications
+    choose came_from available targetable offers called_by_gm convert outlook
 """
 INTERNAL = {"Campaign.session", "Campaign.view", "Dice.handful", "Distribution.weights"}
 """Members that our own packages share, whose types are not promised."""

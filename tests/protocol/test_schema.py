@@ -1,8 +1,10 @@
+from contextlib import nullcontext
+
 import pytest
 from jsonschema import Draft202012Validator
 
-from rulewright import Invalid
-from rulewright.protocol import schema
+from rulewright import Campaign, Invalid
+from rulewright.protocol import answer, schema
 
 
 @pytest.mark.parametrize(
@@ -19,10 +21,8 @@ from rulewright.protocol import schema
         ({"op": "options", "rules": 7}, False),
     ],
 )
-def test_the_schema_and_the_server_agree(gm, request_, valid):
-    assert Draft202012Validator(schema(gm.campaign.rules)).is_valid(request_) == valid
-    if valid:
-        gm(**request_)
-    else:
-        with pytest.raises(Invalid):
-            gm(**request_)
+def test_the_schema_and_the_server_agree(tmp_path, request_, valid):
+    with Campaign.demo(tmp_path / "kids.rulewright", "lf2") as campaign:
+        assert Draft202012Validator(schema(campaign.rules)).is_valid(request_) == valid
+        with nullcontext() if valid else pytest.raises(Invalid):
+            answer(request_, campaign)

@@ -1,14 +1,13 @@
 """The base of every game."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted
 from rulewright.core.decorators import action, guarded
 from rulewright.core.options import Options, changed
-from rulewright.core.presentation.demo import Move
 from rulewright.core.presentation.guide import Conversion
 from rulewright.core.presentation.presentation import Presentation
 from rulewright.core.records import Records
@@ -121,16 +120,6 @@ class Ruleset(Presentation):
 
     def before_removing(self, sheet: Any) -> None:
         """Tidy the records that refer to a sheet."""
-
-    def simplifications(
-        self, moves: Sequence[Move], fields: Collection[str]
-    ) -> Mapping[tuple[type[Record], str], Callable[[Any], Any]]:
-        """For odds: fields whose values these moves treat alike, each with a function that picks one for all of them.
-
-        `fields` are the names that the question itself reads. The conformance kit checks the claim. A variant doesn't
-        inherit it, since new rules may look closer.
-        """
-        return {}
 
     def convert(self, before: "Ruleset", sheet: Sheet) -> Conversion:
         """A sheet from another version of the game, as these rules keep it."""

@@ -10,7 +10,6 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import unknown
 from rulewright.core.clocks_and_lists import Detail
 from rulewright.core.described import action_named
-from rulewright.core.presentation.demo import Move
 from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import Field, Flag, Number
 from rulewright.dice.source import Pool
@@ -77,7 +76,8 @@ class Plan:
         self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
         self.terms.shared = until is None and query.best is None
         self._decide_on_rounds(conditions)
-        self._simplify([*self.measured, *conditions], needs)
+        read = {path.field for node in (*self.measured, *conditions) for path in paths_in(node)}
+        self.space.coarse = coarse_fields(self.space.rules, read, needs)
 
         self._scope = TermScope(self._played[-1] if until is None else None, self._last_round)
         self._read_whens()
@@ -172,14 +172,6 @@ class Plan:
             self.clock = Phase(self.space)
             folding = None if query.best and not endless else fold(ROUNDS, nodes)
             self.clock.tallies.append(Tally(self.terms.clock, lambda _: 1, folding or unfolded))
-
-    def _simplify(self, nodes: list[Node], needs: Mapping[str, Detail]) -> None:
-        rules, read = self.space.rules, {path.field for node in nodes for path in paths_in(node)}
-        if "simplifications" in vars(type(rules)):  # nothing watches these claims, so a variant can't inherit them
-            offered = rules.simplifications([Move(it.action.name, dict(it.args)) for it in self.actions.values()], read)
-            self.space.simplifications = {key: function for key, function in offered.items() if key[1] not in read}
-        read |= {name for _, name in self.space.simplifications}
-        self.space.coarse = coarse_fields(rules, read, needs)
 
     def _read_whens(self) -> None:
         for holder, phase, node in self._whens:

@@ -112,7 +112,6 @@ class StateSpace:
         """The keys of the records that steps have added, oldest first."""
         self.pending = Variable(self, "", "pending", None)
         """Under best play, the branch to take next in a step that has stopped part-way, at a choice or after one."""
-        self.simplifications: Mapping[tuple[type[Record], str], Callable[[Any], Any]] = {}
         self.coarse: Mapping[str, Coarse] = {}
         """The fields that rules get stand-ins for, by name."""
         self.starred: Collection[str] | None = None
@@ -127,18 +126,10 @@ class StateSpace:
         except KeyError:
             record = self.first.get(key)
             first = record and type(record) if name == KIND else getattr(record, name, _NO_VALUE)
-            if record is not None and first is not _NO_VALUE:
-                first = self.simplified(type(record), name, first)
-                first = self.coarse[name].kept(first) if name in self.coarse else first
+            if record is not None and first is not _NO_VALUE and name in self.coarse:
+                first = self.coarse[name].kept(first)
             variable = self.fields.setdefault(key, {})[name] = Variable(self, key, name, first)
             return variable
-
-    def simplified(self, kind: type[Record], name: str, value: Any) -> Any:
-        """The value that stands for this one, if the game says that these steps can't tell them apart."""
-        for (owner, field), simplify in self.simplifications.items():
-            if field == name and issubclass(kind, owner):
-                return simplify(value)
-        return value
 
     def suspect_stand_ins(self) -> None:
         """Start again with none after a `TypeError`, which is how compiled code, such as an encoder, reports one."""

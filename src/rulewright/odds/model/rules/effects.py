@@ -96,7 +96,7 @@ class PatchReader:
         variable, coarse, value = self._space.field(key, name), self._space.coarse.get(name), getattr(record, name)
         value = coarse.written(fields[name], value) if coarse else read_at(name, fields[name], value)
         self._space.budget.spend(3 + (len(value) if isinstance(value, tuple | dict) else 0))
-        return variable, variable.write(self._space.simplified(type(record), name, value))
+        return variable, variable.write(value)
 
     def _replace(self, tracked: Tracked, patch: dict[Variable, int]) -> Record | None:
         """Add or remove a whole record. A removed one's fields go back to code 0, so that such states are equal."""
