@@ -10,6 +10,7 @@ NEW_IDS = ("x", "y")
 def house_rules(game, high=3):
     """A counter, a choice after some rolls, and two actions that read another sheet's numbers."""
     stat, rolls = ("fierce", ["check", "attack"]) if game == "acid-age" else ("spirit", ["quiz"])
+    sheet, amount = ("target", "amount") if game == "acid-age" else ("kid", "boxes")
     again = [
         {"choose": "Spend a Luck?", "among": ["keep", "retry"], "as": "choice"},
         {"set": "who.luck", "to": "who.luck - 1", "when": "choice == retry"},
@@ -23,7 +24,10 @@ def house_rules(game, high=3):
         "actions": {
             "rub": {"needs": f"who.luck < {high}", "steps": [{"set": "who.luck", "to": "who.luck + 1"}]},
             "taunt": {"inputs": foe, "steps": [{"roll": f"(foe.{stat})d6", "as": "total"}]},
-            "envy": {"inputs": foe, "steps": [{"set": "who.luck", "to": f"who.{stat} - foe.{stat}"}]},
+            "envy": {
+                "inputs": foe,
+                "steps": [{"play": "heal", "args": {sheet: "who", amount: f"who.{stat} - foe.{stat}"}}],
+            },
         },
     }
 

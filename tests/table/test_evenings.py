@@ -52,7 +52,7 @@ def test_a_hidden_sheets_numbers_are_in_no_preview_or_error(host, monkeypatch, g
     for seed in range(120):
         play = move(game, random.Random(seed), "a", "c", gm=False)
         if "c" in play["args"].values():
-            op = "play" if play["action"] == "envy" else "preview"  # her Luck would go below 0
+            op = "play" if play["action"] == "envy" else "preview"  # it would heal less than nothing
             refusals += sum("code" in each.send(each.players["a"], seed, op, **play) for each in twins)
     one, other = (evening.all_that_players_can_get(whole_log=True) for evening in twins)
     assert (one, refusals > 0) == (other, True)

@@ -57,3 +57,9 @@ def test_undoing_rules_takes_the_arrival_of_a_sheet_that_has_their_counters(gm, 
     assert "luck" not in gm("undo", event=change, cascade=True)["sheets"]["kit"]
     assert list(ana.sheets) == ["maya", "sam"]
     assert (gm("redo")["sheets"], ana.sheets) == before
+
+
+def test_undoing_an_option_leaves_a_hidden_sheet_that_was_added_since(gm):
+    change = gm("options", options={"tick_limit": 12})["event"]["id"]
+    gm("add", sheets={"kit": {"age": 8}}, hidden=True)
+    assert "kit" in gm("undo", event=change)["sheets"]
