@@ -9,7 +9,7 @@ import pytest
 
 from rulewright import Invalid, TooBig
 from rulewright.house_rules import choose
-from rulewright.house_rules.mechanics.sentences import sentences
+from rulewright.house_rules.format.sentences import sentences
 from rulewright.house_rules.writing import write_house_rules
 from rulewright.protocol import answer
 from tests.house_rules.support import by_playing, chances, seated

@@ -5,7 +5,7 @@ import pytest
 from rulewright import Invalid, NeedChoice, NotAllowed, load
 from rulewright.core.run.performing import perform
 from rulewright.house_rules import choose
-from rulewright.house_rules.mechanics.converting import convert_sheet
+from rulewright.house_rules.converting import convert_sheet
 from rulewright.rulesets.acid_age import Figure
 from rulewright.rulesets.little_fears import Kid
 from tests.house_rules.support import house, play, sheet

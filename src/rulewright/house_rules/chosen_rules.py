@@ -43,7 +43,7 @@ class RulesChoice(Struct, frozen=True, omit_defaults=True):
             raise Invalid(f"These rules need the variant {self.game}. Start with: rulewright --load {self.variant} …")
         if not self.mechanics:
             return game(self.game)(**self.options)
-        from rulewright.house_rules.mechanics.ruleset import ruleset_with
+        from rulewright.house_rules.compiler.ruleset import ruleset_with
 
         return ruleset_with(game(self.game), self.mechanics)(**self.options)
 
@@ -68,7 +68,7 @@ class RulesChoice(Struct, frozen=True, omit_defaults=True):
 
     def with_mechanics(self, document: Mapping[str, Any]) -> "RulesChoice":
         """The same choice with a document's fields, actions and hooks on top, checked."""
-        from rulewright.house_rules.mechanics.ruleset import extended
+        from rulewright.house_rules.compiler.ruleset import extended
 
         return replace(self, mechanics=extended(game(self.game)(**self.options), self.mechanics, document))
 

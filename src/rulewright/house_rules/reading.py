@@ -16,12 +16,12 @@ from rulewright.core.schema.fields import Field, Group, ListOf, TableOf, Text, W
 from rulewright.core.schema.from_text import NULL, means_null
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules.chosen_rules import RulesChoice
+from rulewright.house_rules.format.shape import PARTS
 
 MAX_BYTES = 5_000_000
 MAX_EXTENDS = 50
 
-_MECHANICS = ("fields", "actions", "before", "after")
-_KEYS = ("name", "extends", "options", *_MECHANICS)
+_KEYS = ("name", "extends", "options", *PARTS)
 _TITLE = Text(high=200)
 
 
@@ -54,7 +54,7 @@ def read_document(document: Mapping[str, Any], default_name: str = "") -> RulesC
 def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -> RulesChoice:
     name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())
     choice = base.with_options(_changes(base, document))
-    if base.mechanics or any(part in document for part in _MECHANICS):
+    if base.mechanics or any(part in document for part in PARTS):
         choice = choice.with_mechanics(document)
     return replace(choice, name=name or default_name)
 

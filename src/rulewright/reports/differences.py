@@ -14,9 +14,9 @@ from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
-from rulewright.house_rules.mechanics.definition import one_or_more
-from rulewright.house_rules.mechanics.ruleset import definition_of, without_mechanics
-from rulewright.house_rules.mechanics.sentences import sentences
+from rulewright.house_rules.compiler.ruleset import definition_of, without_mechanics
+from rulewright.house_rules.format.sentences import sentences
+from rulewright.house_rules.format.shape import one_or_more
 
 _ABSENT: Any = object()
 

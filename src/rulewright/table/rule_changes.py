@@ -89,7 +89,7 @@ def fitted(rules: Ruleset, body: Body) -> Body:
 
 def _carried_over(old: Ruleset, new: Ruleset, key: str, body: Any) -> tuple[Any, str]:
     """A record as the new rules keep it, and what is to be said of that."""
-    from rulewright.house_rules.mechanics.converting import convert_sheet  # few commands change the kinds of sheet
+    from rulewright.house_rules.converting import convert_sheet  # few commands change the kinds of sheet
 
     if body is None or not isinstance(sheet := decoded(old, key, body), Sheet):
         return body, ""

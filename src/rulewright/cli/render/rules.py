@@ -80,8 +80,8 @@ def _house_rules(rules: Ruleset, mechanics: dict[str, Any], action: str = "") ->
     """What a house-rule file adds, in sentences: all of it, or what concerns one action."""
     if not mechanics:
         return []
-    from rulewright.house_rules.mechanics.definition import one_or_more
-    from rulewright.house_rules.mechanics.sentences import sentences
+    from rulewright.house_rules.format.sentences import sentences
+    from rulewright.house_rules.format.shape import one_or_more
 
     rows: list[Row] = []
     for (part, name), sentence in sentences(rules, mechanics).items():

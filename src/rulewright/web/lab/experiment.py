@@ -22,7 +22,7 @@ from rulewright.core.sheets import as_json
 from rulewright.dice.notation import grammar
 from rulewright.house_rules import RulesChoice
 from rulewright.odds.query.parts import NOTATION, Query, Side, Step, read_query, with_actions
-from rulewright.web.lab.rules_card import RulesCard, must_be_one_game
+from rulewright.web.lab.cards.card import RulesCard, must_be_one_game
 
 MAX_SIDES = 6
 MAX_PLAIN = 2_000

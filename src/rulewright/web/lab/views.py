@@ -19,12 +19,13 @@ from rulewright.protocol.queries import portable
 from rulewright.reports.differences import same_game
 from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run
-from rulewright.web.lab import findings, plot, rules_views
+from rulewright.web.lab import findings, plot
+from rulewright.web.lab.cards import views as cards
+from rulewright.web.lab.cards.options import card_forms
 from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
 from rulewright.web.lab.from_table import other_records, party, with_named_records
 from rulewright.web.lab.messages import on_screen
-from rulewright.web.lab.rules_forms import card_forms
 from rulewright.web.lab.templating import templates
 from rulewright.web.routes.api import while_connected
 from rulewright.web.routes.campaigns import rulesets
@@ -110,7 +111,7 @@ async def chart_file(request: Request) -> Response:
 
 async def rules_file(request: Request) -> Response:
     """The last side, as a house-rule file."""
-    name, text = rules_views.as_file(_asked(request).sides[-1])
+    name, text = cards.as_file(_asked(request).sides[-1])
     return download(text, name, "application/toml")
 
 
@@ -149,5 +150,5 @@ routes = [
     route("/lab/odds.csv", table_file, Role.GM),
     route("/lab/odds.svg", chart_file, Role.GM),
     route("/lab/rules.toml", rules_file, Role.GM),
-    *rules_views.routes,
+    *cards.routes,
 ]

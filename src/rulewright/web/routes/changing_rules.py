@@ -8,7 +8,7 @@ from rulewright.common.errors import NotAllowed
 from rulewright.core.described import sheet_kinds
 from rulewright.core.sheets import Sheet
 from rulewright.house_rules import RulesChoice
-from rulewright.house_rules.mechanics.converting import convert_sheet
+from rulewright.house_rules.converting import convert_sheet
 from rulewright.reports.differences import differences, same_game
 from rulewright.table import Campaign
 

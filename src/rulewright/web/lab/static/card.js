@@ -1,4 +1,4 @@
-// One card of rules as data: see lab/rules_card.py.
+// One card of rules as data: see lab/cards/card.py.
 
 import { valuesOf } from "/static/values.js";
 import { one } from "./page.js";

@@ -1,4 +1,4 @@
-// The forms for a card's counters, actions and hooks. The drafts are JSON on the card (see lab/drafts.py): each control
+// The forms for a card's counters, actions and hooks. The drafts are JSON on the card (see lab/cards/drafts.py): each control
 // changes one value in them, and the server draws the forms again, with their problems and sentences.
 
 import { post } from "/static/api.js";
@@ -64,8 +64,8 @@ function typed(control) {
   else control.setAttribute("value", value); // so that a redraw can tell whether it differs
   edit(side, path, typeof key === "number" ? [] : {}, (holder) => {
     Array.isArray(holder) && value === "" ? holder.splice(key, 1) : (holder[key] = value);
-    if (key === "label") delete holder.name;
   });
+  if (key === "label") edit(side, [path[0]], {}, (draft) => delete draft.name);
   redraw(side);
 }
 

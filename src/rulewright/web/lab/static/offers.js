@@ -13,7 +13,7 @@ const JOINS = [["and", "and"], ["or", "or"]];
 function namesAt(box) {
   const steps = all(".step", box.closest(".mechanic"));
   const step = box.closest(".step");
-  const earlier = step ? steps.slice(0, steps.indexOf(step)) : JSON.parse(box.dataset.path)[1] === "args" ? steps : [];
+  const earlier = step ? steps.slice(0, steps.indexOf(step)) : JSON.parse(box.dataset.path)[2] === "args" ? steps : [];
   return Object.assign({}, ...earlier.map((each) => JSON.parse(each.dataset.made)), JSON.parse(box.closest(".mechanic").dataset.names));
 }
 

@@ -1,4 +1,4 @@
-// Tries a card's rules on scratch sheets: see lab/scratch.py.
+// Tries a card's rules on scratch sheets: see lab/cards/scratch.py.
 
 import { newKey, post } from "/static/api.js";
 import { element, parse } from "/static/dom.js";

@@ -18,8 +18,8 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import read_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
-from rulewright.house_rules.mechanics.counters import counters_of
-from rulewright.web.lab.drafts import Draft
+from rulewright.house_rules.compiler.counters import counters_of
+from rulewright.web.lab.cards.drafts import Draft
 from rulewright.web.pages.controls import Control, control, default_of
 
 _LINES = 4
@@ -42,7 +42,7 @@ class TryOut:
     """Plays the action if it is asked to, and makes the forms for the next try."""
 
     def __init__(self, rules: Ruleset, drafts: tuple[Draft, ...], scratch: Scratch) -> None:
-        own = [name for draft in drafts for name in (draft.actions if draft.is_hook else [draft.key])]
+        own = [name for draft in drafts for name in draft.actions]
         names = [name for name in (*own, *actions_of(rules)) if name in actions_of(rules)]
         self.actions = [action_named(rules, name) for name in dict.fromkeys(names)]
         self.action = actions_of(rules).get(scratch.action, self.actions[0])
@@ -115,7 +115,7 @@ def question_about(rules: Ruleset, draft: Draft) -> dict[str, Any] | None:
     name = draft.actions[0] if draft.is_hook else draft.key
     if draft.part == "fields" or name not in actions_of(rules):
         return None
-    asks = any(step.kind == "choose" for step in draft.steps)
+    asks = any(step["kind"] == "choose" for step in draft.steps)
     for question in rules.questions() if draft.is_hook and not asks else ():
         if {step.get("action") for step in question.ask.get("steps", ())} == {name} and "over" not in question.ask:
             return dict(question.ask)
@@ -134,7 +134,7 @@ def question_about(rules: Ruleset, draft: Draft) -> dict[str, Any] | None:
 def _measure(rules: Ruleset, action: Action, draft: Draft, ids: Mapping[str, Any]) -> str:
     """One of the game's own fields that the steps set, or else what the action gives, or else a counter."""
     counters = {each.name for kind in rules.kinds for each in counters_of(kind)}
-    targets = [str(step.main).strip().partition(".")[::2] for step in draft.steps if step.kind == "set"]
+    targets = [step["set"].strip().partition(".")[::2] for step in draft.steps if step["kind"] == "set"]
     paths = [(field in counters, f"{ids[owner]}.{field}") for owner, field in targets if owner in ids]
     if isinstance(result := action.outcome.get("result"), Word):
         paths.append((False, f"outcome.result == {result.choices[0]}"))
@@ -146,7 +146,7 @@ def _make_room(sheets: Mapping[str, Sheet], measure: str, draft: Draft) -> None:
     """If the steps lower the measured field and it is at its least, start it higher, so that the change shows."""
     id, _, name = measure.partition(".")
     field = fields_of(type(sheets[id])).get(name) if id in sheets else None
-    is_lowered = any(step.by == "-" and str(step.main).endswith(f".{name}") for step in draft.steps)
+    is_lowered = any(step.get("by") == "-" and step["set"].endswith(f".{name}") for step in draft.steps)
     if is_lowered and isinstance(field, Number) and getattr(sheets[id], name) == field.low:
         setattr(sheets[id], name, min(field.low + 3, field.high))
 

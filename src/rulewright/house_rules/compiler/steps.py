@@ -12,10 +12,10 @@ from rulewright.core.run.outcomes import Done, in_words
 from rulewright.core.schema.fields import Field, Flag, Group, Id, Number, Text, Whole, Word, read_all
 from rulewright.core.schema.hints import describe, fields_of
 from rulewright.expressions import Path
-from rulewright.house_rules.mechanics import rolls
-from rulewright.house_rules.mechanics.definition import kind_of
-from rulewright.house_rules.mechanics.retrying import Tape
-from rulewright.house_rules.mechanics.scope import Frame, Read, Scope, expression, input_places
+from rulewright.house_rules.compiler import rolls
+from rulewright.house_rules.compiler.retrying import Tape
+from rulewright.house_rules.compiler.scope import Frame, Read, Scope, expression, input_places
+from rulewright.house_rules.format.shape import kind_of
 
 Step = Callable[[Frame], Any]
 Entry = Mapping[str, Any]

@@ -8,7 +8,7 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.schema.fields import Flag, Number
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, MAX_LENGTH, read
 from rulewright.expressions import paths_in
-from rulewright.house_rules.mechanics.scope import Frame, Read, Scope, expression
+from rulewright.house_rules.compiler.scope import Frame, Read, Scope, expression
 
 _PIECE = re.compile(r"\[[^\]]*\]|#.*|\(|(?<![\w.])[^\W\d]\w*(?:\.\w+)?")
 _OWN_NUMBER = re.compile(r"\[[^\]]*\]|#.*|@(\w+)")

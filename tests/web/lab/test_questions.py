@@ -13,10 +13,10 @@ from rulewright import RulewrightError, load
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.reports.charts import Chart, Series
 from rulewright.web.lab import plot
+from rulewright.web.lab.cards.card import RulesCard
 from rulewright.web.lab.experiment import Experiment
 from rulewright.web.lab.from_table import party
 from rulewright.web.lab.messages import on_screen
-from rulewright.web.lab.rules_card import RulesCard
 
 FEAR = {
     "sheets": {"maya": {"age": 9, "spirit": 3}},
@@ -63,7 +63,7 @@ def test_dice_and_sweeps_go_side_by_side(serve):
 def test_a_loaded_variant_can_be_compared(serve, monkeypatch):
     catalog = import_module("rulewright.catalog")
     with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
-        catalog.load_variants(Path(__file__).parents[2] / "examples" / "lucky_six.py")
+        catalog.load_variants(Path(__file__).parents[3] / "examples" / "lucky_six.py")
         table = serve()
         assert '"lucky-six">Little Fears (Lucky Six)<' in table.gm.get("/lab").text
         monkeypatch.delattr(catalog.game("lucky-six"), "title")

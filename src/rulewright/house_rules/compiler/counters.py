@@ -12,7 +12,7 @@ from rulewright.core.described import readable_fields, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import MAX_NUMBER, About
 from rulewright.core.sheets import Record, Sheet, kind_name
-from rulewright.house_rules.mechanics.definition import one_or_more
+from rulewright.house_rules.format.shape import one_or_more
 
 
 class Counter(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The shape of a file's mechanics, and their limits. What the names in them mean is checked in `scope.py`."""
+"""Checks a file's mechanics against their shape and their limits. The compiler checks what their names mean."""
 
 import json
 import keyword
@@ -9,9 +9,9 @@ from typing import Any
 
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import hint, id_from, listed, quoted
-from rulewright.core.schema.fields import Field, Flag, Text, Whole
+from rulewright.core.schema.fields import Flag, Text, Whole
+from rulewright.house_rules.format.shape import HOOKS, PARTS, STEPS, Holds, Shape, one_or_more
 
-PARTS = ("fields", "actions", "before", "after")
 MAX_ENTRIES = 100
 """The most fields, actions, hooks of each kind, steps in one of them, and options in a choice."""
 MAX_INPUTS = 20
@@ -21,21 +21,8 @@ MAX_NAME = 40
 Definition = dict[str, Any]
 """Any of `PARTS`, as JSON."""
 
-_TEXT, _LINE, _ANY = Text(), Text(low=1, high=200), Field()
-_FIELD = {"help": _TEXT, "label": _LINE, "start": Whole(), "low": Whole(), "high": Whole(), "kinds": _ANY}
-_ACTION = {"help": _TEXT, "label": _LINE, "gm": Flag(), "kinds": _ANY, "inputs": _ANY, "needs": _ANY, "steps": _ANY}
-_AFTER = {"help": _TEXT, "action": _ANY, "when": _ANY, "steps": _ANY}
-_HOOKS = {"before": _AFTER | {"args": _ANY}, "after": _AFTER}
-STEPS: Mapping[str, Mapping[str, Field]] = {
-    "roll": {"roll": Text(low=1), "as": _ANY},
-    "set": {"set": _LINE, "to": _ANY},
-    "choose": {"choose": _LINE, "among": _ANY, "as": _ANY},
-    "play": {"play": _LINE, "args": _ANY, "as": _ANY},
-    "say": {"say": Text(low=1)},
-    "retry": {"retry": Flag()},
-    "value": {"value": _ANY, "as": _ANY},
-}
-_NEEDED = {"set": "to", "choose": "among", "value": "as"}
+_LINE = Text(low=1, high=200)
+_PLAIN = {"text": Text(), "roll": Text(low=1), "number": Whole(), "flag": Flag()}
 _RESERVED = re.compile(r"and|or|not|has|true|false|outcome|options|d\d+.*|df")
 
 
@@ -44,7 +31,7 @@ def read_definition(document: Mapping[str, Any]) -> Definition:
     found: Definition = {}
     for part in PARTS:
         with at(part):
-            if part in _HOOKS:
+            if part in HOOKS:
                 found[part] = _read_hooks(part, document.get(part, []))
             else:
                 found[part] = dict(_read_named(part, document.get(part, {})))
@@ -55,7 +42,7 @@ def merged(base: Definition, more: Definition) -> Definition:
     """One definition on top of another. A field or action that both have changes only in the keys given."""
     whole = dict(base)
     for part, entries in more.items():
-        if part in _HOOKS:
+        if part in HOOKS:
             whole[part] = [*base.get(part, []), *entries]
         else:
             old = base.get(part, {})
@@ -69,18 +56,9 @@ def merged(base: Definition, more: Definition) -> Definition:
 
 def _size(definition: Definition) -> int:
     """A hook is compiled once for each of its actions, so it counts that many times."""
-    hooks = [hook for part in _HOOKS for hook in definition.get(part, ())]
+    hooks = [hook for part in HOOKS for hook in definition.get(part, ())]
     again = sum(len(json.dumps(hook, ensure_ascii=False)) * (len(one_or_more(hook["action"])) - 1) for hook in hooks)
     return len(json.dumps(definition, ensure_ascii=False)) + again
-
-
-def kind_of(step: Mapping[str, Any]) -> str:
-    """Which of `STEPS` a checked step is."""
-    return next(kind for kind in STEPS if kind in step)
-
-
-def one_or_more(names: str | list[str]) -> list[str]:
-    return [names] if isinstance(names, str) else names
 
 
 def check_name(name: Any, *, of_input: bool = False) -> str:
@@ -102,18 +80,14 @@ def _read_named(part: str, entries: Any) -> Iterator[tuple[str, dict[str, Any]]]
     _at_most(MAX_ENTRIES, _table(entries, f"Write each under its name, as [{part}.NAME]."))
     for name, entry in entries.items():
         with at(name[:MAX_NAME]):
-            if part == "fields":
-                check_name(name)
-                read = _read_keys(entry, _FIELD)
-            else:
-                if "_" in name:
-                    raise Invalid(f"An action's name has hyphens: write {quoted(name.replace('_', '-'))}.")
-                _check_action_name(name)
-                read = _read_keys(entry, _ACTION)
+            (check_name if part == "fields" else _check_action_name)(name)
+            read = _read_keys(entry, PARTS[part])
         yield name, read
 
 
 def _check_action_name(name: str) -> None:
+    if "_" in name:
+        raise Invalid(f"An action's name has hyphens: write {quoted(name.replace('_', '-'))}.")
     if not re.fullmatch(r"[^\W\d_][\w-]*", name) or name != name.lower() or len(name) > MAX_NAME:
         offer = id_from(name[:MAX_NAME]).lstrip("0123456789_").replace("_", "-") or "rest"
         raise Invalid(
@@ -126,9 +100,7 @@ def _read_hooks(part: str, hooks: Any) -> list[dict[str, Any]]:
     found = []
     for index, hook in enumerate(hooks):
         with at(index):
-            found.append(_read_keys(hook, _HOOKS[part]))
-            if "action" not in hook:
-                raise Invalid("It is missing. Name the action that this hook belongs to.", "action")
+            found.append(_read_keys(hook, PARTS[part]))
             if not hook.get("steps") and not hook.get("args"):
                 raise Invalid(f"This hook does nothing. Give it {'args or ' if part == 'before' else ''}steps.")
     return found
@@ -139,28 +111,28 @@ def _read_step(step: Any) -> dict[str, Any]:
     if len(kinds) > 1:
         raise Invalid(f"A step does one thing, and this has {listed(kinds)}. Make a step of each.")
     if not kinds:
-        strange = [key for key in step if key not in ("as", "to", "among", "args", "when", "help")]
+        strange = [key for key in step if not any(key in shape.keys for shape in STEPS.values())]
         if strange:
             raise Invalid(f"{quoted(strange[0])} is not a kind of step. {hint(strange[0], STEPS)}")
         raise Invalid(f"A step needs one of {listed(STEPS, 'or')}.")
-    read = _read_keys(step, {**STEPS[kinds[0]], "when": _ANY, "help": _TEXT})
-    if (needed := _NEEDED.get(kinds[0])) and needed not in step:
-        raise Invalid(f"It is missing, and a {kinds[0]} step needs it.", needed)
-    return read
+    return _read_keys(step, STEPS[kinds[0]])
 
 
-def _read_keys(entry: Any, fields: Mapping[str, Field]) -> dict[str, Any]:
+def _read_keys(entry: Any, shape: Shape) -> dict[str, Any]:
     read = {}
-    for key, value in _table(entry, f"It may have {listed(fields)}.").items():
-        if key not in fields:
-            raise Invalid(f"{quoted(key)} is not a known key here. {hint(key, fields)}")
-        with at(key):
-            read[key] = _read_value(key, fields[key].read(value))
+    for name, value in _table(entry, f"It may have {listed(shape.keys)}.").items():
+        if name not in shape.keys:
+            raise Invalid(f"{quoted(name)} is not a known key here. {hint(name, shape.keys)}")
+        with at(name):
+            read[name] = _read_value(shape.keys[name].holds, value)
+    for name, key in shape.keys.items():
+        if key.needed and name not in read:
+            raise Invalid("It is missing.", name)
     return read
 
 
-def _read_value(key: str, value: Any) -> Any:
-    match key:
+def _read_value(holds: Holds, value: Any) -> Any:
+    match holds:
         case "steps":
             _at_most(MAX_ENTRIES, _list(value, 'Write steps = [{ say = "…" }].'))
             steps = []
@@ -168,7 +140,7 @@ def _read_value(key: str, value: Any) -> Any:
                 with at(index):
                     steps.append(_read_step(step))
             return steps
-        case "kinds" | "action":
+        case "kinds" | "actions":
             names = one_or_more(value)
             if not isinstance(names, list) or not names or not all(isinstance(name, str) for name in names):
                 raise Invalid(f"It must be a name or a list of names, not {quoted(value)}.")
@@ -186,12 +158,14 @@ def _read_value(key: str, value: Any) -> Any:
                     _at_most(MAX_ENTRIES, items := given if isinstance(given, list) else [given])
                     for item in items:
                         _check_expression(item)
-        case "among":
+        case "answers":
             _check_options(value)
-        case "as":
+        case "new name":
             check_name(value)
-        case "to" | "value" | "when" | "needs":
+        case "expression" | "condition":
             _check_expression(value)
+        case _:
+            return _PLAIN.get(holds, _LINE).read(value)
     return value
 
 

@@ -15,10 +15,11 @@ from rulewright.core.schema.fields import About
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Name
 from rulewright.house_rules import RulesChoice, choose
-from rulewright.house_rules.mechanics.definition import MAX_ENTRIES, PARTS
+from rulewright.house_rules.format.definition import MAX_ENTRIES
+from rulewright.house_rules.format.shape import PARTS
 from rulewright.reports.differences import same_game
-from rulewright.web.lab.checking import Problem, check_drafts
-from rulewright.web.lab.drafts import Draft, definition_of, drafts_of
+from rulewright.web.lab.cards.checking import Problem, check_drafts
+from rulewright.web.lab.cards.drafts import Draft, definition_of, drafts_of
 
 
 class RulesCard(Struct, frozen=True, omit_defaults=True):
@@ -90,6 +91,6 @@ def must_be_one_game(first: RulesChoice, other: RulesChoice, called: str) -> Non
 def title_of(draft: Draft, labels: Mapping[str, str] | None = None) -> str:
     """What the card calls one of its mechanics."""
     if not draft.is_hook:
-        return draft.label.strip() or ("New counter" if draft.part == "fields" else "New action")
+        return draft.label or f"New {draft.shape.title.lower()}"
     actions = listed(((labels or {}).get(name, titled(name)) for name in draft.actions), "or")
     return f"{draft.part.capitalize()} {actions}" if actions else "New hook"

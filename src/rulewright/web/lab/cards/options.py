@@ -10,9 +10,9 @@ from rulewright.core.schema.fields import TableOf
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
 from rulewright.reports.differences import same_game
-from rulewright.web.lab.editor import Editor
+from rulewright.web.lab.cards.card import RulesCard
+from rulewright.web.lab.cards.editor import Editor
 from rulewright.web.lab.forms import Form, Forms, form_of
-from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.pages.controls import control
 
 

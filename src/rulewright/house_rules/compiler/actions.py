@@ -15,10 +15,10 @@ from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.fields import About
 from rulewright.core.sheets import Sheet
 from rulewright.expressions import paths_in
-from rulewright.house_rules.mechanics.counters import kinds_named
-from rulewright.house_rules.mechanics.scope import Frame, Scope, expression
-from rulewright.house_rules.mechanics.sentences import in_english
-from rulewright.house_rules.mechanics.steps import Steps
+from rulewright.house_rules.compiler.counters import kinds_named
+from rulewright.house_rules.compiler.scope import Frame, Scope, expression
+from rulewright.house_rules.compiler.steps import Steps
+from rulewright.house_rules.format.sentences import in_english
 
 INPUT_TYPES: Mapping[str, Any] = {"number": int, "flag": bool, "sheet": Sheet}
 

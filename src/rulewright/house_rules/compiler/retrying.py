@@ -6,7 +6,7 @@ from typing import Any
 
 from rulewright.core.run.outcomes import Outcome
 from rulewright.dice.source import Dice, Handful
-from rulewright.house_rules.mechanics.scope import Frame
+from rulewright.house_rules.compiler.scope import Frame
 
 
 class Retries:

@@ -11,15 +11,20 @@ from msgspec import to_builtins
 from rulewright import Invalid
 from rulewright.core.schema.hints import describe
 from rulewright.house_rules import choose
-from rulewright.house_rules.mechanics.sentences import sentences
-from rulewright.web.lab.editor import Editor
+from rulewright.house_rules.format.sentences import sentences
+from rulewright.web.lab.cards.card import RulesCard
+from rulewright.web.lab.cards.editor import Editor
 from rulewright.web.lab.experiment import Experiment
-from rulewright.web.lab.rules_card import RulesCard
 from rulewright.web.lab.templating import templates
 from tests.house_rules.test_generated import Inventor
 
-LUCK = {"part": "fields", "label": "Good luck", "start": "2"}
-SPEND = {"kind": "set", "main": "who.good_luck", "by": "-", "to": "1"}
+
+def draft(part, **typed):
+    return {"part": part, "typed": typed}
+
+
+LUCK = draft("fields", label="Good luck", start="2")
+SPEND = {"kind": "set", "set": "who.good_luck", "by": "-", "to": "1"}
 
 
 def post(table, what, card, **more):
@@ -35,7 +40,7 @@ def card_with(*mechanics):
 
 
 def action(*steps, **more):
-    return {"part": "actions", "label": "Act", "steps": list(steps), **more}
+    return draft("actions", label="Act", steps=list(steps), **more)
 
 
 def test_a_group_moves_to_the_other_edition_in_one_event_after_seeing_what_changes(serve):
@@ -110,7 +115,7 @@ def test_files_tries_and_half_made_cards(serve):
     assert all(part in unescape(page) for part in ('{"tick_limit": 3}', "It needs a step."))
     assert "“Act” isn't finished" in post(table, "save", other_edition).json()["error"]["message"]
 
-    ask = {"kind": "choose", "main": "Sure?", "among": "no, yes", "name": "Sure"}
+    ask = {"kind": "choose", "choose": "Sure?", "among": "no, yes", "as": "Sure"}
     card = {"rules": "lf2", "mechanics": [LUCK, action(ask, SPEND | {"when": "sure == yes"})]}
     assert tomllib.loads(post(table, "save", card).json()["text"])["fields"] == {"good_luck": {"start": 2}}
     assert "Maya: Sure?" in post(table, "try", card, scratch={"seed": "a"}).text
@@ -118,24 +123,24 @@ def test_files_tries_and_half_made_cards(serve):
 
 
 @pytest.mark.parametrize(
-    ("draft", "place", "said"),
+    ("made", "place", "said"),
     [
-        ({"part": "fields", "label": "good luck"}, ("label",), "Another one"),
-        ({"part": "fields", "label": "Fear"}, ("label",), "already has"),
-        ({"part": "fields", "label": "Grit", "high": "lots"}, ("high",), "whole number"),
+        (draft("fields", label="good luck"), ("label",), "Another one"),
+        (draft("fields", label="Fear"), ("label",), "already has"),
+        (draft("fields", label="Grit", high="lots"), ("high",), "whole number"),
         (action(needs="who.god_luck > 0"), ("needs",), "'good_luck'?"),
         (action(SPEND | {"to": "1 +"}), ("steps", 0, "to"), "'1 +' needs"),
         (action(SPEND | {"to": "2.5"}), ("steps", 0, "to"), "whole number"),
-        (action(SPEND, {"kind": "roll", "main": "1d"}), ("steps", 1, "main"), "'d'"),
-        (action({"kind": "roll", "main": "1d6", "name": "who"}), ("steps", 0, "name"), "already an input"),
-        (action({"kind": "play", "main": "hurt", "args": {"kid": "who"}}), ("steps", 0, "args", "boxes"), "Fill"),
-        (action(SPEND, inputs=[{"name": "how", "type": "word"}]), ("inputs", 0, "words"), "must list"),
-        ({"part": "before", "actions": ["quiz"], "args": {"negative": "lots"}}, ("args", "negative"), "'lots'"),
-        ({"part": "after", "actions": ["gone"], "steps": [SPEND]}, ("actions",), "no action 'gone'"),
+        (action(SPEND, {"kind": "roll", "roll": "1d"}), ("steps", 1, "roll"), "'d'"),
+        (action({"kind": "roll", "roll": "1d6", "as": "who"}), ("steps", 0, "as"), "already an input"),
+        (action({"kind": "play", "play": "hurt", "args": {"kid": "who"}}), ("steps", 0, "args", "boxes"), "Fill"),
+        (action(SPEND, inputs=[{"name": "how", "type": "word"}]), ("inputs", 0, "among"), "must list"),
+        (draft("before", action=["quiz"], args={"negative": "lots"}), ("args", "negative"), "'lots'"),
+        (draft("after", action=["gone"], steps=[SPEND]), ("action",), "no action 'gone'"),
     ],
 )
-def test_a_problem_is_shown_at_its_box(draft, place, said):
-    card = card_with(draft)
+def test_a_problem_is_shown_at_its_box(made, place, said):
+    card = card_with(made)
     fine, problem = card.problems()
     assert (fine, problem.place, said in problem.message) == (None, place, True)
     assert problem.message in unescape(templates.get_template("mechanics.html").render(editor=Editor(card)))

@@ -8,9 +8,10 @@ from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.expressions import Binary, Call, Literal, Logic, Node, Path
 from rulewright.expressions.nodes import ARITHMETIC
-from rulewright.house_rules.mechanics.counters import counter
-from rulewright.house_rules.mechanics.definition import Definition, kind_of, one_or_more
-from rulewright.house_rules.mechanics.scope import expression
+from rulewright.house_rules.compiler.counters import counter
+from rulewright.house_rules.compiler.scope import expression
+from rulewright.house_rules.format.definition import Definition
+from rulewright.house_rules.format.shape import kind_of, one_or_more
 
 Entry = Mapping[str, Any]
 Names = Mapping[str, str]

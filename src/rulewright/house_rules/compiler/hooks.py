@@ -9,9 +9,9 @@ from rulewright.common.errors import at
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Outcome
-from rulewright.house_rules.mechanics.retrying import Retries
-from rulewright.house_rules.mechanics.scope import Frame, Scope, input_places, put_input
-from rulewright.house_rules.mechanics.steps import Step, Steps, arguments_for, holding
+from rulewright.house_rules.compiler.retrying import Retries
+from rulewright.house_rules.compiler.scope import Frame, Scope, input_places, put_input
+from rulewright.house_rules.compiler.steps import Step, Steps, arguments_for, holding
 
 
 def compile_hook(entry: Mapping[str, Any], scope: Scope, own: Mapping[str, Action]) -> Step:

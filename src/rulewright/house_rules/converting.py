@@ -6,8 +6,8 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Whole
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
-from rulewright.house_rules.mechanics.counters import as_kind, counters_of, without_counters
-from rulewright.house_rules.mechanics.ruleset import without_mechanics
+from rulewright.house_rules.compiler.counters import as_kind, counters_of, without_counters
+from rulewright.house_rules.compiler.ruleset import without_mechanics
 
 
 def convert_sheet(old: Ruleset, new: Ruleset, sheet: Sheet) -> Conversion:

@@ -15,12 +15,13 @@ from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import MAX_NUMBER, SheetInput
 from rulewright.core.sheets import Record, Sheet
 from rulewright.expressions import paths_in
-from rulewright.house_rules.mechanics.actions import needs_of_sheet, new_action
-from rulewright.house_rules.mechanics.counters import Counter, as_kind, counters_by_kind, counters_of, with_counters
-from rulewright.house_rules.mechanics.definition import Definition, merged, one_or_more, read_definition
-from rulewright.house_rules.mechanics.hooks import compile_hook, hooked, with_function
-from rulewright.house_rules.mechanics.scope import Scope, expression
-from rulewright.house_rules.mechanics.steps import Step
+from rulewright.house_rules.compiler.actions import needs_of_sheet, new_action
+from rulewright.house_rules.compiler.counters import Counter, as_kind, counters_by_kind, counters_of, with_counters
+from rulewright.house_rules.compiler.hooks import compile_hook, hooked, with_function
+from rulewright.house_rules.compiler.scope import Scope, expression
+from rulewright.house_rules.compiler.steps import Step
+from rulewright.house_rules.format.definition import Definition, merged, read_definition
+from rulewright.house_rules.format.shape import one_or_more
 
 
 def ruleset_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:

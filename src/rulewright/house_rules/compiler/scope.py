@@ -17,7 +17,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, kind_name
 from rulewright.expressions import Call, Node, Path, Reader
 from rulewright.expressions.readers import operand
-from rulewright.house_rules.mechanics.counters import without_counters
+from rulewright.house_rules.compiler.counters import without_counters
 
 
 class Frame:

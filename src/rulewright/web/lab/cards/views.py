@@ -16,9 +16,9 @@ from rulewright.house_rules.reading import MAX_BYTES, read_upload
 from rulewright.house_rules.writing import write_house_rules
 from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run
-from rulewright.web.lab.editor import Editor
-from rulewright.web.lab.rules_card import RulesCard, must_be_one_game
-from rulewright.web.lab.scratch import Scratch, TryOut
+from rulewright.web.lab.cards.card import RulesCard, must_be_one_game
+from rulewright.web.lab.cards.editor import Editor
+from rulewright.web.lab.cards.scratch import Scratch, TryOut
 from rulewright.web.lab.templating import templates
 from rulewright.web.routes.changing_rules import fingerprint, preview
 from rulewright.web.routes.replies import json_reply, read_body, read_form

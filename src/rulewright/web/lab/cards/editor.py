@@ -13,14 +13,14 @@ from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole, Word
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
-from rulewright.house_rules.mechanics.actions import signature_of
-from rulewright.house_rules.mechanics.ruleset import without_mechanics
-from rulewright.house_rules.mechanics.scope import Scope
-from rulewright.house_rules.mechanics.sentences import sentences
-from rulewright.web.lab.checking import Problem
-from rulewright.web.lab.drafts import Draft, DraftStep, definition_of, name_from, options_in
-from rulewright.web.lab.rules_card import RulesCard, title_of
-from rulewright.web.lab.scratch import question_about
+from rulewright.house_rules.compiler.actions import signature_of
+from rulewright.house_rules.compiler.ruleset import without_mechanics
+from rulewright.house_rules.compiler.scope import Scope
+from rulewright.house_rules.format.sentences import sentences
+from rulewright.web.lab.cards.card import RulesCard, title_of
+from rulewright.web.lab.cards.checking import Problem
+from rulewright.web.lab.cards.drafts import Draft, Typed, definition_of, name_from, options_in
+from rulewright.web.lab.cards.scratch import question_about
 
 Names = dict[str, list[str]]
 """The names that an expression can use, each with the words that it can be."""
@@ -81,12 +81,12 @@ class Editor:
         names |= {name: self._words(found.field) for name, found in scope.inputs.items()}
         return names | self._paths("options", scope.fields("options"))
 
-    def _made_by(self, step: DraftStep) -> Names:
-        name = name_from(step.name)
-        if step.kind == "play" and name:
-            action = self.playable.get(str(step.main))
+    def _made_by(self, step: Typed) -> Names:
+        name = name_from(str(step.get("as", "")))
+        if "play" in step and name:
+            action = self.playable.get(str(step["play"]))
             return self._paths(name, action.outcome if action else {})
-        options = options_in(step.among) if step.kind == "choose" else []
+        options = options_in(step.get("among", []))
         return {name: [each for each in options if isinstance(each, str)]} if name and isinstance(options, list) else {}
 
     def _paths(self, owner: str, fields: Mapping[str, Field]) -> Names:
@@ -111,11 +111,12 @@ class Editor:
 
     def new_step(self, kind: str, form: DraftForm) -> dict[str, Any]:
         """A new step, filled in as far as is likely to be right."""
-        taken = {name_from(step.name) for step in form.draft.steps}
+        taken = {name_from(str(step.get("as", ""))) for step in form.draft.steps}
         starts: dict[str, dict[str, Any]] = {
-            "set": {"main": form.settable[0][0] if form.settable else "", "by": "+", "to": "1"},
-            "roll": {"main": "1d6", "name": id_from("roll", taken)},
-            "choose": {"among": "no, yes", "name": id_from("answer", taken)},
+            "set": {"set": form.settable[0][0] if form.settable else "", "by": "+", "to": "1"},
+            "roll": {"roll": "1d6", "as": id_from("roll", taken)},
+            "choose": {"among": "no, yes", "as": id_from("answer", taken)},
+            "retry": {"retry": True},
         }
         return {"kind": kind, **starts.get(kind, {})}
 

@@ -1,0 +1,1 @@
+"""Compiles a house-rule file into a subclass of its game, so that nothing else needs to know where a rule came from."""
