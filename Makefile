@@ -13,7 +13,7 @@ BENCH_PYTHON ?= $(shell for each in $(BENCH_PYTHONS) $(PYTHON); do $$each -c '' 
 # Without bytecode, every command compiles Rulewright before it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run play test lint suite bench soak mutants fuzz portability windows webkit lowest
+.PHONY: run play test lint suite docs reference bench soak mutants fuzz portability windows webkit lowest
 
 run: .venv/installed
 	@$(BIN)/rulewright serve $(ARGS)
@@ -34,6 +34,15 @@ lint: .venv/installed-dev
 suite: .venv/installed-dev
 	$(BIN)/python scripts/install_test_programs.py
 	$(BIN)/pytest -n auto --dist worksteal -q $(ARGS)
+
+docs: .venv/installed-docs
+	$(BIN)/mkdocs build
+	@echo "To read and search it: $(BIN)/mkdocs serve"
+
+# The manual's generated pages, and the list of what it promises.
+reference: .venv/installed
+	$(BIN)/python -m scripts.reference
+	$(BIN)/python -m tests.test_public_surface
 
 # Every benchmark runs, even after one misses its target.
 bench: .venv/installed .venv-bench/installed
@@ -75,6 +84,10 @@ fuzz: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python $(INSTALL) --editable ".[dev]"
+	@touch $@
+
+.venv/installed-docs: .venv/installed
+	$(BIN)/python $(INSTALL) --editable ".[docs]"
 	@touch $@
 
 .venv/installed-portability: .venv/installed

@@ -7,7 +7,7 @@ A page's blocks run in order, in a folder of their own. To test one page: pytest
     python    Joined into one program. Output goes in `print(…)  # → output`, or in a `text` block just below.
     sh        Lines that set something up, start a server or talk to one.
 
-A block whose first line is `# name.toml` or `# name.py` is saved as that file.
+A block whose first line is `# name.toml` or `# name.py` is saved as that file, and so is one with `title="name.csv"`.
 """
 
 import json
@@ -26,11 +26,14 @@ import pytest
 
 from rulewright import Campaign
 from rulewright.protocol import reply_to
+from scripts import reference
 from tests.programs import run_python
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$(?=\n+```text\n(.*?)^```$|)", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(
+    r"^```(\w+)(?: title=\"([\w.]+)\")?\n(.*?)^```$(?=\n+```text\n(.*?)^```$|)", re.MULTILINE | re.DOTALL
+)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(python|console|json|sh)", page.read_text("utf-8"), re.MULTILINE)]
 ANY = "…"
 END_OF_BLOCK = "<end of block>"
@@ -185,9 +188,9 @@ def test_samples(page, tmp_path, monkeypatch, shell):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     program, shown = [], []
-    for language, block, output in BLOCK.findall(page.read_text("utf-8")):
-        if named := re.match(r"# ([\w-]+\.(?:toml|py))\n", block):
-            Path(named[1]).write_text(block, encoding="utf-8")
+    for language, title, block, output in BLOCK.findall(page.read_text("utf-8")):
+        if name := title or "".join(re.findall(r"\A# ([\w-]+\.(?:toml|py))\n", block)):
+            Path(name).write_text(block, encoding="utf-8")
         elif language == "console":
             run_commands(block)
         elif language == "sh":
@@ -218,12 +221,35 @@ def test_a_wrong_reply_is_noticed():
     assert not any(matches(each | {"…": "…"}, reply) for each in wrong)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)|src=\"([^\":]+)\"", BLOCK.sub("", page.read_text("utf-8")))
-    assert [target for pair in targets for target in pair if not (page.parent / target).exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in PAGES[2:] if page.relative_to(ROOT).as_posix() not in readme] == []
+def test_links_lead_somewhere():
+    broken = []
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for link in re.findall(r'(?:\]\(|src=")([^)":]+)[)"]', BLOCK.sub("", page.read_text("utf-8"))):
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert broken == []
+
+
+@pytest.mark.parametrize("contents", ["README.md", "mkdocs.yml"])
+def test_every_page_is_listed(contents):
+    listed = (ROOT / contents).read_text("utf-8")
+    assert [page for page in PAGES[2:] if page.relative_to(ROOT / "docs").as_posix() not in listed] == []
+
+
+def test_the_paths_that_the_architecture_names_exist():
+    files = [path.as_posix() + "/" * path.is_dir() for top in ("src", "tests") for path in (ROOT / top).rglob("*")]
+    named = re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs" / "architecture.md").read_text("utf-8"))
+    endings = {"/" + name.replace("GAME", "acid_age") for name in named}
+    assert sorted(ending for ending in endings if not any(file.endswith(ending) for file in files)) == []
+
+
+def test_the_reference_is_current():
+    stale = [file.name for file, text in reference.pages().items() if file.read_text("utf-8") != text]
+    assert stale == [], "Run: make reference"

@@ -1,33 +1,22 @@
-"""Pins all that a release promises. `python -m tests.test_public_surface` adds what is new; no line may ever go."""
+"""Pins what the manual shows, so that a break is never made by accident. `make reference` writes the list afresh.
+
+A line may go where users gain by it. If a release's manual showed it, CHANGELOG.md must then give the upgrade step.
+"""
 
 import inspect
 import re
-from importlib import import_module
 from pathlib import Path
 
-import click
-import msgspec
-
-from rulewright import Ruleset, protocol
-from rulewright.catalog import game
-from rulewright.cli.root import COMMANDS, Root
+from rulewright import load
+from rulewright.cli.root import COMMANDS, root
 from rulewright.core.described import actions_of, derived_of, sheet_kinds
 from rulewright.core.schema.hints import fields_of
 from rulewright.odds.query.parts import NOTATION
-from rulewright.protocol.operations import OPERATIONS
 from rulewright.web.app import all_routes
+from scripts.reference import classes, commands, games, requests
 
 SNAPSHOT = Path(__file__).with_name("public-surface.txt")
-PACKAGES = ["", ".odds", ".notation", ".testing", ".rulesets.little_fears", ".rulesets.acid_age"]
-GAMES = ["lf1", "lf2", "acid-age"]
-ROUTES = ["/api", "/api/events", "/api/schema"]
-RULESET_HOOKS = """
-    using sheet show tell needs_approval sheet_defaults validate creation_warnings before_removing layout glance buttons
-    gm_buttons blank form_values main_measure turn_order demo questions
-    choose came_from available targetable offers called_by_gm convert outlook
-"""
-INTERNAL = {"Campaign.session", "Campaign.view", "Dice.handful", "Distribution.weights"}
-"""Members that our own packages share, whose types are not promised."""
+DOCS = Path(__file__).parents[1] / "docs"
 
 
 def signature(name, function):
@@ -39,45 +28,25 @@ def signature(name, function):
         yield f"{name}({each.name}{'' if each.default is each.empty else '=…'}){place}"
 
 
-def members(name, value):
-    yield name
-    if inspect.isfunction(value):
-        yield from signature(name, value)
-    if not inspect.isclass(value):
-        return
-    if issubclass(value, Ruleset):
-        chosen = RULESET_HOOKS.split() if value is Ruleset else []
-    else:
-        ours = [owner for owner in value.__mro__ if owner.__module__.startswith("rulewright")]
-        chosen = {each for owner in ours for each in vars(owner) if each[0] != "_"}
-        chosen -= {each for owner in ours for each in chosen if f"{owner.__name__}.{each}" in INTERNAL}
-    for each in chosen:
-        member = getattr(value, each)
-        yield from (
-            signature(f"{name}.{each}", member)
-            if inspect.isroutine(member) and callable(member)
-            else [f"{name}.{each}"]
-        )
-    if issubclass(value, msgspec.Struct):
-        yield from (f"{name}.{each}" for each in value.__struct_fields__)
+def pinned(name, value):
+    return signature(name, value) if inspect.isroutine(value) and callable(value) else [name]
 
 
 def python_names():
-    for package in PACKAGES:
-        module = import_module(f"rulewright{package}")
-        for name in module.__all__:
-            yield from members(f"python {module.__name__}.{name}", getattr(module, name))
-    yield from signature("python rulewright.protocol.answer", protocol.answer)
-
-
-def small_rules(name):
-    table = (SNAPSHOT.parents[1] / "docs/designing/writing-a-ruleset.md").read_text("utf-8")
-    rows = re.findall(rf"^\|[^|]*`{name}`[^|]*\|[^|]*\|(.*)\|$", table, re.MULTILINE)
-    return re.findall(r"`(\w+)`", "".join(rows))
+    for path, listed in (entry for section in classes.SECTIONS.values() for entry in section.items()):
+        value = classes.find(path)
+        yield from pinned(f"python rulewright.{path}", value)
+        for member in classes.members(value, listed):
+            yield from pinned(f"python rulewright.{path}.{member}", getattr(value, member))
+    for member in classes.RECORDS:
+        yield from signature(f"python rulewright.Ruleset.records.{member}", getattr(load("lf2").records, member))
+    for package in games.PACKAGES:
+        for name, fields in games.exported(package).items():
+            yield from (f"python {package}.{path}" for path in (name, *(f"{name}.{each}" for each in fields)))
 
 
 def game_names(name):
-    rules = game(name)
+    rules = load(name)
     yield from (f"{name} option {option}" for option in fields_of(type(rules.options)))
     for kind_name, kind in sheet_kinds(rules).items():
         yield from (f"{name} {kind_name} field {field}" for field in fields_of(kind))
@@ -86,65 +55,56 @@ def game_names(name):
         yield from signature(f"{name} action {action.name}", action.function)
         yield from (f"{name} action {action.name} input {field}" for field in action.inputs)
         yield from (f"{name} action {action.name} outcome {field}" for field in action.outcome)
-    for rule in small_rules(name):
+    for rule in games.small_rules(name):
         yield from signature(f"{name} rule {rule}", getattr(rules, rule))
 
 
-def flags(name, command):
-    yield name
-    for each in command.params:
-        if isinstance(each, click.Option):
-            yield from (f"{name} {flag}" for flag in (*each.opts, *each.secondary_opts))
-    for sub, each in getattr(command, "commands", {}).items():
-        yield from flags(f"{name} {sub}", each)
+def command_names():
+    built_in = (found for name in COMMANDS for found in commands.with_subcommands(name))
+    for name, command in [("rulewright", root), ("action", commands.any_action()), *built_in]:
+        yield f"command {name}"
+        for option in commands.options(command):
+            yield from (f"command {name} {flag}" for flag in (*option.opts, *option.secondary_opts))
 
 
-def field_paths(fields, inside=()):
-    """Each field's name, and those nested in it, as in `steps.when`. A group that holds itself is listed once."""
-    for name, field in fields.items():
-        yield name
-        while hasattr(field, "item"):
-            field = field.item
-        nested = getattr(field, "fields", {})
-        if nested.keys() not in inside:
-            yield from (f"{name}.{path}" for path in field_paths(nested, (*inside, nested.keys())))
+def request_names():
+    for place in (requests.CAMPAIGN, requests.ALONE, requests.ANYWHERE):
+        for name, _, fields in requests.operations(place):
+            inside = (f"{key}.{each}" for key, field in fields.items() for each in requests.nested(field))
+            paths = ("op", *fields, *inside, *(NOTATION if name == "odds" else ()))
+            yield from (f"op {name} {place}: {path}" for path in paths)
 
 
-def operations():
-    for (name, in_campaign), operation in OPERATIONS.items():
-        anywhere = OPERATIONS.get((name, not in_campaign)) is operation
-        place = "anywhere" if anywhere else "in a campaign" if in_campaign else "alone"
-        fields = operation.fields | (NOTATION if name == "odds" else {})
-        yield from (f"op {name} {place}: {path}" for path in ("op", *field_paths(fields)))
+def route_names():
+    shown = re.findall(r"^\| `(GET|POST) ([^`?]+)", (DOCS / "programming" / "http.md").read_text("utf-8"), re.MULTILINE)
+    for method, path in shown:
+        if any(method in route.methods and route.path_regex.match(path) for route in all_routes()):
+            yield f"route {method} {path}"
 
 
 def surface():
-    lines = [*python_names(), *(line for name in GAMES for line in game_names(name))]
-    root = next(each for each in vars(import_module("rulewright.cli.root")).values() if isinstance(each, Root))
-    lines += flags("command rulewright", root)
-    for name in COMMANDS:
-        lines += flags(f"command {name}", root.get_command(None, name))
-    lines += operations()
-    for route in all_routes():
-        lines += (f"route {method} {route.path}" for method in (route.methods if route.path in ROUTES else ()))
-    return set(lines)
+    in_games = (line for name in games.GAMES for line in game_names(name))
+    return {*python_names(), *in_games, *command_names(), *request_names(), *route_names()}
 
 
 def promised():
     return set(SNAPSHOT.read_text("utf-8").splitlines())
 
 
-def test_nothing_promised_has_gone():
-    assert sorted(promised() - surface()) == []
+def test_the_code_offers_what_is_pinned():
+    found, expected = surface(), promised()
+    assert sorted(expected - found) == [], "If that is meant, give any upgrade step in CHANGELOG.md: make reference"
+    assert sorted(found - expected) == [], "Run: make reference"
 
 
-def test_questions_of_odds_are_pinned_with_their_steps():
-    assert {f"op {name} anywhere: steps.when" for name in ("odds", "compare", "sweep")} <= promised()
-
-
-def test_nothing_is_promised_by_accident():
-    assert sorted(surface() - promised()) == []
+def test_the_manual_shows_every_pinned_name():
+    manual = " ".join(page.read_text("utf-8") for page in DOCS.glob("*/*.md") if page.parent.name != "internals")
+    words = set(re.findall(r"[\w-]+", manual))
+    assert sorted(line for line in surface() if re.findall(r"[\w-]+", line.partition(" #")[0])[-1] not in words) == []
 
 
 if __name__ == "__main__":
-    SNAPSHOT.write_text("\n".join(sorted(promised() | surface())) + "\n", encoding="utf-8")
+    if gone := sorted(promised() - surface()):
+        print("No longer promised. If a release's manual showed one, give its upgrade step in CHANGELOG.md:")
+        print(*gone, sep="\n")
+    SNAPSHOT.write_text("\n".join(sorted(surface())) + "\n", encoding="utf-8", newline="\n")

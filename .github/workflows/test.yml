@@ -18,6 +18,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: make test ARGS=--ignore=tests/browser/test_second_host.py
+      - run: make docs
       - name: Join from a second host, which takes root
         run: sudo --preserve-env=CI,HOME .venv/bin/pytest -q -p no:cacheprovider tests/browser/test_second_host.py
 

@@ -10,13 +10,10 @@ import pytest
 
 from rulewright.cli.root import COMMANDS
 
-MANUAL = Path(__file__).parents[2] / "docs" / "playing" / "terminal.md"
-
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_help_and_is_in_the_manual(cli, name):
+def test_every_command_has_help(cli, name):
     assert cli(f"{name} --help").startswith(f"Usage: rulewright {name} ")
-    assert re.search(rf"^\| `{name}[ `]", MANUAL.read_text(encoding="utf-8"), re.MULTILINE)
 
 
 def test_version(cli):

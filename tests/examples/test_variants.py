@@ -63,7 +63,7 @@ def test_separate_rolls_have_the_odds_of_independent_figures():
 
 
 def test_the_small_rules_in_the_docs_exist():
-    page = (EXAMPLES.parent / "docs" / "designing" / "writing-a-ruleset.md").read_text(encoding="utf-8")
+    page = (EXAMPLES.parent / "docs" / "designing" / "variants.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| (`(?:lf|acid).*?) \| .*? \| (.*) \|$", page)
     listed = [pair for row in rows for pair in product(*(re.findall("`(.*?)`", cell) for cell in row))]
     assert len(listed) > 50

@@ -29,7 +29,7 @@ HeldCondition = Annotated[Name | None, About("The default is all of them.", amon
 class Ruleset(Presentation):
     """One version of a game. Its methods are its rules; a variant is a subclass that replaces some.
 
-    How it looks at the table is in `Presentation`.
+    It inherits the methods that say how it looks at the table.
     """
 
     name: ClassVar[str] = ""
@@ -39,6 +39,7 @@ class Ruleset(Presentation):
     editions: ClassVar[tuple[str, ...]] = ()
     """The names of the game's editions, between which `convert` can move a campaign."""
     options: Options = Options()
+    """Its numbers and tables. Keyword arguments to the class change them."""
 
     def __init__(self, **options: Any) -> None:
         self.options = changed(self.options, options, self.options, self.name)  # stored ones open even if they conflict

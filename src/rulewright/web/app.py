@@ -4,7 +4,7 @@ A module adds routes with `access.route(path, handler, role)`, and touches the c
 The Content-Security-Policy allows no inline script or style. A request with `Prefer: errors-in-body` gets a refusal
 with status 200, which keeps expected errors out of the browser's console.
 
-`docs/playing/server.md` lists the routes for scripts. The pages also use these, which may change:
+`docs/programming/http.md` lists the routes for scripts. The pages also use these, which may change:
 
     GET        /enter/TOKEN          The GM's link and the QR code's. Sets a cookie and goes to `/`.
     GET, POST  /api/join             {"name"} joins; {"player"} asks the GM for an old seat.

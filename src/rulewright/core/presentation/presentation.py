@@ -20,8 +20,11 @@ class Presentation:
     """The base of `Ruleset`. A game replaces whichever of these it likes."""
 
     title: ClassVar[str] = ""
+    """What screens call it."""
     credit: ClassVar[str] = ""
+    """Whose game it is."""
     rulings: ClassVar[Sequence[Ruling]] = ()
+    """Where it goes beyond its source text, for `rulewright rules` to list."""
     look: ClassVar[Path | None] = None
     """A folder with `look.css` and its pictures, for the web table."""
     called_by_gm: ClassVar[tuple[str, ...]] = ()
@@ -52,11 +55,11 @@ class Presentation:
         return sheet
 
     def buttons(self, sheet: Any) -> Sequence[str]:
-        """The actions that get a button on a sheet at the web table. The rest are in its menu."""
+        """The actions that get a button on a sheet at the web table: by default, the first eight. The rest are in its menu."""
         return [name for name, each in actions_of(self).items() if not each.common][:8]
 
     def gm_buttons(self) -> Sequence[str]:
-        """The actions that get a button at the top of the GM's screen, where she calls for rolls."""
+        """The actions that get a button at the top of the GM's screen: by default, six that players may take."""
         return [name for name, each in actions_of(self).items() if not (each.common or each.gm)][:6]
 
     def form_values(self, action: str, sheet: Any) -> dict[str, Any]:

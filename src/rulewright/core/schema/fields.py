@@ -25,11 +25,15 @@ class About(Struct, frozen=True):
     """What `Annotated[int, About(...)]` says of a sheet's field, an option, an input or an outcome's field."""
 
     text: str = ""
+    """What it is for, shown as its help."""
     low: float | None = None
     """The least a number may be, or the shortest a text or list."""
     high: float | None = None
+    """The most, or the longest."""
     label: str = ""
+    """What screens call it, in place of its name."""
     basis: Basis = "source"
+    """Where it comes from: the `source` text, the `base` game, `inferred`, or a `ruling`."""
     alias: str = ""
     """Another name that is read as this one."""
     short: str = ""
@@ -55,7 +59,7 @@ class About(Struct, frozen=True):
     clock: bool = False
     """This number only counts up. The odds leave it out until a rule reads it."""
     unordered: bool = False
-    """This list's order doesn't matter. The odds keep only as much of it as rules read: see `stand_ins.py`."""
+    """This list's order doesn't matter. The odds keep only as much of it as rules read."""
 
 
 class Field(Struct, kw_only=True):
