@@ -66,5 +66,6 @@ nav:
       - limits.md
   - The insides:
       - architecture.md
+      - internals/odds-engine.md
       - internals/testing.md
       - internals/performance.md

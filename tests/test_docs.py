@@ -31,9 +31,7 @@ from tests.programs import run_python
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(
-    r"^```(\w+)(?: title=\"([\w.]+)\")?\n(.*?)^```$(?=\n+```text\n(.*?)^```$|)", re.MULTILINE | re.DOTALL
-)
+BLOCK = re.compile(r'^```(\w+)(?: title="([\w.]+)")?\n(.*?)^```$(?=\n+```text\n(.*?)^```$|)', re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(python|console|json|sh)", page.read_text("utf-8"), re.MULTILINE)]
 ANY = "…"
 END_OF_BLOCK = "<end of block>"
@@ -243,9 +241,10 @@ def test_every_page_is_listed(contents):
     assert [page for page in PAGES[2:] if page.relative_to(ROOT / "docs").as_posix() not in listed] == []
 
 
-def test_the_paths_that_the_architecture_names_exist():
+@pytest.mark.parametrize("page", ["architecture.md", "internals/odds-engine.md"])
+def test_the_paths_that_a_map_of_the_code_names_exist(page):
     files = [path.as_posix() + "/" * path.is_dir() for top in ("src", "tests") for path in (ROOT / top).rglob("*")]
-    named = re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs" / "architecture.md").read_text("utf-8"))
+    named = re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs" / page).read_text("utf-8"))
     endings = {"/" + name.replace("GAME", "acid_age") for name in named}
     assert sorted(ending for ending in endings if not any(file.endswith(ending) for file in files)) == []
 

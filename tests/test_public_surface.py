@@ -14,6 +14,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.odds.query.parts import NOTATION
 from rulewright.web.app import all_routes
 from scripts.reference import classes, commands, games, requests
+from scripts.reference.markdown import parameters
 
 SNAPSHOT = Path(__file__).with_name("public-surface.txt")
 DOCS = Path(__file__).parents[1] / "docs"
@@ -22,8 +23,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 def signature(name, function):
     """A line for each parameter, so that a new optional one only adds a line."""
     yield f"{name}()"
-    parameters = [each for each in inspect.signature(function).parameters.values() if each.name not in ("self", "cls")]
-    for position, each in enumerate(parameters, 1):
+    for position, each in enumerate(parameters(function), 1):
         place = f" #{position}" if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD) else ""
         yield f"{name}({each.name}{'' if each.default is each.empty else '=…'}){place}"
 

@@ -17,10 +17,10 @@ FIELDS = "*"
 SECTIONS = {
     "Writing a game": {
         "Ruleset": """
-            name kinds options using sheet choose tell needs_approval came_from validate creation_warnings sheet_defaults
-            before_removing editions convert simplifications title credit rulings look called_by_gm layout glance
-            appearance blank buttons gm_buttons available form_values targetable offers main_measure turn_order demo
-            questions outlook
+            name kinds options using sheet choose tell needs_approval came_from validate creation_warnings
+            sheet_defaults before_removing editions convert simplifications title credit rulings look called_by_gm
+            layout glance appearance blank buttons gm_buttons available form_values targetable offers main_measure
+            turn_order demo questions outlook
         """,
         "action": "",
         "derived": "",
@@ -79,7 +79,8 @@ def page() -> Iterator[str]:
             yield f"### {name}"
             usage = f"\n{call(name, value)}" if inspect.isfunction(value) else ""
             yield f"```text\nfrom {module} import {name}{usage}\n```"
-            yield prose(value.__metadata__[0].text if hasattr(value, "__metadata__") else value.__doc__)
+            about = value.__metadata__[0].text if hasattr(value, "__metadata__") else value.__doc__
+            yield from map(prose, about.split("\n\n"))
             yield _members_table(value, members(value, listed))
             if name == "Record":
                 yield "A rule reaches sheets and other records through `self.records`:"
@@ -106,9 +107,10 @@ def _members_table(owner: Any, names: Any) -> str:
         return f"`{name}`", prose(next(filter(None, (_attribute_docs(each).get(name) for each in ours)), ""))
 
     rows = [row(name) for name in names]
-    if rows and not any(text for _, text in rows):
-        return f"Its fields are {', '.join(name for name, _ in rows)}."
-    return table(("Member", "Meaning"), rows)
+    described = table(("Member", "Meaning"), (each for each in rows if each[1]))
+    if bare := ", ".join(name for name, text in rows if not text):
+        return f"It has {bare}, and:\n\n{described}" if described else f"It has {bare}."
+    return described
 
 
 @cache

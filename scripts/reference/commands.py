@@ -23,7 +23,8 @@ def page() -> Iterator[str]:
         yield f"## {section}"
         for name, command in (found for each in names for found in with_subcommands(each)):
             yield f"### {name}"
-            yield f"```text\n{' '.join(['rulewright', name, *command.collect_usage_pieces(click.Context(command))])}\n```"
+            usage = " ".join(command.collect_usage_pieces(click.Context(command)))
+            yield f"```text\nrulewright {name} {usage}\n```"
             for paragraph in cleandoc(command.help or "").split("\n\n"):
                 yield f"```text{paragraph[1:]}\n```" if paragraph.startswith("\b") else prose(paragraph)
             yield _flags(command)

@@ -50,8 +50,6 @@ def _game(rules: Ruleset) -> Iterator[str]:
         yield f"In Python: `{call(action.function.__name__, action.function)}`."
         yield fields_table("Input", action.inputs)
         yield f"Its outcome has {code(action.outcome)}." if action.outcome else ""
-    methods = {name: getattr(rules, name) for name in small_rules(rules.name)}
+    methods = ((name, getattr(rules, name)) for name in small_rules(rules.name))
     yield "### Small rules"
-    yield table(
-        ("Method", "Rule"), ((f"`{call(name, it)}`", prose(inspect.getdoc(it))) for name, it in methods.items())
-    )
+    yield table(("Method", "Rule"), ((f"`{call(name, it)}`", prose(inspect.getdoc(it))) for name, it in methods))

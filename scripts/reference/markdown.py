@@ -4,10 +4,10 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_overloads
 
 from rulewright.common.plain_data import as_json
-from rulewright.core.schema.fields import Field, ListOf, Number, Text, Word
+from rulewright.core.schema.fields import Field, ListOf, Number, TableOf, Text, Word
 
 PRACTICALLY_ANY = 100_000
 
@@ -33,14 +33,20 @@ def fields_table(heading: str, fields: Mapping[str, Field]) -> str:
     return table((heading, "Takes", "Default", "Meaning"), rows)
 
 
+def parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """What a caller may give. Of several overloads, the last is the fullest."""
+    found = inspect.signature([function, *get_overloads(function)][-1]).parameters.values()
+    return [each for each in found if each.name not in ("self", "cls")]
+
+
 def call(name: str, function: Callable[..., Any]) -> str:
-    """A function as it is called, without its types."""
-    shown = [
-        each.replace(annotation=each.empty)
-        for each in inspect.signature(function).parameters.values()
-        if each.name not in ("self", "cls")
-    ]
-    return name + re.sub(r"=<.*?>|=[A-Z]\w+\(.*?\)(?=, \w+=|, \*|\)$)", "=…", str(inspect.Signature(shown)))
+    """A function as it is called, without its types or any default that is long to write."""
+
+    def shown(each: inspect.Parameter) -> inspect.Parameter:
+        plain = each.default is each.empty or isinstance(each.default, int | str | tuple | None)
+        return each.replace(annotation=each.empty, default=each.default if plain else ...)
+
+    return name + str(inspect.Signature(map(shown, parameters(function)))).replace("=Ellipsis", "=…")
 
 
 def _takes(field: Field) -> str:
@@ -53,12 +59,16 @@ def _takes(field: Field) -> str:
             return code(choices)
         case ListOf():
             return "a list"
+        case TableOf():
+            return "a table"
     return prose(field.expects)
 
 
 def _default(field: Field) -> str:
     if field.required:
         return "required"
+    if "The default is" in field.about.text:
+        return ""
     if isinstance(field.default, tuple | dict):
         return "the game's" if field.default else ""
     return "" if field.default in (None, "") else f"`{json.dumps(as_json(field.default), ensure_ascii=False)}`"

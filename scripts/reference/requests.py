@@ -15,7 +15,7 @@ def page() -> Iterator[str]:
     yield "# Requests"
     yield "[The protocol](../programming/protocol.md) shows how to send them. Each heading is an `op`."
     introductions = {
-        CAMPAIGN: ["Any of these may also carry:", fields_table("Field", COMMON)],
+        CAMPAIGN: ["Any of these that writes may also carry:", fields_table("Field", COMMON)],
         ALONE: [],
         ANYWHERE: ["[Odds from a program](../programming/odds.md) has examples, and the replies."],
     }

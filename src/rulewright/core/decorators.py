@@ -24,6 +24,7 @@ def action(
 def action(method: Any = None, /, *, needs: Needs = (), **about: Any) -> Any:
     """Mark a ruleset's method as something that people can do. With `gm`, only the GM can.
 
+    `label` and `basis` are as in `About`. With `secret` it is the GM's preparation, which players never see.
     `needs` are small rules that refuse it. They are called first, and no button offers it while one would refuse.
     """
 

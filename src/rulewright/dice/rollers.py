@@ -71,7 +71,7 @@ class Roller(Dice):
 
 
 class Random(Roller):
-    """Rolls from the system's entropy, or repeatably from a seed."""
+    """Rolls from the system's entropy, or repeatably from a seed: `Random(seed=1)`."""
 
     def __init__(self, seed: int | str | None = None) -> None:
         super().__init__()

@@ -55,7 +55,7 @@ class Presentation:
         return sheet
 
     def buttons(self, sheet: Any) -> Sequence[str]:
-        """The actions that get a button on a sheet at the web table: by default, the first eight. The rest are in its menu."""
+        """The actions with a button on a sheet: by default, the first eight. The rest are in its menu."""
         return [name for name, each in actions_of(self).items() if not each.common][:8]
 
     def gm_buttons(self) -> Sequence[str]:

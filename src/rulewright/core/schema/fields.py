@@ -53,7 +53,7 @@ class About(Struct, frozen=True):
     labels: tuple[tuple[str, str], ...] = ()
     """Fixed words that don't speak for themselves, each with what to show in its place."""
     positions: Callable[[Any, Any], Sequence[str]] | None = None
-    """For an `int | str` input: the names of the things that it counts, given the ruleset and the sheet."""
+    """For an input that takes a position or a name: the names in order, given the ruleset and the sheet."""
     foe: bool = False
     """This input is the sheet that an action is aimed against, so a form offers the other side first."""
     clock: bool = False

@@ -39,14 +39,12 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
     action: str = ""
     """Empty in a step that has `one_of`, and in the one of them that does nothing."""
-    args: dict[str, Any] = {}
+    args: Annotated[dict[str, Any], About("Its inputs, with sheets named by id.")] = {}
     when: Condition = None
-    repeat: Annotated[int, About(low=1, high=MAX_STEPS)] = 1
-    each: tuple[str, ...] = ()
-    """Sheets that each take the action, in place of its first input."""
+    repeat: Annotated[int, About("Times in each round.", low=1, high=MAX_STEPS)] = 1
+    each: Annotated[tuple[str, ...], About("Sheets that each take the action, in place of its first input.")] = ()
     one_of: "tuple[Step, ...] | tuple[()]" = ()  # a union, which `fields_of` doesn't follow round for ever
-    by: str | None = None
-    """The sheet that chooses among `one_of` under best play. With none, the GM does."""
+    by: Annotated[str | None, About("The sheet that chooses among `one_of`. With none, the GM does.")] = None
 
 
 class Side(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -61,38 +59,33 @@ class Side(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A query. With `sides` it is a comparison, and with `over` a sweep."""
 
-    title: str = ""
-    """For people: it heads a report."""
+    title: Annotated[str, About("For people: it heads a report.")] = ""
     rules: Rules = None
     options: dict[str, Any] = {}
-    records: dict[str, Any] = {}
-    """A campaign's stored sheets and other records, by key."""
-    sheets: dict[str, Any] = {}
-    """New sheets, or changes to stored ones, by id."""
+    records: Annotated[dict[str, Any], About("Stored sheets and other records, by key.")] = {}
+    sheets: Annotated[dict[str, Any], About("New sheets, or changes to stored ones, by id.")] = {}
     steps: tuple[Step, ...] = ()
     notation: Any = None
     """Dice such as `4d6kh3`, in place of all of the above."""
     explode_limit: Any = None
 
-    repeat: Annotated[int | None, About(low=0)] = None
-    until: Condition = None
-    measure: Any = None
-    given: Condition = None
+    repeat: Annotated[int | None, About("The rounds to play. With `until`, the most.", low=0)] = None
+    until: Annotated[Condition, About("A condition that ends the run.", high=MAX_NUMBER)] = None
+    measure: Annotated[Any, About("What to read at the end, or a list of such.")] = None
+    given: Annotated[Condition, About("Count only the runs that end this way.", high=MAX_NUMBER)] = None
 
-    choices: dict[str, Any] = {}
-    """A fixed answer to some of the questions that the rules ask."""
-    best: Literal["max", "min"] | None = None
-    against: tuple[str, ...] = ()
+    choices: Annotated[dict[str, Any], About("A fixed answer to some of the rules' questions.")] = {}
+    best: Annotated[Literal["max", "min"] | None, About("Make every choice for the best mean.")] = None
+    against: Annotated[tuple[str, ...], About("With `best`: the sheets that choose for the opposite.")] = ()
 
     method: Method = "exact"
-    effort: Annotated[float, About(low=1, high=MAX_EFFORT)] = 1
-    trials: Annotated[int | None, About(low=2, high=MAX_TRIALS)] = None
-    seed: Annotated[int | None, About(low=-(2**128), high=2**128)] = None
+    effort: Annotated[float, About("Multiplies the limits on work. GM only.", low=1, high=MAX_EFFORT)] = 1
+    trials: Annotated[int | None, About("Runs to simulate.", low=2, high=MAX_TRIALS)] = None
+    seed: Annotated[int | None, About("For a simulation.", low=-(2**128), high=2**128)] = None
 
     sides: Annotated[tuple[Side, ...], About(low=2, high=MAX_SIDES)] = ()
     over: Annotated[tuple[dict[str, Any], ...], About(low=1, high=2)] = ()
-    target: Any = None
-    """The mean to seek in a sweep: a number, or a fraction as text."""
+    target: Annotated[Any, About("The mean to seek: a number, or a fraction as text.")] = None
 
     @property
     def ceiling(self) -> int | None:
