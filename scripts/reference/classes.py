@@ -18,7 +18,7 @@ SECTIONS = {
     "Writing a game": {
         "Ruleset": """
             name kinds options using sheet choose tell needs_approval came_from validate creation_warnings
-            sheet_defaults before_removing editions convert simplifications title credit rulings look called_by_gm
+            sheet_defaults before_removing editions convert title credit rulings look called_by_gm
             layout glance appearance blank buttons gm_buttons available form_values targetable offers main_measure
             turn_order demo questions outlook
         """,
