@@ -138,7 +138,8 @@ def request_of(form, button):
         for name in (form["data-into"] or "").split():
             place = place.setdefault(name, {})
         place.update(values)
-    request |= json.loads((button and button["data-with"]) or "{}")
+    added = json.loads((button and button["data-with"]) or "{}")
+    request |= added | ({"args": request.get("args", {}) | added["args"]} if "args" in added else {})
     asking = request["op"] == "ask"
     for box in form.all("input", "select"):
         if (name := box["data-extra"]) and "hidden" not in box:

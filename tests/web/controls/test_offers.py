@@ -71,6 +71,13 @@ def test_only_a_result_that_the_dice_can_give_is_offered_to_force(demo):
     assert table.forces(table.play("fear-check", kid="sam")) == []  # a Screamer rolls nothing
 
 
+def test_forcing_a_cost_makes_the_stakes_high(demo):
+    table = demo("lf2")
+    form = table.form("/dialog/event", event=table.play("quiz", kid="maya", stat="feet", dice=[6])["event"]["id"])
+    button = next(it for it in markup.senders(form) if "cost" in (it["data-with"] or ""))
+    assert table.post(table.gm, markup.request_of(form, button))["outcome"]["result"] == "cost"
+
+
 def test_a_menu_leaves_out_what_has_nothing_to_choose_from(demo):
     table = demo("acid-age")
     assert "forget-hazard" not in table.kinds("/dialog/menu")

@@ -106,9 +106,9 @@ def amendable(tx: Transaction, number: int | None) -> Entry:
     return entry
 
 
-def forcible(tx: Transaction, number: int | None, results: Collection[str]) -> set[str]:
-    """Those of these results that some reading of an event's dice gives."""
-    version, lacking = _NewVersion(tx.store, tx.state, amendable(tx, number), Amendment(), []), set(results)
+def forcible(tx: Transaction, number: int | None, results: Collection[str], args: Mapping[str, Any]) -> set[str]:
+    """Those of these results that some reading of an event's dice gives, with these inputs changed."""
+    version, lacking = _NewVersion(tx.store, tx.state, amendable(tx, number), Amendment(args), []), set(results)
     readings = _readings(version.found, version.play, version.pools, version.old.choices)
     while lacking and (reading := next(readings, None)):
         lacking.discard(reading[1])

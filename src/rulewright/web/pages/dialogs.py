@@ -18,7 +18,7 @@ from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Id, ListOf, Number
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
-from rulewright.table import Actor, Campaign, SeenRequest, View
+from rulewright.table import Actor, Campaign, SeenRequest, Session, View
 from rulewright.transfer import ENCODINGS
 from rulewright.web.auth import joining
 from rulewright.web.auth.access import host, run
@@ -95,13 +95,12 @@ async def event(request: Request) -> Response:
             chosen, then = session.as_found(number)
             form = forms.amending(then, chosen)
             results = {} if chosen.each else form.possible_results(then.rules)
-            forcible = session.forcible(number, results.keys() - {chosen.outcome.get("result")}) if results else ()
-            results = {word: label for word, label in results.items() if word in forcible}
+            needs = _forcible(session, chosen.id, form, {*results} - {chosen.outcome.get("result", "")})
             # Notes outlast the undo that takes their sheet away, and then there is nothing to play them again on.
             named = strings_in([chosen.args.get(name) for name in form.action.sheet_inputs])
             if not all(id in then.sheets for id in named):
                 return render("dialogs/event.html", entry=log.item(chosen, then.rules), form=None)
-            context = {"entry": log.item(chosen, then.rules), "form": form, "results": results}
+            context = {"entry": log.item(chosen, then.rules), "form": form, "results": results, "needs": needs}
             return render("dialogs/event.html", view=session.view(), gm=True, **context)
 
     return await run(request, draw)
@@ -177,6 +176,17 @@ async def phones(request: Request) -> Response:
 
 async def campaign_list(request: Request) -> Response:
     return render("dialogs/campaigns.html", **await asyncio.to_thread(campaigns.listing, request))
+
+
+def _forcible(session: Session, event: int, form: forms.ActionForm, results: set[str]) -> dict[str, dict[str, bool]]:
+    """The results that can be forced, each with the box that must be ticked for it, if any."""
+    found: dict[str, dict[str, bool]] = {}
+    boxes = [{it.name: True} for it in (*form.main, *form.more) if it.kind == "flag" and not it.value]
+    for args in [{}, *boxes]:
+        if lacking := results - found.keys():
+            with suppress(Invalid):  # the box doesn't suit this roll
+                found |= dict.fromkeys(session.forcible(event, lacking, args), args)
+    return found
 
 
 def _answer_form(view: View, asked: SeenRequest) -> Response:

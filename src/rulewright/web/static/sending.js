@@ -33,7 +33,8 @@ export function requestOf(form) {
 
 /** The same, with the form's switches and whatever its button adds. A request for a roll takes only some switches. */
 export function wholeRequest(form, button) {
-  const request = { ...requestOf(form), ...JSON.parse(button?.dataset.with ?? "{}") };
+  const [own, added] = [requestOf(form), JSON.parse(button?.dataset.with ?? "{}")];
+  const request = { ...own, ...added, ...(added.args && { args: { ...own.args, ...added.args } }) };
   const asking = request.op === "ask";
   for (const input of form.querySelectorAll("[data-extra]:not([hidden])")) {
     const [name, value] = [input.dataset.extra, input.type === "checkbox" ? input.checked : input.value];
