@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from itertools import cycle
+from itertools import cycle, starmap
 from pathlib import Path
 
 from table_clients import Connection, player, serving
@@ -173,12 +173,12 @@ async def asking(path: Path, _: argparse.Namespace) -> bool:
 
 
 async def costly(path: Path, given: argparse.Namespace) -> bool:
-    """One player sends the costliest requests that she may, one after another, while a second player rolls."""
+    """One player sends the costliest requests that she may, on several connections, while a second player rolls."""
     with serving(campaign_of(path, 300, events=50_000)) as (port, _):
         greedy, idle, other = [await player(port, f"Player {number}", f"kid{number}") for number in (1, 2, 3)]
         waits, doing = [], ""
 
-        async def ask_too_much() -> None:
+        async def ask_too_much(greedy: Connection, idle: Connection) -> None:
             nonlocal doing
             for request in cycle(COSTLY):
                 doing = f"{request['op']} {request.get('notation', '')}".strip()
@@ -187,7 +187,8 @@ async def costly(path: Path, given: argparse.Namespace) -> bool:
                 await idle.fetch("/api", {"op": "undo"}, refusable=True)
 
         await other.ask("roll", notation="1d6", **AS_A_PAGE)  # the first loads the dice's code
-        task, end = asyncio.create_task(ask_too_much()), time.perf_counter() + given.seconds / 2
+        pairs = [(Connection(port, greedy.token), Connection(port, idle.token)) for _ in range(given.connections)]
+        task, end = asyncio.gather(*starmap(ask_too_much, pairs)), time.perf_counter() + given.seconds / 2
         while (began := time.perf_counter()) < end:
             behind = doing
             await other.ask("play", action="quiz", args={"kid": "kid3", "stat": "feet"}, **AS_A_PAGE)
@@ -196,6 +197,7 @@ async def costly(path: Path, given: argparse.Namespace) -> bool:
         if task.done():
             task.result()
         task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
     print("Another player's roll, while one sends the costliest requests (300 sheets, 50,000 events)")
     longest, behind = max(waits)
     median = milliseconds([wait for wait, _ in waits], 0.5)
@@ -226,7 +228,7 @@ def main() -> int:
     parts = {part.__name__: part for part in (crowd, size, asking, costly, lab)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    for name, usual in {"screens": 50, "rate": 20, "seconds": 20}.items():
+    for name, usual in {"screens": 50, "rate": 20, "seconds": 20, "connections": 6}.items():
         parser.add_argument(f"--{name}", type=int, default=usual)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -6,16 +6,16 @@ import re
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
-from types import SimpleNamespace
+from contextlib import ExitStack, closing
 
 import httpx
 import ifaddr
 import pytest
-from starlette.exceptions import HTTPException
 
 from rulewright import Campaign
-from rulewright.web.server import addresses, connections, fair_share
+from rulewright.web.server import addresses
+from rulewright.web.server.host import Host
+from rulewright.web.server.recent_campaigns import RecentCampaigns
 
 LINUX_ROUTES = """Iface Destination Gateway Flags RefCnt Use Metric Mask MTU Window IRTT
 docker0 000011AC 00000000 0001 0 0 0 0000FFFF 0 0 0
@@ -68,18 +68,12 @@ def test_rolls_and_streams_go_on_among_more_connections_than_the_system_allows(t
         gm = stack.enter_context(httpx.Client(base_url=link.join("/"), trust_env=False, timeout=30))
         gm.get(link)
         lines = stack.enter_context(gm.stream("GET", "/api/events")).iter_lines()
-        for number in range(210):
-            idle = stack.enter_context(socket.create_connection((link.host, link.port), timeout=30))
-            if number % 2:
-                idle.sendall(b"HEAD /static/favicon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n")
-                assert idle.recv(1000).startswith(b"HTTP/1.1 200")
+        for _ in range(3):
+            idle = [stack.enter_context(socket.create_connection((link.host, link.port), 30)) for _ in range(110)]
+            if "-S" not in limit:  # it can't be raised, so the table hangs up on them
+                assert idle[0].recv(1) == b""
         assert gm.post("/api", json={"op": "roll", "notation": "d6", "dice": [4]}).json()["outcome"]["total"] == 4
         assert '"kind":"roll"' in next(line for line in lines if line.startswith("data:"))
-
-
-def test_windows_gets_fewer_connections_than_it_can_watch(monkeypatch):
-    monkeypatch.setattr(connections, "sys", SimpleNamespace(platform="win32"))
-    assert 400 < connections.most_connections() < 500
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "table.test"])
@@ -131,34 +125,14 @@ def test_a_long_address_is_taken_whatever_parser_uvicorn_prefers(serve, monkeypa
         assert browser.recv(1000).startswith(b"HTTP/1.1 200")
 
 
-def test_a_player_has_one_job_at_a_time_and_pauses_after_a_costly_one(monkeypatch):
-    clock, started = SimpleNamespace(now=0.0), {}
-    monkeypatch.setattr(fair_share, "time", SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.now))
-    monkeypatch.setattr(fair_share, "MAX_WAITING", 3)
-    really_sleep = asyncio.sleep
-
-    async def sleep(seconds):
-        await really_sleep(0)
-        clock.now += seconds
-
-    async def runner(job):
-        await really_sleep(0)
-        return job(None)
-
-    def job(name, seconds):
-        def work(_):
-            started[name] = clock.now
-            clock.now += seconds
-
-        return work
+def test_a_player_who_sends_many_jobs_at_once_is_ahead_of_another_by_one(tmp_path):
+    Campaign.demo(path := tmp_path / "game.rulewright", "lf2").close()
+    host, order = Host(path, RecentCampaigns(), None), []
 
     async def evening():
-        greedy, other = fair_share.FairShare(), fair_share.FairShare()
-        costly = [greedy.run(runner, job(f"costly {number}", 1)) for number in range(4)]
-        rolls = [other.run(runner, job("roll", 0))]
-        return await asyncio.gather(*costly, *rolls, return_exceptions=True)
+        askers = ["greedy"] * 4 + ["other"]
+        await asyncio.gather(*(host.run(lambda _, asker=asker: order.append(asker), asker) for asker in askers))
 
-    monkeypatch.setattr(asyncio, "sleep", sleep)
-    refused = [result.status_code for result in asyncio.run(evening()) if isinstance(result, HTTPException)]
-    assert refused == [429]
-    assert started == pytest.approx({"costly 0": 0, "roll": 1, "costly 1": 2.85, "costly 2": 5.85})
+    with closing(host):
+        asyncio.run(evening())
+    assert order == ["greedy", "other", "greedy", "greedy", "greedy"]

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import multiprocessing
 import os
-import time
+from multiprocessing.connection import wait
 
 import httpx
 import pytest
@@ -22,40 +23,30 @@ LONG = {
 """Over a minute's work, so that it can't finish before a test stops it."""
 
 
-def wait_for(condition):
-    for _ in range(3_000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("It never happened.")
-
-
-def busy_worker(table):
-    pool = table.host.workers
-    wait_for(lambda: len(pool._all) > len(pool._idle))
-    return next(iter(pool._all)).process
+def children():
+    return set(multiprocessing.active_children())
 
 
 def test_the_table_plays_on_during_a_long_question_and_hanging_up_stops_it(serve):
-    table = serve()
+    table, before = serve(), children()
     asked = {"sides": [{"rules": "lf2"}], "ask": LONG | {"sheets": {"maya": {"age": 9}}}}
     with table.client(table.token).stream("POST", "/lab/answer", json=asked) as reply:
         lines = reply.iter_lines()
         assert 0 < json.loads(next(lines).removeprefix("data: "))["share"] < 1
-        process = busy_worker(table)
+        [process] = children() - before
         assert table.ask("play", action="fear-check", args={"kid": "maya"}, dice=[6])["sheets"]["maya"]["ticks"] == 1
         assert table.ask("odds", notation="2d6")["mean"] == "7"
         assert process.is_alive()
-    wait_for(lambda: process.exitcode not in (None, 0))
+    assert wait([process.sentinel], 30)
 
 
 def test_a_script_that_gives_up_stops_its_question(serve):
-    table = serve()
+    table, before = serve(), children()
     table.ask("odds", notation="d6")
-    [worker] = table.host.workers._all
+    [process] = children() - before
     with pytest.raises(httpx.ReadTimeout):
         table.client(table.token).post("/api", json=LONG | {"op": "odds"}, timeout=0.3)
-    wait_for(lambda: worker.process.exitcode not in (None, 0))
+    assert wait([process.sentinel], 30)
 
 
 @pytest.mark.parametrize(("seconds", "says"), [(60, "was stopped"), (0, "took over")])

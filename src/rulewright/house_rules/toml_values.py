@@ -1,5 +1,6 @@
 """Values as a TOML file has to spell them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rulewright.core.schema.fields import Field, Group, ListOf, TableOf
@@ -17,6 +18,13 @@ def for_toml(field: Field, value: Any) -> Any:
     if isinstance(field, Group):
         return {name: for_toml(field.fields[name], item) for name, item in beyond_defaults(field, value).items()}
     return value
+
+
+def without_nulls(value: Any) -> Any:
+    """Where no field says how to spell a null, its key is left out."""
+    if isinstance(value, Mapping):
+        return {name: without_nulls(item) for name, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def beyond_defaults(group: Group, value: dict[str, Any]) -> dict[str, Any]:

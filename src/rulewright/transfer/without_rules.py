@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.core.schema.fields import Field, Flag, Text
+from rulewright.house_rules.toml_values import without_nulls
 from rulewright.transfer.spreadsheets.cells import write_cell
 
 
@@ -17,7 +18,7 @@ def write_stored(sheets: Mapping[str, Mapping[str, Any]], format: str) -> bytes:
     if format == "toml":
         from tomli_w import dumps
 
-        return dumps({"sheets": _without_nulls(sheets)}).encode()
+        return dumps({"sheets": without_nulls(sheets)}).encode()
     rows = [{"id": id} | {name: _cell(value) for name, value in sheet.items()} for id, sheet in sheets.items()]
     out = io.StringIO()
     writer = csv.DictWriter(out, list(dict.fromkeys(["id", *(name for row in rows for name in row)])))
@@ -30,9 +31,3 @@ def _cell(value: Any) -> str:
     if value is None or value == "":
         return ""
     return write_cell(Text() if isinstance(value, str) else Flag() if isinstance(value, bool) else Field(), value)
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list) else value

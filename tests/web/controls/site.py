@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections import defaultdict
 from types import SimpleNamespace
 
 from rulewright.web.app import make_app
@@ -13,17 +12,14 @@ NETWORK = SimpleNamespace(names={"localhost"}, given_names=set(), lan=[], link=l
 
 
 class InlineHost(Host):
-    """One person acts at a time here, so nobody waits for a thread or for her share of it."""
+    """One person acts at a time here, so nobody waits for a thread."""
 
     def __init__(self, path):
         super().__init__(path, RecentCampaigns(), NETWORK)
-        self.shares = defaultdict(lambda: SimpleNamespace(run=lambda runner, job: runner(job)))
 
-    async def run(self, function):
+    async def run(self, function, asker=None):
         self.rate_limits.clear()
         return function(self._campaign)
-
-    run_for_page = run
 
 
 class Site:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rulewright.catalog import games
 from rulewright.common.errors import Invalid
 from rulewright.house_rules import RulesChoice
+from rulewright.house_rules.toml_values import without_nulls
 from rulewright.odds.query.parts import Query, Rules
 from rulewright.odds.query.starting_state import all_sheets, made, sheet_fields
 from rulewright.protocol.queries import look_up
@@ -25,7 +26,7 @@ def as_toml(query: Query, folder: Path, *, as_it_stands: bool) -> bytes:
     data = to_builtins(replace(query, rules=_seen_from(folder, query.rules), sides=sides, method=method))
     if _has_null([data.get(name, ()) for name in ("options", "sides", "over")]):
         raise Invalid("A scenario file can't hold none as a value. Put that option in a house-rule file.")
-    return tomli_w.dumps(_without_nulls(data)).encode()
+    return tomli_w.dumps(without_nulls(data)).encode()
 
 
 def _self_contained(query: Query) -> Query:
@@ -58,9 +59,3 @@ def _has_null(value: Any) -> bool:
     if isinstance(value, dict | list | tuple):
         return any(map(_has_null, value.values() if isinstance(value, dict) else value))
     return value is None
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value

@@ -66,11 +66,7 @@ async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
             raise _unknown()
         return function(campaign, actor)
 
-    runner = table.run if request.method == "POST" else table.run_for_page
-    if actor is None or actor.gm:
-        return await runner(as_actor)
-    # Her pages have a share of their own, so that her rolls never wait behind them.
-    return await table.shares[actor.id, request.method == "POST"].run(runner, as_actor)
+    return await table.run(as_actor, actor and (role, actor.id))
 
 
 def route(path: str, handler: Handler, role: Role, methods: Sequence[str] = ("GET",)) -> Route:

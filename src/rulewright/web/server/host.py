@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,15 +13,10 @@ from rulewright.store import backups, files
 from rulewright.store.database import Database
 from rulewright.table import Campaign
 from rulewright.web.auth.seats import Seats
-from rulewright.web.server.fair_share import FairShare
 from rulewright.web.server.feed import RELOAD, Feed
 from rulewright.web.server.network import Network
 from rulewright.web.server.recent_campaigns import RecentCampaigns
 from rulewright.web.server.workers import Workers
-
-PAGE_WAIT_SECONDS = 0.002
-MAX_PAGE_WAITS = 50
-"""So that pages are still drawn while a script keeps the campaign busy."""
 
 T = TypeVar("T")
 
@@ -42,9 +37,7 @@ class Host:
         self.feed = Feed(self.run)
         self.rate_limits: dict[object, float] = {}
         """For each visitor, the time up to which her allowance of requests is spent."""
-        self.shares = defaultdict[object, FairShare](FairShare)
-        self._drawing = asyncio.Lock()
-        self._under_way = 0
+        self._turns = defaultdict[Hashable, asyncio.Lock](asyncio.Lock)
         self._thread = ThreadPoolExecutor(1, "campaign")
         self._open(path or recent.last_played())
 
@@ -56,8 +49,12 @@ class Host:
     def invitation_links(self) -> list[str]:
         return [self.network.link(self.seats.invitation, address) for address in self.network.lan]
 
-    async def run(self, function: Callable[[Campaign], T]) -> T:
-        """Call a function with the campaign, and then tell the screens of anything that it wrote."""
+    async def run(self, function: Callable[[Campaign], T], asker: Hashable = None) -> T:
+        """Call a function with the campaign, and then tell the screens of anything that it wrote.
+
+        Each asker has one place in the thread's queue, so however much one asks, the others wait for one job of hers.
+        A job with no asker must be a short one.
+        """
         loop = asyncio.get_running_loop()
 
         def job() -> T:
@@ -67,20 +64,8 @@ class Host:
                 loop.call_soon_threadsafe(self.feed.committed, self._campaign.view().last_event_id)
             return result
 
-        self._under_way += 1
-        try:
+        async with self._turns[asker] if asker else nullcontext():
             return await loop.run_in_executor(self._thread, job)
-        finally:
-            self._under_way -= 1
-
-    async def run_for_page(self, function: Callable[[Campaign], T]) -> T:
-        """`run` at a lower priority: pages are drawn one at a time, after any waiting rolls and their events."""
-        async with self._drawing:
-            for _ in range(MAX_PAGE_WAITS):
-                if not (self._under_way or self.feed.busy):
-                    break
-                await asyncio.sleep(PAGE_WAIT_SECONDS)
-            return await self.run(function)
 
     async def switch(self, path: Path) -> None:
         """Play another campaign. If it won't open, this one stays."""

@@ -4,8 +4,9 @@ import asyncio
 import errno
 import os
 import socket
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import quote
 
 import uvicorn
@@ -13,7 +14,6 @@ from starlette.types import ASGIApp
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.web.server.addresses import lan_addresses
-from rulewright.web.server.connections import limited_to, most_connections
 
 LOOPBACK = "127.0.0.1"
 MAX_HEAD_BYTES = 500_000
@@ -21,19 +21,18 @@ MAX_HEAD_BYTES = 500_000
 CLOSING_SECONDS = 0.3
 """How long replies in flight get to finish when a listener closes."""
 BACKLOG = 512
-ACCEPTED_AT_ONCE = 8
-"""A connection holds a file for a moment before it is counted, so a rush of them is taken a few at a time."""
+WANTED_FILES = 4_096
 
 
 class Listener(uvicorn.Server):
     """One listening socket, which can be closed without stopping the process."""
 
-    def __init__(self, app: ASGIApp, bound: socket.socket, protocol: type[asyncio.Protocol]) -> None:
+    def __init__(self, app: ASGIApp, bound: socket.socket) -> None:
         # There is no access log, because links hold tokens.
         config = uvicorn.Config(
             app,
-            http=protocol,
-            backlog=ACCEPTED_AT_ONCE,
+            http="h11",
+            backlog=BACKLOG,
             lifespan="off",
             ws="none",
             access_log=False,
@@ -45,12 +44,15 @@ class Listener(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
+        self._crowd = _most_open_files() // 2
         self._serving = asyncio.create_task(self.serve([bound]))
 
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        for each in sockets or ():
-            each.listen(BACKLOG)  # asyncio has just set the system's queue to the number that it accepts at once
+    async def on_tick(self, counter: int) -> bool:
+        """Browsers hold several idle connections each. A crowd of them would use up the files that a roll needs."""
+        if len(self.server_state.connections) > self._crowd:
+            for connection in list(self.server_state.connections):
+                connection.shutdown()  # one that is answering finishes first
+        return await super().on_tick(counter)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -72,7 +74,6 @@ class Network:
         self._loopback = _listen(LOOPBACK, port)
         self._chosen = addresses
         self._likeliest: Sequence[str] = ()
-        self._protocol = limited_to(most_connections())
         self._listeners: dict[str, Listener] = {}
         self.port: int = self._loopback.getsockname()[1]
         machine = socket.gethostname().lower()
@@ -89,7 +90,7 @@ class Network:
 
     def start(self, app: ASGIApp) -> None:
         self._app = app
-        self._listeners[LOOPBACK] = Listener(app, self._loopback, self._protocol)
+        self._listeners[LOOPBACK] = Listener(app, self._loopback)
 
     async def open_lan(self) -> None:
         """Listen on the addresses that the machine has now, which may not be those it had an hour ago."""
@@ -102,7 +103,7 @@ class Network:
         for address in addresses:
             try:
                 if address not in self._listeners:
-                    self._listeners[address] = Listener(self._app, _listen(address, self.port), self._protocol)
+                    self._listeners[address] = Listener(self._app, _listen(address, self.port))
             except Invalid as error:
                 problem = error
         if not self.lan:
@@ -130,3 +131,15 @@ def _listen(address: str, port: int) -> socket.socket:
             raise Invalid(f"Port {port} is in use, perhaps by another table. Stop it, or add --port {other}.") from None
         raise Invalid(f"Can't listen on {address}, port {port}: {error.strerror}.") from None
     return listener
+
+
+def _most_open_files() -> int:
+    """The system's limit, once it is raised as far as is useful. macOS starts at 256."""
+    if sys.platform == "win32":
+        return 512  # all that select() can watch there
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(OSError, ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(WANTED_FILES, hard)), hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

@@ -30,14 +30,14 @@ class Server:
         host = self.host
         self._loop = asyncio.get_running_loop()
         host.network.start(make_app(host))
-        pump = asyncio.create_task(host.feed.pump())
+        watching = asyncio.create_task(host.feed.watch_file())
         try:
             if self._lan:
                 await host.network.open_lan()
             ready()
             await self._stopping.wait()
         finally:
-            pump.cancel()
+            watching.cancel()
             host.feed.end_all()
             await host.network.close()
             host.close()

@@ -1,4 +1,7 @@
-"""Long questions run in processes of their own, so that they never hold up the table and can be stopped."""
+"""Long questions run in processes of their own, so that they never hold up the table and can be stopped.
+
+The standard library's pools can't stop one job. Pebble's can, but it stops for good if an idle process dies.
+"""
 
 import asyncio
 import multiprocessing
@@ -9,7 +12,6 @@ import time
 import traceback
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from rulewright.common.errors import RulewrightError, TooBig
@@ -29,11 +31,9 @@ class Workers:
     """A few spawned processes, started when first needed and kept warm. Cancelling a job kills its process."""
 
     def __init__(self) -> None:
-        self._all: set[_Worker] = set()
         self._idle: list[_Worker] = []
         self._slots = asyncio.Semaphore(MAX_WORKERS)
         self._slots_each = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(MAX_WORKERS_EACH))
-        self._waiters = ThreadPoolExecutor(MAX_WORKERS * 2, "worker")
 
     async def run(self, job: Callable[[Progress], T], asker: str, on_progress: Progress | None = None) -> T:
         """The result of a picklable job. It is given a function to call with its progress, which is passed on."""
@@ -41,9 +41,8 @@ class Workers:
             worker = self._take()
             try:
                 async with asyncio.timeout(MAX_SECONDS):
-                    kind, value = await self._finish(worker, job, on_progress)
+                    kind, value = await worker.finish(job, on_progress)
             except BaseException as error:
-                self._all.discard(worker)
                 worker.process.kill()
                 if isinstance(error, TimeoutError):
                     raise TooBig(f"This took over {MAX_SECONDS} seconds. Ask less, or use the terminal.") from None
@@ -57,31 +56,13 @@ class Workers:
         return result
 
     def close(self) -> None:
-        for worker in self._all:
+        """A busy one is killed when its request is cancelled."""
+        for worker in self._idle:
             worker.process.kill()
-        self._waiters.shutdown(wait=False, cancel_futures=True)
 
     def _take(self) -> "_Worker":
-        while self._idle:
-            worker = self._idle.pop()
-            if worker.process.is_alive():
-                return worker
-            self._all.discard(worker)
-        worker = _Worker()
-        self._all.add(worker)
-        return worker
-
-    async def _finish(self, worker: "_Worker", job: Any, on_progress: Progress | None) -> tuple[str, Any]:
-        loop = asyncio.get_running_loop()
-
-        def exchange() -> tuple[str, Any]:
-            worker.pipe.send(job)
-            while (message := worker.pipe.recv())[0] == "progress":
-                if on_progress is not None:
-                    loop.call_soon_threadsafe(on_progress, *message[1])
-            return message[0], message[1]
-
-        return await loop.run_in_executor(self._waiters, exchange)
+        self._idle = [worker for worker in self._idle if worker.process.is_alive()]
+        return self._idle.pop() if self._idle else _Worker()
 
 
 class _Worker:
@@ -91,6 +72,13 @@ class _Worker:
         self.process = context.Process(target=_work, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
+
+    async def finish(self, job: Any, on_progress: Progress | None) -> tuple[str, Any]:
+        await asyncio.to_thread(self.pipe.send, job)
+        while (message := await asyncio.to_thread(self.pipe.recv))[0] == "progress":
+            if on_progress is not None:
+                on_progress(*message[1])
+        return message[0], message[1]
 
 
 def _work(pipe: Any) -> None:
