@@ -13,7 +13,7 @@ WORK = ROOT / "build" / "mutation"
 NOT_RULES = {"__init__", "forms", "game", "guide", "layout", "outcomes", "outlook", "questions"}
 DICE = ["dice/source.py", "dice/rollers.py", "dice/handfuls.py", "dice/notation/rolling.py"]
 DICE_TESTS = ["test_dice", "test_handfuls", "notation/test_rolling", "notation/test_forms"]
-TESTS = ["tests/rules", "tests/core", *(f"tests/dice/{each}.py" for each in DICE_TESTS)]
+TESTS = ["tests/rulesets", "tests/core", *(f"tests/dice/{each}.py" for each in DICE_TESTS)]
 
 
 def undecorated(source):

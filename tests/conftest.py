@@ -11,10 +11,17 @@ from unittest.mock import patch
 
 import pytest
 
+from tests.programs import START_METHOD
+
 # Tests start hundreds of processes. Without bytecode, each would spend most of its time compiling Rulewright.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Each process would also start a BLAS thread for every core, and the cores are already busy with other tests.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# Campaigns are kept in memory where there is room, so that no commit waits for a disk. One test runs a program there.
+_MEMORY = os.statvfs("/dev/shm") if os.access("/dev/shm", os.W_OK) else None
+if _MEMORY and _MEMORY.f_bavail * _MEMORY.f_frsize > 2**31 and not _MEMORY.f_flag & os.ST_NOEXEC:
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -148,10 +155,11 @@ def _messages(lines):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, monkeypatch):
     """`serve("lf2")` serves that game's demo; with `demo=False`, an empty campaign; with None, none."""
     from rulewright.table import Campaign
 
+    monkeypatch.setattr("rulewright.web.server.workers.START_METHOD", START_METHOD)
     servers = []
 
     def start(rules="lf2", demo=True):

@@ -21,13 +21,15 @@ PRELOADED = [
         "scipy.sparse.linalg",
     ),
     *("rulewright.cli.root", "rulewright.odds.engine.one_query", "rulewright.protocol", "rulewright.notation"),
+    *("rulewright.reports.charts", "rulewright.web.app"),
 ]
+START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+multiprocessing.set_forkserver_preload(PRELOADED)
 
 
 def run_python(arguments, environment):
     """Like `subprocess.run` for `python -m MODULE …` or `python FILE …`, with no input and with UTF-8 output."""
-    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-    context.set_forkserver_preload(PRELOADED)
+    context = multiprocessing.get_context(START_METHOD)
     with TemporaryDirectory() as folder:
         outputs = [Path(folder, "stdout"), Path(folder, "stderr")]
         process = context.Process(target=_run, args=(arguments, environment, outputs))

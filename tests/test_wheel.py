@@ -25,15 +25,23 @@ def run(*command, **options):
     return done.stdout
 
 
+def borrow(source, target):
+    """Windows lets few people make links."""
+    if os.name == "posix":
+        target.symlink_to(source)
+    else:
+        (shutil.copytree if source.is_dir() else shutil.copy2)(source, target)
+
+
 def copy_dependencies(package, site):
-    """Copying them from this environment, with their bytecode, is many times quicker than installing them again."""
+    """Taking them from this environment, with their bytecode, is many times quicker than installing them again."""
     for wanted in map(Requirement, package.requires or ()):
         needed = wanted.marker is None or wanted.marker.evaluate({"extra": ""})
         if needed and not list(distributions(name=wanted.name, path=[str(site)])):
             found = distribution(wanted.name)
             for name in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
                 source = found.locate_file(name)
-                (shutil.copytree if source.is_dir() else shutil.copy2)(source, site / name)
+                borrow(source, site / name)
             copy_dependencies(found, site)
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.screens import LAPTOP, PHONE, Screen, launch
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(request):
     """Chromium, or the one named as a parameter. While Playwright runs, other tests can't start an event loop."""
     with sync_playwright() as playwright:

@@ -1,6 +1,5 @@
 """Games that we did not write, in one Python file or as house rules: their dice, choices, fields and actions."""
 
-import sys
 from pathlib import Path
 
 import pytest
@@ -58,8 +57,7 @@ after = [{ action = "fear-check", steps = [{ set = "kid.luck", to = "kid.luck + 
 
 
 @pytest.fixture
-def parlour(cli, monkeypatch):
-    monkeypatch.setattr(sys.modules["rulewright.catalog"], "_variants", {})
+def parlour(cli):
     Path("parlour.py").write_text(GAME, encoding="utf-8")
     cli("--load parlour.py new x.rulewright --rules parlour")
     cli("add Ann")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
@@ -69,8 +70,7 @@ def test_the_keyboard_has_history_and_outlives_ctrl_c(kids, monkeypatch, tmp_pat
         assert run(["play"], Invocation()) == 0
     kids.capsys.readouterr()
     assert kids.sheet("maya")["damage"] == 1
-    assert list(prompt._history().load_history_strings()) == ["hurt maya 1"]
-    assert (tmp_path / "home" / "history").is_file()
+    assert list(FileHistory(tmp_path / "home" / "history").load_history_strings()) == ["hurt maya 1"]
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,12 @@
 import json
 import re
 import tomllib
-from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
 from rulewright import RulewrightError, load
+from rulewright.catalog import load_variants
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.reports.charts import Chart, Series
 from rulewright.web.lab import plot
@@ -61,16 +60,12 @@ def test_dice_and_sweeps_go_side_by_side(serve):
 
 
 def test_a_loaded_variant_can_be_compared(serve, monkeypatch):
-    catalog = import_module("rulewright.catalog")
-    with patch.dict(catalog._variants), patch.dict(catalog.variant_files):
-        catalog.load_variants(Path(__file__).parents[3] / "examples" / "lucky_six.py")
-        table = serve()
-        assert '"lucky-six">Little Fears (Lucky Six)<' in table.gm.get("/lab").text
-        monkeypatch.delattr(catalog.game("lucky-six"), "title")
-        assert '"lucky-six">lucky-six<' in table.gm.get("/lab").text
-        html = answer(table, sides=[{"rules": "lf2"}, {"rules": "lucky-six"}], ask=FEAR | {"measure": "maya.ticks"})[
-            "html"
-        ]
+    [variant] = load_variants(Path(__file__).parents[3] / "examples" / "lucky_six.py")
+    table = serve()
+    assert '"lucky-six">Little Fears (Lucky Six)<' in table.gm.get("/lab").text
+    monkeypatch.delattr(variant, "title")
+    assert '"lucky-six">lucky-six<' in table.gm.get("/lab").text
+    html = answer(table, sides=[{"rules": "lf2"}, {"rules": "lucky-six"}], ask=FEAR | {"measure": "maya.ticks"})["html"]
     assert "<b>0.50</b>" in html and "<b>0.33</b>" in html
 
 

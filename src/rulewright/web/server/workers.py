@@ -21,6 +21,8 @@ MAX_WORKERS_EACH = 2
 """So that one person's questions leave room for everyone else's."""
 MAX_SECONDS = 300
 PROGRESS_SECONDS = 0.1
+START_METHOD = "spawn"
+"""Forking a process that has threads can copy a held lock."""
 
 T = TypeVar("T")
 
@@ -67,7 +69,7 @@ class Workers:
 
 class _Worker:
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
+        context = multiprocessing.get_context(START_METHOD)
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs,), daemon=True)
         self.process.start()

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -276,9 +275,8 @@ def test_slips_in_a_variant(cli, method, line, said):
     assert said.encode() in ran.stdout + ran.stderr
 
 
-def test_what_runs_no_rule_needs_no_variant(cli, monkeypatch):
-    monkeypatch.setattr(sys.modules["rulewright.catalog"], "_variants", {})
-    load = ["--load", str(Path(__file__).parents[2] / "examples" / "lucky_six.py")]
+def test_what_runs_no_rule_needs_no_variant(cli):
+    load = ["--load", str(Path(__file__).parents[3] / "examples" / "lucky_six.py")]
     cli([*load, "new", "lucky.rulewright", "--rules", "lucky-six"])
     cli("add 007 age=9 positive=Brave,Quick notes==x")
     sheets = cli.json("show")["sheets"]

@@ -11,7 +11,7 @@ from rulewright.odds.query.parts import read_query
 from rulewright.reports.results import blocks
 from rulewright.reports.writing import as_html, as_markdown
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 ATTEMPT = "odds --rules second-try --sheet 'ann luck=2' attempt ann"
 
 

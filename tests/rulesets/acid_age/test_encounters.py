@@ -228,7 +228,7 @@ def test_ending_a_turn_reads_nothing_of_bystanders_unless_they_are_defended(figh
 
 
 def test_an_encounter_stored_by_the_first_release_plays_on(tmp_path):
-    path = shutil.copy(Path(__file__).parents[1] / "store/format-1/acid-age.sqlite", tmp_path / "old.rulewright")
+    path = shutil.copy(Path(__file__).parents[2] / "store/format-1/acid-age.sqlite", tmp_path / "old.rulewright")
     campaign = Campaign.open(path)
     was = campaign.rules.encounter()
     ids = [place.id for place in was.order]

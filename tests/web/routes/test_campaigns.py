@@ -94,7 +94,7 @@ def test_no_other_campaign_is_opened_in_place_of_the_last_without_a_word(tmp_pat
     recent = RecentCampaigns()
     demo = recent.last_played()
     game, pig = (
-        shutil.copy(Path(__file__).parents[2] / "examples/pig.py", tmp_path / "mine.py"),
+        shutil.copy(Path(__file__).parents[3] / "examples/pig.py", tmp_path / "mine.py"),
         tmp_path / "pig.rulewright",
     )
     subprocess.run([sys.executable, "-m", "rulewright", "--load", game, "new", pig, "--rules", "pig"], check=True)

@@ -140,10 +140,12 @@ def test_too_big_falls_back_unless_a_method_is_named(cli, monkeypatch):
 
 
 def test_ctrl_c_stops_the_work(cli, monkeypatch):
-    def interrupt(*_):
+    def interrupt(words, **_):
+        assert "Ctrl-C stops" in words
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("rulewright.cli.render.progress.ProgressLine._show", interrupt)
+    monkeypatch.setattr("rulewright.cli.render.progress.PATIENCE", 0)
+    monkeypatch.setattr("rulewright.cli.render.progress.say", interrupt)
     ran = cli.run("odds 2000d6")
     assert (ran.status, ran.out) == (130, "")
 
@@ -158,7 +160,7 @@ def test_diff(cli):
 
 
 def test_diff_of_a_variant(cli):
-    variant = Path(__file__).parents[2] / "examples" / "lucky_six.py"
+    variant = Path(__file__).parents[3] / "examples" / "lucky_six.py"
     text = words(cli.process("--load", str(variant), "diff", "lf2", "lucky-six").stdout.decode(errors="replace"))
     assert "passing on a kept 6 removes one" in text
     assert "Fear after 20 checks at Spirit 3" in text.partition("What stays the same")[0]
@@ -246,7 +248,7 @@ def test_a_snapshot_holds_the_encounter_and_saved_hazards(fight):
 
 
 def test_a_saved_scenario_keeps_the_campaigns_own_mechanics(cli):
-    rules = Path(__file__).parents[2] / "examples" / "fear_ticks.toml"
+    rules = Path(__file__).parents[3] / "examples" / "fear_ticks.toml"
     cli(f"new kids.rulewright --rules '{rules.as_posix()}'")
     question = "odds fear-check maya --sheet 'maya age=9' --repeat 3 --measure maya.ticks"
     cli(f"{question} --save ticks.toml")
