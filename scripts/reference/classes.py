@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from pkgutil import resolve_name
+from types import UnionType
 from typing import Any
 
-from scripts.reference.markdown import call, prose, table
+from scripts.reference.markdown import call, code, prose, table
 
 FIELDS = "*"
 """Among a class's members: all its fields."""
@@ -27,6 +28,7 @@ SECTIONS = {
         "About": FIELDS,
         "Sheet": FIELDS,
         "Record": FIELDS,
+        "Name": "",
         "NewId": "",
         "Options": "conflicts",
         "Outcome": "story gist by_sheet narration",
@@ -37,7 +39,7 @@ SECTIONS = {
     },
     "Presenting a game": dict.fromkeys(
         (
-            *("Value", "Values", "Track", "Boxes", "Meter", "Tags", "Appearance", "TurnOrder", "Turn"),
+            *("Part", "Value", "Values", "Track", "Boxes", "Meter", "Tags", "Appearance", "TurnOrder", "Turn"),
             *("Demo", "Move", "Question", "Ruling", "Conversion", "Outlook", "Scenario", "Bar", "Dial"),
         ),
         FIELDS,
@@ -50,6 +52,7 @@ SECTIONS = {
         "notation.roll": "",
         "notation.check": "",
         "notation.distribution": "",
+        "odds.Distribution": "chance at_least at_most mean quantile",
     },
     "Asking for odds": {
         "odds.Odds": """
@@ -79,8 +82,7 @@ def page() -> Iterator[str]:
             yield f"### {name}"
             usage = f"\n{call(name, value)}" if inspect.isfunction(value) else ""
             yield f"```text\nfrom {module} import {name}{usage}\n```"
-            about = value.__metadata__[0].text if hasattr(value, "__metadata__") else value.__doc__
-            yield from map(prose, about.split("\n\n"))
+            yield from map(prose, _description(value).split("\n\n"))
             yield _members_table(value, members(value, listed))
             if name == "Record":
                 yield "A rule reaches sheets and other records through `self.records`:"
@@ -93,7 +95,16 @@ def find(path: str) -> Any:
 
 
 def members(value: Any, listed: str) -> list[str]:
-    return list(value.__struct_fields__) if listed == FIELDS else listed.split()
+    return list(getattr(value, "__struct_fields__", ())) if listed == FIELDS else listed.split()
+
+
+def _description(value: Any) -> str:
+    if isinstance(value, UnionType):
+        return f"Any of {code(each.__name__ for each in value.__args__)}."
+    if hasattr(value, "__metadata__"):
+        about = value.__metadata__[0]
+        return about.text or f"A text of {about.low} to {about.high} characters."
+    return value.__doc__
 
 
 def _members_table(owner: Any, names: Any) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from rulewright import Ruleset, load
 from rulewright.core.described import actions_of, derived_of, sheet_kinds
@@ -23,7 +24,7 @@ def page() -> Iterator[str]:
         yield from _game(load(name))
     yield "## Classes for variants"
     for package in PACKAGES:
-        yield table((f"In `{package}`", "Fields"), ((f"`{name}`", code(it)) for name, it in exported(package).items()))
+        yield table((f"In `{package}`", "Members"), ((f"`{name}`", code(it)) for name, it in exported(package).items()))
 
 
 def small_rules(name: str) -> list[str]:
@@ -33,9 +34,15 @@ def small_rules(name: str) -> list[str]:
 
 
 def exported(package: str) -> dict[str, tuple[str, ...]]:
-    """The names in a game's package, each with its fields."""
+    """The names in a game's package, each with its fields and its ways of being made, such as `FearCheck.passed`."""
+
+    def members(value: Any) -> tuple[str, ...]:
+        if not hasattr(value, "__struct_fields__"):
+            return ()
+        return (*value.__struct_fields__, *(name for name, it in vars(value).items() if isinstance(it, classmethod)))
+
     module = import_module(package)
-    return {name: getattr(getattr(module, name), "__struct_fields__", ()) for name in module.__all__}
+    return {name: members(getattr(module, name)) for name in module.__all__}
 
 
 def _game(rules: Ruleset) -> Iterator[str]:
