@@ -11,13 +11,18 @@ import sys
 # Each of Debian's packages, with the commands that show that it or its like is installed.
 PACKAGES = {
     "browsers": {
-        "chromium": ("chromium", "chromium-browser"),
+        "chromium-headless-shell": ("chromium-headless-shell",),
         "firefox-esr": ("firefox-esr", "firefox"),
         "iproute2": ("ip",),
     },
     "webkit": {"webkit2gtk-driver": ("WebKitWebDriver",), "xvfb": ("xvfb-run",), "xauth": ("xauth",)},
     "wine": {"wine": ("wine",), "binutils-mingw-w64-x86-64": ("x86_64-w64-mingw32-ld",)},
 }
+BROWSERS = {
+    "chromium": ("chromium-headless-shell", "chromium", "chromium-browser"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+"""Playwright has its own, for a machine with none of these commands."""
 
 
 def missing(purpose):
@@ -32,7 +37,7 @@ def main(purpose="browsers"):
     lacking = missing(purpose)
     if purpose != "browsers":
         return f"These tests need: sudo apt-get install {' '.join(lacking)}" if lacking else 0
-    if browsers := [package.removesuffix("-esr") for package in lacking if package != "iproute2"]:
+    if browsers := [name for name, commands in BROWSERS.items() if not any(map(shutil.which, commands))]:
         return subprocess.run([sys.executable, "-m", "playwright", "install", *browsers], check=False).returncode
     return 0
 

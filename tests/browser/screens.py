@@ -18,6 +18,8 @@ _LEAN = [
     "--disable-features=HttpsUpgrades,PaintHolding,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
     "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 ]
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first costs about a third less to run."""
 _FIREFOX = {"network.dns.localDomains": "table.test", "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
 _CENTRE = """it => {
     it.scrollIntoView({block: "nearest"});
@@ -34,7 +36,7 @@ def launch(playwright, name="chromium"):
         stock = {"channel": "moz-firefox", "executable_path": found} if found else {}  # driven by WebDriver BiDi
         return playwright.firefox.launch(firefox_user_prefs=_FIREFOX, **stock)
     return playwright.chromium.launch(
-        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+        executable_path=next(filter(None, map(shutil.which, _CHROMIUMS)), None),
         args=["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server", *_LEAN],
     )
 

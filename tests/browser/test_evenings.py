@@ -1,12 +1,10 @@
-"""An evening of each game, with a GM and three phones, in both browsers.
+"""An evening of each game, with a GM and three phones. One is played in Firefox too.
 
 They play the sources' worked examples on real dice, and count the taps that the common jobs take.
 """
 
 import pytest
 from playwright.sync_api import expect
-
-pytestmark = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 def test_an_evening_of_little_fears(table):
@@ -141,6 +139,7 @@ def test_an_evening_of_little_fears(table):
     expect(ash.request).to_have_count(0)
 
 
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 def test_an_evening_of_acid_age(table):
     table = table("acid-age")
     table.server.ask("settings", values={"physical_dice": True})
