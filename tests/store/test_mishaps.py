@@ -14,7 +14,7 @@ import pytest
 
 from rulewright import Campaign, StorageError
 from rulewright.protocol import answer
-from rulewright.store import backups, database, files
+from rulewright.store import backup_files, backups, database, files
 from rulewright.transfer import export_campaign, restore_campaign
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows won't move or delete a file that is open.")
@@ -98,7 +98,7 @@ def test_an_open_campaign_follows_a_version_that_is_put_in_its_place(path, put):
         assert hurt(campaign) == 1  # the two now have as many events, and as many writes
         put(other, path)
         assert (campaign.sheets["maya"].damage, hurt(campaign), campaign.check()) == (5, 6, [])
-    kept = [damage_in(file) for file in files.backups_of(path, "replaced")]
+    kept = [damage_in(file) for file in backup_files.backups_of(path, "replaced")]
     assert kept == ([1] if put is os.replace else [])
 
 
@@ -190,34 +190,34 @@ def test_drafts_are_cleared_away_once_their_writer_has_gone(path):
 
 
 def test_each_evening_starts_and_ends_with_a_backup_and_the_last_few_are_kept(path, monkeypatch):
-    monkeypatch.setattr(files, "BACKUPS_KEPT", 5)
+    monkeypatch.setattr(backup_files, "BACKUPS_KEPT", 5)
     with Campaign.open(path) as campaign:
-        campaign.backup(by_hand := files.backup_path(path))
+        campaign.backup(by_hand := backup_files.backup_path(path))
         for _ in range(7):
             answer({"op": "evening", "do": "start"}, campaign)
             hurt(campaign)
             answer({"op": "evening", "do": "end"}, campaign)
-    assert [damage_in(file) for file in files.backups_of(path, "evening")] == [5, 5, 6, 6, 7]
+    assert [damage_in(file) for file in backup_files.backups_of(path, "evening")] == [5, 5, 6, 6, 7]
     assert by_hand.exists()
 
 
 def test_backups_go_on_after_the_clock_has_been_ahead(path, monkeypatch):
-    monkeypatch.setattr(files, "BACKUPS_KEPT", 3)
+    monkeypatch.setattr(backup_files, "BACKUPS_KEPT", 3)
     with Campaign.open(path) as campaign:
         for _ in range(3):
-            campaign.backup(ahead := files.backup_path(path, "evening"))
+            campaign.backup(ahead := backup_files.backup_path(path, "evening"))
             os.utime(ahead, (time.time() + 10**7,) * 2)
         for _ in range(2):
             hurt(campaign)
             with campaign.session() as session:
                 backups.back_up_after_commit(session.store)
-    assert sorted(damage_in(file) for file in files.backups_of(path, "evening")) == [0, 1, 2]
+    assert sorted(damage_in(file) for file in backup_files.backups_of(path, "evening")) == [0, 1, 2]
 
 
 @pytest.mark.parametrize("played", [-86_400, 10**7])
 def test_a_break_is_backed_up_once_whatever_the_clock_has_said(path, played):
     with Campaign.open(path) as campaign:
-        campaign.backup(ahead := files.backup_path(path, "evening"))
+        campaign.backup(ahead := backup_files.backup_path(path, "evening"))
         os.utime(ahead, (time.time() + 10**8,) * 2)
         hurt(campaign)
         os.utime(path, (time.time() + played,) * 2)
@@ -225,7 +225,7 @@ def test_a_break_is_backed_up_once_whatever_the_clock_has_said(path, played):
             store = session.store
         for _ in range(2):
             backups.back_up_after_a_break(store)
-    assert sorted(damage_in(file) for file in files.backups_of(path, "evening")) == [0, 1]
+    assert sorted(damage_in(file) for file in backup_files.backups_of(path, "evening")) == [0, 1]
 
 
 @posix
@@ -243,7 +243,7 @@ def test_closing_the_terminal_rescues_a_deleted_campaign(path, tmp_path):
 def test_serving_a_campaign_after_a_break_backs_it_up_once(serve):
     table = serve()
     table.stop()
-    assert files.backups_of(table.path, "evening") == []
+    assert backup_files.backups_of(table.path, "evening") == []
     os.utime(table.path, (time.time() - 86_400,) * 2)
     table.start().restart()
-    assert len(files.backups_of(table.path, "evening")) == 1
+    assert len(backup_files.backups_of(table.path, "evening")) == 1

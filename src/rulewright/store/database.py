@@ -13,7 +13,7 @@ from weakref import WeakSet
 import msgspec
 
 from rulewright.common.errors import RulewrightError, StorageError
-from rulewright.store import files, migrations, schema, tables
+from rulewright.store import backup_files, files, migrations, schema, tables
 
 PATIENCE = 8.0
 """Seconds to wait for another program to finish with the file."""
@@ -262,7 +262,7 @@ class Database:
         else:
             with self._locked(write=False):
                 # Two programs may be opening the file at once, so each backup has a name of its own.
-                self.copy_to(files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
+                self.copy_to(backup_files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
         with self._locked(write=True):
             if (found := self.one("PRAGMA user_version")) < schema.FORMAT:
                 migrations.upgrade_file(self.connection, found)
@@ -297,11 +297,11 @@ class Database:
         if files.journal_of(self.file).exists():  # the old connection would take the new file's journal for its own
             return
         try:
-            self.rescue(kept := files.backup_path(self.file, "replaced"), old)
+            self.rescue(kept := backup_files.backup_path(self.file, "replaced"), old)
         except RulewrightError as error:
             files.warn(f"{self.path} was replaced while it was open, and what it held could not be kept. {error}")
         else:
-            files.remove_old_backups(self.file, "replaced", kept)
+            backup_files.remove_old_backups(self.file, "replaced", kept)
             files.warn(f"{self.path} was replaced while it was open. What it held is kept as {kept.name}.")
 
 

@@ -1,19 +1,15 @@
-"""The files around a campaign: drafts, SQLite's journal, and the names of backups."""
+"""The files around a campaign: drafts, and SQLite's journal."""
 
-import filecmp
 import os
 import re
 import struct
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 
 from rulewright.common.errors import Invalid, StorageError
 
-BACKUPS_KEPT = 10
-"""Of each kind that is made without being asked for. That is the start and the end of five evenings."""
 DRAFT_SECONDS = 3600
 """A draft that has not been written to for this long is abandoned, whoever began it."""
 
@@ -49,7 +45,7 @@ def new_file(path: Path, mode: int = 0o666) -> Iterator[Path]:
 
 def remove_abandoned_drafts(folder: Path) -> None:
     """Remove what a killed backup or restore left behind."""
-    for name in _names_in(folder):
+    for name in names_in(folder):
         if found := _DRAFT.fullmatch(name):
             with suppress(OSError):
                 if _has_ended(found[1]) or time.time() - (folder / name).stat().st_mtime > DRAFT_SECONDS:
@@ -80,31 +76,6 @@ def set_aside_foreign_journal(path: Path) -> None:
                 _set_journal_aside(path)
 
 
-def backup_path(path: Path, kind: str = "", folder: Path | None = None) -> Path:
-    """A free name for a backup, such as `ours.rulewright.20260131-193000.evening.backup`."""
-    start, end = f"{path.name}.{time.strftime('%Y%m%d-%H%M%S')}", f".{kind}.backup" if kind else ".backup"
-    names = (f"{start}{end}" if number == 1 else f"{start}-{number}{end}" for number in count(1))
-    return next(file for name in names if not os.path.lexists(file := (folder or path.parent) / name))
-
-
-def backups_of(path: Path, kind: str) -> list[Path]:
-    """A campaign's backups of one kind, oldest first."""
-    pattern = re.compile(rf"{re.escape(path.name)}\.\d{{8}}-\d{{6}}(-\d+)?\.{kind}\.backup")
-    found = [path.with_name(name) for name in _names_in(path.parent) if pattern.fullmatch(name)]
-    return sorted(found, key=lambda file: (file.stat().st_mtime_ns, file.name))
-
-
-def remove_old_backups(path: Path, kind: str, newest: Path) -> None:
-    """A backup that is dated after the one just made comes from a clock that was wrong, and is older than it looks."""
-    with suppress(OSError):
-        made, others = newest.stat().st_mtime_ns, (file for file in backups_of(path, kind) if file != newest)
-        oldest_first = sorted(others, key=lambda file: file.stat().st_mtime_ns <= made)
-        if oldest_first and filecmp.cmp(oldest_first[-1], newest, shallow=False):
-            oldest_first.pop().unlink()  # or copies of one state would push out all the rest
-        for file in oldest_first[: 1 - BACKUPS_KEPT]:
-            file.unlink()
-
-
 def warn(message: str) -> None:
     """Tell the user of something that stops nothing. It goes to standard error, unless a program handles the log."""
     import logging
@@ -112,7 +83,7 @@ def warn(message: str) -> None:
     logging.getLogger("rulewright").warning(message)
 
 
-def _names_in(folder: Path) -> list[str]:
+def names_in(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)  # noqa: PTH208 - every command does this, and making paths is slow
     except OSError:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from rulewright.cli.commands.odds import print_blocks
+from rulewright.cli.commands.designing.odds import print_blocks
 from rulewright.cli.completions import complete_game
 from rulewright.cli.output_files import FILE, save
 from rulewright.cli.parse.assignments import read_options

@@ -11,9 +11,9 @@ from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import StorageError
 from rulewright.common.words import counted
 from rulewright.store import Store
+from rulewright.store.backup_files import backup_path
 from rulewright.store.backups import back_up
 from rulewright.store.database import Database
-from rulewright.store.files import backup_path
 
 
 @click.command()

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import game, games
-from rulewright.cli.commands.play import run_prompt
+from rulewright.cli.commands.table.play import run_prompt
 from rulewright.cli.completions import complete_game
 from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
 from rulewright.cli.output_files import FileName

@@ -1,0 +1,1 @@
+"""The commands that start a campaign, or tell what there is."""

@@ -1,0 +1,1 @@
+"""The commands of play, and of going back on it."""
