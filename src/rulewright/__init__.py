@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig
+from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig, TooFar
+from rulewright.core.board.geometry import Circle, Line
 from rulewright.core.clocks_and_lists import in_any_order, sum_of
 from rulewright.core.decorators import action, derived
 from rulewright.core.options import Options
@@ -13,6 +14,7 @@ from rulewright.core.presentation.layout import (
     Appearance,
     Boxes,
     Meter,
+    Movement,
     Part,
     Tags,
     Track,
@@ -40,6 +42,7 @@ __all__ = [
     "Bar",
     "Boxes",
     "Campaign",
+    "Circle",
     "Conversion",
     "Demo",
     "Dial",
@@ -47,8 +50,10 @@ __all__ = [
     "Die",
     "Endless",
     "Invalid",
+    "Line",
     "Meter",
     "Move",
+    "Movement",
     "Name",
     "NeedChoice",
     "NeedDice",
@@ -69,6 +74,7 @@ __all__ = [
     "StorageError",
     "Tags",
     "TooBig",
+    "TooFar",
     "Track",
     "Turn",
     "TurnOrder",

@@ -68,6 +68,10 @@ class OutOfRange(NotAllowed):
     """A rule would leave a sheet with a value that it can't have, or dice gave an input one."""
 
 
+class TooFar(NotAllowed):
+    """Something on the board is out of reach. Anyone could see that, so players are given its numbers."""
+
+
 class Endless(RulewrightError):
     """A forecast's `until` may never come true."""
 

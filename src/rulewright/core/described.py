@@ -8,6 +8,8 @@ from typing import Any, get_type_hints
 
 from rulewright.common.caching import cached
 from rulewright.common.words import unknown
+from rulewright.core.board.actions import BOARD_ACTIONS
+from rulewright.core.board.records import Surface, Token
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, SheetInput
 from rulewright.core.schema.hints import describe, fields_of
@@ -19,10 +21,15 @@ def actions_of(rules: Any) -> Mapping[str, Action]:
     return _actions(_class_of(rules))
 
 
+def find_action(rules: Any, name: str) -> Action | None:
+    """One of a game's actions, or of the board's."""
+    return actions_of(rules).get(name) or BOARD_ACTIONS.get(name)
+
+
 def action_named(rules: Any, name: str) -> Action:
-    if name not in (actions := actions_of(rules)):
-        raise unknown(f"{rules.name} action", name, actions)
-    return actions[name]
+    if (action := find_action(rules, name)) is None:
+        raise unknown(f"{rules.name} action", name, actions_of(rules))
+    return action
 
 
 def derived_of(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
@@ -38,6 +45,16 @@ def readable_fields(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
 def sheet_kinds(rules: Any) -> dict[str, type[Sheet]]:
     """The kinds of sheet by name, the default first."""
     return {kind_name(kind): kind for kind in rules.kinds if issubclass(kind, Sheet)}
+
+
+def record_kinds(rules: Any) -> dict[str, type[Record]]:
+    """The kinds of record that are not sheets, by name: the game's own, and the board's."""
+    return {kind_name(kind): kind for kind in (*rules.kinds, Surface, Token) if not issubclass(kind, Sheet)}
+
+
+def kind_named(rules: Any, name: Any) -> type[Record]:
+    """Any kind of record, or failing that the default kind of sheet."""
+    return next((kind for kind in (*rules.kinds, Surface, Token) if kind_name(kind) == name), rules.kinds[0])
 
 
 def _class_of(rules: Any) -> type:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted
+from rulewright.core.board.board import Board
 from rulewright.core.decorators import action, guarded
 from rulewright.core.options import Options, changed
 from rulewright.core.presentation.guide import Conversion
@@ -82,6 +83,11 @@ class Ruleset(Presentation):
         """A checked sheet from its fields, with none of the game's limits on making one."""
         return read_sheet(self, id, fields)
 
+    @property
+    def board(self) -> Board:
+        """Where the sheets stand."""
+        return Board(self.records)
+
     # What a rule may say to the table.
 
     def choose(self, who: Sheet | None, question: str, options: Sequence[Offered]) -> Offered:
@@ -151,6 +157,7 @@ class Ruleset(Presentation):
     def remove(self, sheet: Sheet) -> None:
         """Take a sheet out of the campaign."""
         self.before_removing(sheet)
+        self.board.take_off(sheet)
         self.records.remove(sheet)
 
     @action(gm=True, basis="ruling")

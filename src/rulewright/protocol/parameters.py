@@ -1,8 +1,9 @@
 """The fields that several operations share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
+from rulewright.common.errors import Invalid
 from rulewright.core.schema.fields import About, Text, read_at
 from rulewright.core.schema.hints import describe
 from rulewright.dice.rollers import MAX_DICE
@@ -12,6 +13,7 @@ Json = dict[str, Any]
 Sheets = Annotated[Json, About("Sheets by id.", high=10_000)]
 Args = Annotated[Json | None, About("The action's inputs, with sheets named by id.")]
 Each = Annotated[tuple[str, ...] | None, About("Sheets that each take the action, in place of its first input.")]
+Area = Annotated[Json | None, About("In place of `each`: a `circle` {x, y, radius}, or a `line` {from, to, width}.")]
 Faces = Annotated[tuple[Any, ...] | None, About("The faces of real dice, in order.", high=10 * MAX_DICE)]
 Seed = Annotated[int | None, About("Makes the roll repeatable.", low=-(2**128), high=2**128)]
 Secret = Annotated[bool, About("Only the GM sees it.")]
@@ -29,6 +31,13 @@ COMMON = {
     "brief": describe(Annotated[bool, About("The reply leaves out the sheets.")], "brief", False),
 }
 """The fields that every request to a campaign may carry."""
+
+
+def one_of(each: Sequence[str] | None, area: Json | None) -> Json | None:
+    """A request's `area`, which can't go with its `each`."""
+    if each is not None and area is not None:
+        raise Invalid("Give each or area, but not both.")
+    return area
 
 
 def chosen(rules: Any, options: Json | None = None, *, files: bool) -> RulesChoice:

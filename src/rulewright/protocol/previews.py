@@ -76,6 +76,8 @@ class _Trial:
         if not (hidden or self.discreet):
             reply["notices"] = list(run.notices)
             reply["narration"] = None if need else run.outcome.narration
+        if self.play.area is not None:
+            reply["each"] = run.each
         if isinstance(need, NeedDice) and not hidden:
             reply["roll"] = _without_notices(need)
         if isinstance(need, NeedDice | NeedChoice) and not hidden:
@@ -102,7 +104,7 @@ class _Trial:
         The second side of an opposed roll gets its own, such as `opponent_result`.
         """
         play, hidden_dice = self.play, any(self.is_hidden(pool.who) for pool in rolled)
-        if not self.with_odds or hidden_dice or play.each is not None:
+        if not self.with_odds or hidden_dice or play.is_for_several:
             return None
         rules = self.session.view().rules
         action = action_named(rules, play.action)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from keyword import iskeyword
 from typing import Any, TypeVar, get_type_hints
 
 from rulewright.core.schema.fields import REQUIRED, Field, read_all
@@ -24,13 +25,16 @@ class Operation:
     def fields(self) -> dict[str, Field]:
         hints = get_type_hints(self.function, include_extras=True)
         return {
-            name: describe(hints[name], name, REQUIRED if each.default is each.empty else each.default)
+            name.rstrip("_"): describe(
+                hints[name], name.rstrip("_"), REQUIRED if each.default is each.empty else each.default
+            )
             for name, each in inspect.signature(self.function).parameters.items()
             if each.kind is each.KEYWORD_ONLY
         }
 
     def __call__(self, request: Mapping[str, Any], *context: Any) -> Any:
-        return self.function(*context, **read_all(self.fields, request, f"field of {self.name} here"))
+        values = read_all(self.fields, request, f"field of {self.name} here")
+        return self.function(*context, **{name + "_" * iskeyword(name): value for name, value in values.items()})
 
 
 OPERATIONS: dict[tuple[str, bool], Operation] = {}

@@ -42,6 +42,8 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     action: str = ""
     args: dict[str, Any] = {}
     each: list[str] | None = None
+    area: dict[str, Any] | None = None
+    """The circle or line that caught those sheets, if it wasn't the GM who named them."""
     pools: list[Pool] = []
     choices: list[Choice] = []
     outcome: dict[str, Any] = {}

@@ -65,6 +65,7 @@ class Request(Struct, kw_only=True, omit_defaults=True):
     """Empty for a free roll, whose `args` are those of `roll`."""
     args: dict[str, Any]
     each: list[str] | None = None
+    area: dict[str, Any] | None = None
     secret: bool = False
     hidden: bool = False
     fixed: list[str] = []

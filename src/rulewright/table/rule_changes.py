@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import listed
-from rulewright.core.described import actions_of
+from rulewright.core.described import actions_of, kind_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
@@ -83,7 +83,7 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
 
 def fitted(rules: Ruleset, body: Body) -> Body:
     """A record from under other rules, with only the fields that these have."""
-    fields = fields_of(next(kind for kind in rules.kinds if kind_name(kind) == body[KIND]))
+    fields = fields_of(kind_named(rules, body[KIND]))
     return {name: value for name, value in body.items() if name == KIND or name in fields}
 
 

@@ -1,6 +1,6 @@
 """Everything that one person may do in a campaign. Python, the protocol and imports all write through here."""
 
-from rulewright.table import gm_controls, players, rule_changes
+from rulewright.table import board, gm_controls, players, rule_changes
 from rulewright.table.actions import committing
 from rulewright.table.history import amending, redo, undo
 from rulewright.table.history.timeline import Timeline
@@ -33,6 +33,9 @@ class Session(Transaction):
     plan_undo = undo.planned
     redo = redo.redo
     undo = undo.undo
+
+    set_up_board = board.set_up
+    place = board.place
 
     hide = secrets.hide
     reveal = secrets.reveal

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 from msgspec import convert, json
 
+from rulewright.core.described import kind_named
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Record, as_json, kind_name
+from rulewright.core.sheets import Record, as_json
 from rulewright.house_rules import RulesChoice
 from rulewright.store.changes import (
     KIND,
@@ -224,7 +225,7 @@ class State:
 def decoded(rules: Ruleset, key: str, body: Body) -> Record:
     """A stored record as a struct. No rule runs, so a later change of rules can't lock anyone out."""
     fields = convert(body, dict[str, Any]) | {"id": key.partition("/")[2]}
-    return convert(fields, next((kind for kind in rules.kinds if kind_name(kind) == fields.get(KIND)), rules.kinds[0]))
+    return convert(fields, kind_named(rules, fields.get(KIND)))
 
 
 @lru_cache(maxsize=16)

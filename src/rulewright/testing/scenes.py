@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.core.described import action_named, derived_of
+from rulewright.core.described import action_named, derived_of, record_kinds
 from rulewright.core.presentation.demo import Move
 from rulewright.core.presentation.layout import Meter, Tags, Track, Value, Values
 from rulewright.core.records import Records, snapshot
@@ -148,7 +148,8 @@ class Scene:
         changed = [record for record in self._held() if record not in earlier]
         only_sheets = len(earlier) == len(before) and all(isinstance(record, Sheet) for record in changed)
         for record in changed:
-            require(type(record) in rules.kinds, f"{type(record).__name__} is missing from the ruleset's kinds.")
+            known = (*rules.kinds, *record_kinds(rules).values())
+            require(type(record) in known, f"{type(record).__name__} is missing from the ruleset's kinds.")
             try:
                 saved = json.loads(json.dumps(record.to_json()))
                 same = read_record(rules, record.id, saved, {record.kind: type(record)}) == record

@@ -80,6 +80,16 @@ class Appearance(Struct, frozen=True):
     """It is out of the fight, so forms don't offer it as a target."""
 
 
+class Movement(Struct, frozen=True):
+    """How a sheet's token is moved: by an action that takes the sheet, `x` and `y`."""
+
+    action: str
+    left: float | None = None
+    """The inches that it may still go, if there is a limit."""
+    running: float | None = None
+    """The same if it runs, which the action's input `run` says. None if it can't."""
+
+
 class Turn(Struct, frozen=True):
     """One sheet's place in the order. `note` is for everyone, so it holds no hidden number."""
 

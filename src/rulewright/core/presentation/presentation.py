@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from rulewright.common.errors import NotAllowed
+from rulewright.core.board.actions import MOVE
 from rulewright.core.described import action_named, actions_of, readable_fields
 from rulewright.core.presentation.demo import Demo
 from rulewright.core.presentation.guide import Question, Ruling
-from rulewright.core.presentation.layout import Appearance, Part, Tags, TurnOrder, Value, Values, in_brief
+from rulewright.core.presentation.layout import Appearance, Movement, Part, Tags, TurnOrder, Value, Values, in_brief
 from rulewright.core.presentation.outlook import Outlook
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
@@ -86,6 +87,14 @@ class Presentation:
     def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
         """The path whose odds people most want before this roll, if it isn't the outcome's `result` or first field."""
         return None
+
+    def token_base(self, sheet: Any) -> float:
+        """The diameter of a sheet's token in inches, when it is first placed on the board."""
+        return 1
+
+    def movement(self, sheet: Any) -> Movement:
+        """What a drag of a sheet's token does. By default it moves freely."""
+        return Movement(MOVE)
 
     def turn_order(self) -> TurnOrder | None:
         """Whose turn it is, if the game is taking turns."""

@@ -51,6 +51,7 @@ class Action:
         self,
         function: Callable[..., Any],
         *,
+        name: str = "",
         gm: bool = False,
         basis: Basis = "source",
         label: str = "",
@@ -59,7 +60,7 @@ class Action:
         needs: tuple[Need, ...] = (),
     ) -> None:
         self.function = function
-        self.name = function.__name__.replace("_", "-")
+        self.name = name or function.__name__.replace("_", "-")
         self.label = label or titled(self.name)
         self.gm = gm
         """Only the GM may take it."""

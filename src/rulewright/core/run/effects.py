@@ -13,8 +13,7 @@ from rulewright.core.sheets import Record, Sheet
 
 def tell_changes(rules: Any, changes: Iterable[Change]) -> dict[str, str]:
     """By sheet id."""
-    told = {change.key.partition("/")[2]: tell_change(rules, change) for change in changes}
-    return {id: text for id, text in told.items() if text}
+    return {change.key.partition("/")[2]: text for change in changes if (text := tell_change(rules, change))}
 
 
 def tell_change(rules: Any, change: Change) -> str:

@@ -7,14 +7,13 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
-from rulewright.core.described import action_named, actions_of, sheet_kinds
+from rulewright.core.described import action_named, actions_of, record_kinds, sheet_kinds
 from rulewright.core.options import options_with
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import read_record, read_sheet
-from rulewright.core.sheets import Record, Sheet, kind_name
 from rulewright.odds.query.parts import Query, Rules, Step, actions_in, with_actions
 
 _SHEET = "sheet/"
@@ -44,11 +43,6 @@ def sheet_fields(rules: Ruleset, sheet: Any) -> Mapping[str, Field]:
     kinds = sheet_kinds(rules)
     kind = kinds.get(str(sheet.get("kind", next(iter(kinds), "")))) if isinstance(sheet, Mapping) else None
     return fields_of(kind) if kind else {}
-
-
-def record_kinds(rules: Ruleset) -> dict[str, type[Record]]:
-    """The kinds of record that are not sheets, by name."""
-    return {kind_name(kind): kind for kind in rules.kinds if not issubclass(kind, Sheet)}
 
 
 def check_records(query: Query, games: Sequence[Ruleset]) -> None:

@@ -23,6 +23,7 @@ def show(session: Session) -> Reply:
     reply = {"sheets": view.shown_sheets(), "title": view.title, "rules": view.rules.name, "scene": view.scene}
     reply |= as_json({"order": view.turn_order, "requests": view.requests, "settings": view.settings})
     reply |= {"ended": as_json(view.ended), "offered": [seen.id for seen in view.offered]}
+    reply["board"] = as_json(view.board)
     if view.actor.gm:
         reply["options"] = as_json(view.rules.options)
         reply["players"] = as_json(view.players)

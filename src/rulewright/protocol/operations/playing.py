@@ -4,6 +4,7 @@ from typing import Annotated
 
 from rulewright.core.schema.fields import About, Text, read_at
 from rulewright.protocol.parameters import (
+    Area,
     Args,
     Choices,
     Each,
@@ -15,6 +16,7 @@ from rulewright.protocol.parameters import (
     Reveal,
     Secret,
     Seed,
+    one_of,
 )
 from rulewright.protocol.registry import Reply, reading, writing
 from rulewright.protocol.replies import result
@@ -29,6 +31,7 @@ def play(
     action: str,
     args: Args = None,
     each: Each = None,
+    area: Area = None,
     dice: Faces = None,
     seed: Seed = None,
     secret: Secret = False,
@@ -39,7 +42,8 @@ def play(
     was: Annotated[Json | None, About("The notes when editing began. Any saved since are kept too.")] = None,
 ) -> Reply:
     """Take an action."""
-    taken, notes = Play(action, args or {}, each, secret, hidden), (was or {}).get("notes")
+    taken = Play(action, args or {}, each, secret, hidden, area=one_of(each, area))
+    notes = (was or {}).get("notes")
     notes = notes if notes is None else read_at("was.notes", Text(high=20_000), notes)
     return result(session, session.play(taken, session.dice(dice, seed), choices, wait=wait, reveal=reveal, was=notes))
 
@@ -69,9 +73,10 @@ def preview(
     args: Args = None,
     request: str | None = None,
     each: Each = None,
+    area: Area = None,
     secret: Secret = False,
 ) -> Reply:
     """What an action would ask for and its chances, without taking it."""
     from rulewright.protocol.previews import previewed
 
-    return previewed(session, Play(action, args or {}, each, secret), request)
+    return previewed(session, Play(action, args or {}, each, secret, area=one_of(each, area)), request)

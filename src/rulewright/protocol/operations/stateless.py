@@ -1,13 +1,14 @@
 """The operations that need no campaign, and store nothing."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from rulewright.common.errors import Invalid
+from rulewright.core.described import record_kinds
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import About
 from rulewright.core.sheet_data import read_record, read_sheet, with_derived
-from rulewright.core.sheets import Sheet, as_json, kind_name
+from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import dice_from
 from rulewright.protocol.parameters import (
     Args,
@@ -44,7 +45,7 @@ def play(
     """Take an action on the sheets given."""
     game = chosen(rules, options, files=files).make()
     held = Records(read_sheet(game, id, data) for id, data in (sheets or {}).items())
-    kinds: dict[str, Any] = {kind_name(kind): kind for kind in game.kinds if not issubclass(kind, Sheet)}
+    kinds = record_kinds(game)
     for key, data in (records or {}).items():
         kind, _, id = key.partition("/")
         if kind not in kinds:

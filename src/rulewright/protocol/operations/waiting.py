@@ -5,12 +5,14 @@ from typing import Annotated, Any
 from rulewright.core.schema.fields import About
 from rulewright.core.sheets import as_json
 from rulewright.protocol.parameters import (
+    Area,
     Args,
     Each,
     Faces,
     Reveal,
     Secret,
     Seed,
+    one_of,
 )
 from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
@@ -20,10 +22,17 @@ from rulewright.table.actions.plays import Play
 
 @writing
 def ask(
-    session: Session, *, action: str, args: Args = None, each: Each = None, prompt: str = "", secret: Secret = False
+    session: Session,
+    *,
+    action: str,
+    args: Args = None,
+    each: Each = None,
+    area: Area = None,
+    prompt: str = "",
+    secret: Secret = False,
 ) -> Reply:
     """Ask players for a roll."""
-    asked = session.ask(Play(action, args or {}, None if each is None else list(each), secret), prompt)
+    asked = session.ask(Play(action, args or {}, each, secret, area=one_of(each, area)), prompt)
     view = session.view()
     return {"requests": as_json([view.request(request) for request in asked])}
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, listed
@@ -47,7 +49,7 @@ def commit(
 def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]], notice: str = "") -> Event:
     """Give each world its own changes, and tell of them. Any edits so far are secrets that have come out."""
     (true, seen), disclosed = worlds, state.seen_changes()
-    play, before = true.play, state.copy()
+    play, before = replace(true.play, each=true.each), state.copy()
     secret, title = play.is_secret(state), play.title(state, seen=not play.is_secret(state))
     true_changes, seen_changes = true.changes, {} if secret else seen.changes
     for key in {**true_changes, **seen_changes}:
@@ -66,6 +68,7 @@ def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]],
         action=play.action,
         args=as_json(play.args),
         each=None if play.each is None else list(play.each),
+        area=play.area,
         pools=list(true.pools),
         choices=list(true.choices),
         title=title,
@@ -154,7 +157,7 @@ def _parts(state: State, run: Run, hidden: Sequence[str]) -> dict[str, Part]:
     """Each hidden sheet's own piece of the story. There are none unless every one of them kept to its own piece."""
     if not hidden or run.records.listed & {"", SHEET}:
         return {}
-    outcomes, named = run.outcome.by_sheet(), run.play.sheets(state)
+    outcomes, named = run.outcome.by_sheet(), replace(run.play, each=run.each).sheets(state)
     parts = {}
     for id in hidden:
         if id not in outcomes or named.count(id) != 1 or SHEET + id in run.records.looked_up:

@@ -25,14 +25,20 @@ class Play(Struct, frozen=True):
     """Any sheet that it makes has its numbers hidden."""
     by: str = ""
     """The player who began it, or "" for the GM."""
+    area: dict[str, Any] | None = None
+    """A circle or a line on the board. Those whom it catches take the action, in place of `each`."""
 
     @classmethod
     def of(cls, request: Request) -> "Play":
-        return cls(request.action, request.args, request.each, request.secret, request.hidden, request.by)
+        return cls(request.action, request.args, request.each, request.secret, request.hidden, request.by, request.area)
 
     @classmethod
     def behind(cls, event: Event) -> "Play":
-        return cls(event.action, event.args, event.each, event.secret, by=event.starter or event.actor)
+        return cls(event.action, event.args, event.each, event.secret, by=event.starter or event.actor, area=event.area)
+
+    @property
+    def is_for_several(self) -> bool:
+        return self.each is not None or self.area is not None
 
     def sheets(self, state: State) -> list[str]:
         """The ids of the sheets that it names, those who act first."""

@@ -1,11 +1,12 @@
 """Runs a play once, on the truth or on what players see. No record of the campaign is changed."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from rulewright.common.errors import RulewrightError
 from rulewright.common.plain_data import strings_in
+from rulewright.core.board.records import TOKEN
 from rulewright.core.records import R, Records, snapshot
 from rulewright.core.run.choices import Answers, Choice, Chooser, KeptChoices, NeedChoice
 from rulewright.core.run.outcomes import Outcome, Report
@@ -15,6 +16,7 @@ from rulewright.dice.rollers import Entered, Kept, Roller
 from rulewright.dice.source import NeedDice, Pool
 from rulewright.store.changes import KIND, Changes, difference
 from rulewright.table import notes
+from rulewright.table.actions.areas import caught
 from rulewright.table.actions.plays import Play
 from rulewright.table.records import SHEET
 from rulewright.table.state import State
@@ -23,8 +25,12 @@ from rulewright.table.state import State
 class WatchedRecords(Records):
     """Gives a rule its own copy of each record that it asks for, and notes which those are."""
 
-    def __init__(self, shared: Mapping[str, Record], notes_of: Callable[[str], str] | None = None) -> None:
+    def __init__(
+        self, shared: Mapping[str, Record], notes_of: Callable[[str], str] | None = None, unlisted: Collection[str] = ()
+    ) -> None:
+        """The `unlisted` records are found only by their ids."""
         super().__init__()
+        self._unlisted = unlisted
         self.held, self.shared, self._notes_of = dict(shared), shared, notes_of
         self._copies: dict[str, Record] = {}
         self.fetched: set[str] = set()
@@ -40,7 +46,7 @@ class WatchedRecords(Records):
 
     def all(self, kind: type[R]) -> list[R]:
         self.listed.add("" if kind is Record else key_for(kind, ""))
-        ids = [(type(record), record.id) for record in self.held.values() if isinstance(record, kind)]
+        ids = [(type(it), it.id) for key, it in self.held.items() if isinstance(it, kind) and key not in self._unlisted]
         return [record for each, id in ids if (record := self._find(each, id))]
 
     def add(self, record: R) -> R:
@@ -82,17 +88,22 @@ class Run:
     report: Report
 
     def __init__(self, state: State, play: Play, dice: Roller, chooser: Chooser, *, seen: bool = False) -> None:
-        self.play, self.error = play, None
-        held = state.held(seen=seen)
-        if not seen and (absent := unmet(state, play)):
+        self.play, self.error, self.each = play, None, play.each
+        held, unlisted = state.held(seen=seen), set() if seen else _unnamed(state, play)
+        if absent := _off_the_board(state, unlisted):
             held = {key: record for key, record in held.items() if key not in absent}
-        self.records = WatchedRecords(held, (lambda id: notes.text_of(state, id, play.by)) if play.by else None)
+        self.records = WatchedRecords(
+            held, partial(notes.text_of, state, person=play.by) if play.by else None, unlisted
+        )
         self.pools: Sequence[Pool]
         self.choices: Sequence[Choice]
         self.notices: Sequence[str]
         try:
             rules = state.game.using(dice, self.records, chooser)
-            self.outcome, self.report = perform(rules, play.action, play.args, play.each)
+            if play.area is not None:
+                self.each = None
+                self.each = caught(rules, play, lambda alone: Run.again(state, alone, (), (), seen=seen).refusal)
+            self.outcome, self.report = perform(rules, play.action, play.args, self.each)
             self.pools, self.choices, self.notices = self.report.pools, self.report.choices, self.report.notices
         except Exception as error:  # even a rule's own bug may happen in one world alone
             self.error = error
@@ -151,7 +162,7 @@ class Run:
         else:
             ending = str(error) if isinstance(error, RulewrightError) else repr(error)
         names = [pool.name for pool in self.pools]
-        return asked_for(self.pools), names, list(self.choices), list(self.notices), ending
+        return self.each, asked_for(self.pools), names, list(self.choices), list(self.notices), ending
 
 
 def asked_for(pools: Sequence[Pool]) -> list[tuple[Any, ...]]:
@@ -160,7 +171,16 @@ def asked_for(pools: Sequence[Pool]) -> list[tuple[Any, ...]]:
 
 
 def unmet(state: State, play: Play) -> set[str]:
-    """The secret sheets that an open action doesn't meet, since neither its inputs nor another record name them."""
+    """The secret sheets that an open action can't meet: nothing names them, and they are not on the board."""
+    return _off_the_board(state, _unnamed(state, play))
+
+
+def _off_the_board(state: State, keys: set[str]) -> set[str]:
+    return {key for key in keys if state.get(TOKEN + key.removeprefix(SHEET)) is None}
+
+
+def _unnamed(state: State, play: Play) -> set[str]:
+    """The secret sheets that neither an open action's inputs nor another record name. "All sheets" leaves them out."""
     if not state.secret_fields or play.is_secret(state):
         return set()
     unknown = {key for key, names in state.secret_fields.items() if KIND in names and state.is_secret(key)}

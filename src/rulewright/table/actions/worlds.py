@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import plain
+from rulewright.core.board.actions import PLACE, SET_UP
+from rulewright.core.board.records import SURFACE, TOKEN
 from rulewright.core.sheets import Sheet
 from rulewright.store.changes import KIND, Place
 from rulewright.table.actions.plays import Play
@@ -91,11 +93,14 @@ def as_asked(state: State, play: Play) -> State:
 def may_keep_secret(worlds: Worlds) -> bool:
     """Not if the truth refuses it, or if it changes a record that everyone shares, such as the encounter."""
     changed = (key for run in worlds if run.error is None for key in run.changes)
-    return worlds.true.refusal is None and all(key.startswith(SHEET) for key in changed)
+    return worlds.true.refusal is None and all(key.startswith((SHEET, TOKEN)) for key in changed)
 
 
 def _overwritten(state: State, play: Play) -> list[Place]:
-    """An edit is made from a form that shows the truth, so whatever it puts in a secret field may give that away."""
+    """The GM edits and places from a page that shows the truth, so what she puts in a secret field may give it away."""
+    if play.action in (PLACE, SET_UP):
+        key = SURFACE if play.action == SET_UP else TOKEN + "".join(play.sheets(state))
+        return [(key, name) for name in state.secret_fields.get(key, ())]
     if play.action != "set" or not isinstance(values := play.args.get("values"), dict):
         return []
     keys = (SHEET + id for id in play.sheets(state))

@@ -126,7 +126,8 @@ class _NewVersion:
         self.found, left = with_disclosed(self.timeline.state, old.disclosed), self.timeline.state.copy()
         apply(left, old)
         hidden = any(left.get(HIDDEN + id) for id in committing.made_by(old.changes))
-        self.play = Play(old.action, args, old.each, secret, hidden, by=Play.behind(first.event).by)
+        each = None if old.area else old.each
+        self.play = Play(old.action, args, each, secret, hidden, Play.behind(first.event).by, old.area)
         self.pools = all_rolled(kept, old.pools)
         self.run: Run | None = None
         self.event = old
@@ -210,7 +211,7 @@ def _forcing(
     if not result:
         return pools
     field = action_named(state.game, play.action).outcome.get("result")
-    if not isinstance(field, Word) or play.each is not None:
+    if not isinstance(field, Word) or play.is_for_several:
         raise Invalid(f"force needs a single roll with a result, which this {play.action} is not.")
     read_at("force", field, result)
     for tried, given in _readings(state, play, pools, made):

@@ -246,6 +246,7 @@ class Timeline:
             if run.error is None:
                 event = replace(event, **run.told, effects=run.report.effects(), notices=list(run.notices))
                 event.pools, event.choices = all_rolled(event.pools, run.pools), list(run.choices)
+                event.each = None if run.each is None else list(run.each)
                 told = narrate(event.story, event.effects.values(), event.notices)
                 self.replayed.append(f"Played again in secret: {told}")
                 return restated(self.state, event, _on_the_table(event.changes) | run.changes, {})

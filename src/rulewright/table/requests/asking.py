@@ -13,6 +13,7 @@ from rulewright.core.schema.fields import ListOf, Whole
 from rulewright.dice.rollers import Entered, Random, Roller
 from rulewright.store import Entry
 from rulewright.table import notes
+from rulewright.table.actions import worlds
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run, WatchedRecords
 from rulewright.table.records import Request
@@ -44,8 +45,8 @@ def take(
         if asked := answering(tx, play):
             return advance(tx, asked, dice, choices, reveal=reveal)
         play = permissions.in_scene(tx, play)
-    elif wait and play.each is not None:
-        raise Invalid("wait can't go with each. Use ask to have several players roll.")
+    elif wait and play.is_for_several:
+        raise Invalid("wait can't go with each or area. Use ask to have several players roll.")
     elif play.action == "write-notes":  # they are her own, so there is nothing for players to hear
         play = replace(play, secret=True)
     if begun := under_way(tx, play):
@@ -64,6 +65,13 @@ def take(
 def ask(tx: Transaction, play: Play, prompt: str = "") -> list[Request]:
     """The GM asks one sheet's player, or each of several, for a roll. Asking reveals nothing."""
     tx.gm_only("ask for a roll")
+    if play.area is not None:
+        both = worlds.Worlds.following(tx.state, Run.again(tx.state, play, (), (), seen=False))
+        if both.true.each != both.seen.each:
+            return [_hold_asking(tx, both, prompt)]
+        if both.true.refusal:
+            raise both.true.refusal
+        play = replace(play, each=both.true.each, area=None)
     subject = action_named(tx.state.game, play.action).subject
     if subject is None or (play.each is not None and not play.each):
         raise Invalid(f"{play.action} needs a sheet to ask.")
@@ -184,7 +192,7 @@ def under_way(tx: Transaction, play: Play) -> Request | None:
     """The request that this play would only repeat. Starting again must get nobody a second try, or new dice."""
     state, sheets = tx.state, play.sheets(tx.state)
     for request in waiting.unfinished(state):
-        if request.action != play.action or request.secret != play.secret:
+        if (request.action, request.secret, request.area) != (play.action, play.secret, play.area):
             continue
         if not (request.choice or request.choices or request.by or request.unannounced):
             continue
@@ -210,6 +218,16 @@ def begun(state: State, person: str, requests: Iterable[Request]) -> set[tuple[s
             sheets = Play.of(request).sheets(state) if action_named(state.game, request.action).subject else []
             found.add((request.action, "".join(sheets[:1])))
     return found
+
+
+def _hold_asking(tx: Transaction, both: worlds.Worlds, prompt: str) -> Request:
+    """Even whom an area catches would give a secret away, so nobody is asked until the GM has said what to do."""
+    if isinstance(both.true.refusal, Invalid):
+        raise both.true.refusal
+    request = _new_request(tx, both.true.play, waiting.new_id())
+    request = replace(request, asked=request.args, prompt=prompt, needs="approval", held=True, unannounced=True)
+    reveals, may_keep_secret = worlds.needed(tx.state, both.true), both.true.refusal is None
+    return waiting.save(tx, replace(request, reveals=reveals, may_keep_secret=may_keep_secret))
 
 
 def _check_past_its_dice(state: State, play: Play) -> None:
@@ -265,6 +283,7 @@ def _new_request(tx: Transaction, play: Play, group: str) -> Request:
         action=play.action,
         args=_kept_args(tx, play),
         each=None if play.each is None else list(play.each),
+        area=play.area,
         secret=play.secret,
         hidden=play.hidden,
         fixed=[name for name in play.args if not isinstance(inputs.get(name), ListOf)] if tx.actor.gm else [],

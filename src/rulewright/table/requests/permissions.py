@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig
+from rulewright.common.errors import Forbidden, Invalid, NotAllowed, TooBig, TooFar
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, plain
 from rulewright.core.described import action_named
@@ -29,7 +29,7 @@ _NOT_NOW = "the rules don't allow that just now"
 def check_play(tx: Transaction, play: Play) -> None:
     """A player acts for her own sheets, without the GM's inputs."""
     action = action_named(tx.state.game, play.action)
-    if action.gm or play.secret or play.hidden or play.each is not None:
+    if action.gm or play.secret or play.hidden or play.is_for_several:
         tx.gm_only(f"use {action.label}" if action.gm else "roll in secret, hide a sheet or act for several")
     if action.sheet_inputs:
         own = play.args.get(action.sheet_inputs[0])
@@ -114,6 +114,7 @@ def _may_give_numbers(error: Exception) -> bool:
     """An error from before the rule began, which has no `pools`, is only about what was given to it."""
     return (
         isinstance(error, NotAllowed | TooBig | Invalid)
+        and not isinstance(error, TooFar)
         and hasattr(error, "pools")
         and any(map(str.isdigit, str(error)))
     )

@@ -9,7 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
-from rulewright.core.described import action_named, actions_of
+from rulewright.core.described import action_named, find_action
 from rulewright.core.run.choices import NeedChoice
 from rulewright.dice.source import NeedDice
 from rulewright.store.changes import record_of
@@ -65,7 +65,7 @@ def _held_on(state: State, request: Request, keys: set[str]) -> bool:
 
 
 def _is_in_the_rules(state: State, request: Request) -> bool:
-    action = actions_of(state.game).get(request.action)
+    action = find_action(state.game, request.action)
     inputs = action.inputs.values() if action else ()
     known = {name for field in inputs for name in (field.name, field.about.alias)}
     return not request.action or (action is not None and known >= request.args.keys())

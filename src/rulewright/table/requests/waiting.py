@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.words import counted, titled
-from rulewright.core.described import actions_of
+from rulewright.core.described import find_action
 from rulewright.core.run.choices import Choice
 from rulewright.dice.source import Pool
 from rulewright.store.changes import SECRET
@@ -54,7 +54,7 @@ def audience(state: State, request: Request) -> set[str]:
         return {awaited(state, request)} - {""}
     if request.unannounced:
         return set()
-    named = Play.of(request).sheets(state) if request.action in actions_of(state.game) else []
+    named = Play.of(request).sheets(state) if find_action(state.game, request.action) else []
     return {request.by, *map(state.owner, [request.sheet, *named])} - {""}
 
 
@@ -140,7 +140,8 @@ def kept_for(state: State, play: Play) -> tuple[list[Pool], list[Choice]]:
 def _title(state: State, request: Request, *, seen: bool) -> str:
     """Its title now, or if its action or one of its sheets has gone, the one that it was saved with."""
     play = Play.of(request)
-    whole = request.action in ("", *actions_of(state.game)) and all(state.get(SHEET + id) for id in play.sheets(state))
+    known = not request.action or find_action(state.game, request.action)
+    whole = known and all(state.get(SHEET + id) for id in play.sheets(state))
     return play.title(state, seen=seen) if whole else request.title or titled(request.action)
 
 

@@ -6,14 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.words import id_from
-from rulewright.core.described import actions_of
+from rulewright.core.board.records import TOKEN
+from rulewright.core.described import find_action
 from rulewright.store import Event
 from rulewright.store.changes import SECRET, Changes
 from rulewright.table.records import HIDDEN, PLAYABLE, PLAYER, REQUEST, SHEET, Request
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 
-_FREE_TEXT = ("name", "notes", "conditions")
+_BY_ID = (SHEET, TOKEN, HIDDEN, PLAYABLE)
+_FREE_TEXT = ("name", "notes", "conditions", "picture")
 
 
 def make_room(tx: Transaction, keys: Iterable[str]) -> bool:
@@ -42,8 +44,9 @@ class _Move:
 
     def in_records(self) -> None:
         state, old, new = self.state, self.old, self.new
-        state.put_both(SHEET + new, state.get(SHEET + old), None)
-        state.put_both(SHEET + old, None, None)
+        for prefix in (SHEET, TOKEN):
+            state.put_both(prefix + new, state.get(prefix + old), None)
+            state.put_both(prefix + old, None, None)
         for key, names in list(state.secret_fields.items()):
             if true := state.get(key):
                 secret = true if state.is_secret(key) else {name: true[name] for name in names}
@@ -68,7 +71,7 @@ class _Move:
 
     def _in_play(self, play: Any) -> Any:
         assert isinstance(play, Event | Request)
-        action = actions_of(self.state.game).get(play.action)
+        action = find_action(self.state.game, play.action)
         inputs = action.inputs.values() if action else ()
         ids = {*(action.sheet_inputs if action else ()), *(field.name for field in inputs if field.about.new)}
         return replace(
@@ -80,7 +83,7 @@ class _Move:
         )
 
     def _key(self, key: str) -> str:
-        return next((prefix + self.new for prefix in (SHEET, HIDDEN, PLAYABLE) if key == prefix + self.old), key)
+        return next((prefix + self.new for prefix in _BY_ID if key == prefix + self.old), key)
 
     def _in_body(self, body: Any) -> Any:
         return body and {name: it if name in ("kind", *_FREE_TEXT) else self._in(it) for name, it in body.items()}

@@ -12,6 +12,7 @@ from msgspec import Struct
 from rulewright.common.errors import NotAllowed
 from rulewright.common.plain_data import strings_in
 from rulewright.common.words import listed, titled, unknown
+from rulewright.core.board.records import SURFACE, TOKEN, Token
 from rulewright.core.records import Change
 from rulewright.core.run.effects import tell_change
 from rulewright.core.run.outcomes import in_words
@@ -46,7 +47,9 @@ def standing(state: State, places: Iterable[Place] | None = None) -> list[Standi
     for key, names in (state.secret_fields if places is None else _by_key(state, places)).items():
         true, seen = state.held().get(key), state.held(seen=True).get(key)
         name = _called(true or seen)
-        if true is None or seen is None:
+        if isinstance(true or seen, Token):
+            found += _of_token(state, key)
+        elif true is None or seen is None:
             found.append(StandingSecret(key, None, f"{name}: {'gone' if seen else 'unknown to the players'}"))
         elif KIND in names or not isinstance(true, Sheet):
             labels = [field.label for each, field in fields_of(type(true)).items() if each in names]
@@ -80,6 +83,7 @@ class Disclosure:
     def reveal(self, places: Iterable[Place]) -> None:
         """Let players see these fields as they are, and whatever else keeps their world whole."""
         waiting = _by_key(self.state, places)
+        waiting = _by_key(self.state, [*_on_the_board(self.state, waiting), *_places_in(waiting)])
         while waiting:
             for key, names in waiting.items():
                 self._reveal(key, names)
@@ -99,9 +103,10 @@ class Disclosure:
         state = self.state
         bodies = {key: state.seen(key) for key in revealed}
         values = [it if KIND in revealed[key] else [it[name] for name in revealed[key]] for key, it in bodies.items()]
-        named = [(SHEET + id, KIND) for id in dict.fromkeys(strings_in(values)) if state.is_secret(SHEET + id)]
+        named = _on_the_board(state, revealed)
+        named += [(SHEET + id, KIND) for id in dict.fromkeys(strings_in(values)) if state.is_secret(SHEET + id)]
         gone = {key.removeprefix(SHEET) for key, body in bodies.items() if body is None and key.startswith(SHEET)}
-        standing = [(key, name) for key, names in state.secret_fields.items() for name in names] if gone else []
+        standing = _places_in(state.secret_fields) if gone else []
         return named + [place for place in standing if not gone.isdisjoint(strings_in(state.get(secret_key(*place))))]
 
     def _reveal(self, key: str, names: list[str]) -> None:
@@ -110,10 +115,13 @@ class Disclosure:
         new = true if KIND in names else old | {name: true[name] for name in names}
         state.put_both(key, true, new)
         self.places += [(key, name) for name in names]
-        if not key.startswith(SHEET):
+        if key.startswith(TOKEN):
+            if (sheet := state.seen(SHEET + id)) and sheet["name"] not in self._arrivals:
+                self._told.append(("", f"{sheet['name']}: {_where(new)}."))
+        elif not key.startswith(SHEET):
             # A record that is new, such as a hazard, shows in the story. If it names a secret sheet, that is the news.
             if old and not any(state.is_secret(SHEET + text) for text in strings_in(new)) and "name" not in old:
-                self._told.append(("", f"It is about the {key.partition('/')[0]}."))
+                self._told.append(("", f"It is about the {_kind_in_words(key)}."))
         elif old is None:
             self._arrivals.append(new["name"])
             if id not in state.owners:
@@ -141,17 +149,24 @@ def reveal(tx: Transaction, key: str, field: str | None = None, *, numbers: bool
     tx.gm_only("reveal a secret")
     state, id = tx.state, key.removeprefix(SHEET)
     names = state.secret_fields.get(key, [])
+    token = [] if field else [(TOKEN + id, name) for name in state.secret_fields.get(TOKEN + id, ())]
     if not names and not key.startswith(SHEET):
         raise unknown("record with a secret", key, state.secret_fields)
     if not names:
         state.rules().records.get(Sheet, id)
     if field is not None and field not in names:
         raise unknown("secret field", field, names)
-    if not names and not numbers:
+    if not names and not token and not numbers:
         raise NotAllowed(f"{state.get(key)['name']} has no secrets.")
     disclosure, story = Disclosure(state), ""
-    disclosure.reveal((key, name) for name in ([field] if field else names))
-    if numbers and not field and key.startswith(SHEET) and state.get(key) and (state.get(HIDDEN + id) or not names):
+    disclosure.reveal([*((key, name) for name in ([field] if field else names)), *token])
+    if (
+        numbers
+        and not field
+        and key.startswith(SHEET)
+        and state.get(key)
+        and (state.get(HIDDEN + id) or not (names or token))
+    ):
         state.put(HIDDEN + id, None)
         story = f"{state.get(key)['name']}'s numbers are revealed."
     return disclosure.log(tx, "hide", story, [key] if state.seen(key) else [])
@@ -166,9 +181,44 @@ def _by_key(state: State, places: Iterable[Place]) -> dict[str, list[str]]:
     return found
 
 
+def _places_in(fields: dict[str, list[str]]) -> list[Place]:
+    return [(key, name) for key, names in fields.items() for name in names]
+
+
+def _on_the_board(state: State, revealed: dict[str, list[str]]) -> list[Place]:
+    """A sheet comes or goes with its token. A token comes out whole, after its sheet and the board under it."""
+    sheets, tokens = [], []
+    for key, names in revealed.items():
+        id = key.partition("/")[2]
+        if key.startswith(TOKEN) or (key.startswith(SHEET) and KIND in names):
+            sheets.append((SHEET + id, KIND))
+            tokens += [(TOKEN + id, name) for name in state.secret_fields.get(TOKEN + id, ())]
+    surface = [(SURFACE, name) for name in state.secret_fields.get(SURFACE, ())] if tokens else []
+    if SURFACE in revealed and state.get(SURFACE) is None:  # it was put away in secret
+        tokens += [(key, KIND) for key in state.secret_fields if key.startswith(TOKEN)]
+    return [*sheets, *surface, *tokens]
+
+
+def _of_token(state: State, key: str) -> list[StandingSecret]:
+    """That of a sheet which came or went in secret is part of that secret."""
+    sheet = SHEET + key.removeprefix(TOKEN)
+    if KIND in state.secret_fields.get(sheet, ()) or not state.get(sheet):
+        return []
+    text = f"{state.get(sheet)['name']}: {_where(state.get(key))}, but seems {_where(state.seen(key))}"
+    return [StandingSecret(key, None, text)]
+
+
+def _where(token: Any) -> str:
+    return f"at ({token['x']}, {token['y']})" if token else "off the board"
+
+
+def _kind_in_words(key: str) -> str:
+    return "board" if key == SURFACE else key.partition("/")[0]
+
+
 def _called(record: Record | None) -> str:
     assert record is not None, "a secret is about a record in one world or the other"
-    return getattr(record, "name", "") or f"The {record.kind}"
+    return getattr(record, "name", "") or f"The {_kind_in_words(record.key)}"
 
 
 def _from_to(before: Any, after: Any, name: str) -> str:

@@ -26,6 +26,8 @@ class SeenRequest(Struct, kw_only=True):
     roles: list[tuple[str, str]] = []
     """Who has which part: ("Attacker", "Beast")."""
     args: dict[str, Any]
+    area: dict[str, Any] | None = None
+    """For the GM."""
     fixed: list[str]
     open: list[str] = []
     """The inputs that the awaited player may add."""
@@ -91,6 +93,7 @@ def seen_request(state: State, actor: Actor, request: Request) -> SeenRequest | 
         title=play.title(state, seen=not gm),
         roles=[(inputs[each].label, listed(map(name, ids))) for each, ids in parts.items() if ids],
         args=args,
+        area=request.area if gm else None,
         fixed=[name for name in request.fixed if name in args],
         open=permissions.open_inputs(state, request) if action and (gm or mine) else [],
         needs=request.needs,

@@ -1,6 +1,7 @@
 """A sheet, as one person may see it."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from rulewright.core.presentation.layout import Appearance
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet
+from rulewright.core.sheets import Sheet, as_json
 from rulewright.store.changes import SECRET
 from rulewright.table import notes
 from rulewright.table.records import PLAYABLE, PLAYER, SHEET, Actor, Player
@@ -48,6 +49,11 @@ class SeenSheet(Struct, kw_only=True):
     """For the GM: what its players have written. The `notes` on `sheet` are always the reader's own."""
     appearance: Appearance = Appearance()
     """What anyone at the table could see of it, if its numbers are hidden."""
+
+    def from_outside(self) -> dict[str, Any]:
+        """As the protocol gives it to someone who may not see its numbers."""
+        shown = {"kind": self.kind, "name": self.name, "conditions": list(self.conditions), "hidden": True}
+        return shown if self.appearance == Appearance() else shown | {"appearance": as_json(self.appearance)}
 
     @property
     def masked(self) -> bool:

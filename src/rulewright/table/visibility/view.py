@@ -41,6 +41,7 @@ from rulewright.table.records import (
 from rulewright.table.requests import asking, waiting
 from rulewright.table.state import State
 from rulewright.table.visibility.secrets import StandingSecret, standing
+from rulewright.table.visibility.seen_board import SeenBoard, seen_board
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
 from rulewright.table.visibility.seen_requests import SeenRequest, seen_request
 from rulewright.table.visibility.seen_sheets import SeenSheet, seen_player, seen_sheet
@@ -124,9 +125,7 @@ class View:
     def shown_sheets(self) -> dict[str, Any]:
         """The sheets as the protocol gives them."""
         return {
-            id: with_derived(self._known, seen.sheet)
-            if seen.sheet
-            else {"kind": seen.kind, "name": seen.name, "conditions": list(seen.conditions), "hidden": True}
+            id: with_derived(self._known, seen.sheet) if seen.sheet else seen.from_outside()
             for id, seen in self.sheets.items()
         }
 
@@ -165,6 +164,17 @@ class View:
     def secrets(self) -> list[StandingSecret]:
         """For the GM: everything that players don't see as it is."""
         return standing(self._state) if self.actor.gm else []
+
+    @cached_property
+    def board(self) -> SeenBoard | None:
+        return seen_board(self._state, self.actor)
+
+    def distance(self, one: str, other: str) -> float:
+        """The inches between two sheets' tokens."""
+        sheets = [self._known.records.get(Sheet, id) for id in (one, other)]
+        if off := [sheet.name for sheet in sheets if self._known.board.token(sheet) is None]:
+            raise NotAllowed(f"{off[0]} is not on the board, so there is nothing to measure.")
+        return self._known.board.distance(*sheets) or 0
 
     # Requests.
 

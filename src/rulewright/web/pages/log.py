@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from rulewright.common.words import listed, titled
-from rulewright.core.described import actions_of
+from rulewright.core.described import find_action
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Word
 from rulewright.dice.pool import Pool, ShownDie
@@ -63,7 +63,7 @@ def item(event: SeenEvent, rules: Ruleset) -> LogItem:
     # Where two sides roll, one's success is the other's failure, so neither is shown.
     if not isinstance(result, str) or len({pool.who for pool in event.pools if pool.who}) > 1:
         return LogItem(event, "")
-    action = actions_of(rules).get(event.action)
+    action = find_action(rules, event.action)
     field = action.outcome.get("result") if action else None
     return LogItem(event, field.label_of(result) if isinstance(field, Word) else titled(result))
 

@@ -1,0 +1,1 @@
+"""A gridless board, measured in inches, that any game can use."""
