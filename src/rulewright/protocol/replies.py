@@ -20,7 +20,7 @@ def result(session: Session, done: Entry | Request | Plan | None = None) -> Repl
         return reply
     if isinstance(done, Plan):
         return reply | {"plan": shown_plan(session, done)}
-    if not view.actor.gm and (done.secret if isinstance(done, Request) else done.event.secret):
+    if (done.secret and not view.actor.gm) if isinstance(done, Request) else not view.gets(done):
         return reply | {"outcome": {}, "narration": ROLLED_IN_SECRET}
     if isinstance(done, Request):
         return reply | {"waiting": as_json(view.request(done))}

@@ -35,7 +35,8 @@ class Event(Struct, kw_only=True, omit_defaults=True):
     by: str = ""
     key: str | None = None
     secret: bool = False
-    """Only the GM may see it."""
+    """Only the GM may see it, and any players that it is `to`."""
+    to: list[str] = []
     hidden: list[str] = []
     """The sheets that took part whose numbers were hidden at the time."""
 

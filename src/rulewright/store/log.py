@@ -1,6 +1,6 @@
 """Reads and appends events, keeping the current records beside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
@@ -11,6 +11,7 @@ from msgspec import json
 from rulewright.store.changes import applied, holds
 from rulewright.store.database import Database
 from rulewright.store.events import PERMANENT, Entry, Event
+from rulewright.store.numbering import Numbering
 from rulewright.store.private import Private, Replies
 from rulewright.store.tables import INSERT_EVENT, event_row
 
@@ -27,6 +28,7 @@ _ENTRY = """
     FROM events
 """
 _EVENT = json.Decoder(Event)
+_HERS = "(shown NOTNULL OR EXISTS (SELECT 1 FROM whispers WHERE player = ? AND event = events.id))"
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -108,6 +110,8 @@ class Store:
         """Store an event just as it is given."""
         event, execute, old = entry.event, self.database.execute, self.records()
         execute(INSERT_EVENT, *event_row(entry))
+        for player in event.to if entry.shown is None else ():
+            self.numbering(player).note_whisper(event.id)
         groups = old | {group: dict(old.get(group, ())) for group in {group_of(key)[0] for key in event.changes}}
         made = [key for key, (before, _) in event.changes.items() if before is None and key[0] != "@"]
         back = [key for key in made if key in old[ORDER]]
@@ -127,9 +131,13 @@ class Store:
                 execute(upsert, key, None if body is None else _text(body))
         self.groups, self._version = groups, None if back else (self.database.generation, event.id)
 
-    def entry(self, number: int, *, shown: bool = False) -> Entry | None:
-        """An event by its id, or by the number that players know it by."""
-        return next(self._select(f"WHERE {'shown' if shown else 'id'} = ?", number), None)
+    def numbering(self, player: str) -> Numbering:
+        """A player's, or with "", the GM's."""
+        return Numbering(self.database, player)
+
+    def entry(self, number: int, player: str = "") -> Entry | None:
+        """An event by its id, or by the number that a player knows it by."""
+        return next(self._select("WHERE id = ?", self.numbering(player).id_of(number)), None)
 
     def entries(
         self,
@@ -137,38 +145,45 @@ class Store:
         before: int | None = None,
         limit: int = -1,
         *,
-        shown: bool = False,
+        player: str = "",
         bookkeeping: bool = True,
         newest_first: bool = False,
         mentioning: str = "",
+        sieve: Callable[[str], bool] | None = None,
         most_bytes: float = inf,
     ) -> Iterator[Entry]:
-        """Events in order. With `shown`, only those that players see, and by their numbers.
+        """Events in order. For a `player`, only those that she gets, and by her numbers.
 
         They stop early, after the one that brings their stored size to `most_bytes`. `mentioning` is some text that
-        must be in an event's JSON.
+        must be in an event's JSON, and `sieve` a test of that JSON, which spares decoding those that fail it.
         """
-        number = "shown" if shown else "id"
+        numbering = self.numbering(player)
+        first, last = -1 if after < 0 else numbering.id_of(after), None if before is None else numbering.id_of(before)
+        if first is None or (before is not None and before <= after):
+            return iter(())
         return self._select(
-            f"WHERE {number} > ? AND {number} < ? AND bookkeeping <= ? AND instr(coalesce(revised, body), ?) "
-            f"ORDER BY {number} {'DESC' if newest_first else ''} LIMIT ?",
-            *(after, 2**62 if before is None else before, bookkeeping, mentioning, limit),
+            f"WHERE id > ? AND id < ? AND bookkeeping <= ? AND instr(coalesce(revised, body), ?) "
+            f"AND (? = '' OR {_HERS}) ORDER BY id {'DESC' if newest_first else ''} LIMIT ?",
+            *(first, 2**62 if last is None else last, bookkeeping, mentioning, player, player, limit),
             most_bytes=most_bytes,
+            sieve=sieve,
         )
 
-    def shown_numbers(self, ids: Sequence[int]) -> list[int]:
-        """The numbers that players know these events by, leaving out the secret ones."""
-        rows = self.database.execute(f"SELECT id, shown FROM events WHERE id IN {_LISTED}", _text(ids))
-        numbers = dict(rows.fetchall())
-        return [numbers[id] for id in ids if numbers.get(id) is not None]
+    def numbers(self, ids: Sequence[int], player: str) -> list[int]:
+        """The numbers that a player knows these events by, leaving out those that she doesn't get."""
+        shown = dict(
+            self.database.execute(f"SELECT id, shown FROM events WHERE id IN {_LISTED}", _text(ids)).fetchall()
+        )
+        numbers = (self.numbering(player).of_id(id, shown.get(id)) for id in ids)
+        return [number for number in numbers if number is not None]
 
     def latest_in_effect(self, player: str = "") -> Entry | None:
-        """The latest event in effect, or the latest open one that a player began or finished."""
+        """The latest event in effect, or the latest that a player began or finished and gets."""
         last = "since NOTNULL ORDER BY since DESC, place DESC, id DESC LIMIT 1"
         if not player:
             return next(self._select(f"WHERE {last}"), None)
-        own = [f"INDEXED BY by_{role} WHERE {role} = ? AND shown NOTNULL AND {last}" for role in ("actor", "starter")]
-        found = [entry for where in own for entry in self._select(where, player)]
+        own = [f"INDEXED BY by_{role} WHERE {role} = ? AND {_HERS} AND {last}" for role in ("actor", "starter")]
+        found = [entry for where in own for entry in self._select(where, player, player)]
         return max(found, key=lambda entry: (entry.since, entry.place), default=None)
 
     def story_from(self, place: float) -> list[Entry]:
@@ -208,10 +223,14 @@ class Store:
         differing = (key for key in {**replayed, **records} if replayed.get(key) != records.get(key))
         return found + [f"{key} is not what the log adds up to." for key in differing]
 
-    def _select(self, where: str, *values: Any, most_bytes: float = inf) -> Iterator[Entry]:
+    def _select(
+        self, where: str, *values: Any, most_bytes: float = inf, sieve: Callable[[str], bool] | None = None
+    ) -> Iterator[Entry]:
         cursor = self.database.execute(_ENTRY + where, *values)
         try:
             for body, revised, redoable, shown, since, undone_by, amended, place in cursor:
+                if sieve and not sieve(body):
+                    continue
                 event, revised = _EVENT.decode(body), revised and _EVENT.decode(revised)
                 yield Entry(event, shown, since, undone_by, bool(amended), place, revised, bool(redoable))
                 most_bytes -= len(body)

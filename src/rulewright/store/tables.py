@@ -27,6 +27,16 @@ CREATE INDEX redoable ON events (id) WHERE redoable;
 CREATE INDEX amendments ON events (amends) WHERE amends IS NOT NULL;
 CREATE INDEX by_actor ON events (actor, since);
 CREATE INDEX by_starter ON events (starter, since);
+
+-- The events that only some players get. Each is that player's `nth`, and she knows it by `number`.
+CREATE TABLE whispers (
+    player TEXT NOT NULL,
+    event  INTEGER NOT NULL,
+    nth    INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (player, event),
+    UNIQUE (player, number)
+) WITHOUT ROWID;
 """
 INSERT_EVENT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 

@@ -23,6 +23,9 @@ KEPT = "@kept/"
 """Before an action and its sheets: the dice and choices of a try that was cancelled, which the next try takes up."""
 DROPPED = "@dropped/"
 """Before a request's id: one that an event left unable to go on. Taking that event back brings the request back."""
+PREPARED, OFFSTAGE, HANDOUT = "@prepared/", "@offstage/", "@handout/"
+SHARED = "@shared/"
+"""Before a handout's id: the ids of the players who have it, or "all"."""
 
 How = Literal["", "answered", "secret", "refused", "cancelled", "dropped"]
 
@@ -53,6 +56,28 @@ class Settings(Struct, frozen=True):
     odds: Annotated[bool, About("Players see their chances before they roll.", label="Odds previews")] = True
     physical_dice: Annotated[bool, About("Players may enter the faces of real dice.")] = False
     gm_rolls: Annotated[bool, About("Players' actions wait for the GM's dice.", label="GM rolls her own")] = False
+
+
+class PreparedSet(Struct, frozen=True):
+    """Sheets that wait out of play, as their fields by id."""
+
+    sheets: dict[str, dict[str, Any]]
+    notes: str = ""
+    board: dict[str, Any] | None = None
+    """Its `width`, `height`, `picture` and `tokens`."""
+
+
+class Offstage(Struct):
+    """A sheet that is put away, with all that the table knew of it."""
+
+    id: str
+    sheet: dict[str, Any]
+    seen: dict[str, Any] | None
+    """As players last saw it, if they knew of it."""
+    hidden: bool
+    playable: bool = False
+    player: str = ""
+    player_notes: dict[str, str] = {}
 
 
 class Request(Struct, kw_only=True, omit_defaults=True):

@@ -16,7 +16,7 @@ from rulewright.core.sheets import Sheet, as_json, kind_name
 from rulewright.house_rules import RulesChoice
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Body
-from rulewright.table.records import RULES, SCENE, SHEET
+from rulewright.table.records import OFFSTAGE, PREPARED, RULES, SCENE, SHEET
 from rulewright.table.requests import waiting
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
@@ -71,6 +71,8 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
             effects |= {key.partition("/")[2]: told} if told else {}
             if true and really != told:
                 for_gm.append(f"In secret, {really or true['name'] + ': no change.'}")
+        if new.kinds != old.kinds:
+            _carry_over_the_rest(state, old, new)
         for record in state.rules().records.held.values():
             check_sheet(new, record)
     except (ValidationError, Invalid, NotAllowed) as error:
@@ -85,6 +87,16 @@ def fitted(rules: Ruleset, body: Body) -> Body:
     """A record from under other rules, with only the fields that these have."""
     fields = fields_of(kind_named(rules, body[KIND]))
     return {name: value for name, value in body.items() if name == KIND or name in fields}
+
+
+def _carry_over_the_rest(state: State, old: Ruleset, new: Ruleset) -> None:
+    """The sheets that are prepared or offstage."""
+    for name, kept in list(state.under(PREPARED).items()):
+        sheets = {id: _carried_over(old, new, SHEET + id, body)[0] for id, body in kept["sheets"].items()}
+        state.put_json(PREPARED + name, kept | {"sheets": sheets})
+    for id, away in list(state.under(OFFSTAGE).items()):
+        bodies = {world: _carried_over(old, new, SHEET + id, away[world])[0] for world in ("sheet", "seen")}
+        state.put_json(OFFSTAGE + id, away | bodies)
 
 
 def _carried_over(old: Ruleset, new: Ruleset, key: str, body: Any) -> tuple[Any, str]:

@@ -4,7 +4,9 @@ from rulewright.table import board, gm_controls, players, rule_changes
 from rulewright.table.actions import committing
 from rulewright.table.history import amending, redo, undo
 from rulewright.table.history.timeline import Timeline
+from rulewright.table.preparing import copies, offstage, sets
 from rulewright.table.requests import approving, asking, rolls
+from rulewright.table.telling import evenings, handouts, talk
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility import secrets
 from rulewright.table.visibility.seen_events import SeenEvent
@@ -20,7 +22,17 @@ class Session(Transaction):
     add = committing.add
     play = asking.take
     roll = rolls.roll
-    note = gm_controls.note
+    note = talk.note
+    write_handout = handouts.write
+    share = handouts.share
+    discard_handout = handouts.discard
+
+    prepare = sets.prepare
+    deploy = sets.deploy
+    discard = sets.discard
+    duplicate = copies.duplicate
+    onstage = offstage.onstage
+    offstage = offstage.offstage
 
     ask = asking.ask
     answer = asking.answer
@@ -43,8 +55,8 @@ class Session(Transaction):
     change_settings = gm_controls.change_settings
     set_scene = gm_controls.set_scene
     retitle = gm_controls.retitle
-    start_evening = gm_controls.start_evening
-    end_evening = gm_controls.end_evening
+    start_evening = evenings.start_evening
+    end_evening = evenings.end_evening
 
     join = players.join
     seat = players.seat

@@ -181,6 +181,12 @@ class State:
         """The rules in force, on a copy of these records or of them all, which is the caller's to change."""
         return self.game.using(records=Records(map(snapshot, self.held().values() if records is None else records)))
 
+    def shared_records(self, *, seen: bool = False) -> Records:
+        """The same records with no copying, to look things up in. Nothing may be played on them."""
+        records = Records()
+        records.held = self.held(seen=seen)
+        return records
+
     def _decode_all(self) -> dict[str, Record]:
         """Only the records that have changed since the last time are decoded again."""
         game, bodies = self.game, self.under("")

@@ -2,11 +2,13 @@
 
 from rulewright.protocol.operations import (
     board,
+    handouts,
     history,
     log,
     odds,
     players,
     playing,
+    preparing,
     rules,
     sheets,
     stateless,
@@ -17,11 +19,13 @@ from rulewright.protocol.registry import OPERATIONS
 __all__ = [
     "OPERATIONS",
     "board",
+    "handouts",
     "history",
     "log",
     "odds",
     "players",
     "playing",
+    "preparing",
     "rules",
     "sheets",
     "stateless",

@@ -15,6 +15,7 @@ from rulewright.store import Entry, Event
 from rulewright.store.changes import Changes, applied
 from rulewright.store.events import Part
 from rulewright.table import notes, players
+from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.actions.worlds import Worlds
 from rulewright.table.records import HIDDEN, PLAYABLE, SHEET
@@ -59,7 +60,7 @@ def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]],
         source = true.report.sources.get(id)
         if _is_news(state, id, secret=secret):
             state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
-    _check_count(state, true_changes)
+    check_count(state, true_changes)
 
     effects = seen.report.effects()
     hidden = [] if secret else hidden_among(state, [*(SHEET + id for id in seen.hidden(state)), *seen_changes])
@@ -123,17 +124,44 @@ def add(
             raise NotAllowed(f"The id {sheet.id!r} is in use. Choose another.")
         body = sheet.to_json()
         state.put_both(sheet.key, body, state.seen(sheet.key) if secret else body)
-    made = [sheet.id for sheet in sheets if _is_news(state, sheet.id, secret=secret)]
+    ids = [sheet.id for sheet in sheets]
+    return announce(tx, ids, hidden=ids if hidden else [], secret=secret, playable=playable)
+
+
+def announce(
+    tx: Transaction,
+    ids: Sequence[str],
+    *,
+    hidden: Sequence[str],
+    secret: bool,
+    playable: bool = False,
+    kind: str = "add",
+    **told: Any,
+) -> Entry:
+    """Log the edits that have brought these sheets into play."""
+    state = tx.state
+    made, unseen = [id for id in ids if _is_news(state, id, secret=secret)], set(hidden)
     for id in made:
-        state.put(HIDDEN + id, hidden or None)
+        state.put(HIDDEN + id, id in unseen or None)
         state.put(PLAYABLE + id, playable or None)
-    _check_count(state, state.changes())
-    names = listed(sheet.name for sheet in sheets) if len(sheets) <= 12 else counted(len(sheets), "sheet")
-    story = f"New in the story: {names}."
-    entry = tx.log("add", story=story, gist=story, secret=secret, hidden=made if hidden else [])
+    check_count(state, state.changes())
+    names = ((state.get if secret else state.seen)(SHEET + id)["name"] for id in ids)
+    story = f"New in the story: {listed(names) if len(ids) <= 12 else counted(len(ids), 'sheet')}."
+    story = story if ids else "The board is set."
+    entry = tx.log(kind, story=story, gist=story, secret=secret, hidden=[id for id in made if id in unseen], **told)
     for id in state.owners.keys() & made:
         players.give_new(tx, id, "", secret=secret)
     return entry
+
+
+def in_each_world(state: State, true: Play, seen: Play | None) -> Run | None:
+    """Edit the records by a play with no dice in the truth, and another in what players see, whose run this gives."""
+    changes = Run.again(state, true, (), (), seen=False).finished().changes
+    run = seen and Run.again(state, seen, (), (), seen=True).finished()
+    seen_changes = run.changes if run else {}
+    for key in {**changes, **seen_changes}:
+        state.put_both(key, _after(key, state.get(key), changes), _after(key, state.seen(key), seen_changes))
+    return run
 
 
 def _is_news(state: State, id: str, *, secret: bool) -> bool:
@@ -173,6 +201,6 @@ def _reaches_as_far(one: Run, other: Run) -> bool:
     return one is other or (other.records.listed <= one.records.listed and all(map(one.touches, other.records.fetched)))
 
 
-def _check_count(state: State, changes: Changes) -> None:
+def check_count(state: State, changes: Changes) -> None:
     if made_by(changes) and sum(key.startswith(SHEET) for key in state.under("")) > MAX_SHEETS:
         raise TooBig(f"A campaign holds at most {MAX_SHEETS:,} sheets. Remove some first.")

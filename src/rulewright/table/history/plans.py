@@ -60,7 +60,7 @@ def save(tx: Transaction, timeline: Timeline, event: Event) -> Entry:
 
 def in_effect(tx: Transaction, number: int) -> Entry:
     """The event that a person means by this number."""
-    entry = tx.store.entry(number, shown=not tx.actor.gm)
+    entry = tx.store.entry(number, tx.actor.id)
     if entry is None:
         raise Invalid(f"There is no event {number}. The log lists them.")
     if entry.since is None:

@@ -39,6 +39,7 @@ def redo(tx: Transaction) -> Entry:
     event.swapped = plans.with_first_tries(store, [*found.out, *timeline.taken])
     event.secret, event.for_gm = undoing.event.secret, [*timeline.warnings, *timeline.drifts()]
     event.for_gm += [f"{each.event.title or 'A secret event'} no longer makes sense." for each in timeline.taken]
+    event.to = undoing.event.to
     entry = plans.save(tx, timeline, event)
     store.revise(replace(undoing, redoable=False))
     places = {each.event.id: each.place for each in timeline.revised}
@@ -52,7 +53,7 @@ def redo(tx: Transaction) -> Entry:
 
 def latest_undo(store: Store, actor: Actor) -> Entry | None:
     entry = store.latest_undo(actor.id)
-    return entry if entry and (actor.gm or within_reach(store, entry)) else None
+    return entry if entry and (actor.gm or within_reach(store, entry, actor.id)) else None
 
 
 def redoable(store: Store, state: State, actor: Actor) -> Entry | None:

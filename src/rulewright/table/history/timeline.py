@@ -21,6 +21,7 @@ from rulewright.store.changes import Changes, Place
 from rulewright.table import notes
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
+from rulewright.table.history import reworking
 from rulewright.table.history.applying import apply, holds, in_story, restated, values_left
 from rulewright.table.history.replaying import Replay, rules_changed_again, still_fits, suits_the_rules
 from rulewright.table.records import RULES, SHEET
@@ -48,7 +49,7 @@ class Changed:
         keys, listed = self.keys, tuple(event.listed)
         if not keys or (self.seen and event.secret):
             return False
-        if RULES in keys and (event.kind in ("play", "add") or event.disclosed):
+        if RULES in keys and (event.kind in ("play", "add", "deploy", "prepare") or event.disclosed):
             return True
         own = (event.fetched, event.changes, event.disclosed, event.seen or ())
         return not all(map(keys.isdisjoint, own)) or any(key[0] != "@" and key.startswith(listed) for key in keys)
@@ -161,7 +162,9 @@ class Timeline:
             seen = not event.secret
             if not (holds(self.state, event, seen=seen) and still_fits(self.state, event, seen=seen)):
                 return self._coming_back(entry, None)
-        if event.kind == "options" or (event.kind == "play" and not holds(self.state, event, seen=False)):
+        if event.kind in ("options", *reworking.KINDS) or (
+            event.kind == "play" and not holds(self.state, event, seen=False)
+        ):
             return self._coming_back(entry, self._again(event, may_take=False, anew=True))
         return self._coming_back(entry, restated(self.state, event, event.changes, event.seen_changes))
 
@@ -183,6 +186,8 @@ class Timeline:
 
     def _again(self, event: Event, *, may_take: bool, anew: bool = False) -> Event | None:
         """An event with the changes that it makes now, or None if it must go. `anew` is for one that was undone."""
+        if event.kind in reworking.KINDS:
+            return reworking.reworked(self.state, event)
         own = self._true if event.secret else self._seen
         judged = may_take and own.bears_on(event)
         if (judged and own.collides_with(event)) or not suits_the_rules(self.state, event.disclosed):

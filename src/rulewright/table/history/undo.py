@@ -43,6 +43,7 @@ def undo(tx: Transaction, number: int | None = None, *, cascade: bool = False, p
     back = [each for each in _returning(store, versions) if each.since is None and each not in timeline.lost]
     event = Event(kind="undo", targets=targets, swapped=plans.with_first_tries(store, back), for_gm=found.warnings)
     event.secret = all(each.event.secret for each in (*versions, *timeline.taken, *back))
+    event.to = entry.event.to
     return plans.save(tx, timeline, event)
 
 
@@ -77,7 +78,7 @@ def chosen(tx: Transaction, number: int | None) -> Entry:
 def undoable(store: Store, actor: Actor) -> Entry | None:
     """The latest event in effect, or a player's own."""
     entry = store.latest_in_effect(actor.id)
-    return entry if entry and (actor.gm or within_reach(store, entry)) else None
+    return entry if entry and (actor.gm or within_reach(store, entry, actor.id)) else None
 
 
 def unfinished_since(state: State, actor: Actor, since: int) -> Request | None:
@@ -104,8 +105,9 @@ def is_hers_to_undo(store: Store, state: State, actor: Actor, entry: Entry) -> b
     return _takes_only_secrets(timeline)
 
 
-def within_reach(store: Store, entry: Entry) -> bool:
-    return store.last_shown() - (entry.shown or 0) < PLAYERS_REACH
+def within_reach(store: Store, entry: Entry, player: str) -> bool:
+    numbering = store.numbering(player)
+    return numbering.last - (numbering.of(entry) or 0) < PLAYERS_REACH
 
 
 def _rewrites_the_story(event: Event) -> bool:
@@ -121,7 +123,7 @@ def _takes_only_secrets(timeline: Timeline) -> bool:
 def _check_hers(tx: Transaction, entry: Entry) -> None:
     if tx.actor.id not in (entry.event.actor, entry.event.starter):
         tx.gm_only("undo what someone else did")
-    if not within_reach(tx.store, entry):
+    if not within_reach(tx.store, entry, tx.actor.id):
         raise Forbidden("That was too long ago. Ask the GM to undo it.")
 
 

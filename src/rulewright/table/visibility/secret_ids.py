@@ -66,6 +66,8 @@ class _Move:
             for key, (before, after) in event.changes.items()
             if not key.startswith(SECRET)
         }
+        if event.kind in ("offstage", "onstage"):
+            event = replace(event, args=event.args | {"sheets": self._in(event.args["sheets"])})
         moved = replace(self._in_play(event) if event.secret else event, changes=changes, seen=event.seen_changes)
         return replace(moved, fetched=[*map(self._key, event.fetched)]) if event.secret else moved
 

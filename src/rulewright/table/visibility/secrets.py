@@ -193,7 +193,7 @@ def _on_the_board(state: State, revealed: dict[str, list[str]]) -> list[Place]:
         if key.startswith(TOKEN) or (key.startswith(SHEET) and KIND in names):
             sheets.append((SHEET + id, KIND))
             tokens += [(TOKEN + id, name) for name in state.secret_fields.get(TOKEN + id, ())]
-    surface = [(SURFACE, name) for name in state.secret_fields.get(SURFACE, ())] if tokens else []
+    surface = [(SURFACE, KIND)] if tokens and state.is_secret(SURFACE) else []
     if SURFACE in revealed and state.get(SURFACE) is None:  # it was put away in secret
         tokens += [(key, KIND) for key in state.secret_fields if key.startswith(TOKEN)]
     return [*sheets, *surface, *tokens]

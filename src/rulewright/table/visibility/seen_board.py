@@ -28,10 +28,8 @@ def seen_board(state: State, actor: Actor) -> SeenBoard | None:
     known = state.get if actor.gm else state.seen
     if (surface := known(SURFACE)) is None:
         return None
-    keys = (key for key in state.held(seen=not actor.gm) if key.startswith(TOKEN))
-    tokens = {
-        id: token for key in keys if known(SHEET + (id := key.removeprefix(TOKEN))) and (token := _at(known(key)))
-    }
+    ids = (key.removeprefix(TOKEN) for key in state.held(seen=not actor.gm) if key.startswith(TOKEN))
+    tokens = {id: token for id in ids if known(SHEET + id) and (token := _at(known(TOKEN + id)))}
     secret = (key for key in state.secret_fields if key.startswith(TOKEN)) if actor.gm else ()
     seeming = {key.removeprefix(TOKEN): _at(state.seen(key)) for key in secret}
     return SeenBoard(surface["width"], surface["height"], surface["picture"] or None, tokens, seeming)

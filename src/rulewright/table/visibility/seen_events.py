@@ -43,6 +43,8 @@ class SeenEvent(Struct, kw_only=True):
     """Some faces came from real dice."""
     all_entered: bool = False
     secret: bool
+    whisper: bool = False
+    """Only some of the players get it."""
     bookkeeping: bool
     in_effect: bool
     """It can be undone."""
@@ -66,14 +68,14 @@ def seen_event(store: Store, state: State, actor: Actor, entry: Entry) -> SeenEv
     told = _Telling(state, actor, event)
     hidden = told.hidden
     targets = event.targets or ([] if event.amends is None else [event.amends])
-    targets = targets if gm or not targets else store.shown_numbers(targets)
+    targets = targets if gm or not targets else store.numbers(targets, actor.id)
     narration = _of_undo(store, state, actor, event, targets) if event.targets else told.narration
     if gm and event.for_gm:
         narration = ("\n" if "\n" in narration or event.targets else " ").join([narration, *event.for_gm])
     changes = {} if event.targets else event.changes if gm else event.seen_changes
     made = [after["name"] for key, (before, after) in changes.items() if before is None and key.startswith(SHEET)]
     return SeenEvent(
-        id=event.id if gm else entry.shown or 0,
+        id=store.numbering(actor.id).of(entry) or 0,
         at=event.at,
         kind=event.kind,
         by=event.by,
@@ -90,7 +92,8 @@ def seen_event(store: Store, state: State, actor: Actor, entry: Entry) -> SeenEv
         choices=[choice for choice in event.choices if not hidden or (choice.who and choice.who not in hidden)],
         entered=any(pool.entered for pool in event.pools),
         all_entered=bool(event.pools) and all(pool.entered for pool in event.pools),
-        secret=event.secret,
+        secret=event.secret and not event.to,
+        whisper=event.secret and bool(event.to) and (gm or event.kind == "note"),
         bookkeeping=event.kind in BOOKKEEPING,
         in_effect=entry.since is not None,
         undone=entry.undone_by is not None,
@@ -102,7 +105,7 @@ def seen_event(store: Store, state: State, actor: Actor, entry: Entry) -> SeenEv
 
 def _of_undo(store: Store, state: State, actor: Actor, event: Event, targets: list[int]) -> str:
     verb = "Undone" if event.kind == "undo" else "Redone"
-    first = [each.event for number in targets[:TARGETS_TOLD] if (each := store.entry(number, shown=not actor.gm))]
+    first = [each.event for number in targets[:TARGETS_TOLD] if (each := store.entry(number, actor.id))]
     lines = [f"{verb}: {_Telling(state, actor, each).narration}" for each in first]
     more = len(targets) - TARGETS_TOLD
     return "\n".join([*lines, f"And {counted(more, 'more event')}."] if more > 0 else lines)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, cast
 
 from msgspec import convert
 from msgspec.structs import replace
@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from rulewright.common.errors import NotAllowed
 from rulewright.core.described import action_named
 from rulewright.core.presentation.layout import TurnOrder
-from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, SheetInput
 from rulewright.core.sheet_data import with_derived
@@ -27,19 +26,24 @@ from rulewright.table.history import redo, undo
 from rulewright.table.records import (
     ENDED,
     EVENING,
+    OFFSTAGE,
     PLAYABLE,
     PLAYER,
+    PREPARED,
     SCENE,
     SHEET,
     TITLE,
     Actor,
     Player,
+    PreparedSet,
     Request,
     RequestEnding,
     Settings,
 )
 from rulewright.table.requests import asking, waiting
-from rulewright.table.state import State
+from rulewright.table.state import State, decoded
+from rulewright.table.telling.handouts import SeenHandout, seen_handouts
+from rulewright.table.visibility import searching
 from rulewright.table.visibility.secrets import StandingSecret, standing
 from rulewright.table.visibility.seen_board import SeenBoard, seen_board
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
@@ -54,7 +58,7 @@ class View:
         self.actor, self._store = actor, store
         with store.transaction():
             self._state = state or State(store.records(), store.cache)
-            self.last_event_id = store.last_id() if actor.gm else store.last_shown()
+            self.last_event_id = store.numbering(actor.id).last
         self.title: str = self._state.get(TITLE) or ""
         self.scene: dict[str, Any] = self._state.get(SCENE) or {}
 
@@ -176,6 +180,23 @@ class View:
             raise NotAllowed(f"{off[0]} is not on the board, so there is nothing to measure.")
         return self._known.board.distance(*sheets) or 0
 
+    # What is out of play.
+
+    @property
+    def prepared(self) -> dict[str, PreparedSet]:
+        """For the GM: the prepared sets, by name."""
+        return convert(self._state.under(PREPARED), dict[str, PreparedSet]) if self.actor.gm else {}
+
+    @property
+    def offstage(self) -> dict[str, Sheet]:
+        """For the GM: the sheets that are offstage, by the ids that they have there."""
+        away = self._state.under(OFFSTAGE).items() if self.actor.gm else ()
+        return {id: cast(Sheet, decoded(self._state.game, SHEET + id, each["sheet"])) for id, each in away}
+
+    @cached_property
+    def handouts(self) -> list[SeenHandout]:
+        return seen_handouts(self._state, self.actor)
+
     # Requests.
 
     @cached_property
@@ -198,9 +219,10 @@ class View:
 
     @property
     def requests_mark(self) -> str:
-        """Changes when this person's secret requests do, which no event tells a player."""
+        """Changes when this person's secret requests or her handouts do, which no event may tell a player."""
         secret = (request for request in self._requests if request.secret)
-        return digest([[seen for request in secret if (seen := self.request(request))], self.ended])
+        handouts = [] if self.actor.gm else self.handouts
+        return digest([[seen for request in secret if (seen := self.request(request))], self.ended, handouts])
 
     # The log.
 
@@ -213,16 +235,26 @@ class View:
         latest: bool = False,
         bookkeeping: bool = False,
         most_bytes: float = inf,
+        search: str = "",
     ) -> list[SeenEvent]:
         """Events, oldest first: the first so many in the range, or with `latest` the last.
 
         A live stream wants `bookkeeping` too, which tells of requests and players and has no gaps in its ids.
+        With `search`, they are only those whose words contain it.
         """
         with self._store.transaction():
-            how: dict[str, Any] = {"shown": not self.actor.gm, "bookkeeping": bookkeeping, "newest_first": latest}
-            entries = list(self._store.entries(after, before, limit, most_bytes=most_bytes, **how))
-            seen = [seen_event(self._store, self._state, self.actor, entry) for entry in entries]
+            how: dict[str, Any] = {"player": self.actor.id, "bookkeeping": bookkeeping, "newest_first": latest}
+            if search:
+                entries = self._store.entries(after, before, sieve=searching.sieve_for(search), **how)
+                seen = searching.found(map(self.event, entries), search, limit, most_bytes)
+            else:
+                entries = self._store.entries(after, before, limit, most_bytes=most_bytes, **how)
+                seen = [seen_event(self._store, self._state, self.actor, entry) for entry in list(entries)]
         return seen[::-1] if latest else seen
+
+    def gets(self, entry: Entry) -> bool:
+        """Whether this person may know of an event."""
+        return self.actor.gm or not entry.event.secret or self.actor.id in entry.event.to
 
     def event(self, entry: Entry) -> SeenEvent:
         """One event. It is for the caller to keep a secret one from a player."""
@@ -252,7 +284,7 @@ class View:
         """The first event that this person's Redo would restore, if it would work."""
         with self._store.transaction():
             entry = redo.redoable(self._store, self._state, self.actor)
-            return self.event(entry) if entry and (self.actor.gm or not entry.event.secret) else None
+            return self.event(entry) if entry and self.gets(entry) else None
 
     @property
     def _requests(self) -> Iterable[Request]:
@@ -265,9 +297,7 @@ class View:
     @cached_property
     def _known(self) -> Ruleset:
         """The rules on the records that all views share, so nothing may be played on them."""
-        records = Records()
-        records.held = self._state.held(seen=not self.actor.gm)
-        return self._state.game.using(records=records)
+        return self._state.game.using(records=self._state.shared_records(seen=not self.actor.gm))
 
     def _some_sheets(self, ids: Iterable[str]) -> list[SeenSheet]:
         return [seen_sheet(self._state, self.actor, self._held[SHEET + id]) for id in ids if SHEET + id in self._held]

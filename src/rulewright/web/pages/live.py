@@ -96,6 +96,8 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
     own = view.own_sheets
     if any(seen.hidden for seen in own.values()):  # only then does she know more of the rules and the log than others
         known, story = view, _story(view, _recent(view, RECENT_EVENTS), {})
+    elif view.last_event_id != common.view.last_event_id:  # she has had whispers, so her events have other numbers
+        known, story = common.view, _story(view, _recent(view, RECENT_EVENTS), {})
     else:
         known, story = common.view, _story(view, common.recent, common.entries)
     mine = [cards.full_card(known, view, seen, acting=common.acting) for seen in own.values()]

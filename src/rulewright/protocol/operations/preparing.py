@@ -1,0 +1,68 @@
+"""What the GM keeps out of play."""
+
+from typing import Annotated, Any
+
+from rulewright.common.errors import Invalid
+from rulewright.core.schema.fields import About, Field, ListOf, TableOf, Text, read_at
+from rulewright.protocol.parameters import Hidden, Json, Secret
+from rulewright.protocol.registry import Reply, writing
+from rulewright.protocol.replies import result
+from rulewright.table import Session
+
+Ids = Annotated[tuple[str, ...], About("Sheets' ids.", high=10_000)]
+
+
+@writing
+def prepare(
+    session: Session,
+    *,
+    name: str,
+    sheets: Annotated[Any, About("Sheets by id, or a list of the ids of sheets in play, to copy as they stand.")] = (),
+    notes: Annotated[str, About(high=20_000)] = "",
+    board: Annotated[Json | None, About("Its board, in the form that `show` gives one.")] = None,
+) -> Reply:
+    """Keep a set of sheets out of play, in place of any set with that name."""
+    session.gm_only("prepare")
+    form = ListOf(item=Text(), high=10_000) if isinstance(sheets, list | tuple) else TableOf(item=Field(), high=10_000)
+    return result(session, session.prepare(name, read_at("sheets", form, sheets), notes, board))
+
+
+@writing
+def deploy(session: Session, *, name: str, secret: Secret = False, hidden: Hidden = False) -> Reply:
+    """Bring copies of a prepared set's sheets into play. An id that is in use gets a number."""
+    entry, added = session.deploy(name, secret=secret, hidden=hidden)
+    return result(session, entry) | {"added": added}
+
+
+@writing
+def discard(
+    session: Session,
+    *,
+    name: Annotated[str | None, About("A prepared set's.")] = None,
+    handout: Annotated[str | None, About("In place of a set.")] = None,
+) -> Reply:
+    """Throw away a prepared set, or a handout."""
+    session.gm_only("discard what is prepared")
+    if (name is None) == (handout is None):
+        raise Invalid("Give the name of a prepared set, or a handout, but not both.")
+    return result(session, session.discard(name) if name is not None else session.discard_handout(handout or ""))
+
+
+@writing
+def offstage(session: Session, *, sheets: Ids) -> Reply:
+    """Put sheets away whole."""
+    return result(session, session.offstage(sheets))
+
+
+@writing
+def onstage(session: Session, *, sheets: Ids, secret: Secret = False) -> Reply:
+    """Bring sheets back from offstage. An id that is in use gets a number."""
+    entry, added = session.onstage(sheets, secret=secret)
+    return result(session, entry) | {"added": added}
+
+
+@writing
+def duplicate(session: Session, *, sheet: str) -> Reply:
+    """Add a copy of a sheet, which is as hidden and as secret as the sheet is."""
+    entry, id = session.duplicate(sheet)
+    return result(session, entry) | {"added": [id]}

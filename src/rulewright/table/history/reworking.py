@@ -1,0 +1,51 @@
+"""Events that run no rule, and that no undo need take along: they are worked out again on the records as they are."""
+
+from collections.abc import Callable
+
+from msgspec import ValidationError
+
+from rulewright.common.errors import RulewrightError
+from rulewright.core.sheet_data import read_sheet
+from rulewright.store import Event
+from rulewright.table.history.applying import in_story, restated
+from rulewright.table.preparing import offstage
+from rulewright.table.records import PREPARED
+from rulewright.table.rule_changes import fitted
+from rulewright.table.state import State
+
+
+def reworked(state: State, event: Event) -> Event | None:
+    """An event of one of the `KINDS`, with the changes that it makes now. None if it no longer makes sense."""
+    trial = state.copy()
+    try:
+        KINDS[event.kind](trial, event)
+    except (RulewrightError, ValidationError):
+        return None
+    return restated(state, event, trial.changes(), trial.seen_changes())
+
+
+def _as_typed(state: State, event: Event) -> None:
+    """A prepared set has to suit the rules, which may not be those that it was typed under."""
+    for key, (_, after) in in_story(event.changes).items():
+        if after and key.startswith(PREPARED):
+            rules, sheets = state.game, after["sheets"].items()
+            after = after | {"sheets": {id: read_sheet(rules, id, fitted(rules, it)).to_json() for id, it in sheets}}
+        state.put_json(key, after)
+
+
+def _offstage(state: State, event: Event) -> None:
+    offstage.put_away(state, event.args["sheets"], event.args["kept"])
+
+
+def _onstage(state: State, event: Event) -> None:
+    ids = dict(zip(event.args["kept"], event.args["sheets"], strict=True))
+    offstage.bring_back(state, ids, secret=event.args["secret"])
+
+
+KINDS: dict[str, Callable[[State, Event], None]] = {
+    "prepare": _as_typed,
+    "handout": _as_typed,
+    "share": _as_typed,
+    "offstage": _offstage,
+    "onstage": _onstage,
+}

@@ -1,0 +1,1 @@
+"""What the GM keeps out of play: prepared sets, and sheets that are offstage."""
