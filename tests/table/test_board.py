@@ -68,7 +68,10 @@ def test_only_the_gm_places_and_a_player_moves_only_her_own_where_the_game_has_n
     for id in ("maya", "sam"):
         gm("place", sheet=id, x=1, y=1)
     assert ana.play("board.move", sheet="maya", x=4, y=5)["narration"] == "maya: moved 5 inches."
-    for refused in (lambda: ana.play("board.move", sheet="sam", x=2, y=2), lambda: ana("place", sheet="maya", off=True)):
+    for refused in (
+        lambda: ana.play("board.move", sheet="sam", x=2, y=2),
+        lambda: ana("place", sheet="maya", off=True),
+    ):
         with pytest.raises(NotAllowed):
             refused()
     ana("undo")

@@ -37,7 +37,10 @@ def test_a_set_is_deployed_as_one_event_with_its_board_and_again_with_numbers(gm
     gm("prepare", name="The den", sheets=PACK, board=DEN)
     assert gm("deploy", name="The den", hidden=True)["added"] == ["wolf", "beast_2"]
     assert ana.sheets["wolf"]["hidden"]
-    assert ana("show")["board"]["tokens"] == {"wolf": {"x": 1, "y": 2, "base": 1}, "brakka": {"x": 9, "y": 7, "base": 1}}
+    assert ana("show")["board"]["tokens"] == {
+        "wolf": {"x": 1, "y": 2, "base": 1},
+        "brakka": {"x": 9, "y": 7, "base": 1},
+    }
     assert gm("deploy", name="The den")["added"] == ["wolf_2", "beast_3"]
     gm("undo")
     gm("undo")

@@ -60,7 +60,7 @@ class Board:
         if surface is None:
             raise NotAllowed("There is no board. The GM can set one up.")
         if not (0 <= x <= surface.width and 0 <= y <= surface.height):
-            raise TooFar(f"({x}, {y}) is off the board, which is {surface.width} by {surface.height} inches.")
+            raise TooFar(f"({x}, {y}) is off the board, which is {surface.width:g} by {surface.height:g} inches.")
         if token := self.token(sheet):
             token.x, token.y, token.base = x, y, base
         else:

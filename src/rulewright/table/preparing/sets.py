@@ -106,7 +106,7 @@ def _read(state: State, board: Mapping[str, Any], sheets: Mapping[str, Sheet]) -
             with at("tokens", id):
                 token = read_all(fields_of(Token), {"base": state.game.token_base(sheet), **data}, "field of a token")
                 if token["x"] > surface.width or token["y"] > surface.height:
-                    raise Invalid(f"It is off the board, which is {surface.width} by {surface.height} inches.")
+                    raise Invalid(f"It is off the board, which is {surface.width:g} by {surface.height:g} inches.")
             tokens[id] = {name: to_hundredth(token[name]) for name in fields_of(Token)}
     return {"width": surface.width, "height": surface.height, "picture": surface.picture or None, "tokens": tokens}
 

@@ -209,7 +209,7 @@ def _of_token(state: State, key: str) -> list[StandingSecret]:
 
 
 def _where(token: Any) -> str:
-    return f"at ({token['x']}, {token['y']})" if token else "off the board"
+    return f"at ({token['x']:g}, {token['y']:g})" if token else "off the board"
 
 
 def _kind_in_words(key: str) -> str:
