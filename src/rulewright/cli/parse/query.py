@@ -15,7 +15,7 @@ from rulewright.cli.parse.assignments import read_options
 from rulewright.cli.parse.names import game_or_file
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, quoted
-from rulewright.core.described import actions_of
+from rulewright.core.described import actions_of, record_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.odds.query.parts import (
     NOTATION,
@@ -27,7 +27,7 @@ from rulewright.odds.query.parts import (
     read_query,
     read_scenario,
 )
-from rulewright.odds.query.starting_state import made, record_kinds, starting_rules, stored, without_unknown
+from rulewright.odds.query.starting_state import made, starting_rules, stored, without_unknown
 from rulewright.protocol.queries import look_up
 from rulewright.reports.differences import same_game
 

@@ -157,7 +157,7 @@ def announce(
 def in_each_world(state: State, true: Play, seen: Play | None) -> Run | None:
     """Edit the records by a play with no dice in the truth, and another in what players see, whose run this gives."""
     changes = Run.again(state, true, (), (), seen=False).finished().changes
-    run = seen and Run.again(state, seen, (), (), seen=True).finished()
+    run = Run.again(state, seen, (), (), seen=True).finished() if seen else None
     seen_changes = run.changes if run else {}
     for key in {**changes, **seen_changes}:
         state.put_both(key, _after(key, state.get(key), changes), _after(key, state.seen(key), seen_changes))

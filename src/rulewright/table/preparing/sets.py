@@ -41,7 +41,8 @@ def prepare(
         sheets = {id: records.get(Sheet, id).to_json() for id in sheets}
         board = board or _board_under(state, sheets)
     read = {id: read_sheet(state.game, id, data) for id, data in sheets.items()}
-    kept = PreparedSet({id: sheet.to_json() for id, sheet in read.items()}, notes, board and _read(state, board, read))
+    laid_out = _read(state, board, read) if board else None
+    kept = PreparedSet({id: sheet.to_json() for id, sheet in read.items()}, notes, laid_out)
     if (old := _name_like(state, name)) is not None:
         state.put(PREPARED + old, None)
     elif len(state.under(PREPARED)) >= MAX_SETS:
@@ -70,7 +71,7 @@ def deploy(tx: Transaction, name: str, *, secret: bool = False, hidden: bool = F
     if kept.board:
         _lay_out(state, kept.board, ids, secret=secret)
     added = list(ids.values())
-    told = {"args": {"name": name}, "fetched": [SURFACE] if kept.board else []}
+    told: dict[str, Any] = {"args": {"name": name}, "fetched": [SURFACE] if kept.board else []}
     return announce(tx, added, hidden=added if hidden else [], secret=secret, kind="deploy", **told), added
 
 
