@@ -34,6 +34,7 @@ nav:
       - playing/secrets.md
       - playing/undo.md
       - playing/outlook.md
+      - playing/pictures.md
       - playing/campaigns.md
       - playing/import-export.md
       - playing/terminal.md

@@ -27,6 +27,7 @@ import pytest
 from rulewright import Campaign
 from rulewright.protocol import reply_to
 from scripts import reference
+from tests.pictures import picture_file
 from tests.programs import run_python
 
 ROOT = Path(__file__).parents[1]
@@ -79,6 +80,8 @@ def run_commands(block):
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
         program, *arguments = shlex.split(command, comments=True)
         assert program == "rulewright", command
+        for photograph in (word for word in arguments if word.endswith(".jpg")):
+            Path(photograph).write_bytes(picture_file("JPEG"))
         printed = python("-m", program, *arguments, fails=shown.startswith("Error:"))
         assert shows(shown, printed), f"$ {command}\n{printed}"
 

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 import pytest
 
 from rulewright import Campaign, Invalid, StorageError
-from rulewright.store import database, migrations, schema
+from rulewright.store import database, files, migrations, schema
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_nothing_is_made_by_mistake_or_replaced(path):
     ],
 )
 def test_a_file_has_an_address_that_sqlite_takes(file, address):
-    assert database.address_of(file) == f"{address}?mode=rw"
+    assert files.address_of(file) == f"{address}?mode=rw"
 
 
 def test_a_full_disk(path):

@@ -46,6 +46,7 @@ SECTIONS = {
         "reveal": "table.gm:reveal",
         "offer": "table.players:offer",
         "seat": "table.players:seat",
+        "portrait": "files.pictures:portrait",
         "evening": "table.gm:evening",
     },
     "Looking back": {
@@ -66,6 +67,7 @@ SECTIONS = {
     "Files and scripts": {
         "import": "files.import_export:import_",
         "export": "files.import_export:export",
+        "picture": "files.pictures:picture",
         "restore": "files.import_export:restore",
         "check": "files.backup:check",
         "backup": "files.backup:backup",

@@ -30,6 +30,8 @@ def answer(
     if campaign is None:
         return _echo(request) | dict(operation(fields, files))
     common = read_all(COMMON, {name: fields.pop(name) for name in COMMON if name in fields})
+    if operation.unlocked:
+        return _echo(request) | dict(operation(fields, campaign, actor, files))
     with campaign.session(actor, write=operation.writes) as session:
         session.key, session.brief, session.files = common.get("key"), common.get("brief", False), files
         reply: Callable[[], Reply] = partial(operation, fields, session)

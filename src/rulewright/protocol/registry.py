@@ -17,8 +17,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Operation:
-    def __init__(self, function: Callable[..., Any], *, writes: bool = False, slow: bool = False) -> None:
-        self.function, self.writes, self.slow = function, writes, slow
+    def __init__(
+        self, function: Callable[..., Any], *, writes: bool = False, slow: bool = False, unlocked: bool = False
+    ) -> None:
+        self.function, self.writes, self.slow, self.unlocked = function, writes, slow, unlocked
         self.name, self.description = function.__name__.replace("_", "-"), function.__doc__
 
     @cached_property
@@ -49,6 +51,14 @@ def reading(function: F) -> F:
 def writing(function: F) -> F:
     """An operation that may change a campaign. It is given the `Session`."""
     return _register(function, Operation(function, writes=True), in_campaign=True)
+
+
+def unlocked(function: F) -> F:
+    """One that is too slow to keep the file locked, and does no harm if repeated. It opens sessions of its own.
+
+    It is given the `Campaign`, the `Actor`, and whether the request may name files.
+    """
+    return _register(function, Operation(function, writes=True, unlocked=True), in_campaign=True)
 
 
 def stateless(function: F) -> F:

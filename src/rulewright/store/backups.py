@@ -4,14 +4,13 @@ import time
 from pathlib import Path
 
 from rulewright.common.errors import RulewrightError
-from rulewright.store import backup_files, files
+from rulewright.store import backup_files, backup_pictures, files
+from rulewright.store.backup_pictures import KIND
 from rulewright.store.database import Database
 from rulewright.store.log import Store
 
 BREAK_SECONDS = 6 * 3600
 """Play after a break this long is a new evening, whether or not the GM says so."""
-
-_KIND = "evening"
 
 
 def back_up(store: Store, path: Path) -> None:
@@ -36,7 +35,7 @@ def back_up_after_a_break(store: Store) -> None:
     path = store.database.file
     changed, now = path.stat().st_mtime, time.time()
     # A time that has not come yet was written by a wrong clock, and says nothing.
-    saved = any(changed <= file.stat().st_mtime <= now for file in backup_files.backups_of(path, _KIND))
+    saved = any(changed <= file.stat().st_mtime <= now for file in backup_files.backups_of(path, KIND))
     if not saved and abs(now - changed) > BREAK_SECONDS:
         _back_up_evening(store)
 
@@ -45,8 +44,9 @@ def _back_up_evening(store: Store) -> None:
     """If it fails, the older backups stay and play goes on."""
     path = store.database.file
     try:
-        back_up(store, made := backup_files.backup_path(path, _KIND))
+        back_up(store, made := backup_files.backup_path(path, KIND))
     except RulewrightError as error:
         files.warn(f"No backup was made. {error}")
     else:
-        backup_files.remove_old_backups(path, _KIND, made)
+        backup_files.remove_old_backups(path, KIND, made)
+        backup_pictures.leave_to(made, path)

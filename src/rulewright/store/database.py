@@ -5,15 +5,14 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
 from weakref import WeakSet
 
 import msgspec
 
 from rulewright.common.errors import RulewrightError, StorageError
-from rulewright.store import backup_files, files, migrations, schema, tables
+from rulewright.store import backup_files, backup_pictures, files, migrations, schema, tables
 
 PATIENCE = 8.0
 """Seconds to wait for another program to finish with the file."""
@@ -196,7 +195,11 @@ class Database:
         # The default rollback journal keeps a campaign in one file, which people can copy or mail.
         with self.explained():
             self.connection = sqlite3.connect(
-                address_of(self.file), timeout=_RETRY_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+                files.address_of(self.file),
+                timeout=_RETRY_SECONDS,
+                uri=True,
+                isolation_level=None,
+                check_same_thread=False,
             )
 
     @contextmanager
@@ -229,6 +232,7 @@ class Database:
             files.set_aside_foreign_journal(self.file)
         with self._locked(write=False):
             found = self._checked_format()
+            thinned = backup_pictures.are_missing(self.connection)
             self._last_event = self._read_last_event()
         with self.explained():
             # EXTRA also syncs the folder once the journal is gone, which is the moment that a commit counts.
@@ -236,6 +240,9 @@ class Database:
             self._retry_while_busy("PRAGMA fullfsync = ON")
         if found < schema.FORMAT:
             self._migrate()
+        elif thinned:
+            with self._making_whole():
+                backup_pictures.fetch_back(self.connection, self.file)
 
     def _checked_format(self) -> int:
         if self.one("PRAGMA application_id") != schema.APPLICATION_ID:
@@ -254,20 +261,25 @@ class Database:
         return found
 
     def _migrate(self) -> None:
-        """A file that can't be written is left as it is, and read from an up-to-date copy in memory."""
-        if self._read_only:
-            with closing(self.connection) as original, self.explained():
-                self.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-                original.backup(self.connection)
-        else:
+        if not self._read_only:
             with self._locked(write=False):
                 # Two programs may be opening the file at once, so each backup has a name of its own.
                 self.copy_to(backup_files.backup_path(self.file, f"before-upgrade-{os.urandom(2).hex()}"))
-        with self._locked(write=True):
+        with self._making_whole():
             if (found := self.one("PRAGMA user_version")) < schema.FORMAT:
                 migrations.upgrade_file(self.connection, found)
             self.execute(f"PRAGMA user_version = {schema.FORMAT}")
             self._last_event = self._read_last_event()
+
+    @contextmanager
+    def _making_whole(self) -> Iterator[None]:
+        """A write on opening. A file that can't be written is left as it is, and read from a copy in memory."""
+        if self._read_only:
+            with closing(self.connection) as original, self.explained():
+                self.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                original.backup(self.connection)
+        with self._locked(write=True):
+            yield
         self.execute(f"PRAGMA query_only = {self._read_only}")
 
     def _read_event(self, id: int | None) -> tuple[int, int] | None:
@@ -303,12 +315,6 @@ class Database:
         else:
             backup_files.remove_old_backups(self.file, "replaced", kept)
             files.warn(f"{self.path} was replaced while it was open. What it held is kept as {kept.name}.")
-
-
-def address_of(path: PurePath) -> str:
-    """A file's URI for SQLite. `Path.as_uri` is slow to import, and gives a Windows share a host, which is refused."""
-    place = quote(os.fsencode(path.as_posix()), safe="/:")
-    return f"file:///{place.removeprefix('/')}?mode=rw"
 
 
 def _stamp(file: Path) -> _Stamp | None:

@@ -6,7 +6,8 @@ import struct
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from rulewright.common.errors import Invalid, StorageError
 
@@ -56,6 +57,12 @@ def may_write(path: Path) -> bool:
     """Saving a campaign takes its folder too, for the journal."""
     effective = os.access in os.supports_effective_ids
     return all(os.access(each, os.W_OK, effective_ids=effective) for each in (path, path.parent))
+
+
+def address_of(path: PurePath) -> str:
+    """A file's URI for SQLite. `Path.as_uri` is slow to import, and gives a Windows share a host, which is refused."""
+    place = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file:///{place.removeprefix('/')}?mode=rw"
 
 
 def journal_of(path: Path) -> Path:

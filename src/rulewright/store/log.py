@@ -12,6 +12,7 @@ from rulewright.store.changes import applied, holds
 from rulewright.store.database import Database
 from rulewright.store.events import PERMANENT, Entry, Event
 from rulewright.store.numbering import Numbering
+from rulewright.store.pictures import Pictures
 from rulewright.store.private import Private, Replies
 from rulewright.store.tables import INSERT_EVENT, event_row
 
@@ -46,6 +47,7 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.private, self.replies = Private(database), Replies(database)
+        self.pictures = Pictures(database)
         self.groups: Groups = {}
         """What `records` last gave."""
         self.cache: dict[str, Any] = {}

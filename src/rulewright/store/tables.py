@@ -40,8 +40,20 @@ CREATE TABLE whispers (
 """
 INSERT_EVENT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
+# Only an older backup has pictures with no data: see `backup_pictures.py`.
+PICTURES = """
+CREATE TABLE pictures (
+    id        TEXT PRIMARY KEY,
+    giver     TEXT NOT NULL,
+    width     INTEGER NOT NULL,
+    height    INTEGER NOT NULL,
+    thumbnail BLOB,
+    data      BLOB
+)"""
+
 TABLES = f"""
 {EVENTS}
+{PICTURES};
 
 -- A game's record keeps its row when it is removed, with no body, so that undo gives it back its place in the order.
 CREATE TABLE records (key TEXT NOT NULL UNIQUE, body TEXT);

@@ -9,12 +9,14 @@ from rulewright.store import Entry
 from rulewright.table.actions.plays import Play
 from rulewright.table.records import SHEET, Request
 from rulewright.table.requests import asking
+from rulewright.table.telling import pictures
 from rulewright.table.transaction import Transaction
 
 
 def set_up(tx: Transaction, given: Mapping[str, Any], *, secret: bool = False, reveal: bool = False) -> Entry | Request:
     """Set up the board or change it, or with nothing given, put it away."""
     tx.gm_only("set up the board")
+    pictures.check_usable(tx, given.get("picture"))
     play = Play(actions.SET_UP if given else actions.CLEAR, dict(given), secret=secret)
     return asking.take(tx, play, Random(), reveal=reveal)
 

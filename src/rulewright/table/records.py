@@ -15,6 +15,8 @@ HIDDEN = "@hidden/"
 """Before a sheet's id: players see its name, but not its numbers."""
 PLAYABLE = "@playable/"
 """Before a sheet's id: the GM offers it to the players."""
+PORTRAIT = "@portrait/"
+"""Before a sheet's id: the id of its picture."""
 NOTES = "@notes/"
 """Before a sheet's id, a slash and a player's: her own notes on it. The sheet's `notes` are the GM's."""
 ENDED = "@ended/"
@@ -65,6 +67,8 @@ class PreparedSet(Struct, frozen=True):
     notes: str = ""
     board: dict[str, Any] | None = None
     """Its `width`, `height`, `picture` and `tokens`."""
+    portraits: dict[str, str] = {}
+    """Pictures' ids, by their sheets'."""
 
 
 class Offstage(Struct):
@@ -78,6 +82,7 @@ class Offstage(Struct):
     playable: bool = False
     player: str = ""
     player_notes: dict[str, str] = {}
+    portrait: str | None = None
 
 
 class Request(Struct, kw_only=True, omit_defaults=True):

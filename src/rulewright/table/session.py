@@ -6,7 +6,7 @@ from rulewright.table.history import amending, redo, undo
 from rulewright.table.history.timeline import Timeline
 from rulewright.table.preparing import copies, offstage, sets
 from rulewright.table.requests import approving, asking, rolls
-from rulewright.table.telling import evenings, handouts, talk
+from rulewright.table.telling import evenings, handouts, pictures, talk
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility import secrets
 from rulewright.table.visibility.seen_events import SeenEvent
@@ -26,10 +26,14 @@ class Session(Transaction):
     write_handout = handouts.write
     share = handouts.share
     discard_handout = handouts.discard
+    picture_side = pictures.side_allowed
+    keep_picture = pictures.keep
+    set_portrait = pictures.set_portrait
 
     prepare = sets.prepare
     deploy = sets.deploy
     discard = sets.discard
+    set_prepared_portrait = sets.set_portrait
     duplicate = copies.duplicate
     onstage = offstage.onstage
     offstage = offstage.offstage

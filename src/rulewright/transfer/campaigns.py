@@ -12,6 +12,7 @@ from rulewright.common.text import check_size, decode
 from rulewright.store import FORMAT, Store
 from rulewright.store.database import Database
 from rulewright.store.migrations import upgraded
+from rulewright.store.pictures import KeptPicture
 from rulewright.table import Campaign
 
 MAX_EXPORT_BYTES = 1_000_000_000
@@ -25,12 +26,13 @@ class _Heading(Struct):
 
 
 class _Export(_Heading, kw_only=True, forbid_unknown_fields=True):
-    """The events are the campaign. The rest is what they add up to, for people and other programs to read."""
+    """The events and pictures are the campaign. The rest is what they add up to, for people and programs to read."""
 
     title: str
     rules: dict[str, Any]
     sheets: dict[str, Any]
     events: list[Raw]
+    pictures: list[KeptPicture] = []
     checksum: str = ""
 
     def digest(self) -> str:
@@ -38,6 +40,8 @@ class _Export(_Heading, kw_only=True, forbid_unknown_fields=True):
         digest = sha256(json.encode([self.title, self.rules, self.sheets], order="sorted"))
         for event in self.events:
             digest.update(json.encode(json.decode(event), order="sorted"))
+        for picture in self.pictures:
+            digest.update(json.encode(picture))
         return digest.hexdigest()
 
 
@@ -51,6 +55,7 @@ def export_campaign(campaign: Campaign) -> bytes:
             rules=json.decode(json.encode(campaign.view().choice)),
             sheets=session.view().stored_sheets(),
             events=[Raw(b"\n" + json.encode(entry)) for entry in session.store.entries()],
+            pictures=list(session.store.pictures),
         )
     export.checksum = export.digest()
     return json.encode(export) + b"\n"
@@ -84,6 +89,8 @@ def _fill(store: Store, export: _Export, filename: str) -> None:
     try:
         for entry in upgraded(lambda: (json.decode(each, type=dict) for each in export.events), export.version):
             store.insert(entry)
+        for picture in export.pictures:
+            store.pictures.keep(picture)
         if problems := store.problems():
             raise _damaged(filename, problems[0])
         Campaign(store).rules  # noqa: B018 - what opening it will do

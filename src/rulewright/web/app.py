@@ -24,7 +24,7 @@ from starlette.routing import BaseRoute
 from rulewright.web import lab, pages
 from rulewright.web.auth import joining
 from rulewright.web.auth.guard import Guard
-from rulewright.web.routes import api, assets, campaigns, files, outlook
+from rulewright.web.routes import api, assets, campaigns, files, outlook, pictures
 from rulewright.web.routes.replies import ERROR_HANDLERS
 from rulewright.web.server.host import Host
 
@@ -35,6 +35,7 @@ def all_routes() -> list[BaseRoute]:
         *joining.routes,
         *campaigns.routes,
         *files.routes,
+        *pictures.routes,
         *lab.routes,
         *pages.routes,
         *outlook.routes,

@@ -3,6 +3,7 @@
 from starlette.routing import Mount
 
 from rulewright.web.app import all_routes
+from tests.pictures import picture_file
 
 ROLES = ["stranger", "guest", "player", "gm"]
 
@@ -12,7 +13,7 @@ OPEN_TO = {
     "guest": ["GET /api/join", "POST /api/join"],
     "player": [
         *("POST /api", "GET /api/schema", "GET /api/events", "GET /api/export/log.md", "GET /log", "GET /print"),
-        "GET /live",
+        *("GET /live", "POST /api/pictures", "GET /api/pictures/{id}"),
         *(f"GET /dialog/{name}" for name in ("menu", "sheet", "action", "answer")),
     ],
     "gm": [
@@ -54,6 +55,10 @@ def test_each_route_lets_in_its_role_and_those_above(serve):
         "/static": "/static/base.css",
         "/lab/static": "/lab/static/lab.css",
     }
+    picture = table.gm.post("/api/pictures", content=picture_file()).json()["picture"]
+    table.ask("portrait", sheet="maya", picture=picture)
+    table.ask("assign", sheet="maya", player=clients[-2][1].id)
+    examples["/api/pictures/{id}"] = f"/api/pictures/{picture}"
     before = table.ask("log")
     for least, routes in OPEN_TO.items():
         for method, path in map(str.split, routes):

@@ -23,7 +23,7 @@ def show(session: Session) -> Reply:
     reply = {"sheets": view.shown_sheets(), "title": view.title, "rules": view.rules.name, "scene": view.scene}
     reply |= as_json({"order": view.turn_order, "requests": view.requests, "settings": view.settings})
     reply |= {"ended": as_json(view.ended), "offered": [seen.id for seen in view.offered]}
-    reply |= as_json({"board": view.board, "handouts": view.handouts})
+    reply |= as_json({"board": view.board, "handouts": view.handouts, "portraits": view.portraits})
     if view.actor.gm:
         reply |= as_json({"prepared": view.prepared})
         reply["offstage"] = {id: sheet.to_json() for id, sheet in view.offstage.items()}

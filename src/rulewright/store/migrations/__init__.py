@@ -10,7 +10,7 @@ from msgspec import convert, json
 from rulewright.store.changes import SECRET, applied
 from rulewright.store.events import Entry
 from rulewright.store.migrations import encounters, format_2, format_3
-from rulewright.store.tables import EVENTS, INSERT_EVENT, event_row
+from rulewright.store.tables import EVENTS, INSERT_EVENT, PICTURES, event_row
 
 Log = Callable[[], Iterable[dict[str, Any]]]
 """Reads the entries from the start, as JSON. A step may need to go through them twice."""
@@ -42,7 +42,7 @@ def upgrade_file(connection: sqlite3.Connection, format: int) -> None:
     for (name,) in connection.execute(indexes).fetchall():
         connection.execute(f'DROP INDEX "{name}"')
     connection.execute("ALTER TABLE events RENAME TO old_events")
-    for statement in EVENTS.split(";"):
+    for statement in [*EVENTS.split(";"), PICTURES]:
         connection.execute(statement)
     records: dict[str, Any] = {}
     for entry in upgraded(log, format):

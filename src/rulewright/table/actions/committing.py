@@ -18,7 +18,7 @@ from rulewright.table import notes, players
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.actions.worlds import Worlds
-from rulewright.table.records import HIDDEN, PLAYABLE, SHEET
+from rulewright.table.records import HIDDEN, PLAYABLE, PORTRAIT, SHEET
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secret_ids import make_room
@@ -60,6 +60,7 @@ def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]],
         source = true.report.sources.get(id)
         if _is_news(state, id, secret=secret):
             state.put(HIDDEN + id, play.hidden or (source is not None and state.is_hidden(source)) or None)
+            state.put(PORTRAIT + id, source and state.get(PORTRAIT + source))
     check_count(state, true_changes)
 
     effects = seen.report.effects()
@@ -135,6 +136,7 @@ def announce(
     hidden: Sequence[str],
     secret: bool,
     playable: bool = False,
+    portraits: Mapping[str, str | None] | None = None,
     kind: str = "add",
     **told: Any,
 ) -> Entry:
@@ -144,6 +146,7 @@ def announce(
     for id in made:
         state.put(HIDDEN + id, id in unseen or None)
         state.put(PLAYABLE + id, playable or None)
+        state.put(PORTRAIT + id, portraits.get(id) if portraits else None)
     check_count(state, state.changes())
     names = ((state.get if secret else state.seen)(SHEET + id)["name"] for id in ids)
     story = f"New in the story: {listed(names) if len(ids) <= 12 else counted(len(ids), 'sheet')}."

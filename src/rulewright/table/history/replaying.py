@@ -74,7 +74,7 @@ class Replay:
 def still_fits(state: State, event: Event, *, seen: bool) -> bool:
     """For an event that runs no rule: whether its records are there, and its new sheets suit the rules."""
     if not all(state.seen(key) if seen else state.get(key) for key in event.fetched if key not in event.disclosed):
-        return event.kind not in ("hide", "reveal", "deploy")
+        return event.kind not in ("hide", "reveal", "deploy", "portrait")
     return suits_the_rules(state, event.changes if event.kind in ("add", "deploy") else event.disclosed)
 
 

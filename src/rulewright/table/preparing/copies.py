@@ -11,7 +11,7 @@ from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Body
 from rulewright.table.actions.committing import announce
-from rulewright.table.records import SHEET
+from rulewright.table.records import PORTRAIT, SHEET
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secret_ids import make_room
@@ -25,7 +25,8 @@ def duplicate(tx: Transaction, id: str) -> tuple[Entry, str]:
     secret = state.is_secret(key)
     new = free_ids(tx, [id], in_secret=[id] if secret else [])[id]
     state.put_both(SHEET + new, state.get(key), state.seen(key))
-    return announce(tx, [new], hidden=[new] if state.is_hidden(id) else [], secret=secret), new
+    hidden, portraits = [new] if state.is_hidden(id) else [], {new: state.get(PORTRAIT + id)}
+    return announce(tx, [new], hidden=hidden, secret=secret, portraits=portraits), new
 
 
 def free_ids(tx: Transaction, ids: Iterable[str], *, in_secret: Collection[str]) -> dict[str, str]:

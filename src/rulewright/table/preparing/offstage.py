@@ -16,7 +16,7 @@ from rulewright.table.actions.committing import check_count, in_each_world
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.preparing.copies import following_ids, free_ids, numbered
-from rulewright.table.records import HIDDEN, NOTES, OFFSTAGE, PLAYABLE, SHEET, Offstage
+from rulewright.table.records import HIDDEN, NOTES, OFFSTAGE, PLAYABLE, PORTRAIT, SHEET, Offstage
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secrets import hidden_among
@@ -84,6 +84,7 @@ def put_away(state: State, ids: Sequence[str], kept: Sequence[str]) -> Run | Non
         texts = {key.partition("/")[2]: it for key, it in state.under(NOTES).items() if key.startswith(f"{id}/")}
         away = Offstage(id, state.get(SHEET + id), state.seen(SHEET + id), bool(state.get(HIDDEN + id)))
         away.playable, away.player, away.player_notes = bool(state.get(PLAYABLE + id)), state.owners.get(id, ""), texts
+        away.portrait = state.get(PORTRAIT + id)
         state.put(OFFSTAGE + name, away)
     known = [id for id in ids if state.seen(SHEET + id)]
     return in_each_world(state, _removing(ids), _removing(known) if known else None)
@@ -100,6 +101,7 @@ def bring_back(state: State, ids: Mapping[str, str], *, secret: bool) -> None:
         seen = None if secret or each.seen is None else following_ids(state, each.seen, moved)
         state.put_both(SHEET + id, following_ids(state, each.sheet, moved), seen)
         state.put(HIDDEN + id, each.hidden or None)
+        state.put(PORTRAIT + id, each.portrait)
         state.put(OFFSTAGE + name, None)
 
 

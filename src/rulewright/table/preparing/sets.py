@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import convert
+from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig, at
 from rulewright.common.words import counted, plain, unknown
@@ -18,8 +19,9 @@ from rulewright.store import Entry
 from rulewright.table.actions.committing import announce, in_each_world
 from rulewright.table.actions.plays import Play
 from rulewright.table.preparing.copies import following_ids, free_ids
-from rulewright.table.records import GM, PREPARED, SHEET, PreparedSet
+from rulewright.table.records import GM, PORTRAIT, PREPARED, SHEET, PreparedSet
 from rulewright.table.state import State
+from rulewright.table.telling import pictures
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.seen_board import seen_board
 
@@ -36,19 +38,36 @@ def prepare(
     """Keep a set, in place of any with that name. Given ids, it copies those sheets and where they stand."""
     tx.gm_only("prepare")
     state, name = tx.state, " ".join(read_at("name", Text(low=1, high=200), name).split())
+    portraits = {}
     if not isinstance(sheets, Mapping):
         records = state.shared_records()
         sheets = {id: records.get(Sheet, id).to_json() for id in sheets}
         board = board or _board_under(state, sheets)
+        portraits = dict(state.under(PORTRAIT))
+    elif (same := _name_like(state, name)) is not None:
+        portraits = find(state, same)[1].portraits
     read = {id: read_sheet(state.game, id, data) for id, data in sheets.items()}
     laid_out = _read(state, board, read) if board else None
-    kept = PreparedSet({id: sheet.to_json() for id, sheet in read.items()}, notes, laid_out)
+    pictures.check_usable(tx, laid_out and laid_out["picture"])
+    portraits = {id: portraits[id] for id in read if id in portraits}
+    kept = PreparedSet({id: sheet.to_json() for id, sheet in read.items()}, notes, laid_out, portraits)
     if (old := _name_like(state, name)) is not None:
         state.put(PREPARED + old, None)
     elif len(state.under(PREPARED)) >= MAX_SETS:
         raise TooBig(f"A campaign holds at most {MAX_SETS:,} prepared sets. Discard some first.")
     state.put(PREPARED + name, kept)
     return tx.log("prepare", story=f"Prepared: {name}, with {counted(len(read), 'sheet')}.", secret=True)
+
+
+def set_portrait(tx: Transaction, name: str, id: str, picture: str | None) -> Entry:
+    tx.gm_only("prepare")
+    name, kept = find(tx.state, name)
+    if id not in kept.sheets:
+        raise unknown(f"sheet of {name}", id, kept.sheets)
+    story = pictures.portrait_change(tx, f"In {name}, {kept.sheets[id]['name']}", kept.portraits.get(id), picture)
+    portraits = {each: it for each, it in (kept.portraits | {id: picture}).items() if it}
+    tx.state.put(PREPARED + name, replace(kept, portraits=portraits))
+    return tx.log("prepare", story=story, secret=True)
 
 
 def discard(tx: Transaction, name: str) -> Entry:
@@ -72,6 +91,7 @@ def deploy(tx: Transaction, name: str, *, secret: bool = False, hidden: bool = F
         _lay_out(state, kept.board, ids, secret=secret)
     added = list(ids.values())
     told: dict[str, Any] = {"args": {"name": name}, "fetched": [SURFACE] if kept.board else []}
+    told["portraits"] = {new: kept.portraits.get(id) for id, new in ids.items()}
     return announce(tx, added, hidden=added if hidden else [], secret=secret, kind="deploy", **told), added
 
 

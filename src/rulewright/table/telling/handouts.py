@@ -11,6 +11,7 @@ from rulewright.common.words import listed, plain, unknown
 from rulewright.store import Entry
 from rulewright.table.records import HANDOUT, SHARED, Actor
 from rulewright.table.state import State
+from rulewright.table.telling import pictures
 from rulewright.table.telling.talk import players_named
 from rulewright.table.transaction import Transaction
 
@@ -33,6 +34,7 @@ def write(
 ) -> tuple[Entry, str]:
     """Prepare a handout, or change the given parts of one. Gives the event, and its id."""
     tx.gm_only("prepare a handout")
+    pictures.check_usable(tx, picture)
     state = tx.state
     if handout is None and title is None:
         raise Invalid("title is missing: a new handout needs one.")

@@ -10,11 +10,11 @@ from rulewright.core.board.records import TOKEN
 from rulewright.core.described import find_action
 from rulewright.store import Event
 from rulewright.store.changes import SECRET, Changes
-from rulewright.table.records import HIDDEN, PLAYABLE, PLAYER, REQUEST, SHEET, Request
+from rulewright.table.records import HIDDEN, PLAYABLE, PLAYER, PORTRAIT, REQUEST, SHEET, Request
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 
-_BY_ID = (SHEET, TOKEN, HIDDEN, PLAYABLE)
+_BY_ID = (SHEET, TOKEN, HIDDEN, PLAYABLE, PORTRAIT)
 _FREE_TEXT = ("name", "notes", "conditions", "picture")
 
 
@@ -51,7 +51,7 @@ class _Move:
             if true := state.get(key):
                 secret = true if state.is_secret(key) else {name: true[name] for name in names}
                 state.put_both(key, true | self._in_body(secret), state.seen(key))
-        for key in (HIDDEN + old, PLAYABLE + old):
+        for key in (HIDDEN + old, PLAYABLE + old, PORTRAIT + old):
             state.put(self._key(key), state.get(key))
             state.put(key, None)
         for id, player in state.players.items():

@@ -12,7 +12,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, as_json
 from rulewright.store.changes import SECRET
 from rulewright.table import notes
-from rulewright.table.records import PLAYABLE, PLAYER, SHEET, Actor, Player
+from rulewright.table.records import PLAYABLE, PLAYER, PORTRAIT, SHEET, Actor, Player
 from rulewright.table.state import State
 
 
@@ -49,6 +49,8 @@ class SeenSheet(Struct, kw_only=True):
     """For the GM: what its players have written. The `notes` on `sheet` are always the reader's own."""
     appearance: Appearance = Appearance()
     """What anyone at the table could see of it, if its numbers are hidden."""
+    portrait: str | None = None
+    """A picture's id."""
 
     def from_outside(self) -> dict[str, Any]:
         """As the protocol gives it to someone who may not see its numbers."""
@@ -81,6 +83,7 @@ def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
         mine=mine,
         playable=id in state.under(PLAYABLE),
         hidden=hidden,
+        portrait=state.get(PORTRAIT + id),
         appearance=state.game.appearance(sheet) if hidden else Appearance(),
     )
     if actor.gm:

@@ -29,6 +29,7 @@ from rulewright.table.records import (
     OFFSTAGE,
     PLAYABLE,
     PLAYER,
+    PORTRAIT,
     PREPARED,
     SCENE,
     SHEET,
@@ -196,6 +197,26 @@ class View:
     @cached_property
     def handouts(self) -> list[SeenHandout]:
         return seen_handouts(self._state, self.actor)
+
+    # Pictures.
+
+    @property
+    def portraits(self) -> dict[str, str]:
+        """Their pictures' ids, for the sheets that this person knows of, in the sheets' order."""
+        portraits = self._state.under(PORTRAIT)
+        ids = (key.removeprefix(SHEET) for key in self._held if key.startswith(SHEET)) if portraits else ()
+        return {id: portraits[id] for id in ids if id in portraits}
+
+    @property
+    def pictures(self) -> set[str]:
+        """The ids of the pictures on what this person can now see. Anything new that shows one belongs here."""
+        shown = [*self.portraits.values(), *(each.picture for each in self.handouts), self.board and self.board.picture]
+        return {id for id in shown if id}
+
+    def picture(self, id: str, *, small: bool = False) -> bytes | None:
+        """A picture or its thumbnail, as WebP, if this person may see it. The GM may see any."""
+        with self._store.transaction():
+            return self._store.pictures.data(id, small=small) if self.actor.gm or id in self.pictures else None
 
     # Requests.
 

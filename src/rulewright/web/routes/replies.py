@@ -24,9 +24,9 @@ _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Rulewrigh
 <main><h1>Rulewright</h1><p>{}</p><p><a href="/">Back to the table</a></p></main></html>"""
 
 
-async def read_body(request: Request, limit: int = MAX_BODY) -> bytes:
+async def read_body(request: Request, limit: int = MAX_BODY, message: str = "") -> bytes:
     """A request's body, refused as soon as it is known to be too long."""
-    too_long = HTTPException(413, f"The request is over {limit // 1000:,} kB. Send less at a time.")
+    too_long = HTTPException(413, message or f"The request is over {limit // 1000:,} kB. Send less at a time.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_long
     body = bytearray()

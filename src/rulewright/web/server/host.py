@@ -37,6 +37,9 @@ class Host:
         self.feed = Feed(self.run)
         self.rate_limits: dict[object, float] = {}
         """For each visitor, the time up to which her allowance of requests is spent."""
+        self.uploading = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        """For each person, held while the server has a picture's file of hers."""
+        self.decoding = asyncio.Lock()
         self._turns = defaultdict[Hashable, asyncio.Lock](asyncio.Lock)
         self._thread = ThreadPoolExecutor(1, "campaign")
         self._open(path or recent.last_played())
