@@ -29,7 +29,7 @@ CREATE INDEX by_actor ON events (actor, since);
 CREATE INDEX by_starter ON events (starter, since);
 
 -- The events that only some players get. Each is that player's `nth`, and she knows it by `number`.
-CREATE TABLE whispers (
+CREATE TABLE IF NOT EXISTS whispers (
     player TEXT NOT NULL,
     event  INTEGER NOT NULL,
     nth    INTEGER NOT NULL,
@@ -42,7 +42,7 @@ INSERT_EVENT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 # Only an older backup has pictures with no data: see `backup_pictures.py`.
 PICTURES = """
-CREATE TABLE pictures (
+CREATE TABLE IF NOT EXISTS pictures (
     id        TEXT PRIMARY KEY,
     giver     TEXT NOT NULL,
     width     INTEGER NOT NULL,
