@@ -1,8 +1,8 @@
 """The base of every game."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self, TypeVar, TypeVarTuple, cast
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import hint, plain, quoted
@@ -14,6 +14,7 @@ from rulewright.core.presentation.presentation import Presentation
 from rulewright.core.records import Records
 from rulewright.core.run.action import Action
 from rulewright.core.run.choices import Answers, Choice, Chooser, Option, ask
+from rulewright.core.run.stages import name_the_next
 from rulewright.core.run.transaction import Running
 from rulewright.core.schema.fields import About, read_some
 from rulewright.core.schema.hints import fields_of
@@ -23,6 +24,8 @@ from rulewright.dice.rollers import Entered, Face, Random
 from rulewright.dice.source import Dice
 
 Offered = TypeVar("Offered", bound=Option)
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
 Condition = Annotated[Name, About("Any words, such as 'prone'.")]
 HeldCondition = Annotated[Name | None, About("The default is all of them.", among=lambda _, sheet: sheet.conditions)]
 
@@ -94,6 +97,13 @@ class Ruleset(Presentation):
         """Ask a sheet's player, or with None the GM, to pick an option. The first is the default."""
         choice = Choice(*((who.id, who.name) if who else ("", "")), question, tuple(options))
         return cast(Offered, ask(self.chooser, choice))
+
+    def then(self, method: Callable[[*Args], Result], *args: *Args) -> Result:
+        """End this stage of an action, and name the next: `return self.then(self.damage, target, hits)`.
+
+        In play it is that call. The odds keep only the sheets and these arguments, so paths that agree on them merge.
+        """
+        return name_the_next(self, method, args)  # type: ignore[no-any-return]
 
     def tell(self, notice: str, *, unless_forced: bool = False) -> None:
         """Add a sentence to the narration, or say it before the next roll."""

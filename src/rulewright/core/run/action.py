@@ -13,6 +13,7 @@ from rulewright.common.words import titled
 from rulewright.core.records import Records
 from rulewright.core.run.needs import Need
 from rulewright.core.run.outcomes import Done, Outcome
+from rulewright.core.run.stages import to_the_end
 from rulewright.core.schema.fields import (
     REQUIRED,
     About,
@@ -186,13 +187,16 @@ class Action:
         return value if isinstance(value, Outcome) else Done(None if value is None else value.id)
 
     def bound(self, rules: Any, arguments: Mapping[str, Any]) -> Callable[[], Any]:
-        """`play` as a function to call many times."""
+        """The first stage, as a function to call many times."""
         if ROLLED in arguments:
-            return partial(self.play, rules, arguments)
+            return partial(self._begin, rules, arguments)
         return partial(self.function, rules, **arguments)
 
     def play(self, rules: Any, arguments: Mapping[str, Any]) -> Any:
-        """Roll any inputs that are dice, and give whatever the rule then returns."""
+        """Roll any inputs that are dice, and give whatever the rule's last stage then returns."""
+        return to_the_end(rules, self._begin(rules, arguments))
+
+    def _begin(self, rules: Any, arguments: Mapping[str, Any]) -> Any:
         if ROLLED not in arguments:
             return self.function(rules, **arguments)
         values = dict(arguments)

@@ -10,6 +10,7 @@ from rulewright.core.run.choices import Choice
 from rulewright.core.run.effects import tell_changes
 from rulewright.core.run.outcomes import Outcome, Report
 from rulewright.core.run.refusals import STOP_AT_A_CHOICE, Attempt, NewChoice
+from rulewright.core.run.stages import Then, not_returned
 from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import as_roller
@@ -20,7 +21,7 @@ T = TypeVar("T")
 class Running(Journal):
     """The journal of a running action, with what its rules have said to the table."""
 
-    __slots__ = ("approvals", "choices", "notices", "sources", "unless_forced")
+    __slots__ = ("approvals", "choices", "notices", "sources", "then", "unless_forced")
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,6 +29,8 @@ class Running(Journal):
         self.unless_forced: tuple[str, ...] = ()
         self.sources: dict[str, str] = {}
         self.approvals: list[str] = []
+        self.then: Then | None = None
+        """The next stage, from when a rule names it until it is returned."""
         self.choices: list[Choice] = []
         """Every answer that was given, those that were taken back too."""
 
@@ -85,6 +88,8 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         dice.finish()
     except BaseException as error:
         running.restore(records)
+        if running.then is not None and isinstance(error, Exception):
+            raise not_returned(running.then) from error
         if isinstance(error, RulewrightError):
             vars(error).update(notices=running.notices, pools=dice.pools, made=running.choices)
         raise

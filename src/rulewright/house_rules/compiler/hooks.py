@@ -9,6 +9,7 @@ from rulewright.common.errors import at
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Outcome
+from rulewright.core.run.stages import whole
 from rulewright.house_rules.compiler.retrying import Retries
 from rulewright.house_rules.compiler.scope import Frame, Scope, input_places, put_input
 from rulewright.house_rules.compiler.steps import Step, Steps, arguments_for, holding
@@ -47,7 +48,7 @@ def _changing_inputs(args: Mapping[str, Any], scope: Scope) -> Step:
 
 def hooked(action: Action, before: Sequence[Step], after: Sequence[Step], *, retries: bool) -> Action:
     """The action with hooks around it. It has them too when one of the game's other rules calls it."""
-    function, positional = action.function, action.positional
+    function, positional = partial(whole, action.function), action.positional
 
     def play(rules: Ruleset, /, *args: Any, **arguments: Any) -> Any:
         if "_hooks_off" in rules.__dict__:

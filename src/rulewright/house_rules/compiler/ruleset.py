@@ -12,6 +12,7 @@ from rulewright.core.described import actions_of, readable_fields
 from rulewright.core.presentation.layout import Part, Value, Values, in_brief
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
+from rulewright.core.run.stages import whole
 from rulewright.core.schema.fields import MAX_NUMBER, SheetInput
 from rulewright.core.sheets import Record, Sheet
 from rulewright.expressions import paths_in
@@ -129,7 +130,7 @@ def _giving_counters(action: Action) -> Action:
             return function(rules, *args, **arguments)
         rules._in_a_rule = True
         try:
-            value = function(rules, *args, **arguments)
+            value = whole(function, rules, *args, **arguments)
         finally:
             del rules._in_a_rule
         rules.records.recast(rules._with_counters)

@@ -1,16 +1,19 @@
 """Answers one query about some rules: plans it, and shares its budget among the methods that it tries."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
+from copy import deepcopy
 from functools import partial
+from math import inf
 
 from msgspec.structs import replace
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import RulewrightError, TooBig
 from rulewright.common.intervals import Interval
-from rulewright.core.clocks_and_lists import Detail, LookedCloser
+from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import Choice
 from rulewright.dice.rollers import IN_ODDS
@@ -18,9 +21,11 @@ from rulewright.dice.source import Pool
 from rulewright.expressions import parse
 from rulewright.odds.engine.choosing_a_solver import Solver, Tuning, refusals
 from rulewright.odds.engine.methods import VARIANCE_WORK, Runs, by_its_method
+from rulewright.odds.model.lessons import Lessons, StartAgain
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.derived import Runner
-from rulewright.odds.model.states import SheetAdded, StateSpace
+from rulewright.odds.model.rules.inspection import has_foreign_code
+from rulewright.odds.model.states import StateSpace
 from rulewright.odds.model.steps import Branch
 from rulewright.odds.query.parts import Query
 from rulewright.odds.results.odds import Odds
@@ -30,6 +35,10 @@ _BEST_ADVICE = (
     "Ask about smaller numbers, or give more {effort}. If a field counts up without end, give {repeat} as a ceiling, "
     "or measure rounds, count(…) or sum(outcome.FIELD) and keep no such field."
 )
+_HOW_TO_STAGE = (
+    "To merge them, end it after a roll with return self.then(self.NEXT, sheet, result), and go on in that method."
+)
+_MANY_PATHS = 100
 _AUTO_SHARES = {"exact": 0.35, "float": 0.3, "simulate": 0.15}
 """The most of its work that `auto` spends on each method, so that some answer comes within seconds."""
 
@@ -45,18 +54,17 @@ def answer(
     tuning: Tuning = Tuning(),  # noqa: B008 - it is frozen
 ) -> Odds:
     """The odds of a query, starting from `rules.records`, which are not changed."""
-    added: list[str] = []
-    needs: dict[str, Detail] = {}
+    lessons, planned = Lessons(), partial(Plan, lenient=lenient, rolled=rolled, made=made)
     while True:
         try:
-            with _running(rules, budget) as runner:
-                planned = partial(Plan, lenient=lenient, added=added, needs=needs, rolled=rolled, made=made)
+            with _running(rules, budget, lessons) as runner:
                 return _OfRules(planned(runner, query), planned, tuning, lenient).odds()
-        except SheetAdded as new:
-            budget.spend(1_000 + 200 * len(added))
-            added += new.args
+        except TooBig as error:
+            raise _with_staging_hint(error, runner.paths) from None
+        except StartAgain:
+            budget.spend(1_000 + 200 * len(lessons.added))
         except LookedCloser as closer:
-            needs |= closer.needs
+            lessons.needs |= closer.needs
 
 
 class _OfRules:
@@ -114,9 +122,9 @@ class _OfRules:
         if self._known_to_be_big:
             return None
         with (
-            suppress(RulewrightError, SheetAdded, LookedCloser),
+            suppress(RulewrightError, StartAgain, LookedCloser),
             self._budget.limited(min(VARIANCE_WORK, self._work / 5)),
-            _running(self._plan.space.rules, self._budget) as runner,
+            _running(self._plan.space.rules, self._budget, deepcopy(self._plan.space.lessons)) as runner,
         ):
             return Solver(self._planned(runner, replace(self.query, measure=measure)), self._tuning).variance()
         return None
@@ -124,21 +132,33 @@ class _OfRules:
 
 def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
     """Check a query without running it. If `lenient`, list the paths and words in it that the rules lack."""
-    with _running(rules, Budget()) as runner:
+    with _running(rules, Budget(), Lessons(random_moved=True)) as runner:
         return list(Plan(runner, query, lenient=lenient).terms.lacking)
 
 
 @contextmanager
-def _running(rules: Ruleset, budget: Budget) -> Iterator[Runner]:
+def _running(rules: Ruleset, budget: Budget, lessons: Lessons) -> Iterator[Runner]:
     collecting, token = gc.isenabled(), IN_ODDS.set(True)
     gc.disable()  # a query makes many small tuples, and searching them for cycles takes up to a quarter of its time
     try:
-        with closing(Runner(StateSpace(rules, budget))) as runner:
+        with closing(Runner(StateSpace(rules, budget, lessons))) as runner:
+            before = random.getstate()
             yield runner
+            if random.getstate() != before and not lessons.random_moved and has_foreign_code(type(rules)):
+                lessons.random_moved = True
+                raise StartAgain
     finally:
         IN_ODDS.reset(token)
         if collecting:
             gc.enable()
+
+
+def _with_staging_hint(error: TooBig, paths: Mapping[str, float]) -> TooBig:
+    name, most = max(paths.items(), key=lambda pair: pair[1], default=("", 0))
+    if most >= _MANY_PATHS and _HOW_TO_STAGE not in error.remedy:
+        count = "they may have no end" if most == inf else f"at least {most:,} from one state"
+        error.remedy += f" The rule with the most paths is {name}: {count}. {_HOW_TO_STAGE}"
+    return error
 
 
 def _check_for_an_end(plan: Plan, lenient: bool) -> None:

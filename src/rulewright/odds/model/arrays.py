@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rulewright.odds.model.rules.calls import Call
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, StateSpace, Variable
@@ -175,6 +176,7 @@ class MoveTable:
         self.branches: list[Branch] = []
         self._numbers: dict[Branch, int] = {}
         self._by_code: dict[Feature, array[int]] = {}
+        self._stages, self._stage_by_code = dict[Memo, int](), array("i")
         self._starts = array("q", [0])
         self._sets: dict[Variable, array[int]] = {}
         """Each move's new code for a variable, or -1."""
@@ -182,10 +184,18 @@ class MoveTable:
         self.number(END)
 
     def numbers(self, feature: Feature, codes: Any) -> Any:
-        """The numbers of the branches that are a feature's values."""
+        """The numbers of the branches that are a feature's values. Any other value counts as `END`."""
         known = self._by_code.setdefault(feature, array("i"))
-        known.extend(self.number(branch or END) for branch in feature.values[len(known) :])
+        known.extend(self.number(it) if type(it) is Branch else 0 for it in feature.values[len(known) :])
         return np.frombuffer(known, np.int32).take(codes)
+
+    def stages(self, pending: Variable, codes: Any) -> tuple[list[Memo], Any]:
+        """For codes whose values are calls: the stages met so far, and which of them each one calls."""
+        stages, known = self._stages, self._stage_by_code
+        known.extend(
+            stages.setdefault(it.stage, len(stages)) if type(it) is Call else -1 for it in pending.values[len(known) :]
+        )
+        return list(stages), np.frombuffer(known, np.int32).take(codes)
 
     def all_moves(self, branches: Any) -> tuple[Any, Any]:
         """Every move of each row's branch: the row, and the move's number."""

@@ -87,12 +87,25 @@ def _find_branches(
     pending, places = place.space.pending, states[place]
     if pending.varies:
         branches[:] = table.numbers(pending, states[pending])
-    for at in np.unique(places).tolist() if pending.varies else places[:1].tolist():
+        _resume_stages(branches, states, place, lookups, table)
+    for at in np.unique(places[branches == 0]).tolist() if pending.varies else places[:1].tolist():
         rows = np.flatnonzero((places == at) & (branches == 0))
         here = states.take(rows) if len(rows) < states.size else states
         if at == 0 and until is not None and (stops := lookups.holds(until, here)).any():
             rows, here = rows[~stops], here.take(np.flatnonzero(~stops))
         branches[rows] = table.numbers(place.values[at], lookups.codes(place.values[at], here))
+
+
+def _resume_stages(branches: Any, states: States, place: Feature, lookups: Lookups, table: MoveTable) -> None:
+    """Fill in the branches of the rows that are between two stages of an action."""
+    codes = states[place.space.pending]
+    if len(rows := np.flatnonzero((branches == 0) & (codes != 0))):
+        stages, which = table.stages(place.space.pending, codes.take(rows))
+        groups = which * len(place.values) + states[place].take(rows)
+        for group in np.unique(groups).tolist():
+            (stage, at), ours = divmod(group, len(place.values)), rows[groups == group]
+            memo = place.values[at].resumed(stages[stage])
+            branches[ours] = table.numbers(memo, lookups.codes(memo, states.take(ours)))
 
 
 def _check_size(nodes: int, edges: int, columns: int, phase: Phase) -> None:

@@ -1,6 +1,6 @@
 """Checks a query against the rules, and turns its steps and expressions into functions of a state."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import unknown
-from rulewright.core.clocks_and_lists import Detail
 from rulewright.core.described import action_named
 from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import Field, Flag, Number
@@ -19,6 +18,7 @@ from rulewright.odds.model.rules.coarsening import coarse_fields
 from rulewright.odds.model.rules.derived import Runner
 from rulewright.odds.model.rules.enumerating import Deciding, Enumerating
 from rulewright.odds.model.rules.memo import Memo
+from rulewright.odds.model.rules.running import Shared
 from rulewright.odds.model.rules.transitions import Transitions
 from rulewright.odds.model.states import StateView, Variable
 from rulewright.odds.model.steps import Alternative, Phase, Tally
@@ -31,24 +31,13 @@ EXCLUDED = object()
 
 
 class Plan:
-    """A query, ready to run. `added` are the ids of sheets that its rules are known to add.
-
-    `needs` is how much they are known to read of clocks and unordered lists.
-    `rolled` and `made` are the dice and choices of an action that has begun.
-    """
+    """A query, ready to run. `rolled` and `made` are the dice and choices of an action that has begun."""
 
     def __init__(
-        self,
-        runner: Runner,
-        query: Query,
-        *,
-        lenient: bool,
-        added: Sequence[str] = (),
-        needs: Mapping[str, Detail] = {},
-        rolled: Sequence[Pool] = (),
-        made: Sequence[Choice] = (),
+        self, runner: Runner, query: Query, *, lenient: bool, rolled: Sequence[Pool] = (), made: Sequence[Choice] = ()
     ) -> None:
         self.space, self.query, self._runner, self._made = runner.space, query, runner, made
+        self._begun = bool(rolled or made)
         self._dice = Enumerating(self.space.budget, rolled)
         self._deciding = Deciding(self._dice, query.choices, best=query.best is not None)
         self.actions: dict[str, Transitions] = {}
@@ -71,13 +60,13 @@ class Plan:
             for _ in range(step.repeat)
             for id in step.each or [""]
         ]
-        self.sheets = SheetPaths(runner, self.actions.values(), added)
+        self.sheets = SheetPaths(runner, self.actions.values(), self.space.lessons.added)
         conditions = [*(node for _, _, node in self._whens), *filter(None, [until])]
         self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
         self.terms.shared = until is None and query.best is None
         self._decide_on_rounds(conditions)
         read = {path.field for node in (*self.measured, *conditions) for path in paths_in(node)}
-        self.space.coarse = coarse_fields(self.space.rules, read, needs)
+        self.space.coarse = coarse_fields(self.space.rules, read, self.space.lessons.needs)
 
         self._scope = TermScope(self._played[-1] if until is None else None, self._last_round)
         self._read_whens()
@@ -148,7 +137,9 @@ class Plan:
             )
         args = {action.subject or "": subject, **args} if subject else args
         if (key := repr((action.name, args))) not in self.actions:
-            self.actions[key] = Transitions(self._runner, action, args, self._dice, self._deciding, self._made)
+            shared = Shared(self._runner, self._dice, self._deciding, action.name, [])
+            whole = self._begun or action.name in self.space.lessons.unstaged
+            self.actions[key] = Transitions(shared, action, args, self._made, whole=whole)
         return self.actions[key]
 
     def _decide_on_rounds(self, conditions: list[Node]) -> None:

@@ -12,6 +12,7 @@ from rulewright.common.plain_data import from_numpy
 from rulewright.core.clocks_and_lists import Detail, LookedCloser
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
+from rulewright.odds.model.lessons import Lessons
 from rulewright.odds.model.rules.coarsening import Coarse
 from rulewright.odds.model.rules.tracking import KIND
 
@@ -94,15 +95,11 @@ class Variable(Feature):
         return code
 
 
-class SheetAdded(BaseException):
-    """A rule has added a sheet that `*` didn't allow for, so the query starts again. No rule should catch this."""
-
-
 class StateSpace:
     """The variables of one query, which starts from `rules.records`."""
 
-    def __init__(self, rules: Ruleset, budget: Budget) -> None:
-        self.rules, self.budget = rules, budget
+    def __init__(self, rules: Ruleset, budget: Budget, lessons: Lessons) -> None:
+        self.rules, self.budget, self.lessons = rules, budget, lessons
         self.first = rules.records.held
         self.examples: dict[type, Record] = {type(record): record for record in self.first.values()}
         self.width = 0
@@ -111,7 +108,9 @@ class StateSpace:
         self.added = Variable(self, "", "added", ())
         """The keys of the records that steps have added, oldest first."""
         self.pending = Variable(self, "", "pending", None)
-        """Under best play, the branch to take next in a step that has stopped part-way, at a choice or after one."""
+        """Under best play, what is next in a step that has stopped part-way: a `Branch`, or a stage's `Call`."""
+        self.stage = Variable(self, "", "stage", None)
+        """The `Call` of the next stage, while an action's stages are put together. No state of a graph has one."""
         self.coarse: Mapping[str, Coarse] = {}
         """The fields that rules get stand-ins for, by name."""
         self.starred: Collection[str] | None = None
@@ -162,6 +161,12 @@ class StateView:
             self._on_read(feature)
             code = self.seen[feature] = feature.code(self.state)
         return feature.values[code]
+
+    def note(self, feature: Feature) -> None:
+        """Count it as read."""
+        if feature not in self.seen:
+            self._on_read(feature)
+            self.seen[feature] = feature.code(self.state)
 
     def value(self, key: str, name: str) -> Any:
         value = self.read(self.space.field(key, name))

@@ -1,15 +1,16 @@
 """The steps of a round: conditions, actions and running totals, as moves from one state to others."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
 
 from rulewright.core.run.choices import Choice
-from rulewright.odds.model.rules.effects import Effect, Effects
+from rulewright.odds.model.rules.effects import Effect, Effects, Lottery
 from rulewright.odds.model.rules.memo import Memo
-from rulewright.odds.model.rules.transitions import UNLISTED, Lottery, Transitions
+from rulewright.odds.model.rules.transitions import UNLISTED, Transitions
 from rulewright.odds.model.states import Feature, Patch, StateSpace, StateView, Variable, as_bits
 
 _NOTHING_TO_DO = Lottery(((Effect(outcome=()), 1),))
@@ -79,7 +80,8 @@ class Alternative(Struct):
 class Phase(Memo):
     """One place in the round, as the branch that it gives in each state.
 
-    Under best play, a move may stop part-way through the step, by setting `space.pending` to the branch to take next.
+    Under best play, a move may stop part-way through the step, by setting `space.pending` to the branch to take next,
+    or to the call of its action's next stage, whose branch `resumed` gives.
     """
 
     def __init__(self, space: StateSpace, step: int = 0, alternatives: Sequence[Alternative] = ()) -> None:
@@ -99,6 +101,23 @@ class Phase(Memo):
         self.writes: set[Variable] = set()
         self._rolls: dict[tuple[int, int], Move] = {}
         self._alike: dict[Any, Branch] = {}
+        self._resumed: dict[Memo, Memo] = {}
+
+    def variables(self) -> set[Variable]:
+        return super().variables().union(*(each.variables() for each in self._resumed.values()))
+
+    def resumed(self, stage: Memo) -> Memo:
+        """The branch in each state whose `pending` is a call of this stage. It reads only what that stage does."""
+        if stage not in self._resumed:
+            played = next(each for each in self.alternatives if each.transitions and each.transitions.has(stage))
+            self._resumed[stage] = Memo(self.space, partial(self._resume, played, stage))
+        return self._resumed[stage]
+
+    def _resume(self, played: Alternative, stage: Memo, view: StateView) -> Branch:
+        lottery = view.read(stage)
+        branch = self._chance(view, played, lottery.effects)
+        branch.asked = lottery.asked
+        return self.alike(branch)
 
     def branch(self, view: StateView, roll: Callable[[Transitions], Lottery] | None = None) -> Branch:
         """The branch in one state. `roll` plays an action that is `UNLISTED`."""
@@ -108,7 +127,7 @@ class Phase(Memo):
             if each.when is not None and not view.read(each.when):
                 continue
             lottery = _NOTHING_TO_DO if each.transitions is None else view.read(each.transitions)
-            if lottery == UNLISTED and each.transitions is not None:
+            if lottery is UNLISTED and each.transitions is not None:
                 if roll is None:
                     return ROLL_EACH
                 lottery = roll(each.transitions)
@@ -184,13 +203,14 @@ class Phase(Memo):
         found = []
         for patch in map(dict, (patch for patch, _ in branch.moves)):
             inner = self.space.pending.values[patch[self.space.pending]]
-            found.append(set(patch) if inner is None else set() if inner.choice else self._always_sets(inner))
+            last = type(inner) is not Branch
+            found.append(set(patch) if last else set() if inner.choice else self._always_sets(inner))
         return set.intersection(*found)
 
     def _move(self, view: StateView, played: Alternative, effect: Effect) -> Move:
         if effect.decision is not None:
             return self._entering(self._chance(view, played, ((effect, 1),)))
-        if not (self.tallies or self.outcome or self.forgets):
+        if effect.goes_on or not (self.tallies or self.outcome or self.forgets):
             return effect.patch, 0
         patch, reward = dict(effect.patch), 0
         wanted = played.transitions.wanted if played.transitions else ()

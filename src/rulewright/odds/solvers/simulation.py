@@ -9,8 +9,9 @@ import numpy as np
 
 from rulewright.odds.model.arrays import Lookups, MoveTable, States
 from rulewright.odds.model.plan import EXCLUDED, Plan
+from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Sampled
-from rulewright.odds.model.rules.transitions import Lottery, Transitions
+from rulewright.odds.model.rules.transitions import Transitions
 from rulewright.odds.model.steps import ROLL_EACH, Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
 
@@ -86,7 +87,7 @@ class Simulation:
         view = phase.view(state)
 
         def play(action: Transitions) -> Lottery:
-            return action.play(action.view(state), self._dice)
+            return action.rolled(action.view(state), self._dice)
 
         return phase.alike(phase.branch(view, play))
 

@@ -1,6 +1,6 @@
 """Derived values as features. A rule that asks only whether a figure is down then needn't depend on its damage."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NoReturn, cast
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from rulewright.core.described import derived_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import TRACKED
 from rulewright.dice.source import Dice
+from rulewright.odds.model.lessons import StartAgain
 from rulewright.odds.model.rules.inspection import can_hide_reads
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.tracking import KIND, Tracker
@@ -36,15 +37,26 @@ class Derived(Memo):
         self.key, self.name = key, name
         self._runner, self._tracker = runner, runner.tracker()
         self._rules = runner.space.rules.using(_NoDice(), self._tracker)
-        self.names = {KIND}
-        """Of the fields that it has read, on any record."""
+        self._ignored: set[Variable] = set()
+        """What rules have changed and then gone by its old value, since it had never been seen to read those."""
+        for used in self.space.lessons.used:
+            if used[:2] == (key, name):
+                self._depend_on(self.space.field(*used[2:]))
 
-    def uses(self, key: str, name: str) -> bool:
-        return name is KIND or self.space.field(key, name) in self.features
+    def ignores(self, changed: Collection[Variable]) -> bool:
+        """Whether it stays the same when these change. If that proves wrong in some state, the query starts again."""
+        for variable in changed:
+            if variable in self.features or variable.name is KIND:
+                return False
+        self._ignored.update(changed)
+        return True
 
     def _depend_on(self, feature: Feature) -> None:
+        if feature in self._ignored:
+            field = cast(Variable, feature)
+            self.space.lessons.used.append((self.key, self.name, field.key, field.name))
+            raise StartAgain
         super()._depend_on(feature)
-        self.names.add(cast(Variable, feature).name)
 
     def _work_out(self, view: StateView) -> Any:
         kind, tracker = view.value(self.key, KIND), self._tracker
@@ -73,6 +85,8 @@ class Runner:
         self.space = space
         self._derived: dict[tuple[str, str], Derived] = {}
         self._trackers: list[Tracker] = []
+        self.paths: dict[str, float] = {}
+        """For each rule and stage, the most paths that it has had in one state."""
 
     def tracker(self) -> Tracker:
         self._trackers.append(Tracker(everything=can_hide_reads(type(self.space.rules))))
@@ -98,7 +112,7 @@ class Runner:
 
     def _reading(self, name: str, method: Callable[..., Any], tracker: Tracker) -> Callable[..., Any]:
         features: dict[int, Derived] = {}
-        writes = tracker.writes
+        writes, field = tracker.writes, self.space.field
 
         def read(sheet: Any = None, /, *more: Any, **named: Any) -> Any:
             if more or named:
@@ -111,9 +125,8 @@ class Runner:
             view: Any = tracker.source
             code = view.seen.get(feature)
             value = view.read(feature) if code is None else feature.values[code]
-            for tracked, field, _ in writes:
-                if field in feature.names and feature.uses(tracked.key, field):
-                    return method(sheet)
+            if writes and not feature.ignores([field(tracked.key, written) for tracked, written, _ in writes]):
+                return method(sheet)
             return method(sheet) if type(value) is Unusual else value
 
         return read

@@ -11,12 +11,13 @@ from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import read_at
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
+from rulewright.odds.model.lessons import StartAgain
 from rulewright.odds.model.rules.tracking import KIND, Tracked, Tracker
-from rulewright.odds.model.states import Patch, SheetAdded, StateSpace, StateView, Variable
+from rulewright.odds.model.states import Patch, StateSpace, StateView, Variable
 
 
 class Effect(Struct, frozen=True):
-    """What a rule changed, with its outcome's wanted fields. With no outcome, why it refused, or what it asked."""
+    """What a rule changed, with its outcome's wanted fields. With none, its refusal, choice or next stage."""
 
     patch: Patch = ()
     outcome: tuple[Any, ...] | None = None
@@ -24,6 +25,8 @@ class Effect(Struct, frozen=True):
     decision: "Decision | None" = None
     out_of_range: bool = False
     """Whether the refusal is that a value left its range."""
+    goes_on: bool = False
+    """Whether the patch names a next stage."""
 
 
 Effects = tuple[tuple[Effect, int], ...]
@@ -36,6 +39,24 @@ class Decision(Struct, frozen=True):
     choice: Choice
     so_far: tuple[Any, ...]
     options: tuple[Effects, ...]
+
+
+class Lottery(Struct, frozen=True):
+    """All that an action, or one stage of it, can do in one state."""
+
+    effects: Effects
+    asked: tuple[Choice, ...] = ()
+    rolled: bool = False
+    """Whether it rolls any dice."""
+
+    @property
+    def allowed(self) -> bool:
+        """False if the rules refuse it before any dice or choice."""
+        return bool(self.rolled or self.asked or not self.effects[0][0].refusal)
+
+    @property
+    def sure_to_be_refused(self) -> bool:
+        return all(effect.refusal for effect, _ in self.effects)
 
 
 def comparable(value: Any) -> Any:
@@ -52,7 +73,7 @@ class PatchReader:
         self._checked: dict[tuple[Tracked, str, type, Any], tuple[Variable, int]] = {}
 
     def patch(self, view: StateView) -> Patch:
-        moved = self._tracker.moved_keys()
+        moved = self._tracker.moved
         patch: dict[Variable, int] = {}
         changed: dict[Tracked, None] = {}
         try:
@@ -110,5 +131,6 @@ class PatchReader:
             patch |= dict(self._code(key, record, name) for name in fields_of(type(record)))
             self._space.examples.setdefault(type(record), record)
             if isinstance(record, Sheet) and record.id not in (self._space.starred or [record.id]):
-                raise SheetAdded(record.id)
+                self._space.lessons.added.append(record.id)
+                raise StartAgain
         return record

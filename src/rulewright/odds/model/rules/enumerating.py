@@ -41,6 +41,8 @@ class Enumerating(Dice):
         self._forks: list[tuple[Iterator[tuple[Any, int]], int, int]] = []
         self._weight = self._out_of = 1
         self.runs, self._run_work = 0, 6.0
+        self.endless = False
+        """Whether a path was given up for its length."""
 
     def die(self, sides: int, who: Who | None, purpose: str) -> Any:
         for answer in self.replay:
@@ -109,6 +111,7 @@ class Enumerating(Dice):
 
     def _fork(self, handful: Handful) -> Any:
         if len(self.answers) >= MAX_POOLS:
+            self.endless = True
             raise self.budget.too_big(f"more than {MAX_POOLS:,} rolls in one action")
         answers, total = self._already_rolled(handful) if self._rolled else self._odds(handful)
         untried = iter(answers)
@@ -159,6 +162,8 @@ class Deciding(Chooser):
     def __init__(self, dice: Enumerating, fixed: Mapping[str, Any], *, best: bool) -> None:
         self._dice, self._fixed, self._best = dice, fixed, best
         self.asked: dict[Choice, None] = {}
+        self.rules: Any = None
+        """Those that are running."""
 
     def answer(self, choice: Choice) -> Option:
         self.asked[choice] = None

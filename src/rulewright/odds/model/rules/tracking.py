@@ -94,7 +94,8 @@ class Tracker(Records):
         self._all: dict[tuple[str, type | None], Tracked] = {}
         self._found: dict[str, Tracked] = {}
         self._keys: dict[type[Record], list[str]] = {}
-        self._moved: dict[str, Record | None] = {}
+        self.moved: dict[str, Record | None] = {}
+        """The records that the rule has added or removed, in order."""
 
     def start(self, source: Source, unchanged: Callable[[str, str], bool] | None = None) -> None:
         """Begin again from other values. Fields that are `unchanged` stay filled in, and aren't reported again."""
@@ -126,7 +127,7 @@ class Tracker(Records):
             if name in tracked.filled and name not in tracked.mutable:
                 force_setattr(tracked.record, name, tracked.filled[name])
             elif name is KIND:
-                self._moved.clear()
+                self.moved.clear()
             else:
                 tracked.unset(name)
         self.writes.clear()
@@ -137,16 +138,12 @@ class Tracker(Records):
 
     def at(self, key: str) -> Any:
         """The record with this key, or None."""
-        if key in self._moved:
-            return self._moved[key]
+        if key in self.moved:
+            return self.moved[key]
         tracked = self._found.get(key) or self._find(key)
         if self.everything:
             tracked.fill()
         return tracked.record
-
-    def moved_keys(self) -> list[str]:
-        """The keys of the records that the rule has added or removed, in order."""
-        return list(self._moved)
 
     # What a rule may ask of its records.
 
@@ -162,8 +159,8 @@ class Tracker(Records):
         if kind not in self._keys:
             self._keys[kind] = list(self.source.keys(kind))
         keys = self._keys[kind]
-        if self._moved:
-            keys = [*(key for key in keys if key not in self._moved), *self._moved]
+        if self.moved:
+            keys = [*(key for key in keys if key not in self.moved), *self.moved]
         return [record for record in map(self.at, keys) if isinstance(record, kind)]
 
     def add(self, record: R) -> R:
@@ -180,7 +177,7 @@ class Tracker(Records):
         self._move(record.key, None)
 
     def recast(self, cast: Callable[[Record], Record]) -> None:
-        for key, record in list(self._moved.items()):
+        for key, record in list(self.moved.items()):
             if record is not None:
                 self._move(key, cast(record))
 
@@ -208,6 +205,6 @@ class Tracker(Records):
         return tracked
 
     def _move(self, key: str, record: Record | None) -> None:
-        self._moved.pop(key, None)
-        self._moved[key] = record
+        self.moved.pop(key, None)
+        self.moved[key] = record
         self.writes.append((self._found.get(key) or self._find(key), KIND, record))

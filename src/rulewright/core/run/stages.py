@@ -1,0 +1,83 @@
+"""A rule in stages: `return self.then(method, *args)` ends one stage and names the next."""
+
+from collections.abc import Callable
+from numbers import Real
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.core.clocks_and_lists import STAND_INS
+from rulewright.core.sheets import Record
+
+MAX_STAGES = 10_000
+
+_PLAIN = frozenset({int, bool, float, str, type(None), *STAND_INS})
+
+
+class Then(Struct, frozen=True, eq=False):
+    """The next stage. A rule can do nothing with it but return it."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+
+def name_the_next(rules: Any, method: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+    """What `then` gives. Outside any action there is nothing to return to, so it is the plain call."""
+    if getattr(method, "__self__", None) is not rules:
+        raise Invalid("then needs one of the ruleset's own methods, not yet called, as in self.then(self.damage, foe).")
+    for each in args:
+        if type(each) not in _PLAIN and not isinstance(each, Record):
+            _check(each)
+    running = rules._running
+    if running is None:
+        return method(*args)
+    if running.then is not None:
+        raise not_returned(running.then)
+    action = getattr(method, "action", None)
+    running.then = Then(action.function if action else method.__func__, args)  # type: ignore[attr-defined]
+    return running.then
+
+
+def to_the_end(rules: Any, value: Any, pause: Callable[[Then], bool] | None = None) -> Any:
+    """Given what a stage returned, play any that follow, and give the last one's value. `pause` may stop before one."""
+    running, played = rules._running, 1
+    while running is not None and (then := running.then) is not None:
+        running.then = None
+        if value is not then:
+            raise not_returned(then)
+        if pause is not None and pause(then):
+            break
+        if (played := played + 1) > MAX_STAGES:
+            raise TooBig(
+                f"The action was stopped after {MAX_STAGES:,} stages, at {then.function.__name__}. "
+                "Nothing has changed. Give the rule a way to end."
+            )
+        value = then.function(rules, *then.args)
+    return value
+
+
+def whole(function: Callable[..., Any], rules: Any, /, *args: Any, **arguments: Any) -> Any:
+    """Call a rule, and play all its stages."""
+    return to_the_end(rules, function(rules, *args, **arguments))
+
+
+def not_returned(then: Then) -> Invalid:
+    name = then.function.__name__
+    return Invalid(
+        f"then is only ever returned: write return self.then(self.{name}, …), and have any rule that calls this one "
+        f"return what it gives. To use the result of {name}, call it plainly."
+    )
+
+
+def _check(value: Any) -> None:
+    if type(value) in _PLAIN or isinstance(value, Record | Real):
+        return
+    if isinstance(value, Struct):
+        value = astuple(value)
+    if not isinstance(value, tuple | list | dict):
+        kind = type(value).__name__
+        raise Invalid(f"then can pass on sheets, and values that could be in a field, but no {kind}. Use a tuple.")
+    for each in (*value, *value.values()) if isinstance(value, dict) else value:
+        _check(each)

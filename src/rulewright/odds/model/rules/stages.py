@@ -1,0 +1,176 @@
+"""An action in stages. Each is memoised on its arguments and on what it reads.
+
+Where nobody has a choice left to make, the stages are put together as one lottery, and the graph never sees them.
+Under best play they stay apart, and the graph has states between them.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, NoReturn
+
+from rulewright.common.errors import Endless, OutOfRange
+from rulewright.core.run.choices import Choice
+from rulewright.core.run.stages import MAX_STAGES, Then, to_the_end
+from rulewright.odds.model.lessons import StartAgain
+from rulewright.odds.model.rules.calls import Call, NotAValue, can_change, packed, unpacked
+from rulewright.odds.model.rules.derived import Derived
+from rulewright.odds.model.rules.effects import Effect, Lottery
+from rulewright.odds.model.rules.elimination import Row, Trapped, endings
+from rulewright.odds.model.rules.running import GoesOn, Rule, Shared
+from rulewright.odds.model.states import Patch, StateView, Variable, as_bits
+
+Bind = Callable[[Rule], Callable[[], Any]]
+"""Gives an action's first stage, on a rule's own records."""
+
+
+class HasChoices(Exception):
+    """Best play has a choice to make part-way, so the stages can't be put together."""
+
+
+class Stage(Rule):
+    """One stage. Its call is in the state, and each of its effects names the next or ends the action."""
+
+    def __init__(self, stages: "Stages", function: Callable[..., Any] | None) -> None:
+        super().__init__(stages.shared, function.__name__ if function else stages.shared.action)
+        self.function, self._stages = function, stages
+        self._patch: Patch = ()
+
+    def bound(self, view: StateView) -> Callable[[], Any]:
+        if self.function is None:
+            return self._stages.bind(self)
+        args, at = view.read(self._stages.variable).args, self.tracker.at
+        if self.tracker.everything or any(map(can_change, args)):
+            return lambda: self.function(self.rules, *[unpacked(each, at) for each in args])
+        return partial(self.function, self.rules, *[unpacked(each, at) for each in args])
+
+    def go_on(self, view: StateView, value: Any) -> Any:
+        value = to_the_end(self.rules, value, partial(self._can_pause, view))
+        return GoesOn(self._patch) if type(value) is Then else value
+
+    def listed(self, view: StateView) -> Lottery:
+        lottery = super().listed(view)
+        if self.refuses and self.function and self._stages.variable is self.space.pending:
+            self._stages.take_whole()
+        return lottery
+
+    def _can_pause(self, view: StateView, then: Then) -> bool:
+        """Not while a state couldn't hold it all. A value may leave its range, so long as it is back by the end."""
+        try:
+            args, patch = packed(then.args, self.tracker), self.patches.patch(view) if self.tracker.writes else ()
+        except (NotAValue, OutOfRange):
+            return False
+        variable = self._stages.variable
+        self._patch = (*patch, (variable, variable.write(Call(self._stages.of(then.function), args))))
+        return True
+
+
+class Stages:
+    """The stages of one action with its inputs. `variable` holds the call of the next."""
+
+    def __init__(self, shared: Shared, bind: Bind, variable: Variable) -> None:
+        self.shared, self.bind, self.variable = shared, bind, variable
+        self.first = Stage(self, None)
+        self.later: dict[Callable[..., Any], Stage] = {}
+        self._moves: dict[Stage, list[list[tuple[int, int, int, Effect | None]]]] = {}
+        """By stage, and by the code of its lottery."""
+        self._written: set[Variable] = set()
+
+    def of(self, function: Callable[..., Any]) -> Stage:
+        return self.later.get(function) or self.later.setdefault(function, Stage(self, function))
+
+    def take_whole(self) -> NoReturn:
+        """A refusal sends a player back to her last choice, which an earlier stage can't know about."""
+        self.first.space.lessons.unstaged.append(self.shared.action)
+        raise StartAgain
+
+    def together(self, view: StateView) -> Lottery:
+        """The lottery of the whole action, however its stages loop."""
+        view.read(self.first)
+        met: dict[tuple[Stage, int], None] = {}
+        rows = self._walk(view.state, met)
+        self._note_reads(view, {stage: None for stage, _ in met})
+        lotteries = [stage.values[code] for stage, code in met]
+        asked: tuple[Choice, ...] = tuple(dict.fromkeys(choice for each in lotteries for choice in each.asked))
+        if asked and any(stage.refuses and stage.function for stage, _ in met):
+            self.take_whole()
+        try:
+            ends = endings(rows, self.shared.dice.budget)
+        except Trapped as trapped:
+            stage = self.variable.read(trapped.args[0]).stage
+            raise Endless(
+                f"{self.shared.action} may never end: it can get where {stage.name} leads back to itself for ever. "
+                "Give the rule a way out, or answer its choices so that it takes one."
+            ) from None
+        self.shared.dice.budget.spend(10 + len(ends) * (2 + len(self._written)))
+        effects = tuple([(self._effect(view.state, end), weight) for end, weight in ends.items()])
+        return Lottery(effects, asked, any(each.rolled for each in lotteries))
+
+    def _walk(self, start: int, met: dict[tuple[Stage, int], None]) -> dict[Hashable, Row]:
+        """The moves out of each state between stages, depth first. But for loops, each leads only to later ones.
+
+        An end is a state with its last effect, or a refusal.
+        """
+        budget, calls, mask, shift = self.shared.dice.budget, self.variable.values, 0, 0
+        rows: dict[Hashable, Row] = {}
+        finished: list[int] = []
+        waiting, depth = [start], 0
+        while waiting:
+            state = waiting.pop()
+            if state < 0:
+                finished.append(~state)
+                depth -= 1
+                continue
+            if state in rows:
+                continue
+            stage = calls[(state & mask) >> shift].stage if rows else self.first
+            code = stage.code(state)
+            met[stage, code] = None
+            mask, shift = self.variable.mask, self.variable.shift
+            row = rows[state] = {}
+            waiting.append(~state)
+            for keep, bits, weight, last in self._moves_of(stage, code):
+                target: Any = state & keep | bits
+                if last is not None:
+                    target = last if last.refusal else (target & ~mask, last.outcome)
+                elif target not in rows:
+                    waiting.append(target)
+                row[target] = row.get(target, 0) + weight
+            budget.spend(3 + len(row) / 2)
+            if (depth := depth + 1) > MAX_STAGES:
+                raise budget.too_big(f"more than {MAX_STAGES:,} stages in a row in {self.shared.action}")
+            if not len(rows) % 1024:
+                budget.hold(len(rows))
+        return {state: rows[state] for state in reversed(finished)}
+
+    def _moves_of(self, stage: Stage, code: int) -> list[tuple[int, int, int, Effect | None]]:
+        """A lottery's patches as masks, each with its weight, and its effect if that ends the action."""
+        known = self._moves.get(stage) or self._moves.setdefault(stage, [])
+        while len(known) <= code:
+            moves = []
+            for effect, weight in stage.values[len(known)].effects:
+                if effect.decision is not None:
+                    raise HasChoices
+                self._written.update([variable for variable, _ in effect.patch])
+                moves.append((*as_bits(effect.patch), weight, None if effect.goes_on else effect))
+            known.append(moves)
+        self._written.discard(self.variable)
+        return known[code]
+
+    def _note_reads(self, view: StateView, stages: dict[Stage, None]) -> None:
+        """The whole depends on what its stages read, and on the first value of all that they write."""
+        for feature in [feature for stage in stages if stage.function for feature in stage.features]:
+            if isinstance(feature, Derived) and feature.ignores(self._written):
+                view.note(feature)
+                continue
+            for variable in feature.variables() - {self.variable}:
+                view.note(variable)
+        for variable in self._written:
+            view.note(variable)
+
+    def _effect(self, start: int, end: Any) -> Effect:
+        if type(end) is Effect:
+            return end
+        state, outcome = end
+        changed = state ^ start
+        patch = [(each, each.code(state)) for each in self._written if changed & each.mask]
+        return Effect(tuple(sorted(patch, key=lambda pair: pair[0].shift) if patch[1:] else patch), outcome)
