@@ -126,3 +126,16 @@ def d20_duel():
         return icepool.map(exchange, ours, theirs).simplify()
 
     return wins(44, 59).probability(True)
+
+
+def volley():
+    def suffer(troops, harm, damage):
+        if troops == 0:
+            return troops, harm
+        return (troops - 1, 0) if harm + damage >= 3 else (troops, harm + damage)
+
+    unsaved = ((20 @ (d6 >= 3)) @ (d6 >= 4)) @ (d6 < 5)
+    after = [icepool.Die([(10, 0)])]
+    for _ in range(20):
+        after.append(icepool.map(lambda unit, damage: suffer(*unit, damage), after[-1], icepool.d3, star=False))
+    return chances(unsaved.map(lambda wounds: after[wounds].marginals[0]))

@@ -146,7 +146,7 @@ def test_components_by_level_stay_whole_and_in_order(most_levels):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"given": "a.luck == 1"}, "can't go with given"),
+        ({"given": "a.luck == 1"}, "Leave out best or given"),
         ({"measure": ["a.luck", "a.pot"]}, "not a list"),
         ({"measure": "a.name"}, "needs a number"),
         ({"measure": "1 / a.luck"}, "always a number"),
