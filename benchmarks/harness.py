@@ -44,7 +44,7 @@ class Ask:
     """Makes the campaign to ask, at the path that it is given."""
 
     def prepare(self):
-        from rulewright import catalog, expressions, protocol
+        from rulewright import catalog, expressions, house_rules, protocol
 
         for name in LIBRARIES:
             import_module(name)
@@ -55,7 +55,7 @@ class Ask:
         if self.load:
             catalog.load_variants(ROOT / self.load)
         if "rules" in self.request:
-            catalog.choose(self.request["rules"]).make()
+            house_rules.choose(self.request["rules"]).make()
         campaign = self.campaign and self.campaign(Path(_scratch().name, "campaign"))
         return lambda: protocol.answer({"op": "odds"} | self.request, campaign)
 
