@@ -37,13 +37,16 @@ class Connection:
     async def send(self, path: str, body: object = None, *, refusable: bool = False) -> str:
         if self.writer is None:
             self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**24)
-        data = b"" if body is None else json.dumps(body).encode()
+        data = b"" if body is None else body if isinstance(body, bytes) else json.dumps(body).encode()
         lines = [f"{'POST' if data else 'GET'} {path} HTTP/1.1", "Host: localhost", "Accept-Encoding: gzip"]
         lines += [f"Content-Length: {len(data)}", f"Authorization: Bearer {self.token}", "", ""]
-        self.writer.write("\r\n".join(lines).encode() + data)
+        request = memoryview("\r\n".join(lines).encode() + data)
+        for start in range(0, len(request), 2**16):  # or a large body would hold up the other clients in this process
+            self.writer.write(request[start : start + 2**16])
+            await self.writer.drain()
         self.head = (await self.reader.readuntil(b"\r\n\r\n")).decode()
         if not self.head.startswith(("HTTP/1.1 200", "HTTP/1.1 4") if refusable else "HTTP/1.1 200"):
-            raise SystemExit(f"{path} {body}: {self.head}")
+            raise SystemExit(f"{path} {data[:200]}: {self.head}")
         return self.head
 
     async def fetch(self, path: str, body: object = None, *, refusable: bool = False) -> bytes:

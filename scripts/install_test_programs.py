@@ -7,6 +7,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 # Each of Debian's packages, with the commands that show that it or its like is installed.
 PACKAGES = {
@@ -29,6 +31,20 @@ def missing(purpose):
     return [package for package, commands in PACKAGES[purpose].items() if not any(map(shutil.which, commands))]
 
 
+def unpack_caddy():
+    """Debian's, put beside this Python. Installing its package would start a web server on port 80."""
+    beside = Path(sys.executable).with_name("caddy")
+    if beside.exists() or shutil.which("caddy") or not shutil.which("apt-get"):
+        return
+    if os.geteuid() == 0:
+        subprocess.run(["apt-get", "update", "-qq"], check=False)
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["apt-get", "download", "-qq", "caddy"], cwd=folder, check=False)
+        for package in Path(folder).glob("*.deb"):
+            subprocess.run(["dpkg", "--extract", package, folder], check=True)
+            shutil.move(Path(folder, "usr/bin/caddy"), beside)
+
+
 def main(purpose="browsers"):
     if missing(purpose) and shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=False)
@@ -37,6 +53,7 @@ def main(purpose="browsers"):
     lacking = missing(purpose)
     if purpose != "browsers":
         return f"These tests need: sudo apt-get install {' '.join(lacking)}" if lacking else 0
+    unpack_caddy()
     if browsers := [name for name, commands in BROWSERS.items() if not any(map(shutil.which, commands))]:
         return subprocess.run([sys.executable, "-m", "playwright", "install", *browsers], check=False).returncode
     return 0

@@ -66,15 +66,18 @@ class LiveServer:
     LAN = "127.0.0.2"
     NAME = "table.test"
 
-    def __init__(self, path, port=0):
-        self.path, self.port = path, port
+    def __init__(self, path, port=0, public_url=None):
+        self.path, self.port, self.public_url = path, port, public_url
         self._clients = []
         self._thread = None
 
     def start(self, lan=False):
         from rulewright.web.server.serving import Server
 
-        self.server = Server(self.path, self.port, lan=lan, addresses=[self.LAN], names=[self.NAME])
+        names = [] if self.public_url else [self.NAME]
+        self.server = Server(
+            self.path, self.port, lan=lan, addresses=[self.LAN], names=names, public_url=self.public_url
+        )
         self.host, self.gm_link = self.server.host, self.server.gm_link
         self.port, self.token = self.host.network.port, self.host.gm_token
         self.url = f"http://127.0.0.1:{self.port}"
@@ -162,11 +165,11 @@ def serve(tmp_path, monkeypatch):
     monkeypatch.setattr("rulewright.web.server.workers.START_METHOD", START_METHOD)
     servers = []
 
-    def start(rules="lf2", demo=True):
+    def start(rules="lf2", demo=True, **options):
         path = tmp_path / f"campaign{len(servers)}.rulewright" if rules else None
         if rules:
             (Campaign.demo if demo else Campaign.create)(path, rules).close()
-        servers.append(LiveServer(path))
+        servers.append(LiveServer(path, **options))
         return servers[-1].start()
 
     yield start

@@ -59,8 +59,8 @@ def table(browser, serve):
     """`table("lf2")` serves that game's demo."""
     tables = []
 
-    def start(rules="lf2", demo=True):
-        tables.append(Table(browser, serve(rules, demo)))
+    def start(rules="lf2", demo=True, **options):
+        tables.append(Table(browser, serve(rules, demo, **options)))
         return tables[-1]
 
     yield start

@@ -24,11 +24,12 @@ def test_a_phone_catches_up_and_keeps_its_character(table):
     robin.sees("Fear 0 → 2")
     expect(offline).to_be_hidden()
 
-    robin.page.evaluate(SET_HIDDEN, True)
-    expect(gm.sheet("maya")).to_contain_text("away")  # a hidden tab gives up its stream
+    gm.page.evaluate(SET_HIDDEN, True)  # her hidden tab gives up its stream
     table.edit("maya", fear=3)
-    robin.page.evaluate(SET_HIDDEN, False)
     robin.sees("Fear 2 → 3")
+    expect(gm.latest).not_to_contain_text("Fear 2 → 3")
+    gm.page.evaluate(SET_HIDDEN, False)
+    gm.sees("Fear 2 → 3")
 
     table.server.stop()
     expect(offline).to_be_visible()

@@ -8,7 +8,7 @@ from rulewright.web.app import make_app
 from rulewright.web.server.host import Host
 from rulewright.web.server.recent_campaigns import RecentCampaigns
 
-NETWORK = SimpleNamespace(names={"localhost"}, given_names=set(), lan=[], link=lambda token: f"/enter/{token}")
+NETWORK = SimpleNamespace(names={"localhost"}, given_names=set(), for_players=[], public_url=None, url=lambda: "")
 
 
 class InlineHost(Host):

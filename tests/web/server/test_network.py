@@ -12,9 +12,10 @@ import httpx
 import ifaddr
 import pytest
 
-from rulewright import Campaign
+from rulewright import Campaign, Invalid
 from rulewright.web.server import addresses
 from rulewright.web.server.host import Host
+from rulewright.web.server.network import Network
 from rulewright.web.server.recent_campaigns import RecentCampaigns
 
 LINUX_ROUTES = """Iface Destination Gateway Flags RefCnt Use Metric Mask MTU Window IRTT
@@ -102,6 +103,31 @@ def test_a_cookie_is_secure_if_the_browser_reached_the_first_proxy_by_https(serv
     assert {value: secure("X-Forwarded-Proto", value) for value in usual} == usual
     standard = {'for=_a;Proto="https", proto=http': True, "proto=http, proto=https": False, "for=_a": False}
     assert {value: secure("Forwarded", value) for value in standard} == standard
+
+
+def test_every_invitation_has_the_public_url_and_the_local_network_stays_shut(serve):
+    table = serve(public_url="HTTPS://Tábor.test:443/")
+    invitation = table.gm.post("/api/invitation", json={"open": True, "renew": True}).json()
+    link = f"https://xn--tbor-5na.test/enter/{table.host.seats.invitation}"
+    assert (invitation["links"], invitation["local"], table.host.network.lan) == ([link], link, [])
+    entered = table.client().get(httpx.URL(link).path, headers={"Host": "xn--tbor-5na.test"})
+    assert "Secure" in entered.headers["set-cookie"]
+
+
+@pytest.mark.parametrize(
+    ("url", "says"),
+    [
+        *(
+            (url, "must be HTTPS")
+            for url in ("http://a.test", "a.test", "", "https://", "https://a.test:x", "https://a b")
+        ),
+        ("https://gm:secret@a.test", "must be HTTPS"),
+        ("https://a.test/table", "at the root .* https://a.test$"),
+    ],
+)
+def test_a_public_url_is_https_and_has_no_path(url, says):
+    with pytest.raises(Invalid, match=says):
+        Network(0, public_url=url)
 
 
 def test_a_redirect_names_no_host(serve):

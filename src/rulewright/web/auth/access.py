@@ -103,6 +103,8 @@ def token_of(request: Request, role: Role) -> str:
 
 def _came_by_https(request: Request) -> bool:
     """Each proxy on the way may add to these headers, so the first entry is about the browser itself."""
+    if f"https://{request.headers.get('host', '').lower()}" == host(request).network.public_url:
+        return True
     usual, standard = (
         request.headers.get(name, "").partition(",")[0].lower() for name in ("x-forwarded-proto", "forwarded")
     )

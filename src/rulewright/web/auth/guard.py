@@ -47,10 +47,14 @@ class Guard:
     def _problem(self, request: Request) -> str | None:
         host = request.headers.get("host", "").lower()
         if not self._is_ours(host):
-            return "The table doesn't answer to that host name. Use its address, or start it with --name."
+            return (
+                "The table doesn't answer to that host name. Use its address, or start it with --public-url or --name."
+            )
         origin = request.headers.get("origin", f"http://{host}").lower()
         if origin not in (f"http://{host}", f"https://{host}") and not self._is_proxy(origin, request):
-            return "The table takes no requests from other websites. Behind a proxy, give its host name with --name."
+            return (
+                "The table takes no requests from other websites. Behind a proxy, give its address with --public-url."
+            )
         return None
 
     def _is_proxy(self, origin: str, request: Request) -> bool:

@@ -14,6 +14,7 @@ from rulewright.table import Campaign
 from rulewright.web.auth.access import Role, cookie_name, host, remember, route, token_of, visitor
 from rulewright.web.auth.seats import same_token
 from rulewright.web.routes.replies import json_reply, read_form
+from rulewright.web.server.network import link
 
 SMALL_BODY = 8_000
 
@@ -85,8 +86,9 @@ async def decide(request: Request) -> Response:
 
 def invitation(request: Request) -> dict[str, Any]:
     table = host(request)
-    links = table.invitation_links()
-    return {"open": bool(links), "links": links, "local": table.network.link(table.seats.invitation)}
+    links, network = table.invitation_links(), table.network
+    local = link(network.public_url or network.url(), table.seats.invitation)
+    return {"open": bool(links), "links": links, "local": local, "public": network.public_url is not None}
 
 
 async def show_invitation(request: Request) -> Response:
@@ -95,7 +97,7 @@ async def show_invitation(request: Request) -> Response:
 
 async def change_invitation(request: Request) -> Response:
     table, form = host(request), await read_form(request, Inviting)
-    if form.open is not None:
+    if form.open is not None and table.network.public_url is None:  # that needs no listening on the local network
         await (table.network.open_lan() if form.open else table.network.close_lan())
     if form.renew:
         await table.run(lambda _: table.seats.renew_invitation())
@@ -106,12 +108,12 @@ async def change_invitation(request: Request) -> Response:
 async def qr_code(request: Request) -> Response:
     import segno
 
-    links = {str(number): link for number, link in enumerate(host(request).invitation_links())}
-    link = links.get(request.query_params.get("link", "0"))
-    if link is None:
+    links = {str(number): each for number, each in enumerate(host(request).invitation_links())}
+    chosen = links.get(request.query_params.get("link", "0"))
+    if chosen is None:
         raise NotAllowed("There is no such link yet. Let phones join first.")
     picture = BytesIO()
-    segno.make_qr(link, error="m").save(picture, kind="svg", scale=8, light="white")
+    segno.make_qr(chosen, error="m").save(picture, kind="svg", scale=8, light="white")
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 

@@ -27,6 +27,7 @@ class Card(Struct, kw_only=True):
     hidden: bool
     player: str
     """Its player's name, if it has one."""
+    portrait: str | None = None
     state: str = ""
     """How it looks, if its numbers are hidden: "Down"."""
     away: bool = False
@@ -132,6 +133,8 @@ def _may_start(rules: Ruleset, view: View, action: Action, sheet: str) -> bool:
 
 def _heading(seen: SeenSheet) -> Card:
     player = seen.player.name if seen.player else ""
-    return Card(
+    card = Card(
         id=seen.id, name=seen.label, kind=seen.kind, conditions=seen.conditions, hidden=seen.hidden, player=player
     )
+    card.portrait = seen.portrait
+    return card

@@ -171,7 +171,7 @@ async def notes(request: Request) -> Response:
 async def phones(request: Request) -> Response:
     table = host(request)
     lobby = {"invitation": joining.invitation(request), "claims": table.seats.claims, "present": table.feed.present()}
-    return await render_view(request, "dialogs/phones.html", lambda _: lobby)
+    return await render_view(request, "dialogs/phones.html", lambda _: lobby | {"own_address": table.network.url()})
 
 
 async def campaign_list(request: Request) -> Response:

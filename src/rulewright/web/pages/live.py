@@ -135,7 +135,7 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
         makers=cards.makers(rules, view),
         unseated=[] if view.offered else [each.name for each in view.players if not each.sheets],
         demo=demo is not None and demo.title == view.title,
-        lobby={"claims": table.seats.claims, "present": present, "lan": table.network.lan},
+        lobby={"claims": table.seats.claims, "present": present, "lan": table.network.for_players},
         table=table.id,
         waiting=requests.panels(view, view),
         **_story(view, _recent(view, RECENT_EVENTS_FOR_GM), {}),

@@ -14,7 +14,7 @@ from rulewright.store.database import Database
 from rulewright.table import Campaign
 from rulewright.web.auth.seats import Seats
 from rulewright.web.server.feed import RELOAD, Feed
-from rulewright.web.server.network import Network
+from rulewright.web.server.network import Network, link
 from rulewright.web.server.recent_campaigns import RecentCampaigns
 from rulewright.web.server.workers import Workers
 
@@ -50,7 +50,7 @@ class Host:
         return self.seats.id
 
     def invitation_links(self) -> list[str]:
-        return [self.network.link(self.seats.invitation, address) for address in self.network.lan]
+        return [link(url, self.seats.invitation) for url in self.network.for_players]
 
     async def run(self, function: Callable[[Campaign], T], asker: Hashable = None) -> T:
         """Call a function with the campaign, and then tell the screens of anything that it wrote.

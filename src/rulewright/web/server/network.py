@@ -3,11 +3,12 @@
 import asyncio
 import errno
 import os
+import re
 import socket
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -70,7 +71,12 @@ class Listener(uvicorn.Server):
 class Network:
     """The table's listeners. Making one takes the port, so that a busy port fails before anything else is done."""
 
-    def __init__(self, port: int, addresses: Sequence[str] = (), names: Sequence[str] = ()) -> None:
+    def __init__(
+        self, port: int, addresses: Sequence[str] = (), names: Sequence[str] = (), public_url: str | None = None
+    ) -> None:
+        self.public_url = None if public_url is None else _origin(public_url)
+        """Where a tunnel or a proxy offers the table, if one does."""
+        names = [*names, urlsplit(self.public_url).hostname or ""] if self.public_url else names
         self._loopback = _listen(LOOPBACK, port)
         self._chosen = addresses
         self._likeliest: Sequence[str] = ()
@@ -85,8 +91,13 @@ class Network:
         """The addresses that phones can reach now, the likeliest first."""
         return [address for address in self._likeliest if address in self._listeners and address != LOOPBACK]
 
-    def link(self, token: str, address: str = LOOPBACK) -> str:
-        return f"http://{address}:{self.port}/enter/{quote(token, safe='')}"
+    @property
+    def for_players(self) -> list[str]:
+        """The URLs to invite players to, the likeliest first."""
+        return [self.public_url] if self.public_url else [self.url(address) for address in self.lan]
+
+    def url(self, address: str = LOOPBACK) -> str:
+        return f"http://{address}:{self.port}"
 
     def start(self, app: ASGIApp) -> None:
         self._app = app
@@ -115,6 +126,24 @@ class Network:
     async def close(self) -> None:
         await asyncio.gather(*[each.close() for each in self._listeners.values()])
         self._loopback.close()
+
+
+def link(url: str, token: str) -> str:
+    return f"{url}/enter/{quote(token, safe='')}"
+
+
+def _origin(url: str) -> str:
+    """A public URL as a browser would give it in `Origin`."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        parts, host, port = urlsplit(""), "", None
+    if parts.scheme != "https" or not re.fullmatch(r"[\w.:-]+", host) or "@" in parts.netloc:
+        raise Invalid("--public-url must be HTTPS, since links hold tokens. Give one like https://table.example.org")
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise Invalid(f"The table must be at the root of its address. Give --public-url https://{parts.netloc}")
+    return f"https://{f'[{host}]' if ':' in host else host}{'' if port in (None, 443) else f':{port}'}"
 
 
 def _listen(address: str, port: int) -> socket.socket:

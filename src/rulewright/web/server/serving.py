@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulewright.web.app import make_app
 from rulewright.web.server.host import Host
-from rulewright.web.server.network import Network
+from rulewright.web.server.network import Network, link
 from rulewright.web.server.recent_campaigns import RecentCampaigns
 
 
@@ -17,11 +17,17 @@ class Server:
     """Making one takes the port and opens the campaign: the last one played, if none is named."""
 
     def __init__(
-        self, path: Path | None, port: int, lan: bool = False, addresses: Sequence[str] = (), names: Sequence[str] = ()
+        self,
+        path: Path | None,
+        port: int,
+        lan: bool = False,
+        addresses: Sequence[str] = (),
+        names: Sequence[str] = (),
+        public_url: str | None = None,
     ) -> None:
-        network = Network(port, addresses, names)
+        network = Network(port, addresses, names, public_url)
         self.host = Host(path, RecentCampaigns(), network)
-        self.gm_link = network.link(self.host.gm_token)
+        self.gm_link = link(network.url(), self.host.gm_token)
         self._lan = lan
         self._stopping = asyncio.Event()
 

@@ -50,12 +50,13 @@ function reconnect(lost = false) {
   timer = setTimeout(connect, RETRY);
 }
 
-// A browser has six connections for each host, so a tab holds its stream only while it is visible. If too many windows
-// are, the server ends this one's stream after a message, and it asks again a little later.
+// A browser has six connections for each host, so a hidden tab gives up its stream, unless it is a player's, which must
+// hear when she is asked to roll. If too many windows hold one, the server ends this one's after a message, and it
+// asks again a little later.
 // A new stream begins with every fragment, so nothing that happened meanwhile is missed.
 function connect() {
   hangUp();
-  if (document.hidden) return;
+  if (document.hidden && page.dataset.screen !== "player") return;
   if (!page.dataset.table) return refresh();
   stream = new EventSource(`/live?campaign=${page.dataset.table}`);
   const heard = () => {

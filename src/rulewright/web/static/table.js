@@ -98,6 +98,7 @@ function autosave(form) {
 }
 
 document.addEventListener("change", async ({ target }) => {
+  if (target.dataset.portrait && target.files.length) return (await import("./portraits.js")).setPortrait(target);
   if ("realDice" in target.dataset) return rememberDice(target.checked);
   const { form } = target;
   if (form?.hasAttribute("data-auto")) return autosave(form);

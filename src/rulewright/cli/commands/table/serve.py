@@ -30,16 +30,25 @@ def _port_option(default: int) -> Callable[[Any], Any]:
 @click.option("--lan", is_flag=True, help="Let phones on this network join from the start.")
 @click.option("--address", multiple=True, metavar="IP", help="Where phones join. The default is each local address.")
 @click.option("--name", multiple=True, metavar="HOST", help="Another host name that the table answers to.")
+@click.option("--public-url", metavar="URL", help="The HTTPS address of your tunnel or proxy, for every invitation.")
 @_open_option
 @pass_invocation
-def serve(invocation: Invocation, port: int, lan: bool, address: list[str], name: list[str], browse: bool) -> None:
+def serve(
+    invocation: Invocation,
+    port: int,
+    lan: bool,
+    address: list[str],
+    name: list[str],
+    public_url: str | None,
+    browse: bool,
+) -> None:
     """Start the live table, for your laptop and the players' phones.
 
     With no campaign it opens the last one played, or a demo. RULEWRIGHT_GM_TOKEN sets the GM's token.
     """
     from rulewright.web.server.serving import Server
 
-    server = Server(invocation.find_path(), port, lan=lan, addresses=address, names=name)
+    server = Server(invocation.find_path(), port, lan=lan, addresses=address, names=name, public_url=public_url)
 
     def ready() -> None:
         say(f"The table is open, on {server.host.path}")
@@ -82,3 +91,5 @@ def _show_invitation(server: "Server") -> None:
     say("Players join with the QR code on your screen, or at:")
     for link in links:
         say(link, lead="  ")
+    if (network := server.host.network).public_url:
+        say(f"Your tunnel or proxy must lead to {network.url()}")
