@@ -11,6 +11,10 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 // Plain HTTP on a home network has no crypto.randomUUID.
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** A module that most pages never need. A browser remembers a failed import, so each new try has another address. */
+export const load = (name, tries = 0) =>
+  import(tries ? `${name}?${tries}` : name).catch(() => pause(1000).then(() => load(name, tries + 1)));
+
 async function ask(url, options, patience = PATIENCE) {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), patience);

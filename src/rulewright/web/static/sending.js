@@ -1,9 +1,7 @@
 // Turns a form into a request, and sends a request exactly once.
 
-import { newKey, post } from "./api.js";
+import { load, newKey, post } from "./api.js";
 import { close, dialog } from "./dialog.js";
-import { enter } from "./keypad.js";
-import { agreeTo, choose } from "./second-thoughts.js";
 import { valuesOf } from "./values.js";
 
 function idFrom(name, form) {
@@ -66,6 +64,7 @@ export async function send(origin, request) {
   for (;;) {
     const need = reply.error;
     if (need?.code === "need_dice") {
+      const { enter } = await load("./keypad.js");
       let dice, problem;
       do {
         const more = await enter(need, problem);
@@ -76,6 +75,7 @@ export async function send(origin, request) {
       } while (problem && dialog.open);
       request = { ...request, dice };
     } else if (reply.plan || need?.code === "need_choice") {
+      const { agreeTo, choose } = await load("./second-thoughts.js");
       const answer = await (need ? choose(need) : agreeTo(reply.plan, request.op));
       if (answer === undefined || (!need && !answer)) {
         close();

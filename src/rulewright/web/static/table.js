@@ -10,6 +10,7 @@
 //   data-keep           something that a live update leaves alone; data-live is a dialog that gets them too
 //   data-do="NAME"      one of the small jobs below
 
+import { load } from "./api.js";
 import "./choices.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
@@ -98,7 +99,7 @@ function autosave(form) {
 }
 
 document.addEventListener("change", async ({ target }) => {
-  if (target.dataset.portrait && target.files.length) return (await import("./portraits.js")).setPortrait(target);
+  if (target.dataset.portrait && target.files.length) return (await load("./portraits.js")).setPortrait(target);
   if ("realDice" in target.dataset) return rememberDice(target.checked);
   const { form } = target;
   if (form?.hasAttribute("data-auto")) return autosave(form);
