@@ -20,6 +20,7 @@ from rulewright.core.presentation.layout import (
     Track,
     Turn,
     TurnOrder,
+    TurnPart,
     Value,
     Values,
 )
@@ -78,6 +79,7 @@ __all__ = [
     "Track",
     "Turn",
     "TurnOrder",
+    "TurnPart",
     "Value",
     "Values",
     "action",

@@ -85,6 +85,29 @@ def test_a_fight_goes_on(stored):
     assert ana("show")["sheets"]["lurker"]["hidden"] is True
 
 
+def test_sheets_from_before_their_game_had_a_field_keep_their_secrets_one_field_at_a_time(stored):
+    gm, ana = stored("fight")
+    standing, before = gm("show")["standing"], ana("show")["sheets"]
+    gm("play", action="add-item", args={"target": "brakka", "item": "spear"}, secret=True)
+    assert [(it["record"], it["field"]) for it in gm("show")["standing"] if it not in standing] == [
+        ("sheet/brakka", "items")
+    ]
+    assert ana("show")["sheets"] == before
+    gm("undo")
+    assert (gm("show")["standing"], ana("show")["sheets"]) == (standing, before)
+
+
+def test_events_on_such_sheets_replay(stored):
+    gm, _ = stored("fight")
+    item = gm("play", action="add-item", args={"target": "beast", "item": "net"})["event"]["id"]
+    gm("undo", event=item)
+    gm("play", action="add-condition", args={"sheet": "beast", "condition": "wet"})
+    assert gm("redo")["sheets"]["beast"]["items"][0]["name"] == "net"
+    while gm("show")["sheets"]:
+        gm("undo")
+    assert list(gm("redo")["sheets"]) == ["brakka", "beast", "rat"]
+
+
 @pytest.mark.parametrize("stored", [(FOLDERS[1], "file"), (FOLDERS[1], "export")], indirect=True)
 def test_notes_that_an_old_undo_took_along_are_redone_for_the_player_who_wrote_them(stored):
     gm, ana = stored("amended")

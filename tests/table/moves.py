@@ -1,7 +1,7 @@
 """Random requests that someone at a table might make. Many are refused, which is part of the test."""
 
 KID = {"age": 9, "spirit": 3, "muscle": 2, "positive": ["Brave"]}
-FIGURE = {"fierce": 2, "primal": 1, "presence": 1, "max_health": 9}
+FIGURE = {"fierce": 2, "primal": 1, "presence": 1, "max_health": 9, "items": [{"name": "club"}]}
 PARTIES = {"lf1": KID, "lf2": KID, "acid-age": FIGURE}
 NEW_IDS = ("x", "y")
 """So few that open and secret sheets often want the same one."""
@@ -81,6 +81,11 @@ def _acid_age(rng, who, other, small, new):
         ("attack", {"attacker": who, "target": other}),
         ("defend", {"defender": who}),
         ("treat", {"target": who}),
+        rng.choice(
+            [("attack", {"attacker": who, "target": other, "item": "club"}), ("drop", {"target": who, "item": "club"})]
+        ),
+        ("give", {"giver": who, "taker": other, "item": "club"}),
+        ("take-control", {"figure": who, "target": other, "stat": "fierce"}),
         ("grow", {"figure": who, "stat": "dark"}),
         ("next", {"target": who}),
         ("create", {"figure": new, "name": new.upper(), "fierce": 3, "dark": 2, "primal": 1}),
@@ -90,6 +95,7 @@ def _acid_age(rng, who, other, small, new):
         ("heal", {"target": who, "amount": small}),
         ("wound", {"target": who, "difficulty": small}),
         ("set", {"sheet": who, "values": {rng.choice(["defense", "speed", "presence"]): small + 3}}),
+        rng.choice([("add-item", {"target": who, "item": "club"}), ("rest", {"target": who})]),
         ("start-encounter", {}),
         ("next", {}),
         ("enter", {"target": who}),

@@ -93,6 +93,11 @@ def in_any_order(items: tuple[T, ...]) -> tuple[T, ...]:
     return _items(items, Detail.ITEMS)
 
 
+def left_out(value: Any) -> bool:
+    """Whether the odds keep nothing of this field. A rule may then skip work that changes no other."""
+    return type(value) in STAND_INS and value._parts[1] is Detail.NOTHING
+
+
 def _items(items: Any, needed: Detail) -> tuple[Any, ...]:
     if type(items) is not ListStandIn:
         return cast(tuple[Any, ...], items)

@@ -57,6 +57,11 @@ def kind_named(rules: Any, name: Any) -> type[Record]:
     return next((kind for kind in (*rules.kinds, Surface, Token) if kind_name(kind) == name), rules.kinds[0])
 
 
+def bookkeeping_of(rules: Any) -> set[str]:
+    """The names of the fields that only keep track of a turn."""
+    return {name for kind in rules.kinds for name, field in fields_of(kind).items() if field.about.bookkeeping}
+
+
 def _class_of(rules: Any) -> type:
     return rules if isinstance(rules, type) else type(rules)
 

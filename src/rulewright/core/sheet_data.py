@@ -30,7 +30,8 @@ def read_record(rules: Any, id: str, data: Any, kinds: Mapping[str, type[Record]
         values = read_all(fields_of(kinds[name]), given, f"field of a {name} in {rules.name}")
     except Invalid as error:
         raise error.inside(id) from None
-    record = kinds[name](id=id, **(rules.sheet_defaults(kinds[name], values) | values))
+    defaults = rules.sheet_defaults(kinds[name], values) if kinds[name] in rules.kinds else {}  # not for the board's
+    record = kinds[name](id=id, **(defaults | values))
     if isinstance(record, Sheet):
         record.name = record.name or id
     check_sheet(rules, record)

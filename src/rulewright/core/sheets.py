@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
+from rulewright.common.caching import cached
 from rulewright.common.plain_data import as_json as as_json
 from rulewright.core.schema.fields import About
 
@@ -65,4 +66,9 @@ def kind_name(kind: type[Record]) -> str:
 
 def key_for(kind: type[Record], id: str) -> str:
     """Where a record is kept. Sheets of all kinds share one set of ids."""
-    return f"{'sheet' if issubclass(kind, Sheet) else kind_name(kind)}/{id}"
+    return _key_prefix(kind) + id
+
+
+@cached
+def _key_prefix(kind: type[Record]) -> str:
+    return f"{'sheet' if issubclass(kind, Sheet) else kind_name(kind)}/"

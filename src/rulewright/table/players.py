@@ -87,7 +87,7 @@ def release(tx: Transaction, id: str) -> Entry:
     """A player gives a character back to the GM."""
     state = tx.state
     sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
-    if tx.actor.gm or not tx.controls(id):
+    if tx.actor.gm or state.owners.get(id) != tx.actor.id:
         raise Forbidden(f"{sheet.name} is not yours to give back.")
     hand_over(state, id, "")
     return tx.log("claim", story=f"{tx.actor.name} gives {sheet.name} back.")

@@ -9,6 +9,7 @@ from msgspec import convert, json
 from rulewright.core.described import kind_named
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, as_json
 from rulewright.house_rules import RulesChoice
 from rulewright.store.changes import (
@@ -126,7 +127,43 @@ class State:
 
     def owner(self, sheet: str) -> str:
         """Who rolls and chooses for a sheet. It is the GM, "", while players don't know of it."""
-        return "" if self.is_secret(SHEET + sheet) else self.owners.get(sheet, "")
+        return "" if self.is_secret(SHEET + sheet) else self.player_of(sheet)
+
+    def player_of(self, sheet: str) -> str:
+        """The id of whoever has been given a sheet, unless the game says that it is for now played with another."""
+        return self.owners.get(self.played_with.get(sheet, sheet), "") if self.owners else ""
+
+    def may_act_for(self, player: str, sheet: str) -> bool:
+        return self.owner(sheet) == player or sheet in self.shared
+
+    @property
+    def played_with(self) -> dict[str, str]:
+        """Each sheet that goes with another, and the last in that line, as players see them."""
+
+        def lines() -> dict[str, str]:
+            played_with, sheets = self.game.played_with, self.held(seen=True).items()
+            above = {it.id: other for key, it in sheets if key.startswith(SHEET) and (other := played_with(it))}
+            found = {}
+            for id in above:
+                line = [id]
+                while line[-1] in above and above[line[-1]] not in line:
+                    line.append(above[line[-1]])
+                found[id] = line[-1]
+            return found
+
+        return self.remembered("played with", ["", RULES, SECRET], lines)
+
+    @property
+    def shared(self) -> list[str]:
+        """The sheets that every player may act for."""
+
+        def ids() -> list[str]:
+            kinds = self.game.shared_kinds
+            return [
+                it.id for it in self.held(seen=True).values() if isinstance(it, kinds) and not self.is_hidden(it.id)
+            ]
+
+        return self.remembered("shared", ["", RULES, SECRET, HIDDEN], ids)
 
     # Secrets.
 
@@ -157,12 +194,20 @@ class State:
 
     def put_both(self, key: str, true: Body | None, seen: Body | None) -> None:
         """Set a game's record, and what players see in its place. They never get the GM's notes from it."""
+        if true and seen and true.keys() != seen.keys() and true.get(KIND) == seen.get(KIND):
+            true, seen = self._filled_in(true, seen), self._filled_in(seen, true)
         if true and seen and key.startswith(SHEET):
             seen = seen | {"notes": true["notes"]}
         old = [f"{SECRET}{key}/{name}" for name in self.secret_fields.get(key, ())]
         self.put_json(key, true)
         for place, value in (dict.fromkeys(old) | secrets_between(key, true, seen)).items():
             self.put_json(place, value)
+
+    def _filled_in(self, body: Body, like: Body) -> Body:
+        """A record from before its game had some field lacks it. It gains the default once the other world has one."""
+        fields = fields_of(kind_named(self.game, body.get(KIND)))
+        lacking = (fields[name] for name in like if name not in body and name in fields)
+        return body | {field.name: as_json(field.default) for field in lacking if not field.required}
 
     # The game.
 

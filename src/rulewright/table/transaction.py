@@ -56,7 +56,7 @@ class Transaction:
             raise Forbidden(f"Only the GM can {what}.")
 
     def controls(self, sheet: str) -> bool:
-        return self.actor.gm or self.state.owner(sheet) == self.actor.id
+        return self.actor.gm or self.state.may_act_for(self.actor.id, sheet)
 
     def dice(self, faces: Iterable[Face] | None, seed: int | None) -> Roller:
         """Real dice, seeded ones or random ones, if this person may use them."""

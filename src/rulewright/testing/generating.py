@@ -8,6 +8,7 @@ from typing import Any
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import id_from
+from rulewright.core.board.actions import PLACE, SET_UP
 from rulewright.core.described import sheet_kinds
 from rulewright.core.presentation.demo import Move
 from rulewright.core.ruleset import Ruleset
@@ -41,6 +42,12 @@ class Maker:
         kinds += [self.random.choice(kinds) for _ in range(self.random.randint(1, 3))]
         made = {f"{kind}_{number}": self._sheet(kind) for number, kind in enumerate(kinds, start=1)}
         return {id: sheet.to_json() for id, sheet in made.items() if sheet}
+
+    def board(self) -> list[Move]:
+        """A small board, with most of the sheets that the rules hold on it."""
+        ids = [each.id for each in self.rules.records.all(Sheet) if not self.one_in(4)]
+        places = ({"sheet": id, "x": self.random.randint(0, 4), "y": self.random.randint(0, 4)} for id in ids)
+        return [Move(SET_UP, {"width": 12, "height": 12}), *(Move(PLACE, place) for place in places)]
 
     def _sheet(self, kind: str) -> Any:
         fields = fields_of(sheet_kinds(self.rules)[kind])

@@ -63,9 +63,10 @@ def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[s
     reached: dict[str, list[PlayedMove]] = {name: [] for name in actions_of(rules)}
 
     def keep(scene: Scene) -> None:
-        if any(not reached[played.move.action] for played in scene.played):
+        own = [played for played in scene.played if played.move.action in reached]  # and not the board's
+        if any(not reached[played.move.action] for played in own):
             check_campaign(choice, scene)
-        for played in scene.played:
+        for played in own:
             reached[played.move.action].append(played)
 
     for scene in written:
@@ -75,6 +76,9 @@ def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[s
             break
         maker = Maker(rules, random)
         scene = Scene(rules, maker.sheets())
+        maker.rules = scene.rules
+        for move in maker.board() if maker.one_in(2) else ():
+            scene.play(move)
         for _ in range(_MOVES):
             scene.improvise(maker, random.choice(list(reached)))  # which may be what a lacking one needs first
             scene.improvise(maker, random.choice(lacking))

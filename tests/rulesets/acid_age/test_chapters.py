@@ -197,9 +197,9 @@ def test_a_named_attack():
     rules.using([hits(1), hits(0)]).attack(figure, mob, "old sling", stat="dark", wound=5)
     assert mob.wounds == (2, 5)
     assert rules.attack(mixed(), figure, involved=1).dice == 1
-    with pytest.raises(NotAllowed, match=r"12\.5 in, and the range is 12 in"):
+    with pytest.raises(NotAllowed, match=r"12\.5 inches away, and the range is 12\."):
         rules.attack(figure, mob, "old sling", distance=12.5)
-    with pytest.raises(NotAllowed, match="range is 3 in"):
+    with pytest.raises(NotAllowed, match="range is 3"):
         rules.attack(figure, mob, "old sling", distance=4, range=3)
     with pytest.raises(Invalid, match="Did you mean 'Old Sling'"):
         rules.attack(figure, mob, "old slng")

@@ -16,7 +16,7 @@ from rulewright.cli.render.output import screen_width
 from rulewright.cli.render.tables import Row, definitions, text
 from rulewright.common.words import listed
 from rulewright.core.described import sheet_kinds
-from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
+from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, TurnPart, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.table import SeenRequest, SeenSheet, View
@@ -189,5 +189,11 @@ def _turns(view: View, order: TurnOrder) -> Table:
     for place, turn in enumerate(order.turns, 1):
         name = text(view.sheets[turn.id].label, _MARKED if turn.current else "")
         mark = text("▶" if turn.current else " ", _MARKED)
-        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {turn.note}", "dim"))
+        note = "; ".join(filter(None, [turn.note, _left(view.turn_parts) if turn.current else ""]))
+        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {note}", "dim"))
     return table
+
+
+def _left(parts: Sequence[TurnPart]) -> str:
+    left = [f"{part.label.lower()} {part.note}".strip() for part in parts if part.left]
+    return f"left: {', '.join(left) or 'nothing'}" if parts else ""

@@ -100,6 +100,14 @@ class Turn(Struct, frozen=True):
     """It is out of the fight, so forms don't offer it as a target."""
 
 
+class TurnPart(Struct, frozen=True):
+    """Something that a turn has one of, such as its move, and whether any of it is left. `note` may say how much."""
+
+    label: str
+    left: bool
+    note: str = ""
+
+
 class TurnOrder(Struct, frozen=True):
     """Whose turn it is. `action` ends the turn, given the current sheet as its subject."""
 

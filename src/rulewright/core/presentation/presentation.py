@@ -9,7 +9,17 @@ from rulewright.core.board.actions import MOVE
 from rulewright.core.described import action_named, actions_of, readable_fields
 from rulewright.core.presentation.demo import Demo
 from rulewright.core.presentation.guide import Question, Ruling
-from rulewright.core.presentation.layout import Appearance, Movement, Part, Tags, TurnOrder, Value, Values, in_brief
+from rulewright.core.presentation.layout import (
+    Appearance,
+    Movement,
+    Part,
+    Tags,
+    TurnOrder,
+    TurnPart,
+    Value,
+    Values,
+    in_brief,
+)
 from rulewright.core.presentation.outlook import Outlook
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
@@ -30,6 +40,8 @@ class Presentation:
     """A folder with `look.css` and its pictures, for the web table."""
     called_by_gm: ClassVar[tuple[str, ...]] = ()
     """Actions that players roll when the GM calls for them, and so have no button to start."""
+    shared_kinds: ClassVar[tuple[type[Sheet], ...]] = ()
+    """The kinds of sheet that every player may act for, unless the GM hides their numbers."""
 
     def layout(self, sheet: Any) -> list[Part]:
         """A sheet as on paper, apart from the name, conditions and notes that every sheet has."""
@@ -84,6 +96,10 @@ class Presentation:
         """The values that a form offers for an input, with their labels. None is any; empty leaves the input out."""
         return None
 
+    def gm_inputs(self, action: str, sheets: Sequence[Any]) -> Collection[str]:
+        """The inputs that are the GM's alone when an action names these sheets, beyond those that always are."""
+        return ()
+
     def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
         """The path whose odds people most want before this roll, if it isn't the outcome's `result` or first field."""
         return None
@@ -96,9 +112,17 @@ class Presentation:
         """What a drag of a sheet's token does. By default it moves freely."""
         return Movement(MOVE)
 
+    def played_with(self, sheet: Any) -> str | None:
+        """The id of another sheet, if this one is for now played by whoever plays that."""
+        return None
+
     def turn_order(self) -> TurnOrder | None:
         """Whose turn it is, if the game is taking turns."""
         return None
+
+    def turn_parts(self, sheet: Any) -> Sequence[TurnPart]:
+        """What is left of the turn of the sheet that is acting. It is shown to those who see that sheet's numbers."""
+        return ()
 
     def demo(self) -> Demo | None:
         """A campaign to try."""

@@ -60,6 +60,8 @@ class About(Struct, frozen=True):
     """This number only counts up. The odds leave it out until a rule reads it."""
     unordered: bool = False
     """This list's order doesn't matter. The odds keep only as much of it as rules read."""
+    bookkeeping: bool = False
+    """This only keeps track of a turn. The odds leave it out until a rule reads it, and undo takes no event for it."""
 
 
 class Field(Struct, kw_only=True):

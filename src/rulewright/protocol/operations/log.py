@@ -21,7 +21,9 @@ def show(session: Session) -> Reply:
     """The sheets, the order, the scene, the board, the handouts and the waiting requests."""
     view = session.view()
     reply = {"sheets": view.shown_sheets(), "title": view.title, "rules": view.rules.name, "scene": view.scene}
-    reply |= as_json({"order": view.turn_order, "requests": view.requests, "settings": view.settings})
+    reply |= as_json(
+        {"order": view.turn_order, "turn_parts": view.turn_parts, "requests": view.requests, "settings": view.settings}
+    )
     reply |= {"ended": as_json(view.ended), "offered": [seen.id for seen in view.offered]}
     reply |= as_json({"board": view.board, "handouts": view.handouts, "portraits": view.portraits})
     if view.actor.gm:

@@ -2,7 +2,7 @@
 
 from .game import AcidAge
 from .outcomes import Reaction, ReactionRoll
-from .sheets import Attack, Combatant, Figure, Hazard, Member, Mob, Power, Stat
+from .sheets import Attack, Combatant, Figure, Hazard, Item, Member, Mob, Power, Stash, Stat
 
 __all__ = [
     "AcidAge",
@@ -10,10 +10,12 @@ __all__ = [
     "Combatant",
     "Figure",
     "Hazard",
+    "Item",
     "Member",
     "Mob",
     "Power",
     "Reaction",
     "ReactionRoll",
+    "Stash",
     "Stat",
 ]

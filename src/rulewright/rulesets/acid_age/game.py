@@ -5,23 +5,23 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from .chapters.attacks import Attacks
+from .chapters.control import TakingControl
 from .chapters.creation import Creation
-from .chapters.encounters import Encounters
 from .chapters.mobs import Mobs
-from .chapters.reactions import Reactions
+from .chapters.movement import Moving
+from .chapters.powers import Powers
 from .chapters.wounds import Wounds
 from .options import AcidAgeOptions
 from .presentation import forms, guide, layout, outlook
 from .presentation.questions import QUESTIONS
-from .sheets import Encounter, Figure, Mob, SavedHazard
+from .sheets import Encounter, Figure, Mob, SavedBlock, SavedHazard, Stash
 
 
-class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
+class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     name = "acid-age"
     title = "Acid Age"
     credit = "Acid Age and its design posts are from crumblingkeep.com."
-    kinds = (Figure, Mob, Encounter, SavedHazard)
+    kinds = (Figure, Mob, Stash, Encounter, SavedHazard, SavedBlock)
     options: AcidAgeOptions = AcidAgeOptions()
 
     rulings = guide.RULINGS
@@ -31,16 +31,22 @@ class AcidAge(Creation, Encounters, Attacks, Wounds, Reactions, Mobs):
     appearance = layout.appearance
     blank = layout.blank
     turn_order = layout.turn_order
+    turn_parts = layout.turn_parts
+    token_base = layout.token_base
+    movement = layout.movement
     layout = layout.layout
 
     buttons = forms.buttons
     gm_buttons = forms.gm_buttons
     available = forms.available
     offers = forms.offers
+    gm_inputs = forms.gm_inputs
     form_values = forms.form_values
     targetable = forms.targetable
     main_measure = forms.main_measure
     called_by_gm = ("react",)
+    played_with = forms.played_with
+    shared_kinds = (Stash,)
 
     outlook = outlook.outlook
 

@@ -6,10 +6,21 @@ from msgspec import field
 
 from rulewright import About, Options
 
-from .sheets import Attack, Hazard, Inches, Power, Rating, StatBlock
+from .sheets import Attack, BaseWidth, Hazard, Inches, KnownItem, Power, Rating, Slots, StatBlock
 
 Small = Annotated[int, About(low=0, high=99)]
 Base = Annotated[Small, About(basis="base")]
+Share = Annotated[float, About(low=0, high=10, basis="base")]
+
+_ITEMS = {
+    "bow": KnownItem(bonus=2, range=18),
+    "sling": KnownItem(bonus=1, slots=0.25, range=12),
+    "spear": KnownItem(bonus=2, slots=2),
+    **dict.fromkeys(("club", "axe", "cleaver", "adze", "harpoon"), KnownItem(bonus=1)),
+    "talisman": KnownItem(bonus=1, slots=0.25),
+    "net": KnownItem(),
+    "arrows": KnownItem("12 arrows"),
+}
 
 _HAZARDS = {"trample": Hazard("primal", difficulty=2, increment=2)}
 
@@ -55,6 +66,18 @@ class AcidAgeOptions(Options, frozen=True, kw_only=True):
         tuple[Rating, ...], About("What a new character spreads over the stats.", low=4, high=4, basis="base")
     ] = (3, 2, 1, 0)
     highest_stat: Annotated[Rating, About("How high a character's stat can grow.", basis="base")] = 5
+    inches_per_speed: Annotated[Share, About("Inches in a move, for each point of Speed.", basis="inferred")] = 1
+    run_bonus: Annotated[Share, About("The share of a move that running adds.")] = 0.5
+    standing_up: Annotated[Share, About("The share of a move that standing up from prone costs.", high=1)] = 0.5
+    figure_base: Annotated[BaseWidth, About("Inches across a figure's base, unless it lists one.", basis="ruling")] = 1
+    slots_base: Annotated[Base, About("The slots that a figure has with no Fierce.")] = 10
+    slots_per_fierce: Annotated[Base, About("The slots that each point of Fierce adds.")] = 2
+    item_slots: Annotated[Slots, About("The slots that an item fills, if nothing lists them.", basis="ruling")] = 1
+    wear_on: Annotated[Base, About("An item's die this low or lower wears it.")] = 1
+    control_range: Annotated[Inches, About("The range of Taking Control, in inches.", basis="base")] = 5
+    items: Annotated[dict[str, KnownItem], About("Items to add by name. Their ranges are rulings.", basis="base")] = (
+        field(default_factory=_ITEMS.copy)
+    )
     hazards: Annotated[dict[str, Hazard], About("Reaction Checks to use by name.")] = field(
         default_factory=_HAZARDS.copy
     )

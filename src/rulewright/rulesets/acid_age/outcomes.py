@@ -5,9 +5,13 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rulewright import About, Outcome
-from rulewright.common.words import counted
+from rulewright.common.words import counted, listed
 
 from .sheets import Hazard
+
+
+def inches(number: float) -> str:
+    return f"{number:,.10g} {'inch' if number == 1 else 'inches'}"
 
 
 def _successes(number: int) -> str:
@@ -22,6 +26,30 @@ def _fallen(figures: int, mob: bool) -> str:
     return f", and {counted(figures, 'figure falls', 'figures fall')}" if mob and figures else ""
 
 
+class ItemRoll(Struct, frozen=True):
+    """What an item did in a roll. `bonus` is what it had before."""
+
+    name: str
+    bonus: int | None
+    successes: int
+    worn: int
+
+
+Worn = Annotated[int, About("How far the item's bonus fell.")]
+
+
+def _pools(dice: int, item: ItemRoll | None) -> str:
+    if item is None or not item.bonus:
+        return _dice(dice)
+    return f"{_dice(dice)} and {item.bonus} for the {item.name}" if dice else f"{_dice(item.bonus)} for the {item.name}"
+
+
+def _wear(item: ItemRoll | None) -> str:
+    if item is None or item.bonus is None or not item.worn:
+        return ""
+    return f" The {item.name} {'breaks' if item.worn > item.bonus else f'wears to +{item.bonus - item.worn}'}."
+
+
 class Check(Outcome):
     """A plain roll."""
 
@@ -29,9 +57,12 @@ class Check(Outcome):
     who: str
     stat: str
     dice: int
+    worn: Worn = 0
+    item: ItemRoll | None = None
 
     def story(self) -> str:
-        return f"{self.who}, {self.stat.title()}, {_dice(self.dice)}: {_successes(self.successes)}."
+        rolled = f"{_pools(self.dice, self.item)}: {_successes(self.successes)}"
+        return f"{self.who}, {self.stat.title()}, {rolled}.{_wear(self.item)}"
 
     def gist(self) -> str:
         return f"{self.who}: {_successes(self.successes)}."
@@ -64,10 +95,12 @@ class Reaction(Outcome, kw_only=True):
     check: Hazard
     hazard: Annotated[str | None, About("The name of the hazard, if it was one.")] = None
     split_into: Annotated[str | None, About("The id of the mob made of those who failed.")] = None
+    worn: Worn = 0
+    item: ItemRoll | None = None
 
     def story(self) -> str:
-        rolled = f"{self.check.stat.title()}, {_dice(self.dice)}: {_successes(self.successes)}"
-        return f"{self.who}{self._against()}, {rolled}{self._arithmetic()}.{self._effects()}"
+        rolled = f"{self.check.stat.title()}, {_pools(self.dice, self.item)}: {_successes(self.successes)}"
+        return f"{self.who}{self._against()}, {rolled}{self._arithmetic()}.{self._effects()}{_wear(self.item)}"
 
     def _against(self) -> str:
         return f" against {self.hazard[0].upper()}{self.hazard[1:].replace('_', ' ')}" if self.hazard else ""
@@ -99,15 +132,40 @@ class PowerUsed(Outcome):
     who: str
     power: str
     reactions: dict[str, Reaction]
+    text: str = ""
+    on: Annotated[tuple[str, ...], About("The names of its targets, if they make no check.", high=10_000)] = ()
 
     def story(self) -> str:
-        return "\n".join([f"{self.who} uses {self.power}.", *(each.story() for each in self.reactions.values())])
+        return "\n".join([f"{self._uses()} {self.text}".strip(), *(each.story() for each in self.reactions.values())])
 
     def gist(self) -> str:
-        return "\n".join([f"{self.who} uses {self.power}.", *(each.gist() for each in self.reactions.values())])
+        return "\n".join([self._uses(), *(each.gist() for each in self.reactions.values())])
+
+    def _uses(self) -> str:
+        return f"{self.who} uses {self.power}{f' on {listed(self.on)}' if self.on else ''}."
 
     def by_sheet(self) -> dict[str, Reaction]:
         return self.reactions
+
+
+class Moved(Outcome):
+    """A move, and the Reaction Check of each one that it swept over."""
+
+    distance: float
+    left: Annotated[float | None, About("The inches left in this turn. Outside an encounter there is no limit.")]
+    who: str
+    ran: bool
+    reactions: dict[str, Reaction]
+
+    def story(self) -> str:
+        left = "" if self.left is None else f", with {self.left:g} left"
+        return "\n".join([f"{self._moves()}{left}.", *(each.story() for each in self.reactions.values())])
+
+    def gist(self) -> str:
+        return "\n".join([f"{self._moves()}.", *(each.gist() for each in self.reactions.values())])
+
+    def _moves(self) -> str:
+        return f"{self.who} {'runs' if self.ran else 'moves'} {inches(self.distance)}"
 
 
 class Treatment(Outcome):
@@ -172,13 +230,16 @@ class Strike(Outcome):
     stat: str
     dice: int
     mob: bool
+    worn: Worn = 0
+    item: ItemRoll | None = None
 
     def story(self) -> str:
-        rolled = f"{self._attacks()}, {self.stat.title()}, {_dice(self.dice)}: {_successes(self.successes)}"
+        rolled = f"{self._attacks()}, {self.stat.title()}, {_pools(self.dice, self.item)}: {_successes(self.successes)}"
         if not self.successes:
-            return f"{rolled}, a miss. (Attacks are inferred rules.)"
-        blocks = f"Defense {self.defense} blocks {self.blocked}: {self.damage} damage"
-        return f"{rolled}. {blocks}{_fallen(self.figures_lost, self.mob)}. (Attacks are inferred rules.)"
+            return f"{rolled}, a miss.{_wear(self.item)} (Attacks are inferred rules.)"
+        harm = f"{self.damage} damage{_fallen(self.figures_lost, self.mob)}"
+        blocks = f"Defense {self.defense} blocks {self.blocked}: {harm}"
+        return f"{rolled}. {blocks}.{_wear(self.item)} (Attacks are inferred rules.)"
 
     def gist(self) -> str:
         return f"{self._attacks()}: {self.damage} damage. (Attacks are inferred rules.)"
@@ -201,6 +262,33 @@ class Resistance(Outcome):
 
     def gist(self) -> str:
         return f"{self.who} resists."
+
+
+class Control(Outcome):
+    """A try at Taking Control. `drained` is the rule's full figure, even past the last of the Willpower."""
+
+    successes: int
+    blocked: int
+    drained: int
+    restored: int
+    resolve: int
+    who: str
+    target: str
+    stat: str
+    dice: int
+
+    def story(self) -> str:
+        rolled = f"{self._tries()}, {self.stat.title()}, {_dice(self.dice)}: {_successes(self.successes)}."
+        if not self.successes:
+            return rolled
+        effect = f"{self.drained} drained" if self.drained else f"{self.restored} restored" if self.restored else ""
+        return f"{rolled} Resolve {self.resolve} blocks {self.blocked}: {effect or 'no effect'}."
+
+    def gist(self) -> str:
+        return f"{self._tries()}: {_successes(self.successes)}."
+
+    def _tries(self) -> str:
+        return f"{self.who} tries to take control of {self.target}"
 
 
 class Turn(Outcome):

@@ -20,6 +20,10 @@ Inches = Annotated[float, About(low=0, high=MOST)]
 Difficulty = Annotated[int, About("The successes that one figure needs.", low=1, high=MOST)]
 Increment = Annotated[Amount, About("Damage for each success that is lacking.", label="Damage Increment")]
 DefenseModifier = Annotated[int, About("Added to the target's Defense.", low=-MOST, high=MOST)]
+ItemBonus = Annotated[int, About("The dice that it adds. Below 0 it is broken.", low=-1, high=99)]
+Slots = Annotated[float, About("The slots that one fills.", low=0, high=1_000)]
+ItemCount = Annotated[int, About(low=1, high=1_000)]
+BaseWidth = Annotated[float, About("Inches across its base.", low=0.1, high=100)]
 
 
 class Attack(Struct, frozen=True):
@@ -44,15 +48,69 @@ class Hazard(Struct, frozen=True):
     on_failure: str = ""
 
 
-class Power(Hazard, frozen=True, kw_only=True):
-    """A named hazard on a stat block, which may cost Willpower."""
+class _MayBeHazard(Struct, frozen=True):
+    stat: Annotated[Stat | None, About("Of its Reaction Check, if it has one.")] = None
+    difficulty: Difficulty = 1
+    increment: Increment = 0
+    wound: Wound | None = None
+    on_success: str = ""
+    on_failure: str = ""
+
+    @property
+    def check(self) -> Hazard | None:
+        if self.stat is None:
+            return None
+        return Hazard(self.stat, self.difficulty, self.increment, self.wound, self.on_success, self.on_failure)
+
+
+PowerRange = Annotated[Inches | None, About("The default is any distance.")]
+Radius = Annotated[Inches | None, About("It also catches all within this of its first target, or of its user.")]
+PowerText = Annotated[str, About("What it does, in words.")]
+
+
+class Power(_MayBeHazard, frozen=True, kw_only=True):
+    """A named power on a stat block, which may cost Willpower and call for a Reaction Check."""
 
     name: Name
     cost: Amount = 0
+    range: PowerRange = None
+    radius: Radius = None
+    text: PowerText = ""
+
+
+class Item(Struct, frozen=True):
+    """Something carried. Whatever it leaves blank is as the rules list it."""
+
+    name: Name
+    bonus: ItemBonus | None = None
+    slots: Slots | None = None
+    range: Inches | None = None
+    count: ItemCount = 1
+
+    @property
+    def broken(self) -> bool:
+        return self.bonus is not None and self.bonus < 0
+
+    @property
+    def label(self) -> str:
+        """In a few words: "spear +2", "net ×3"."""
+        bonus = "" if self.bonus is None else " (broken)" if self.broken else f" +{self.bonus}"
+        return f"{self.name}{bonus}{f' ×{self.count}' if self.count > 1 else ''}"
+
+
+class KnownItem(Struct, frozen=True):
+    """An item as the rules list it."""
+
+    name: Annotated[str, About("The default is what it is listed as.", high=200)] = ""
+    bonus: ItemBonus | None = None
+    slots: Slots = 1
+    range: Annotated[Inches | None, About("The default is Reach.")] = None
 
 
 Attacks = Annotated[tuple[Attack, ...], About(high=100)]
 Powers = Annotated[tuple[Power, ...], About(high=100)]
+Carried = Annotated[tuple[Item, ...], About(high=500, quiet=True)]
+Spent = Literal["move", "action", "run"]
 
 
 class Combatant(Sheet, kw_only=True):
@@ -64,6 +122,9 @@ class Combatant(Sheet, kw_only=True):
     defended_by: Annotated[tuple[Name, ...], About("The ids of those defending it.", quiet=True)] = ()
     attacks: Attacks = ()
     powers: Powers = ()
+    items: Carried = ()
+    moved: Annotated[float, About("Inches moved this turn.", low=0, quiet=True, bookkeeping=True)] = 0
+    spent: Annotated[tuple[Spent, ...], About("What is used up of this turn.", quiet=True, bookkeeping=True)] = ()
 
 
 class Figure(Combatant, kw_only=True):
@@ -79,6 +140,8 @@ class Figure(Combatant, kw_only=True):
     speed: Listed = None
     defense: Listed = None
     resolve: Annotated[Listed, About(alias="morale")] = None
+    base: BaseWidth | None = None
+    controlled_by: Annotated[Name | None, About("The id of the figure that controls it.", quiet=True)] = None
 
 
 class Member(Struct, frozen=True):
@@ -101,6 +164,15 @@ class Mob(Combatant, kw_only=True):
     members: Annotated[tuple[Member, ...], About("Its groups, in the order that they fall.", low=1, quiet=True)]
 
 
+class Stash(Sheet, kw_only=True):
+    """What the tribe shares."""
+
+    items: Carried = ()
+
+
+Carrier = Combatant | Stash
+
+
 class StatBlock(Struct, frozen=True):
     """A creature in the bestiary."""
 
@@ -116,7 +188,16 @@ class StatBlock(Struct, frozen=True):
     resolve: Annotated[Listed, About(alias="morale")] = None
     attacks: Attacks = ()
     powers: Powers = ()
-    notes: str = ""
+    notes: Annotated[str, About(high=20_000)] = ""
+    items: Carried = ()
+    base: BaseWidth | None = None
+
+
+class SavedBlock(Record, kw_only=True, tag="creature"):
+    """A stat block that the GM has saved to this campaign's bestiary."""
+
+    name: Name
+    block: StatBlock
 
 
 class SavedHazard(Record, kw_only=True, tag="hazard"):

@@ -53,7 +53,7 @@ def needed(state: State, true: Run) -> list[Place]:
     kept = [place for place in present if true.touches(place[0])]
     if not enough(kept) and enough(present):
         kept = present
-    for place in list(kept):
+    for place in sorted(kept, key=lambda it: it[1] == KIND):  # a field first, since it brings out any sheets it names
         if enough(others := [each for each in kept if each != place]):
             kept = others
     return Disclosure.on_a_copy(state, [*fixed, *kept]).places

@@ -1,5 +1,6 @@
 """Plays a logged event again on other records, to see whether it goes as it did."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,7 @@ from rulewright.common.errors import RulewrightError
 from rulewright.core.described import action_named
 from rulewright.core.run.performing import main_measure
 from rulewright.store import Event
-from rulewright.store.changes import KIND, Changes
+from rulewright.store.changes import KIND, Changes, applied, difference
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run, WatchedRecords, asked_for
 from rulewright.table.history.applying import in_story, with_disclosed
@@ -39,15 +40,29 @@ class Replay:
         event = self._event
         return self._goes_as(asked_for(event.pools), event.choices, event.outcome)
 
-    def is_as_logged(self) -> bool:
-        """Whether it makes the logged changes too."""
-        logged = self._event.seen_changes if self._seen else self._event.changes
-        return self.goes_as_told() and _fields(self.changes) == _fields(in_story(logged))
+    def is_as_logged(self, apart_from: Collection[str] = ()) -> bool:
+        """Whether it makes the logged changes too, to all fields but these."""
+        logged = in_story(self._event.seen_changes if self._seen else self._event.changes)
+        if not self.goes_as_told():
+            return False
+        own = _fields(self.changes, apart_from)
+        return own == _fields(logged, apart_from) or own == _fields(self._as_today(logged), apart_from)
 
-    def is_like(self, other: "Replay") -> bool:
-        if other.run is None or _fields(self.changes) != _fields(other.changes):
+    def is_like(self, other: "Replay", apart_from: Collection[str] = ()) -> bool:
+        if other.run is None or _fields(self.changes, apart_from) != _fields(other.changes, apart_from):
             return False
         return self._goes_as(asked_for(other.run.pools), other.run.choices, other.run.outcome.to_json())
+
+    def _as_today(self, logged: Changes) -> Changes:
+        """Changes with the fields that the game has gained since, or that the record lacked then."""
+        state, found = self._state, dict(logged)
+        for key, (before, after) in logged.items():
+            if key[0] != "@" and after is not None:
+                old = applied(key, state.seen(key) if self._seen else state.get(key), after, before)
+                with suppress(ValidationError):
+                    bodies = (it and decoded(state.game, key, it).to_json() for it in (old, (old or {}) | after))
+                    found[key] = difference(key, *bodies)
+        return found
 
     def _goes_as(self, dice: list[Any], choices: Any, outcome: dict[str, Any]) -> bool:
         run = self.run
@@ -79,10 +94,16 @@ def still_fits(state: State, event: Event, *, seen: bool) -> bool:
 
 
 def suits_the_rules(state: State, changes: Changes) -> bool:
-    """Whether the records that these changes bring in have the fields that the rules in force give them."""
+    """Whether the records that these changes bring in have only fields that the rules in force know.
+
+    One may lack a field that its game has gained since, unless the true record has it by now.
+    """
     new = {key: body for key, (_, body) in changes.items() if key[0] != "@" and body and KIND in body}
     try:
-        return all(decoded(state.game, key, body).to_json().keys() == body.keys() for key, body in new.items())
+        return all(
+            decoded(state.game, key, body).to_json().keys() >= body.keys() >= (state.get(key) or body).keys()
+            for key, body in new.items()
+        )
     except ValidationError:
         return False
 
@@ -102,10 +123,11 @@ def _answered(choices: Any) -> list[Any]:
     return [(choice.who, choice.question, choice.options, choice.answer) for choice in choices]
 
 
-def _fields(changes: Changes) -> dict[str, Any]:
-    """Changes to the game's records, without what a removed one held, or any sheet's notes."""
-    return {
-        key: after and (before, {name: it for name, it in after.items() if name != "notes"})
-        for key, (before, after) in changes.items()
-        if key[0] != "@"
-    }
+def _fields(changes: Changes, apart_from: Collection[str]) -> dict[str, Any]:
+    """Changes to the game's records, without what a removed one held, any sheet's notes, or these fields."""
+
+    def counted(body: Any) -> Any:
+        return body and {name: it for name, it in body.items() if name != "notes" and name not in apart_from}
+
+    found = {key: after and (counted(old), counted(after)) for key, (old, after) in changes.items() if key[0] != "@"}
+    return {key: change for key, change in found.items() if change != ({}, {})}

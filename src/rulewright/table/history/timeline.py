@@ -13,6 +13,7 @@ from msgspec import ValidationError
 from msgspec.structs import replace
 
 from rulewright.common.errors import RulewrightError
+from rulewright.core.described import bookkeeping_of
 from rulewright.core.run.choices import Answers, KeptChoices
 from rulewright.core.run.outcomes import narrate
 from rulewright.dice.rollers import Kept, Random, all_rolled
@@ -54,9 +55,9 @@ class Changed:
         own = (event.fetched, event.changes, event.disclosed, event.seen or ())
         return not all(map(keys.isdisjoint, own)) or any(key[0] != "@" and key.startswith(listed) for key in keys)
 
-    def collides_with(self, event: Event) -> bool:
+    def collides_with(self, event: Event, apart_from: Collection[str] = ()) -> bool:
         """Whether it changed one of the same fields. New rules convert the sheets however they find them."""
-        places = values_left(event, seen=self.seen)
+        places = (it for it in values_left(event, seen=self.seen) if it[1] not in apart_from)
         return any(it in self.places for it in places if event.kind != "options" or it[0] == RULES)
 
 
@@ -80,6 +81,8 @@ class Timeline:
         self._behind: list[Event] = []
         self._true, self._seen = Changed(seen=False), Changed(seen=True)
         self._shown: set[Place] = set()
+        self._bookkeeping = bookkeeping_of(now.game)
+        """Fields that every turn changes. They are worked out again, and no event is taken for them."""
 
         self.taken: list[Entry] = []
         """Later events that can't stay."""
@@ -128,7 +131,7 @@ class Timeline:
         event = entry.current
         in_its_world, seen = event.secret and self._replay_secrets, not event.secret
         if event.kind == "play" and not _is_text(event):
-            same = in_its_world or Replay(self.state, event, seen=seen).is_as_logged()
+            same = in_its_world or Replay(self.state, event, seen=seen).is_as_logged(self._bookkeeping)
         else:
             same = still_fits(self.state, event, seen=seen) and holds(self.state, event, seen=seen)
         self._true.keys.update(event.changes, event.fetched)
@@ -190,7 +193,7 @@ class Timeline:
             return reworking.reworked(self.state, event)
         own = self._true if event.secret else self._seen
         judged = may_take and own.bears_on(event)
-        if (judged and own.collides_with(event)) or not suits_the_rules(self.state, event.disclosed):
+        if (judged and own.collides_with(event, self._bookkeeping)) or not suits_the_rules(self.state, event.disclosed):
             return None
         if event.kind == "play":
             return self._played_again(event, judged=judged, anew=anew)
@@ -205,34 +208,36 @@ class Timeline:
     def _played_again(self, event: Event, *, judged: bool, anew: bool) -> Event | None:
         true, seen = event.changes, event.seen_changes
         if differing := self._if_different(event, self._seen):
-            if judged:
+            if judged and self._if_different(event, self._seen, self._bookkeeping):
                 return None
             seen = differing.changes if differing.run else seen
         elif not (anew or event.secret or self._has_two_worlds(event)):
             return self._with_what_it_removes(event)
         differing = Replay(self.state, event, seen=False) if anew else self._if_different(event, self._true)
-        if differing and event.secret and not (anew and differing.is_as_logged()):
-            return None if judged else self._secret_played_again(event)
+        if differing and event.secret:
+            apart = self._bookkeeping
+            if not differing.is_as_logged(apart) if anew else self._if_different(event, self._true, apart):
+                return None if judged else self._secret_played_again(event)
         if differing:
             true = _on_the_table(true) | (differing.changes if differing.run else seen)
             if not differing.goes_as_told():
                 self.warnings.append(f"{event.title} stays as players saw it, though it would really go differently.")
         return restated(self.state, event, true, seen)
 
-    def _if_different(self, event: Event, changed: Changed) -> Replay | None:
+    def _if_different(self, event: Event, changed: Changed, apart_from: Collection[str] = ()) -> Replay | None:
         """Its replay in one world, if the change makes it go differently there."""
         if not changed.bears_on(event):
             return None
         replay = Replay(self.state, event, seen=changed.seen)
-        if changed.collides_with(event):
+        if changed.collides_with(event, apart_from):
             return replay
-        if replay.is_as_logged():
+        if replay.is_as_logged(apart_from):
             return None
         # The rules' code may have changed since it was logged, so what counts is how it goes today without the change.
         for earlier in self._behind:
             apply(self._old, earlier)
         self._behind.clear()
-        return None if replay.is_like(Replay(self._old, event, seen=changed.seen)) else replay
+        return None if replay.is_like(Replay(self._old, event, seen=changed.seen), apart_from) else replay
 
     def _has_two_worlds(self, event: Event) -> bool:
         secrets, listed = self.state.secret_fields, tuple(event.listed)

@@ -15,7 +15,7 @@ from rulewright.core.schema.fields import Field, Flag, ListOf, Position
 from rulewright.core.sheets import Sheet
 from rulewright.dice.source import NeedDice
 from rulewright.table.actions.plays import Play
-from rulewright.table.actions.runs import Run
+from rulewright.table.actions.runs import Run, WatchedRecords
 from rulewright.table.players import as_it_looks
 from rulewright.table.records import SCENE, SHEET, Request
 from rulewright.table.state import State
@@ -40,9 +40,12 @@ def check_play(tx: Transaction, play: Play) -> None:
 
 def check_inputs(tx: Transaction, action: Action, given: Mapping[str, Any], args: Mapping[str, Any]) -> None:
     """Of a roll with these `args`, a player gives only the inputs that belong to her own side."""
+    rules = tx.state.game.using(records=WatchedRecords(tx.state.held(seen=True)))
+    named = (rules.records.find(Sheet, id) for id in Play(action.name, dict(args)).sheets(tx.state))
+    for_gm = rules.gm_inputs(action.name, [sheet for sheet in named if sheet])
     for name in (name for name in given if name in action.inputs and name not in action.sheet_inputs):
         side = args.get(action.concerns(name) or "")
-        if action.inputs[name].about.gm:
+        if action.inputs[name].about.gm or (name in for_gm and given[name] is not None):
             tx.gm_only(f"give {name}")
         if isinstance(side, str) and not tx.controls(side):
             raise Forbidden(f"{name} is for the other side to give.")

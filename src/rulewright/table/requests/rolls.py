@@ -150,7 +150,7 @@ def _sheet_read(tx: Transaction, id: str | None) -> str:
         if not tx.controls(id):
             raise Forbidden(f"{sheet.name} is not yours, so a roll of yours can't read that sheet.")
         return sheet.id
-    own = [each for each in known if isinstance(each, Sheet) and tx.controls(each.id)]
+    own = [it for it in known if isinstance(it, Sheet) and tx.controls(it.id) and it.id not in tx.state.shared]
     if len(own) > 1:
         raise Invalid(f"Say which sheet the roll reads: {listed((each.id for each in own), 'or')}.")
     return own[0].id if own else ""

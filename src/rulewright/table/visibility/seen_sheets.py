@@ -65,8 +65,8 @@ class SeenSheet(Struct, kw_only=True):
 
 def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
     """The sheet is the true one for the GM, and for a player the one that players see."""
-    id, player = sheet.id, state.players.get(state.owners.get(sheet.id, ""))
-    mine, hidden = actor.gm or state.owner(id) == actor.id, state.is_hidden(id)
+    id, player = sheet.id, state.players.get(state.player_of(sheet.id))
+    mine, hidden = actor.gm or state.may_act_for(actor.id, id), state.is_hidden(id)
     shown: Sheet | None = sheet
     if not actor.gm:
         shown = (

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed
 from rulewright.core.described import action_named
-from rulewright.core.presentation.layout import TurnOrder
+from rulewright.core.presentation.layout import TurnOrder, TurnPart
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, SheetInput
 from rulewright.core.sheet_data import with_derived
@@ -93,7 +93,7 @@ class View:
         return Actor(id, found["name"]) if found else None
 
     def controls(self, sheet: str) -> bool:
-        return self.actor.gm or self._state.owner(sheet) == self.actor.id
+        return self.actor.gm or self._state.may_act_for(self.actor.id, sheet)
 
     @cached_property
     def sheets(self) -> dict[str, SeenSheet]:
@@ -106,9 +106,11 @@ class View:
 
     @cached_property
     def own_sheets(self) -> dict[str, SeenSheet]:
-        """The sheets that a player has, in the order that she got them."""
-        player = self._state.players.get(self.actor.id)
-        return {seen.id: seen for seen in self._some_sheets(player.sheets if player else ())}
+        """The sheets that a player has, in the order that she got them, then those played with them, and shared."""
+        state, player = self._state, self._state.players.get(self.actor.id)
+        own = [id for id in (*player.sheets, *state.played_with) if state.owner(id) == player.id] if player else []
+        found = self._some_sheets(own)
+        return {seen.id: seen for seen in (*found, *self._some_sheets(state.shared if found else ()))}
 
     @property
     def offered(self) -> list[SeenSheet]:
@@ -144,6 +146,13 @@ class View:
     def turn_order(self) -> TurnOrder | None:
         order = self._known.turn_order()
         return order and replace(order, turns=tuple(turn for turn in order.turns if SHEET + turn.id in self._held))
+
+    @property
+    def turn_parts(self) -> list[TurnPart]:
+        """What is left of this turn, unless the acting sheet's numbers are hidden from this person."""
+        order = self.turn_order
+        acting = self._some_sheets(turn.id for turn in order.turns if turn.current) if order else []
+        return [part for seen in acting if seen.sheet for part in self._known.turn_parts(seen.sheet)]
 
     def everyone(self, action: str, args: Mapping[str, Any] | None = None) -> list[str]:
         """The sheets that "Everyone" stands for: none that is secret, and none that the action would refuse."""

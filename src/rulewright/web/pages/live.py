@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from rulewright import protocol
 from rulewright.core.described import action_named
-from rulewright.core.presentation.layout import Turn, Values
+from rulewright.core.presentation.layout import Turn, TurnPart, Values
 from rulewright.table import Actor, Campaign, View
 from rulewright.table.records import RequestEnding
 from rulewright.web.auth.access import host, run
@@ -37,6 +37,7 @@ class ShownOrder(Struct):
     ending: dict[str, Any]
     """The request that ends the turn."""
     label: str
+    parts: list[TurnPart]
 
     def may_end(self, view: View) -> bool:
         """Not while it is already waiting to end."""
@@ -178,4 +179,4 @@ def _order(view: View) -> ShownOrder | None:
     )
     ending = {"op": "play", "action": action.name, "args": {action.subject: acting} if action.subject else {}}
     turns = [(view.sheets[turn.id].label, turn) for turn in order.turns]
-    return ShownOrder(order.round, turns, acting, ending, action.label)
+    return ShownOrder(order.round, turns, acting, ending, action.label, view.turn_parts)

@@ -66,6 +66,8 @@ def _declared(rules: type[Ruleset]) -> dict[str, tuple[Field, Detail]]:
 def _least_detail(field: Field) -> Detail:
     """A limit of the game's own has to be checked, which is a way of reading the field."""
     about = field.about
+    if about.bookkeeping:
+        return Detail.NOTHING
     if about.clock and type(field) is Whole and about.high is None and not field.nullable:
         return Detail.NOTHING
     if about.unordered and isinstance(field, ListOf) and not field.nullable:

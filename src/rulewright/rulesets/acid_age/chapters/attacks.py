@@ -9,13 +9,15 @@ from ..outcomes import Check, Resistance, Strike
 from ..sheets import MOST, Attack, Bonus, Combatant, DefenseModifier, Figure, Inches, Mob, Stat, Wound
 from .figures import Figures
 from .inputs import GM, AtLeastOne, Distance, Involved, named
+from .items import Items, UsedItem
+from .turns import Turns
 
 AttackName = Annotated[Name, About("An attack on its sheet.", among=lambda _, it: [each.name for each in it.attacks])]
 
 _UNARMED = Attack("")
 
 
-class Attacks(Figures):
+class Attacks(Items, Turns):
     def weapon(self, attacker: Combatant, target: Combatant, using: str | None) -> Attack:
         """The named attack that is made on another, or with no name, a plain one."""
         if attacker is target:
@@ -24,11 +26,17 @@ class Attacks(Figures):
 
     @action(basis="base", needs=Figures.must_stand)
     def check(
-        self, target: Combatant, stat: Stat, *, bonus: Annotated[Bonus, GM] = 0, involved: Involved = None
+        self,
+        target: Combatant,
+        stat: Stat,
+        *,
+        item: UsedItem = None,
+        bonus: Annotated[Bonus, GM] = 0,
+        involved: Involved = None,
     ) -> Check:
         """Roll a stat's dice, and count the successes."""
-        dice = self.pool(target, stat, bonus, involved)
-        return Check(self.roll_pool(target, dice, "Check"), target.name, stat, dice)
+        dice, successes, used = self.roll_stat(target, stat, bonus, involved, item, "Check")
+        return Check(successes, target.name, stat, dice, used.worn if used else 0, used)
 
     @action(basis="inferred", needs=(weapon, Figures.must_stand))
     def attack(
@@ -37,29 +45,40 @@ class Attacks(Figures):
         target: Annotated[Combatant, About(foe=True)],
         using: AttackName | None = None,
         *,
+        item: UsedItem = None,
         stat: Annotated[Stat | None, About("The default is Fierce, or the named attack's.")] = None,
         bonus: Annotated[Bonus, GM] = 0,
         involved: Involved = None,
         distance: Distance = None,
-        range: Annotated[Inches | None, About("The default is Reach, or the named attack's."), GM] = None,
+        range: Annotated[Inches | None, About("The default is the named attack's, the item's, or Reach."), GM] = None,
         defense_modifier: Annotated[DefenseModifier, GM] = 0,
         wound: Annotated[Wound | None, About("The wound that any damage leaves."), GM] = None,
     ) -> Strike:
         """Roll to hit. The target rolls a die for each hit, blocks one at its Defense or more, and takes the rest."""
         weapon = self.weapon(attacker, target, using)
         self.must_stand(target)
-        self.must_reach(distance, weapon.range if range is None else range)
+        self.must_be_in_range(
+            attacker, target, self.range_of(attacker, weapon, item) if range is None else range, distance
+        )
+        self.take_action(attacker)
         stat, wound = stat or weapon.stat, wound or weapon.wound
-        dice = self.pool(attacker, stat, weapon.bonus + bonus, involved)
-        hits = self.roll_pool(attacker, dice, "Attack")
+        dice, hits, used = self.roll_stat(attacker, stat, weapon.bonus + bonus, involved, item, "Attack")
         defense = max(self.options.min_defense, self.defense(target) + weapon.defense_modifier + defense_modifier)
         blocked = self.block(target, hits, defense, "Defense")
         damage = (hits - blocked) * self.options.damage_per_hit
         lost = self.take_damage(target, damage)
         if damage and wound:
             self.gain_wound(target, wound)
-        mob = isinstance(target, Mob)
-        return Strike(hits, defense, blocked, damage, lost, attacker.name, target.name, weapon.name, stat, dice, mob)
+        mob, worn = isinstance(target, Mob), used.worn if used else 0
+        return Strike(
+            hits, defense, blocked, damage, lost, attacker.name, target.name, weapon.name, stat, dice, mob, worn, used
+        )
+
+    def range_of(self, attacker: Combatant, weapon: Attack, item: str | None) -> float | None:
+        """A named attack's range, or else its item's. None is Reach."""
+        if weapon.range is None and item is not None:
+            return self.usable_item(attacker, item)[1].range
+        return weapon.range
 
     @action(gm=True, basis="base")
     def add_attack(

@@ -9,9 +9,10 @@ from rulewright import About, Invalid, NotAllowed, action
 from rulewright.common.words import hint, quoted
 
 from ..outcomes import Turn, TurnEnd
-from ..sheets import CURRENT, Combatant, Encounter, Mob, Place
+from ..sheets import CURRENT, Carrier, Combatant, Encounter, Figure, Mob, Place, Stash
 from .figures import Figures
 from .inputs import Distance, SkipBleed
+from .turns import Turns
 
 
 def places(rules: Figures, target: Combatant) -> list[str]:
@@ -23,7 +24,7 @@ def places(rules: Figures, target: Combatant) -> list[str]:
 Position = Annotated[int | str, About("A place in the order: from 1, `before ID` or `last`.", positions=places)]
 
 
-class Encounters(Figures):
+class Encounters(Turns):
     if TYPE_CHECKING:  # from wounds.py
 
         def end_turn(self, target: Combatant, *, skip_bleed: bool = False) -> TurnEnd: ...
@@ -55,18 +56,21 @@ class Encounters(Figures):
         self, combatants: Annotated[tuple[Combatant, ...], About("The default is everyone standing.")] = ()
     ) -> Turn:
         """Roll initiative, and start the first round."""
-        chosen = {self.records.add(each).id: each for each in combatants or self.records.all(Combatant)}
+        everyone = self.records.all(Combatant)
+        chosen = {self.records.add(each).id: each for each in combatants or everyone}
         standing = [each for each in chosen.values() if not self.down(each)]
         if not standing:
             raise NotAllowed("Nobody is standing to fight. Add a figure or a mob first.")
-        order = self.initiative(standing)
+        minions = self.minions_among(everyone, standing)
+        order = self.initiative([each for each in standing if each.id not in minions])
         encounter = self.records.add(Encounter(id=CURRENT, order=order, turn=order[0].id))
-        defended = [each for each in self.records.all(Combatant) if each.defended_by]
-        encounter.bystanders = tuple(each.id for each in defended if not encounter.has(each))
+        if minions:
+            self.bring_minions(encounter, [chosen[place.id] for place in order])
+        encounter.bystanders = tuple([each.id for each in everyone if each.defended_by and not encounter.has(each)])
         for each in standing:
             each.treatments = 0
         self.start_turn(chosen[order[0].id])
-        names = tuple(chosen[place.id].name for place in order)
+        names = tuple([(chosen.get(place.id) or minions[place.id]).name for place in encounter.order])
         return Turn(1, order[0].id, names[0], order=names)
 
     @action(basis="base", label="End the turn", needs=(must_fight, must_be_acting))
@@ -97,7 +101,9 @@ class Encounters(Figures):
         """Lower one's own Defense, or an ally's, until the defender's next turn. Lower is better."""
         protected = self.records.add(ally or defender)
         self.records.add(defender)
-        self.must_reach(distance if ally else None, None)
+        if protected is not defender:
+            self.must_be_in_range(defender, protected, None, distance)
+        self.take_action(defender)
         self.stop_defending(defender)
         protected.defended_by += (defender.id,)
         self._keep_track_of(protected)
@@ -119,23 +125,24 @@ class Encounters(Figures):
     ) -> None:
         """Join the encounter, rolling for a place in the order. Anyone may be made a minion, even if already in it."""
         encounter, id = self.must_fight(), self.records.add(target).id
-        others = [place for place in encounter.order if place.id != id]
+        order = list(encounter.order)
         if controller is not None:
-            leader = encounter.order[self.position(encounter, controller)]
-            if leader.controller:
+            if order[self.position(encounter, controller)].controller:
                 raise NotAllowed(f"{controller.name} is a minion, so it can't control one.")
-            others = [replace(place, controller=leader.id) if place.controller == id else place for place in others]
-            others.append(Place(id, controller=leader.id))
-        elif len(others) < len(encounter.order):
+            self.follow(encounter, target, controller)
+        elif encounter.has(target):
             raise NotAllowed(f"{target.name} is already in the encounter. To make it a minion, give a controller.")
+        elif above := [it for it in self.controllers(target) if it in {place.id for place in order}]:
+            self.must_stand(target)
+            self.follow(encounter, target, self.records.get(Combatant, above[0]))
         else:
             self.must_stand(target)
-            successes = self.roll_initiative(target)
-            slower = (at for at, it in enumerate(others) if it.successes is not None and it.successes < successes)
-            others.insert(next(slower, len(others)), Place(id, successes))
-        if not encounter.has(target):
-            target.treatments = 0
-        _set_order(encounter, others)
+            successes, target.treatments = self.roll_initiative(target), 0
+            slower = (at for at, it in enumerate(order) if it.successes is not None and it.successes < successes)
+            order.insert(next(slower, len(order)), Place(id, successes))
+            _set_order(encounter, order)
+        if isinstance(target, Figure):
+            self.bring_minions(encounter, [target])
         self.tell(f"{target.name} enters the order at {self.position(encounter, target) + 1}.")
 
     @action(gm=True, basis="base", label="Leave the encounter", needs=(must_fight, must_be_fighting))
@@ -173,6 +180,7 @@ class Encounters(Figures):
         encounter = self.must_fight()
         for each in self._on_the_scene():
             each.defended_by, each.treatments = (), 0
+            self.clear_turn(each)
         self.records.remove(encounter)
         self.tell("The encounter is over.")
 
@@ -198,9 +206,11 @@ class Encounters(Figures):
     def start_turn(self, target: Combatant) -> None:
         """Defending lasts until the defender's turn comes round again."""
         self.stop_defending(target)
+        self.clear_turn(target)
 
     def pass_turn(self, encounter: Encounter) -> Combatant | None:
         """The turn goes to the first one standing who hasn't had one. When all have, a new round begins."""
+        self.clear_turn(self.records.get(Combatant, encounter.turn))
         for new_round, acted in ((False, [*encounter.acted, encounter.turn]), (True, [])):
             for id in [place.id for place in encounter.order if place.id not in acted]:
                 following = self.records.get(Combatant, id)
@@ -212,6 +222,34 @@ class Encounters(Figures):
                     return following
                 acted.append(id)
         return None
+
+    def follow(self, encounter: Encounter, minion: Combatant, controller: Combatant) -> None:
+        """A minion acts right after its controller, and takes any minions of its own along."""
+        leader = encounter.order[self.position(encounter, controller)].controller
+        leader = controller.id if leader in ("", minion.id) else leader
+        if not encounter.has(minion):
+            minion.treatments = 0
+        order = [replace(it, controller="") if it.id == leader else it for it in encounter.order if it.id != minion.id]
+        theirs = [replace(it, controller=leader) for it in order if it.controller == minion.id]
+        others = [it for it in order if it.controller != minion.id]
+        _set_order(encounter, [*others, *theirs, Place(minion.id, controller=leader)])
+
+    def minions_among(self, sheets: Sequence[Combatant], leaders: Sequence[Combatant]) -> dict[str, Combatant]:
+        """Those who are standing and under the control of one of the leaders, by id."""
+        controlled = [
+            each for each in sheets if isinstance(each, Figure) and each.controlled_by and not self.down(each)
+        ]
+        return {it.id: it for it in controlled if any(leader.id in self.controllers(it) for leader in leaders)}
+
+    def bring_minions(self, encounter: Encounter, leaders: Sequence[Combatant]) -> None:
+        """A controlled figure acts with its controller in every encounter."""
+        by_id = {leader.id: leader for leader in leaders}
+        for id, minion in self.minions_among(self.records.all(Figure), leaders).items():
+            if id not in by_id:
+                self.follow(encounter, minion, next(by_id[it] for it in self.controllers(minion) if it in by_id))
+
+    def act_alone(self, encounter: Encounter, target: Combatant) -> None:
+        _set_order(encounter, [replace(it, controller="") if it.id == target.id else it for it in encounter.order])
 
     def position(self, encounter: Encounter, target: Combatant) -> int:
         for index, place in enumerate(encounter.order):
@@ -229,7 +267,10 @@ class Encounters(Figures):
             if old.id in encounter.acted:
                 encounter.acted = (*encounter.acted, new.id)
 
-    def before_removing(self, sheet: Combatant) -> None:
+    def before_removing(self, sheet: Carrier) -> None:
+        """Its minions stay its own, since it may only be going offstage."""
+        if isinstance(sheet, Stash):
+            return
         encounter = self.encounter()
         if encounter and encounter.has(sheet):
             self.leave(sheet)

@@ -1,12 +1,14 @@
 """The rules that every chapter builds on: derived values, dice pools, damage and Willpower."""
 
-from typing import Annotated, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, cast
 
-from rulewright import About, Invalid, NotAllowed, Ruleset, derived, sum_of
+from rulewright import About, Invalid, NotAllowed, Ruleset, Sheet, TooFar, derived, sum_of
 from rulewright.common.words import plain, quoted
 
 from ..options import AcidAgeOptions
-from ..sheets import CURRENT, MOST, Combatant, Encounter, Figure, Member, Mob, Stat
+from ..outcomes import inches
+from ..sheets import CURRENT, MOST, Carrier, Combatant, Encounter, Figure, Member, Mob, Stash, Stat
 
 Quiet = Annotated[int, About(quiet=True)]
 
@@ -14,7 +16,13 @@ Quiet = Annotated[int, About(quiet=True)]
 class Figures(Ruleset):
     options: AcidAgeOptions
 
-    def validate(self, sheet: Combatant) -> None:
+    if TYPE_CHECKING:  # from control.py
+
+        def go_wild(self, figure: Figure) -> None: ...
+
+    def validate(self, sheet: Carrier) -> None:
+        if isinstance(sheet, Stash):
+            return
         if isinstance(sheet, Mob) and self.max_health(sheet) > MOST:
             raise Invalid(f"{sheet.name} has {self.max_health(sheet):,} Health in all, and the most is {MOST:,}.")
         for named in (sheet.attacks, sheet.powers):
@@ -22,6 +30,9 @@ class Figures(Ruleset):
             for index, name in enumerate(names):
                 if plain(name) in map(plain, names[:index]):
                     raise Invalid(f"{sheet.name} lists {quoted(name)} twice. Name each attack and power once.")
+        for power in sheet.powers:
+            if power.stat is None and (power.increment or power.wound or power.on_success or power.on_failure):
+                raise Invalid(f"{power.name} lists what its Reaction Check does, so it needs a stat.")
 
     def figure_health(self, figure: Figure | Member) -> int:
         """Health is Fierce + 4, unless it is listed."""
@@ -30,6 +41,10 @@ class Figures(Ruleset):
     def figure_defense(self, figure: Figure | Member) -> int:
         """Defense is 10 less Fierce and Primal, unless it is listed."""
         return self.options.defense_base - figure.fierce - figure.primal if figure.defense is None else figure.defense
+
+    def figure_speed(self, figure: Figure | Member) -> int:
+        """Speed is Primal + 4, unless it is listed."""
+        return figure.primal + self.options.speed_base if figure.speed is None else figure.speed
 
     @derived
     def max_health(self, target: Combatant) -> int:
@@ -77,13 +92,18 @@ class Figures(Ruleset):
         if isinstance(target, Mob):
             standing = self.standing(target)
             front = standing[0][0] if standing else target.members[-1]
-        defended = self.figure_defense(front) - self.options.defending_bonus * len(target.defended_by)
+        defended = self.figure_defense(front) - self.options.defending_bonus * self.defenders(target)
         return max(self.options.min_defense, defended)
+
+    def defenders(self, target: Combatant) -> int:
+        """How many are defending it. On the board, an ally counts only while within Reach."""
+        gaps = (self.board.distance(target, Sheet(id=id)) for id in target.defended_by)
+        return sum([gap is None or gap <= self.options.reach for gap in gaps])
 
     @derived
     def speed(self, figure: Figure) -> int:
         """Speed is Primal + 4, unless it is listed."""
-        return figure.primal + self.options.speed_base if figure.speed is None else figure.speed
+        return self.figure_speed(figure)
 
     @derived
     def max_willpower(self, figure: Figure) -> int:
@@ -102,6 +122,20 @@ class Figures(Ruleset):
             return figure.resolve
         return max(self.options.min_resolve, self.options.resolve_base - self.max_willpower(figure))
 
+    @derived
+    def controlled(self, figure: Figure) -> Annotated[bool, About(quiet=True)]:
+        """Another figure has taken control of it."""
+        return figure.controlled_by is not None
+
+    def controllers(self, target: Combatant) -> list[str]:
+        """The id of the figure that controls it, then of any that controls that one, and so on."""
+        ids: list[str] = []
+        above: Combatant | None = target
+        while isinstance(above, Figure) and above.controlled_by and above.controlled_by not in ids:
+            ids.append(above.controlled_by)
+            above = self.records.find(Figure, above.controlled_by)
+        return [] if target.id in ids else ids  # an edit can make a ring, and nobody leads that
+
     def standing(self, target: Combatant, involved: int | None = None) -> list[tuple[Figure | Member, int]]:
         """Each group with figures left, and how many of them take part."""
         if not isinstance(target, Mob):
@@ -116,6 +150,9 @@ class Figures(Ruleset):
                 room -= count
         return groups
 
+    def still_standing(self, sheets: Iterable[Sheet]) -> list[Combatant]:
+        return [each for each in sheets if isinstance(each, Combatant) and not self.down(each)]
+
     def encounter(self) -> Encounter | None:
         """The fight under way, if there is one."""
         return self.records.find(Encounter, CURRENT)
@@ -125,12 +162,13 @@ class Figures(Ruleset):
         if self.down(target):
             raise NotAllowed(f"{target.name} is down.")
 
-    def must_reach(self, distance: float | None, range: float | None) -> None:
-        """A target must be within range, which is Reach unless one is listed."""
+    def must_be_in_range(self, one: Combatant, other: Combatant, range: float | None, typed: float | None) -> None:
+        """The range is Reach unless one is listed. The board measures, if no distance is typed."""
+        distance = self.board.distance(one, other) if typed is None else typed
         limit = self.options.reach if range is None else range
         if distance is not None and distance > limit:
             what = "Reach" if range is None else "the range"
-            raise NotAllowed(f"The distance is {distance:g} in, and {what} is {limit:g} in.")
+            raise TooFar(f"That is {inches(distance)} away, and {what} is {limit:g}.")
 
     def pool(self, target: Combatant, stat: Stat, bonus: int, involved: int | None) -> int:
         """A figure rolls its stat and bonus in dice. A mob adds up the dice of all its standing figures."""
@@ -158,8 +196,11 @@ class Figures(Ruleset):
         target.wounds += (difficulty,)
 
     def drain(self, figure: Figure, amount: int) -> None:
-        """Willpower is lost, until there is none."""
-        figure.drained += min(amount, self.willpower(figure))
+        """Willpower is lost, until there is none. Any control over the figure goes with the last of it."""
+        left = self.willpower(figure)
+        figure.drained += min(amount, left)
+        if amount >= left > 0 and figure.controlled_by:
+            self.go_wild(figure)
 
     def pay_willpower(self, user: Combatant, cost: int) -> None:
         """Only a figure has Willpower, and it can't spend more than it has."""

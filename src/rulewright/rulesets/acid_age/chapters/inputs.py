@@ -6,15 +6,17 @@ from typing import Annotated, TypeVar
 from rulewright import About
 from rulewright.common.words import plain, unknown
 
-from ..sheets import Attack, Inches, Power, SavedHazard, StatBlock
+from ..sheets import Attack, Inches, Power, SavedBlock, SavedHazard, StatBlock
 
 GM = About(gm=True)
 AtLeastOne = Annotated[int, About(low=1)]
 Involved = Annotated[int | None, About("Only the first so many standing figures roll.", low=1)]
-Distance = Annotated[Inches | None, About("Inches to the target. With none given, it is in range.")]
+Distance = Annotated[
+    Inches | None, About("Inches to the target. The default is what the board measures, or else in range.")
+]
 SkipBleed = Annotated[bool, About("The wounds don't bleed this time."), GM]
 
-N = TypeVar("N", Attack, Power, SavedHazard, StatBlock)
+N = TypeVar("N", Attack, Power, SavedBlock, SavedHazard, StatBlock)
 
 
 def named(what: str, name: str, known: Iterable[N]) -> N:

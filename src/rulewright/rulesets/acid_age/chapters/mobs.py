@@ -23,7 +23,7 @@ class Mobs(Figures):
     def split(
         self, mob: Mob, new: NewId, count: Annotated[int, About("How many figures leave.", low=1)], *, name: str = ""
     ) -> Mob:
-        """Make a new mob of a mob's last standing figures. Damage and wounds stay with the old one."""
+        """Make a new mob of a mob's last standing figures. Damage, wounds and items stay with the old one."""
         standing = self.size(mob)
         if count >= standing:
             raise NotAllowed(f"{mob.name} has {counted(standing, 'figure')} standing, and at least one must stay.")
@@ -31,7 +31,7 @@ class Mobs(Figures):
 
     @action(basis="base")
     def join(self, mob: Mob, other: Mob) -> None:
-        """Merge another mob into this one. Their damage adds up, and so do their wounds."""
+        """Merge another mob into this one. Their damage adds up, and so do their wounds and items."""
         if mob is other:
             raise Invalid(f"{mob.name} can't join itself.")
         ours, theirs = self.fallen(mob), self.fallen(other)
@@ -46,6 +46,7 @@ class Mobs(Figures):
         mob.wounds += other.wounds
         mob.attacks += tuple(each for each in other.attacks if each.name not in {own.name for own in mob.attacks})
         mob.powers += tuple(each for each in other.powers if each.name not in {own.name for own in mob.powers})
+        mob.items += other.items
         self.remove(other)
         if self.size(mob) < standing:
             self.tell("The damage of two hurt figures adds up, and it is enough to fell one.")

@@ -1,4 +1,4 @@
-"""Reaction Checks, and the hazards and powers that call for them."""
+"""Reaction Checks, and the hazards that call for them."""
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -7,30 +7,27 @@ from msgspec.structs import replace
 from rulewright import About, Invalid, Name, NotAllowed, action
 from rulewright.common.words import id_from, is_id, plain, quoted, unknown
 
-from ..outcomes import PowerUsed, Reaction, ReactionRoll
-from ..sheets import Bonus, Combatant, Difficulty, Figure, Hazard, Increment, Mob, Power, SavedHazard, Stat, Wound
+from ..outcomes import Reaction, ReactionRoll
+from ..sheets import Bonus, Combatant, Difficulty, Figure, Hazard, Increment, Mob, SavedHazard, Stat, Wound
 from .figures import Figures
 from .inputs import GM, Involved, named
+from .items import Items, UsedItem
 
 HazardName = Annotated[Name, About("A saved Reaction Check.", among=lambda rules, _: rules.hazards())]
 SavedName = Annotated[Name, About(among=lambda rules, _: [each.name for each in rules.records.all(SavedHazard)])]
-PowerName = Annotated[Name, About("A power on its sheet.", among=lambda _, user: [each.name for each in user.powers])]
 OnSuccess = Annotated[str, About("What success does.")]
 OnFailure = Annotated[str, About("What failure does.")]
 FailureWound = Annotated[Wound | None, About("The wound that failure leaves.")]
 SplitName = Annotated[Name | None, About("If only some pass, the rest become a mob with this name.", high=190)]
 
 
-class Reactions(Figures):
+class Reactions(Items):
     if TYPE_CHECKING:  # from mobs.py
 
         def split_off(self, mob: Mob, id: str, skip: int, count: int, name: str = "") -> Mob: ...
 
     def must_be_called_for(self, hazard: str | None, stat: Stat | None, difficulty: int | None) -> None:
         self.called_for(hazard, stat=stat, difficulty=difficulty)
-
-    def power_of(self, user: Combatant, power: str) -> Power:
-        return named(f"power of {user.name}'s called", power, user.powers)
 
     @action(label="Reaction Check", needs=(must_be_called_for, Figures.must_stand))
     def react(
@@ -40,6 +37,7 @@ class Reactions(Figures):
         difficulty: Annotated[Difficulty | None, GM] = None,
         *,
         hazard: HazardName | None = None,
+        item: UsedItem = None,
         increment: Annotated[Increment | None, GM] = None,
         wound: Annotated[FailureWound, GM] = None,
         on_success: Annotated[OnSuccess | None, GM] = None,
@@ -58,42 +56,10 @@ class Reactions(Figures):
         namesake = self.records.find(Combatant, split_failed) if split_failed and isinstance(target, Mob) else None
         if namesake is target or isinstance(namesake, Figure):
             raise NotAllowed(f"The name {quoted(split_failed)} is in use. Give those who fail another.")
-        outcome = self.face(target, check, bonus, involved, split_failed)
+        outcome = self.face(target, check, bonus, involved, split_failed, item)
         if hazard:
             outcome.hazard = self._named_hazard(hazard)[0]
         return outcome
-
-    @action(basis="base", label="Use a power", needs=(power_of, Figures.must_stand))
-    def power(
-        self, user: Combatant, power: PowerName, targets: Annotated[tuple[Combatant, ...], About(low=1, foe=True)]
-    ) -> PowerUsed:
-        """Use a power by name: pay its Willpower, and each target makes its Reaction Check."""
-        for each in targets:
-            self.must_stand(each)
-        used = self.power_of(user, power)
-        if used.cost:
-            self.pay_willpower(user, used.cost)
-        once_each = {target.id or target.name: target for target in targets}
-        return PowerUsed(user.name, used.name, {id: self.face(target, used) for id, target in once_each.items()})
-
-    @action(gm=True, basis="base")
-    def add_power(
-        self,
-        target: Combatant,
-        name: Name,
-        stat: Stat,
-        difficulty: Difficulty,
-        *,
-        cost: Annotated[int, About("Willpower to use it.", low=0, high=999)] = 0,
-        increment: Increment = 0,
-        wound: Wound | None = None,
-        on_success: str = "",
-        on_failure: str = "",
-    ) -> None:
-        """Put a named power on a sheet, in place of any with that name. Its targets make the Reaction Check given."""
-        others = tuple(each for each in target.powers if plain(each.name) != plain(name))
-        power = Power(stat, difficulty, increment, wound, on_success, on_failure, name=name, cost=cost)
-        target.powers = (*others, power)
 
     @action(gm=True, basis="base", secret=True)
     def save_hazard(
@@ -125,12 +91,22 @@ class Reactions(Figures):
         self.tell(f"Forgot {saved.name}.")
 
     def face(
-        self, target: Combatant, check: Hazard, bonus: int = 0, involved: int | None = None, split: str | None = None
+        self,
+        target: Combatant,
+        check: Hazard,
+        bonus: int = 0,
+        involved: int | None = None,
+        split: str | None = None,
+        item: str | None = None,
     ) -> Reaction:
         """Roll a Reaction Check and suffer what it lists: damage for each success lacking, a wound, its effects."""
         self.must_stand(target)
         figures = self.size(target) if involved is None else min(involved, self.size(target))
-        roll = self.roll_reaction(target, check, bonus, figures)
+        if item is None:
+            roll, used = self.roll_reaction(target, check, bonus, figures), None
+        else:
+            dice, successes, used = self.roll_stat(target, check.stat, bonus, figures, item, "Reaction Check")
+            roll = self.share_successes(check, dice, successes, figures)
         result = self.judge_reaction(check, roll, figures)
         effects = (check.on_success if result != "failure" else "", check.on_failure if result != "success" else "")
         outcome = Reaction(
@@ -142,6 +118,8 @@ class Reactions(Figures):
             dice=roll.dice,
             figures=figures,
             check=check,
+            worn=used.worn if used else 0,
+            item=used,
         )
         if check.increment:
             outcome.difficulty *= figures
@@ -157,10 +135,18 @@ class Reactions(Figures):
             self.gain_wound(target, check.wound)
         return outcome
 
+    def face_hazard(self, target: Combatant, name: str, check: Hazard) -> Reaction:
+        outcome = self.face(target, check)
+        outcome.hazard = name
+        return outcome
+
     def roll_reaction(self, target: Combatant, check: Hazard, bonus: int, figures: int) -> ReactionRoll:
         """A mob pools its dice for one roll, and its figures share the successes."""
         dice = self.pool(target, check.stat, bonus, figures)
-        successes = self.roll_pool(target, dice, "Reaction Check")
+        return self.share_successes(check, dice, self.roll_pool(target, dice, "Reaction Check"), figures)
+
+    def share_successes(self, check: Hazard, dice: int, successes: int, figures: int) -> ReactionRoll:
+        """Each difficulty's worth of successes passes one figure."""
         passed = min(figures, successes // check.difficulty)
         return ReactionRoll(dice, successes, passed, max(0, check.difficulty * figures - successes))
 

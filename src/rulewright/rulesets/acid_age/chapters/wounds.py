@@ -1,4 +1,4 @@
-"""Wounds and bleeding, and damage and healing by the GM's hand."""
+"""Wounds and bleeding, and damage, healing and rest by the GM's hand."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -7,7 +7,7 @@ from rulewright import About, NotAllowed, action, in_any_order
 from rulewright.common.words import counted, listed
 
 from ..outcomes import Harm, Treatment, TurnEnd
-from ..sheets import Combatant, Mob, Wound
+from ..sheets import Combatant, Figure, Mob, Wound
 from .figures import Figures
 from .inputs import AtLeastOne, SkipBleed
 
@@ -72,6 +72,18 @@ class Wounds(Figures):
             target.damage = min(target.damage, self.max_health(target)) - mended
         elif self.down(target):
             self.tell(f"Nobody in {target.name} is left standing to heal.")
+
+    @action(gm=True, basis="ruling")
+    def rest(self, target: Combatant) -> None:
+        """Give one that is standing all its Health and Willpower, and close its wounds. The fallen stay down."""
+        if self.down(target):
+            self.tell(f"{target.name} is down, and rest doesn't raise the fallen.")
+            return
+        target.damage -= self.healable(target)
+        target.wounds, target.treatments = (), 0
+        if isinstance(target, Figure):
+            target.drained = 0
+        self.tell(f"{target.name} rests.")
 
     def find_wound(self, target: Combatant, wounds: tuple[int, ...], wound: int | str | None) -> int:
         """Where a wound is among the target's. Of equal wounds, the oldest is meant."""

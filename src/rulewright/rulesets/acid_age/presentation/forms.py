@@ -3,16 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..chapters.figures import Figures
+from ..chapters.items import Items
+from ..chapters.movement import prone
 from ..chapters.reactions import Reactions
 from ..chapters.wounds import Wounds, wound_names
-from ..sheets import STATS, Combatant, Figure, Mob, Power
+from ..sheets import STATS, Carrier, Combatant, Figure, Mob, Power, Stash
 
 
-def buttons(rules: Wounds, sheet: Combatant) -> Sequence[str]:
+def buttons(rules: Wounds, sheet: Carrier) -> Sequence[str]:
+    if isinstance(sheet, Stash):
+        return ["give", "add-item"]
     if rules.down(sheet):
         return ["remove"] if isinstance(sheet, Mob) else ["heal"]
-    usual = ("attack", "power", "treat", "end-turn", "defend", "damage")
+    usual = ("attack", "power", "stand-up", "treat", "end-turn", "defend", "damage")
     return [action for action in usual if rules.available(action, sheet)]
 
 
@@ -20,9 +26,9 @@ def gm_buttons(rules: Figures) -> Sequence[str]:
     return ["check", "react", "defend", "wound", "summon", "end-encounter" if rules.encounter() else "start-encounter"]
 
 
-def available(rules: Wounds, action: str, sheet: Combatant | None) -> bool:
+def available(rules: Wounds, action: str, sheet: Carrier | None) -> bool:
     """What the rules allow, but would do nothing or has nothing to choose from, gets no button either."""
-    if not (possible := Wounds.available(rules, action, sheet)) or sheet is None:
+    if not (possible := Wounds.available(rules, action, sheet)) or not isinstance(sheet, Combatant):
         return possible
     encounter = rules.encounter()
     fighting = encounter is not None and encounter.has(sheet)
@@ -37,6 +43,11 @@ def available(rules: Wounds, action: str, sheet: Combatant | None) -> bool:
             return rules.healable(sheet) > 0
         case "spend-willpower" | "restore-willpower" if isinstance(sheet, Figure):
             return (rules.willpower(sheet) if action == "spend-willpower" else sheet.drained) > 0
+        case "stand-up":
+            return prone(sheet)
+        case "rest":
+            worn_out = rules.healable(sheet) or sheet.wounds or (isinstance(sheet, Figure) and sheet.drained)
+            return bool(worn_out) and not rules.down(sheet)
         case "split":
             return rules.size(sheet) > 1
         case "enter" if encounter:
@@ -45,17 +56,25 @@ def available(rules: Wounds, action: str, sheet: Combatant | None) -> bool:
     return True
 
 
-def targetable(rules: Figures, action: str, input: str, sheet: Combatant) -> bool:
+def targetable(rules: Figures, action: str, input: str, sheet: Carrier) -> bool:
+    if isinstance(sheet, Stash):
+        return True
     if input == "controller":
         encounter = rules.encounter()
         return encounter is not None and any(it.id == sheet.id and not it.controller for it in encounter.order)
     return not rules.down(sheet)
 
 
-def offers(rules: Figures, action: str, input: str, sheet: Combatant | None) -> Mapping[Any, str] | None:
-    if sheet is None:
+def offers(rules: Items, action: str, input: str, sheet: Carrier | None) -> Mapping[Any, str] | None:
+    if not isinstance(sheet, Combatant):
         return None
     match action, input:
+        case "check" | "attack" | "react", "item":
+            usable = [it for it in rules.carried_items(sheet) if it.bonus is not None and not it.broken]
+            first = {it.name: replace(it, count=1).label for it in reversed(usable)}
+            return {it.name: first[it.name].capitalize() for it in usable} if isinstance(sheet, Figure) else {}
+        case _, "distance" if rules.board.token(sheet):
+            return {}
         case "treat", "wound":
             return {name: name for name in wound_names(sheet.wounds)}
         case "power", "power":
@@ -71,12 +90,17 @@ def offers(rules: Figures, action: str, input: str, sheet: Combatant | None) -> 
     return None
 
 
-def form_values(rules: Figures, action: str, sheet: Combatant | None) -> dict[str, Any]:
+def gm_inputs(rules: Figures, action: str, sheets: Sequence[Carrier]) -> Sequence[str]:
+    """A player can't type a distance that the board measures."""
+    return ["distance"] if any(rules.board.distance(sheets[0], other) is not None for other in sheets[1:]) else []
+
+
+def form_values(rules: Figures, action: str, sheet: Carrier | None) -> dict[str, Any]:
     if action == "create":
         return dict(zip(STATS, rules.options.starting_stats, strict=True))
-    if action == "attack" and sheet is not None and sheet.attacks:
+    if action == "attack" and isinstance(sheet, Combatant) and sheet.attacks:
         return {"using": sheet.attacks[0].name}
-    if action == "treat" and sheet is not None and sheet.wounds:
+    if action == "treat" and isinstance(sheet, Combatant) and sheet.wounds:
         return {"wound": f"D{max(sheet.wounds)}"}
     return {}
 
@@ -86,7 +110,16 @@ def main_measure(rules: Reactions, action: str, arguments: Mapping[str, Any]) ->
         given = {name: arguments.get(name) for name in ("stat", "difficulty", "increment")}
         harmful = rules.called_for(arguments.get("hazard"), **given).increment
         return "outcome.figures_lost" if harmful else "outcome.passed"
+    if action == "take-control":
+        target = arguments["target"]
+        drains = rules.willpower(target) and target.controlled_by != arguments["figure"].id
+        return "outcome.drained" if drains else "outcome.restored"
     return {"attack": "outcome.damage", "resist": "outcome.drained"}.get(action)
+
+
+def played_with(rules: Figures, sheet: Carrier) -> str | None:
+    """A controlled figure is played by its controller's player."""
+    return sheet.controlled_by if isinstance(sheet, Figure) else None
 
 
 def affordable(rules: Figures, user: Combatant) -> list[Power]:

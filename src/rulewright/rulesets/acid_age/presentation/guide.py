@@ -7,6 +7,10 @@ RULINGS = (
     Ruling("base", "Rolling", "A pool of no dice rolls two and keeps the lower."),
     Ruling("base", "Resolve", "Each hit against the mind that Resolve doesn't block drains one Willpower."),
     Ruling("base", "Encounters", "Initiative, turns, minions, defending, and splitting and joining mobs."),
+    Ruling("base", "Turns", "A move and an action in either order, running, and standing up from prone."),
+    Ruling("base", "Items", "Slots, each item's bonus and size, and wearing out on a 1."),
+    Ruling("base", "Taking Control", "Draining Willpower, then restoring it as yours. We have only the first part."),
+    Ruling("inferred", "Moving", "A figure moves its Speed in inches each turn. See inches_per_speed."),
     Ruling("inferred", "Attacks", "We lack the text: Defense blocks hits as Resolve does, and each does 1 damage."),
     Ruling(
         "ruling", "Resolve", "Any figure with none listed uses the players' formula. Spent Willpower doesn't count."
@@ -27,6 +31,22 @@ RULINGS = (
     Ruling("ruling", "Initiative", "A mob breaks ties with its best Presence. Equal tie dice keep the listed order."),
     Ruling("ruling", "Initiative", "A latecomer goes after those with as many successes."),
     Ruling("ruling", "Bestiary", "The Wooly Walker's stats, and the Tribal Warrior's Fierce, are Rulewright's own."),
+    Ruling("ruling", "Turns", "A second action, or one out of turn, is allowed, with a notice."),
+    Ruling("ruling", "Moving", "A mob has the Speed of its slowest standing figure, and a run is not rounded."),
+    Ruling("ruling", "Moving", "A move can pass through others, but can't end on one that is standing."),
+    Ruling("ruling", "Moving", "With a hazard, all who are swept over make its check, in the order met."),
+    Ruling("ruling", "Moving", "One with the condition 'prone' stands up as it starts to move."),
+    Ruling("ruling", "Bases", "A figure's is 1 inch. A mob's is the square root of its size when placed."),
+    Ruling("ruling", "Powers", "With no range it reaches anyone. A radius is round its first target, or its user."),
+    Ruling("ruling", "Items", "A bow's range is 18 inches and a sling's 12. An item that isn't listed fills one slot."),
+    Ruling("ruling", "Items", "Carrying too much gives a notice, and no more."),
+    Ruling("ruling", "Items", "At +0 an item rolls one die, which can't succeed, so that it can still break."),
+    Ruling("ruling", "Items", "With no dice in the stat, an item that can succeed is rolled alone."),
+    Ruling("ruling", "Items", "Items with a bonus don't stack. A mob carries items, but doesn't roll them."),
+    Ruling("ruling", "Taking Control", "A controlled figure can't take control of its own controller."),
+    Ruling(
+        "ruling", "Rest", "We lack the text: it restores Health and Willpower and closes wounds, but raises nobody."
+    ),
 )
 
 _AXE = {"name": "Bone Axe", "bonus": 1, "wound": 1}

@@ -1,37 +1,52 @@
 """How the table shows figures, mobs and the turn order."""
 
-from rulewright import Appearance, Boxes, Meter, Part, Tags, Track, Turn, TurnOrder, Value, Values
+from math import sqrt
+
+from rulewright import Appearance, Boxes, Meter, Movement, Part, Tags, Track, Turn, TurnOrder, TurnPart, Value, Values
 from rulewright.common.words import signed
+from rulewright.core.board.geometry import MAX_SIDE, to_hundredth
 
 from ..chapters.figures import Figures
-from ..sheets import STATS, Attack, Combatant, Figure, Member, Mob, Power
+from ..chapters.items import Items
+from ..chapters.movement import Moving, prone
+from ..chapters.turns import Turns
+from ..sheets import STATS, Attack, Carrier, Combatant, Figure, Item, Member, Mob, Power, Stash
 
 
-def layout(rules: Figures, sheet: Combatant) -> list[Part]:
-    down = [Tags("State", (_down(sheet),))] if rules.down(sheet) else []
+def layout(rules: Items, sheet: Carrier) -> list[Part]:
+    items = Tags("Items", tuple(map(_item, rules.carried_items(sheet))), "items")
+    if isinstance(sheet, Stash):
+        return [Values("", (Value("Slots", f"{rules.slots_used(sheet):g}", "items"),)), items]
+    states = (*([_down(sheet)] if rules.down(sheet) else []), *_controlled(rules, sheet))
+    state = [Tags("State", states)] if states else []
+    slots = [Value("Slots", f"{rules.slots_used(sheet):g}/{rules.slots(sheet)}", "items")] if sheet.items else []
     health = Meter("Health", rules.health(sheet), rules.max_health(sheet), "damage")
-    defense = Value("Defense", rules.defense(sheet), note="defended" if sheet.defended_by else "")
+    defense = Value("Defense", rules.defense(sheet), note="defended" if rules.defenders(sheet) else "")
     tags = [
         Tags("Wounds", tuple(f"D{wound}" for wound in sheet.wounds), "wounds"),
         Tags("Attacks", tuple(map(_attack, sheet.attacks)), "attacks"),
         Tags("Powers", tuple(map(_power, sheet.powers)), "powers"),
+        items,
     ]
     if isinstance(sheet, Mob):
         dice = tuple(Value(stat.title(), rules.pool(sheet, stat, 0, None), stat) for stat in STATS)
         survivors = Track("Standing", _survivors(rules, sheet), rating=Value("Standing", rules.size(sheet)))
-        return [*down, Values("Pooled dice", dice, action="check"), survivors, health, Values("", (defense,)), *tags]
+        facts = Values("", (defense, *slots))
+        return [*state, Values("Pooled dice", dice, action="check"), survivors, health, facts, *tags]
     assert isinstance(sheet, Figure)
     return [
-        *down,
+        *state,
         Values("Stats", tuple(Value(stat.title(), getattr(sheet, stat), stat) for stat in STATS), action="check"),
         health,
         Meter("Willpower", rules.willpower(sheet), rules.max_willpower(sheet), "drained"),
-        Values("", (defense, Value("Resolve", rules.resolve(sheet)), Value("Speed", rules.speed(sheet)))),
+        Values("", (defense, Value("Resolve", rules.resolve(sheet)), Value("Speed", rules.speed(sheet)), *slots)),
         *tags,
     ]
 
 
-def glance(rules: Figures, sheet: Combatant) -> list[Value]:
+def glance(rules: Items, sheet: Carrier) -> list[Value]:
+    if isinstance(sheet, Stash):
+        return [Value("Items", sum(item.count for item in sheet.items), "items")]
     if isinstance(sheet, Figure):
         own = Value("Willpower", f"{rules.willpower(sheet)}/{rules.max_willpower(sheet)}", "drained")
     else:
@@ -45,13 +60,15 @@ def glance(rules: Figures, sheet: Combatant) -> list[Value]:
     ]
 
 
-def appearance(rules: Figures, sheet: Combatant) -> Appearance:
+def appearance(rules: Figures, sheet: Carrier) -> Appearance:
+    if isinstance(sheet, Stash):
+        return Appearance()
     if rules.down(sheet):
         return Appearance(state=_down(sheet), down=True)
     return Appearance((Value("Standing", rules.size(sheet)),) if isinstance(sheet, Mob) else ())
 
 
-def blank(rules: Figures, sheet: Combatant) -> Combatant:
+def blank(rules: Figures, sheet: Carrier) -> Carrier:
     if isinstance(sheet, Mob):
         sheet.members = (Member(count=20),)
     return sheet
@@ -68,6 +85,49 @@ def turn_order(rules: Figures) -> TurnOrder | None:
         note = "down" if down else "minion" if place.controller else ""
         turns.append(Turn(place.id, place.id == encounter.turn, note, down))
     return TurnOrder(encounter.round, tuple(turns), "next")
+
+
+def turn_parts(rules: Turns, sheet: Combatant) -> tuple[TurnPart, ...]:
+    if rules.down(sheet):
+        return ()
+    inches = rules.move_left(sheet)
+    return (
+        TurnPart("Move", inches > 0, f"{inches:g} in" if inches else ""),
+        TurnPart("Action", "action" not in sheet.spent),
+        TurnPart("Minor action", sheet.treatments < rules.options.treatments_per_turn),
+    )
+
+
+def token_base(rules: Figures, sheet: Carrier) -> float:
+    """A mob is one round token, as wide as the square root of its size."""
+    if isinstance(sheet, Figure) and sheet.base is not None:
+        return sheet.base
+    size = max(1, rules.size(sheet)) if isinstance(sheet, Mob) else 1
+    return min(MAX_SIDE, to_hundredth(sqrt(size) * rules.options.figure_base))
+
+
+def movement(rules: Moving, sheet: Carrier) -> Movement:
+    if isinstance(sheet, Stash):
+        return Moving.movement(rules, sheet)
+    encounter = rules.encounter()
+    if rules.down(sheet) or (encounter and encounter.turn != sheet.id):
+        return Movement("move", 0)
+    if encounter is None:
+        return Movement("move")
+    standing_up = rules.cost_of_standing(sheet) if prone(sheet) else 0
+    left, running = (max(0, to_hundredth(rules.move_left(sheet, running=it) - standing_up)) for it in (False, True))
+    return Movement("move", left, None if "action" in sheet.spent else running)
+
+
+def _controlled(rules: Figures, sheet: Combatant) -> list[str]:
+    if not (isinstance(sheet, Figure) and sheet.controlled_by):
+        return []
+    controller = rules.records.find(Figure, sheet.controlled_by)  # None if its numbers are hidden
+    return [f"Controlled by {controller.name}" if controller else "Controlled"]
+
+
+def _item(item: Item) -> str:
+    return item.label + (f" ({item.range:g} in)" if item.range is not None and not item.broken else "")
 
 
 def _down(sheet: Combatant) -> str:
@@ -96,9 +156,12 @@ def _attack(attack: Attack) -> str:
 
 def _power(power: Power) -> str:
     details = [
-        f"{power.stat.title()} {power.difficulty}",
+        f"{power.stat.title()} {power.difficulty}" if power.stat else "",
+        f"{power.range:g} in" if power.range is not None else "",
+        f"radius {power.radius:g}" if power.radius is not None else "",
         f"DI {power.increment}" if power.increment else "",
         f"D{power.wound} wound" if power.wound else "",
         f"{power.cost} Willpower" if power.cost else "",
     ]
-    return f"{power.name} ({', '.join(filter(None, details))})"
+    listed = ", ".join(filter(None, details))
+    return power.name + (f" ({listed})" if listed else "") + (f": {power.text}" if power.text else "")

@@ -80,6 +80,14 @@ _GUARD = {
     "best": "max",
 }
 
+_SPEAR = {
+    "sheets": {"hunter": {"fierce": 3, "items": [{"name": "spear"}]}},
+    "steps": [_step("check", target="hunter", stat="fierce", item="spear")],
+    "until": "hunter.item_bonus < 0",
+    "repeat": 100,
+    "measure": "rounds",
+}
+
 QUESTIONS = (
     Question("Damage from a trample on five warriors", _react(5, "outcome.damage", hazard="trample"), _TRAMPLE),
     Question(
@@ -101,6 +109,11 @@ QUESTIONS = (
     _wound(health=10, difficulty=4),
     Question("Winning a duel, Fierce 3 against Fierce 2 with more Primal", _DUEL | {"measure": "rival.down"}, _ATTACK),
     Question("The rounds that duel lasts, up to 20", _DUEL | {"repeat": 20, "measure": "rounds"}, _ATTACK),
+    Question(
+        "How long does a spear last? The rolls until it breaks, up to 100",
+        _SPEAR,
+        ("items", "wear_on", "roll_with_item", "die"),
+    ),
     Question("Which of two wounds to treat, a D1 or a D3, to stay standing", _TWO_WOUNDS, _WOUNDS),
     Question("Whom to attack first, a brute or a runt", _TWO_FOES, _ATTACK),
     Question("When defending an ally pays, against a foe who attacks only her", _GUARD, ("defend", "defending_bonus")),
