@@ -21,6 +21,7 @@ SECTIONS = {
             name kinds options using sheet choose tell needs_approval came_from validate creation_warnings
             sheet_defaults before_removing editions convert title credit rulings look called_by_gm
             layout glance appearance blank buttons gm_buttons available form_values targetable offers main_measure
+            gm_inputs played_with shared_kinds turn_parts
             turn_order demo questions outlook
         """,
         "action": "",
@@ -40,6 +41,7 @@ SECTIONS = {
     "Presenting a game": dict.fromkeys(
         (
             *("Part", "Value", "Values", "Track", "Boxes", "Meter", "Tags", "Appearance", "TurnOrder", "Turn"),
+            "TurnPart",
             *("Demo", "Move", "Question", "Ruling", "Conversion", "Outlook", "Scenario", "Bar", "Dial"),
         ),
         FIELDS,

@@ -151,14 +151,19 @@ def test_powers_have_a_range_a_radius_and_text(board):
     ]
     with pytest.raises(NotAllowed, match="8 inches away, and the range is 6"):
         board.play("power", user="wolf", power="spit", targets=["brakka"])
-    with pytest.raises(Invalid, match="catches nobody"):
-        board.play("power", user="wolf", power="spit")
+    assert board.play("power", user="wolf", power="spit")["outcome"]["reactions"] == {}
     board.play("add-power", target="wolf", name="Howl", radius=7, text="All who hear it freeze.")
     assert (
         board.play("power", user="wolf", power="howl")["narration"] == "Wolf uses Howl on Ilse. All who hear it freeze."
     )
     with pytest.raises(Invalid, match="needs a stat"):
         board.play("add-power", target="wolf", name="Bite", increment=2)
+
+
+def test_a_power_with_a_check_and_no_target_asks_for_one(gm):
+    gm.play("add-power", target="wolf", name="Glare", stat="dark")
+    reply = gm("play", action="power", args={"user": "wolf", "power": "glare"}, choices=["Ilse"])
+    assert list(reply["outcome"]["reactions"]) == ["ilse"]
 
 
 def test_the_odds_keep_the_turn_once_a_move_depends_on_it():

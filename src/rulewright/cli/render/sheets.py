@@ -16,7 +16,7 @@ from rulewright.cli.render.output import screen_width
 from rulewright.cli.render.tables import Row, definitions, text
 from rulewright.common.words import listed
 from rulewright.core.described import sheet_kinds
-from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, TurnPart, Value, Values
+from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.table import SeenRequest, SeenSheet, View
@@ -42,6 +42,9 @@ def overview(view: View) -> Iterator[RenderableType]:
     yield from _party(view.rules, list(view.sheets.values()))
     if view.turn_order:
         yield Group("", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order))
+    if parts := view.turn_parts:
+        left = listed(f"{part.label.lower()} {part.note}".strip() for part in parts if part.left)
+        yield text(f"Left of this turn: {left or 'nothing'}.", "dim")
     seats = [
         f"{it.name} plays {listed(view.sheets[id].label for id in it.sheets)}." for it in view.players if it.sheets
     ]
@@ -189,11 +192,5 @@ def _turns(view: View, order: TurnOrder) -> Table:
     for place, turn in enumerate(order.turns, 1):
         name = text(view.sheets[turn.id].label, _MARKED if turn.current else "")
         mark = text("▶" if turn.current else " ", _MARKED)
-        note = "; ".join(filter(None, [turn.note, _left(view.turn_parts) if turn.current else ""]))
-        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {note}", "dim"))
+        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {turn.note}", "dim"))
     return table
-
-
-def _left(parts: Sequence[TurnPart]) -> str:
-    left = [f"{part.label.lower()} {part.note}".strip() for part in parts if part.left]
-    return f"left: {', '.join(left) or 'nothing'}" if parts else ""

@@ -57,9 +57,8 @@ class Attacks(Items, Turns):
         """Roll to hit. The target rolls a die for each hit, blocks one at its Defense or more, and takes the rest."""
         weapon = self.weapon(attacker, target, using)
         self.must_stand(target)
-        self.must_be_in_range(
-            attacker, target, self.range_of(attacker, weapon, item) if range is None else range, distance
-        )
+        range = self.range_of(attacker, weapon, item) if range is None else range
+        self.must_reach(self.how_far(attacker, target, distance), range)
         self.take_action(attacker)
         stat, wound = stat or weapon.stat, wound or weapon.wound
         dice, hits, used = self.roll_stat(attacker, stat, weapon.bonus + bonus, involved, item, "Attack")

@@ -28,7 +28,7 @@ class TakingControl(Encounters, Attacks):
         if target.id in self.controllers(figure):
             raise NotAllowed(f"{figure.name} is under {target.name}'s control, and can't turn it round.")
         self.must_stand(target)
-        self.must_be_in_range(figure, target, self.options.control_range, distance)
+        self.must_reach(self.how_far(figure, target, distance), self.options.control_range)
         self.take_action(figure)
         dice, successes, _ = self.roll_stat(figure, stat, 0, None, None, "Taking Control")
         resolve = self.resolve(target)

@@ -102,7 +102,7 @@ class Encounters(Turns):
         protected = self.records.add(ally or defender)
         self.records.add(defender)
         if protected is not defender:
-            self.must_be_in_range(defender, protected, None, distance)
+            self.must_reach(self.how_far(defender, protected, distance), None)
         self.take_action(defender)
         self.stop_defending(defender)
         protected.defended_by += (defender.id,)

@@ -162,9 +162,12 @@ class Figures(Ruleset):
         if self.down(target):
             raise NotAllowed(f"{target.name} is down.")
 
-    def must_be_in_range(self, one: Combatant, other: Combatant, range: float | None, typed: float | None) -> None:
-        """The range is Reach unless one is listed. The board measures, if no distance is typed."""
-        distance = self.board.distance(one, other) if typed is None else typed
+    def how_far(self, one: Combatant, other: Combatant, typed: float | None = None) -> float | None:
+        """With both on the board it is measured, unless the GM gives another."""
+        return self.board.distance(one, other) if typed is None else typed
+
+    def must_reach(self, distance: float | None, range: float | None) -> None:
+        """A target must be within range, which is Reach unless one is listed."""
         limit = self.options.reach if range is None else range
         if distance is not None and distance > limit:
             what = "Reach" if range is None else "the range"

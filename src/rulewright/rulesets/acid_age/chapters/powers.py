@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rulewright import About, Circle, Invalid, Name, action
+from rulewright import About, Circle, Name, NotAllowed, action
 from rulewright.common.words import plain
 
 from ..outcomes import PowerUsed
@@ -23,26 +23,35 @@ class Powers(Reactions, Turns):
         self,
         user: Combatant,
         power: PowerName,
-        targets: Annotated[tuple[Combatant, ...], About(foe=True)] = (),
+        targets: Annotated[tuple[Combatant, ...], About(low=1, foe=True)] = (),
         *,
         distance: Distance = None,
     ) -> PowerUsed:
         """Use a power by name: pay its Willpower, and each target makes its Reaction Check, if it has one."""
         used = self.power_of(user, power)
+        check, bursts = used.check, used.radius is not None and self.board.token(user) is not None
+        if check and not (targets or bursts):
+            targets = (self.choose_target(user, used),)
         for each in targets:
             self.must_stand(each)
             if used.range is not None and each is not user:
-                self.must_be_in_range(user, each, used.range, distance)
+                self.must_reach(self.how_far(user, each, distance), used.range)
         caught = {each.id or each.name: each for each in (*targets, *self.burst(user, used, targets))}
-        check = used.check
-        if check and not caught:
-            raise Invalid(f"{used.name} calls for a Reaction Check, and catches nobody. Choose its targets.")
         self.take_action(user)
         if used.cost:
             self.pay_willpower(user, used.cost)
         if check is None:
             return PowerUsed(user.name, used.name, {}, used.text, tuple(each.name for each in caught.values()))
         return PowerUsed(user.name, used.name, {id: self.face(each, check) for id, each in caught.items()}, used.text)
+
+    def choose_target(self, user: Combatant, power: Power) -> Combatant:
+        """A Reaction Check needs somebody to make it."""
+        others = [each for each in self.still_standing(self.records.all(Combatant)) if each is not user]
+        if not others:
+            raise NotAllowed(f"Nobody else is standing for {power.name} to be used on.")
+        names = [each.name for each in others]
+        by_name = {it.name if names.count(it.name) == 1 else f"{it.name} ({it.id})": it for it in others}
+        return by_name[self.choose(user, f"Whom is {power.name} used on?", list(by_name))]
 
     def burst(self, user: Combatant, power: Power, targets: tuple[Combatant, ...]) -> list[Combatant]:
         """On the board, a radius catches everyone else standing, round its first target's centre or its user's."""
