@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig, TooFar
 from rulewright.core.board.geometry import Circle, Line
 from rulewright.core.clocks_and_lists import in_any_order, sum_of
+from rulewright.core.conditions import has_condition
 from rulewright.core.decorators import action, derived
 from rulewright.core.options import Options
 from rulewright.core.presentation.demo import Demo, Move
@@ -13,6 +14,7 @@ from rulewright.core.presentation.guide import Conversion, Question, Ruling
 from rulewright.core.presentation.layout import (
     Appearance,
     Boxes,
+    Call,
     Meter,
     Movement,
     Part,
@@ -42,6 +44,7 @@ __all__ = [
     "Appearance",
     "Bar",
     "Boxes",
+    "Call",
     "Campaign",
     "Circle",
     "Conversion",
@@ -84,6 +87,7 @@ __all__ = [
     "Values",
     "action",
     "derived",
+    "has_condition",
     "in_any_order",
     "load",
     "sum_of",

@@ -7,6 +7,7 @@ from rulewright.common.errors import Invalid
 from rulewright.core.run.outcomes import Outcome
 from rulewright.dice.notation import rolling
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
+from rulewright.dice.notation.listed_words import listed_words
 from rulewright.dice.rollers import Random, Roller
 from rulewright.dice.source import Dice
 
@@ -24,6 +25,26 @@ class Rolled(Outcome):
 
     def story(self) -> str:
         return str(self.__dict__["told"])
+
+
+class Picked(Outcome):
+    """A free roll on a list of words."""
+
+    words: tuple[str, ...]
+    comment: str
+
+    def story(self) -> str:
+        return str(self.__dict__["told"])
+
+
+def roll_words(text: str, dice: Dice) -> Picked | None:
+    """Roll a list of words, such as `1d{teddy,torch,key}`. None if the text is any other roll."""
+    if (asked := listed_words(text)) is None:
+        return None
+    notation = f"{asked.picks}d{{{','.join(asked.words)}}}"
+    picked = Picked(tuple(dice.draw(asked.words, None, "Roll") for _ in range(asked.picks)), asked.comment)
+    picked.__dict__["told"] = f"{asked.comment}{': ' * bool(asked.comment)}{notation} → {', '.join(picked.words)}."
+    return picked
 
 
 def roll(

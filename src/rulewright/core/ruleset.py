@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeVar, TypeVarTuple, cast
 
 from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.common.words import hint, plain, quoted
+from rulewright.common.words import hint, quoted
+from rulewright.core import conditions
 from rulewright.core.board.board import Board
 from rulewright.core.decorators import action, guarded
 from rulewright.core.options import Options, changed
@@ -27,6 +28,7 @@ Offered = TypeVar("Offered", bound=Option)
 Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
 Condition = Annotated[Name, About("Any words, such as 'prone'.")]
+Rounds = Annotated[int | None, About("How long it lasts. The default is until it is cleared.", low=1, high=999)]
 HeldCondition = Annotated[Name | None, About("The default is all of them.", among=lambda _, sheet: sheet.conditions)]
 
 
@@ -171,18 +173,26 @@ class Ruleset(Presentation):
         self.records.remove(sheet)
 
     @action(gm=True, basis="ruling")
-    def add_condition(self, sheet: Sheet, condition: Condition) -> None:
+    def add_condition(self, sheet: Sheet, condition: Condition, *, rounds: Rounds = None) -> None:
         """Mark a sheet with a condition. It is a reminder, and changes no roll."""
-        if plain(condition) not in map(plain, sheet.conditions):
-            sheet.conditions += (condition,)
+        name, typed = conditions.parts_of(condition)
+        held = next((each for each in sheet.conditions if conditions.is_called(each, name)), None)
+        new = conditions.lasting(conditions.parts_of(held or name)[0], rounds or typed or None)
+        sheet.conditions = tuple(new if it == held else it for it in sheet.conditions) + (() if held else (new,))
 
     @action(gm=True, basis="ruling")
     def clear_condition(self, sheet: Sheet, condition: HeldCondition = None) -> None:
         """Clear one of a sheet's conditions, or all of them."""
-        left = tuple(each for each in sheet.conditions if condition and plain(each) != plain(condition))
+        left = tuple(each for each in sheet.conditions if condition and not conditions.is_called(each, condition))
         if condition and left == sheet.conditions:
             raise NotAllowed(f"{sheet.name} has no condition {quoted(condition)}. {hint(condition, left)}")
         sheet.conditions = left
+
+    @action(gm=True, basis="ruling", label="A round passes")
+    def pass_round(self, sheet: Sheet) -> None:
+        """Count a round off each of a sheet's conditions that run out. A game with turns does so as each one ends."""
+        if sheet.conditions and (left := conditions.a_round_later(sheet.conditions)) != sheet.conditions:
+            sheet.conditions = left
 
     @action(basis="ruling")
     def write_notes(self, sheet: Sheet, notes: Annotated[str, About(high=20_000)]) -> None:

@@ -1,6 +1,6 @@
 """What rules read and change: sheets, and the few other records that a game keeps."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -58,6 +58,9 @@ class Sheet(Record, kw_only=True):
     name: Annotated[str, About("What the table calls them. The default is the id.", high=200)] = ""
     conditions: Annotated[tuple[Name, ...], About("Free text, such as 'prone'.", high=100)] = ()
     notes: Annotated[str, About("The GM's own. At a table, its player has hers apart.", high=20_000, quiet=True)] = ""
+
+    in_everyone: ClassVar[bool] = True
+    """False for a kind that "Everyone" leaves out, and that a house rule is for only if it says so."""
 
 
 def kind_name(kind: type[Record]) -> str:

@@ -63,6 +63,8 @@ def work_out(
         outlook, answers = tried[value]
         text = _tell_even(turnable[even], value, reached)
         reply["even"] = {"dial": even, "value": value, "reached": reached, "text": text}
+        as_it_is, _ = _checked(rules, players, {name: it for name, it in dials.items() if name != even})
+        reply["even"] |= {"sheet": turnable[even].sheet, "values": _edits(turnable[even].sheet, as_it_is, outlook)}
     roughest = max((odds for _, odds in answers), key=lambda odds: odds.error_bound, default=None)
     if best:
         reply["best_play"] = outlook.best_play and _best_play(rules, outlook.best_play, progress)
@@ -153,6 +155,15 @@ def _nearest_even(dial: Dial, chance_at: Callable[[int], float]) -> tuple[int, b
         middle = min(max(easy + round(share * (hard - easy)), easy + margin), hard - margin)
         easy, hard = (middle, hard) if chance_at(middle) >= 0.5 else (easy, middle)
     return min((easy, hard), key=lambda value: abs(chance_at(value) - 0.5)), chance_at(hard) <= 0.5 <= chance_at(easy)
+
+
+def _edits(id: str, before: Outlook, after: Outlook) -> Json:
+    """The fields of a sheet that differ between two outlooks."""
+    old, new = (
+        next((it.to_json() for each in outlook.scenarios for it in each.records if it.key == f"sheet/{id}"), {})
+        for outlook in (before, after)
+    )
+    return {name: value for name, value in new.items() if old.get(name) != value}
 
 
 def _tell_even(dial: Dial, value: int, reached: bool) -> str:

@@ -22,6 +22,7 @@ from rulewright.odds.query.starting_state import starting_rules, stored
 from rulewright.odds.results.result import Json
 from rulewright.protocol.registry import Job, Operation
 from rulewright.table import View
+from rulewright.table.preparing.forecasts import with_values
 
 T = TypeVar("T")
 
@@ -61,8 +62,13 @@ def _check_for_a_player(query: Query, view: View) -> None:
         raise Forbidden("Only the GM can ask that.")
 
 
-def outlook_reply(choice: RulesChoice, records: Json, asked: Json, progress: Progress | None = None) -> Json:
-    return work_out(starting_rules(choice.make(), Query(records=records)), **asked, progress=progress)
+def outlook_reply(
+    choice: RulesChoice, records: Json, asked: Json, edits: Json, progress: Progress | None = None
+) -> Json:
+    reply = work_out(starting_rules(choice.make(), Query(records=records)), **asked, progress=progress)
+    if (even := reply.get("even")) and even["values"] and even["sheet"] in edits:
+        reply["apply"] = with_values(edits[even["sheet"]], even["values"])
+    return reply
 
 
 def portable(work: Callable[..., T]) -> Callable[..., T]:

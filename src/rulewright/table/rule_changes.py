@@ -62,7 +62,7 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
     new, for_gm = state.game, []
     effects: dict[str, str] = {}
     try:
-        if {*map(kind_name, new.kinds)} != {*map(kind_name, old.kinds)}:
+        if not {*map(kind_name, new.kinds)} >= _kinds_in_use(state, old):
             raise NotAllowed("its sheets are of other kinds. Start a new campaign, and import them.")
         for key in {**state.under(""), **state.secret_fields} if new.kinds != old.kinds else ():
             true, really = _carried_over(old, new, key, state.get(key))
@@ -87,6 +87,14 @@ def fitted(rules: Ruleset, body: Body) -> Body:
     """A record from under other rules, with only the fields that these have."""
     fields = fields_of(kind_named(rules, body[KIND]))
     return {name: value for name, value in body.items() if name == KIND or name in fields}
+
+
+def _kinds_in_use(state: State, rules: Ruleset) -> set[str]:
+    """The game's default kind, and those of its records in either world or out of play."""
+    bodies = [*state.under("").values(), *map(state.seen, state.secret_fields)]
+    bodies += [away["sheet"] for away in state.under(OFFSTAGE).values()]
+    bodies += [body for kept in state.under(PREPARED).values() for body in kept["sheets"].values()]
+    return {kind_name(rules.kinds[0]), *(body[KIND] for body in bodies if body)} & {*map(kind_name, rules.kinds)}
 
 
 def _carry_over_the_rest(state: State, old: Ruleset, new: Ruleset) -> None:

@@ -31,6 +31,7 @@ class Session(Transaction):
     set_portrait = pictures.set_portrait
 
     prepare = sets.prepare
+    edit_prepared = sets.edit
     deploy = sets.deploy
     discard = sets.discard
     set_prepared_portrait = sets.set_portrait
@@ -60,6 +61,7 @@ class Session(Transaction):
     set_scene = gm_controls.set_scene
     retitle = gm_controls.retitle
     start_evening = evenings.start_evening
+    recap = evenings.draft
     end_evening = evenings.end_evening
 
     join = players.join

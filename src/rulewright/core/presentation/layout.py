@@ -1,5 +1,7 @@
 """How a sheet looks on paper, in parts that the terminal and the web can both draw for any game."""
 
+from typing import Any
+
 from msgspec import Struct
 
 
@@ -78,6 +80,14 @@ class Appearance(Struct, frozen=True):
     """A word or two, such as "Down"."""
     down: bool = False
     """It is out of the fight, so forms don't offer it as a target."""
+
+
+class Call(Struct, frozen=True):
+    """A button that opens an action's form with these inputs, for the GM to say who rolls."""
+
+    label: str
+    action: str
+    args: dict[str, Any] = {}
 
 
 class Movement(Struct, frozen=True):

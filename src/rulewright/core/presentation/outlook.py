@@ -18,6 +18,8 @@ class Dial(Struct, frozen=True):
     words: tuple[str, ...] = ()
     evens: bool = False
     """The first bar's chance falls as this rises, so the GM may ask for the number that makes it a half."""
+    sheet: str = ""
+    """The id of the sheet that it changes, so that the GM can keep that number."""
 
 
 class Bar(Struct, frozen=True):

@@ -6,11 +6,13 @@ from typing import Any, ClassVar
 
 from rulewright.common.errors import NotAllowed
 from rulewright.core.board.actions import MOVE
+from rulewright.core.conditions import a_round_later
 from rulewright.core.described import action_named, actions_of, readable_fields
 from rulewright.core.presentation.demo import Demo
 from rulewright.core.presentation.guide import Question, Ruling
 from rulewright.core.presentation.layout import (
     Appearance,
+    Call,
     Movement,
     Part,
     Tags,
@@ -21,6 +23,7 @@ from rulewright.core.presentation.layout import (
     in_brief,
 )
 from rulewright.core.presentation.outlook import Outlook
+from rulewright.core.records import Records
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import values_of
@@ -29,6 +32,8 @@ from rulewright.core.sheets import Sheet
 
 class Presentation:
     """The base of `Ruleset`. A game replaces whichever of these it likes."""
+
+    records: Records
 
     title: ClassVar[str] = ""
     """What screens call it."""
@@ -71,6 +76,10 @@ class Presentation:
         """The actions with a button on a sheet: by default, the first eight. The rest are in its menu."""
         return [name for name, each in actions_of(self).items() if not each.common][:8]
 
+    def calls(self, sheet: Any) -> Sequence[Call]:
+        """Buttons on the GM's card of a sheet that call for other sheets to roll."""
+        return ()
+
     def gm_buttons(self) -> Sequence[str]:
         """The actions that get a button at the top of the GM's screen: by default, six that players may take."""
         return [name for name, each in actions_of(self).items() if not (each.common or each.gm)][:6]
@@ -81,6 +90,8 @@ class Presentation:
 
     def available(self, action: str, sheet: Any) -> bool:
         """Whether buttons and lists offer an action for this sheet (or None): by default, if it has what it `needs`."""
+        if action == "pass-round" and sheet is not None and a_round_later(sheet.conditions) == sheet.conditions:
+            return False
         try:
             for need in action_named(self, action).needs:
                 need.check_for(self, sheet)
@@ -103,6 +114,10 @@ class Presentation:
     def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
         """The path whose odds people most want before this roll, if it isn't the outcome's `result` or first field."""
         return None
+
+    def carried(self, sheet: Any) -> Sequence[str]:
+        """The name of each thing that a sheet carries, for the loot in a recap."""
+        return ()
 
     def token_base(self, sheet: Any) -> float:
         """The diameter of a sheet's token in inches, when it is first placed on the board."""
@@ -131,6 +146,11 @@ class Presentation:
     def questions(self) -> Sequence[Question]:
         """The game's standard questions, for the lab's gallery and for `diff`."""
         return ()
+
+    def party(self, players: Collection[str]) -> Sequence[Any]:
+        """The sheets that face a prepared set in a forecast, given the ids of the players' own, if they have any."""
+        sheets = self.records.all(Sheet)
+        return [sheet for sheet in sheets if sheet.id in players or (not players and sheet.in_everyone)]
 
     def outlook(self, players: Collection[str], dials: Mapping[str, Any]) -> Outlook | None:
         """The question behind "How will this go?", given the ids of the players' sheets and any dials that are set."""

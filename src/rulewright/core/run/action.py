@@ -31,7 +31,7 @@ from rulewright.core.schema.fields import (
 from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Sheet
 
-COMMON = ("set", "rename", "remove", "add-condition", "clear-condition", "write-notes")
+COMMON = ("set", "rename", "remove", "add-condition", "clear-condition", "pass-round", "write-notes")
 ROLLED = "inputs as dice"
 """Among bound arguments: the notation of each input that is still to be rolled."""
 

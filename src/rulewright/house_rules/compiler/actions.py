@@ -38,7 +38,7 @@ class Played(Outcome):
 def signature_of(game: type[Ruleset], name: str, entry: Mapping[str, Any]) -> Action:
     """An action with its inputs, but as yet no steps and no outcome."""
     kinds = sheet_kinds(game)
-    hints = {"who": Union[tuple(kinds_named(kinds, entry))] if "kinds" in entry else Sheet}  # noqa: UP007
+    hints: dict[str, Any] = {"who": Union[tuple(kinds_named(kinds, entry))]}  # noqa: UP007
     for input, kind in entry.get("inputs", {}).items():
         with at("inputs", input):
             hints[input] = _input_type(input, kind, kinds)

@@ -39,7 +39,7 @@ def counter(name: str, entry: Mapping[str, Any]) -> Counter:
 
 def kinds_named(kinds: Mapping[str, type[Sheet]], entry: Mapping[str, Any]) -> list[type[Sheet]]:
     """The kinds of sheet that a field or an action is for."""
-    names = one_or_more(entry.get("kinds", list(kinds)))
+    names = one_or_more(entry.get("kinds", [name for name, kind in kinds.items() if kind.in_everyone]))
     with at("kinds"):
         for name in names:
             if name not in kinds:

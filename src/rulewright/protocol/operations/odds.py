@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Annotated, Any
 
-from rulewright.common.errors import Forbidden
 from rulewright.core.schema.fields import About, Field
 from rulewright.protocol.parameters import Json
 from rulewright.protocol.registry import OPERATIONS, Job, Operation, slow
@@ -45,13 +44,14 @@ def outlook(
     dials: Annotated[Json | None, About("A value for any of the reply's dials.")] = None,
     even: Annotated[str | None, About("A dial to turn until the chances are even.")] = None,
     best: Annotated[bool, About("Also work out the best play.")] = False,
+    prepared: Annotated[str | None, About("A prepared set, to forecast the players against that alone.")] = None,
 ) -> Job:
-    """The game's forecast of what lies ahead, from the sheets as they stand. GM only."""
-    from rulewright.odds.query.starting_state import stored
+    """The game's forecast of what lies ahead, from the sheets as they stand. GM only.
+
+    After `even`, the reply's `apply` is the request that keeps what was found.
+    """
     from rulewright.protocol.queries import outlook_reply, portable
 
-    if not view.actor.gm:
-        raise Forbidden("Only the GM can ask that.")
-    players = {id for id, seen in view.sheets.items() if seen.player or seen.playable}
+    records, players, edits = view.forecast_from(prepared)
     asked = {"players": players, "dials": dials or {}, "even": even, "best": best}
-    return portable(partial(outlook_reply, view.choice, stored(view.rules.records), asked))
+    return portable(partial(outlook_reply, view.choice, records, asked, edits))

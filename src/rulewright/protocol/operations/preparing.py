@@ -28,6 +28,14 @@ def prepare(
 
 
 @writing
+def edit_prepared(
+    session: Session, *, name: str, sheet: str, values: Annotated[Json, About("Stored fields and their values.")]
+) -> Reply:
+    """Change some fields of one sheet in a prepared set."""
+    return result(session, session.edit_prepared(name, sheet, values))
+
+
+@writing
 def deploy(session: Session, *, name: str, secret: Secret = False, hidden: Hidden = False) -> Reply:
     """Bring copies of a prepared set's sheets into play. An id that is in use gets a number."""
     entry, added = session.deploy(name, secret=secret, hidden=hidden)

@@ -48,6 +48,7 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     played_with = forms.played_with
     shared_kinds = (Stash,)
 
+    party = outlook.party
     outlook = outlook.outlook
 
     def demo(self) -> Demo:

@@ -3,6 +3,6 @@
 from .lf1 import LF1
 from .lf2 import LF2
 from .outcomes import Belief, FearCheck, Quiz, Test
-from .sheets import Edge, Kid, LF1Kid, Stat
+from .sheets import Edge, Kid, LF1Kid, Stat, Threat
 
-__all__ = ["LF1", "LF2", "Belief", "Edge", "FearCheck", "Kid", "LF1Kid", "Quiz", "Stat", "Test"]
+__all__ = ["LF1", "LF2", "Belief", "Edge", "FearCheck", "Kid", "LF1Kid", "Quiz", "Stat", "Test", "Threat"]

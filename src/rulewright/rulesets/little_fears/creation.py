@@ -9,7 +9,7 @@ from rulewright.common.words import counted, plain
 
 from .options import SharedOptions
 from .rules import K
-from .sheets import STATS, Count, Negatives, Positives, Rating, Stat, innocence_at
+from .sheets import STATS, Count, Negatives, Positives, Rating, Stat, Threat, innocence_at
 
 StartingFear = Annotated[Count, About("Fear taken for extra Playaround Points.")]
 
@@ -39,6 +39,8 @@ class Creation(Ruleset, Generic[K]):
 
     def sheet_defaults(self, kind: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
         """Stats start level, and Innocence falls with age."""
+        if issubclass(kind, Threat):
+            return {}
         stats: dict[str, Any] = dict.fromkeys(STATS, self.options.starting_stat)
         return stats | {"innocence": innocence_at(given["age"], self.options.innocence_at_birth)}
 
@@ -76,7 +78,9 @@ class Creation(Ruleset, Generic[K]):
         change = f"− {price} spent" if price >= 0 else f"+ {-price} back"
         self.tell(f"{kid.name} has {has} {change} = {kid.points} left.")
 
-    def creation_warnings(self, sheet: K) -> list[str]:
+    def creation_warnings(self, sheet: K | Threat) -> list[str]:
+        if isinstance(sheet, Threat):
+            return []
         fear = min(sheet.fear, self.options.max_starting_fear)
         most = self.starting_points(sheet.age) + self.most_traded(fear)
         spent = self.cost(sheet)

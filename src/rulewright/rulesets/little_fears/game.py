@@ -9,19 +9,23 @@ from . import conversion
 from .creation import Creation
 from .presentation import forms, guide, layout, outlook
 from .presentation.questions import QUESTIONS
-from .rules import K, SharedRules
+from .rules import K
+from .threats import Threats
 
 
-class LittleFears(Creation[K], SharedRules[K]):
+class LittleFears(Creation[K], Threats[K]):
     credit = "Little Fears is by Jason L Blair. The LF2 house rules were published at regretgames.com."
     editions = ("lf1", "lf2")
 
     look = Path(__file__).parent / "look"
     glance = layout.glance
     blank = layout.blank
+    appearance = layout.appearance
+    carried = layout.carried
     layout = layout.layout
 
     buttons = forms.buttons
+    calls = forms.calls
     gm_buttons = forms.gm_buttons
     available = forms.available
     offers = forms.offers

@@ -11,19 +11,21 @@ from .options import LF1Options
 from .outcomes import Belief, Extra, FearCheck, LF1Quiz, LF1Test, Modifier, Roll
 from .presentation import guide
 from .rules import GrownUp, OpponentStat
-from .sheets import NO_EDGE, Age, Edge, LF1Kid, Stat
+from .sheets import NO_EDGE, Age, Edge, LF1Kid, Stat, Threat
+from .threats import Against
 
 
 class LF1(LittleFears[LF1Kid]):
     name = "lf1"
     title = "Little Fears (Before)"
-    kinds = (LF1Kid,)
+    kinds = (LF1Kid, Threat)
     rulings = guide.LF1_RULINGS
     options: LF1Options = LF1Options()
 
     @action
-    def quiz(self, kid: LF1Kid, stat: Stat, *, edge: Edge = NO_EDGE) -> LF1Quiz:
+    def quiz(self, kid: LF1Kid, stat: Stat, *, against: Against = None, edge: Edge = NO_EDGE) -> LF1Quiz:
         """Roll a die under a stat."""
+        self.face(against)
         kid.just_failed_fear = False
         return self.roll_quiz(kid, stat, self.modifiers(kid, edge), "Quiz")
 
@@ -32,7 +34,7 @@ class LF1(LittleFears[LF1Kid]):
         self,
         kid: LF1Kid,
         stat: Stat,
-        opponent: LF1Kid | None = None,
+        opponent: LF1Kid | Threat | None = None,
         *,
         rating: GrownUp = None,
         opponent_stat: OpponentStat = None,
@@ -54,10 +56,12 @@ class LF1(LittleFears[LF1Kid]):
         self,
         kid: LF1Kid,
         *,
+        against: Against = None,
         bed_wetter: Annotated[bool, About("Her Bed Wetter Quality applies this time.", gm=True)] = False,
         edge: Edge = NO_EDGE,
     ) -> FearCheck:
         """Make a Spirit Quiz, and on failure roll on the Fear table. A Screamer just screams."""
+        self.face(against)
         modifiers, extras = self.modifiers(kid, edge), self.extras(kid, bed_wetter)
         kid.just_failed_fear = False
         if extras and self.options.screamer_skips == "check":
@@ -71,8 +75,9 @@ class LF1(LittleFears[LF1Kid]):
         return FearCheck.failed(quiz, self.roll_fear_table(kid))
 
     @action
-    def belief(self, kid: LF1Kid, *, edge: Edge = NO_EDGE) -> Belief:
+    def belief(self, kid: LF1Kid, *, against: Against = None, edge: Edge = NO_EDGE) -> Belief:
         """Roll a die under half her Innocence. Failure fills an Innocence box."""
+        self.face(against)
         modifiers = self.belief_modifiers(kid, edge)
         target = kid.innocence // self.options.belief_divisor
         kept = self.roll_under(kid, target, modifiers, "Belief")
@@ -116,11 +121,11 @@ class LF1(LittleFears[LF1Kid]):
         passed = self.passes(roll.kept, target)
         return LF1Quiz("success" if passed else "failure", roll.kept, target, roll, self.options.quiz_inclusive)
 
-    def roll_side(self, kid: LF1Kid | None, stat: Stat, rating: int, modifiers: tuple[Modifier, ...]) -> Roll:
+    def roll_side(self, kid: LF1Kid | Threat | None, stat: Stat, rating: int, modifiers: tuple[Modifier, ...]) -> Roll:
         """One side of a Test rolls, and its stat is lowered by its hurts."""
-        kept = self.keep_die(kid, modifiers, "Test" if kid else "Test, for the opponent")
-        if kid is None:
-            return Roll("the opponent", "rating", rating, kept, modifiers)
+        if kid is None or isinstance(kid, Threat):
+            return self.roll_rating(kid, rating, modifiers)
+        kept = self.keep_die(kid, modifiers, "Test")
         kid.just_failed_fear = False
         rating = self.hurt_stat(kid, stat)
         return Roll(kid.name, stat, rating, kept, modifiers, kid.stat(stat) - rating)
@@ -143,4 +148,5 @@ class LF1(LittleFears[LF1Kid]):
 
     def sheet_defaults(self, kind: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
         """A kid has a Soul."""
-        return super().sheet_defaults(kind, given) | {"soul": self.options.starting_soul}
+        soul = {} if issubclass(kind, Threat) else {"soul": self.options.starting_soul}
+        return super().sheet_defaults(kind, given) | soul

@@ -11,7 +11,8 @@ from .options import LF2Options
 from .outcomes import Belief, Extra, FearCheck, Modifier, Quiz, Result, Roll, Test
 from .presentation import guide
 from .rules import GrownUp, OpponentStat
-from .sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat
+from .sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat, Threat
+from .threats import Against
 
 BY_THE_GM = About(gm=True, scene=True)
 Difficulty = Annotated[int, About("Added to the target. It may be negative.", low=-999, high=999, short="d"), BY_THE_GM]
@@ -23,17 +24,24 @@ Unsafe = Annotated[bool, About("She wakes somewhere unsafe, so her ticks stay.",
 class LF2(LittleFears[Kid]):
     name = "lf2"
     title = "Little Fears (Now)"
-    kinds = (Kid,)
+    kinds = (Kid, Threat)
     rulings = guide.LF2_RULINGS
     options: LF2Options = LF2Options()
 
     @action
     def quiz(
-        self, kid: Kid, stat: Stat, *, difficulty: Difficulty = 0, high_stakes: HighStakes = False, edge: Edge = NO_EDGE
+        self,
+        kid: Kid,
+        stat: Stat,
+        *,
+        against: Against = None,
+        difficulty: Difficulty = 0,
+        high_stakes: HighStakes = False,
+        edge: Edge = NO_EDGE,
     ) -> Quiz:
         """Roll a die and add a stat, to reach 7."""
         kid.just_failed_fear = False
-        target = self.options.quiz_target + difficulty
+        target = self.options.quiz_target + difficulty + self.face(against)
         return self.roll_quiz(kid, stat, target, self.modifiers(kid, edge), "Quiz", high_stakes)
 
     @action
@@ -41,7 +49,7 @@ class LF2(LittleFears[Kid]):
         self,
         kid: Kid,
         stat: Stat,
-        opponent: Kid | None = None,
+        opponent: Kid | Threat | None = None,
         *,
         rating: GrownUp = None,
         opponent_stat: OpponentStat = None,
@@ -65,10 +73,16 @@ class LF2(LittleFears[Kid]):
 
     @action
     def fear_check(
-        self, kid: Kid, *, difficulty: Difficulty = 0, partial_discharge: Partial = None, edge: Edge = NO_EDGE
+        self,
+        kid: Kid,
+        *,
+        against: Against = None,
+        difficulty: Difficulty = 0,
+        partial_discharge: Partial = None,
+        edge: Edge = NO_EDGE,
     ) -> FearCheck:
         """Make a Spirit Quiz. Passing earns a tick; failing spends the ticks on the Fear table."""
-        target = self.options.quiz_target + difficulty
+        target = self.options.quiz_target + difficulty + self.face(against, frightened=True)
         quiz = self.roll_quiz(kid, "spirit", target, self.modifiers(kid, edge), "Fear check")
         kid.just_failed_fear = quiz.result == "failure"
         if quiz.result == "success":
@@ -78,11 +92,18 @@ class LF2(LittleFears[Kid]):
 
     @action
     def belief(
-        self, kid: Kid, *, difficulty: Difficulty = 0, high_stakes: HighStakes = False, edge: Edge = NO_EDGE
+        self,
+        kid: Kid,
+        *,
+        against: Against = None,
+        difficulty: Difficulty = 0,
+        high_stakes: HighStakes = False,
+        edge: Edge = NO_EDGE,
     ) -> Belief:
         """Make a Spirit Quiz with her age as the target. Failure fills an Innocence box."""
         modifiers = self.belief_modifiers(kid, edge)
-        quiz = self.roll_quiz(kid, "spirit", kid.age + difficulty, modifiers, "Belief", high_stakes)
+        target = kid.age + difficulty + self.face(against)
+        quiz = self.roll_quiz(kid, "spirit", target, modifiers, "Belief", high_stakes)
         return self.settle_belief(kid, quiz)
 
     @action
@@ -137,11 +158,10 @@ class LF2(LittleFears[Kid]):
         total = roll.kept + roll.rating
         return Quiz(self.judge(total, target, high_stakes), roll.kept, target, roll, total)
 
-    def roll_side(self, kid: Kid | None, stat: Stat, rating: int, modifiers: tuple[Modifier, ...]) -> Roll:
+    def roll_side(self, kid: Kid | Threat | None, stat: Stat, rating: int, modifiers: tuple[Modifier, ...]) -> Roll:
         """One side of a Test adds a die to its stat."""
-        if kid is None:
-            kept = self.keep_die(None, modifiers, "Test, for the opponent")
-            return Roll("the opponent", "rating", rating, kept, modifiers)
+        if kid is None or isinstance(kid, Threat):
+            return self.roll_rating(kid, rating, modifiers)
         kid.just_failed_fear = False
         return self.roll(kid, stat, modifiers, "Test")
 

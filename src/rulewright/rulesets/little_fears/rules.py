@@ -6,8 +6,8 @@ from rulewright import About, Invalid, NotAllowed, Ruleset, action, derived
 from rulewright.common.words import hint, plain, quoted
 
 from .options import HealthRow, SharedOptions
-from .outcomes import AnyQuiz, Belief, Boxed, Modifier, TableRoll
-from .sheets import NO_EDGE, AnyKid, Edge, Stat
+from .outcomes import AnyQuiz, Belief, Boxed, Modifier, Roll, TableRoll
+from .sheets import NO_EDGE, AnyKid, Edge, Stat, Threat
 
 K = TypeVar("K", bound=AnyKid)
 
@@ -28,7 +28,7 @@ class SharedRules(Ruleset, Generic[K]):
 
     # Qualities
 
-    def modifiers(self, kid: K | None, edge: Edge) -> tuple[Modifier, ...]:
+    def modifiers(self, kid: K | Threat | None, edge: Edge) -> tuple[Modifier, ...]:
         """Each Quality that applies counts once, beside whatever else the GM grants."""
         if edge is NO_EDGE:
             return ()
@@ -41,9 +41,9 @@ class SharedRules(Ruleset, Generic[K]):
                 found.append(Modifier("from the GM", dice))
         return tuple(found)
 
-    def quality(self, kid: K | None, name: str) -> Modifier:
+    def quality(self, kid: K | Threat | None, name: str) -> Modifier:
         """A Positive Quality adds a positive, and a Negative Quality a negative."""
-        if kid is None:
+        if kid is None or isinstance(kid, Threat):
             raise Invalid("Only an opponent who is a kid has Qualities. Give a rating positives or negatives instead.")
         for qualities, dice in ((kid.positive, 1), (kid.negative, -1)):
             for quality in qualities:
@@ -52,23 +52,29 @@ class SharedRules(Ruleset, Generic[K]):
         raise Invalid(f"{kid.name} has no Quality {quoted(name)}. {hint(name, kid.positive + kid.negative)}")
 
     def keep_die(
-        self, kid: K | None, modifiers: tuple[Modifier, ...], purpose: str, *, low_is_best: bool = False
+        self, kid: K | Threat | None, modifiers: tuple[Modifier, ...], purpose: str, *, low_is_best: bool = False
     ) -> int:
         """Positives and negatives cancel. Each one left adds a die, and she keeps the best or the worst."""
         net = sum([modifier.dice for modifier in modifiers]) if modifiers else 0
         keep = self.dice.highest if (net > 0) != low_is_best else self.dice.lowest
         return keep(1 + abs(net), self.options.die, kid, purpose)
 
-    def check_sides(self, kid: K, opponent: K | None, rating: int | None, opponent_stat: Stat | None) -> None:
-        """A Test is against another kid, or against the bare rating of a grown-up or monster."""
+    def check_sides(self, kid: K, opponent: K | Threat | None, rating: int | None, opponent_stat: Stat | None) -> None:
+        """A Test is against another kid, a threat, or the bare rating of a grown-up or monster."""
         if opponent is None and rating is None:
             raise Invalid("A Test needs an opponent. Choose who it is against.")
         if opponent is not None and rating is not None:
-            raise Invalid("A Test is against another kid or against a rating, not both.")
+            raise Invalid("A Test is against an opponent or against a rating, not both.")
         if opponent is kid:
             raise Invalid(f"{kid.name} can't be on both sides of a Test. Choose another opponent.")
-        if opponent is None and opponent_stat is not None:
+        if not isinstance(opponent, AnyKid) and opponent_stat is not None:
             raise Invalid("A rating is already the opponent's stat. Choose a stat only for an opponent who is a kid.")
+
+    def roll_rating(self, threat: Threat | None, rating: int, modifiers: tuple[Modifier, ...]) -> Roll:
+        """The side of a Test that is not a kid: a threat, or a bare rating."""
+        kept = self.keep_die(threat, modifiers, "Test" if threat else "Test, for the opponent")
+        name, rating = (threat.name, threat.rating) if threat else ("the opponent", rating)
+        return Roll(name, "rating", rating, kept, modifiers)
 
     # Health
 
@@ -102,16 +108,19 @@ class SharedRules(Ruleset, Generic[K]):
         return self.health(kid).penalty
 
     @action(gm=True)
-    def hurt(self, kid: K, boxes: HealthBoxes) -> Boxed:
+    def hurt(self, kid: K | Threat, boxes: HealthBoxes) -> Boxed:
         """Fill health boxes, up to the last one."""
-        filled = max(0, min(boxes, self.boxes(kid) - kid.damage))
+        track = kid.max_health if isinstance(kid, Threat) else self.boxes(kid)
+        if track is None:
+            raise NotAllowed(f"{kid.name} has no health boxes. Give it some, or say what happens.")
+        filled = max(0, min(boxes, track - kid.damage))
         kid.damage += filled
-        if kid.damage >= self.boxes(kid):
+        if kid.damage >= track and not isinstance(kid, Threat):
             self.tell(f"{kid.name}'s health track is full: the GM says what follows.")
         return Boxed(kid.name, filled)
 
     @action(gm=True)
-    def heal(self, kid: K, boxes: HealthBoxes) -> Boxed:
+    def heal(self, kid: K | Threat, boxes: HealthBoxes) -> Boxed:
         """Clear health boxes."""
         cleared = min(boxes, kid.damage)
         kid.damage -= cleared

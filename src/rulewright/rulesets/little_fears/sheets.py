@@ -1,7 +1,7 @@
-"""A kid's sheet, and the edge that she brings to a roll."""
+"""A kid's sheet, a threat's, and the edge that she brings to a roll."""
 
 from numbers import Integral
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Struct
 
@@ -37,6 +37,7 @@ class AnyKid(Sheet, kw_only=True, tag="kid"):
     spirit: Rating = 1
     positive: Positives = ()
     negative: Negatives = ()
+    belongings: Annotated[tuple[Name, ...], About("Things that she trusts.", high=100, basis="ruling")] = ()
     innocence: Annotated[Count, About("The default is 14 less her age.")] = _BY_AGE
     innocence_boxes: Count = 0
     fear: Count = 0
@@ -72,6 +73,24 @@ class LF1Kid(AnyKid, kw_only=True, tag="kid"):
     smarts: Rating = 2
     spirit: Rating = 2
     soul: Annotated[Count, About("No rule changes it: the GM does.")] = 10
+
+
+Harder = Annotated[int, About(low=-999, high=999, basis="ruling")]
+
+
+class Threat(Sheet, kw_only=True):
+    """A grown-up or a monster, as the GM's numbers for the rolls that it calls for."""
+
+    in_everyone: ClassVar[bool] = False
+
+    difficulty: Annotated[Harder, About("In LF2, added to the target of a Quiz against it.")] = 0
+    fright: Annotated[Harder, About("In LF2, added to the target of a Fear check against it.")] = 0
+    rating: Annotated[int, About("Its stat in a Test.", low=0, high=20, basis="ruling")] = 3
+    harm: Annotated[str, About("The boxes that it fills, such as 1d3.", low=1, high=200, basis="ruling")] = "1"
+    max_health: Annotated[
+        int | None, About("Its health boxes, if it can be beaten.", low=1, high=999, label="Health boxes")
+    ] = None
+    damage: Annotated[Count, About("Filled health boxes.", label="Hurt")] = 0
 
 
 Granted = Annotated[int, About(low=0, high=1_000_000, gm=True)]

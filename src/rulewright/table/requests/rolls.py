@@ -127,7 +127,9 @@ def roll_notation(
     from rulewright import notation  # most commands roll none
 
     dice.start()
-    outcome = notation.roll(text, dice, explode_limit=explode_limit, values=values, quick=quick)
+    outcome: Outcome | None = notation.roll_words(text, dice)
+    if outcome is None:
+        outcome = notation.roll(text, dice, explode_limit=explode_limit, values=values, quick=quick)
     dice.finish()
     return outcome
 

@@ -8,7 +8,7 @@ from typing import Any, cast
 from msgspec import convert
 from msgspec.structs import replace
 
-from rulewright.common.errors import NotAllowed
+from rulewright.common.errors import Forbidden, NotAllowed
 from rulewright.core.described import action_named
 from rulewright.core.presentation.layout import TurnOrder, TurnPart
 from rulewright.core.ruleset import Ruleset
@@ -23,6 +23,7 @@ from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.gm_controls import scene_inputs
 from rulewright.table.history import redo, undo
+from rulewright.table.preparing import forecasts
 from rulewright.table.records import (
     ENDED,
     EVENING,
@@ -164,7 +165,8 @@ class View:
         return [
             sheet.id
             for sheet in sheets
-            if not self._state.is_secret(sheet.key)
+            if sheet.in_everyone
+            and not self._state.is_secret(sheet.key)
             and self._known.available(action, sheet)
             and self.can_take(action, {**(args or {}), subject.name: sheet.id})
         ]
@@ -202,6 +204,12 @@ class View:
         """For the GM: the sheets that are offstage, by the ids that they have there."""
         away = self._state.under(OFFSTAGE).items() if self.actor.gm else ()
         return {id: cast(Sheet, decoded(self._state.game, SHEET + id, each["sheet"])) for id, each in away}
+
+    def forecast_from(self, prepared: str | None) -> tuple[dict[str, Any], set[str], dict[str, Any]]:
+        """For the GM: see `forecasts.starting_point`."""
+        if not self.actor.gm:
+            raise Forbidden("Only the GM can ask that.")
+        return forecasts.starting_point(self._state, prepared)
 
     @cached_property
     def handouts(self) -> list[SeenHandout]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rulewright.common.words import unknown
 from rulewright.core.described import actions_of
-from rulewright.core.presentation.layout import Part, Value, Values
+from rulewright.core.presentation.layout import Call, Part, Value, Values
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Id
@@ -45,6 +45,8 @@ class Card(Struct, kw_only=True):
     """The actions that a tap on a stat can start now."""
     buttons: Sequence[tuple[str, str]] = ()
     """Each action's name and label."""
+    calls: Sequence[Call] = ()
+    """For the GM."""
     notes: str = ""
 
 
@@ -82,6 +84,9 @@ def full_card(known: View, view: View, seen: SeenSheet, *, acting: str | None, p
     elsewhere = rules.gm_buttons() if gm else ()
     names = [name for name in rules.buttons(seen.sheet) if name not in elsewhere and offered(name)]
     card.buttons = [(name, actions[name].label) for name in names]
+    called = [it for it in rules.calls(seen.sheet) if it.action in actions] if gm else ()
+    card.calls = [it for it in called if it.args.keys() <= actions[it.action].inputs.keys()]
+    card.calls = [it for it in card.calls if can_call(view, actions[it.action])]
     return card
 
 

@@ -79,7 +79,12 @@ def starting(view: View, action: Action, sheet: SeenSheet | None, args: Mapping[
                 made.choices = [choice for choice in made.choices if choice[0] not in picked]
                 made = made if made.choices or made.required else None
             listed = field.about.among or (made and made.choices and isinstance(field, Number))
-            common = field.about.scene or listed or name in (*action.positional, *suggested)
+            common = (
+                field.about.scene
+                or listed
+                or name in (*action.positional, *suggested)
+                or (name in action.sheet_inputs and name in args)
+            )
             ours = action.concerns(name) == subject
             main = bool(common and ours) if subject else not isinstance(field, Id)
             form.add(made, main=field.required or main or only_one)

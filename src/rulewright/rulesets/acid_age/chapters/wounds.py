@@ -51,6 +51,8 @@ class Wounds(Figures):
         down = damage > 0 and self.down(target)
         self.take_damage(target, damage)
         target.treatments = 0
+        if not skip_bleed or not (encounter := self.encounter()) or not encounter.bled:  # or its turn has ended already
+            self.pass_round(target)
         if (encounter := self.encounter()) and encounter.turn == target.id:
             encounter.bled = True
         return TurnEnd(damage, target.name, down)

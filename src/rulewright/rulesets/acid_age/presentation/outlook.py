@@ -37,7 +37,13 @@ def outlook(rules: Figures, players: Collection[str], dials: Mapping[str, Any]) 
     powers = dials.get("powers", POWERS[0])
     shown = [
         Dial(
-            f"{it.id}.size", it.name, sizes[it.id], 1, max(MOST_IN_A_MOB, rules.size(it)), evens=sides[it.id] == "foes"
+            f"{it.id}.size",
+            it.name,
+            sizes[it.id],
+            1,
+            max(MOST_IN_A_MOB, rules.size(it)),
+            evens=sides[it.id] == "foes",
+            sheet=it.id,
         )
         for it in standing
         if it.id in sizes
@@ -58,6 +64,12 @@ def outlook(rules: Figures, players: Collection[str], dials: Mapping[str, Any]) 
         return Outlook(title, (), (lacking,), tuple(shown))
     fight = _Fight(rules, fighters, party, foes, powers)
     return Outlook(title, (fight.usual(),), fight.assumptions(), tuple(shown), fight.best_play())
+
+
+def party(rules: Figures, players: Collection[str]) -> list[Combatant]:
+    everyone = rules.records.all(Combatant)
+    sides = _usual_sides(rules, everyone, players)
+    return [each for each in everyone if sides[each.id] == "players"]
 
 
 def _in_turn(rules: Figures) -> list[Combatant]:

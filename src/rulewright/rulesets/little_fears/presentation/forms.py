@@ -3,13 +3,29 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rulewright import Call
+
 from ..options import LF2Options
 from ..rules import SharedRules
-from ..sheets import STATS, AnyKid
+from ..sheets import STATS, AnyKid, Threat
 
 
-def buttons(rules: SharedRules[Any], sheet: AnyKid) -> Sequence[str]:
+def buttons(rules: SharedRules[Any], sheet: AnyKid | Threat) -> Sequence[str]:
+    if isinstance(sheet, Threat):
+        return ["strike", "hurt", "heal"]
     return ["fear-check", "belief", "test", "sleep", "hurt", "heal", *(["spend"] if sheet.points else [])]
+
+
+def calls(rules: SharedRules[Any], sheet: AnyKid | Threat) -> Sequence[Call]:
+    if not isinstance(sheet, Threat):
+        return ()
+    against = {"against": sheet.id}
+    return (
+        Call("Fear check", "fear-check", against),
+        Call("Quiz", "quiz", against),
+        Call("Belief", "belief", against),
+        Call("Test", "test", {"opponent": sheet.id}),
+    )
 
 
 def gm_buttons(rules: SharedRules[Any]) -> Sequence[str]:
@@ -25,8 +41,10 @@ def form_values(rules: SharedRules[Any], action: str, sheet: AnyKid | None) -> d
     return {}
 
 
-def available(rules: SharedRules[Any], action: str, sheet: AnyKid | None) -> bool:
-    if sheet is not None and action == "belief":
+def available(rules: SharedRules[Any], action: str, sheet: AnyKid | Threat | None) -> bool:
+    if isinstance(sheet, Threat) and action == "hurt":
+        return sheet.damage < (sheet.max_health or 0)
+    if isinstance(sheet, AnyKid) and action == "belief":
         return sheet.innocence > 0
     if sheet is not None and action == "heal":
         return sheet.damage > 0
@@ -37,6 +55,8 @@ def offers(rules: SharedRules[Any], action: str, input: str, sheet: AnyKid | Non
     options = rules.options
     if input == "high_stakes" and isinstance(options, LF2Options):
         matters = options.cost_margin > 0 and (action != "test" or options.costly_tests)
+    elif input == "opponent_stat":
+        matters = not isinstance(sheet, Threat)
     elif input == "bed_wetter" and sheet is not None:
         matters = sheet.suffers("Bed Wetter")
     elif input == "keep_innocence" and sheet is not None:

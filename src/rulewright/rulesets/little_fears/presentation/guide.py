@@ -13,6 +13,11 @@ _SHARED = (
     Ruling("ruling", "Belief", "The die for a failed Fear check is a positive, so a negative cancels it."),
     Ruling("ruling", "Belief", "That die is lost at her next Quiz, Test, Belief roll, Fear check or sleep."),
     Ruling("ruling", "Belief", "A kid with no Innocence can't try Belief."),
+    Ruling(
+        "ruling", "Threats", "A grown-up or monster is the GM's few numbers. It rolls only in a Test, and its harm."
+    ),
+    Ruling("ruling", "Threats", "A threat whose health track is full is beaten, and can't strike."),
+    Ruling("ruling", "Belief", "A kid's belongings are reminders, and change no roll."),
     Ruling("ruling", "Changing edition", "A kid keeps her stats, Qualities, points, Fear, Innocence and filled boxes."),
 )
 

@@ -10,7 +10,8 @@ from rulewright.common.words import counted
 
 from ..options import LF2Options
 from ..rules import SharedRules
-from ..sheets import AnyKid
+from ..sheets import AnyKid, Threat
+from ..threats import Threats
 
 MOST_KIDS = 30
 
@@ -20,34 +21,50 @@ _DIALS = (
     Dial("boxes", "Boxes a hurt", 2, 1, 20),
     Dial("sleeps", "Safe sleeps", 1, 0, 10),
 )
+_NO_THREAT = "no threat"
 _DIFFICULTY = Dial("difficulty", "Difficulty", 0, -5, 5)
 
 
-def outlook(rules: SharedRules[Any], players: Collection[str], dials: Mapping[str, Any]) -> Outlook:
+def outlook(rules: Threats[Any], players: Collection[str], dials: Mapping[str, Any]) -> Outlook:
     kids = [kid for kid in rules.records.all(AnyKid) if kid.id in players or not players]
     if len(kids) > MOST_KIDS:
         raise TooBig(f"This forecasts up to {MOST_KIDS} kids. Ask the odds for the ones that you want.")
-    offered = (*_DIALS, _DIFFICULTY) if isinstance(rules.options, LF2Options) else _DIALS
+    offered: tuple[Dial, ...] = (*_DIALS, _DIFFICULTY) if isinstance(rules.options, LF2Options) else _DIALS
+    threats = {threat.id: threat for threat in rules.records.all(Threat) if not rules.beaten(threat)}
+    if threats:
+        offered = (*offered, Dial("threat", "Threat", next(iter(threats)), words=(*threats, _NO_THREAT)))
     values = {dial.name: dials.get(dial.name, dial.value) for dial in offered}
+    threat = threats.get(values.get("threat", ""))
+    counts = {name: value for name, value in values.items() if name != "threat"}
     assumptions = (
         f"Each kid faces {counted(values['checks'], 'Fear check')}, with {counted(values['hurts'], 'hurt')} "
         f"and {counted(values['sleeps'], 'safe sleep')} spread evenly between them.",
         "She starts from her sheet as it stands. No Quality helps or hinders a check, and nobody heals.",
+        *([f"Each check is against {threat.name}, and each hurt is its strike."] if threat else []),
     )
     return Outlook(
         "The evening ahead",
-        tuple(_evening(rules, kid, **values) for kid in kids),
+        tuple(_evening(rules, kid, threat, **counts) for kid in kids),
         assumptions if kids else ("There are no kids yet. Make one first.",),
         tuple(replace(dial, value=values[dial.name]) for dial in offered),
     )
 
 
 def _evening(
-    rules: SharedRules[Any], kid: AnyKid, checks: int, hurts: int, boxes: int, sleeps: int, **to_each_check: int
+    rules: SharedRules[Any],
+    kid: AnyKid,
+    threat: Threat | None,
+    checks: int,
+    hurts: int,
+    boxes: int,
+    sleeps: int,
+    **to_each_check: int,
 ) -> Scenario:
     """Nothing that happens to one kid touches another, so each has a scenario of her own."""
-    timed = [((at + 0.5) / checks, "fear-check", to_each_check) for at in range(checks)]
-    timed += [((at + 1) / (hurts + 1), "hurt", {"boxes": boxes}) for at in range(hurts)]
+    check: dict[str, Any] = {**to_each_check, **({"against": threat.id} if threat else {})}
+    hurt: tuple[str, dict[str, Any]] = ("strike", {"threat": threat.id}) if threat else ("hurt", {"boxes": boxes})
+    timed = [((at + 0.5) / checks, "fear-check", check) for at in range(checks)]
+    timed += [((at + 1) / (hurts + 1), *hurt) for at in range(hurts)]
     timed += [((at + 1) / (sleeps + 1), "sleep", {}) for at in range(sleeps)]
     timed.sort(key=lambda event: event[0])
     steps = [{"action": action, "args": {"kid": kid.id, **args}} for _, action, args in timed]
@@ -55,4 +72,4 @@ def _evening(
         Bar("Fear by the end", kid.name, f"{kid.id}.fear", rules.options.fear_limit),
         Bar("Gains any Fear", kid.name, f"{kid.id}.fear > {kid.fear}"),
     )
-    return Scenario((kid,), {"steps": steps}, bars)
+    return Scenario((kid, threat) if threat else (kid,), {"steps": steps}, bars)
