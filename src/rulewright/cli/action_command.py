@@ -20,6 +20,7 @@ from rulewright.cli.parse.action_inputs import (
     read_move,
     usage,
 )
+from rulewright.cli.parse.areas import area_in, area_options
 from rulewright.cli.parse.assignments import as_typed, choices
 from rulewright.cli.real_dice import CommandDice, dice_options
 from rulewright.cli.render.help import FittedContext
@@ -51,6 +52,7 @@ class ActionCommand(click.Command):
         params = [words, *input_options(action, self._complete_flag)]
         if action.subject and action.inputs[action.subject].required:
             params.append(Option(["--all", "everyone"], is_flag=True, help="Every sheet that can, as one event."))
+            params += [option for option in area_options() if option.name not in action.inputs]
         if any(field.about.new for field in action.inputs.values()):
             params.append(Option(["--hidden"], is_flag=True, help="Players see the new sheet's name, not its numbers."))
         params.append(Option(["--secret"], is_flag=True, help="Keep it from the players."))
@@ -59,7 +61,7 @@ class ActionCommand(click.Command):
 
     def request(self, params: Mapping[str, Any]) -> dict[str, Any]:
         """The `action`, `args` and `each` that a parsed command line asks for."""
-        everyone = bool(params.get("everyone"))
+        everyone = bool(params.get("everyone") or area_in(params))
         typed = place(self.action, params["words"], self.rules, flagged(self.action, params), everyone=everyone)
         return read_move(self.action, typed, self.rules, everyone=everyone)
 
@@ -70,7 +72,9 @@ class ActionCommand(click.Command):
             spilled = params["dice"] and params["words"] and params["words"][-1].isdecimal()
             raise Invalid(f"{error}\nFaces have commas between them: --dice 2,3" if spilled else str(error)) from None
         self._must_be_whole(move)
-        if params.get("everyone"):
+        if area := area_in(params):
+            move |= {"each": None, "area": area}
+        elif params.get("everyone"):
             move["each"] = self._everyone(invocation, move)
         request = {**move, "secret": params["secret"], "reveal": params["reveal"]}
         dice = CommandDice(invocation, params["dice"], params["ask"], params["seed"])

@@ -75,6 +75,10 @@ def titled(name: str) -> str:
     return name.replace("_", " ").replace("-", " ").capitalize()
 
 
+def in_inches(inches: float) -> str:
+    return f"{inches:g} {'inch' if inches == 1 else 'inches'}"
+
+
 def counted(number: int, one: str, many: str = "") -> str:
     """A number with its noun: "1 tick", "2 ticks"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"

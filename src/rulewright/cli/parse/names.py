@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from rulewright.catalog import games, is_game
 from rulewright.common.errors import Invalid
@@ -65,6 +66,12 @@ def sheet_names(rules: Ruleset, kinds: tuple[type[Sheet], ...] = (Sheet,)) -> Al
 def find_sheet(rules: Ruleset, typed: str) -> Sheet:
     """The sheet that a word means, by its id or its name."""
     return rules.records.get(Sheet, expand(typed, sheet_names(rules)))
+
+
+def find_players(players: Iterable[Any], typed: Iterable[str]) -> list[str]:
+    """The ids of the players that these words mean, by their names or their sheets' ids."""
+    ids = {name: it.id for it in players for name in (*it.sheets, it.name)}
+    return [ids[pick("player", word, ids)] for word in typed]
 
 
 def new_sheet(typed: str) -> str:

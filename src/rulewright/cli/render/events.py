@@ -34,7 +34,11 @@ def print_event(event: Event, *, err: bool = False) -> None:
     marks = {word: event[word] for word in ("secret", "undone", "amended")}
     marks |= {"real dice": event["entered"], f"by {event['by']}": not event["mine"]}
     tags = ", ".join(mark for mark, applies in marks.items() if applies)
-    words = ("Note: " if event["kind"] == "note" else "") + event["narration"] + (f" [{tags}]" if tags else "")
+    words = (
+        (f"{event['title'] or 'Note'}: " if event["kind"] == "note" else "")
+        + event["narration"]
+        + (f" [{tags}]" if tags else "")
+    )
     stamp = f"{event['id']:4}  {local_time(event):%H:%M}  "
     if err or event["undone"] or event["amended"]:
         say(words, "" if err else "dim", err=err, lead=stamp)

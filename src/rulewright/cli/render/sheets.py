@@ -20,6 +20,7 @@ from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track,
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Sheet
 from rulewright.table import SeenRequest, SeenSheet, View
+from rulewright.table.visibility.seen_board import SeenBoard
 
 SHEET_WIDTH = 76
 MOST_BOXES = 40
@@ -45,6 +46,8 @@ def overview(view: View) -> Iterator[RenderableType]:
     if parts := view.turn_parts:
         left = listed(f"{part.label.lower()} {part.note}".strip() for part in parts if part.left)
         yield text(f"Left of this turn: {left or 'nothing'}.", "dim")
+    if view.board:
+        yield Group("", on_the_board(view, view.board))
     seats = [
         f"{it.name} plays {listed(view.sheets[id].label for id in it.sheets)}." for it in view.players if it.sheets
     ]
@@ -58,6 +61,15 @@ def overview(view: View) -> Iterator[RenderableType]:
         yield Group("", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2))
     if requests := [(text(it.id, "dim"), _request(it)) for it in view.requests if it.needs != "nothing"]:
         yield Group("", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2))
+
+
+def on_the_board(view: View, board: SeenBoard) -> Group:
+    """Who stands where."""
+    rows = [
+        (text(view.sheets[id].label), text(f"({it.x:g}, {it.y:g})" + (f", base {it.base:g}" if it.base != 1 else "")))
+        for id, it in board.tokens.items()
+    ]
+    return Group(text(f"The board, {board.width:g} by {board.height:g} inches", "bold"), definitions(rows, indent=2))
 
 
 def _secrets(seen: SeenSheet) -> Text:

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.words import in_inches
 from rulewright.core.board.geometry import to_hundredth
 from rulewright.core.board.records import CURRENT, Base, Side, Surface, Token, X, Y
 from rulewright.core.run.action import Action
@@ -64,7 +65,7 @@ def move(rules: Any, sheet: Sheet, x: X, y: Y) -> None:
         raise NotAllowed(f"In this game, {sheet.name} moves by the action {own}.")
     inches = rules.board.distance_to(sheet, x, y)
     rules.board.move(sheet, x, y)
-    rules.tell(f"{sheet.name}: moved {inches} {'inch' if inches == 1 else 'inches'}.")
+    rules.tell(f"{sheet.name}: moved {in_inches(inches)}.")
 
 
 BOARD_ACTIONS = {

@@ -6,7 +6,10 @@ from typing import Any
 import click
 
 from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.parse.names import pick
+from rulewright.cli.real_dice import CommandDice
 from rulewright.cli.render.output import draw, json_option, print_json, say, screen_width
+from rulewright.cli.waiting import play_through
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 
@@ -14,16 +17,30 @@ from rulewright.common.words import quoted
 @click.command()
 @click.argument("settings", metavar="[DIAL=VALUE]...", nargs=-1)
 @click.option("--even", metavar="DIAL", help="Find the value of a dial, such as a mob's size, that makes it even.")
+@click.option("--apply", is_flag=True, help="Keep what --even finds, on the sheet.")
+@click.option("--prepared", metavar="NAME", help="Forecast the players against this prepared set alone.")
 @click.option("--best/--no-best", default=True, help="Add the players' best play, where that is small enough.")
 @json_option
 @pass_invocation
-def outlook(invocation: Invocation, settings: Sequence[str], even: str | None, best: bool, as_json: bool) -> None:
+def outlook(
+    invocation: Invocation,
+    settings: Sequence[str],
+    even: str | None,
+    apply: bool,
+    prepared: str | None,
+    best: bool,
+    as_json: bool,
+) -> None:
     """How will this go? Forecast the fight or the evening ahead.
 
     It lists its dials, which you can set without changing the campaign: warriors.size=12, or checks=20.
     """
     dials = dict(map(_setting, settings))
-    reply = invocation.ask({"op": "outlook", "dials": dials, "even": even, "best": best})
+    if apply and not even:
+        raise Invalid("--apply keeps what --even finds, so give --even DIAL too.")
+    prepared = prepared and pick("prepared set", prepared, invocation.campaign.view().prepared)
+    reply = invocation.ask({"op": "outlook", "dials": dials, "even": even, "best": best, "prepared": prepared})
+    applied = invocation.ask(reply["apply"]) if apply and "apply" in reply else None
     if as_json:
         print_json(reply)
         return
@@ -39,7 +56,12 @@ def outlook(invocation: Invocation, settings: Sequence[str], even: str | None, b
     if reply["dials"]:
         say("\nDials: " + " ".join(f"{dial['name']}={dial['value']}" for dial in reply["dials"]))
     if evens := [dial["name"] for dial in reply["dials"] if dial["evens"] and reply["bars"] and not even]:
-        say(f"For an even chance: {invocation.command(f'outlook --even {evens[0]}')}")
+        flag = f"--even {evens[0]}"
+        say(f"For an even chance: {f'add {flag}' if prepared else invocation.command(f'outlook {flag}')}")
+    if applied:
+        play_through(invocation, CommandDice(invocation, None, False, None), applied, [], as_json)
+    elif "apply" in reply:
+        say("To keep that, add --apply.")
 
 
 def _setting(word: str) -> tuple[str, int | str]:

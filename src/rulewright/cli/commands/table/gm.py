@@ -7,15 +7,16 @@ import click
 
 from rulewright.cli.completions import complete_sheet, starting_with
 from rulewright.cli.invocation import Invocation, pass_invocation
-from rulewright.cli.parse.names import Aliased, expand, find_sheet, pick
+from rulewright.cli.parse.names import Aliased, expand, find_players, find_sheet, pick
 from rulewright.cli.real_dice import CommandDice, dice_options
 from rulewright.cli.render.events import print_reply
 from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.cli.waiting import play_through, reveal_option
+from rulewright.common.errors import Invalid
 from rulewright.common.words import plain
 from rulewright.protocol import answer
 
-_EVENING = ("start", "end")
+_EVENING = ("start", "end", "recap")
 
 
 @click.command()
@@ -57,13 +58,19 @@ def roll(
 @click.command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--public", is_flag=True, help="Let the players read it.")
+@click.option("--to", metavar="PLAYER", multiple=True, help="Whisper it to a player. Give it again for another.")
 @json_option
 @pass_invocation
-def note(invocation: Invocation, words: Sequence[str], public: bool, as_json: bool) -> None:
+def note(invocation: Invocation, words: Sequence[str], public: bool, to: Sequence[str], as_json: bool) -> None:
     """Write a note in the log, for your eyes only."""
-    reply = invocation.ask({"op": "note", "text": " ".join(words), "secret": not public})
+    if public and to:
+        raise Invalid("A note is --public or a whisper --to some players, not both.")
+    hearers = find_players(invocation.campaign.view().players, to) or None
+    reply = invocation.ask({"op": "note", "text": " ".join(words), "secret": not public, "to": hearers})
     if as_json:
         print_json(reply)
+    elif hearers:
+        say(f"{reply['event']['title']}: sent.")
     else:
         say(f"Noted, for {'everyone' if public else 'your eyes only'}.")
 
@@ -102,9 +109,23 @@ def reveal(invocation: Invocation, name: str, field: str | None, keep_hidden: bo
 
 
 @click.command()
-@click.argument("do", metavar="start|end", shell_complete=lambda _, __, start: starting_with(start, _EVENING))
+@click.argument("do", metavar="start|end|recap", shell_complete=lambda _, __, start: starting_with(start, _EVENING))
+@click.option("--recap", metavar="TEXT", help="Your own words: in place of the recap, or to open with.")
+@click.option("--edit", is_flag=True, help="Edit the recap in your editor before the players see it.")
 @json_option
 @pass_invocation
-def evening(invocation: Invocation, do: str, as_json: bool) -> None:
-    """Start an evening, or end it with a recap of what changed."""
-    print_reply(invocation.ask({"op": "evening", "do": expand(do, _EVENING)}), as_json)
+def evening(invocation: Invocation, do: str, recap: str | None, edit: bool, as_json: bool) -> None:
+    """Start an evening, or end it with a recap of what changed.
+
+    `evening recap` shows you the recap, and shows the players nothing.
+    """
+    do = expand(do, _EVENING)
+    if edit and do != "recap":
+        recap = click.edit(recap or invocation.ask({"op": "recap"})["recap"], require_save=False)
+    reply = invocation.ask({"op": "recap"} if do == "recap" else {"op": "evening", "do": do, "recap": recap})
+    if do == "recap" and not as_json:
+        say(reply["recap"] or "There is nothing to recap yet.")
+        return
+    print_reply(reply, as_json)
+    if reply.get("recap") and recap is None and not as_json:
+        say(f"Last time, for you to read out:\n{reply['recap']}", "dim")

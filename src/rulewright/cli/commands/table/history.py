@@ -32,15 +32,18 @@ cascade_option = click.option("--cascade", "-y", is_flag=True, help="Also undo w
 @click.option("--limit", "-n", type=click.IntRange(0), metavar="N", help=f"How many. The default is {LATEST}.")
 @click.option("--after", type=click.IntRange(0), metavar="EVENT", help="Start after this one, not at the end.")
 @click.option("--all", "everything", is_flag=True, help="Go on to the end, however many there are.")
+@click.option("--search", metavar="TEXT", help="Only the events whose words contain this.")
 @json_option
 @pass_invocation
-def log(invocation: Invocation, limit: int | None, after: int | None, everything: bool, as_json: bool) -> None:
+def log(
+    invocation: Invocation, limit: int | None, after: int | None, everything: bool, search: str | None, as_json: bool
+) -> None:
     """List the latest events, with the numbers that undo takes."""
     if everything:
-        events, more = _all_events(invocation, after or 0), False
+        events, more = _all_events(invocation, after or 0, search), False
     else:
         limit = LATEST if limit is None else limit
-        reply = invocation.ask({"op": "log", "after": after, "limit": limit, "latest": after is None})
+        reply = invocation.ask({"op": "log", "after": after, "limit": limit, "latest": after is None, "search": search})
         events, more = reply["events"], reply["more"]
     if as_json:
         print_json({"events": list(events), "more": more})
@@ -51,13 +54,17 @@ def log(invocation: Invocation, limit: int | None, after: int | None, everything
             say(day, style="bold")
         print_event(event)
     if more:
-        say(f"There is more: {invocation.command('log --all')}.", style="dim")
+        say(
+            "There is more: add --all." if search else f"There is more: {invocation.command('log --all')}.", style="dim"
+        )
+    elif not day and search:
+        say(f"No event has {quoted(search)} in it.")
     elif not day:
         say("Nothing has happened since." if after else "Nothing has happened yet.")
 
 
-def _all_events(invocation: Invocation, after: int) -> Iterator[Event]:
-    while events := invocation.ask({"op": "log", "after": after, "limit": _PAGE})["events"]:
+def _all_events(invocation: Invocation, after: int, search: str | None) -> Iterator[Event]:
+    while events := invocation.ask({"op": "log", "after": after, "limit": _PAGE, "search": search})["events"]:
         yield from events
         after = events[-1]["id"]
 

@@ -1,0 +1,1 @@
+"""What the GM gets ready: prepared sets, sheets offstage, handouts and the board."""

@@ -1,0 +1,53 @@
+"""`handout` and `share`."""
+
+from collections.abc import Sequence
+
+import click
+
+from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.parse.names import Aliased, find_players, pick
+from rulewright.cli.render.events import print_reply
+from rulewright.cli.render.output import json_option, print_json, say
+from rulewright.common.errors import Invalid
+from rulewright.common.words import listed
+
+
+@click.command()
+@click.argument("title", required=False)
+@click.argument("words", metavar="[TEXT]...", nargs=-1)
+@json_option
+@pass_invocation
+def handout(invocation: Invocation, title: str | None, words: Sequence[str], as_json: bool) -> None:
+    """Prepare a handout, unseen until you share it, or list them."""
+    if title is not None:
+        print_reply(invocation.ask({"op": "handout", "title": title, "text": " ".join(words)}), as_json)
+        return
+    if as_json:
+        print_json({"handouts": invocation.ask({"op": "show"})["handouts"]})
+        return
+    view = invocation.campaign.view()
+    for each in view.handouts:
+        who = "everyone" if each.to == "all" else listed(it.name for it in view.players if it.id in (each.to or ()))
+        say(f"{each.title} ({f'shared with {who}' if who else 'not shared'})", "bold")
+        say(" ".join(filter(None, [each.text, each.picture and "[a picture]"])), lead="  ")
+    if not view.handouts:
+        say(f"There are no handouts. Make one with {invocation.command('handout TITLE TEXT')}.")
+
+
+@click.command()
+@click.argument("title", metavar="HANDOUT")
+@click.argument("names", metavar="[PLAYER]...", nargs=-1)
+@click.option("--all", "everyone", is_flag=True, help="With everyone, including those who join later.")
+@click.option("--nobody", is_flag=True, help="Take it back.")
+@json_option
+@pass_invocation
+def share(
+    invocation: Invocation, title: str, names: Sequence[str], everyone: bool, nobody: bool, as_json: bool
+) -> None:
+    """Say who has a handout from now on."""
+    if bool(names) + everyone + nobody != 1:
+        raise Invalid("Name the players who get it, or give --all or --nobody.")
+    view = invocation.campaign.view()
+    id = pick("handout", title, Aliased({each.id: each.title for each in view.handouts}))
+    to = "all" if everyone else find_players(view.players, names)
+    print_reply(invocation.ask({"op": "share", "handout": id, "to": to}), as_json)
