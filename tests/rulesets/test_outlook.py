@@ -79,6 +79,8 @@ def test_a_fight_that_no_size_makes_even_says_so():
         "value": 1,
         "reached": False,
         "text": "",
+        "sheet": "mob",
+        "values": {"members": warriors(1).to_json()["members"]},
     }
 
 

@@ -298,7 +298,8 @@ def assert_round_trip(rules, party, format):
     if format == "csv":
         for separator in ",;\t":
             rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), delimiter=separator)
-            assert not [cell for row in rows for cell in row if re.match(r"\s*([=+@]|-\S)|\t", cell)]
+            texts = [cell for row in rows for cell in row if not re.fullmatch(r"-[0-9]+", cell)]
+            assert not [cell for cell in texts if re.match(r"\s*([=+@]|-\S)|\t", cell)]
 
 
 AWKWARD = ["=1+1", "+1", "-x", "@A1", "'=x", "''=x", "\t=x", " x ", "a;=b", "a\n=b", "a\r\nb", "a,b", "a;b", "none"]

@@ -15,7 +15,7 @@ from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.fields import About
 from rulewright.core.sheets import Sheet
 from rulewright.expressions import paths_in
-from rulewright.house_rules.compiler.counters import kinds_named
+from rulewright.house_rules.compiler.counters import kinds_named, without_counters
 from rulewright.house_rules.compiler.scope import Frame, Scope, expression
 from rulewright.house_rules.compiler.steps import Steps
 from rulewright.house_rules.format.sentences import in_english
@@ -38,7 +38,7 @@ class Played(Outcome):
 def signature_of(game: type[Ruleset], name: str, entry: Mapping[str, Any]) -> Action:
     """An action with its inputs, but as yet no steps and no outcome."""
     kinds = sheet_kinds(game)
-    hints: dict[str, Any] = {"who": Union[tuple(kinds_named(kinds, entry))]}  # noqa: UP007
+    hints: dict[str, Any] = {"who": Union[tuple(map(without_counters, kinds_named(kinds, entry)))]}  # noqa: UP007
     for input, kind in entry.get("inputs", {}).items():
         with at("inputs", input):
             hints[input] = _input_type(input, kind, kinds)

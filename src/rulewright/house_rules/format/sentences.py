@@ -31,7 +31,7 @@ _COMPARISONS = {
 
 def sentences(rules: Ruleset, definition: Definition) -> dict[tuple[str, str | int], str]:
     """What each field, action and hook of a checked definition does, by its place."""
-    kinds = list(sheet_kinds(rules))
+    kinds = [name for name, kind in sheet_kinds(rules).items() if kind.in_everyone]
     labels = {name: action.label for name, action in actions_of(rules).items()}
     said: dict[tuple[str, str | int], str] = {}
     for name, entry in definition.get("fields", {}).items():

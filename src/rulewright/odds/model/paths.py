@@ -1,16 +1,19 @@
 """Paths that read sheets: `ann.gold`, and `*.gold` for every sheet that has the field."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from rulewright.common.errors import Invalid, at
+from rulewright.common.errors import Invalid, RulewrightError, at
 from rulewright.common.intervals import Interval, spanning
 from rulewright.common.words import unknown
 from rulewright.core.described import derived_of, readable_fields, sheet_kinds
-from rulewright.core.records import Records
+from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import Field, Flag, Number, Text, Word
 from rulewright.core.sheets import Sheet, key_for, kind_name
+from rulewright.dice.rollers import Random
 from rulewright.expressions import Binary, Logic, Node, Path, Reader, owned_by, paths_in
 from rulewright.odds.model.rules.derived import Runner, Unusual
 from rulewright.odds.model.rules.tracking import KIND
@@ -25,7 +28,7 @@ class SheetPaths:
         self._runner, self._rules, self._first = runner, runner.space.rules, runner.space.first
         self._kinds = {each.id: [type(each)] for each in self._first.values() if isinstance(each, Sheet)}
         records, present, actions = Records(self._first.values()), set(self._kinds), list(actions)
-        for new in added:
+        for new in (*added, *self._named_by_rules(actions)):
             self._kinds.setdefault(new, list(sheet_kinds(self._rules).values()))
         for each in actions:
             for name, field in each.action.inputs.items():
@@ -35,6 +38,19 @@ class SheetPaths:
             if all(id in present or id not in self._kinds for id in each.ids):
                 with at(each.action.name):
                     each.action.bind(each.args, records)
+
+    def _named_by_rules(self, actions: Sequence[Transitions]) -> list[str]:
+        """The ids that the steps give to the sheets that they make, where the question gives none."""
+        makers = [
+            each
+            for each in actions
+            if any(field.about.new and each.args.get(name) is None for name, field in each.action.inputs.items())
+        ]
+        trial = self._rules.using(Random(0), Records(map(snapshot, self._first.values() if makers else ())), [])
+        for each in makers:
+            with suppress(RulewrightError):  # the odds say so in their own time
+                perform(trial, each.action.name, each.args)
+        return [sheet.id for sheet in trial.records.all(Sheet) if sheet.key not in self._first]
 
     def ids(self) -> list[str]:
         return list(self._kinds)

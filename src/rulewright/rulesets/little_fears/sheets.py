@@ -93,6 +93,10 @@ class Threat(Sheet, kw_only=True):
     damage: Annotated[Count, About("Filled health boxes.", label="Hurt")] = 0
 
 
+def _qualities(sheet: AnyKid | Threat) -> tuple[str, ...]:
+    return () if isinstance(sheet, Threat) else sheet.positive + sheet.negative
+
+
 Granted = Annotated[int, About(low=0, high=1_000_000, gm=True)]
 
 
@@ -101,7 +105,7 @@ class Edge(Struct, frozen=True):
 
     qualities: Annotated[
         tuple[Name, ...],
-        About("Qualities on the sheet that apply.", short="q", among=lambda _, kid: kid.positive + kid.negative),
+        About("Qualities on the sheet that apply.", short="q", among=lambda _, sheet: _qualities(sheet)),
     ] = ()
     positive: Annotated[Granted, About("Other positives that the GM grants.")] = 0
     negative: Annotated[Granted, About("Other negatives that the GM imposes.")] = 0
