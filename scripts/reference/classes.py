@@ -35,13 +35,14 @@ SECTIONS = {
         "Outcome": "story gist by_sheet narration",
         "Dice": "die total highest lowest successes total_of faces counts symbols draw summary",
         "Die": FIELDS,
+        "has_condition": "",
         "sum_of": "",
         "in_any_order": "",
     },
     "Presenting a game": dict.fromkeys(
         (
             *("Part", "Value", "Values", "Track", "Boxes", "Meter", "Tags", "Appearance", "TurnOrder", "Turn"),
-            "TurnPart",
+            *("TurnPart", "Movement", "Call"),
             *("Demo", "Move", "Question", "Ruling", "Conversion", "Outlook", "Scenario", "Bar", "Dial"),
         ),
         FIELDS,
