@@ -8,6 +8,7 @@ from rulewright import NeedDice, RulewrightError
 from rulewright.dice import rollers
 from rulewright.protocol import encode
 from rulewright.transfer import export_log
+from tests.pictures import give_picture
 from tests.table.moves import NEW_IDS, PARTIES, amendment, house_rules, move, table_move
 
 SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "8"))  # for a long search, set it to 100
@@ -20,6 +21,7 @@ class Evening:
         self.game, self.monkeypatch, self.heard, self.sent = game, monkeypatch, [], []
         self.gm = host(variant or game, {id: {"name": id.upper(), **PARTIES[game]} for id in "abc"})
         self.players = {"a": self.gm.seat("Ana", "a"), "b": self.gm.seat("Bo", "b")}
+        self.pictures = [None, *(give_picture(self.gm.campaign, colour) for colour in ("red", "green"))]
         self.gm("evening", do="start")
         if seed % 2:
             self.gm("options", rules=house_rules(game) | {"extends": variant or game})
@@ -81,6 +83,8 @@ class Evening:
             assert ("event" in self.send(player, seed, "redo")) == offered
         elif kind < 0.68 and play["action"] != "write-notes":
             self.send(gm, seed, "ask", **play, secret=real)
+        elif 0.82 < kind < 0.9:
+            self.send(gm, seed, "portrait", sheet=rng.choice(ids), picture=rng.choice(self.pictures))
         elif kind < 0.9:
             self.send(gm, seed, "play", **move(self.game, rng, rng.choice(ids), ids, gm=True), choices=["keep"])
         else:
@@ -99,6 +103,8 @@ class Evening:
         elif kind < 0.37 and secret:
             event = rng.choice(secret)
             self.send(gm, seed, "amend", event=event.id, **amendment(rng, event), cascade=True, choices=["keep"])
+        elif kind > 0.8 and (unknown := gm("show")["secret"]):
+            self.send(gm, seed, "portrait", sheet=rng.choice(unknown), picture=rng.choice(self.pictures))
         elif kind < 0.5:  # a change that most rolls will read, and few will write
             args = {"sheet": rng.choice("ab"), "values": {"damage": rng.randint(0, 4)}}
             self.send(gm, seed, "play", action="set", args=args, secret=True)
@@ -112,7 +118,7 @@ class Evening:
         views = [player.view for player in self.players.values()]
         logs = [view.events(limit=1_000 if whole_log else 3, latest=True, bookkeeping=True) for view in views]
         screens = [
-            [player("show"), list(view.sheets), view.undo_offer, view.redoable, view.players]
+            [player("show"), list(view.sheets), view.undo_offer, view.redoable, view.players, sorted(view.pictures)]
             for player, view in zip(self.players.values(), views, strict=True)
         ]
         text = encode([self.heard, screens, logs]).decode()

@@ -14,6 +14,7 @@ from tests.table.evenings import SEEDS, Evening
 from tests.table.moves import PARTIES, amendment, move, table_move
 
 SHOWN = ("sheets", "order", "rules", "scene", "settings", "options", "hidden", "secret", "secrets", "player_notes")
+SHOWN += ("portraits",)
 
 
 class GoingBack(Evening):
