@@ -19,19 +19,26 @@ variant_files: dict[str, Path] = {}
 """The file that each loaded variant came from, by its name."""
 
 
+class Blank(Ruleset):
+    """What a file that extends nothing starts from. It can be named, but is not listed among the games."""
+
+    name = "blank"
+    title = "A new game"
+
+
 def games() -> list[str]:
     """The name of every ruleset at hand."""
     return [*sorted(_installed()), *_variants]
 
 
 def is_game(name: str) -> bool:
-    return name in _variants or name in _installed()
+    return name == Blank.name or name in _variants or name in _installed()
 
 
 def game(name: str) -> type[Ruleset]:
     """The ruleset of that name."""
-    if name in _variants:
-        return _variants[name]
+    if name == Blank.name or name in _variants:
+        return Blank if name == Blank.name else _variants[name]
     if name not in _installed():
         raise unknown("ruleset", name, games())
     try:
@@ -62,7 +69,7 @@ def load_variants(path: str | Path) -> list[type[Ruleset]]:
     if not named:
         raise Invalid(f'{path} names no ruleset. Give it a subclass of a game, with name = "my-variant".')
     for each in named:
-        if each.name in _installed():
+        if each.name in (Blank.name, *_installed()):
             raise Invalid(f"{path} calls its ruleset {each.name}, which is an installed game. Give it its own name.")
         _check_overrides(each, source, path)
         each.title = vars(each).get("title", each.name)  # or it would pass for the game that it changes

@@ -5,7 +5,7 @@ import pytest
 from rulewright import Invalid
 from rulewright.expressions import parse
 from rulewright.house_rules import choose
-from rulewright.house_rules.format.sentences import in_english
+from rulewright.house_rules.format.english import in_english
 from rulewright.protocol import answer
 from rulewright.reports.before_now import page
 from rulewright.reports.differences import differences, same_game

@@ -9,7 +9,7 @@ from lark import Lark, UnexpectedInput
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import quoted
-from rulewright.expressions.nodes import ARITHMETIC, Binary, Call, Literal, Logic, Node, path_named, walk
+from rulewright.expressions.nodes import ARITHMETIC, INDEX, Binary, Call, Literal, Logic, Node, path_named, walk
 
 MAX_DEPTH = 50
 MAX_OPERATIONS = 100
@@ -24,6 +24,7 @@ _GRAMMAR = r"""
 ?factor:     "(" either ")"
            | PLUS factor -> signed
            | WORD "(" either ("," either)* ")" -> call
+           | WORD "[" either "]" -> index
            | (PATH | WORD) -> path
            | NUMBER -> number
            | TEXT -> text
@@ -35,7 +36,7 @@ COMPARE:  /[=!<>]=|[<>]|has(?![\w.])/
 PLUS:     /[-+]/
 TIMES:    /[*\/%]/
 NUMBER.2: /([0-9]{1,300}(\.[0-9]*)?|\.[0-9]+)([eE]-?[0-9]{1,2})?(?![\w.])/
-PATH.1:   /(\w+|\*)\.\w+/
+PATH.1:   /(\w+|\*)(\.\w+)+/
 WORD:     /\w[\w-]*/
 TEXT:     /"[^"]*"|'[^']*'/
 %ignore /\s+/
@@ -55,19 +56,19 @@ def tree_of(text: str) -> Node:
         node: Node = parser.feed_eof()
     except UnexpectedInput:
         found = re.search(r"[=!<>]=|[\w.-]+|\S", text[end:])
-        if last == "PATH" and re.match(r"\.\w", text[end:]):
-            raise Invalid(f"{quoted(text)} has a path with two dots. A path has one, as in ID.FIELD.") from None
         place = f"where it has {quoted(found[0])}" if found else "at the end"
-        raise Invalid(f"{quoted(text)} needs {_needed_after(last, len(levels) > 1)} {place}.") from None
+        raise Invalid(
+            f"{quoted(text)} needs {_needed_after(last, _closer(text[:end]) if levels[1:] else '')} {place}."
+        ) from None
     if sum(isinstance(each, Binary) and each.sign in ARITHMETIC for each in walk(node)) > MAX_OPERATIONS:
         raise TooBig(f"It has more than {MAX_OPERATIONS} arithmetic signs. Simplify it.")
     return node
 
 
 def _follow_depth(levels: list[int], token: str) -> None:
-    if token == "LPAR":
+    if token in ("LPAR", "LSQB"):
         levels.append(0)
-    elif token == "RPAR":
+    elif token in ("RPAR", "RSQB"):
         levels.pop()
     elif token == "_NOT":
         levels[-1] += 1
@@ -77,9 +78,13 @@ def _follow_depth(levels: list[int], token: str) -> None:
         raise TooBig(f"It is nested more than {MAX_DEPTH} deep. Simplify it.")
 
 
-def _needed_after(token: str, in_parentheses: bool) -> str:
-    if token in ("RPAR", "NUMBER", "PATH", "WORD", "TEXT"):
-        return "')'" if in_parentheses else "'and', 'or' or a comparison (== != < <= > >=)"
+def _closer(text: str) -> str:
+    return "']'" if text.count("[") > text.count("]") else "')'"
+
+
+def _needed_after(token: str, closer: str) -> str:
+    if token in ("RPAR", "RSQB", "NUMBER", "PATH", "WORD", "TEXT"):
+        return closer or "'and', 'or' or a comparison (== != < <= > >=)"
     if token in ("PLUS", "TIMES"):
         return "a number or a path"
     return "a number or a word" if token == "COMPARE" else "a path, such as ID.FIELD"
@@ -98,6 +103,7 @@ _BUILDERS = SimpleNamespace(
     binary=lambda parts: Binary(str(parts[1]), parts[0], parts[2]),
     signed=lambda parts: _signed(*parts),
     call=lambda parts: Call(str(parts[0]), tuple(parts[1:])),
+    index=lambda parts: Call(INDEX, (path_named(str(parts[0])), parts[1])),
     path=lambda parts: path_named(str(parts[0])),
     number=lambda parts: Literal(int(parts[0]) if parts[0].isdigit() else float(parts[0])),
     text=lambda parts: Literal(parts[0][1:-1]),

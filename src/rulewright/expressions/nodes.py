@@ -6,6 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 ARITHMETIC = ("+", "-", "*", "/", "%")
+INDEX = "[]"
+"""The function of a `Call` that is written `who[stat]`."""
 
 
 class Literal(Struct, frozen=True):
@@ -18,7 +20,7 @@ class Literal(Struct, frozen=True):
 
 
 class Path(Struct, frozen=True):
-    """`ann.gold`, `outcome.result`, or a bare word such as `rounds` or `glum`, whose owner is ""."""
+    """`ann.gold`, `r.band.harm`, or a bare word such as `rounds` or `glum`, whose owner is ""."""
 
     owner: str
     field: str
@@ -34,6 +36,8 @@ class Call(Struct, frozen=True):
     parts: tuple["Node", ...]
 
     def __str__(self) -> str:
+        if self.function == INDEX:
+            return f"{self.parts[0]}[{self.parts[1]}]"
         return f"{self.function}({', '.join(map(str, self.parts))})"
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import quoted
-from rulewright.expressions.nodes import Node, path_named
+from rulewright.expressions.nodes import INDEX, Call, Node, Path, path_named, walk
 
 MAX_LENGTH = 2_000
 MAX_MEASURES = 50
@@ -13,8 +13,8 @@ MAX_MEASURES = 50
 _LONE_PATH = re.compile(r"(?!not$)[^\W\d]\w*(\.\w+)?")
 
 
-def parse(text: Any, *place: str | int) -> Node:
-    """Read an expression. Its `place` is for errors."""
+def parse(text: Any, *place: str | int, in_a_rule: bool = False) -> Node:
+    """Read an expression. Its `place` is for errors. Only a house rule has long paths, and `who[stat]`."""
     if not isinstance(text, str):
         raise Invalid(f"It must be a path or a condition, as text, not {quoted(text)}.", *place)
     if len(text) > MAX_LENGTH:
@@ -24,7 +24,13 @@ def parse(text: Any, *place: str | int) -> Node:
     from rulewright.expressions.grammar import tree_of  # slow to load
 
     with at(*place):
-        return tree_of(text)
+        node = tree_of(text)
+    for each in () if in_a_rule else walk(node):
+        if isinstance(each, Path) and "." in each.owner:
+            raise Invalid(f"{quoted(text)} has a path with two dots. A path has one, as in ID.FIELD.", *place)
+        if isinstance(each, Call) and each.function == INDEX:
+            raise Invalid(f"{quoted(text)} has […], which only a house rule can have. Write ID.FIELD.", *place)
+    return node
 
 
 def parse_measure(measure: Any) -> Node | tuple[Node, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rulewright.catalog import game, is_game, variant_files
+from rulewright.catalog import Blank, game, is_game, variant_files
 from rulewright.common.errors import Invalid
 from rulewright.core.options import options_with
 from rulewright.core.ruleset import Ruleset
@@ -25,7 +25,7 @@ class RulesChoice(Struct, frozen=True, omit_defaults=True):
     variant: str = ""
     """The name of the variant's file, if the game is one. It is a hint for people, and is never opened."""
     mechanics: dict[str, Any] = {}
-    """A house rule's `fields`, `actions`, `before` and `after`, with those of the files that it extends."""
+    """A file's parts, such as `fields` and `actions`, with those of the files that it extends."""
 
     @classmethod
     def of_game(cls, name: str) -> "RulesChoice":
@@ -41,11 +41,11 @@ class RulesChoice(Struct, frozen=True, omit_defaults=True):
         """The rules themselves."""
         if self.variant and not is_game(self.game):
             raise Invalid(f"These rules need the variant {self.game}. Start with: rulewright --load {self.variant} …")
-        if not self.mechanics:
+        if not self.mechanics and self.game != Blank.name:
             return game(self.game)(**self.options)
         from rulewright.house_rules.compiler.ruleset import ruleset_with
 
-        return ruleset_with(game(self.game), self.mechanics)(**self.options)
+        return ruleset_with(game(self.game), self.mechanics, self.name)(**self.options)
 
     def document(self) -> dict[str, Any]:
         """These rules as one house-rule file, in JSON. `choose` reads it back."""
@@ -67,10 +67,14 @@ class RulesChoice(Struct, frozen=True, omit_defaults=True):
         return replace(self, options=differing)
 
     def with_mechanics(self, document: Mapping[str, Any]) -> "RulesChoice":
-        """The same choice with a document's fields, actions and hooks on top, checked."""
+        """The same choice with a document's parts on top, checked."""
+        from rulewright.house_rules.compiler.examples import check_examples
         from rulewright.house_rules.compiler.ruleset import extended
 
-        return replace(self, mechanics=extended(game(self.game)(**self.options), self.mechanics, document))
+        choice = replace(self, mechanics=extended(self.make(), self.mechanics, document))
+        if choice.mechanics.keys() & {"demo", "questions"}:
+            check_examples(choice.make(), choice.mechanics)
+        return choice
 
 
 def _changed_entries(own: Mapping[str, Any], changed: Mapping[str, Any]) -> dict[str, Any]:

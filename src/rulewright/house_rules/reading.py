@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.catalog import games, is_game
+from rulewright.catalog import Blank, games, is_game
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.text import check_size, decode, parse_toml, read_toml
 from rulewright.common.words import hint, listed, quoted
@@ -53,10 +53,11 @@ def read_document(document: Mapping[str, Any], default_name: str = "") -> RulesC
 
 def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -> RulesChoice:
     name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())
-    choice = base.with_options(_changes(base, document))
-    if base.mechanics or any(part in document for part in PARTS):
-        choice = choice.with_mechanics(document)
-    return replace(choice, name=name or default_name)
+    choice = replace(base, name=name or default_name)
+    if "new_options" in document:  # which its own [options] may then set
+        choice = choice.with_mechanics({"new_options": document["new_options"]})
+    choice = choice.with_options(_changes(choice, document))
+    return choice.with_mechanics(document) if base.mechanics or document.keys() & PARTS else choice
 
 
 def _extends(document: Mapping[str, Any]) -> str:
@@ -65,8 +66,13 @@ def _extends(document: Mapping[str, Any]) -> str:
         return name
     if name is None and (typos := [key for key in document if "'extends'" in hint(key, _KEYS)]):
         raise Invalid(f"{quoted(typos[0])} is not a known key. Did you mean 'extends'?")
+    if name is None and document.keys() & {"kinds", "fields", "actions"}:
+        return Blank.name
     choices = listed([*games(), "another house-rule file"], "or")
-    raise Invalid(f'extends must name {choices}. Put extends = "…" at the top, above [options].')
+    raise Invalid(
+        f'extends must name {choices}. Put extends = "…" at the top, above [options]. '
+        "For a game of your own, leave it out and give some [fields] or [actions]."
+    )
 
 
 def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) -> RulesChoice:

@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Array, Comment, Table, Trivia
 
-from rulewright.catalog import game
+from rulewright.catalog import Blank
 from rulewright.common.words import listed
 from rulewright.core.schema.fields import Field, Group, ListOf, Number, TableOf, Word
 from rulewright.core.schema.from_text import NULL
@@ -29,7 +29,7 @@ def starter_house_rules(choice: RulesChoice) -> str:
 
 def _write(choice: RulesChoice, *, starter: bool) -> str:
     rules, document, options = choice.make(), tomlkit.document(), tomlkit.table()
-    own, now = as_json(game(choice.game).options), as_json(rules.options)
+    own, now = as_json(type(rules).options), as_json(rules.options)
     if starter:
         _explain(document, "House rules. To change an option, take the # from its lines and edit the value.")
     if choice.variant:
@@ -38,6 +38,8 @@ def _write(choice: RulesChoice, *, starter: bool) -> str:
     fields = fields_of(type(rules.options)).values()
     shown = [field for field in fields if starter or now[field.name] != own[field.name]]
     tables = [field for field in shown if isinstance(field, TableOf) and now[field.name] is not None]
+    if choice.game == Blank.name and choice.mechanics.keys() & {"kinds", "fields", "actions"}:
+        del document["extends"]
     if shown or not choice.mechanics:
         document["options"] = options
     for field in sorted(shown, key=lambda it: it in tables):  # a [table] takes in every key below it
@@ -52,7 +54,11 @@ def _write(choice: RulesChoice, *, starter: bool) -> str:
         else:
             _comment_out(holder, tomlkit.dumps(setting), "#")
     for part, entries in choice.mechanics.items():
-        document[part] = _sections(entries) if isinstance(entries, dict) else [_section(each) for each in entries]
+        if part == "demo":
+            document[part] = _section({key: value for key, value in entries.items() if key != "sheets"})
+            document[part]["sheets"] = _section(entries["sheets"])
+        else:
+            document[part] = _sections(entries) if isinstance(entries, dict) else [_section(each) for each in entries]
     return tomlkit.dumps(document)
 
 
@@ -100,8 +106,9 @@ def _comment_out(holder: tomlkit.TOMLDocument | Table, text: str, mark: str) -> 
 def _sections(entries: Mapping[str, Any]) -> Table:
     """A table of names, each under a heading of its own."""
     table = tomlkit.table()
+    mixed = not all(isinstance(entry, dict) for entry in entries.values())  # a heading would take in the keys below it
     for name, entry in entries.items():
-        table[name] = _section(entry) if isinstance(entry, dict) else _value(entry)
+        table[name] = _value(entry) if mixed else _section(entry)
     return table
 
 

@@ -16,7 +16,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import as_json
 from rulewright.house_rules.compiler.ruleset import definition_of, without_mechanics
 from rulewright.house_rules.format.sentences import sentences
-from rulewright.house_rules.format.shape import one_or_more
+from rulewright.house_rules.format.shape import PARTS, one_or_more
 
 _ABSENT: Any = object()
 
@@ -54,16 +54,20 @@ def _mechanics(before: Ruleset, now: Ruleset) -> Iterator[Difference]:
         part, *names = key
         title, about, _ = new.get(key) or old[key]
         was, becomes = (said[key][2] if key in said else "" for said in (old, new))
+        if part == "actions":  # one side may have the game's own
+            was, becomes = was or _games_own(before, names[0]), becomes or _games_own(now, names[0])
         if part == "hooks":
             was, becomes = _with_hooks(before, names, was), _with_hooks(now, names, becomes)
         yield Difference("mechanic", names[0].replace("-", "_"), title, was, becomes, about)
 
 
 def _mechanics_in_words(rules: Ruleset) -> dict[tuple[str, ...], tuple[str, str, str]]:
-    """The title, help and sentences of each counter and new action, and of the hooks on each set of actions."""
+    """The title, help and sentences of each entry, and of the hooks on each set of actions."""
     definition, found = definition_of(rules), dict[tuple[str, ...], tuple[str, str, str]]()
     for (part, name), sentence in sentences(rules, definition).items():
-        entry = definition[part][name]
+        if part in ("new_options", "demo", "questions"):  # options are told apart, and the others change no rule
+            continue
+        entry = definition[part][name] if name != "" else {"label": PARTS[part].title}
         if isinstance(name, str):
             found[part, name] = entry.get("label", titled(name)), entry.get("help", ""), sentence
             continue
@@ -74,6 +78,10 @@ def _mechanics_in_words(rules: Ruleset) -> dict[tuple[str, ...], tuple[str, str,
         said = f"{entry['help']} {sentence}" if entry.get("help") else sentence
         found["hooks", *actions] = title, "", f"{earlier}\n{said}".lstrip()
     return found
+
+
+def _games_own(rules: Ruleset, action: str) -> str:
+    return actions_of(rules)[action].summary if action in actions_of(rules) else ""
 
 
 def _with_hooks(rules: Ruleset, actions: list[str], hooks: str) -> str:

@@ -1,5 +1,6 @@
 """Putting other rules in force: other options, a house rule's own counters and actions, or another edition."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec import ValidationError
@@ -7,7 +8,7 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import listed
-from rulewright.core.described import actions_of, kind_named
+from rulewright.core.described import actions_of, kind_named, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
@@ -62,7 +63,7 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
     new, for_gm = state.game, []
     effects: dict[str, str] = {}
     try:
-        if not {*map(kind_name, new.kinds)} >= _kinds_in_use(state, old):
+        if new.kinds != old.kinds and not _kinds_kept(old, new) >= _kinds_in_use(state, old):
             raise NotAllowed("its sheets are of other kinds. Start a new campaign, and import them.")
         for key in {**state.under(""), **state.secret_fields} if new.kinds != old.kinds else ():
             true, really = _carried_over(old, new, key, state.get(key))
@@ -84,9 +85,22 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
 
 
 def fitted(rules: Ruleset, body: Body) -> Body:
-    """A record from under other rules, with only the fields that these have."""
-    fields = fields_of(kind_named(rules, body[KIND]))
-    return {name: value for name, value in body.items() if name == KIND or name in fields}
+    """A record from under other rules, with only what these can hold, under the names that these use."""
+    renamed = (kind for kind in rules.kinds if body[KIND] in getattr(kind, "_was", ()))
+    kind = kind_named(rules, body[KIND])
+    kind = kind if kind_name(kind) == body[KIND] else next(renamed, kind)
+    kept: Body = {KIND: kind_name(kind)}
+    for name, field in fields_of(kind).items():
+        with suppress(KeyError, Invalid):
+            kept[name] = as_json(field.read(body[name if name in body else field.about.alias]))
+    return kept
+
+
+def _kinds_kept(old: Ruleset, new: Ruleset) -> set[str]:
+    """The kinds of record that the new rules have, by that name or another."""
+    from rulewright.house_rules.converting import successor
+
+    return {*map(kind_name, new.kinds), *(name for name, kind in sheet_kinds(old).items() if successor(kind, new))}
 
 
 def _kinds_in_use(state: State, rules: Ruleset) -> set[str]:

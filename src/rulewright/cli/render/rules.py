@@ -81,13 +81,13 @@ def _house_rules(rules: Ruleset, mechanics: dict[str, Any], action: str = "") ->
     if not mechanics:
         return []
     from rulewright.house_rules.format.sentences import sentences
-    from rulewright.house_rules.format.shape import one_or_more
+    from rulewright.house_rules.format.shape import HOOKS, one_or_more
 
     rows: list[Row] = []
     for (part, name), sentence in sentences(rules, mechanics).items():
-        about = [name] if isinstance(name, str) else one_or_more(mechanics[part][name]["action"])
-        if not action or (action in about and part != "fields"):
-            rows.append((text(name if isinstance(name, str) else part, "cyan"), text(sentence)))
+        about = one_or_more(mechanics[part][name]["action"]) if part in HOOKS else [name] * (part == "actions")
+        if not action or action in about:
+            rows.append((text(name if name and isinstance(name, str) else part, "cyan"), text(sentence)))
     return rows
 
 

@@ -1,7 +1,7 @@
 """The description of an action, read from its method's signature and docstring."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property, partial
 from typing import Annotated, Any, cast, get_args, get_type_hints
 
@@ -136,9 +136,14 @@ class Action:
         return next((name for name in self.sheet_inputs if input.startswith(name + "_")), self.subject)
 
     @cached_property
+    def returns(self) -> Any:
+        """The type of what the rule gives."""
+        return self._hints.get("return")
+
+    @cached_property
     def outcome(self) -> dict[str, Field]:
         """The outcome's fields."""
-        returned = self._hints.get("return")
+        returned = self.returns
         return fields_of(returned) if isinstance(returned, type) and issubclass(returned, Outcome) else {}
 
     def bind(self, args: Mapping[str, Any], records: Records) -> dict[str, Any]:
@@ -186,8 +191,10 @@ class Action:
         value = self.play(rules, arguments)
         return value if isinstance(value, Outcome) else Done(None if value is None else value.id)
 
-    def bound(self, rules: Any, arguments: Mapping[str, Any]) -> Callable[[], Any]:
-        """The first stage, as a function to call many times."""
+    def bound(
+        self, rules: Any, arguments: Mapping[str, Any], wanted: Collection[str] | None = None
+    ) -> Callable[[], Any]:
+        """The first stage, as a function to call many times. Only the `wanted` fields of its outcome will be read."""
         if ROLLED in arguments:
             return partial(self._begin, rules, arguments)
         return partial(self.function, rules, **arguments)

@@ -51,7 +51,10 @@ def describe(hint: Any, name: str = "", default: Any = REQUIRED) -> Field:
 
 @cached
 def fields_of(struct: type[Struct]) -> dict[str, Field]:
-    """The fields of a sheet, options, outcome or other struct. A record's id is its key, not one of them."""
+    """The fields of a sheet, options, outcome or other struct. A record's id is its key, not one of them.
+
+    Nor is one that a subclass has covered with a property, which is how a house rule removes it.
+    """
     hints = get_type_hints(struct, include_extras=True)
     names = struct.__struct_fields__
     defaults = dict(zip(reversed(names), reversed(struct.__struct_defaults__), strict=False))
@@ -59,7 +62,7 @@ def fields_of(struct: type[Struct]) -> dict[str, Field]:
     return {
         name: describe(hints[name], name, _made(defaults.get(name, NODEFAULT)))
         for name in inherited_first
-        if not (name == "id" and issubclass(struct, Record))
+        if not (name == "id" and issubclass(struct, Record)) and not isinstance(getattr(struct, name), property)
     }
 
 

@@ -1,91 +1,63 @@
-"""Runs `before` and `after` hooks around an action."""
+"""Compiles `before` and `after` hooks, and puts them round their actions."""
 
-from collections.abc import Callable, Mapping, Sequence
-from copy import copy
-from functools import partial, wraps
+from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 from rulewright.common.errors import at
-from rulewright.core.ruleset import Ruleset
+from rulewright.common.words import unknown
 from rulewright.core.run.action import Action
-from rulewright.core.run.outcomes import Outcome
-from rulewright.core.run.stages import whole
-from rulewright.house_rules.compiler.retrying import Retries
-from rulewright.house_rules.compiler.scope import Frame, Scope, input_places, put_input
-from rulewright.house_rules.compiler.steps import Step, Steps, arguments_for, holding
+from rulewright.house_rules.compiler.actions import narrating
+from rulewright.house_rules.compiler.programs import hooked
+from rulewright.house_rules.format.shape import HOOKS, Definition, Entry, one_or_more, steps_in
+from rulewright.house_rules.steps.changes import holding
+from rulewright.house_rules.steps.compiling import Compiler
+from rulewright.house_rules.steps.playing import arguments_for
+from rulewright.house_rules.steps.running import Frame, Step, block
+from rulewright.house_rules.steps.scope import Game, Scope
 
 
-def compile_hook(entry: Mapping[str, Any], scope: Scope, own: Mapping[str, Action]) -> Step:
-    """One hook, on the action of its scope."""
-    with at("when"):
-        when = scope.condition(entry["when"]) if "when" in entry else None
-    steps = Steps(scope, own).compile(entry.get("steps", ()))
-    if entry.get("args"):
+def with_hooks(game: Game, definition: Definition, actions: Mapping[str, Action]) -> dict[str, Action]:
+    hooks: dict[str, dict[str, list[Step]]] = {}
+    retried = set()
+    for part in HOOKS:
+        for index, entry in enumerate(definition.get(part, ())):
+            for name in dict.fromkeys(one_or_more(entry["action"])):
+                with at(part, index):
+                    if name not in actions:
+                        raise unknown("action", name, actions).inside("action")
+                    outcome = actions[name].outcome if part == "after" else None
+                    scope = Scope(game, actions[name].inputs, f"{part} {index}", outcome=outcome)
+                    own = hooks.setdefault(name, {"before": [], "after": []})
+                    own[part].append(_hook(entry, actions[name], scope))
+                    block([*own["before"], *own["after"]])  # so that too much work is laid at this hook's door
+                if any("retry" in step for step in steps_in(entry)):
+                    retried.add(name)
+    return {**actions, **{name: hooked(actions[name], **own, retries=name in retried) for name, own in hooks.items()}}
+
+
+def _hook(entry: Entry, action: Action, scope: Scope) -> Step:
+    compiler = Compiler(scope, action.label)
+
+    def steps() -> Step:
+        own = compiler.compile(entry.get("steps", ()))
         with at("args"):
-            steps.append(_changing_inputs(entry["args"], scope))
+            return block(
+                [narrating(entry, scope.game), *own, *_changing_inputs(entry.get("args", {}), action, compiler)]
+            )
 
-    def hook(frame: Frame) -> None:
-        if when is None or when(frame):
-            frame.names = {}
-            for step in steps:
-                step(frame)
-
-    return hook
+    return compiler.guarded(entry, steps)
 
 
-def _changing_inputs(args: Mapping[str, Any], scope: Scope) -> Step:
-    action, places = scope.action, input_places(scope.action)
-    reads = arguments_for(action, args, scope)
-    changes = [(places[name], read, holding(action.inputs[name])) for name, read in reads.items()]
+def _changing_inputs(args: Entry, action: Action, compiler: Compiler) -> list[Step]:
+    """Every new value is worked out from the old ones, before any is set. Null leaves an input as it was."""
+    first, then = [], []
+    for name in args:
+        read, hold = arguments_for(action, {name: args[name]}, compiler.scope)[name], holding(action.inputs[name])
 
-    def change(frame: Frame) -> None:
-        values = [(place, hold(value)) for place, read, hold in changes if (value := read(frame)) is not None]
-        for place, value in values:
-            put_input(action, frame.arguments, place, value)
+        def new(frame: Frame, read: Any = read, hold: Any = hold, name: str = name) -> Any:
+            return frame[name] if (value := read(frame)) is None else hold(value)
 
-    return change
-
-
-def hooked(action: Action, before: Sequence[Step], after: Sequence[Step], *, retries: bool) -> Action:
-    """The action with hooks around it. It has them too when one of the game's other rules calls it."""
-    function, positional = partial(whole, action.function), action.positional
-
-    def play(rules: Ruleset, /, *args: Any, **arguments: Any) -> Any:
-        if "_hooks_off" in rules.__dict__:
-            return function(rules, *args, **arguments)
-        if args:
-            arguments.update(zip(positional, args, strict=False))
-        frame = Frame(rules, arguments)
-        for hook in before:
-            hook(frame)
-        frame.position = len(frame.told)
-        if retries:
-            frame.retries = Retries(frame, partial(function, rules, **arguments))
-            frame.retries.play(frame)
-        else:
-            frame.outcome = function(rules, **arguments)
-        for hook in after:
-            hook(frame)
-        if frame.told:
-            _add_to_story(frame)
-        return frame.outcome
-
-    return with_function(action, play)
-
-
-def with_function(action: Action, function: Callable[..., Any]) -> Action:
-    """The same action, played by another function."""
-    other = copy(action)
-    other.function = wraps(action.function)(function)
-    return other
-
-
-def _add_to_story(frame: Frame) -> None:
-    """Tell what the steps did, around the action's own story."""
-    outcome, told, position = frame.outcome, frame.told, frame.position
-    if isinstance(outcome, Outcome):
-        parts = [*told[:position], outcome.story, *told[position:]]
-        outcome.__dict__["story"] = lambda: " ".join(filter(None, (tell() for tell in parts)))
-    else:
-        for text in filter(None, (tell() for tell in told)):
-            frame.rules.tell(text)
+        first.append(compiler.step(new, slot := f"(new {name})", uses=frozenset({(name,)})))
+        then.append(Step(do=itemgetter(slot), slot=name, uses=frozenset({(slot,)})))
+    return first + then

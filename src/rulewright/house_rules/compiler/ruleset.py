@@ -1,55 +1,65 @@
 """Builds the subclass of a game that plays a definition."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, cast
+from collections.abc import Mapping
+from copy import copy
+from typing import Any
 
+from msgspec import defstruct
+from msgspec.structs import asdict
+
+from rulewright.catalog import Blank
 from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid, RulewrightError, at
-from rulewright.common.words import unknown
+from rulewright.common.words import id_from, unknown
 from rulewright.core.decorators import guarded
-from rulewright.core.described import actions_of, readable_fields
-from rulewright.core.presentation.layout import Part, Value, Values, in_brief
+from rulewright.core.described import actions_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.stages import whole
-from rulewright.core.schema.fields import MAX_NUMBER, SheetInput
+from rulewright.core.schema.fields import MAX_NUMBER
 from rulewright.core.sheets import Record, Sheet
-from rulewright.expressions import paths_in
-from rulewright.house_rules.compiler.actions import needs_of_sheet, new_action
-from rulewright.house_rules.compiler.counters import Counter, as_kind, counters_by_kind, counters_of, with_counters
-from rulewright.house_rules.compiler.hooks import compile_hook, hooked, with_function
-from rulewright.house_rules.compiler.scope import Scope, expression
-from rulewright.house_rules.compiler.steps import Step
-from rulewright.house_rules.format.definition import Definition, merged, read_definition
-from rulewright.house_rules.format.shape import one_or_more
+from rulewright.house_rules.compiler import presentation
+from rulewright.house_rules.compiler.actions import compile_actions, offered
+from rulewright.house_rules.compiler.hooks import with_hooks
+from rulewright.house_rules.compiler.programs import with_function
+from rulewright.house_rules.compiler.sheets import as_kind, changed_fields, is_new_kind, kinds_of, removed_fields
+from rulewright.house_rules.compiler.values import compile_values
+from rulewright.house_rules.format.definition import merged, read_definition
+from rulewright.house_rules.format.shape import PARTS, Definition, entries, one_or_more
+from rulewright.house_rules.steps.scope import Game
+from rulewright.house_rules.steps.tables import table
+from rulewright.house_rules.steps.types import declared
 
 
-def ruleset_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
-    """A game with these mechanics. The same definition gives the same class."""
-    return _ruleset_with(game, json.dumps(definition))
+def ruleset_with(game: type[Ruleset], definition: Definition, title: str = "") -> type[Ruleset]:
+    """A game with a definition's rules. The same definition gives the same class. A blank game takes the `title`."""
+    return _ruleset_with(game, json.dumps(definition), title if game is Blank else "")
 
 
 def definition_of(rules: Ruleset) -> Definition:
-    """The mechanics that these rules were made with."""
+    """The definition that these rules were made with."""
     return getattr(rules, "_definition", {})
 
 
 def without_mechanics(rules: Ruleset) -> Ruleset:
     """The game's own rules, with the same options."""
-    game = next(each for each in type(rules).__mro__ if each.__module__ != __name__)
-    plain: Ruleset = object.__new__(game)
+    plain: Ruleset = object.__new__(getattr(rules, "_game", type(rules)))
     plain.__dict__.update(rules.__dict__, _checked={})
     return plain
 
 
 def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> Definition:
-    """A definition with a document's mechanics on top, checked against a game's rules with their options."""
-    definition = merged(base, read_definition(document))
+    """A definition with a document's parts on top, checked against a game's rules with their options."""
+    game, more = type(without_mechanics(rules)), read_definition(document)
+    was = [old for entry in more.get("kinds", {}).values() for old in one_or_more(entry.get("was", []))]
+    if game is Blank and "fields" in base and "kinds" in more and "kinds" not in base and "character" not in was:
+        base = {"kinds": {"character": {}}} | base  # which the extended file had without saying so
+    definition = merged(base, more)
     try:
-        compile_actions(sheets_with(type(rules), definition), definition, rules)
+        _compiled(game, definition, rules)
     except RulewrightError as error:
-        part, index, *rest = error.place
+        part, index, *rest = (*error.place, "", "")[: max(2, len(error.place))]
         if not isinstance(index, int):
             raise
         inherited = len(base.get(str(part), ()))  # hooks are numbered as in their own file
@@ -61,68 +71,95 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
 
 
 @cached
-def _ruleset_with(game: type[Ruleset], text: str) -> type[Ruleset]:
+def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
     definition = json.loads(text)
-    base = sheets_with(game, definition)
-    actions = compile_actions(base, definition, None)
-    methods, taken = {}, dir(game())
-    for name, action in actions.items():
-        attribute = name.replace("-", "_")
-        # A new action mustn't replace one of the game's other methods.
-        if attribute not in taken or name in actions_of(game):
-            methods[attribute] = guarded(action)
-    added = definition.get("actions", {})
-    needs = {name: needs_of_sheet(base, actions[name], entry) for name, entry in added.items()}
-    own = {"_definition": definition, "_actions": actions, "_added": added, "_needs": needs, "__module__": __name__}
-    return type(game.__name__, (_WithActions, base), methods | own)
+    base, own = _compiled(game, definition, None)
+    if game is Blank and title:
+        own |= {"title": title, "name": id_from(title).replace("_", "-")}
+    mixins = presentation.mixins(game, base, definition)
+    return type(game.__name__, (*mixins, base), own | {"_definition": definition, "__module__": __name__})
 
 
-def sheets_with(game: type[Ruleset], definition: Definition) -> type[Ruleset]:
-    """The game with a definition's fields, but not yet its actions or hooks."""
-    return _sheets_with(game, tuple(counters_by_kind(game, definition.get("fields", {})).items()))
+def _compiled(
+    game: type[Ruleset], definition: Definition, strict: Ruleset | None
+) -> tuple[type[Ruleset], dict[str, Any]]:
+    """The game with the file's sheets and options, and the attributes of the class that has the rest too."""
+    options = json.dumps(definition.get("new_options", {}))
+    base = _with_sheets(game, tuple(kinds_of(game, definition).items()), options)
+    context = Game(base, strict)
+    context.originals = {name: _giving_fields(it) if base._gaining else it for name, it in actions_of(game).items()}
+    context.playable = dict(context.originals)
+    values = compile_values(context, definition)
+    for name, entry in definition.get("tables", {}).items():
+        with at("tables", name):
+            context.tables[name] = table(entry)
+    added = compile_actions(context, definition)
+    common = {name: action for name, action in context.originals.items() if action.common}
+    actions = {name: action for name, action in context.originals.items() if name not in common} | added | common
+    actions = _without_inputs(with_hooks(context, definition, actions), definition)
+    taken = {*dir(game()), *values}
+    methods = {
+        attribute: guarded(action)
+        for name, action in actions.items()
+        if (attribute := name.replace("-", "_")) not in taken or name in context.originals
+    }
+    tests = {name: offered(context, action, definition["actions"][name]) for name, action in added.items()}
+    return base, values | methods | {"_actions": _without_actions(actions, definition), "_offered": tests}
+
+
+def _without_actions(actions: dict[str, Action], definition: Definition) -> dict[str, Action]:
+    """The game's own rules can still take one that is removed."""
+    removed = one_or_more(definition.get("remove", {}).get("actions", []))
+    known = [name for name, action in actions.items() if not action.common]
+    for index, name in enumerate(removed):
+        if name not in known:
+            raise unknown("action to remove called", name, known).inside("remove", "actions", index)
+    return {name: action for name, action in actions.items() if name not in removed}
+
+
+def _without_inputs(actions: dict[str, Action], definition: Definition) -> dict[str, Action]:
+    """The rule still has a removed input, at its default, but nobody can give it."""
+    whole_actions = dict(actions)
+    for index, path in enumerate(one_or_more(definition.get("remove", {}).get("inputs", []))):
+        name, _, input = path.partition(".")
+        with at("remove", "inputs", index):
+            if name not in actions or input not in whole_actions[name].inputs:
+                raise unknown("input", path, [f"{it.name}.{each}" for it in actions.values() for each in it.inputs])
+            if whole_actions[name].inputs[input].required:
+                raise Invalid(f"{path} has no default for the rule to use, so it can't be taken off.")
+        old, actions[name] = actions[name], copy(actions[name])
+        for described in ("inputs", "parameters"):
+            vars(actions[name])[described] = {key: it for key, it in getattr(old, described).items() if key != input}
+        for described in ("positional", "sheet_inputs"):
+            vars(actions[name])[described] = tuple(key for key in getattr(old, described) if key != input)
+    return actions
 
 
 @cached
-def _sheets_with(game: type[Ruleset], added: tuple[tuple[type[Sheet], tuple[Counter, ...]], ...]) -> type[Ruleset]:
-    if not added:
-        return game
-    kinds: dict[type[Record], type[Record]] = {kind: with_counters(kind, counters) for kind, counters in added}
-    own = {
-        "kinds": tuple(kinds.get(kind, kind) for kind in game.kinds),
-        "_new_kinds": kinds,
-        "__module__": __name__,
-    }
-    return type(game.__name__, (_WithCounters, game), own)
+def _with_sheets(game: type[Ruleset], pairs: tuple[tuple[type[Record], type[Record]], ...], options: str) -> Any:
+    kinds = dict(pairs)
+    gaining = {plain: kind for plain, kind in pairs if plain is not kind and not is_new_kind(kind)}
+    own = {"kinds": tuple(kinds.values()), "options": _with_options(game, options), "_gaining": gaining, "_game": game}
+    bases = (_WithFields, game) if own["_gaining"] else (game,)
+    return type(game.__name__, bases, own | {"__module__": __name__})
 
 
-def compile_actions(game: type[Ruleset], definition: Definition, strict: Ruleset | None) -> dict[str, Action]:
-    """Every action, with its hooks: the game's own, the definition's, and then those that every game has."""
-    own = dict(actions_of(game))
-    if issubclass(game, _WithCounters):
-        own = {name: _giving_counters(action) for name, action in own.items()}
-    actions = {name: action for name, action in own.items() if not action.common}
-    for name, entry in definition.get("actions", {}).items():
-        with at("actions", name):
-            actions[name] = new_action(game, name, entry, own, strict)
-    actions |= own
-    hooks: dict[str, dict[str, list[Step]]] = {}
-    retried = set()
-    for part in ("before", "after"):
-        for index, entry in enumerate(definition.get(part, ())):
-            for name in dict.fromkeys(one_or_more(entry["action"])):
-                with at(part, index):
-                    if name not in actions:
-                        with at("action"):
-                            raise unknown("action", name, actions)
-                    scope = Scope(game, actions[name], after=part == "after", strict=strict)
-                    hooks.setdefault(name, {"before": [], "after": []})[part].append(compile_hook(entry, scope, own))
-                if any("retry" in step for step in entry.get("steps", ())):
-                    retried.add(name)
-    return actions | {name: hooked(actions[name], **parts, retries=name in retried) for name, parts in hooks.items()}
+@cached
+def _with_options(game: type[Ruleset], text: str) -> Any:
+    fields: list[Any] = []
+    for part, name, entry in entries({"new_options": json.loads(text)}):
+        with at(part, name):
+            if hasattr(game.options, str(name)):
+                raise Invalid(f"{game.name} already has the option {name!r}. To change it, put it under [options].")
+            fields.append((name, *declared(entry, PARTS[part], low=-MAX_NUMBER)))
+    if not fields:
+        return game.options
+    base = type(game.options)
+    return defstruct(base.__name__, fields, bases=(base,), frozen=True, kw_only=True)(**asdict(game.options))
 
 
-def _giving_counters(action: Action) -> Action:
-    """A game's rules make sheets of its own classes. Once the action is over, those gain the counters."""
+def _giving_fields(action: Action) -> Action:
+    """A game's rules make sheets of its own classes. Once the action is over, those gain the file's fields."""
     function = action.function
 
     def play(rules: Any, /, *args: Any, **arguments: Any) -> Any:
@@ -133,65 +170,32 @@ def _giving_counters(action: Action) -> Action:
             value = whole(function, rules, *args, **arguments)
         finally:
             del rules._in_a_rule
-        rules.records.recast(rules._with_counters)
-        if type(value) in rules._new_kinds:
-            return rules.records.find(Sheet, value.id) or rules._with_counters(value)
+        rules.records.recast(rules._with_fields)
+        if type(value) in rules._gaining:
+            return rules.records.find(Sheet, value.id) or rules._with_fields(value)
         return value
 
     return with_function(action, play)
 
 
-class _WithCounters(Ruleset):
-    """Shows the counters wherever the game's own layout doesn't."""
+class _WithFields(Ruleset):
+    """A game whose own kinds of sheet have gained or lost fields."""
 
-    _new_kinds: Mapping[type[Record], type[Record]]
+    _gaining: Mapping[type[Record], type[Record]]
 
-    def layout(self, sheet: Any) -> list[Part]:
-        parts = super().layout(sheet)
-        values = self._not_among([value for part in parts for value in in_brief(part)], sheet)
-        return [*parts, Values("House rules", values)] if values else parts
+    def sheet(self, id: str, /, **fields: Any) -> Any:
+        gone = [name for kind in self.kinds for name in removed_fields(kind)] if self._running else []
+        return super().sheet(id, **{name: value for name, value in fields.items() if name not in gone})
 
-    def glance(self, sheet: Any) -> list[Value]:
-        values = super().glance(sheet)
-        return [*values, *self._not_among(values, sheet)[:3]]
+    def sheet_defaults(self, kind: type[Record], given: Mapping[str, Any]) -> dict[str, Any]:
+        own = {*changed_fields(kind), *removed_fields(kind)}
+        return {name: value for name, value in super().sheet_defaults(kind, given).items() if name not in own}
 
     def validate(self, record: Any) -> None:
-        if type(record) in self._new_kinds and self._running is None:
+        if type(record) in self._gaining and self._running is None:
             raise Invalid(f"{record.id or 'This sheet'} lacks the house rules' fields. Make it with rules.sheet(…).")
         super().validate(record)
 
-    def _with_counters(self, record: Record) -> Record:
-        kind = self._new_kinds.get(type(record))
+    def _with_fields(self, record: Record) -> Record:
+        kind = self._gaining.get(type(record))
         return record if kind is None else as_kind(record, kind)
-
-    def _not_among(self, shown: Sequence[Value], sheet: Sheet) -> tuple[Value, ...]:
-        fields = {value.field for value in shown}
-        return tuple(
-            Value(each.label, getattr(sheet, each.name), each.name, f"of {each.high}" if each.high < MAX_NUMBER else "")
-            for each in counters_of(type(sheet))
-            if each.name not in fields
-        )
-
-
-class _WithActions(Ruleset):
-    """Lists the compiled actions, and gives the new ones buttons."""
-
-    _actions: Mapping[str, Action]
-    _added: Mapping[str, Any]
-    _needs: Mapping[str, Callable[[Ruleset, Sheet], bool]]
-
-    def buttons(self, sheet: Any) -> Sequence[str]:
-        own = [name for name in super().buttons(sheet) if name not in self._added]
-        return [*own, *[name for name in self._added if self._suits(name, sheet)][:8]]
-
-    def available(self, action: str, sheet: Any) -> bool:
-        if action not in self._added:
-            return super().available(action, sheet)
-        return sheet is None or (self._suits(action, sheet) and self._needs[action](self, sheet))
-
-    def _suits(self, name: str, sheet: Sheet) -> bool:
-        """Whether a sheet is of the right kind for a new action, and has the fields that it needs."""
-        needed = paths_in(expression(self._added[name].get("needs", True)))
-        fields = {"kind", *readable_fields(self, type(sheet))}
-        kinds = cast(SheetInput, self._actions[name].inputs["who"]).kinds
-        return isinstance(sheet, kinds) and all(path.field in fields for path in needed if path.owner == "who")

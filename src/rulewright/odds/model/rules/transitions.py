@@ -112,7 +112,7 @@ class Transitions(Rule):
         if type(None) in kinds:
             raise NotAllowed(f"There is no sheet {self.ids[kinds.index(type(None))]!r}.")
         if (key := (rule, kinds)) not in self._bound:
-            self._bound[key] = self.action.bound(rule.rules, self.action.bind(self.args, tracker))
+            self._bound[key] = self.action.bound(rule.rules, self.action.bind(self.args, tracker), self.wanted)
         return partial(self._afresh, rule, self._bound[key]) if tracker.everything else self._bound[key]
 
     def _afresh(self, rule: Rule, bound: Callable[[], Any]) -> Any:

@@ -11,8 +11,8 @@ from rulewright.core.schema.fields import Number, Whole
 from rulewright.core.schema.from_text import read_number
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules.compiler.ruleset import extended
-from rulewright.house_rules.compiler.scope import expression
 from rulewright.house_rules.format.shape import PARTS
+from rulewright.house_rules.format.terms import expression
 from rulewright.web.lab.cards.drafts import Draft, definition_of, name_from, shown, step_shape
 
 

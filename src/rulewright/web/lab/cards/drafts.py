@@ -9,9 +9,8 @@ from msgspec import Struct
 from rulewright.common.words import id_from, titled
 from rulewright.core.schema.fields import Field, ListOf, TableOf, Text, Word
 from rulewright.expressions import Binary
-from rulewright.house_rules.compiler.scope import expression
-from rulewright.house_rules.format.definition import Definition
-from rulewright.house_rules.format.shape import HOOKS, PARTS, STEPS, Shape, kind_of, one_or_more
+from rulewright.house_rules.format.shape import HOOKS, PARTS, STEPS, Definition, Shape, kind_of, one_or_more
+from rulewright.house_rules.format.terms import expression
 
 Typed = dict[str, Any]
 """A file's keys, with text wherever she has typed. Inputs are a list, and a step also has its `kind`.
@@ -103,7 +102,7 @@ def _entry(shape: Shape, typed: Typed) -> dict[str, Any]:
         if not shown(value := typed.get(name, "")).strip() or (key.holds == "flag" and not value):
             continue
         match key.holds:
-            case "number":
+            case "number" | "value":
                 value = _number(value)
             case "new name":
                 value = name_from(shown(value))
@@ -123,7 +122,7 @@ def _entry(shape: Shape, typed: Typed) -> dict[str, Any]:
                 }
             case "steps":
                 value = [_entry(step_shape(step), step) for step in _TABLES.read(value)]
-            case "expression" if typed.get("by"):
+            case "expression" | "expressions" if typed.get("by"):
                 value = f"{typed.get('set')} {typed['by']} {_as_one_term(value)}"
         entry[name] = value
     return {name: value for name, value in entry.items() if value != {}}

@@ -15,8 +15,8 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.house_rules.compiler.actions import signature_of
 from rulewright.house_rules.compiler.ruleset import without_mechanics
-from rulewright.house_rules.compiler.scope import Scope
 from rulewright.house_rules.format.sentences import sentences
+from rulewright.house_rules.steps.scope import Game, Scope
 from rulewright.web.lab.cards.card import RulesCard, title_of
 from rulewright.web.lab.cards.checking import Problem
 from rulewright.web.lab.cards.drafts import Draft, Typed, definition_of, name_from, options_in
@@ -60,7 +60,11 @@ class Editor:
             form.sentence = next(iter(sentences(self.rules, definition_of([draft])).values()))
             form.question = question_about(self.rules, draft)
         if form.action is not None:
-            scope = Scope(type(self.rules), form.action, after=draft.part == "after", strict=None)
+            scope = Scope(
+                Game(type(self.rules)),
+                form.action.inputs,
+                outcome=form.action.outcome if draft.part == "after" else None,
+            )
             form.sheets = _sheets(scope, several=len(draft.actions) > 1)
             form.names = self._names(scope, form.sheets)
             form.made = [self._made_by(step) for step in draft.steps]
@@ -71,14 +75,14 @@ class Editor:
         if draft.part != "actions":
             return self.actions.get(draft.actions[0]) if draft.actions else None
         with suppress(Invalid, TooBig, ValueError, IndexError):  # its inputs may be half made
-            return signature_of(type(self.rules), "new", draft.entry())
-        return signature_of(type(self.rules), "new", {})
+            return signature_of(Game(type(self.rules)), "new", draft.entry())
+        return signature_of(Game(type(self.rules)), "new", {})
 
     def _names(self, scope: Scope, sheets: list[str]) -> Names:
         names: Names = {}
-        for owner in [*sheets, *(["outcome"] if scope.after else [])]:
+        for owner in [*sheets, *(["outcome"] if scope.outcome is not None else [])]:
             names |= self._paths(owner, _newest_first(scope.fields(owner)))
-        names |= {name: self._words(found.field) for name, found in scope.inputs.items()}
+        names |= {name: self._words(field) for name, field in scope.inputs.items()}
         return names | self._paths("options", scope.fields("options"))
 
     def _made_by(self, step: Typed) -> Names:

@@ -18,7 +18,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import read_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
-from rulewright.house_rules.compiler.counters import counters_of
+from rulewright.house_rules.compiler.sheets import added_fields
 from rulewright.web.lab.cards.drafts import Draft
 from rulewright.web.pages.controls import Control, control, default_of
 
@@ -86,7 +86,7 @@ class TryOut:
         """Each sheet in the action, with the controls of its counters, and of its other numbers."""
         for sheet in self.rules.records.all(Sheet):
             if any(sheet.id == it or (isinstance(it, list) and sheet.id in it) for it in self.args.values()):
-                own = {each.name for each in counters_of(type(sheet))}
+                own = added_fields(type(sheet))
                 fields = [it for it in fields_of(type(sheet)).values() if isinstance(it, Number | Flag)]
                 made = [control(field, getattr(sheet, field.name), nested=True) for field in fields]
                 for each in made:
@@ -133,7 +133,7 @@ def question_about(rules: Ruleset, draft: Draft) -> dict[str, Any] | None:
 
 def _measure(rules: Ruleset, action: Action, draft: Draft, ids: Mapping[str, Any]) -> str:
     """One of the game's own fields that the steps set, or else what the action gives, or else a counter."""
-    counters = {each.name for kind in rules.kinds for each in counters_of(kind)}
+    counters = {name for kind in rules.kinds for name in added_fields(kind)}
     targets = [step["set"].strip().partition(".")[::2] for step in draft.steps if step["kind"] == "set"]
     paths = [(field in counters, f"{ids[owner]}.{field}") for owner, field in targets if owner in ids]
     if isinstance(result := action.outcome.get("result"), Word):
@@ -153,7 +153,7 @@ def _make_room(sheets: Mapping[str, Sheet], measure: str, draft: Draft) -> None:
 
 def _numbers(sheet: Sheet) -> dict[str, Any]:
     """A sheet for a question. Its counters are left out, so that they start as each card says."""
-    left_out = {*fields_of(Sheet), *(each.name for each in counters_of(type(sheet)))}
+    left_out = {*fields_of(Sheet), *added_fields(type(sheet))}
     fields = fields_of(type(sheet))
     stored = {name: it for name, it in sheet.to_json().items() if name not in left_out}
     return {name: it for name, it in stored.items() if name == "kind" or it != default_of(fields[name])}

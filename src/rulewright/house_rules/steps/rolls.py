@@ -7,17 +7,43 @@ from math import floor
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.schema.fields import Flag, Number
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, MAX_LENGTH, read
-from rulewright.expressions import paths_in
-from rulewright.house_rules.compiler.scope import Frame, Read, Scope, expression
+from rulewright.expressions import INDEX, Call, paths_in, walk
+from rulewright.house_rules.format.terms import expression
+from rulewright.house_rules.steps.running import RULES, STORY, Frame, Read, spend
+from rulewright.house_rules.steps.scope import Scope
+from rulewright.house_rules.steps.telling import remark
 
-_PIECE = re.compile(r"\[[^\]]*\]|#.*|\(|(?<![\w.])[^\W\d]\w*(?:\.\w+)?")
+_PIECE = re.compile(r"\[[^\]]*\]|#.*|\(|(?<![\w.])[^\W\d]\w*(?:\.\w+)*")
 _OWN_NUMBER = re.compile(r"\[[^\]]*\]|#.*|@(\w+)")
 _DICE = re.compile(r"\d*d(\d.*|f.*)?", re.IGNORECASE)
 _TRIAL_VALUES = (6, 1, 2, 20)
 _MAX_PARENTHESES = 50
+_FUNCTIONS = ("if", "first", "len", "sum", "among")
 
 
-def notation(text: str, scope: Scope) -> Read:
+def rolling(text: str, scope: Scope, purpose: str) -> Read:
+    """The `roll` step."""
+    filled_in, who = _notation(text, scope), scope.who()
+
+    def roll(frame: Frame) -> int | None:
+        if (rolled := filled_in(frame)) is None:
+            return None
+        total: int = frame[RULES].dice.total_of(rolled, who(frame), purpose)
+        if frame[STORY] is not None:
+            spend(frame, _work_of(rolled))
+            remark(frame, lambda: f"{purpose} {total} ({_tidied(rolled)}).")
+        return total
+
+    return roll
+
+
+def _work_of(text: str) -> int:
+    """Ten dice count as a step, and ten times that if they may explode or be rolled again."""
+    dice = sum(int(count) for count in re.findall(r"(\d+)\)?\s*[dD]", text))
+    return min(dice * (10 if re.search(r"[!rx]", text) else 1) // 10, 2_000)
+
+
+def _notation(text: str, scope: Scope) -> Read:
     """The function that gives the text to roll, with each expression as a number. It gives None if one is null."""
     if len(text) > MAX_LENGTH or text.count("(") > _MAX_PARENTHESES:
         raise TooBig(f"A roll has at most {MAX_LENGTH:,} characters and {_MAX_PARENTHESES} parentheses. Shorten it.")
@@ -55,8 +81,12 @@ def _expressions_in(text: str, scope: Scope) -> Iterator[tuple[int, int]]:
         start, position = piece.span()
         if piece[0] == "(":
             end = _closing(text, start)
-            if _is_expression(text[start:end], own):
+            if _is_expression(text[start:end], own, scope):
                 yield start, (position := end)
+        elif piece[0] in scope.sheets and text.startswith("[", position):
+            yield start, (position := text.find("]", position) + 1 or len(text))
+        elif piece[0] in _FUNCTIONS and _is_expression(text[start : (end := _closing(text, position))], own, scope):
+            yield start, (position := end)
         elif piece[0][0] in "[#" or piece[0] in own or text.startswith("(", position):
             continue  # a label, a comment, or one of the notation's own names and functions
         elif "." in piece[0] or piece[0] in scope.names():
@@ -72,11 +102,13 @@ def _closing(text: str, start: int) -> int:
     return len(text)
 
 
-def _is_expression(text: str, own: set[str]) -> bool:
+def _is_expression(text: str, own: set[str], scope: Scope) -> bool:
     try:
-        paths = list(paths_in(expression(text)))
+        paths = list(paths_in(node := expression(text)))
     except Invalid:
         return False
+    if any(isinstance(it, Call) and it.function == INDEX and str(it.parts[0]) not in scope.sheets for it in walk(node)):
+        return False  # the brackets are a label
     words = [word for path in paths if not path.owner for word in path.field.split("-")]
     return bool(paths) and not any(word in own or _DICE.fullmatch(word) for word in words)
 
@@ -100,6 +132,6 @@ def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def tidied(text: str) -> str:
+def _tidied(text: str) -> str:
     """A filled-in roll for people: `(3)d6` is "3d6"."""
     return re.sub(r"(?<![a-ce-z\d])\((\d+)\)", r"\1", text)

@@ -1,54 +1,53 @@
-"""The `retry` step: takes back what the game's action did, keeps what the hooks did, and plays the action again."""
+"""The `retry` step: takes back what the action did, keeps what the hooks did, and plays the action again."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rulewright.core.run.outcomes import Outcome
+from rulewright.core.ruleset import Ruleset
 from rulewright.dice.source import Dice, Handful
-from rulewright.house_rules.compiler.scope import Frame
+from rulewright.house_rules.steps.running import RETRIES, RULES, STORY, Frame, Step, run, spend
 
 
 class Retries:
-    """Made just before an action that a hook may retry."""
+    """Plays an action that a hook may retry."""
 
-    def __init__(self, frame: Frame, play: Callable[[], Any]) -> None:
-        self._play = play
-        self._savepoint = frame.rules.records.savepoint()
-        self._said: list[str] = []
+    def __init__(self, frame: Frame, action: Step) -> None:
+        self._action, self._notices = action, frame[RULES]._running.notices
+        self._savepoint = frame[RULES].records.savepoint()
         self._kept: list[Callable[[], object]] = []
-
-    def play(self, frame: Frame) -> None:
-        """Play the game's action, noting what it tells the table."""
-        notices = _notices(frame)
-        earlier = len(notices)
-        frame.outcome = self._play()
-        self._said = notices[earlier:]
+        self._play(frame)
 
     def keep(self, frame: Frame, again: Callable[[Frame], object]) -> None:
         """Note a step's change, to make it again after a retry, with the names and the outcome that it saw."""
-        then = Frame(frame.rules, frame.arguments)
-        then.names, then.outcome = dict(frame.names), frame.outcome
-        self._kept.append(partial(again, then))
+        spend(frame, len(frame) // 20)
+        self._kept.append(partial(again, Frame(frame)))
 
     def retry(self, frame: Frame) -> None:
-        if isinstance(first := frame.outcome, Outcome):
-            frame.told.insert(frame.position, first.story)
-        frame.told.append(lambda: "That try is taken back.")
-        frame.position = len(frame.told)
-        notices = _notices(frame)
-        notices[:] = [notice for notice in notices if notice not in self._said]
-        frame.rules.records.roll_back(self._savepoint)
+        spend(frame, self._action.size + len(self._kept))
+        if frame[STORY] is not None:
+            frame[STORY].parts.append(lambda: "That try is taken back.")
+        del self._notices[self._said]
+        frame[RULES].records.roll_back(self._savepoint)
         for again in self._kept:
             again()
-        self.play(frame)
+        self._play(frame)
+
+    def _play(self, frame: Frame) -> None:
+        """The action's own changes are not kept, nor is what it tells the table."""
+        earlier, remarks = len(self._notices), frame[STORY] is not None and frame[STORY].remarks
+        frame.pop(RETRIES, None)
+        run([self._action], frame)
+        frame[RETRIES], self._said = self, slice(earlier, len(self._notices))
+        if frame[STORY] is not None:
+            frame[STORY].remarks = remarks
 
 
 class Tape(Dice):
     """Remembers the dice and choices of a `play` step, so that it can be played again with nobody asked twice."""
 
-    def __init__(self, frame: Frame) -> None:
-        self._rules = frame.rules
+    def __init__(self, rules: Ruleset) -> None:
+        self._rules = rules
         self._answers: list[tuple[Any, Any]] = []
         self._position = 0
 
@@ -72,8 +71,3 @@ class Tape(Dice):
             self._answers[position:] = [(asked, ask())]
         self._position += 1
         return self._answers[position][1]
-
-
-def _notices(frame: Frame) -> list[str]:
-    running = frame.rules._running
-    return [] if running is None else running.notices

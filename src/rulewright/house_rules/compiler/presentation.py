@@ -1,0 +1,184 @@
+"""How a file's fields, actions, demo and questions are shown, and what it removes is not."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from rulewright.core.described import actions_of, readable_fields
+from rulewright.core.presentation.demo import Demo
+from rulewright.core.presentation.guide import Question
+from rulewright.core.presentation.layout import Part, Tags, Track, Value, Values, in_brief
+from rulewright.core.ruleset import Ruleset
+from rulewright.core.run.outcomes import in_words
+from rulewright.core.schema.fields import ListOf, SheetInput, Word
+from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheet_data import values_of
+from rulewright.core.sheets import Sheet
+from rulewright.expressions import paths_in
+from rulewright.house_rules.compiler import examples
+from rulewright.house_rules.compiler.sheets import added_fields, is_new_kind, removed_fields
+from rulewright.house_rules.format.shape import Definition
+from rulewright.house_rules.format.terms import expression
+
+_MOST_BUTTONS = 8
+
+
+def mixins(game: type[Ruleset], base: type[Ruleset], definition: Definition) -> tuple[type[Ruleset], ...]:
+    """The classes that go in front of `base`. A hook is replaced only where it must be, since some are costly."""
+    own: dict[str, Any] = {}
+    if any(map(is_new_kind, base.kinds)):
+        for name, usual in inspect.getmembers(Ruleset, inspect.isfunction):
+            takes = list(inspect.signature(usual).parameters)
+            about = [at for at, each in enumerate(takes) if each in ("sheet", "kind")]
+            if about and getattr(game, name) is not usual and not hasattr(usual, "action"):
+                own[name] = _sparing_new_kinds(getattr(base, name), usual, about[0])
+    if game.outlook is not Ruleset.outlook:
+        own["outlook"] = _outlook(base.outlook)
+    return _FromAFile, type("_Spared", (Ruleset,), own)
+
+
+def _sparing_new_kinds(games: Callable[..., Any], usual: Callable[..., Any], position: int) -> Callable[..., Any]:
+    """A game knows nothing of a file's kinds of sheet, so they are treated as by a game that says nothing."""
+
+    def hook(*args: Any, **named: Any) -> Any:
+        about = args[position] if args[position:] else named.get("sheet")
+        return (usual if is_new_kind(about) else games)(*args, **named)
+
+    return hook
+
+
+def _outlook(games: Callable[..., Any]) -> Callable[..., Any]:
+    def outlook(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any]) -> Any:
+        found = games(rules, [id for id in players if not is_new_kind(rules.records.find(Sheet, id))], dials)
+        scenarios = [*found.scenarios, *filter(None, [found.best_play])] if found else []
+        if all(examples.can_ask(rules, each.ask) for each in scenarios):
+            return found
+        why = "The house rules take out something that this forecast plays."
+        return replace(found, scenarios=(), best_play=None, dials=(), assumptions=(why,))
+
+    return outlook
+
+
+class _FromAFile(Ruleset):
+    _definition: Definition
+    _offered: Mapping[str, Callable[[Ruleset, Sheet], bool]]
+    """For each of the file's actions: whether a sheet could take it now."""
+
+    def layout(self, sheet: Any) -> list[Part]:
+        games = [] if is_new_kind(sheet) else [self._without_removed(it, sheet) for it in super().layout(sheet)]
+        parts = [part for part in games if part is not None]
+        shown: list[Any] = [
+            *(value for part in parts for value in in_brief(part)),
+            *(it for it in parts if isinstance(it, Tags)),
+        ]
+        own = self._own(sheet, shown)
+        lists = [
+            Tags(it.label, tuple(map(in_words, getattr(sheet, name))), name) for name, it in self._lists(sheet, shown)
+        ]
+        stats = [] if parts else self._stats(sheet, own)
+        rest = tuple(value for value in own if not any(value.field == it.field for row in stats for it in row.values))
+        return [*parts, *stats, *([Values("House rules" if parts else "", rest)] if rest else []), *lists]
+
+    def glance(self, sheet: Any) -> list[Value]:
+        if is_new_kind(sheet):
+            return Ruleset.glance(self, sheet)
+        values = [value for value in super().glance(sheet) if value.field not in removed_fields(type(sheet))]
+        return [*values, *self._own(sheet, values)[:3]]
+
+    def buttons(self, sheet: Any) -> Sequence[str]:
+        actions, entries = actions_of(self), self._definition.get("actions", {})
+        new = [name for name, entry in entries.items() if not entry.get("replace")]
+        games = [] if is_new_kind(sheet) else [name for name in super().buttons(sheet) if name not in new]
+        own = [name for name in new if name in actions and self._suits(name, sheet)]
+        return [*(name for name in games if name in actions), *own[:_MOST_BUTTONS]]
+
+    def gm_buttons(self) -> Sequence[str]:
+        return [name for name in super().gm_buttons() if name in actions_of(self)]
+
+    def form_values(self, action: str, sheet: Any) -> dict[str, Any]:
+        inputs = actions_of(self)[action].inputs if action in actions_of(self) else {}
+        return {name: value for name, value in super().form_values(action, sheet).items() if name in inputs}
+
+    def available(self, action: str, sheet: Any) -> bool:
+        """A replacement that plays the game's own needs what that does, too."""
+        if action not in actions_of(self):
+            return False
+        if action not in self._offered:
+            return super().available(action, sheet)
+        entry = self._definition["actions"][action]
+        plays_the_games = any(step.get("play") == action and "when" not in step for step in entry["steps"])
+        if plays_the_games and not super().available(action, sheet):
+            return False
+        return sheet is None or (self._suits(action, sheet) and self._offered[action](self, sheet))
+
+    def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
+        return None if action in self._offered else super().main_measure(action, arguments)
+
+    def turn_order(self) -> Any:
+        order = super().turn_order()
+        return order if order and order.action in actions_of(self) else None
+
+    def demo(self) -> Demo | None:
+        if "demo" in self._definition:
+            return examples.demo_in(self._definition, self.title)
+        return (games := super().demo()) and examples.fitted_demo(self, games)
+
+    def questions(self) -> Sequence[Question]:
+        games = [each for each in super().questions() if examples.can_ask(self, each.ask)]
+        return [*examples.questions_in(self._definition), *games]
+
+    def _own(self, sheet: Sheet, shown: Sequence[Value | Tags]) -> tuple[Value, ...]:
+        """The file's fields and values, but for lists, and any that the game shows already."""
+        fields, values = readable_fields(self, type(sheet)), values_of(self, sheet)
+        stored, taken = added_fields(type(sheet)), {it.field or getattr(it, "label", "") for it in shown}
+        worked_out = [name for name, it in self._definition.get("values", {}).items() if not it.get("replace")]
+        return tuple(
+            Value(
+                fields[name].label,
+                values[name] if type(values[name]) is int else in_words(values[name]),
+                name if name in stored else "",
+                f"of {stored[name]['high']}" if "high" in stored.get(name, {}) else "",
+            )
+            for name in (*stored, *worked_out)
+            if name in fields and not isinstance(fields[name], ListOf) and taken.isdisjoint({name, fields[name].label})
+        )
+
+    def _lists(self, sheet: Sheet, shown: Sequence[Value | Tags]) -> list[tuple[str, ListOf]]:
+        own = added_fields(type(sheet)).keys() - {it.field for it in shown}
+        return [(name, it) for name, it in fields_of(type(sheet)).items() if name in own and isinstance(it, ListOf)]
+
+    def _stats(self, sheet: Sheet, values: Sequence[Value]) -> list[Values]:
+        """The fields that one of an action's inputs chooses among, as a row to tap."""
+        by_field = {value.field: replace(value, note="") for value in values}
+        for action in (it for name, it in actions_of(self).items() if name in self._offered and not it.gm):
+            for name, input in action.inputs.items():
+                if (
+                    isinstance(input, Word)
+                    and by_field.keys() >= set(input.choices)
+                    and self._suits(action.name, sheet)
+                ):
+                    return [Values("", tuple(by_field[word] for word in input.choices), action.name, name)]
+        return []
+
+    def _without_removed(self, part: Part, sheet: Sheet) -> Part | None:
+        gone = removed_fields(type(sheet))
+        if isinstance(part, Values):
+            action = actions_of(self).get(part.action)
+            tapped = part.action if action and part.input in action.inputs else ""
+            values = tuple(value for value in part.values if value.field not in gone)
+            return replace(part, values=values, action=tapped) if values else None
+        if isinstance(part, Track) and part.rating and part.rating.field in gone:
+            part = replace(part, rating=None)
+        return None if part.field in gone or (isinstance(part, Track) and not (part.rows or part.rating)) else part
+
+    def _suits(self, name: str, sheet: Sheet) -> bool:
+        """Whether a sheet is of the right kind for one of the file's actions, and has the fields that it needs."""
+        action = actions_of(self)[name]
+        if action.subject is None:
+            return True
+        needed = paths_in(expression(self._definition["actions"][name].get("needs", True)))
+        fields = {"kind", *readable_fields(self, type(sheet))}
+        kinds = cast(SheetInput, action.inputs[action.subject]).kinds
+        return isinstance(sheet, kinds) and all(path.field in fields for path in needed if path.owner == "who")

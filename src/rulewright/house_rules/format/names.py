@@ -1,0 +1,37 @@
+"""The names that a file may make up. They have to work in expressions, commands and Python."""
+
+import keyword
+import re
+import unicodedata
+from typing import Any
+
+from rulewright.common.errors import Invalid
+from rulewright.common.words import id_from, quoted
+
+MAX_NAME = 40
+
+_RESERVED = re.compile(r"and|or|not|has|true|false|outcome|options|d\d+.*|df")
+
+
+def check_name(name: Any, *, of_input: bool = False) -> str:
+    if not isinstance(name, str):
+        raise Invalid(f"A name must be text, not {quoted(name)}.")
+    tidy = unicodedata.normalize("NFKC", name).lower()
+    if name != tidy or len(name) > MAX_NAME or not name.isidentifier() or not re.fullmatch(r"[^\W_]\w*", name):
+        offer = id_from(name[:MAX_NAME]).lstrip("0123456789_") if re.search(r"[^\W\d_]", name) else "luck"
+        raise Invalid(
+            f"{quoted(name)} can't be a name. Use up to {MAX_NAME} small letters, digits or _, such as {offer!r}."
+        )
+    if _RESERVED.fullmatch(name) or (of_input and keyword.iskeyword(name)):
+        raise Invalid(f"{name!r} already means something else. Choose another name.")
+    return name
+
+
+def check_action_name(name: str) -> None:
+    if "_" in name:
+        raise Invalid(f"An action's name has hyphens: write {quoted(name.replace('_', '-'))}.")
+    if not re.fullmatch(r"[^\W\d_][\w-]*", name) or name != name.lower() or len(name) > MAX_NAME:
+        offer = id_from(name[:MAX_NAME]).lstrip("0123456789_").replace("_", "-") or "rest"
+        raise Invalid(
+            f"{quoted(name)} can't be a name. Use up to {MAX_NAME} small letters, digits or -, such as {offer!r}."
+        )

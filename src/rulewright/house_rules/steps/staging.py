@@ -1,0 +1,121 @@
+"""Steps as the odds run them: without what nobody reads, and in stages, so that paths which agree merge."""
+
+from collections.abc import Callable, Collection, Sequence
+from types import MethodType
+from typing import Any
+
+from msgspec.structs import replace
+
+from rulewright.house_rules.steps.running import OUTCOME, RULES, Frame, Step, Use, gathering, run
+
+Live = frozenset[Use]
+"""What some later step will read."""
+Position = tuple[int, ...]
+"""A step's index, and then its indexes inside that."""
+
+_FORKS_IN_A_STAGE = 3
+
+
+class Staged:
+    """An action's steps, for a question that reads these fields of its outcome."""
+
+    def __init__(self, name: str, steps: Sequence[Step], wanted: Collection[str] | None) -> None:
+        self._name = name
+        self._kept: dict[int, tuple[str, ...]] = {}
+        """For each step that a stage may start at, by `id`: the slots to hand on."""
+        self._stages: dict[Position, Callable[..., Any]] = {}
+        live = frozenset([(OUTCOME,)] if wanted is None else [(OUTCOME, name) for name in wanted])
+        self._steps = self._pruned(steps, live)[0]
+        self._in_stages = _most_forks(self._steps) > _FORKS_IN_A_STAGE
+
+    def play(self, frame: Frame, start: Position = ()) -> Any:
+        """The outcome, or the next stage."""
+        if not self._in_stages:
+            run(self._steps, frame)
+        elif paused := self._advance(self._steps, frame, start, [0]):
+            rules, (position, slots) = frame[RULES], paused
+            return rules.then(MethodType(self._stage(position, slots), rules), *[frame[slot] for slot in slots])
+        return frame[OUTCOME]
+
+    def _stage(self, position: Position, slots: tuple[str, ...]) -> Callable[..., Any]:
+        def stage(rules: Any, *values: Any) -> Any:
+            frame = Frame(zip(slots, values, strict=True))
+            frame[RULES] = rules
+            return self.play(frame, position)
+
+        stage.__name__ = self._name
+        return self._stages.setdefault(position, stage)
+
+    def _advance(
+        self, steps: Sequence[Step], frame: Frame, start: Position, forks: list[int]
+    ) -> tuple[Position, tuple[str, ...]] | None:
+        """Run from a position. Once the paths have forked, stop at the top of a loop, or before forking much more."""
+        index, inside = start[0] if start else 0, start[1:]
+        while index < len(steps):
+            step = steps[index]
+            if not inside and step.loops and forks[0]:
+                return (index,), self._kept[id(step)]
+            if not inside and step.when is not None and not step.when(frame):
+                index += 1
+            elif step.do is None:
+                if paused := self._advance(step.steps, frame, inside, forks):
+                    return (index, *paused[0]), paused[1]
+                index, inside = index + (not step.loops), ()
+            elif step.forks and forks[0] >= 2:
+                return (index,), self._kept[id(step)]
+            else:
+                forks[0] += step.forks
+                frame[step.slot] = step.do(frame)
+                index += 1
+        return None
+
+    def _pruned(self, steps: Sequence[Step], live: Live) -> tuple[tuple[Step, ...], Live]:
+        """The steps that matter, given what is read after them, and what is then read from before them."""
+        kept: list[Step] = []
+        for step in reversed(steps):
+            if step.do is None:
+                live |= step.uses | _read_first(step.steps)[0] if step.loops else frozenset()
+                inner, needed = self._pruned(step.steps, live)
+                if not inner:
+                    continue
+                if step.when is None:
+                    kept += reversed(inner)
+                    live = needed
+                    continue
+                step, live = replace(step, steps=inner), live | needed | step.uses
+            else:
+                wanted = {use for use in live if use[0] == step.slot}
+                if not wanted and not step.acts:
+                    continue
+                step = _only(wanted, step) if step.gathers and (step.slot,) not in wanted else replace(step)
+                live = (live if step.when else live - wanted) | step.uses
+            kept.append(step)
+            if step.loops or step.forks:
+                self._kept[id(step)] = tuple(sorted({use[0] for use in live}))
+        return tuple(reversed(kept)), live
+
+
+def _only(wanted: Collection[Use], step: Step) -> Step:
+    """A step that gathers only the fields that are read."""
+    assert step.gathers
+    struct, slots = step.gathers
+    read = [use[1:] for use in wanted if use[1] in slots]
+    fewer = gathering(struct, {name: slots[name] for name, *_ in read}, step.slot)
+    return replace(fewer, uses=frozenset((slots[name], *rest) for name, *rest in read))
+
+
+def _read_first(steps: Sequence[Step]) -> tuple[Live, set[str]]:
+    """What steps may read before they have written it, and the slots that they are sure to write."""
+    read: set[Use] = set()
+    written: set[str] = set()
+    for step in steps:
+        inner, sure = _read_first(step.steps)
+        if step.slot or step.acts or step.steps:
+            read.update(use for use in step.uses | inner if use[0] not in written)
+        if step.when is None:
+            written |= {step.slot, *sure}
+    return frozenset(read), written
+
+
+def _most_forks(steps: Sequence[Step]) -> int:
+    return sum(step.forks + _most_forks(step.steps) * (_FORKS_IN_A_STAGE + 1 if step.loops else 1) for step in steps)
