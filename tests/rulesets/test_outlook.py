@@ -3,10 +3,11 @@
 import pytest
 
 from rulewright import Campaign, Invalid, NotAllowed, Ruleset
+from rulewright.core.board.records import Surface, Token
 from rulewright.core.records import Records
 from rulewright.odds.outlook import work_out
 from rulewright.protocol import answer
-from rulewright.rulesets.acid_age import AcidAge, Attack, Figure, Member, Mob, Power
+from rulewright.rulesets.acid_age import AcidAge, Attack, Figure, Item, Member, Mob, Power
 from rulewright.rulesets.little_fears import LF1, LF2, Kid, LF1Kid
 
 
@@ -144,3 +145,46 @@ def test_with_nothing_to_forecast_it_says_what_is_lacking():
     assert reply["bars"] == [] and "foes' side" in reply["assumptions"][0]
     with pytest.raises(NotAllowed, match="has no"):
         work_out(Ruleset(), (), {})
+
+
+def on_a_board(rules, **places):
+    rules.records.add(Surface(id="current", width=60, height=60))
+    for id, (x, y) in places.items():
+        rules.records.add(Token(id=id, x=x, y=y))
+    return rules
+
+
+@pytest.mark.parametrize(
+    ("place", "rounds"), [((8, 1), 1), ((8.01, 1), 2), ((15.5, 1), 2), ((16, 1), 3), ((13, 17), 3)]
+)
+def test_on_a_board_a_figure_runs_until_a_move_brings_it_within_reach(place, rounds):
+    """Every die hits, and the foe can't move or do harm. The hero moves 5 inches, or runs 7.5."""
+    foe = Figure(id="foe", max_health=1, defense=11, speed=0)
+    rules = on_a_board(holding(AcidAge(success_on=1), hero(max_health=99), foe), hero=(1, 1), foe=place)
+    reply = work_out(rules, {"hero"}, {})
+    assert bars(reply)["", "Rounds"] == rounds and "close at their Speed" in " ".join(reply["assumptions"])
+
+
+def test_moving_the_archer_changes_the_forecast():
+    def archers_chance(x):
+        rules = holding(AcidAge(), hero(items=(Item("bow"),)), Figure(id="foe", fierce=6, max_health=6, defense=7))
+        return wins(work_out(on_a_board(rules, hero=(1, 1), foe=(x, 1)), {"hero"}, {}))
+
+    assert archers_chance(20) > archers_chance(3) + 0.1
+
+
+def test_an_item_is_used_until_it_breaks():
+    rules = holding(AcidAge(), hero(fierce=1, items=(Item("spear"),)), Figure(id="foe", fierce=2))
+    strikes = [
+        {"action": "attack", "args": {"attacker": "hero", "target": "foe", "item": it}} for it in ("spear", None)
+    ]
+    steps = [{"one_of": strikes}, {"action": "attack", "args": {"attacker": "foe", "target": "hero"}}]
+    truth = exactly(rules, [], "hero.down or foe.down", "foe.down", steps=steps)
+    assert wins(work_out(rules, {"hero"}, {})) == pytest.approx(truth, abs=0.02)
+
+
+def test_a_controlled_figure_is_on_its_controllers_side():
+    pet, thrall = Figure(id="pet", max_health=3, controlled_by="hero"), hero(id="thrall", controlled_by="foe")
+    rules = holding(AcidAge(), hero(), pet, thrall, Figure(id="foe", max_health=3))
+    sides = {dial.name: dial.value for dial in rules.outlook({"hero", "thrall"}, {}).dials}
+    assert (sides["pet.side"], sides["thrall.side"]) == ("players", "foes")

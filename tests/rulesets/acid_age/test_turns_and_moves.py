@@ -182,3 +182,15 @@ def test_the_odds_keep_the_turn_once_a_move_depends_on_it():
     records = {"board.surface/current": {"width": 9, "height": 9}, "board.token/a": {"x": 1, "y": 1}}
     ask = {"rules": "acid-age", "sheets": {"a": {"fierce": 1}, "b": {}}, "records": records, "steps": steps}
     assert Fraction(odds(ask | {"measure": "a.moved == 3"})["mean"]) == Fraction(6, 10)
+
+
+def test_closing_in_goes_as_far_as_it_must_and_runs_if_it_has_to(board, fight):
+    def close_in(who, foe, **more):
+        outcome = fight.play("close-in", target=who, foe=foe, **more)["outcome"]
+        return outcome["distance"], outcome["gap"], outcome["ran"]
+
+    assert (close_in("brakka", "wolf", range=2), left(fight)) == ((6, 2, False), ["Action", "Minor action"])
+    assert (close_in("brakka", "wolf"), left(fight)) == ((1.02, 0.98, True), ["Move 1.98 in", "Minor action"])
+    fight.play("next")
+    fight.play("add-item", target="ilse", item="sling")
+    assert close_in("ilse", "wolf") == (0, 6, False)

@@ -168,6 +168,24 @@ class Moved(Outcome):
         return f"{self.who} {'runs' if self.ran else 'moves'} {inches(self.distance)}"
 
 
+class Approach(Outcome):
+    """A turn's way towards a foe."""
+
+    distance: float
+    gap: Annotated[float, About("The inches that are still between them.")]
+    ran: bool
+    who: str
+    foe: str
+
+    def story(self) -> str:
+        if not self.distance:
+            return f"{self.who} stays {inches(self.gap)} from {self.foe}."
+        return f"{self.who} {'runs' if self.ran else 'moves'} {inches(self.distance)}, to {self.gap:g} from {self.foe}."
+
+    def gist(self) -> str:
+        return self.story()
+
+
 class Treatment(Outcome):
     """A try at closing a wound."""
 

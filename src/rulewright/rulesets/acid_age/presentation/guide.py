@@ -36,6 +36,7 @@ RULINGS = (
     Ruling("ruling", "Moving", "A move can pass through others, but can't end on one that is standing."),
     Ruling("ruling", "Moving", "With a hazard, all who are swept over make its check, in the order met."),
     Ruling("ruling", "Moving", "One with the condition 'prone' stands up as it starts to move."),
+    Ruling("ruling", "Moving", "Closing in goes straight at a foe, and runs only if a move can't bring it in range."),
     Ruling("ruling", "Bases", "A figure's is 1 inch. A mob's is the square root of its size when placed."),
     Ruling("ruling", "Powers", "With no range it reaches anyone. A radius is round its first target, or its user."),
     Ruling("ruling", "Items", "A bow's range is 18 inches and a sling's 12. An item that isn't listed fills one slot."),

@@ -8,7 +8,7 @@ from rulewright.core.board.geometry import MAX_SIDE, to_hundredth
 
 from ..chapters.figures import Figures
 from ..chapters.items import Items
-from ..chapters.movement import Moving, prone
+from ..chapters.movement import Moving
 from ..chapters.turns import Turns
 from ..sheets import STATS, Attack, Carrier, Combatant, Figure, Item, Member, Mob, Power, Stash
 
@@ -114,9 +114,7 @@ def movement(rules: Moving, sheet: Carrier) -> Movement:
         return Movement("move", 0)
     if encounter is None:
         return Movement("move")
-    standing_up = rules.cost_of_standing(sheet) if prone(sheet) else 0
-    left, running = (max(0, to_hundredth(rules.move_left(sheet, running=it) - standing_up)) for it in (False, True))
-    return Movement("move", left, None if "action" in sheet.spent else running)
+    return Movement("move", rules.may_go(sheet), None if "action" in sheet.spent else rules.may_go(sheet, running=True))
 
 
 def _controlled(rules: Figures, sheet: Combatant) -> list[str]:

@@ -88,6 +88,31 @@ _SPEAR = {
     "measure": "rounds",
 }
 
+
+def _turn(own: str, other: str, item: str, range: int) -> list[dict[str, Any]]:
+    """Close in, and attack if that took no run: with the item, or once it breaks, without."""
+    armed = _step("attack", attacker=own, target=other, item=item, distance=0)
+    bare = _step("attack", attacker=own, target=other, distance=0)
+    within = "not outcome.ran and outcome.gap <= {}".format
+    strikes = [armed | {"when": within(range)}, bare | {"when": within(1)}]
+    return [_step("close-in", target=own, foe=other), {"one_of": strikes}]
+
+
+_BOW = {
+    "sheets": {
+        "archer": {"fierce": 2, "primal": 1, "items": [{"name": "bow"}]},
+        "hunter": {"fierce": 2, "primal": 1, "items": [{"name": "spear"}]},
+    },
+    "records": {
+        "board.surface/current": {"width": 24, "height": 12},
+        "board.token/archer": {"x": 5, "y": 6},
+        "board.token/hunter": {"x": 18, "y": 6},
+    },
+    "steps": [*_turn("hunter", "archer", "spear", 1), *_turn("archer", "hunter", "bow", 18)],
+    "until": "archer.down or hunter.down",
+    "measure": "hunter.down",
+}
+
 QUESTIONS = (
     Question("Damage from a trample on five warriors", _react(5, "outcome.damage", hazard="trample"), _TRAMPLE),
     Question(
@@ -113,6 +138,11 @@ QUESTIONS = (
         "How long does a spear last? The rolls until it breaks, up to 100",
         _SPEAR,
         ("items", "wear_on", "roll_with_item", "die"),
+    ),
+    Question(
+        "Is a bow worth more than a spear at 12 inches? Its chance of winning, going second",
+        _BOW,
+        ("items", "close_in", "full_move", "run_bonus", "inches_per_speed", "speed_base"),
     ),
     Question("Which of two wounds to treat, a D1 or a D3, to stay standing", _TWO_WOUNDS, _WOUNDS),
     Question("Whom to attack first, a brute or a runt", _TWO_FOES, _ATTACK),
