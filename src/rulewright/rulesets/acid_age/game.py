@@ -31,6 +31,7 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     appearance = layout.appearance
     blank = layout.blank
     turn_order = layout.turn_order
+    carried = layout.carried
     turn_parts = layout.turn_parts
     token_base = layout.token_base
     movement = layout.movement

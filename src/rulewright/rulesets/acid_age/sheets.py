@@ -1,6 +1,6 @@
 """Figures, mobs, what they can do, and the records of a fight."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Struct
 
@@ -166,6 +166,8 @@ class Mob(Combatant, kw_only=True):
 
 class Stash(Sheet, kw_only=True):
     """What the tribe shares."""
+
+    in_everyone: ClassVar[bool] = False
 
     items: Carried = ()
 

@@ -11,9 +11,12 @@ from ..outcomes import ItemRoll
 from ..sheets import Carrier, Combatant, Figure, Inches, Item, ItemBonus, ItemCount, Slots, Stat
 from .figures import Figures, Quiet
 
-ListedItem = Annotated[
-    Name, About("One that the rules list, or any with its slots.", among=lambda rules, _: rules.listed_items())
-]
+
+def _listed_names(rules: Figures, _: object = None) -> list[str]:
+    return [item.name or key for key, item in rules.options.items.items()]
+
+
+ListedItem = Annotated[Name, About("One that the rules list, or any with its slots.", among=_listed_names)]
 OwnItem = Annotated[Name, About(among=lambda _, sheet: dict.fromkeys(item.name for item in sheet.items))]
 UsedItem = Annotated[OwnItem | None, About("An item that it carries. Its bonus dice add, and each 1 wears it.")]
 
@@ -47,10 +50,9 @@ class Items(Figures):
         range: Inches | None = None,
     ) -> None:
         """Put an item on a sheet."""
-        name = self.item_name(item)
-        if name not in self.listed_items() and bonus is None and slots is None:
-            raise unknown("item", item, self.listed_items())
-        added = self.as_listed(Item(name, bonus, slots, range, count))
+        if self.listed_item(item) is None and bonus is None and slots is None:
+            raise unknown("item", item, _listed_names(self))
+        added = self.as_listed(Item(self.item_name(item), bonus, slots, range, count))
         self.tell(f"{target.name} gets {added.label}.")
         self.gain_item(target, added)
 
@@ -151,20 +153,21 @@ class Items(Figures):
 
     def as_listed(self, item: Item) -> Item:
         """Whatever an item leaves blank is as the rules list it, so that a sheet need only say "spear"."""
-        listed = self.listed_items().get(self.item_name(item.name), Item(item.name, slots=self.options.item_slots))
-        blank = [name for name in ("bonus", "slots", "range") if getattr(item, name) is None]
-        return replace(item, **{name: getattr(listed, name) for name in blank})
+        listed = self.listed_item(item.name) or Item(item.name, slots=self.options.item_slots)
+        bonus = listed.bonus if item.bonus is None else item.bonus
+        slots = listed.slots if item.slots is None else item.slots
+        return Item(item.name, bonus, slots, listed.range if item.range is None else item.range, item.count)
 
-    def listed_items(self) -> dict[str, Item]:
-        items = (Item(it.name or key, it.bonus, it.slots, it.range) for key, it in self.options.items.items())
-        return {item.name: item for item in items}
+    def listed_item(self, name: str) -> Item | None:
+        """By its name, or what it is listed as, in any case."""
+        items = self.options.items
+        alike = (key for key, each in items.items() if plain(name) in (plain(key), plain(each.name)))
+        if (key := name if name in items else next(alike, None)) is None:
+            return None
+        return Item(items[key].name or key, items[key].bonus, items[key].slots, items[key].range)
 
     def item_name(self, name: str) -> str:
-        """As the rules write it, if they list it."""
-        wanted = plain(name)
-        return next(
-            (it.name or key for key, it in self.options.items.items() if wanted in map(plain, (key, it.name))), name
-        )
+        return listed.name if (listed := self.listed_item(name)) else name
 
 
 def _put(target: Carrier, index: int, *items: Item) -> None:

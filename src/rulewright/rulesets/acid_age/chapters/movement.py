@@ -3,10 +3,10 @@
 from math import hypot, trunc
 from typing import Annotated
 
-from rulewright import About, NotAllowed, TooFar, action
-from rulewright.common.words import plain
+from rulewright import About, NotAllowed, TooFar, action, has_condition
 from rulewright.core.board.geometry import Coordinate, to_hundredth
 from rulewright.core.board.records import Token
+from rulewright.core.conditions import is_called
 
 from ..outcomes import Approach, Moved, inches
 from ..sheets import Combatant, Figure, Inches
@@ -15,13 +15,8 @@ from .reactions import HazardName, Reactions
 from .turns import Turns
 
 PRONE = "prone"
-"""The condition, in any case."""
 _ROUNDING = 0.02
 """How far short a slanting move can fall, since places are kept to a hundredth."""
-
-
-def prone(target: Combatant) -> bool:
-    return PRONE in map(plain, target.conditions)
 
 
 class Moving(Reactions, Turns):
@@ -83,7 +78,7 @@ class Moving(Reactions, Turns):
         if self.encounter():
             cost = self.cost_of_standing(target)
             self.spend_move(target, cost, f"Standing up takes {inches(cost)}")
-        target.conditions = tuple(each for each in target.conditions if plain(each) != PRONE)
+        target.conditions = tuple(each for each in target.conditions if not is_called(each, PRONE))
         self.tell(f"{target.name} stands up.")
 
     def go_to(self, target: Combatant, x: float, y: float, *, run: bool) -> float:
@@ -92,7 +87,7 @@ class Moving(Reactions, Turns):
         if fighting and run and "run" not in target.spent:
             self.take_action(target, ends_the_move=False)
             target.spent += ("run",)
-        if prone(target):
+        if has_condition(target, PRONE):
             self.stand_up(target)
         if fighting:
             self.spend_move(target, distance, f"That is {inches(distance)} away")
@@ -109,7 +104,7 @@ class Moving(Reactions, Turns):
             left = self.move_left(target, running=running and "action" not in target.spent)
         else:
             left = self.full_move(target) * (1 + self.options.run_bonus * running)
-        return max(0, to_hundredth(left - (self.cost_of_standing(target) if prone(target) else 0)))
+        return max(0, to_hundredth(left - (self.cost_of_standing(target) if has_condition(target, PRONE) else 0)))
 
     def longest_range(self, target: Combatant) -> float:
         items = self.carried_items(target) if isinstance(target, Figure) else []

@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rulewright import has_condition
+
 from ..chapters.figures import Figures
 from ..chapters.items import Items
-from ..chapters.movement import prone
+from ..chapters.movement import PRONE
 from ..chapters.reactions import Reactions
 from ..chapters.wounds import Wounds, wound_names
 from ..sheets import STATS, Carrier, Combatant, Figure, Mob, Power, Stash
@@ -44,7 +46,7 @@ def available(rules: Wounds, action: str, sheet: Carrier | None) -> bool:
         case "spend-willpower" | "restore-willpower" if isinstance(sheet, Figure):
             return (rules.willpower(sheet) if action == "spend-willpower" else sheet.drained) > 0
         case "stand-up":
-            return prone(sheet)
+            return has_condition(sheet, PRONE)
         case "rest":
             worn_out = rules.healable(sheet) or sheet.wounds or (isinstance(sheet, Figure) and sheet.drained)
             return bool(worn_out) and not rules.down(sheet)
@@ -95,11 +97,14 @@ def gm_inputs(rules: Figures, action: str, sheets: Sequence[Carrier]) -> Sequenc
     return ["distance"] if any(rules.board.distance(sheets[0], other) is not None for other in sheets[1:]) else []
 
 
-def form_values(rules: Figures, action: str, sheet: Carrier | None) -> dict[str, Any]:
+def form_values(rules: Items, action: str, sheet: Carrier | None) -> dict[str, Any]:
     if action == "create":
         return dict(zip(STATS, rules.options.starting_stats, strict=True))
     if action == "attack" and isinstance(sheet, Combatant) and sheet.attacks:
         return {"using": sheet.attacks[0].name}
+    if action == "attack" and isinstance(sheet, Figure) and rules.item_bonus(sheet) >= 0:
+        best = max((it for it in rules.carried_items(sheet) if it.bonus is not None), key=lambda it: it.bonus or 0)
+        return {"item": best.name}
     if action == "treat" and isinstance(sheet, Combatant) and sheet.wounds:
         return {"wound": f"D{max(sheet.wounds)}"}
     return {}

@@ -17,9 +17,8 @@ def layout(rules: Items, sheet: Carrier) -> list[Part]:
     items = Tags("Items", tuple(map(_item, rules.carried_items(sheet))), "items")
     if isinstance(sheet, Stash):
         return [Values("", (Value("Slots", f"{rules.slots_used(sheet):g}", "items"),)), items]
-    states = (*([_down(sheet)] if rules.down(sheet) else []), *_controlled(rules, sheet))
-    state = [Tags("State", states)] if states else []
-    slots = [Value("Slots", f"{rules.slots_used(sheet):g}/{rules.slots(sheet)}", "items")] if sheet.items else []
+    state = [Tags("State", (_down(sheet),))] if rules.down(sheet) else []
+    slots = [Value("Slots", f"{rules.slots_used(sheet):g}/{rules.slots(sheet)}")] if sheet.items else []
     health = Meter("Health", rules.health(sheet), rules.max_health(sheet), "damage")
     defense = Value("Defense", rules.defense(sheet), note="defended" if rules.defenders(sheet) else "")
     tags = [
@@ -27,6 +26,7 @@ def layout(rules: Items, sheet: Carrier) -> list[Part]:
         Tags("Attacks", tuple(map(_attack, sheet.attacks)), "attacks"),
         Tags("Powers", tuple(map(_power, sheet.powers)), "powers"),
         items,
+        *_controlled(rules, sheet),
     ]
     if isinstance(sheet, Mob):
         dice = tuple(Value(stat.title(), rules.pool(sheet, stat, 0, None), stat) for stat in STATS)
@@ -98,6 +98,10 @@ def turn_parts(rules: Turns, sheet: Combatant) -> tuple[TurnPart, ...]:
     )
 
 
+def carried(rules: Figures, sheet: Carrier) -> list[str]:
+    return [item.name for item in sheet.items for _ in range(item.count)]
+
+
 def token_base(rules: Figures, sheet: Carrier) -> float:
     """A mob is one round token, as wide as the square root of its size."""
     if isinstance(sheet, Figure) and sheet.base is not None:
@@ -117,11 +121,11 @@ def movement(rules: Moving, sheet: Carrier) -> Movement:
     return Movement("move", rules.may_go(sheet), None if "action" in sheet.spent else rules.may_go(sheet, running=True))
 
 
-def _controlled(rules: Figures, sheet: Combatant) -> list[str]:
+def _controlled(rules: Figures, sheet: Combatant) -> list[Tags]:
     if not (isinstance(sheet, Figure) and sheet.controlled_by):
         return []
     controller = rules.records.find(Figure, sheet.controlled_by)  # None if its numbers are hidden
-    return [f"Controlled by {controller.name}" if controller else "Controlled"]
+    return [Tags("Control", (f"Minion of {controller.name}" if controller else "A minion",), "controlled_by")]
 
 
 def _item(item: Item) -> str:
