@@ -125,3 +125,11 @@ def test_a_player_gives_only_so_many_pictures_and_only_for_a_character(gm, monke
     give_picture(gm.campaign, actor=ana.actor)
     with pytest.raises(TooBig, match="Ask the GM"):
         give_picture(gm.campaign, "green", ana.actor)
+
+
+def test_editing_a_prepared_sheet_keeps_its_portrait(gm):
+    picture = give_picture(gm.campaign)
+    gm("prepare", name="Attic", sheets=["sam"])
+    gm("portrait", prepared="Attic", sheet="sam", picture=picture)
+    gm("edit-prepared", name="Attic", sheet="sam", values={"age": 8})
+    assert gm("show")["prepared"]["Attic"]["portraits"] == {"sam": picture}

@@ -30,3 +30,12 @@ def test_a_portrait_in_a_prepared_set_from_a_programs_bytes(kids):
         answer({"op": "prepare", "name": "Attic", "sheets": {"kit": {"name": "Kit", "age": 9}}}, campaign)
     assert kids(f"portrait ki {id} --prepared att").startswith("In Attic, Kit has a new portrait.")
     assert kids.json("show")["prepared"]["Attic"]["portraits"] == {"kit": id}
+
+
+def test_a_handout_and_the_board_take_a_picture(kids):
+    Path("map.png").write_bytes(picture_file())
+    kids("handout Map --picture map.png")
+    id = kids.json("show")["handouts"][-1]["picture"]
+    kids(f"board 24 12 --picture {id}")
+    assert (len(id), kids.json("show")["board"]["picture"]) == (24, id)
+    assert "needs a title" in kids.fails("handout --picture map.png")

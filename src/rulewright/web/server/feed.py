@@ -7,9 +7,9 @@ slow screen costs no memory and loses nothing.
 import asyncio
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from typing import Any, Protocol
 
 from rulewright import protocol
@@ -79,6 +79,10 @@ class Feed:
         self._latest = -1
         self._moment: Moment | None = None
 
+    @property
+    def is_followed(self) -> bool:
+        return bool(self._screens)
+
     def present(self) -> set[str]:
         """The ids of the players who are connected."""
         return {screen.actor.id for screen in self._screens if not screen.actor.gm}
@@ -105,14 +109,6 @@ class Feed:
             screen.last_message = message
             screen.woken.set()
 
-    async def watch_file(self) -> None:
-        """Any job, even an empty one, notices what another program has written."""
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            if self._screens:
-                with suppress(Exception):  # whoever needs the file will report this
-                    await self._run(lambda _: None, None)
-
     async def follow(self, actor: Actor, reader: FeedReader, browser: Hashable = None) -> AsyncIterator[bytes]:
         """One screen's messages, for as long as it stays."""
         held = sum(other.browser == browser and not other.once for other in self._screens) if browser else 0
@@ -129,27 +125,27 @@ class Feed:
                     screen.last_message = RELOAD if messages == RELOAD else messages + LATER
                 elif lobby or messages:
                     yield lobby + messages
-                while read_to == self._latest and not screen.lobby_changed and screen.last_message is None:
+                while read_to >= self._latest and not screen.lobby_changed and screen.last_message is None:
                     screen.woken.clear()
                     await screen.woken.wait()
             yield screen.last_message
         finally:
             self._set_screens(tuple(other for other in self._screens if other is not screen))
 
-    async def _news(self, screen: Screen) -> tuple[bytes, int | None]:
-        """What to send, and the event that it goes up to if nothing is left over."""
+    async def _news(self, screen: Screen) -> tuple[bytes, float]:
+        """What to send, and the event that it goes up to: -inf if there is more."""
         try:
             # All the pages share one place in the queue, and all the scripts another.
-            news: tuple[bytes, int | None] = await self._run(partial(self._read, screen), type(screen.reader))
+            news: tuple[bytes, float] = await self._run(partial(self._read, screen), type(screen.reader))
         except StorageError:  # the disk may come back, and the screen still has its place
             await asyncio.sleep(POLL_SECONDS)
-            return b"", None
+            return b"", -inf
         except Exception:  # a fault in how a game draws one sheet must not silence the screen for good
             traceback.print_exc()
             return b"", self._latest
         return news
 
-    def _read(self, screen: Screen, campaign: Campaign) -> tuple[bytes, int | None]:
+    def _read(self, screen: Screen, campaign: Campaign) -> tuple[bytes, float]:
         with campaign.session(write=False):
             latest, moment = campaign.view().last_event_id, self._moment
             if moment is None or moment.campaign is not campaign or moment.latest != latest:
@@ -158,7 +154,7 @@ class Feed:
             if not screen.actor.gm and view.player(screen.actor.id) is None:
                 return RELOAD, latest
             messages, whole = screen.reader.read(view, moment)
-        return messages, latest if whole else None
+        return messages, latest if whole else -inf
 
     def _set_screens(self, screens: tuple[Screen, ...]) -> None:
         before, self._screens = self.present(), screens

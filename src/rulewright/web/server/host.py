@@ -13,7 +13,7 @@ from rulewright.store import backups, files
 from rulewright.store.database import Database
 from rulewright.table import Campaign
 from rulewright.web.auth.seats import Seats
-from rulewright.web.server.feed import RELOAD, Feed
+from rulewright.web.server.feed import POLL_SECONDS, RELOAD, Feed
 from rulewright.web.server.network import Network, link
 from rulewright.web.server.recent_campaigns import RecentCampaigns
 from rulewright.web.server.workers import Workers
@@ -34,7 +34,7 @@ class Host:
         self.network = network
         self.gm_token = recent.gm_token()
         self.workers = Workers()
-        self.feed = Feed(self.run)
+        self.feed = Feed(self._in_turn)
         self.rate_limits: dict[object, float] = {}
         """For each visitor, the time up to which her allowance of requests is spent."""
         self.uploading = defaultdict[str, asyncio.Lock](asyncio.Lock)
@@ -53,22 +53,24 @@ class Host:
         return [link(url, self.seats.invitation) for url in self.network.for_players]
 
     async def run(self, function: Callable[[Campaign], T], asker: Hashable = None) -> T:
-        """Call a function with the campaign, and then tell the screens of anything that it wrote.
-
-        Each asker has one place in the thread's queue, so however much one asks, the others wait for one job of hers.
-        A job with no asker must be a short one.
-        """
+        """Call a function with the campaign, and then tell the screens of anything that has been written."""
         loop = asyncio.get_running_loop()
 
-        def job() -> T:
-            self._follow_file(loop)
-            result = function(self._campaign)
-            with suppress(StorageError):  # the work is done, and the feed will look again
+        def and_tell(campaign: Campaign) -> T:
+            result = function(campaign)
+            with suppress(StorageError):  # the work is done, and `watch_file` will look again
                 loop.call_soon_threadsafe(self.feed.committed, self._campaign.view().last_event_id)
             return result
 
-        async with self._turns[asker] if asker else nullcontext():
-            return await loop.run_in_executor(self._thread, job)
+        return await self._in_turn(and_tell, asker)
+
+    async def watch_file(self) -> None:
+        """Keep the screens up with what other programs write. Any job notices that, even an empty one."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if self.feed.is_followed:
+                with suppress(Exception):  # whoever needs the file will report this
+                    await self.run(lambda _: None)
 
     async def switch(self, path: Path) -> None:
         """Play another campaign. If it won't open, this one stays."""
@@ -86,6 +88,20 @@ class Host:
         self.workers.close()
         self._thread.shutdown(cancel_futures=True)
         self._close_campaign(self._campaign, self._database)
+
+    async def _in_turn(self, function: Callable[[Campaign], T], asker: Hashable) -> T:
+        """Each asker has one place in the thread's queue, so however much one asks, others wait for one job of hers.
+
+        A job with no asker must be a short one.
+        """
+        loop = asyncio.get_running_loop()
+
+        def job() -> T:
+            self._follow_file(loop)
+            return function(self._campaign)
+
+        async with self._turns[asker] if asker else nullcontext():
+            return await loop.run_in_executor(self._thread, job)
 
     def _follow_file(self, loop: asyncio.AbstractEventLoop) -> None:
         """If another version has been put in the file's place, play that one, and have every screen load it."""

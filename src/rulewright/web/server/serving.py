@@ -36,7 +36,7 @@ class Server:
         host = self.host
         self._loop = asyncio.get_running_loop()
         host.network.start(make_app(host))
-        watching = asyncio.create_task(host.feed.watch_file())
+        watching = asyncio.create_task(host.watch_file())
         try:
             if self._lan:
                 await host.network.open_lan()

@@ -15,6 +15,10 @@ from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 
+picture_option = click.option(
+    "--picture", type=FILE, metavar="FILE", help="A JPEG, PNG, WebP or HEIC, or a picture's id."
+)
+
 
 @click.command()
 @click.argument("given", metavar="FILE", type=FILE)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from rulewright.cli.commands.files.pictures import picture_from, picture_option
 from rulewright.cli.completions import complete_sheet
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.parse.names import find_sheet
@@ -18,6 +19,7 @@ secret_option = click.option("--secret", is_flag=True, help="Keep it from the pl
 @click.command()
 @click.argument("width", type=float, required=False)
 @click.argument("height", type=float, required=False)
+@picture_option
 @click.option("--clear", is_flag=True, help="Put the board away, with its tokens.")
 @secret_option
 @reveal_option
@@ -26,6 +28,7 @@ secret_option = click.option("--secret", is_flag=True, help="Keep it from the pl
 def board(invocation: Invocation, /, secret: bool, reveal: bool, as_json: bool, **given: Any) -> None:
     """Set up a board of so many inches, or list who stands where."""
     if any(value not in (None, False) or type(value) is float for value in given.values()):
+        given["picture"] = given["picture"] and picture_from(invocation, given["picture"])
         _send(invocation, {"op": "board", **given, "secret": secret, "reveal": reveal}, as_json)
     elif as_json:
         print_json({"board": invocation.ask({"op": "show"})["board"]})

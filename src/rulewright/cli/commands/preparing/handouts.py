@@ -1,9 +1,11 @@
 """`handout` and `share`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
+from rulewright.cli.commands.files.pictures import picture_from, picture_option
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.parse.names import Aliased, find_players, pick
 from rulewright.cli.render.events import print_reply
@@ -15,13 +17,19 @@ from rulewright.common.words import listed
 @click.command()
 @click.argument("title", required=False)
 @click.argument("words", metavar="[TEXT]...", nargs=-1)
+@picture_option
 @json_option
 @pass_invocation
-def handout(invocation: Invocation, title: str | None, words: Sequence[str], as_json: bool) -> None:
+def handout(
+    invocation: Invocation, title: str | None, words: Sequence[str], picture: Path | None, as_json: bool
+) -> None:
     """Prepare a handout, unseen until you share it, or list them."""
     if title is not None:
-        print_reply(invocation.ask({"op": "handout", "title": title, "text": " ".join(words)}), as_json)
+        request = {"op": "handout", "title": title, "text": " ".join(words)}
+        print_reply(invocation.ask(request | {"picture": picture and picture_from(invocation, picture)}), as_json)
         return
+    if picture:
+        raise Invalid("A handout needs a title: handout TITLE --picture FILE")
     if as_json:
         print_json({"handouts": invocation.ask({"op": "show"})["handouts"]})
         return
