@@ -30,6 +30,7 @@ nav:
       - playing/first-evening.md
       - playing/server.md
       - playing/table.md
+      - playing/board.md
       - playing/real-dice.md
       - playing/secrets.md
       - playing/undo.md

@@ -13,14 +13,16 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 from rulewright import Campaign  # noqa: E402
+from tests.browser.board import Board  # noqa: E402
 from tests.browser.screens import PHONE, Screen, launch  # noqa: E402
 from tests.conftest import LiveServer  # noqa: E402
 
 LAPTOP = {"viewport": {"width": 1440, "height": 900}}
 
 
-def save(screen, name):
-    screen.page.mouse.move(0, 0)
+def save(screen, name, rest=True):
+    if rest:
+        screen.page.mouse.move(0, 0)
     screen.page.wait_for_timeout(500)  # for the look's pictures
     picture = Image.open(BytesIO(screen.page.screenshot())).convert("RGB")
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
@@ -68,6 +70,7 @@ def acid_age(server, gm, phone):
         server.ask("play", action=action, args=args, dice=dice)
 
     phone.join(server.join_link, "Robin", "Brakka")
+    server.ask("board", clear=True)
     play("end-encounter")
     play(
         "set",
@@ -102,6 +105,15 @@ def acid_age(server, gm, phone):
     save(phone, "acid-age-choice")
 
 
+def board(server, gm, _):
+    server.ask("play", action="damage", args={"target": "orrin", "amount": 2})
+    gm.page.goto(server.gm_link)
+    Board(gm).hold((10.5, 8), (16, 8))
+    gm.page.evaluate("scrollTo(0, 0)")
+    expect(gm.page.locator("[data-foe]")).to_contain_text("%")
+    save(gm, "board", rest=False)
+
+
 def lab(server, gm, _):
     gm.page.goto(f"{server.gm_link}?to=lab", timeout=30_000)
     gm.page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
@@ -127,7 +139,7 @@ def main():
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         os.environ["RULEWRIGHT_HOME"] = folder
         browser = launch(playwright)
-        for game, scene in (("lf2", little_fears), ("acid-age", acid_age), ("lf2", lab)):
+        for game, scene in (("lf2", little_fears), ("acid-age", acid_age), ("acid-age", board), ("lf2", lab)):
             Campaign.demo(path := Path(folder, f"{scene.__name__}.rulewright"), game).close()
             server = LiveServer(path).start()
             try:

@@ -43,6 +43,7 @@ SECTIONS = {
         (
             *("Part", "Value", "Values", "Track", "Boxes", "Meter", "Tags", "Appearance", "TurnOrder", "Turn"),
             *("TurnPart", "Movement", "Call"),
+            *("TokenFace", "Aim", "DemoBoard"),
             *("Demo", "Move", "Question", "Ruling", "Conversion", "Outlook", "Scenario", "Bar", "Dial"),
         ),
         FIELDS,

@@ -9,7 +9,8 @@ from rulewright.core.clocks_and_lists import in_any_order, sum_of
 from rulewright.core.conditions import has_condition
 from rulewright.core.decorators import action, derived
 from rulewright.core.options import Options
-from rulewright.core.presentation.demo import Demo, Move
+from rulewright.core.presentation.board import Aim, TokenFace
+from rulewright.core.presentation.demo import Demo, DemoBoard, Move
 from rulewright.core.presentation.guide import Conversion, Question, Ruling
 from rulewright.core.presentation.layout import (
     Appearance,
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "About",
+    "Aim",
     "Appearance",
     "Bar",
     "Boxes",
@@ -49,6 +51,7 @@ __all__ = [
     "Circle",
     "Conversion",
     "Demo",
+    "DemoBoard",
     "Dial",
     "Dice",
     "Die",
@@ -77,6 +80,7 @@ __all__ = [
     "Sheet",
     "StorageError",
     "Tags",
+    "TokenFace",
     "TooBig",
     "TooFar",
     "Track",

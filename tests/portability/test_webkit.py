@@ -80,6 +80,20 @@ def test_a_fight_in_acid_age(serve, phone):
     phone.sees("Brakka attacks Wooly Walker")
 
 
+def test_a_figure_is_dragged_on_the_board(serve, phone):
+    table = serve("acid-age")
+    table.ask("play", action="end-encounter")
+    join(phone, table, "Robin")
+    phone.tap("Brakka")
+    figure = phone.find("[data-token=brakka] .base")
+    inch = phone.script("return 100 * arguments[0].getScreenCTM().a", figure)
+    phone.drag(figure, round(-2 * inch), round(-3 * inch))
+    phone.sees("Brakka moves", "#board-status")
+    token = table.ask("show")["board"]["tokens"]["brakka"]
+    assert (token["x"], token["y"]) == pytest.approx((6.75, 5.5), abs=0.1)
+    assert phone.errors == []
+
+
 def test_the_gm_runs_the_table_and_the_lab_from_a_phone(serve, phone):
     table = serve("lf2")
     table.ask("assign", sheet="maya", player=table.player("Robin").id)

@@ -42,6 +42,8 @@ def plant(table, player, other):
     table.ask("undo")
     table.ask("redo")
     table.ask("options", options={"stat_blocks": {"new": {"name": "HUSH-block"}}})
+    table.ask("place", sheet="hush_lurker", x=9, y=7)
+    table.ask("place", sheet="orrin", x=10.5, y=6.5)
     play("attack", attacker="walker", target="orrin")
     play("attack", attacker="orrin", target="walker")
     table.ask("ask", action="attack", args={"attacker": "brakka", "target": "walker"})

@@ -44,6 +44,8 @@ class Actor(Struct, frozen=True):
 
 
 GM = Actor("", "GM")
+ONLOOKER = Actor("onlooker", "")
+"""A player with no sheets, who knows only what every player knows."""
 
 
 class Player(Struct, frozen=True):

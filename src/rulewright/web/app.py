@@ -12,6 +12,9 @@ with status 200, which keeps expected errors out of the browser's console.
     GET, POST  /api/invitation       {"open"} lets phones join; {"renew"} makes a new code. `.svg` is the QR code.
     GET, POST  /api/campaigns        Lists them; {"title", "rules"} starts one. `/open` with {"id"} switches.
     GET        /live                 Server-sent messages, each a list of the page's fragments that changed.
+    GET        /board/foes           Whom a `sheet` could attack, and its chances.
+    POST       /board/ghost, /ping   Shows the other pages a drag, or a spot. `/live` brings them, and the board.
+    GET        /screen/TOKEN         The table's screen. A POST to `/api/screen` makes a new link.
     GET        /dialog/NAME          The content of a dialog.
     GET        /static/, /look/GAME/ Our own files, and a game's.
 """
@@ -24,6 +27,7 @@ from starlette.routing import BaseRoute
 from rulewright.web import lab, pages
 from rulewright.web.auth import joining
 from rulewright.web.auth.guard import Guard
+from rulewright.web.board import routes as board
 from rulewright.web.routes import api, assets, campaigns, files, outlook, pictures
 from rulewright.web.routes.replies import ERROR_HANDLERS
 from rulewright.web.server.host import Host
@@ -38,6 +42,7 @@ def all_routes() -> list[BaseRoute]:
         *pictures.routes,
         *lab.routes,
         *pages.routes,
+        *board.routes,
         *outlook.routes,
         *assets.routes,
     ]

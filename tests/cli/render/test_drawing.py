@@ -26,7 +26,7 @@ def test_the_party_and_the_order(fight):
     out = fight("show")
     assert re.search(r"Brakka +5/7", out)
     assert "Wooly Walker (walker, hidden)" in out
-    assert f"Round 1\n▶  1 {fight.sheet(first)['name']}\n" in out
+    assert f"Round 1\n▶  1 {fight.sheet(first)['name']}" in out
 
 
 def test_a_huge_mob_is_a_bar(fight):

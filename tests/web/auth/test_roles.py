@@ -6,17 +6,30 @@ from rulewright.web.app import all_routes
 from tests.pictures import picture_file
 
 ROLES = ["stranger", "guest", "player", "gm"]
+SCREEN = ["", "/live", "/pictures/{id}"]
+"""Whoever has the link for the table's screen needs no role."""
 
 # Each route under the least role that may use it.
 OPEN_TO = {
-    "stranger": ["GET /", "GET /enter/{token:path}", "GET /look/{game}/{path:path}", "GET /static", "GET /lab/static"],
+    "stranger": [
+        "GET /",
+        "GET /enter/{token:path}",
+        "GET /look/{game}/{path:path}",
+        "GET /static",
+        "GET /lab/static",
+        "GET /board/static",
+        *(f"GET /screen/{{token}}{rest}" for rest in SCREEN),
+    ],
     "guest": ["GET /api/join", "POST /api/join"],
     "player": [
+        *("GET /board/foes", "POST /board/ghost", "POST /board/ping"),
         *("POST /api", "GET /api/schema", "GET /api/events", "GET /api/export/log.md", "GET /log", "GET /print"),
         *("GET /live", "POST /api/pictures", "GET /api/pictures/{id}"),
         *(f"GET /dialog/{name}" for name in ("menu", "sheet", "action", "answer")),
     ],
     "gm": [
+        *(f"GET /dialog/{name}" for name in ("board", "area", "sweep", "screen")),
+        "POST /api/screen",
         *(f"{method} /api/{name}" for method in ("GET", "POST") for name in ("claims", "invitation", "campaigns")),
         *("GET /dialog/edition", "GET /dialog/outlook", "GET /dialog/outlook/chart"),
         *("GET /dialog/playable", "GET /api/invitation.svg", "POST /api/campaigns/open", "POST /api/campaigns/change"),
@@ -53,12 +66,16 @@ def test_each_route_lets_in_its_role_and_those_above(serve):
         "/look/{game}/{path:path}": "/look/lf2/look.css",
         "/api/export/sheets.{format}": "/api/export/sheets.csv",
         "/static": "/static/base.css",
+        "/board/static": "/board/static/board.css",
         "/lab/static": "/lab/static/lab.css",
     }
     picture = table.gm.post("/api/pictures", content=picture_file()).json()["picture"]
     table.ask("portrait", sheet="maya", picture=picture)
     table.ask("assign", sheet="maya", player=clients[-2][1].id)
     examples["/api/pictures/{id}"] = f"/api/pictures/{picture}"
+    table.gm.post("/api/screen")
+    screen = f"/screen/{table.host.seats.screen}"
+    examples |= {f"/screen/{{token}}{rest}": screen + rest.format(id=picture) for rest in SCREEN}
     before = table.ask("log")
     for least, routes in OPEN_TO.items():
         for method, path in map(str.split, routes):

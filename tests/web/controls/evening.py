@@ -20,11 +20,12 @@ from tests.web.controls.site import Site
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HOUSE_RULES = {"lf1": "fear_ticks.toml", "lf2": "fear_ticks.toml", "acid-age": "luck.toml"}
 EITHER_OR = ("needs an opponent", "needs a hazard", "not both", "already the opponent's stat", "give a controller")
+OUT_OF_RANGE = (" away, and ",)
 BOOKKEEPING = ("@request/", "@ended/", "@kept/", "@dropped/", "@order/")
 WEIGHTS = {"answer": 12, "approve": 12, "correct": 5, "undo": 3, "event": 4, "sheet": 3, "redo": 3, "claim": 3}
 WEIGHTS |= {"attack": 3, "hurt": 3, "damage": 2, "wound": 2, "edit": 3, "next": 2, "roll": 0.5, "evening": 0.5}
 WEIGHTS |= {"hide": 4, "reveal": 3, "menu": 2, "options": 3, "end-encounter": 1.5, "remove": 2, "summon": 2}
-WEIGHTS |= {"campaigns": 0, "outlook": 0, "phones": 0.2, "remove-player": 0.5, "release": 0.3}
+WEIGHTS |= {"campaigns": 0, "outlook": 0, "phones": 0.2, "screen": 0, "remove-player": 0.5, "release": 0.3}
 """How often a kind of control is picked, where that isn't 1."""
 
 
@@ -168,10 +169,12 @@ class Evening:
             self.go_back(who, request["op"], reply, before)
 
     def is_unfinished(self, who, request, message):
-        """A form that takes one input or another isn't finished with neither or both, and must say so beforehand."""
+        """A form that takes one input or another isn't finished with neither or both, nor is one with a target that is
+        too far away. It must say so beforehand.
+        """
         if request["op"] == "amend":  # it has no preview, and the inputs that she changed may rule out what she forces
             return bool(request["args"]) and any(words in message for words in (*EITHER_OR, "No reading of the dice"))
-        if not any(words in message for words in EITHER_OR):
+        if not any(words in message for words in (*EITHER_OR, *OUT_OF_RANGE)):
             return False
         asked = {name: request[name] for name in ("action", "args", "request", "each", "secret") if name in request}
         return self.site.post(self.people[who], {"op": "preview", **asked}).get("error", {}).get("message") == message

@@ -178,3 +178,21 @@ def test_redo_is_offered_for_playable_sheets_after_the_story_has_gone_on(demo):
     table.ask("undo", event=1)
     table.ask("options", options={"tick_limit": 12})
     assert "redo" in table.kinds("/dialog/menu")
+
+
+def test_every_button_of_an_area_and_of_a_move_through_others_works(demo):
+    """A gesture opens these, so no random evening comes to them."""
+    table = demo("acid-age")
+    area = {"circle": {"x": 13, "y": 8, "radius": 2.5}}
+    sweep = table.form("/dialog/sweep", sheet="walker", to={"x": 16, "y": 8})
+    requests = [markup.request_of(sweep, button) for button in markup.senders(sweep)]
+    for action, args in {"react": {"hazard": "trample"}, "damage": {"amount": 1}, "wound": {"difficulty": 1}}.items():
+        form = table.form("/dialog/area", area=area, action=action)
+        assert args.keys() <= {field["data-name"] for field in form.fields}
+        requests += [markup.request_of(form, button) | {"args": args} for button in markup.senders(form)]
+    assert [request["action"] for request in requests] == ["move", "move", "react", "damage", "wound"]
+    before = table.ask("show")
+    for request in requests:
+        assert table.ask(**request)["event"]["each" if "area" in request else "args"]
+        table.ask("undo")
+        assert [table.ask("show")[part] for part in ("sheets", "board")] == [before["sheets"], before["board"]]

@@ -21,6 +21,7 @@ def test_the_loser_of_an_opposed_roll_is_not_shown_a_success(serve):
 
 def test_dice_say_whose_they_are_and_what_for(serve):
     table = serve("acid-age")
+    table.ask("place", sheet="ilse", off=True)
     table.ask(
         "play",
         action="attack",

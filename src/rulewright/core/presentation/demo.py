@@ -1,5 +1,6 @@
 """A campaign that a game offers to try."""
 
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,18 @@ class Move(Struct, frozen=True):
     action: str
     args: dict[str, Any] = {}
     say: str = ""
+    seed: int | None = None
+    """For a move of the set-up that must always go the same way."""
+
+
+class DemoBoard(Struct, frozen=True):
+    """A board in inches, and where each sheet stands once the demo is set up."""
+
+    width: float
+    height: float
+    places: dict[str, tuple[float, float]]
+    picture: Path | None = None
+    """A small WebP file, which is kept as it is."""
 
 
 class Demo(Struct, frozen=True):
@@ -22,3 +35,4 @@ class Demo(Struct, frozen=True):
     scene: tuple[Move, ...] = ()
     hidden: tuple[str, ...] = ()
     """The sheets whose numbers the players don't see."""
+    board: DemoBoard | None = None

@@ -80,6 +80,8 @@ class Appearance(Struct, frozen=True):
     """A word or two, such as "Down"."""
     down: bool = False
     """It is out of the fight, so forms don't offer it as a target."""
+    figures: int | None = None
+    """How many its token stands for, if it is a group."""
 
 
 class Call(Struct, frozen=True):

@@ -8,11 +8,13 @@ from rulewright.common.errors import NotAllowed
 from rulewright.core.board.actions import MOVE
 from rulewright.core.conditions import a_round_later
 from rulewright.core.described import action_named, actions_of, readable_fields
+from rulewright.core.presentation.board import Aim, TokenFace
 from rulewright.core.presentation.demo import Demo
 from rulewright.core.presentation.guide import Question, Ruling
 from rulewright.core.presentation.layout import (
     Appearance,
     Call,
+    Meter,
     Movement,
     Part,
     Tags,
@@ -130,6 +132,23 @@ class Presentation:
     def played_with(self, sheet: Any) -> str | None:
         """The id of another sheet, if this one is for now played by whoever plays that."""
         return None
+
+    def token_face(self, sheet: Any) -> TokenFace:
+        """What a sheet's token shows: by default, the first meter in its layout."""
+        return TokenFace(next((part for part in self.layout(sheet) if isinstance(part, Meter)), None))
+
+    def aims(self, sheet: Any) -> Sequence[Aim]:
+        """The ways in which a tap on a foe may attack it: by default, the first action that takes a foe."""
+        return [Aim(name) for name, each in actions_of(self).items() if each.foe and not each.gm][:1]
+
+    def area_actions(self) -> Sequence[str]:
+        """What the GM can have everyone in a circle or a line do: by default, what she calls for."""
+        names = dict.fromkeys((*self.called_by_gm, *self.gm_buttons()))
+        return [name for name in names if len(action_named(self, name).sheet_inputs) == 1]
+
+    def sweeps(self, sheet: Any) -> Mapping[str, Mapping[str, Any]]:
+        """What the GM is offered when she drags a token through others: by label, more inputs for its move."""
+        return {}
 
     def turn_order(self) -> TurnOrder | None:
         """Whose turn it is, if the game is taking turns."""

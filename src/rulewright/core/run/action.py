@@ -131,6 +131,12 @@ class Action:
         first = next(iter(self.inputs.values()), None)
         return first.name if isinstance(first, SheetInput) else None
 
+    @cached_property
+    def foe(self) -> str | None:
+        """The input that names the one sheet that the subject acts against."""
+        others = (it for it in self.inputs.values() if self.subject and isinstance(it, SheetInput))
+        return next((it.name for it in others if it.about.foe), None)
+
     def concerns(self, input: str) -> str | None:
         """The sheet input that another input belongs to: `opponent_stat` is the opponent's, the rest the subject's."""
         return next((name for name in self.sheet_inputs if input.startswith(name + "_")), self.subject)

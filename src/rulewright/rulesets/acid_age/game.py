@@ -12,7 +12,7 @@ from .chapters.movement import Moving
 from .chapters.powers import Powers
 from .chapters.wounds import Wounds
 from .options import AcidAgeOptions
-from .presentation import forms, guide, layout, outlook
+from .presentation import board, forms, guide, layout, outlook
 from .presentation.questions import QUESTIONS
 from .sheets import Encounter, Figure, Mob, SavedBlock, SavedHazard, Stash
 
@@ -36,6 +36,11 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     token_base = layout.token_base
     movement = layout.movement
     layout = layout.layout
+
+    token_face = board.token_face
+    aims = board.aims
+    area_actions = board.area_actions
+    sweeps = board.sweeps
 
     buttons = forms.buttons
     gm_buttons = forms.gm_buttons

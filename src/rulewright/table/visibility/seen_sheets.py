@@ -58,6 +58,10 @@ class SeenSheet(Struct, kw_only=True):
         return shown if self.appearance == Appearance() else shown | {"appearance": as_json(self.appearance)}
 
     @property
+    def in_the_party(self) -> bool:
+        return self.player is not None or self.playable
+
+    @property
     def masked(self) -> bool:
         """For the GM: there is something to reveal."""
         return self.secret or bool(self.secrets)

@@ -39,6 +39,12 @@ class Seats:
         self.claims: tuple[Claim, ...] = ()
         self.id = self._load("table") or self._save("table", secrets.token_hex(4))
         self.invitation = self._load("invitation") or self._save("invitation", new_token())
+        self.screen = self._load("screen")
+        """The token in the link for a television, once the GM has asked for one."""
+
+    def renew_screen(self) -> str:
+        self.screen = self._save("screen", new_token())
+        return self.screen
 
     def renew_invitation(self) -> None:
         """Old links and QR codes stop working. Those who have joined stay."""

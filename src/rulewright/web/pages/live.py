@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 from starlette.requests import Request
@@ -12,8 +12,9 @@ from rulewright import protocol
 from rulewright.core.described import action_named
 from rulewright.core.presentation.layout import Turn, TurnPart, Values
 from rulewright.table import Actor, Campaign, View
-from rulewright.table.records import RequestEnding
+from rulewright.table.records import ONLOOKER, RequestEnding
 from rulewright.web.auth.access import host, run
+from rulewright.web.board.pieces import BoardReader
 from rulewright.web.pages import cards, forms, log, requests
 from rulewright.web.pages.controls import control, default_of
 from rulewright.web.pages.fragments import Fragment, Page, drawn
@@ -24,9 +25,6 @@ from rulewright.web.server.host import Host
 
 RECENT_EVENTS = 12
 RECENT_EVENTS_FOR_GM = 30
-
-ONLOOKER = Actor("onlooker", "")
-"""A player with no sheets, who knows only what every player knows."""
 
 
 class ShownOrder(Struct):
@@ -57,6 +55,12 @@ class Common:
         self.entries = {it.event.id: drawn(entry, it, False, "event") for it in self.recent}
         self.people = {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
 
+    @staticmethod
+    def at(moment: Moment) -> "Common":
+        if "common" not in moment.shared:
+            moment.shared["common"] = Common(moment.campaign)
+        return cast(Common, moment.shared["common"])
+
 
 @dataclass
 class PageReader:
@@ -64,17 +68,17 @@ class PageReader:
 
     table: Host
     sent: Page = field(default_factory=Page)
+    board: BoardReader = field(default_factory=BoardReader)
 
     def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
         page = Page()
         if view.actor.gm:
             _gm_screen(page, view, self.table)
         else:
-            if "common" not in moment.shared:
-                moment.shared["common"] = Common(moment.campaign)
-            _phone(page, view, moment.shared["common"], self.table)
+            _phone(page, view, Common.at(moment), self.table)
+        board = self.board.read(view, view if view.actor.gm else Common.at(moment).view, moment)
         changed, self.sent = page.since(self.sent), page
-        return b"data: %s\n\n" % protocol.encode(changed) if changed else b"", True
+        return (b"data: %s\n\n" % protocol.encode(changed) if changed else b"") + board, True
 
 
 async def whole_page(request: Request) -> Response:

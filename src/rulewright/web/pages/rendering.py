@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
@@ -50,7 +50,9 @@ def takes_real_dice(view: View) -> bool:
 
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("rulewright.web"),
+    loader=ChoiceLoader(
+        [PackageLoader("rulewright.web"), PrefixLoader({"board": PackageLoader("rulewright.web.board")})]
+    ),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -11,6 +11,7 @@ from rulewright.core.described import sheet_kinds
 from rulewright.core.schema.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.schema.hints import fields_of
 from rulewright.table import Actor, Campaign, SeenSheet, View
+from rulewright.table.records import ONLOOKER
 from rulewright.web.auth.access import Role, host, run, token_of, visitor
 from rulewright.web.pages import cards, live, log
 from rulewright.web.pages.rendering import look_of, render, render_view
@@ -83,7 +84,7 @@ def _reader(seen: SeenSheet) -> Actor | None:
         return None
     if seen.player:
         return Actor(seen.player.id, seen.player.name)
-    return live.ONLOOKER if seen.playable and not seen.hidden else None
+    return ONLOOKER if seen.playable and not seen.hidden else None
 
 
 def _blank(view: View, name: str) -> Any:

@@ -10,15 +10,16 @@ from rulewright.table import SeenSheet, View
 
 
 def targets(view: View, action: Action, input: str, acting: SeenSheet | None) -> list[SeenSheet]:
-    """For a foe, the other side comes first, and one who is in a fight is offered only those in it, if any."""
+    """For a foe, the other side comes first, and one who is in a fight is offered only those in it or on the board."""
     field, order = action.inputs[input], view.turn_order
     turns = {turn.id for turn in order.turns} if order else set()
     found = list(_possible(view, action, input, acting))
     if acting is None:
         return found
     if field.about.foe and acting.id in turns:
-        found = [seen for seen in found if seen.id in turns] or found
-    return sorted(found, key=lambda seen: (_in_the_party(seen) == _in_the_party(acting)) == field.about.foe)
+        near = view.board.tokens if view.board else ()
+        found = [seen for seen in found if seen.id in turns or seen.id in near] or found
+    return sorted(found, key=lambda seen: (seen.in_the_party == acting.in_the_party) == field.about.foe)
 
 
 def has_targets(view: View, action: Action, acting: SeenSheet) -> bool:
@@ -42,7 +43,3 @@ def _possible(view: View, action: Action, input: str, acting: SeenSheet | None) 
                 yield seen
         elif view.rules.targetable(action.name, input, seen.sheet):
             yield seen
-
-
-def _in_the_party(seen: SeenSheet) -> bool:
-    return seen.player is not None or seen.playable

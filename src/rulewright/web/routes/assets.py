@@ -46,5 +46,6 @@ async def look(request: Request) -> Response:
 routes: list[BaseRoute] = [
     route("/look/{game}/{path:path}", look, Role.STRANGER),
     Mount("/static", Assets(packages=[("rulewright.web", "static")])),
+    Mount("/board/static", Assets(packages=[("rulewright.web.board", "static")])),
     Mount("/lab/static", Assets(packages=[("rulewright.web.lab", "static"), ("rulewright.reports", "static")])),
 ]

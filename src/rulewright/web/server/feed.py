@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from rulewright import protocol
 from rulewright.common.errors import StorageError
 from rulewright.table import Actor, Campaign, View
+from rulewright.table.records import ONLOOKER
 
 POLL_SECONDS = 0.05
 """How often to look for what the terminal has written."""
@@ -34,7 +35,7 @@ class Moment:
 
     campaign: Campaign
     latest: int
-    shared: dict[str, Any] = field(default_factory=dict)
+    shared: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class FeedReader(Protocol):
@@ -69,7 +70,13 @@ class Screen:
     lobby_changed: bool = False
     last_message: bytes | None = None
     """Set when its stream is to end."""
+    flashes: dict[Hashable, bytes] = field(default_factory=dict)
+    """The latest passing message of each kind from each person, until it is sent."""
     woken: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def take_flashes(self) -> bytes:
+        taken, self.flashes = self.flashes, {}
+        return b"".join(taken.values())
 
 
 class Feed:
@@ -85,7 +92,7 @@ class Feed:
 
     def present(self) -> set[str]:
         """The ids of the players who are connected."""
-        return {screen.actor.id for screen in self._screens if not screen.actor.gm}
+        return {screen.actor.id for screen in self._screens if not screen.actor.gm} - {ONLOOKER.id}
 
     def screens_of(self, actor: Actor) -> int:
         return sum(screen.actor.id == actor.id for screen in self._screens)
@@ -104,10 +111,18 @@ class Feed:
                 screen.lobby_changed = True
                 screen.woken.set()
 
-    def end_all(self, message: bytes = b"") -> None:
+    def flash(self, key: Hashable, message: bytes) -> None:
+        """Show every page something that is never logged. It replaces any with that key that is still to be sent."""
         for screen in self._screens:
-            screen.last_message = message
-            screen.woken.set()
+            if not isinstance(screen.reader, EventReader):
+                screen.flashes[key] = message
+                screen.woken.set()
+
+    def end_all(self, message: bytes = b"", of: Actor | None = None) -> None:
+        for screen in self._screens:
+            if of in (None, screen.actor):
+                screen.last_message = message
+                screen.woken.set()
 
     async def follow(self, actor: Actor, reader: FeedReader, browser: Hashable = None) -> AsyncIterator[bytes]:
         """One screen's messages, for as long as it stays."""
@@ -123,11 +138,14 @@ class Feed:
                     break
                 if messages == RELOAD or screen.once:
                     screen.last_message = RELOAD if messages == RELOAD else messages + LATER
-                elif lobby or messages:
-                    yield lobby + messages
+                elif news := lobby + messages + screen.take_flashes():
+                    yield news
                 while read_to >= self._latest and not screen.lobby_changed and screen.last_message is None:
-                    screen.woken.clear()
-                    await screen.woken.wait()
+                    if screen.flashes:
+                        yield screen.take_flashes()
+                    else:
+                        screen.woken.clear()
+                        await screen.woken.wait()
             yield screen.last_message
         finally:
             self._set_screens(tuple(other for other in self._screens if other is not screen))
@@ -151,7 +169,7 @@ class Feed:
             if moment is None or moment.campaign is not campaign or moment.latest != latest:
                 moment = self._moment = Moment(campaign, latest)
             view = campaign.view(screen.actor)
-            if not screen.actor.gm and view.player(screen.actor.id) is None:
+            if not screen.actor.gm and screen.actor != ONLOOKER and view.player(screen.actor.id) is None:
                 return RELOAD, latest
             messages, whole = screen.reader.read(view, moment)
         return messages, latest if whole else -inf

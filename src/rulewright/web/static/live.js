@@ -1,6 +1,6 @@
 // Keeps the page as the server would draw it now: on each event, after sleep, and after losing the network.
 
-import { get, pause } from "./api.js";
+import { get, load, pause } from "./api.js";
 import { parse, update } from "./dom.js";
 
 const SILENCE = 40_000; // the server pings every 15 seconds
@@ -8,7 +8,7 @@ const RETRY = 1000;
 
 const page = document.getElementById("page");
 const offline = document.getElementById("offline");
-let stream, timer, lastMessage;
+let stream, timer, lastMessage, board;
 
 function draw(elements) {
   const newest = () => page.querySelector(".log .entry");
@@ -58,7 +58,7 @@ function connect() {
   hangUp();
   if (document.hidden && page.dataset.screen !== "player") return;
   if (!page.dataset.table) return refresh();
-  stream = new EventSource(`/live?campaign=${page.dataset.table}`);
+  stream = new EventSource(`${page.dataset.stream ?? "/live"}?campaign=${page.dataset.table}`);
   const heard = () => {
     clearTimeout(timer);
     timer = setTimeout(() => reconnect(true), SILENCE);
@@ -70,6 +70,10 @@ function connect() {
     if (data !== lastMessage) draw(JSON.parse(data).map((html) => parse(html).firstElementChild));
     lastMessage = data;
   });
+  stream.addEventListener("board", () => (board ??= load("../board/static/board.js")));
+  for (const name of ["board", "ghost", "pointed"]) {
+    stream.addEventListener(name, ({ data }) => board?.then((it) => it.receive(name, JSON.parse(data))));
+  }
   stream.addEventListener("later", () => reconnect());
   stream.addEventListener("lobby", () => document.dispatchEvent(new Event("drawn")));
   stream.addEventListener("reload", () => (hangUp(), location.reload()));

@@ -74,19 +74,19 @@ export function briefly({ distribution, mean, measure }, labels) {
 export async function preview(form, edited = false) {
   const turn = (latest = Symbol());
   if (edited) touched.add(form);
-  const { action, args, request, each } = requestOf(form);
+  const { action, args, request, each, area } = requestOf(form);
   const unnamed = form.dataset.newId && form.querySelector("[data-name=name]");
   if (unnamed) args.name ||= "Your character";
   const missing = unfilled(form, unnamed);
   const secret = form.querySelector("[data-extra=secret]")?.checked;
-  const reply = missing ? {} : await post("/api", { op: "preview", action, args, request, each, secret });
+  const reply = missing ? {} : await post("/api", { op: "preview", action, args, request, each, area, secret });
   if (turn !== latest) return;
 
   const { error, odds, roll } = reply;
   const place = form.querySelector(".chances");
   const say = (text, style) => text && place.append(element("p", text, style));
   place.replaceChildren(...(odds ? chances(odds, JSON.parse(form.dataset.preview)) : []));
-  if (place.matches(".expected")) say(missing ? `Still to choose: ${missing.dataset.required}.` : each && "Each rolls separately.", "soft");
+  if (place.matches(".expected")) say(missing ? `Still to choose: ${missing.dataset.required}.` : (each || area) && "Each rolls separately.", "soft");
   say(error && inScreenWords(error.message, form), error?.code === "invalid" && !touched.has(form) ? "soft" : "refusal");
   say(reply.notices?.join(" ") || reply.narration);
   say(roll && (request || !odds) && `${roll.label} · ${roll.instruction}`, "soft");

@@ -1,6 +1,8 @@
 """The rulings behind the game, and the demo."""
 
-from rulewright import Demo, Move, Ruling
+from pathlib import Path
+
+from rulewright import Demo, DemoBoard, Move, Ruling
 
 RULINGS = (
     Ruling("base", "Figures", "The four stats, and the formulas for Health, Speed, Willpower and Defense."),
@@ -64,7 +66,7 @@ THE_FORD = Demo(
     setup=(
         Move("summon", {"block": "Tribal Warrior", "count": 5, "id": "warriors"}),
         Move("summon", {"block": "Wooly Walker", "id": "walker"}),
-        Move("start-encounter"),
+        Move("start-encounter", seed=3),  # the Walker goes first
     ),
     scene=(
         Move(
@@ -78,4 +80,10 @@ THE_FORD = Demo(
         Move("next"),
     ),
     hidden=("walker",),
+    board=DemoBoard(
+        24,
+        16,
+        {"walker": (10.5, 8), "warriors": (13.25, 8), "brakka": (8.75, 8.5), "ilse": (5.5, 11), "orrin": (4, 6)},
+        Path(__file__).parent / "ford.webp",
+    ),
 )

@@ -65,7 +65,9 @@ def appearance(rules: Figures, sheet: Carrier) -> Appearance:
         return Appearance()
     if rules.down(sheet):
         return Appearance(state=_down(sheet), down=True)
-    return Appearance((Value("Standing", rules.size(sheet)),) if isinstance(sheet, Mob) else ())
+    if isinstance(sheet, Mob):
+        return Appearance((Value("Standing", rules.size(sheet)),), figures=rules.size(sheet))
+    return Appearance()
 
 
 def blank(rules: Figures, sheet: Carrier) -> Carrier:

@@ -1,0 +1,1 @@
+"""The board in a browser, and the table's screen. It knows no game: see the hooks in `core/presentation`."""
