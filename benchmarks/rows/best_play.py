@@ -1,6 +1,6 @@
 """The best play, beside Storm."""
 
-from harness import Ask, Row, storm
+from harness import Ask, Call, Peer, Row, storm
 from questions import fight, step
 
 
@@ -35,6 +35,16 @@ def pig(goal, **ask):
     }
 
 
+YAHTZEE = {
+    "rules": "yahtzee",
+    "sheets": {"card": {}},
+    "steps": [step("turn", card="card")],
+    "until": "card.full",
+    "measure": "card.score",
+    "best": "max",
+    "method": "float",
+}
+
 ROWS = [
     Row(
         "targets-14",
@@ -46,7 +56,7 @@ ROWS = [
         "targets-45",
         "The same at Health 45, floats",
         Ask(two_targets(45, method="float")),
-        [storm("two_targets", 1, health=45, exact=False)],
+        [storm("two_targets", 2, health=45, exact=False)],
         tolerance=1e-6,
     ),
     # Storm builds a model of two players, but has no solver for one. The published answer stands in for it.
@@ -57,5 +67,14 @@ ROWS = [
         published=0.5306,
         seconds=60,
         mebibytes=2048,
+    ),
+    Row(
+        "yahtzee",
+        "Yahtzee's upper section with its bonus, at its best, floats",
+        Ask(YAHTZEE, load="benchmarks/games/yahtzee.py"),
+        [Peer("NumPy by hand", Call("yahtzee_numpy.upper_section"), 1 / 100)],
+        tolerance=1e-9,
+        published=71.9515,
+        mebibytes=1024,
     ),
 ]

@@ -13,27 +13,37 @@ from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.solvers.attractors import reached
 from rulewright.odds.solvers.edges import Edges
+from rulewright.odds.solvers.one_way import best_play_by_levels
 from rulewright.odds.solvers.policy_iteration import Game, Policy, best_play
 from rulewright.odds.solvers.rewards import rewards_of
 
 
-def solve_game(plan: Plan, graph: ArrayGraph, *, exact: bool) -> tuple[Game, Policy]:
+def wanted(plan: Plan, branch: Branch) -> int:
+    """1 if whoever chooses wants the highest value, -1 the lowest, and 0 for dice."""
+    if branch.choice is None:
+        return 0
+    return 1 if (plan.query.best == "max") != (branch.choice.who in plan.query.against) else -1
+
+
+def worth_of(value: Any) -> Any:
+    if not isinstance(value, int | float):
+        raise Invalid(f"It needs a measure that is always a number or a flag, and this can be {quoted(value)}.", "best")
+    return value
+
+
+def solve_game(plan: Plan, graph: ArrayGraph, least_group: float, *, exact: bool) -> tuple[Game, Policy]:
     edges, side = Edges(graph), 1 if plan.query.best == "max" else -1
-    graph.budget.spend(len(graph.targets) / 6)  # best play makes several more passes over the edges
-    wants = [
-        0 if it.choice is None else -side if it.choice.who in plan.query.against else side for it in graph.branches
-    ]
+    wants = [wanted(plan, each) for each in graph.branches]
     ends, final = np.flatnonzero(edges.ends), np.zeros(edges.size, dtype=object if exact else float)
     codes = Lookups(plan.space).codes(plan.result, graph.states.take(ends))
     worth = np.zeros(len(plan.result.values), dtype=final.dtype)
     for code in np.unique(codes).tolist():
-        if not isinstance(value := plan.result.values[code], int | float):
-            raise Invalid(
-                f"It needs a measure that is always a number or a flag, and this can be {quoted(value)}.", "best"
-            )
-        worth[code] = +value
+        worth[code] = +worth_of(plan.result.values[code])
     final[ends] = worth[codes]
     game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))
+    if not exact and (play := best_play_by_levels(game, least_group)):
+        return game, play
+    graph.budget.spend(len(graph.targets) / 6)  # policy iteration makes several more passes over the edges
     return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)
 
 
@@ -43,12 +53,11 @@ def following(game: Game, play: Policy, *, stop_at_choices: bool = False) -> tup
     assert isinstance(graph, ArrayGraph)
     chooses = game.wants != 0
     counts = np.where(chooses, 0 if stop_at_choices else 1, edges.counts)
-    played = spans(play.policy, counts)
-    nodes = np.flatnonzero(reached(edges.size, edges.sources[played], edges.targets[played]))
+    nodes = np.flatnonzero(reached(counts, edges.targets.take(spans(play.policy, counts))))
     number = np.zeros(edges.size, np.int32)
     number[nodes] = np.arange(len(nodes))
     branches, branch_of, choosing = list(graph.branches), edges.branch_of[nodes], chooses[nodes]
-    _, firsts, which = np.unique(edges.moves[play.policy[nodes[choosing]]], return_index=True, return_inverse=True)
+    _, firsts, which = np.unique(edges.move_at(nodes[choosing], play.policy), return_index=True, return_inverse=True)
     for node in nodes[choosing][firsts].tolist():
         whole = graph.branches[edges.branch_of[node]]
         branches.append(Branch([whole.moves[play.policy[node] - edges.starts[node]]], [1], whole.step))

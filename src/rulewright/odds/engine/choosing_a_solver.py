@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from rulewright.common.errors import Endless, TooBig
 from rulewright.dice.sampling import variance
+from rulewright.odds.model.bundles import Bundles
 from rulewright.odds.model.graph import Graph, explore
+from rulewright.odds.model.pilot import Pilot
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.steps import Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
@@ -33,6 +36,10 @@ class Tuning(Struct, frozen=True):
     """The most nodes in a frontier that Python moves one by one. With a ceiling it is more, to spare loading NumPy."""
     split: bool = True
     slice: bool = True
+    bundle_after: float = 250_000
+    """The work that a game's graph may take before bundles are tried. With 0 they are, whether or not they suit."""
+    least_group: float = 100
+    """The fewest nodes at a time for which a one-way game is solved by levels."""
 
 
 class Solver:
@@ -168,17 +175,46 @@ class Solver:
     def _best(self, exact: bool) -> Ending:
         from rulewright.odds.engine.advice import advise
         from rulewright.odds.engine.best_play import following, solve_game
+        from rulewright.odds.model.frontier import check_size
 
-        plan = self._plan
+        plan, bundles = self._plan, self._bundles
+        if bundles is not None and not exact:
+            return self._best_in_bundles(bundles)
+        if bundles is not None:
+            check_size(bundles.states // 2, bundles.edges // 2, 0, plan.phases[0])  # bundles may hold a state twice
         graph: Any = self._graph(plan.phases)
         self._budget.task = "Finding the best play"
-        game, play = solve_game(plan, graph, exact=exact)
+        game, play = solve_game(plan, graph, self._tuning.least_group, exact=exact)
         self.advice = advise(plan, game, play, exact=exact)
         edges, _ = following(game, play)
         self._taken = {plan.phases[0]: (edges.graph.used(), [])}
         ending = self._absorb(edges, Stopping(self._result, None, early=True, timed=False), exact)
         ending.reward_error = (ending.reward_error or 0) + play.error
         return ending
+
+    @cached_property
+    def _bundles(self) -> Bundles | None:
+        """The game in bundles, if it is large and they suit it. The rules that are run on the way are not run again."""
+        plan, work = self._plan, self._tuning.bundle_after
+        self._budget.task = "Playing out the rules"
+        pilot = Pilot(plan)
+        if work and not pilot.suits_bundles:
+            return None
+        with suppress(TooBig), self._budget.limited(work):
+            self._graph(plan.phases)
+            return None
+        bundles = Bundles(plan, pilot.scratch)
+        return bundles if bundles.explore() else None
+
+    def _best_in_bundles(self, bundles: Bundles) -> Ending:
+        from rulewright.odds.engine.advice import advise
+        from rulewright.odds.engine.large_games import solve_bundles
+
+        self._budget.task = "Finding the best play"
+        solved = solve_bundles(bundles)
+        self.advice = advise(self._plan, solved.game, solved.play, exact=False)
+        self._taken = {self._plan.phases[0]: (solved.taken, [])}
+        return solved.ending
 
 
 def refusals(branches: Sequence[Branch]) -> dict[int, str]:

@@ -14,6 +14,7 @@ from rulewright.odds.model.states import Feature, StateSpace, Variable
 from rulewright.odds.model.steps import END, Branch
 
 _DIRECT_BITS = 22  # keys this short index a table directly
+_FEW_MOVES = 5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
@@ -34,11 +35,16 @@ class States:
 
     def as_numbers(self) -> list[int]:
         """Each row as the one integer that a `Feature` reads."""
-        numbers = np.zeros(self.size, dtype=object)
+        numbers = [0] * self.size
         for variable, column in self.columns.items():
             if isinstance(variable, Variable) and variable.varies:
-                numbers += column.astype(object) << variable.shift
-        return list(numbers)
+                shift = variable.shift
+                numbers = [number | code << shift for number, code in zip(numbers, column.tolist(), strict=True)]
+        return numbers
+
+    @staticmethod
+    def of(numbers: Sequence[int], variables: Iterable[Variable]) -> "States":
+        return States(len(numbers), {each: np.array([*map(each.code, numbers)], np.int32) for each in variables})
 
     @staticmethod
     def joined(parts: Sequence["States"]) -> "States":
@@ -74,7 +80,13 @@ class Index:
             self._numbers[slots[new]] = np.arange(self.size + 1, self.size + 1 + len(new))
             self.size += len(new)
             self._parts.append(states.take(new))
-        return self._numbers.take(slots) - 1, new
+        numbers = self._numbers.take(slots)
+        numbers -= 1
+        return numbers, new
+
+    def newest(self) -> States:
+        """The rows that were last found to be new."""
+        return self._parts[-1]
 
     def _rebuild(self, more: int) -> None:
         self._bits = sum(self._widths.values())
@@ -87,19 +99,24 @@ class Index:
             self._numbers[self._claim(self._keys(self.rows()))[0]] = np.arange(1, self.size + 1)
 
     def _keys(self, states: States) -> Any:
-        keys = np.zeros(states.size, np.int64 if self._bits < 63 else object)
+        kind: Any = np.int32 if self._bits < 32 else np.int64 if self._bits < 63 else object
+        keys = None
         for feature, width in self._widths.items():
-            keys <<= width
-            if feature in states.columns:
-                keys |= states.columns[feature] if self._bits < 63 else states.columns[feature].astype(object)
+            if keys is None:
+                keys = states[feature].astype(kind)
+            else:
+                keys <<= width
+                keys |= states[feature].astype(kind, copy=False)
+        if keys is None:
+            return np.zeros(states.size, np.int64)
         if self._bits < 63:
-            return keys
+            return keys.astype(np.int64, copy=False)
         return np.array([self._long_keys.setdefault(key, len(self._long_keys)) for key in keys.tolist()], np.int64)
 
     def _claim(self, keys: Any) -> tuple[Any, Any]:
         """Each key's slot, and the positions of the keys that took a free one."""
         if self._table_bits == self._bits:
-            return keys, self._first_in(keys, np.flatnonzero(self._numbers.take(keys) == 0))
+            return keys, self._first_in(keys, (self._numbers.take(keys) == 0).nonzero()[0])
         slots = (keys.view(np.uint64) * _MULTIPLIER >> np.uint64(64 - self._table_bits)).view(np.int64)
         waiting, new = np.arange(len(keys)), list[Any]()
         while len(waiting) or not new:
@@ -112,8 +129,8 @@ class Index:
     def _first_in(self, slots: Any, rows: Any) -> Any:
         """One of these rows for each distinct slot: all write their positions there, and one is left."""
         if len(rows):
-            self._numbers[wanted := slots[rows]] = marks = -1 - rows
-            rows = rows[self._numbers.take(wanted) == marks]
+            self._numbers[wanted := slots.take(rows)] = marks = (~rows).astype(np.int32)
+            rows = rows.compress(self._numbers.take(wanted) == marks)
         return rows
 
 
@@ -180,7 +197,9 @@ class MoveTable:
         self._starts = array("q", [0])
         self._sets: dict[Variable, array[int]] = {}
         """Each move's new code for a variable, or -1."""
-        self._bounds, self._rewards = array("d"), list[Any]()
+        self._bounds = array("d")
+        """The chance of each move or an earlier one of its branch."""
+        self._rewards, self._rarest = list[Any](), array("i")
         self.number(END)
 
     def numbers(self, feature: Feature, codes: Any) -> Any:
@@ -202,12 +221,28 @@ class MoveTable:
         starts = np.frombuffer(self._starts, np.int64)
         first = starts.take(branches)
         counts = starts.take(branches + 1) - first
-        return np.repeat(np.arange(len(branches)), counts), spans(first, counts)
+        rows = np.arange(len(branches)).repeat(counts)
+        return rows, np.arange(len(rows)) + (first + counts - counts.cumsum()).take(rows)
 
-    def sample(self, branches: Any, uniform: Any) -> Any:
-        """One move of each row's branch. A branch's bounds run from its own number up to the next."""
-        moves = np.searchsorted(np.frombuffer(self._bounds), branches + uniform, side="right")
-        return np.minimum(moves, np.frombuffer(self._starts, np.int64).take(branches + 1) - 1)
+    def sample(self, branches: Any, uniform: Any, widest: int) -> Any:
+        """One move of each row's branch, none of which has more than `widest`: by a scan, or a binary search."""
+        bounds, moves = np.frombuffer(self._bounds), np.frombuffer(self._starts, np.int64).take(branches)
+        if widest <= _FEW_MOVES:
+            for _ in range(widest - 1):
+                moves += uniform >= bounds.take(moves)
+            return moves
+        last = np.frombuffer(self._starts, np.int64)[1:].take(branches) - 1
+        for power in reversed(range((widest - 1).bit_length())):
+            moves += (uniform >= bounds.take(np.minimum(moves + ((1 << power) - 1), last))) << power
+        return moves
+
+    def sample_oddly(self, branches: Any, uniform: Any, rarest: Any) -> Any:
+        """Any move of each row's branch, whatever its chance. In the rows where `rarest` holds, the least likely."""
+        starts, found = np.frombuffer(self._starts, np.int64), self._rarest
+        found.extend(each.weights.index(min(each.weights)) if each.moves else 0 for each in self.branches[len(found) :])
+        first = starts.take(branches)
+        anywhere = (uniform * (starts.take(branches + 1) - first)).astype(int)
+        return first + np.where(rarest, np.frombuffer(found, np.int32).take(branches), anywhere)
 
     def rewards(self, moves: Any) -> Any:
         return np.array(self._rewards, dtype=object).take(moves)
@@ -218,18 +253,18 @@ class MoveTable:
             if variable.varies and variable in variables:
                 sets.extend([-1] * (len(self._bounds) - len(sets)))
                 codes = np.frombuffer(sets, np.int32).take(moves)
-                states.columns[variable] = np.where(codes < 0, states[variable], codes)
+                states.columns[variable] = codes + (codes >> 31 & states[variable] + 1)  # as `where`, with no branches
 
     def number(self, branch: Branch) -> int:
         if branch not in self._numbers:
-            number = self._numbers[branch] = len(self.branches)
+            self._numbers[branch] = len(self.branches)
             self.branches.append(branch)
             for move, (patch, reward) in enumerate(branch.moves, len(self._bounds)):
                 self._rewards.append(reward)
                 for variable, code in patch:
                     sets = self._sets.setdefault(variable, array("i"))
                     sets.extend([*[-1] * (move - len(sets)), code])
-            self._bounds.extend(number + weight / branch.total for weight in accumulate(branch.weights))
+            self._bounds.extend(weight / branch.total for weight in accumulate(branch.weights))
             self._starts.append(len(self._bounds))
         return self._numbers[branch]
 
@@ -237,4 +272,6 @@ class MoveTable:
 def spans(starts: Any, counts: Any) -> Any:
     """`range(start, start + count)` for each pair, end to end."""
     ends = np.cumsum(counts)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + counts, counts)
+    found = np.repeat(starts - ends + counts, counts)
+    found += np.arange(len(found))
+    return found

@@ -50,6 +50,7 @@ def explore_frontiers(
     frontier = States(1, {place: np.zeros(1, np.int32)})
     index.number(frontier)
     branch_of, targets, edges = [], [], 0
+    following_place = np.roll(np.arange(len(phases), dtype=np.int32), -1)
     depth, last_depth = 0, None if ceiling is None else ceiling * len(phases)
     while frontier.size:
         following = []
@@ -61,15 +62,18 @@ def explore_frontiers(
             rows, moves = table.all_moves(branches)
             space.budget.spend(120 + len(rows) * (4 + len(states.columns)) / 80)
             edges += len(rows)
-            _check_size(index.size, edges, len(states.columns), phases[0])
-            states = states.without(dropped).take(rows)
-            table.apply(states, moves, {it for phase in phases for it in phase.writes if it not in dropped})
-            step = states[space.pending] == 0 if space.pending.varies else 1
-            states.columns[place] = (states[place] + step) % len(phases)
+            check_size(index.size, edges, len(states.columns), phases[0])
+            playing = phases if space.pending.varies else [phases[depth % len(phases)]]
+            states = states.without(dropped)
+            places, states.columns[place] = states[place], following_place.take(states[place])
+            states = states.take(rows)
+            table.apply(states, moves, {it for phase in playing for it in phase.writes if it not in dropped})
+            if space.pending.varies and len(phases) > 1:
+                np.copyto(states[place], places.take(rows), where=states[space.pending] != 0)
             numbers, new = index.number(states)
             branch_of.append(branches)
             targets.append(numbers)
-            following.append(states.take(new))
+            following.append(index.newest() if len(new) else States(0))
         frontier, depth = States.joined(following) if following[1:] else following[0], depth + 1
         check()
     states = index.rows().without(dropped)
@@ -88,8 +92,10 @@ def _find_branches(
     if pending.varies:
         branches[:] = table.numbers(pending, states[pending])
         _resume_stages(branches, states, place, lookups, table)
-    for at in np.unique(places[branches == 0]).tolist() if pending.varies else places[:1].tolist():
-        rows = np.flatnonzero((places == at) & (branches == 0))
+    for at in np.flatnonzero(np.bincount(places)).tolist() if pending.varies else places[:1].tolist():
+        rows = np.flatnonzero((places == at) & (branches == 0)) if pending.varies else np.arange(states.size)
+        if not len(rows):
+            continue
         here = states.take(rows) if len(rows) < states.size else states
         if at == 0 and until is not None and (stops := lookups.holds(until, here)).any():
             rows, here = rows[~stops], here.take(np.flatnonzero(~stops))
@@ -108,7 +114,7 @@ def _resume_stages(branches: Any, states: States, place: Feature, lookups: Looku
             branches[ours] = table.numbers(memo, lookups.codes(memo, states.take(ours)))
 
 
-def _check_size(nodes: int, edges: int, columns: int, phase: Phase) -> None:
+def check_size(nodes: int, edges: int, columns: int, phase: Phase) -> None:
     budget = phase.space.budget
     if nodes > NODES_PER_STATE * budget.max_states:
         raise budget.too_big(f"more than {NODES_PER_STATE * budget.max_states:,} states")

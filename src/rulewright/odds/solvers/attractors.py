@@ -50,13 +50,15 @@ def sure_to_end(edges: Edges, ours: Any, theirs: Any) -> tuple[Any, Any]:
         distance = attractor(edges, edges.ends, usable, theirs)
         lost = attractor(edges, distance == UNREACHED, usable, ours) != UNREACHED
         if not (leaving := usable & (lost[edges.sources] | lost[edges.targets])).any():
-            return usable & reached(edges.size, edges.sources[usable], edges.targets[usable])[edges.sources], distance
+            counts = np.bincount(edges.sources[usable], minlength=edges.size)
+            return usable & reached(counts, edges.targets[usable])[edges.sources], distance
         usable &= ~leaving
 
 
-def reached(size: int, sources: Any, targets: Any) -> Any:
-    """Whether each node can be reached from the start."""
-    matrix = csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(size, size))
+def reached(counts: Any, targets: Any) -> Any:
+    """Whether each node can be reached from the start, given how many edges each has, and their targets in order."""
+    size, starts = len(counts), np.concatenate([[0], np.cumsum(counts)], dtype=np.int32)
+    matrix = csr_array((np.ones(len(targets)), targets, starts), shape=(size, size))
     found = np.zeros(size, bool)
     found[breadth_first_order(matrix, 0, return_predecessors=False)] = True
     return found

@@ -20,20 +20,34 @@ class Edges:
         self.graph, self.size, self.budget = graph, graph.size, graph.budget
         self.branch_of = np.asarray(graph.branch_of)
         widths = np.array([len(branch.weights) for branch in graph.branches])
-        self.counts = widths[self.branch_of]
+        self.counts = widths.take(self.branch_of)
         self.starts = np.concatenate([[0], np.cumsum(self.counts)])
-        self.sources = np.repeat(np.arange(self.size, dtype=np.int32), self.counts)
         self.targets = np.asarray(graph.targets, dtype=np.int32)
-        self.moves = spans((np.cumsum(widths) - widths)[self.branch_of], self.counts).astype(np.int32)
-        """Each edge's place among the moves of all the branches."""
+        self.first_moves = np.cumsum(widths) - widths
+        """Where each branch begins, among the moves of all the branches."""
         self.ends = self.counts == 0
         self.rounds = np.asarray(graph.opens) & ~self.ends
         """The nodes from which a round is played."""
         self.budget.spend(100 + len(self.targets) / 20)  # for any few passes over them that a solver makes
 
     @cached_property
+    def sources(self) -> Any:
+        return np.repeat(np.arange(self.size, dtype=np.int32), self.counts)
+
+    @cached_property
+    def moves(self) -> Any:
+        """Each edge's place among the moves of all the branches."""
+        moves = np.repeat((self.first_moves.take(self.branch_of) - self.starts[:-1]).astype(np.int32), self.counts)
+        moves += np.arange(len(moves), dtype=np.int32)
+        return moves
+
+    @cached_property
+    def chance_of_move(self) -> Any:
+        return np.array([weight / each.total for each in self.graph.branches for weight in each.weights])
+
+    @cached_property
     def chances(self) -> Any:
-        return np.array([weight / each.total for each in self.graph.branches for weight in each.weights])[self.moves]
+        return self.chance_of_move[self.moves]
 
     @cached_property
     def weights(self) -> Any:
@@ -52,6 +66,10 @@ class Edges:
         """The edges in order of target, and where each node's begin."""
         starts = np.concatenate([[0], np.cumsum(np.bincount(self.targets, minlength=self.size))])
         return np.argsort(self.targets, kind="stable").astype(np.int32), starts
+
+    def move_at(self, nodes: Any, policy: Any) -> Any:
+        """The move that a policy makes at each of some nodes, as its place among the moves of all the branches."""
+        return self.first_moves.take(self.branch_of.take(nodes)) + policy.take(nodes) - self.starts.take(nodes)
 
     def can_stall(self) -> bool:
         """Whether a run can get into a component that it can never leave."""

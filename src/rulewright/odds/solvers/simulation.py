@@ -78,7 +78,7 @@ class Simulation:
             rolled = [self._roll(phase, state) for state in states.take(rows).as_numbers()]
             branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]
         self.branches |= {each: None for each in taken if each.refusal or each.asked}
-        moves = table.sample(branches, self._uniform(states.size))
+        moves = table.sample(branches, self._uniform(states.size), max(len(each.moves) for each in taken))
         table.apply(states, moves, phase.writes)
         if any(tally.fold is None for tally in phase.tallies):
             rewards += table.rewards(moves)

@@ -1,0 +1,67 @@
+"""The upper section of Yahtzee, for one player."""
+
+from functools import cache
+from itertools import combinations
+
+import rulewright as rw
+
+Dice = tuple[int, ...]
+
+BONUS_AT, BONUS = 63, 35
+
+
+class Card(rw.Sheet, kw_only=True):
+    open: tuple[int, ...] = (1, 2, 3, 4, 5, 6)
+    dice: Dice = ()
+    rolls: int = 0
+    total: int = 0
+
+
+@cache
+def keeps(dice):
+    return tuple(dict.fromkeys("".join(map(str, kept)) for n in range(6) for kept in combinations(dice, n)))
+
+
+class Yahtzee(rw.Ruleset):
+    name = "yahtzee"
+    title = "Yahtzee"
+    kinds = (Card,)
+
+    @rw.derived
+    def full(self, card: Card) -> bool:
+        return not card.open
+
+    @rw.derived
+    def score(self, card: Card) -> int:
+        return card.total + BONUS * (card.total >= BONUS_AT)
+
+    @rw.action
+    def turn(self, card: Card) -> None:
+        """Roll five dice, reroll any of them twice, and score them in an open box."""
+        card.rolls = 0
+        return self.then(self.roll, card, "")
+
+    def roll(self, card: Card, kept: str) -> None:
+        card.dice = tuple(sorted([*map(int, kept), *self.dice.faces(5 - len(kept), 6, card, "Roll")]))
+        return self.then(self.after_a_roll, card)
+
+    def after_a_roll(self, card: Card) -> None:
+        card.rolls += 1
+        return self.then(self.keep if card.rolls < 3 else self.pick_a_box, card)
+
+    def keep(self, card: Card) -> None:
+        kept = self.choose(card, "Keep which?", keeps(card.dice))
+        card.dice = ()
+        return self.then(self.roll, card, kept)
+
+    def pick_a_box(self, card: Card) -> None:
+        box = self.choose(card, "Which box?", card.open)
+        card.open = tuple(each for each in card.open if each != box)
+        return self.then(self.count, card, box)
+
+    def count(self, card: Card, box: int) -> None:
+        points, card.dice = box * card.dice.count(box), ()
+        return self.then(self.add, card, points)
+
+    def add(self, card: Card, points: int) -> None:
+        card.total += points
