@@ -21,6 +21,7 @@ Z_95 = 1.96
 """Standard errors to each side of a 95% interval."""
 
 _WIDE = 3  # an allowance for rare runs of this many times the plain error is worth replacing
+_PAST_THE_SCOUTS = 2  # a run is taken to go at most this many times as far from the mean as any scout did
 _TABLED = 200  # a pool of more dice or sides than this is really rolled
 _TABLE_WORK = 10_000
 _PURPOSE = "A simulated roll"
@@ -96,19 +97,32 @@ def variance(weights: Mapping[Any, int]) -> float | None:
     return float(sum(share * (value - mean) * (value - mean) for value, share in shares.items()))
 
 
-def mean_error(counts: Mapping[Any, int], bounds: Interval, true_variance: Callable[[], float | None]) -> float | None:
+def mean_error(
+    counts: Mapping[Any, int],
+    bounds: Interval,
+    true_variance: Callable[[], float | None],
+    scouted: Callable[[], Interval | None] = lambda: None,
+) -> float | None:
     """Half the width of the mean's 95% interval, or None if no useful one can be given.
 
     The runs alone can never give one, since a run too rare to be among them could be worth any amount. So it takes
-    either `bounds` on what a run can be worth, or the true variance, which is asked for only if the bounds are wide.
+    `bounds` on what a run can be worth. If those are wide it asks for the true variance, and failing that, for how far
+    a search for rare runs has `scouted`.
     """
     trials = sum(counts.values())
     mean = sum(value * count for value, count in counts.items()) / trials
     deviation = hypot(*[(value - mean) * sqrt(count / (trials - 1)) for value, count in counts.items()])
     to_error = Z_95 / sqrt(trials) * (1 + 1 / sqrt(trials))  # wider for few runs, whose mean is far from normal
     plain = deviation * to_error
-    # As in Wilson's interval for a chance, allow for a few more runs, each as far from the mean as a run can be.
-    unseen = Z_95**2 * max(bounds.high - mean, mean - bounds.low) / trials
-    if unseen > _WIDE * plain and (true := true_variance()) is not None and true < inf:
-        return max(plain, sqrt(true) * to_error)
+
+    def allowance(low: float, high: float) -> float:
+        """As in Wilson's interval for a chance: for a few more runs, each as far from the mean as a run can be."""
+        return float(Z_95**2 * max(high - mean, mean - low) / trials)
+
+    unseen = allowance(bounds.low, bounds.high)
+    if unseen > _WIDE * plain:
+        if (true := true_variance()) is not None and true < inf:
+            return max(plain, sqrt(true) * to_error)
+        if (found := scouted()) is not None and (far := allowance(min(found.low, *counts), max(found.high, *counts))):
+            unseen = min(unseen, _PAST_THE_SCOUTS * far)
     return hypot(plain, unseen) if unseen <= max(1, *map(abs, counts)) else None

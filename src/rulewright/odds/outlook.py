@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
+from functools import partial
+from math import log
 from typing import Any
 
 from msgspec.structs import replace
@@ -29,6 +31,9 @@ LIKELY = (Fraction(1, 10), Fraction(9, 10))
 BEST_PLAY_SHARE = 0.3
 """How much of a query's usual limit on work the best play may take, since it is only an extra."""
 
+_ROUGH_TRIALS, _ROUGHLY_EVEN = 60, 0.2  # for the first search for an even fight, which may try very large numbers
+_STEEPNESS = 5  # a guess at how far the log odds fall when a dial is doubled
+_NEVER_SURE = 0.005
 _RARE = Fraction(1, 1_000)  # an estimate can miss what is rare, so it never says 0% or 100%
 
 
@@ -50,17 +55,23 @@ def work_out(
         turnable = {dial.name: dial for dial in outlook.dials if dial.evens and outlook.scenarios}
         if even not in turnable:
             raise Invalid(f"It can't be {quoted(even)}. {hint(even, turnable)}", "even")
-        tried: dict[int, tuple[Outlook, Answers]] = {}
+        tried: dict[tuple[int, bool], tuple[Outlook, Answers]] = {}
 
-        def chance_at(value: int) -> float:
-            if value not in tried:
-                turned, _ = _checked(rules, players, {**dials, even: value})
-                tried[value] = turned, _answers(rules, turned, progress)
-            bars, odds = tried[value][1][0]
+        def chance_at(value: int, roughly: bool) -> float:
+            turned, _ = _checked(rules, players, {**dials, even: value})
+            first = turned.scenarios[0]
+            roughly &= first.ask.get("trials", 0) > _ROUGH_TRIALS
+            if roughly:
+                turned = replace(turned, scenarios=(replace(first, ask={**first.ask, "trials": _ROUGH_TRIALS}),))
+            if (value, roughly) not in tried:
+                tried[value, roughly] = turned, _answers(rules, turned, progress)
+            bars, odds = tried[value, roughly][1][0]
             return float(_part(odds, 0, len(bars)).mean)
 
-        value, reached = _nearest_even(turnable[even], chance_at)
-        outlook, answers = tried[value]
+        dial = turnable[even]
+        near, _ = _nearest_even(dial, int(dial.value), partial(chance_at, roughly=True), _ROUGHLY_EVEN)
+        value, reached = _nearest_even(dial, near, partial(chance_at, roughly=False), 0)
+        outlook, answers = tried[value, False]
         text = _tell_even(turnable[even], value, reached)
         reply["even"] = {"dial": even, "value": value, "reached": reached, "text": text}
         as_it_is, _ = _checked(rules, players, {name: it for name, it in dials.items() if name != even})
@@ -138,23 +149,32 @@ def _is_chance(odds: Distribution) -> bool:
     return all(isinstance(value, bool) for value in odds)
 
 
-def _nearest_even(dial: Dial, chance_at: Callable[[int], float]) -> tuple[int, bool]:
-    """The value whose chance is nearest a half, and whether the dial's range reaches that.
+def _nearest_even(dial: Dial, start: int, chance_at: Callable[[int], float], close: float) -> tuple[int, bool]:
+    """The value whose chance is nearest a half, or one that is `close` to that, and whether the range reaches it.
 
-    The chance falls as the dial rises, so doubling and then interpolating tries about four values, where a sweep
-    would try them all.
+    The chance falls as the dial rises, and its log odds fall nearly in a line, so a few guesses find where that is 0.
     """
-    easy = hard = int(dial.value)
-    while chance_at(easy) < 0.5 and easy > dial.low:
-        easy, hard = max(dial.low, easy // 2), easy
-    while chance_at(hard) > 0.5 and hard < dial.high:
-        easy, hard = hard, min(dial.high, max(hard + 1, hard * 2))
+    chances, value = dict[int, float](), start
+    easy, hard = dial.low - 1, dial.high + 1
     while hard - easy > 1:
-        share = (chance_at(easy) - 0.5) / ((chance_at(easy) - chance_at(hard)) or 1)
-        margin = max(1, (hard - easy) // 8)  # so that a lopsided curve still narrows quickly
-        middle = min(max(easy + round(share * (hard - easy)), easy + margin), hard - margin)
-        easy, hard = (middle, hard) if chance_at(middle) >= 0.5 else (easy, middle)
-    return min((easy, hard), key=lambda value: abs(chance_at(value) - 0.5)), chance_at(hard) <= 0.5 <= chance_at(easy)
+        chance = chances[value] = chance_at(value)
+        if abs(chance - 0.5) < close:
+            return value, True
+        easy, hard = (value, hard) if chance >= 0.5 else (easy, value)
+        if easy in chances and hard in chances:
+            above, below = _log_odds(chances[easy]), _log_odds(chances[hard])
+            guess, margin = easy + (hard - easy) * above / (above - below), (hard - easy) // 8  # so it must narrow
+        else:
+            guess, margin = value * 2 ** max(-1, min(1, _log_odds(chance) / _STEEPNESS)), 0
+            least = 2 ** (len(chances) - 1) // 2  # so that a flat curve is crossed in time
+            guess = max(guess, value + least) if value == easy else min(guess, value - least)
+        value = min(max(round(guess), easy + max(1, margin)), hard - max(1, margin))
+    ends = [each for each in (easy, hard) if each in chances]
+    return min(ends, key=lambda each: abs(chances[each] - 0.5)), len(ends) == 2 or chances[ends[0]] == 0.5
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + _NEVER_SURE) / (1 - chance + _NEVER_SURE))
 
 
 def _edits(id: str, before: Outlook, after: Outlook) -> Json:

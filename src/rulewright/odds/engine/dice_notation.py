@@ -95,6 +95,9 @@ class _OfDice:
         total = roll_bounds(self.notation.root, self.explode_limit)
         return bounds(parse(measure), lambda term: total if term == _TOTAL else None)
 
+    def scouted(self, measure: str) -> None:
+        """A roll's bounds are as narrow as a search could make them."""
+
     def variance(self, measure: str) -> float | None:
         with suppress(TooBig, Invalid):
             budget = Budget(work=VARIANCE_WORK)

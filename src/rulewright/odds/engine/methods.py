@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -46,6 +47,9 @@ class Problem(Protocol):
     def variance(self, measure: str) -> float | None:
         """A measure's true variance, if that is quick to find."""
 
+    def scouted(self, measure: str) -> Interval | None:
+        """After a simulation: how far its measure or its rounds went in a search for rare runs, if one can be made."""
+
 
 def by_its_method(problem: Problem) -> Odds:
     """`auto` takes the first method that is not too big."""
@@ -82,7 +86,8 @@ def _simulated(problem: Problem) -> Odds:
         raise Invalid("Almost no simulated run ended as given says. Ask for more trials, or loosen the condition.")
 
     def error(measure: str, counts: Any) -> float | None:
-        return mean_error(counts, problem.bounds(measure), lambda: problem.variance(measure))
+        bounds = problem.bounds(measure)
+        return mean_error(counts, bounds, partial(problem.variance, measure), partial(problem.scouted, measure))
 
     odds = _counted(query, "simulate", runs.values, trials)
     odds.error_bound, odds.sampling = chance_error(odds.denominator), {"trials": trials, "seed": query.seed or 0}

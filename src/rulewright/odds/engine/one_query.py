@@ -2,17 +2,19 @@
 
 import gc
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from copy import deepcopy
-from functools import partial
+from functools import cached_property, partial
 from math import inf
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import RulewrightError, TooBig
-from rulewright.common.intervals import Interval
+from rulewright.common.intervals import Interval, spanning
 from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import Choice
@@ -31,6 +33,10 @@ from rulewright.odds.query.parts import Query
 from rulewright.odds.results.odds import Odds
 from rulewright.odds.solvers.ending import Ending
 
+if TYPE_CHECKING:
+    from rulewright.odds.solvers.simulation import Simulation
+
+_LEAST_FOR_ERRORS = 40_000  # work that a true variance may take, however quick the simulation was
 _BEST_ADVICE = (
     "Ask about smaller numbers, or give more {effort}. If a field counts up without end, give {repeat} as a ceiling, "
     "or measure rounds, count(…) or sum(outcome.FIELD) and keep no such field."
@@ -75,7 +81,9 @@ class _OfRules:
         self._planned, self._tuning, self._lenient = planned, tuning, lenient
         self._solver, self._auto = Solver(plan, tuning), plan.query.method == "auto"
         self._work = (self._budget.max_work - self._budget.spent) / self._budget.queries_left
-        self._simulated: list[Branch] | None = None
+        self._simulation: Simulation | None = None
+        self._simulating = 0.0
+        """The work that it took."""
         self._known_to_be_big = self._auto
 
     def odds(self) -> Odds:
@@ -83,7 +91,7 @@ class _OfRules:
             self._budget.advice = _BEST_ADVICE
         odds = by_its_method(self)
         odds.advice = self._solver.advice
-        taken, perhaps = self._solver.branches() if self._simulated is None else (self._simulated, [])
+        taken, perhaps = self._solver.branches() if self._simulation is None else ([*self._simulation.branches], [])
         return _with_notes(odds, self._plan, taken, perhaps)
 
     def solve(self, *, exact: bool) -> Ending:
@@ -109,9 +117,10 @@ class _OfRules:
             self._plan.space.start_counting()
         else:
             self._budget.advice += ' For runs that are very long, use {method "exact"}.'
-        runs = Simulation(self._plan, self.query.seed or 0)
+        runs = self._simulation = Simulation(self._plan, self.query.seed or 0)
+        before = self._budget.spent
         runs.run(self._work * (_AUTO_SHARES["simulate"] if self._auto else 0.5))
-        self._simulated = list(runs.branches)
+        self._simulating = self._budget.spent - before
         self._known_to_be_big |= runs.unlisted
         return Runs(runs.values, None if self._plan.until is None else runs.lengths)
 
@@ -121,12 +130,30 @@ class _OfRules:
     def variance(self, measure: str) -> float | None:
         if self._known_to_be_big:
             return None
-        with (
-            suppress(RulewrightError, StartAgain, LookedCloser),
-            self._budget.limited(min(VARIANCE_WORK, self._work / 5)),
-            _running(self._plan.space.rules, self._budget, deepcopy(self._plan.space.lessons)) as runner,
-        ):
-            return Solver(self._planned(runner, replace(self.query, measure=measure)), self._tuning).variance()
+        plan = self._plan
+        work = min(VARIANCE_WORK, self._work / 5, max(_LEAST_FOR_ERRORS, self._simulating / 10))
+        with suppress(RulewrightError, StartAgain, LookedCloser), self._budget.limited(work):
+            if measure == self.query.measure:  # the rules have been run in most states already
+                for each in plan.actions.values():
+                    each.allowance = None
+                return Solver(plan, self._tuning).variance()
+            with _running(plan.space.rules, self._budget, deepcopy(plan.space.lessons)) as runner:
+                return Solver(self._planned(runner, replace(self.query, measure=measure)), self._tuning).variance()
+        return None
+
+    def scouted(self, measure: str) -> Interval | None:
+        if self._scouts is None:
+            return None
+        values, lengths = self._scouts
+        numbers = [each for each in (values if measure == self.query.measure else lengths) if type(each) in (int, float, bool)]
+        return spanning(numbers) if numbers else None
+
+    @cached_property
+    def _scouts(self) -> tuple[Counter[Any], Counter[int]] | None:
+        assert self._simulation is not None
+        work = max(5 * _LEAST_FOR_ERRORS, 2 * self._simulating)
+        with suppress(RulewrightError, StartAgain, LookedCloser), self._budget.limited(work):
+            return self._simulation.scout()
         return None
 
 

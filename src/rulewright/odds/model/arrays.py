@@ -91,7 +91,7 @@ class Index:
     def _rebuild(self, more: int) -> None:
         self._bits = sum(self._widths.values())
         needed = (3 * (self.size + more)).bit_length()
-        self._table_bits = self._bits if self._bits <= max(_DIRECT_BITS, needed + 1) else max(needed, 10)
+        self._table_bits = self._bits if self._bits <= max(_DIRECT_BITS, needed + 1) else max(needed + 1, 10)
         self._numbers = np.zeros(1 << self._table_bits, np.int32)  # 0 is a free slot
         self._held = np.zeros(1 << self._table_bits if self._table_bits < self._bits else 0, np.int64)
         self._long_keys.clear()
@@ -118,12 +118,14 @@ class Index:
         if self._table_bits == self._bits:
             return keys, self._first_in(keys, (self._numbers.take(keys) == 0).nonzero()[0])
         slots = (keys.view(np.uint64) * _MULTIPLIER >> np.uint64(64 - self._table_bits)).view(np.int64)
-        waiting, new = np.arange(len(keys)), list[Any]()
-        while len(waiting) or not new:
-            new.append(self._first_in(slots, waiting[self._numbers.take(slots[waiting]) == 0]))
-            self._held[slots[new[-1]]] = keys[new[-1]]
-            waiting = waiting[self._held.take(slots[waiting]) != keys[waiting]]
-            slots[waiting] = slots[waiting] + 1 & len(self._numbers) - 1
+        keys, new = keys + 1, [np.zeros(0, int)]  # 0 is a free slot
+        waiting = (self._held.take(slots) != keys).nonzero()[0]
+        while len(waiting):
+            tried, wanted = slots.take(waiting), keys.take(waiting)
+            new.append(self._first_in(slots, waiting.compress(self._held.take(tried) == 0)))
+            self._held[slots.take(new[-1])] = keys.take(new[-1])
+            waiting = waiting.compress(self._held.take(tried) != wanted)
+            slots[waiting] = slots.take(waiting) + 1 & len(self._numbers) - 1
         return slots, np.concatenate(new)
 
     def _first_in(self, slots: Any, rows: Any) -> Any:

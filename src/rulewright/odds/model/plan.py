@@ -68,7 +68,7 @@ class Plan:
         read = {path.field for node in (*self.measured, *conditions) for path in paths_in(node)}
         self.space.coarse = coarse_fields(self.space.rules, read, self.space.lessons.needs)
 
-        self._scope = TermScope(self._played[-1] if until is None else None, self._last_round)
+        self._scope = TermScope(self._played[-1] if until is None else None, self.last_round)
         self._read_whens()
         self.until = self._until(until)
         found = reader(measure, self.terms.lookup(self._scope))
@@ -100,7 +100,7 @@ class Plan:
 
     def stopped(self, state: int, rounds: int) -> int:
         """The state that the measure reads when a run stops."""
-        return self._last_round.set(state, rounds) if self._last_round and self.timed else state
+        return self.last_round.set(state, rounds) if self.last_round and self.timed else state
 
     def _result(
         self, measure: Callable[[StateView], Any], given: Callable[[StateView], Any] | None, view: StateView
@@ -152,8 +152,8 @@ class Plan:
         if ROUNDS in terms and ROUNDS not in rewards and not fold(ROUNDS, self.measured):
             rewards.clear()  # the rounds are then counted off one by one, which only states can follow
         kept = (endless and fold(ROUNDS, self.measured)) or (query.best and ROUNDS not in rewards)
-        self._last_round = Variable(self.space, "", "rounds", 0) if ROUNDS in terms and not kept else None
-        self.timed = self._last_round is not None and not query.best and rewards.keys() <= {ROUNDS}
+        self.last_round = Variable(self.space, "", "rounds", 0) if ROUNDS in terms and not kept else None
+        self.timed = self.last_round is not None and not query.best and rewards.keys() <= {ROUNDS}
         """Whether the measure is told how many rounds were played, which the state doesn't keep."""
         self.reward = Variable(self.space, "", "reward", 0) if rewards else None
         """Where to put the sum of a run's rewards, for the measure to add."""

@@ -2,16 +2,16 @@
 
 import random
 from collections import Counter
-from functools import partial
 from typing import Any
 
 import numpy as np
 
+from rulewright.common.errors import TooBig
 from rulewright.odds.model.arrays import Lookups, MoveTable, States
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Sampled
-from rulewright.odds.model.rules.transitions import Transitions
+from rulewright.odds.model.rules.transitions import UNLISTED, Transitions
 from rulewright.odds.model.steps import ROLL_EACH, Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
 
@@ -21,7 +21,9 @@ LEAST_TRIALS = 30
 
 _BATCH = 50_000
 _ROLL_WORK = 40  # for one run to play a rule itself. Listing a rule's paths may cost as much as it could save.
-_FIRST_ALLOWANCE = 60_000
+_FIRST_ALLOWANCE, _FIRST_ALLOWANCE_EACH = 60_000, 24  # in all, and for each trial
+_SCOUTS = 100
+_SCOUTS_PATIENCE = 20  # how many times as long as the longest real run a scout may take to end
 
 
 class Simulation:
@@ -37,7 +39,7 @@ class Simulation:
         self._uniform = np.random.default_rng(random.Random(seed).getrandbits(128)).random
         self._dice = Sampled(seed, self._budget)
         for each in plan.actions.values():
-            each.allowance = _FIRST_ALLOWANCE
+            each.allowance = min(_FIRST_ALLOWANCE, _FIRST_ALLOWANCE_EACH * (plan.query.trials or TRIALS))
 
     def run(self, work: float) -> None:
         """Make the trials that were asked for, or else as many as about this much work allows."""
@@ -45,43 +47,70 @@ class Simulation:
         size = min(asked, _BATCH) if asked else LEAST_TRIALS
         while size >= (1 if asked else LEAST_TRIALS):
             before = self._budget.spent
-            self._play(size)
+            self._play(size, self.values, self.lengths)
             done, each = self.values.total(), (self._budget.spent - before) / size
             affordable = int((allowed - self._budget.spent) / each)
             size = min(asked - done, _BATCH) if asked else min(TRIALS - done, 25 * size, affordable)
 
-    def _play(self, size: int) -> None:
-        plan, rounds = self._plan, 0
-        states, rewards = States(size), np.zeros(size, dtype=object)
+    def scout(self) -> tuple[Counter[Any], Counter[int]] | None:
+        """The measures and rounds of some more runs that seek out what is rare, and so show how far a run can go.
+
+        For as long as any real run lasted, a scout takes the least likely move or else any move, whatever its chance.
+        None if a rule's moves are unknown, since it could never be listed.
+        """
+        for each in self._plan.actions.values():
+            if any(it is UNLISTED for it in each.values) and not any(it.rolled for it in each.values):
+                return None
+        found, branches = (Counter[Any](), Counter[int]()), dict(self.branches)
+        try:
+            self._play(_SCOUTS, *found, daring=np.linspace(0, 1, _SCOUTS))
+        finally:
+            self.branches = branches
+        return found
+
+    def _play(self, size: int, values: Counter[Any], lengths: Counter[int], daring: Any = None) -> None:
+        """Play some runs, and count them. Scouts have a `daring`: the chance of taking the least likely move."""
+        plan, rounds, longest = self._plan, 0, max(self.lengths, default=0)
+        states, runs, rewards = States(size), np.arange(size), np.zeros(size, dtype=object)
         while states.size:
             if rounds == plan.query.ceiling:
                 stops = np.ones(states.size, bool)
             else:
                 stops = self._lookups.holds(plan.until, states) if plan.until else np.zeros(states.size, bool)
             if stops.any():
-                self._measure(states.take(np.flatnonzero(stops)), rewards[stops], rounds)
-                states, rewards = states.take(np.flatnonzero(~stops)), rewards[~stops]
+                for value, count in self._measured(states.take(np.flatnonzero(stops)), rewards[runs[stops]], rounds):
+                    values[value] += count
+                    lengths[rounds] += 0 if value is EXCLUDED else count
+                states, runs = states.take(np.flatnonzero(~stops)), runs[~stops]
             rounds += 1
+            if daring is not None and states.size and rounds > _SCOUTS_PATIENCE * longest:
+                raise TooBig("A scout has got into a run that may be of any length.")
             for phase in plan.phases if states.size else ():
-                self._step(phase, states, rewards)
+                moves = self._step(phase, states, None if daring is None or rounds > longest else daring[runs])
+                if any(tally.fold is None for tally in phase.tallies):
+                    rewards[runs] += self._table.rewards(moves)
 
-    def _step(self, phase: Phase, states: States, rewards: Any) -> None:
+    def _step(self, phase: Phase, states: States, daring: Any) -> Any:
+        """Make a move in each run, and give the moves."""
         self._budget.spend(60 + states.size * (4 + len(phase.writes)) / 80)
         for each in phase.actions:
             each.allowance = (each.allowance or 0) + _ROLL_WORK * states.size / len(phase.actions)
         table = self._table
         branches = table.numbers(phase, self._lookups.codes(phase, states))
-        taken = [table.branches[at] for at in np.flatnonzero(np.bincount(branches)).tolist()]
+        taken = [table.branches[at] for at in np.bincount(branches).nonzero()[0].tolist()]
         if ROLL_EACH in taken:
             self.unlisted = True
-            rows = np.flatnonzero(branches == table.branches.index(ROLL_EACH))
+            rows = np.flatnonzero(branches == table.number(ROLL_EACH))
             rolled = [self._roll(phase, state) for state in states.take(rows).as_numbers()]
             branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]
         self.branches |= {each: None for each in taken if each.refusal or each.asked}
-        moves = table.sample(branches, self._uniform(states.size), max(len(each.moves) for each in taken))
+        uniform = self._uniform(states.size)
+        if daring is None:
+            moves = table.sample(branches, uniform, max([len(each.moves) for each in taken]))
+        else:
+            moves = table.sample_oddly(branches, uniform, self._uniform(states.size) < daring)
         table.apply(states, moves, phase.writes)
-        if any(tally.fold is None for tally in phase.tallies):
-            rewards += table.rewards(moves)
+        return moves
 
     def _roll(self, phase: Phase, state: int) -> Branch:
         view = phase.view(state)
@@ -91,13 +120,14 @@ class Simulation:
 
         return phase.alike(phase.branch(view, play))
 
-    def _measure(self, states: States, rewards: Any, rounds: int) -> None:
+    def _measured(self, states: States, rewards: Any, rounds: int) -> list[tuple[Any, int]]:
+        """Each measure of some runs that have stopped, with how many have it."""
         plan = self._plan
-        self._budget.spend(4 * states.size)
-        stopped = partial(plan.stopped, rounds=rounds)
-        if not plan.timed:
-            rewards = rewards + rounds * plan.terms.rewards.get(ROUNDS, 0)
-        for (state, reward), count in Counter(zip(states.as_numbers(), rewards.tolist(), strict=True)).items():
-            value = plan.result.read(stopped(plan.reward.set(state, reward) if plan.reward else state))
-            self.values[value] += count
-            self.lengths[rounds] += 0 if value is EXCLUDED else count
+        if plan.timed and plan.last_round:
+            states.columns[plan.last_round] = np.full(states.size, plan.last_round.write(rounds), np.int32)
+        if plan.reward:
+            self._budget.spend(states.size)
+            rewards = rewards + (0 if plan.timed else rounds * plan.terms.rewards.get(ROUNDS, 0))
+            states.columns[plan.reward] = np.array([*map(plan.reward.write, rewards)], np.int32)
+        counts = np.bincount(self._lookups.codes(plan.result, states))
+        return [(plan.result.values[code], int(counts[code])) for code in np.flatnonzero(counts).tolist()]
