@@ -72,7 +72,7 @@ ROWS = [
         "yahtzee",
         "Yahtzee's upper section with its bonus, at its best, floats",
         Ask(YAHTZEE, load="benchmarks/games/yahtzee.py"),
-        [Peer("NumPy by hand", Call("yahtzee_numpy.upper_section"), 1 / 100)],
+        [Peer("NumPy by hand", Call("by_hand.yahtzee"), 1 / 100)],
         tolerance=1e-9,
         published=71.9515,
         mebibytes=1024,

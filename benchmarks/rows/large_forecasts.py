@@ -11,6 +11,7 @@ KIDS = {
     "theo": {"age": 11, "spirit": 4, "feet": 2, "muscle": 4},
     "june": {"age": 10, "spirit": 5, "feet": 4, "muscle": 3},
 }
+WARRIORS, NO_WALKER = "tribal_warriors.size", {"wooly_walker.side": "out"}
 FAILED = "outcome.result == failure"
 
 
@@ -60,14 +61,14 @@ ROWS = [
         "duel-223",
         "The duel at Health 223, floats",
         Ask(duel(223, method="float")),
-        [storm("duel", 0.7, health=223, exact=False)],
+        [storm("duel", 2, health=223, exact=False)],
         tolerance=1e-6,
     ),
     Row(
         "duel-600",
         "The duel at Health 600, floats",
         Ask(duel(600, method="float")),
-        [storm("duel", 1, health=600, exact=False)],
+        [storm("duel", 2.5, health=600, exact=False)],
         tolerance=1e-6,
         mebibytes=1024,
     ),
@@ -95,10 +96,22 @@ ROWS = [
         seconds=2,
     ),
     Row(
+        "even",
+        '"Make it even" for that mob without the Walker, from 8 to 22',
+        Ask({"op": "outlook", "dials": NO_WALKER, "even": WARRIORS}, players_win, campaign=ambush),
+        [
+            Peer(
+                "one forecast at 22",
+                Ask({"op": "outlook", "dials": NO_WALKER | {WARRIORS: 22}}, players_win, campaign=ambush),
+                1 / 6,
+            )
+        ],
+    ),
+    Row(
         "simulated",
         "10,000 simulated runs of the four kids' evening",
         Ask(evening(*KIDS, method="simulate", trials=10_000, seed=1)),
-        [storm("simulated_evening", kids=KIDS, runs=10_000)],
+        [storm("simulated_evening", 1.5, kids=KIDS, runs=10_000)],
         tolerance=0.1,  # about four standard errors of the difference
         seconds=2,
     ),

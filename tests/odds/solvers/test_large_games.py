@@ -13,9 +13,12 @@ from rulewright.odds.engine import best_play, large_games
 from rulewright.odds.engine.choosing_a_solver import Tuning
 from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
+from rulewright.odds.solvers import levels
+from tests.odds.support import seated
 
 SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "25")))
-PLAIN, BUNDLES, LEVELS = Tuning(bundle_after=inf, least_group=inf), Tuning(bundle_after=0), Tuning(least_group=0)
+PLAIN, BUNDLES, LEVELS = Tuning(bundle_after=inf, least_group=inf), Tuning(bundle_after=0), Tuning(0, least_group=0)
+TURN, GAMBLE = Step("turn", {"card": "a", "rival": "b"}), Step("gamble", {"card": "a"})
 
 
 class Card(rw.Sheet, kw_only=True):
@@ -45,7 +48,11 @@ def made_up(random, *, may_miss):
             face = self.dice.die(sides + (card.filled == 1), card, "Roll")
             if on_the_sheet and not may_miss:
                 card.showing = face
-            return self.decide(card, rival, left, face) if in_one_stage else self.then(self.decide, card, rival, left, face)
+            return (
+                self.decide(card, rival, left, face)
+                if in_one_stage
+                else self.then(self.decide, card, rival, left, face)
+            )
 
         def decide(self, card, rival, left, face):
             if left and self.choose(rival if face == 2 else card, "Again?", ("keep", "again")) == "again":
@@ -69,9 +76,8 @@ def made_up(random, *, may_miss):
             card.score += (points := self.dice.die(2, card, "Gamble"))
             return Scored(points)
 
-    turn, gamble = Step("turn", {"card": "a", "rival": "b"}), Step("gamble", {"card": "a"})
     query = {
-        "steps": random.choice([(turn,), (turn, gamble), (Step(one_of=(turn, gamble), by="a"),), (gamble, turn)]),
+        "steps": random.choice([(TURN,), (TURN, GAMBLE), (Step(one_of=(TURN, GAMBLE), by="a"),), (GAMBLE, TURN)]),
         "until": "a.filled >= 3",
         "measure": random.choice(["a.score", "a.score >= 4", "sum(outcome.points)", "a.score - 2 * rounds"]),
         "best": random.choice(["max", "min"]),
@@ -92,6 +98,7 @@ def solved_by(monkeypatch):
 
     watch(large_games, "solve_bundles")
     watch(best_play, "best_play_by_levels")
+    watch(levels, "visits")
     return names
 
 
@@ -123,28 +130,48 @@ def test_bundles(seed, solved_by):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_levels(seed, solved_by):
+def test_levels(seed):
     rules, query = made_up(Random(seed), may_miss=True)
     exact, rough = check(rules, query, LEVELS)
     assert tables(rough) == tables(exact)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_levels_with_no_choice_to_make(seed):
+    rules, query = made_up(Random(seed), may_miss=True)
+    query |= {"best": None, "against": (), "repeat": None, "steps": (GAMBLE, TURN, TURN)[seed % 3 :]}
+    exact = answer(rules, Query(**query), Budget(), tuning=PLAIN)
+    rough = answer(rules, Query(**query, method="float"), Budget(), tuning=LEVELS)
+    assert abs(rough.mean - exact.mean) <= rough.mean_error < 1e-7
+    assert abs(rough.rounds - exact.rounds) <= rough.rounds_error < 1e-7
+
+
+def test_a_duel_is_solved_by_levels(solved_by):
+    rules = seated(rw.load("acid-age"), {"a": {"fierce": 3, "max_health": 5}, "b": {"fierce": 2, "max_health": 6}})
+    steps = Step("attack", {"attacker": "a", "target": "b"}), Step("attack", {"attacker": "b", "target": "a"})
+    query = {"steps": steps, "until": "a.down or b.down", "measure": "a.health"}
+    exact = answer(rules, Query(**query), Budget())
+    rough = answer(rules, Query(**query, method="float"), Budget(), tuning=LEVELS)
+    assert solved_by == ["visits"]
+    assert sum(abs(rough.chance(value) - exact.chance(value)) for value in exact) <= rough.error_bound < 1e-10
 
 
 def test_levels_serve_a_one_way_game_and_leave_any_other(solved_by):
     games = [made_up(Random(seed), may_miss=True) for seed in range(8)]
     for rules, query in games:
         answer(rules, Query(**query, method="float"), Budget(), tuning=LEVELS)
-    assert 2 < len(solved_by) < len(games)
+    assert 2 < solved_by.count("best_play_by_levels") < len(games)
 
 
 def test_a_game_that_can_come_back_to_a_state_is_left_to_the_graph(solved_by):
     rules, query = made_up(Random(1), may_miss=True)
-    check(rules, query | {"repeat": None, "steps": (Step("turn", {"card": "a", "rival": "b"}),)}, BUNDLES)
+    check(rules, query | {"repeat": None, "steps": (TURN,)}, BUNDLES)
     assert "solve_bundles" not in solved_by
 
 
 def test_advice_from_the_opening_alone_says_how_much_it_leaves_out(monkeypatch):
     monkeypatch.setattr(large_games, "OPENING", 40)
     rules, query = made_up(Random(0), may_miss=False)
-    _, rough = check(rules, query | {"repeat": None, "steps": (Step("turn", {"card": "a", "rival": "b"}),)}, BUNDLES)
+    _, rough = check(rules, query | {"repeat": None, "steps": (TURN,)}, BUNDLES)
     table = tables(rough)["a", "Box?"]
     assert table["more"] > 0 and {"a.filled", "a.score"} <= set(table["fields"])

@@ -63,7 +63,7 @@ def made_up(random):
 def check(rules, query, expected, rounds=None, mean=None):
     """`expected` has the chance of each value among the runs that count."""
     given = sum(expected.values())
-    for tuning, method in [*((each, "exact") for each in TUNINGS), (TUNINGS[-1], "float")]:
+    for tuning, method in [*((each, "exact") for each in TUNINGS), (Tuning(0, least_group=0), "float")]:
         asked = Query(**query, method=method)
         if not given:
             with pytest.raises(Invalid, match="no chance"):
@@ -130,9 +130,9 @@ def test_no_ceiling(seed):
 
     query = {"steps": steps, "measure": measure, "until": until, "given": given}
     if (solved := absorbed((START, (None, None), 0), cached := _remembering(moves))) is None:
-        for tuning in TUNINGS:
+        for tuning, method in [*((each, "exact") for each in TUNINGS), (Tuning(0, least_group=0), "float")]:
             with pytest.raises(Endless):
-                answer(rules, Query(**query), Budget(), tuning=tuning)
+                answer(rules, Query(**query, method=method), Budget(), tuning=tuning)
         return
     ends, visits = solved
     counts = {end: not given or holds(given, end[0]) for end in ends}

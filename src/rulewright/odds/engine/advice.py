@@ -1,5 +1,6 @@
 """Best play as data that people can use: what each first option is worth, and the policy as a small table."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -54,7 +55,8 @@ class _Occasions:
         return found | {"step": (phase, graph.states[graph.place][nodes])}
 
 
-def advise(plan: Plan, game: Game, play: Policy, *, exact: bool) -> Json:
+def advise(plan: Plan, game: Game, play: Policy, *, exact: bool, unlisted: Mapping[tuple[str, str], int] = {}) -> Json:
+    """If the game is only the opening of a larger one, `unlisted` counts the choices past it, by who and question."""
     occasions = _Occasions(plan, game, play)
     questions: dict[tuple[str, str], int] = {}
     asks = [
@@ -64,7 +66,7 @@ def advise(plan: Plan, game: Game, play: Policy, *, exact: bool) -> Json:
     asked = np.array(asks, np.int32)[occasions.graph.branch_of[occasions.nodes]]
     policy = [
         {"who": who or None, "question": question}
-        | _table(plan, occasions, game, play, np.flatnonzero(asked == number))
+        | _table(plan, occasions, game, play, np.flatnonzero(asked == number), unlisted.get((who, question), 0))
         for (who, question), number in questions.items()
         if (asked == number).any()
     ]
@@ -104,16 +106,18 @@ def _first(occasions: _Occasions, game: Game, play: Policy, exact: bool) -> list
     return sorted(found, key=lambda each: in_order(list(each["situation"].values())))
 
 
-def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: Any) -> Json:
-    """The policy for one question. A field is left out if the others still decide the option."""
+def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: Any, unlisted: int) -> Json:
+    """The policy for one question. A field is left out if the others still decide the option, wherever it comes."""
     graph, nodes, options = occasions.graph, occasions.nodes[which], Feature(plan.space)
     moves = [[*map(options.number, it.choice.options)] if it.choice else [0] * len(it.moves) for it in graph.branches]
     codes = np.array([code for each in moves for code in each])
     chosen = codes[game.edges.moves[play.policy[nodes]]]
     offered = dict.fromkeys(code for at in np.flatnonzero(np.bincount(graph.branch_of[nodes])) for code in moves[at])
-    columns = {name: pair for name, pair in occasions.known(which).items() if np.ptp(pair[1])}
+    columns = {
+        name: pair for name, pair in occasions.known(which).items() if np.ptp(pair[1]) or (unlisted and "." in name)
+    }
     rows = np.arange(len(nodes))
-    for name in [None, *sorted(columns, key=_usefulness)]:
+    for name in [None, *([] if unlisted else sorted(columns, key=_usefulness))]:
         others = {key: pair for key, pair in columns.items() if key != name}
         plan.space.budget.spend(100 + len(rows) * len(others) / 30)
         numbers, firsts = Index().number(States(len(rows), {it: column[rows] for it, column in others.values()}))
@@ -126,7 +130,7 @@ def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: A
         "options": [options.values[code] for code in offered],
         "fields": list(columns),
         "rows": list(map(list, zip(*table, strict=True))),
-        "more": max(0, len(rows) - MAX_ROWS),
+        "more": max(0, len(rows) - MAX_ROWS) + unlisted,
     }
 
 

@@ -65,7 +65,7 @@ def following(game: Game, play: Policy, *, stop_at_choices: bool = False) -> tup
     branch_of[choosing] = graph.branches.index(END) if stop_at_choices else len(graph.branches) + which
     targets = number[edges.targets[spans(play.policy[nodes], counts[nodes])]]
     left = ArrayGraph(graph.budget, graph.places, branches, branch_of, targets, graph.opens[nodes])
-    left.states = graph.states.take(nodes)
+    left.states, left.place = graph.states.take(nodes), graph.place
     return Edges(left), nodes
 
 

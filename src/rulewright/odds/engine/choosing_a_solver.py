@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rulewright.odds.solvers.edges import Edges
 
 _FEW_ROUNDS = 100  # for which whole numbers are quicker than loading SciPy
+_LISTABLE = 8_000_000  # edges
 _CLOSE = 1e-8  # as a share of the mean
 
 Explored = tuple[Graph, list[Branch], list[Branch]]
@@ -39,7 +40,7 @@ class Tuning(Struct, frozen=True):
     bundle_after: float = 250_000
     """The work that a game's graph may take before bundles are tried. With 0 they are, whether or not they suit."""
     least_group: float = 100
-    """The fewest nodes at a time for which a one-way game is solved by levels."""
+    """The fewest nodes at a time for which a one-way graph is solved by levels."""
 
 
 class Solver:
@@ -80,7 +81,8 @@ class Solver:
             return variance({it: weight for it, weight in ending.weights.items() if it is not EXCLUDED and weight})
         from rulewright.odds.solvers import absorbing, rewards
 
-        edges, stopping = self._edges(self._graph(plan.phases)), Stopping(self._result, None, early=True, timed=False)
+        edges = self._edges(self._graph(plan.phases), exact=False)
+        stopping = Stopping(self._result, None, early=True, timed=False)
         return absorbing.variance(edges, stopping, rewards.rewards_of(plan, edges))
 
     def _result(self, state: int, rounds: int) -> Hashable:
@@ -116,7 +118,7 @@ class Solver:
             return finite_horizon.walk(graph, stopping)
         from rulewright.odds.solvers import floats
 
-        edges = self._edges(graph)
+        edges = self._edges(graph, exact)
         if stopping.ceiling is None and not stopping.timed:
             return self._absorb(edges, stopping, exact)
         if not exact:
@@ -131,11 +133,14 @@ class Solver:
             )
         return self._absorb(edges, stopping, exact)
 
-    def _edges(self, graph: Graph) -> "Edges":
+    def _edges(self, graph: Graph, exact: bool) -> "Edges":
+        from rulewright.odds.solvers import levels
         from rulewright.odds.solvers.edges import Edges
 
         edges = Edges(graph)
-        if self._query.ceiling is None and edges.can_stall():
+        if self._query.ceiling is None and not exact:
+            edges.visits = levels.visits(edges, self._tuning.least_group)
+        if self._query.ceiling is None and edges.visits is None and edges.can_stall():
             refused = "".join(f" Step {at} gets skipped: {why}" for at, why in refusals(self.branches()[0]).items())
             raise Endless(
                 f"It may never come true: a run can get where {self._query.until!r} is out of reach.{refused}",
@@ -176,6 +181,7 @@ class Solver:
         from rulewright.odds.engine.advice import advise
         from rulewright.odds.engine.best_play import following, solve_game
         from rulewright.odds.model.frontier import check_size
+        from rulewright.odds.solvers import levels
 
         plan, bundles = self._plan, self._bundles
         if bundles is not None and not exact:
@@ -187,6 +193,7 @@ class Solver:
         game, play = solve_game(plan, graph, self._tuning.least_group, exact=exact)
         self.advice = advise(plan, game, play, exact=exact)
         edges, _ = following(game, play)
+        edges.visits = None if exact else levels.visits(edges, self._tuning.least_group)
         self._taken = {plan.phases[0]: (edges.graph.used(), [])}
         ending = self._absorb(edges, Stopping(self._result, None, early=True, timed=False), exact)
         ending.reward_error = (ending.reward_error or 0) + play.error
@@ -204,7 +211,9 @@ class Solver:
             self._graph(plan.phases)
             return None
         bundles = Bundles(plan, pilot.scratch)
-        return bundles if bundles.explore() else None
+        if not bundles.explore():
+            return None
+        return None if work and plan.reward and bundles.edges < _LISTABLE else bundles  # they give a total's mean alone
 
     def _best_in_bundles(self, bundles: Bundles) -> Ending:
         from rulewright.odds.engine.advice import advise
@@ -212,7 +221,7 @@ class Solver:
 
         self._budget.task = "Finding the best play"
         solved = solve_bundles(bundles)
-        self.advice = advise(self._plan, solved.game, solved.play, exact=False)
+        self.advice = advise(self._plan, solved.game, solved.play, exact=False, unlisted=solved.unlisted)
         self._taken = {self._plan.phases[0]: (solved.taken, [])}
         return solved.ending
 

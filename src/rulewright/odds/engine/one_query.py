@@ -145,7 +145,9 @@ class _OfRules:
         if self._scouts is None:
             return None
         values, lengths = self._scouts
-        numbers = [each for each in (values if measure == self.query.measure else lengths) if type(each) in (int, float, bool)]
+        numbers = [
+            each for each in (values if measure == self.query.measure else lengths) if type(each) in (int, float, bool)
+        ]
         return spanning(numbers) if numbers else None
 
     @cached_property

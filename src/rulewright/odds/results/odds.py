@@ -38,7 +38,7 @@ class Odds(Distribution):
     def __init__(
         self, weights: Mapping[Any, Any], denominator: int | None = None, mean: Fraction | None = None
     ) -> None:
-        """With `mean` and no weights, it is of a measure with endlessly many values, which can't be listed."""
+        """With `mean` and no weights, it is of a measure with too many values to list, or endlessly many."""
         super().__init__(weights, denominator)
         self._only_mean = mean
 
@@ -48,7 +48,9 @@ class Odds(Distribution):
 
     def chance(self, value: Any = True) -> Fraction:
         if self._only_mean is not None:
-            raise Invalid("This measure has endlessly many values, so it has only a mean. Measure a condition instead.")
+            raise Invalid(
+                "This measure has too many values to list, so it has only a mean. Measure a condition instead."
+            )
         return super().chance(value)
 
     @property

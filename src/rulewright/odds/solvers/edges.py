@@ -21,13 +21,16 @@ class Edges:
         self.branch_of = np.asarray(graph.branch_of)
         widths = np.array([len(branch.weights) for branch in graph.branches])
         self.counts = widths.take(self.branch_of)
-        self.starts = np.concatenate([[0], np.cumsum(self.counts)])
+        self.starts = np.zeros(self.size + 1, int)
+        np.cumsum(self.counts, out=self.starts[1:])
         self.targets = np.asarray(graph.targets, dtype=np.int32)
         self.first_moves = np.cumsum(widths) - widths
         """Where each branch begins, among the moves of all the branches."""
         self.ends = self.counts == 0
         self.rounds = np.asarray(graph.opens) & ~self.ends
         """The nodes from which a round is played."""
+        self.visits: tuple[Any, Any] | None = None
+        """The expected visits to each node in floats, and their errors, if they have been found by levels."""
         self.budget.spend(100 + len(self.targets) / 20)  # for any few passes over them that a solver makes
 
     @cached_property

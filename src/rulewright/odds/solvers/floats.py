@@ -77,6 +77,8 @@ def walk(edges: Edges, stopping: Stopping) -> Ending:
 
 def visits(edges: Edges) -> tuple[Any, Any]:
     """The expected visits to every node, and how far each may be from the truth."""
+    if edges.visits is not None:
+        return edges.visits
     start = np.zeros(edges.size)
     start[0] = 1
     return _solve(edges, edges.sources, edges.targets, edges.components, start)
