@@ -157,7 +157,7 @@ def test_each_read_after_everything_has_varied(read):
         "h.score = int(random.random() < 1e-9)",
         "if d == 2: h.score = secrets.randbelow(2)",
         "h.score = notation.roll('2d6+3').total",
-        "self.calls = h.score = getattr(self, 'calls', 0) + 1",
+        "self.runs = h.score = getattr(self, 'runs', 0) + 1",
     ],
 )
 @pytest.mark.parametrize("method", ["exact", "simulate"])
