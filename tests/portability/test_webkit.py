@@ -47,7 +47,7 @@ def test_an_evening_of_little_fears(serve, phone):
     phone.sees("The lights come back on.")
 
     phone.driver.refresh()
-    phone.press(phone.find("[aria-label='Dice notation']"))
+    phone.press(phone.find("[aria-label^='Dice notation']"))
     phone.type("1d6+40")
     phone.press(phone.find("#notation button"))
     phone.find("dialog [data-keypad]")  # the phone remembers that she rolls real dice

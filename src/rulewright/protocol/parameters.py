@@ -25,6 +25,7 @@ Rules = Annotated[str | Json, About("A ruleset's name, a house-rule file, or suc
 Hidden = Annotated[bool, About("Players don't see the numbers of the sheets that this makes.")]
 Playable = Annotated[bool, About("Pages offer it to the players.")]
 Reveal = Annotated[bool, About("Any secret that makes a difference comes out, without waiting for the GM's approval.")]
+Was = Annotated[Json | None, About("The text when editing began, by field. Any saved since is kept too.")]
 
 COMMON = {
     "key": describe(Annotated[str | None, About("Makes a retry safe.", low=1, high=200)], "key", None),
@@ -38,6 +39,12 @@ def one_of(each: Sequence[str] | None, area: Json | None) -> Json | None:
     if each is not None and area is not None:
         raise Invalid("Give each or area, but not both.")
     return area
+
+
+def text_in(was: Json | None, name: str) -> str | None:
+    """One field of a request's `was`."""
+    text = (was or {}).get(name)
+    return None if text is None else str(read_at(f"was.{name}", Text(high=20_000), text))
 
 
 def chosen(rules: Any, options: Json | None = None, *, files: bool) -> RulesChoice:

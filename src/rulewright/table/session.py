@@ -4,7 +4,7 @@ from rulewright.table import board, gm_controls, players, rule_changes
 from rulewright.table.actions import committing
 from rulewright.table.history import amending, redo, undo
 from rulewright.table.history.timeline import Timeline
-from rulewright.table.preparing import copies, offstage, sets
+from rulewright.table.preparing import copies, editing, offstage, sets
 from rulewright.table.requests import approving, asking, rolls
 from rulewright.table.telling import evenings, handouts, pictures, talk
 from rulewright.table.transaction import Transaction
@@ -32,6 +32,8 @@ class Session(Transaction):
 
     prepare = sets.prepare
     edit_prepared = sets.edit
+    edit_set = editing.edit_set
+    add_to_set = editing.add_to_set
     deploy = sets.deploy
     discard = sets.discard
     set_prepared_portrait = sets.set_portrait

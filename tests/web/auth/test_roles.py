@@ -25,7 +25,7 @@ OPEN_TO = {
         *("GET /board/foes", "POST /board/ghost", "POST /board/ping"),
         *("POST /api", "GET /api/schema", "GET /api/events", "GET /api/export/log.md", "GET /log", "GET /print"),
         *("GET /live", "POST /api/pictures", "GET /api/pictures/{id}"),
-        *(f"GET /dialog/{name}" for name in ("menu", "sheet", "action", "answer")),
+        *(f"GET /dialog/{name}" for name in ("menu", "sheet", "action", "answer", "handouts")),
     ],
     "gm": [
         *(f"GET /dialog/{name}" for name in ("board", "area", "sweep", "screen")),
@@ -38,6 +38,8 @@ OPEN_TO = {
         *("POST /lab", *(f"POST /lab/rules/{name}" for name in ("mechanics", "try", "save", "load", "play"))),
         *("GET /lab", "POST /lab/answer", "GET /lab/odds.csv", "GET /lab/odds.svg", "GET /lab/rules.toml"),
         *(f"GET /dialog/{name}" for name in ("event", "edit", "add", "options", "notes", "phones", "campaigns")),
+        *(f"GET /dialog/{name}" for name in ("prepared", "set", "add-to-set", "prepared-sheet", "offstage")),
+        *("GET /prepare", "GET /dialog/handout", "GET /dialog/share"),
     ],
 }
 

@@ -26,6 +26,7 @@ WEIGHTS = {"answer": 12, "approve": 12, "correct": 5, "undo": 3, "event": 4, "sh
 WEIGHTS |= {"attack": 3, "hurt": 3, "damage": 2, "wound": 2, "edit": 3, "next": 2, "roll": 0.5, "evening": 0.5}
 WEIGHTS |= {"hide": 4, "reveal": 3, "menu": 2, "options": 3, "end-encounter": 1.5, "remove": 2, "summon": 2}
 WEIGHTS |= {"campaigns": 0, "outlook": 0, "phones": 0.2, "screen": 0, "remove-player": 0.5, "release": 0.3}
+WEIGHTS |= {"/prepare": 4, "add-to-set": 3, "prepared": 2, "deploy": 6, "onstage": 6, "share": 4, "/log": 0.3}
 """How often a kind of control is picked, where that isn't 1."""
 
 
@@ -60,9 +61,13 @@ def play(path, game, seed, steps):
     return evening.done
 
 
+def opened_by(control):
+    return control["data-open"] or ("data-url" in control and control["data-then"])
+
+
 def kind_of(control):
     """A request's op, a dialog's name, or the action that either is for."""
-    text = control["data-open"] or control["data-then"] or control["data-post"]
+    text = opened_by(control) or control["data-post"]
     found = re.search(r'action(?:=|":")([\w-]+)', text) or re.search(r'(?:/dialog/|"op":")([\w-]+)', text)
     return found[1] if found else text
 
@@ -85,11 +90,20 @@ class Evening:
             self.now = self.snapshot()
             claims = [it for it in self.offered(name, "/dialog/menu") if kind_of(it) == "claim"]
             self.use(name, self.random.choice(claims))
+        if self.random.random() < 0.5:
+            self.prepare()
         if self.random.random() < (0.6 if self.game == "acid-age" else 0.25):
             self.load_house_rules()
         for switch in self.offered("GM", "/dialog/menu"):
             if kind_of(switch) == "settings" and self.random.random() < (0.6 if "dice" in switch["id"] else 0.2):
                 self.use("GM", switch)
+
+    def prepare(self):
+        """A set and a handout, so that the evening has some to use."""
+        for url in ("/dialog/set", "/dialog/handout"):
+            self.use("GM", next(it for it in self.offered("GM", url) if it.tag == "form"))
+        for _ in range(3):
+            self.browse("GM", "/prepare")
 
     def step(self):
         luck = self.random.random()
@@ -119,7 +133,7 @@ class Evening:
             return
         weights = [9 if url != "/" and it[0].tag == "form" else WEIGHTS.get(kind, 1) for kind, it in kinds.items()]
         control = self.random.choice(self.random.choices(list(kinds.values()), weights)[0])
-        if url := control["data-open"] or control["data-then"]:
+        if url := opened_by(control):
             self.history.append(f"{who} opens {url}")
             self.browse(who, url)
         else:
@@ -298,9 +312,19 @@ class Evening:
         event = reply.get("event") and max(self.now.story, default=0)
         for word in filling.prose if event else ():
             on = [key for key, body in self.now.records.items() if word in repr(body)]
-            self.prose[word] = (event, on and "sheet/" + on[0].split("/")[1])
-        for word, (_, sheet) in self.prose.items():
-            assert word in kept or (sheet and sheet not in self.now.records), f"{word} is lost."
+            self.prose[word] = (event, on and holder_of(on[0]))
+        if "remove" in request:  # she has taken a sheet out of a set herself
+            self.prose = {word: it for word, it in self.prose.items() if word in kept or "@prepared" not in it[1]}
+        for word, (_, holder) in list(self.prose.items()):
+            if word not in kept:
+                assert holder and holder not in self.now.records, f"{word} is lost."
+            if holder and holder not in self.now.records:  # another may take its id or its name
+                del self.prose[word]
+
+
+def holder_of(key):
+    """The record that some prose goes with."""
+    return "sheet/" + key.split("/")[1] if key.startswith("@notes/") else key
 
 
 def sheets_of(snapshot):

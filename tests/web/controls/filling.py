@@ -25,6 +25,8 @@ class Filling:
             self.edited |= markup.read(field) != before
 
     def flip_switches(self, form, button, habits):
+        if button and "data-say" in button:
+            return self._talk(form)
         for box in form.all("input", "select"):
             if box.tag == "select" and "data-extra" in box and "@" in form.entry.value:
                 box.attrs = {"data-extra": box["data-extra"]}
@@ -34,6 +36,18 @@ class Filling:
                 self.edited |= "checked" in box and not box.checked
             elif box["data-extra"] == "prompt" and "ask" in (button["data-with"] or ""):
                 self._write(box)
+            elif box["data-extra"] == "copies":
+                box.value = str(self.random.choice([1, 1, 2, 3]))
+
+    def _talk(self, form):
+        self._write(form.entry)
+        self.typed, self.prose = False, self.words[-1:]
+        hearers = [it for it in form.all("input") if it["name"] == "to"]
+        for box in form.all("input"):
+            if ("data-whisper" in box and hearers) or box["data-extra"] == "secret":
+                box.checked = self.random.random() < 0.6
+        for box in self.random.choices(hearers, k=2) if hearers else ():
+            box.checked = True
 
     def _change(self, field):
         random, kind = self.random, field["data-kind"]

@@ -10,6 +10,7 @@ TAG = re.compile(r"<(/?)(\w+)([^>]*)>([^<]*)")
 ATTRIBUTE = re.compile(r"""([\w-]+)(?:="([^"]*)"|='([^']*)')?""")
 VOID = {"input", "meta", "link", "img", "br", "hr", "use", "path", "circle", "rect"}
 BUTTON = re.compile(r"<button([^>]* data-(?:post|open)=[^>]*)>")
+LINK = re.compile(r'<a[^>]* href="(/prepare|/log[^"]*)"')
 FORM = re.compile(r"<form[^>]* data-post=.*?</form>", re.DOTALL)
 
 
@@ -62,8 +63,9 @@ def parse(html):
 
 
 def controls(html):
-    """Each button that opens a dialog or sends a request, and each form that sends one."""
+    """Each button that opens a dialog or sends a request, each form that sends one, and links to pages of controls."""
     buttons = [Element("button", attributes(text)) for text in BUTTON.findall(html)]
+    buttons += [Element("button", {"data-open": unescape(url)}) for url in LINK.findall(html)]
     return [it for it in buttons if "disabled" not in it] + list(filter(senders, map(parse, FORM.findall(html))))
 
 
@@ -125,6 +127,8 @@ def values_of(form):
 
 
 def request_of(form, button):
+    if button and "data-say" in button:
+        return _said(form)
     request, values = json.loads(form["data-post"]), values_of(form)
     if kind := form["data-new-sheet"]:
         request["sheets"] = {_id_from(values["name"], form): {"kind": kind, **values}}
@@ -144,11 +148,20 @@ def request_of(form, button):
     for box in form.all("input", "select"):
         if (name := box["data-extra"]) and "hidden" not in box:
             value = selected(box) if box.tag == "select" else box.checked if box["type"] == "checkbox" else box.value
+            value = int(value) if box["type"] == "number" else value
             if (name == "secret" or asking == (name == "prompt")) and (value or "checked" in box):
                 request[name] = value
         elif "data-real-dice" in box and box.checked and not asking:
             request["dice"] = []
     return request
+
+
+def _said(form):
+    """As `talk.js` does."""
+    ticked, request = [it for it in form.all("input") if it.checked], {"op": "note", "text": form.entry.value}
+    if any("data-whisper" in it for it in ticked):
+        return request | {"to": [it.value for it in ticked if it["name"] == "to"]}
+    return request | {"secret": any(it["data-extra"] == "secret" for it in ticked)}
 
 
 def _id_from(name, form):

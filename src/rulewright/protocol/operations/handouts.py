@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from rulewright.core.schema.fields import About, ListOf, Text, read_at
+from rulewright.protocol.parameters import Was, text_in
 from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
@@ -16,9 +17,10 @@ def handout(
     text: Annotated[str | None, About(high=20_000)] = None,
     picture: Annotated[str | None, About("A picture's id, or nothing to take it away.", high=100)] = None,
     handout: Annotated[str | None, About("One to change, in place of a new one.")] = None,
+    was: Was = None,
 ) -> Reply:
     """Prepare a handout, which nobody sees until it is shared."""
-    entry, id = session.write_handout(title, text, picture, handout=handout)
+    entry, id = session.write_handout(title, text, picture, handout=handout, was=text_in(was, "text"))
     return result(session, entry) | {"handout": id}
 
 

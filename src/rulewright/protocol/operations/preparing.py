@@ -4,10 +4,11 @@ from typing import Annotated, Any
 
 from rulewright.common.errors import Invalid
 from rulewright.core.schema.fields import About, Field, ListOf, TableOf, Text, read_at
-from rulewright.protocol.parameters import Hidden, Json, Secret
+from rulewright.protocol.parameters import Args, Choices, Hidden, Json, Secret, Was, text_in
 from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
+from rulewright.table.preparing import editing
 
 Ids = Annotated[tuple[str, ...], About("Sheets' ids.", high=10_000)]
 
@@ -20,11 +21,48 @@ def prepare(
     sheets: Annotated[Any, About("Sheets by id, or a list of the ids of sheets in play, to copy as they stand.")] = (),
     notes: Annotated[str, About(high=20_000)] = "",
     board: Annotated[Json | None, About("Its board, in the form that `show` gives one.")] = None,
+    replace: Annotated[bool, About("If false, a name that is in use is refused.")] = True,
 ) -> Reply:
     """Keep a set of sheets out of play, in place of any set with that name."""
     session.gm_only("prepare")
-    form = ListOf(item=Text(), high=10_000) if isinstance(sheets, list | tuple) else TableOf(item=Field(), high=10_000)
-    return result(session, session.prepare(name, read_at("sheets", form, sheets), notes, board))
+    return result(session, session.prepare(name, _sheets_or_ids(sheets), notes, board, replace=replace))
+
+
+@writing
+def edit_set(
+    session: Session,
+    *,
+    name: str,
+    rename: str | None = None,
+    notes: Annotated[str | None, About(high=20_000)] = None,
+    was: Was = None,
+    remove: Annotated[str | None, About("The id of a sheet to take out of it.")] = None,
+) -> Reply:
+    """Change a prepared set's name or notes, or take a sheet out of it."""
+    return result(session, session.edit_set(name, rename=rename, notes=notes, was=text_in(was, "notes"), remove=remove))
+
+
+@writing
+def add_to_set(
+    session: Session,
+    *,
+    name: str,
+    sheets: Annotated[Any, About("Sheets by id, or a list of the ids of sheets in play.")] = None,
+    duplicate: Annotated[str | None, About("In place of `sheets`: the id of one in the set.")] = None,
+    action: Annotated[str | None, About("In place of `sheets`: an action that makes some.")] = None,
+    args: Args = None,
+    choices: Choices = (),
+    copies: Annotated[int, About("How many of each.", low=1, high=100)] = 1,
+) -> Reply:
+    """Add sheets to a prepared set. An id or a name that it has already gets a number."""
+    session.gm_only("prepare")
+    if [sheets, duplicate, action].count(None) != 2:
+        raise Invalid("Give one of sheets, duplicate and action.")
+    if action is not None:
+        sheets = editing.made_for_set(session, name, action, args or {}, choices)
+    else:
+        sheets = _sheets_or_ids(sheets) if duplicate is None else editing.in_set(session, name, duplicate)
+    return result(session, session.add_to_set(name, sheets, copies))
 
 
 @writing
@@ -74,3 +112,8 @@ def duplicate(session: Session, *, sheet: str) -> Reply:
     """Add a copy of a sheet, which is as hidden and as secret as the sheet is."""
     entry, id = session.duplicate(sheet)
     return result(session, entry) | {"added": [id]}
+
+
+def _sheets_or_ids(given: Any) -> Any:
+    form = ListOf(item=Text(), high=10_000) if isinstance(given, list | tuple) else TableOf(item=Field(), high=10_000)
+    return read_at("sheets", form, given)

@@ -1,6 +1,7 @@
 """Events that run no rule, and that no undo need take along: they are worked out again on the records as they are."""
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import ValidationError
 
@@ -26,11 +27,22 @@ def reworked(state: State, event: Event) -> Event | None:
 
 def _as_typed(state: State, event: Event) -> None:
     """A prepared set has to suit the rules, which may not be those that it was typed under."""
-    for key, (_, after) in in_story(event.changes).items():
+    for key, (before, after) in in_story(event.changes).items():
+        after = _edited(state.get(key), before, after) if event.args.get("edit") else after
         if after and key.startswith(PREPARED):
             rules, sheets = state.game, after["sheets"].items()
             after = after | {"sheets": {id: read_sheet(rules, id, fitted(rules, it)).to_json() for id, it in sheets}}
         state.put_json(key, after)
+
+
+def _edited(now: Any, before: Any, after: Any) -> Any:
+    """An edit made again, changing only the parts that it did. If what it edited has gone, it brings that back."""
+    if not all(isinstance(each, dict) for each in (now, before, after)):
+        return after
+    changed = {
+        key: _edited(now.get(key), before.get(key), it) for key, it in after.items() if before.get(key, ...) != it
+    }
+    return {key: it for key, it in now.items() if key in after or key not in before} | changed
 
 
 def _offstage(state: State, event: Event) -> None:

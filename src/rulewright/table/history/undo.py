@@ -96,7 +96,7 @@ def is_hers_to_undo(store: Store, state: State, actor: Actor, entry: Entry) -> b
     own, name = (store.database.generation, entry.event.id, entry.since), f"undo {actor.id}"
     last_own, last_id, timeline = store.cache.pop(name, (None, 0, None))
     new = list(store.entries(last_id)) if last_own == own else []
-    if last_own != own or any(_rewrites_the_story(each.event) for each in new):
+    if last_own != own or any(rewrites_the_story(each.event) for each in new):
         timeline, new = plan_for(store, state, entry, player=True).timeline, []
     for each in new:
         if each.since is not None and _takes_only_secrets(timeline):
@@ -110,7 +110,7 @@ def within_reach(store: Store, entry: Entry, player: str) -> bool:
     return numbering.last - (numbering.of(entry) or 0) < PLAYERS_REACH
 
 
-def _rewrites_the_story(event: Event) -> bool:
+def rewrites_the_story(event: Event) -> bool:
     """Bookkeeping does so when it gives a secret sheet another id."""
     moves_a_sheet = event.kind in BOOKKEEPING and any(key.startswith(SHEET) for key in event.changes)
     return bool(event.targets) or event.amends is not None or moves_a_sheet

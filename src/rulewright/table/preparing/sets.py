@@ -34,11 +34,14 @@ def prepare(
     sheets: Mapping[str, Any] | Sequence[str],
     notes: str = "",
     board: Mapping[str, Any] | None = None,
+    *,
+    replace: bool = True,
 ) -> Entry:
     """Keep a set, in place of any with that name. Given ids, it copies those sheets and where they stand."""
     tx.gm_only("prepare")
-    state, name = tx.state, " ".join(read_at("name", Text(low=1, high=200), name).split())
-    portraits = {}
+    state, name, portraits = tx.state, set_name(name), {}
+    if not replace:
+        check_free(state, name)
     if not isinstance(sheets, Mapping):
         records = state.shared_records()
         sheets = {id: records.get(Sheet, id).to_json() for id in sheets}
@@ -111,6 +114,15 @@ def find(state: State, name: str) -> tuple[str, PreparedSet]:
     if (kept := _name_like(state, name)) is None:
         raise unknown("prepared set", name, state.under(PREPARED))
     return kept, convert(state.get(PREPARED + kept), PreparedSet)
+
+
+def set_name(text: str) -> str:
+    return str(read_at("name", Text(low=1, high=200), " ".join(text.split())))
+
+
+def check_free(state: State, name: str) -> None:
+    if (other := _name_like(state, name)) is not None:
+        raise NotAllowed(f"There is already a set called {other}. Choose another name.")
 
 
 def _name_like(state: State, name: str) -> str | None:

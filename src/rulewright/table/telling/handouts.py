@@ -9,6 +9,7 @@ from msgspec import Struct
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import listed, plain, unknown
 from rulewright.store import Entry
+from rulewright.table.notes import merged
 from rulewright.table.records import HANDOUT, SHARED, Actor
 from rulewright.table.state import State
 from rulewright.table.telling import pictures
@@ -30,7 +31,13 @@ class SeenHandout(Struct):
 
 
 def write(
-    tx: Transaction, title: str | None, text: str | None, picture: str | None, *, handout: str | None = None
+    tx: Transaction,
+    title: str | None,
+    text: str | None,
+    picture: str | None,
+    *,
+    handout: str | None = None,
+    was: str | None = None,
 ) -> tuple[Entry, str]:
     """Prepare a handout, or change the given parts of one. Gives the event, and its id."""
     tx.gm_only("prepare a handout")
@@ -41,11 +48,13 @@ def write(
     if handout is None and len(state.under(HANDOUT)) >= MAX_HANDOUTS:
         raise TooBig(f"A campaign holds at most {MAX_HANDOUTS:,} handouts. Discard some first.")
     id = os.urandom(6).hex() if handout is None else find(state, handout)  # a count would tell of the others
+    if None not in (handout, text, was):
+        text = merged(was or "", text or "", state.get(HANDOUT + id)["text"])
     given = {"title": title and title.strip(), "text": text, "picture": picture}
     body = (state.get(HANDOUT + id) or dict.fromkeys(given, "")) | {k: it for k, it in given.items() if it is not None}
     state.put(HANDOUT + id, body)
     story = f"Handout {'prepared' if handout is None else 'changed'}: {body['title']}."
-    return tx.log("handout", story=story, secret=True), id
+    return tx.log("handout", args={"edit": True}, story=story, secret=True), id
 
 
 def discard(tx: Transaction, handout: str) -> Entry:

@@ -46,6 +46,7 @@ from rulewright.table.requests import asking, waiting
 from rulewright.table.state import State, decoded
 from rulewright.table.telling.handouts import SeenHandout, seen_handouts
 from rulewright.table.visibility import searching
+from rulewright.table.visibility.recent_events import recent_events
 from rulewright.table.visibility.secrets import StandingSecret, standing
 from rulewright.table.visibility.seen_board import SeenBoard, seen_board
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
@@ -289,6 +290,11 @@ class View:
                 entries = self._store.entries(after, before, limit, most_bytes=most_bytes, **how)
                 seen = [seen_event(self._store, self._state, self.actor, entry) for entry in list(entries)]
         return seen[::-1] if latest else seen
+
+    def recent_events(self, count: int) -> list[SeenEvent]:
+        """For a live page: the last so many that bear on what is in play, newest first."""
+        with self._store.transaction():
+            return recent_events(self._store, self._state, self.actor, count)
 
     def gets(self, entry: Entry) -> bool:
         """Whether this person may know of an event."""

@@ -5,12 +5,11 @@ buttons and forms post the protocol's requests to `/api`.
 """
 
 from rulewright.web.auth.access import Role, route
-from rulewright.web.pages import dialogs, live, screens
+from rulewright.web.pages import dialogs, live, preparing, screens, telling
 
 routes = [
     route("/", screens.home, Role.STRANGER),
     route("/live", live.stream, Role.PLAYER),
-    route("/log", screens.whole_log, Role.PLAYER),
     route("/print", screens.printout, Role.PLAYER),
     route("/dialog/menu", dialogs.menu, Role.PLAYER),
     route("/dialog/sheet", dialogs.sheet, Role.PLAYER),
@@ -25,4 +24,6 @@ routes = [
     route("/dialog/notes", dialogs.notes, Role.GM),
     route("/dialog/phones", dialogs.phones, Role.GM),
     route("/dialog/campaigns", dialogs.campaign_list, Role.GM),
+    *preparing.routes,
+    *telling.routes,
 ]

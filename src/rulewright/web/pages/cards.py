@@ -126,6 +126,12 @@ def makers(rules: Ruleset, view: View) -> list[Action]:
     return [action for action in table_actions(rules, view) if new_id(action)]
 
 
+def fallen(view: View) -> list[SeenSheet]:
+    """The GM's own sheets that are out of the fight."""
+    own = (seen for seen in view.sheets.values() if not (seen.player or seen.playable))
+    return [seen for seen in own if view.rules.appearance(seen.sheet).down]
+
+
 def new_id(action: Action) -> str | None:
     """The input that needs an id for a new sheet. A form makes one from the name."""
     return next((name for name, field in action.inputs.items() if isinstance(field, Id) and field.required), None)

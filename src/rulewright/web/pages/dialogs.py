@@ -23,7 +23,7 @@ from rulewright.transfer import ENCODINGS
 from rulewright.web.auth import joining
 from rulewright.web.auth.access import host, run
 from rulewright.web.pages import cards, forms, log
-from rulewright.web.pages.controls import default_of, editors
+from rulewright.web.pages.controls import Control, default_of, editors
 from rulewright.web.pages.rendering import render, render_view
 from rulewright.web.pages.screens import event_number
 from rulewright.web.pages.targets import fits
@@ -114,7 +114,7 @@ async def edit(request: Request) -> Response:
         found = cards.find(view, request.query_params.get("sheet", ""))
         assert found.sheet is not None, "the GM sees every sheet"
         fields = fields_of(type(found.sheet))
-        chosen = {name: fields[name] for name in wanted if name in fields} or _own_first(fields)
+        chosen = {name: fields[name] for name in wanted if name in fields} or own_first(fields)
         secret = found.secret or any(each.field in wanted for each in found.secrets)
         return {"seen": found, "controls": editors(chosen, found.sheet.to_json()), "secret": secret}
 
@@ -123,19 +123,10 @@ async def edit(request: Request) -> Response:
 
 async def add(request: Request) -> Response:
     """A sheet of any kind, with none of the game's limits on making one."""
-
-    def context(view: View) -> dict[str, Any]:
-        kind, kinds = request.query_params.get("kind", ""), sheet_kinds(view.rules)
-        if kind not in kinds:
-            raise unknown("kind of sheet", kind, kinds)
-        fields = _own_first(fields_of(kinds[kind]))
-        # A default below the field's range, such as 0, means that the game works the value out.
-        worked_out = [name for name, it in fields.items() if isinstance(it, Number) and (default_of(it) or 0) < it.low]
-        controls = editors(fields, dict.fromkeys(worked_out))
-        controls[0].required = True
-        return {"kind": kind, "controls": controls}
-
-    return await render_view(request, "dialogs/add.html", context)
+    kind = request.query_params.get("kind", "")
+    return await render_view(
+        request, "dialogs/add.html", lambda view: {"kind": kind, "controls": blank_form(view, kind)}
+    )
 
 
 async def options(request: Request) -> Response:
@@ -178,6 +169,18 @@ async def campaign_list(request: Request) -> Response:
     return render("dialogs/campaigns.html", **await asyncio.to_thread(campaigns.listing, request))
 
 
+def blank_form(view: View, kind: str) -> list[Control]:
+    """The controls for a new sheet."""
+    if kind not in (kinds := sheet_kinds(view.rules)):
+        raise unknown("kind of sheet", kind, kinds)
+    fields = own_first(fields_of(kinds[kind]))
+    # A default below the field's range, such as 0, means that the game works the value out.
+    worked_out = [name for name, it in fields.items() if isinstance(it, Number) and (default_of(it) or 0) < it.low]
+    controls = editors(fields, dict.fromkeys(worked_out))
+    controls[0].required = True
+    return controls
+
+
 def _forcible(session: Session, event: int, form: forms.ActionForm, results: set[str]) -> dict[str, dict[str, bool]]:
     """The results that can be forced, each with the box that must be ticked for it, if any."""
     found: dict[str, dict[str, bool]] = {}
@@ -213,6 +216,6 @@ def _usable(chosen: Action, args: Mapping[str, Any]) -> dict[str, Any]:
     return usable
 
 
-def _own_first(fields: dict[str, Field]) -> dict[str, Field]:
+def own_first(fields: dict[str, Field]) -> dict[str, Field]:
     """The name, then the game's own fields, then the rest of those that every sheet has."""
     return dict(sorted(fields.items(), key=lambda item: item[0] != "name" and item[0] in fields_of(Sheet)))

@@ -50,6 +50,7 @@ class Common:
         self.order = _order(view)
         self.acting = self.order.acting if self.order else None
         self.scene = forms.in_brief(view.scene_inputs, view.scene)
+        self.players = [(player.id, player.name) for player in view.players]
         self.recent = _recent(view, RECENT_EVENTS)
         entry, person = macro("story.html", "entry"), macro("sheet.html", "person")
         self.entries = {it.event.id: drawn(entry, it, False, "event") for it in self.recent}
@@ -111,7 +112,8 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
         view,
         common,
         mine=mine,
-        box={"sheets": [(card.id, card.name, False) for card in mine], "stat": _first_stat(mine)},
+        box={"sheets": [(card.id, card.name, False) for card in mine], "stat": _first_stat(mine)}
+        | {"hearers": [each for each in common.players if each[0] != view.actor.id]},
         others=[fragment for id, fragment in common.people.items() if id not in own],
         makers=[] if own else cards.makers(known.rules, view),
         table=table.id,
@@ -131,7 +133,9 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
         page,
         view,
         cards=[cards.full_card(view, view, seen, acting=acting, present=present) for seen in view.sheets.values()],
-        box={"sheets": [(id, seen.label, seen.secret) for id, seen in view.sheets.items()], "stat": ""},
+        box={"sheets": [(id, seen.label, seen.secret) for id, seen in view.sheets.items()], "stat": ""}
+        | {"hearers": [(player.id, player.name) for player in view.players]},
+        fallen=cards.fallen(view) if order is None else [],
         order=order,
         calls=[
             (action, cards.can_call(view, action)) for action in (action_named(rules, it) for it in rules.gm_buttons())
@@ -148,7 +152,7 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
 
 
 def _recent(view: View, count: int) -> list[log.LogItem]:
-    return log.items(view.events(limit=count, latest=True), view.rules)
+    return [log.item(event, view.rules) for event in view.recent_events(count)]
 
 
 def _story(view: View, items: list[log.LogItem], known: Mapping[int, Fragment]) -> dict[str, Any]:

@@ -54,6 +54,8 @@ class LogItem(Struct):
     @property
     def heading(self) -> str:
         event = self.event
+        if event.kind == "note":  # a whisper's title is drawn beside who said it
+            return event.by
         needless = self.aside and (event.by == GM.name or event.narration.startswith(event.by))
         return event.title or ("" if needless else event.by)
 

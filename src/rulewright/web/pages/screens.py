@@ -1,4 +1,4 @@
-"""Whole pages: the join page, the earlier log, and sheets to print."""
+"""Whole pages: the join page, and sheets to print."""
 
 from typing import Any
 
@@ -13,10 +13,8 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.table import Actor, Campaign, SeenSheet, View
 from rulewright.table.records import ONLOOKER
 from rulewright.web.auth.access import Role, host, run, token_of, visitor
-from rulewright.web.pages import cards, live, log
-from rulewright.web.pages.rendering import look_of, render, render_view
-
-EVENTS_A_PAGE = 100
+from rulewright.web.pages import cards, live
+from rulewright.web.pages.rendering import look_of, render
 
 
 async def home(request: Request) -> Response:
@@ -26,17 +24,6 @@ async def home(request: Request) -> Response:
     if role is Role.GUEST:
         return await table.run(lambda campaign: _join_page(request, campaign))
     return await live.whole_page(request)
-
-
-async def whole_log(request: Request) -> Response:
-    before = event_number(request, "before")
-
-    def page(view: View) -> dict[str, Any]:
-        events = view.events(limit=EVENTS_A_PAGE, before=before, latest=True)
-        earlier = events[0].id if len(events) == EVENTS_A_PAGE else None
-        return {"items": log.items(events, view.rules), "earlier": earlier}
-
-    return await render_view(request, "log.html", page)
 
 
 async def printout(request: Request) -> Response:

@@ -35,7 +35,7 @@ export function wholeRequest(form, button) {
   const request = { ...own, ...added, ...(added.args && { args: { ...own.args, ...added.args } }) };
   const asking = request.op === "ask";
   for (const input of form.querySelectorAll("[data-extra]:not([hidden])")) {
-    const [name, value] = [input.dataset.extra, input.type === "checkbox" ? input.checked : input.value];
+    const [name, value] = [input.dataset.extra, { checkbox: input.checked, number: Number(input.value) }[input.type] ?? input.value];
     const wanted = name === "secret" || asking === (name === "prompt");
     if (wanted && (value || input.defaultChecked)) request[name] = value;
   }

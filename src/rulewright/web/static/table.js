@@ -4,6 +4,7 @@
 //   data-post="JSON"    a button or form that sends a request: to /api, or to its data-url
 //   data-with="JSON"    a button that sends its form with these fields added
 //   data-then, -else    the dialog to open if that succeeds, or is refused; data-stay keeps the dialog open
+//   data-go             the page to go to if it succeeds
 //   data-auto           a form that is sent whenever it changes; data-clear empties one once it is sent
 //   data-preview        a form that shows its chances; data-source redraws it when a data-reloads control changes
 //   data-confirm        a question to ask first
@@ -12,10 +13,12 @@
 
 import { load } from "./api.js";
 import "./choices.js";
+import "./handouts.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
 import { preview } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
+import { said } from "./talk.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
 
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
@@ -28,7 +31,9 @@ let lastTap, typing;
 async function act(origin, request) {
   if (busy.has(origin)) return;
   const [form, within] = [origin.closest("form"), dialog.contains(origin)];
-  const { then, else: otherwise, stay, clear } = origin.dataset;
+  const { then, else: otherwise, stay, clear, go } = origin.dataset;
+  const boxes = clear === undefined ? [] : [...form.querySelectorAll("[data-kind] :is(input, textarea)")];
+  const sent = boxes.map((box) => box.value);
   busy.add(origin);
   origin.toggleAttribute("data-sending", within);
   const reply = await send(origin, request);
@@ -37,7 +42,9 @@ async function act(origin, request) {
     if (!otherwise || !request.op || !dialog.open) complain(reply.error.message, form?.isConnected ? form : null);
   } else if (reply) {
     form?.querySelector(".problem")?.replaceChildren();
-    if (clear !== undefined) for (const input of form.querySelectorAll("[data-kind] :is(input, textarea)")) input.value = "";
+    // Whatever was typed while it was on its way stays.
+    for (const [index, box] of boxes.entries()) if (box.value.startsWith(sent[index])) box.value = box.value.slice(sent[index].length);
+    if (go) return location.assign(go);
     if (then) await open(then);
     else if (within ? stay === undefined : request.dice) close();
     await caughtUp(reply.event?.id);
@@ -77,7 +84,7 @@ document.addEventListener("click", (event) => {
 
 function submit(form, button) {
   const missing = unfilled(form);
-  if (!missing) return act(form, wholeRequest(form, button));
+  if (!missing) return act(form, button?.matches("[data-say]") ? said(form) : wholeRequest(form, button));
   complain(`Still to fill in: ${missing.dataset.required}.`, form);
   missing.querySelector("input, textarea, select")?.focus();
 }

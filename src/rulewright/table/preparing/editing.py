@@ -1,0 +1,118 @@
+"""Changing part of a prepared set. Each edit names only what it changes, so two screens can work on one set."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.words import counted, listed, unknown
+from rulewright.core.described import action_named
+from rulewright.core.records import Records, snapshot
+from rulewright.core.run.choices import Answers, Option
+from rulewright.core.run.performing import perform
+from rulewright.core.sheet_data import read_sheet
+from rulewright.core.sheets import Sheet
+from rulewright.dice.rollers import Random
+from rulewright.store import Entry
+from rulewright.table.actions.committing import MAX_SHEETS
+from rulewright.table.notes import merged
+from rulewright.table.preparing.copies import following_ids, numbered
+from rulewright.table.preparing.sets import check_free, find, set_name
+from rulewright.table.records import PREPARED, SHEET, PreparedSet
+from rulewright.table.state import decoded
+from rulewright.table.transaction import Transaction
+
+Bodies = dict[str, dict[str, Any]]
+
+
+def edit_set(
+    tx: Transaction,
+    name: str,
+    *,
+    rename: str | None = None,
+    notes: str | None = None,
+    was: str | None = None,
+    remove: str | None = None,
+) -> Entry | None:
+    """Notes that were edited from `was` keep whatever has been saved since. None if nothing changes."""
+    tx.gm_only("prepare")
+    state = tx.state
+    name, before = find(state, name)
+    kept, new, story = before, name if rename is None else set_name(rename), f"Changed: {name}."
+    if notes is not None:
+        kept = replace(kept, notes=notes if was is None else merged(was, notes, kept.notes))
+    if remove is not None:
+        story = f"Taken out of {name}: {_sheet_in(kept, remove)['name']}."
+        board = kept.board and kept.board | {"tokens": _without(kept.board["tokens"], remove)}
+        kept = replace(kept, sheets=_without(kept.sheets, remove), board=board)
+    if new != name:
+        state.put(PREPARED + name, None)
+        check_free(state, new)
+        story = f"Renamed: {name}, to {new}."
+    return None if (new, kept) == (name, before) else _save(tx, new, kept, story)
+
+
+def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[str], copies: int = 1) -> Entry:
+    """Add so many of each sheet: given as fields by id, or as the ids of sheets in play."""
+    tx.gm_only("prepare")
+    state = tx.state
+    name, kept = find(state, name)
+    if not isinstance(sheets, Mapping):
+        sheets = {id: state.shared_records().get(Sheet, id).to_json() for id in sheets}
+    if not sheets:
+        raise Invalid("It must have at least one sheet.", "sheets")
+    if len(kept.sheets) + copies * len(sheets) > MAX_SHEETS:
+        raise TooBig(f"A set holds at most {MAX_SHEETS:,} sheets.")
+    read = {id: read_sheet(state.game, id, data).to_json() for id, data in sheets.items()}
+    bodies, names, added = dict(kept.sheets), {body["name"] for body in kept.sheets.values()}, []
+    for _ in range(copies):
+        ids = numbered(read, bodies)
+        for id, body in read.items():
+            added.append(_free_name(body["name"], names))
+            names.add(added[-1])
+            bodies[ids[id]] = following_ids(state, body, ids) | {"name": added[-1]}
+    told = listed(added) if len(added) <= 12 else counted(len(added), "sheet")
+    return _save(tx, name, replace(kept, sheets=bodies), f"Added to {name}: {told}.")
+
+
+def in_set(tx: Transaction, name: str, id: str) -> Bodies:
+    """One of a set's sheets, to add again."""
+    tx.gm_only("prepare")
+    return {id: _sheet_in(find(tx.state, name)[1], id)}
+
+
+def made_for_set(tx: Transaction, name: str, action: str, args: Mapping[str, Any], choices: Sequence[Option]) -> Bodies:
+    """The sheets that an action makes, when it is taken among a set's sheets in place of those in play."""
+    tx.gm_only("prepare")
+    state, (_, kept) = tx.state, find(tx.state, name)
+    others = [snapshot(record) for record in state.held().values() if not isinstance(record, Sheet)]
+    records = Records([*others, *(decoded(state.game, SHEET + id, body) for id, body in kept.sheets.items())])
+    perform(state.game.using(Random(), records, Answers(choices)), action, args)
+    made = {sheet.id: sheet.to_json() for sheet in records.all(Sheet) if sheet.id not in kept.sheets}
+    if not made:
+        raise Invalid(f"It must make a sheet, and {action_named(state.game, action).label} made none.", "action")
+    return made
+
+
+def _save(tx: Transaction, name: str, kept: PreparedSet, story: str) -> Entry:
+    tx.state.put(PREPARED + name, kept)
+    return tx.log("prepare", args={"edit": True}, story=story, secret=True)
+
+
+def _sheet_in(kept: PreparedSet, id: str) -> dict[str, Any]:
+    if id not in kept.sheets:
+        raise unknown("sheet in that set", id, kept.sheets)
+    return kept.sheets[id]
+
+
+def _without(table: Mapping[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if name != key}
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    """The wolf after "Wolf" and "Wolf 2" is "Wolf 3"."""
+    stem = re.sub(r" \d+$", "", name)[:190]
+    return name if name not in taken else next(new for n in count(2) if (new := f"{stem} {n}") not in taken)
