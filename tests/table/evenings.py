@@ -7,9 +7,20 @@ import re
 from rulewright import NeedDice, RulewrightError
 from rulewright.dice import rollers
 from rulewright.protocol import encode
+from rulewright.table.records import OFFSTAGE
 from rulewright.transfer import export_log
 from tests.pictures import give_picture
-from tests.table.moves import NEW_IDS, PARTIES, amendment, house_rules, move, table_move
+from tests.table.moves import (
+    NEW_IDS,
+    PARTIES,
+    a_set,
+    amendment,
+    board_move,
+    house_rules,
+    move,
+    preparing_move,
+    table_move,
+)
 
 SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "8"))  # for a long search, set it to 100
 
@@ -117,6 +128,7 @@ class Evening:
         """As bytes, with random ids numbered in the order that they appear, and no times."""
         views = [player.view for player in self.players.values()]
         logs = [view.events(limit=1_000 if whole_log else 3, latest=True, bookkeeping=True) for view in views]
+        assert all(view.recent_events(5) == view.events(limit=5, latest=True)[::-1] for view in views)
         screens = [
             [player("show"), list(view.sheets), view.undo_offer, view.redoable, view.players, sorted(view.pictures)]
             for player, view in zip(self.players.values(), views, strict=True)
@@ -133,3 +145,86 @@ class Evening:
         asked = any(request.reveals for request in self.gm.view.requests)
         with self.gm.campaign.session(write=False) as session:
             return asked or any(it.event.disclosed for it in session.store.entries(limit=4, newest_first=True))
+
+
+class CampaignEvening(Evening):
+    """One with a board, prepared sets, offstage, whispers and handouts. What Cy alone gets is a secret from the others."""
+
+    def __init__(self, *given):
+        super().__init__(*given)
+        self.cy = self.gm.seat("Cy")
+        self.gm("board", width=6, height=6)
+        for at, id in enumerate("abc"):
+            self.gm("place", sheet=id, x=2 * at, y=2)
+        self.gm("handout", title="Letter", text="Rain again.")
+        self.gm("handout", title="Clue")
+        self.gm(**a_set(self.game, random.Random(0), "Plot"))
+
+    def offstage(self, *, known):
+        """The names that sheets have offstage, which may owe something to secrets, in an order that doesn't."""
+        with self.gm.campaign.session(write=False) as session:
+            away = [(name, it["seen"]) for name, it in session.state.under(OFFSTAGE).items()]
+        away = [(name, seen and seen | {"notes": ""}) for name, seen in away if bool(seen) == known]
+        return [name for name, _ in sorted(away, key=lambda each: encode(each[1]))]
+
+    def open_step(self, seed):
+        rng, gm, self.gm_was_refused = random.Random(f"campaign {seed}"), self.gm, False
+        kind, player = rng.random(), self.players[rng.choice("ab")]
+        ids, to = list(player.view.sheets) or ["a"], rng.sample(["Ana", "Bo"], rng.randint(1, 2))
+        if kind < 0.25:
+            super().open_step(seed)
+        elif kind < 0.35:
+            self.send(gm, seed, **a_set(self.game, rng, "Tonight"))
+            self.send(gm, seed, "deploy", name="Tonight", hidden=kind < 0.3)
+        elif kind < 0.45:
+            self.send(gm, seed, "offstage", sheets=rng.sample(ids, min(len(ids), rng.randint(1, 2))))
+        elif kind < 0.55 and (away := self.offstage(known=True)):
+            self.send(gm, seed, "onstage", sheets=[rng.choice(away)])
+        elif kind < 0.6:
+            self.send(gm, seed, "duplicate", sheet=rng.choice(ids))
+        elif kind < 0.66:
+            self.send(rng.choice([gm, player]), seed, "note", text="Rain, softly.", to=rng.choice([to, ["gm"]]))
+        elif kind < 0.72:
+            self.send(gm, seed, "share", handout="Letter", to=rng.choice([to, "all", []]))
+        elif kind < 0.85:
+            self.send(gm, seed, **board_move(self.game, rng, ids))
+        elif recent := [event for event in self.story() if not event.secret][6:][-4:]:
+            self.send(gm, seed, "undo", event=rng.choice(recent).id, cascade=True)
+            if rng.random() < 0.5 and not self.gm_was_refused:
+                assert "event" in self.send(gm, seed, "redo")
+        self.send(player, seed, "log", search=rng.choice(["rain", "x", "plot", "clue", "story", "whisper"]), limit=3)
+
+    def secret_step(self, seed):
+        rng, gm = random.Random(f"campaign {seed}"), self.gm
+        kind, ids = rng.random(), list(gm.view.sheets) or ["a"]
+        unknown = [id for id, seen in gm.view.sheets.items() if seen.secret]
+        own = [event for event in self.story() if event.secret and self._is_kept_from_both(event)]
+        if kind < 0.12:
+            self.send(
+                gm, seed, "play", **move(self.game, rng, rng.choice(ids), ids, gm=True), secret=True, choices=["keep"]
+            )
+        elif kind < 0.22:
+            self.send(gm, seed, **preparing_move(self.game, rng, ids))
+        elif kind < 0.42:
+            self.send(gm, seed, "deploy", name="Plot", secret=True)
+        elif kind < 0.52 and unknown:
+            self.send(gm, seed, "offstage", sheets=[rng.choice(unknown)])
+        elif kind < 0.58 and unknown:
+            self.send(gm, seed, "duplicate", sheet=rng.choice(unknown))
+        elif kind < 0.66 and (away := self.offstage(known=False)):
+            self.send(gm, seed, "onstage", sheets=[rng.choice(away)])
+        elif kind < 0.7:
+            gm("note", text="Rain, for Cy.", to=["Cy"]) if kind < 0.68 else self.cy("note", text="Rain?", to=["gm"])
+        elif kind < 0.74:
+            self.send(gm, seed, "share", handout="Clue", to=rng.choice([["Cy"], []]))
+        elif kind < 0.87:
+            self.send(gm, seed, **board_move(self.game, rng, ids), secret=True)
+        elif own:
+            undone = self.send(gm, seed, "undo", event=rng.choice(own).id, cascade=True)
+            if "event" in undone and rng.random() < 0.5:
+                assert "event" in self.send(gm, seed, "redo")
+
+    def _is_kept_from_both(self, event):
+        """They have the Letter or not as the GM pleases, and a request's answer is theirs."""
+        theirs = {player.actor.id for player in self.players.values()}
+        return "Letter" not in event.story and theirs.isdisjoint([*event.to, event.actor])

@@ -67,6 +67,45 @@ def table_move(game, rng, ids):
     )
 
 
+def board_move(game, rng, ids):
+    """The board is small, so that areas often catch someone."""
+    who, x, y = rng.choice(ids), rng.randint(0, 6), rng.randint(0, 6)
+    area = rng.choice([{"circle": {"x": x, "y": y, "radius": 3}}, {"line": {"from": [0, y], "to": [6, x], "width": 2}}])
+    action, args = ("damage", {"amount": 1}) if game == "acid-age" else ("hurt", {"boxes": 1})
+    return rng.choice(
+        [
+            *[{"op": "place", "sheet": who, "x": x, "y": y}] * 4,
+            *[{"op": "play", "action": action, "args": args, "area": area}] * 2,
+            {"op": "place", "sheet": who, "off": True},
+            rng.choice(
+                [{"op": "board", "width": 5 + x, "height": 6, "stretch": y < 3}] * 3 + [{"op": "board", "clear": True}]
+            ),
+        ]
+    )
+
+
+def a_set(game, rng, name):
+    sheets = {id: {"name": id.upper(), **PARTIES[game]} for id in rng.sample([*NEW_IDS, "c"], rng.randint(1, 2))}
+    tokens = {id: {"x": rng.randint(0, 6), "y": 3} for id in sheets}
+    board = {"width": 6 + rng.randint(0, 1), "height": 6, "tokens": tokens} if rng.random() < 0.3 else None
+    return {"op": "prepare", "name": name, "sheets": sheets, "notes": f"Plan {rng.randrange(99)}.", "board": board}
+
+
+def preparing_move(game, rng, ids):
+    """What the GM does between evenings, to the set "Plot" and the handout "Clue"."""
+    new, text = rng.choice(NEW_IDS), f"Rain {rng.randrange(99)}."
+    return rng.choice(
+        [
+            a_set(game, rng, "Plot"),
+            {"op": "prepare", "name": "Plot", "sheets": [rng.choice(ids)]},
+            {"op": "add-to-set", "name": "Plot", "sheets": [rng.choice(ids)], "copies": 2},
+            {"op": "edit-set", "name": "Plot", **rng.choice([{"notes": text}, {"remove": new}])},
+            rng.choice([{"op": "discard", "name": "Plot"}, {"op": "discard", "handout": "Clue"}]),
+            {"op": "handout", "text": text, **rng.choice([{"title": "Clue"}, {"handout": "Clue"}])},
+        ]
+    )
+
+
 def amendment(rng, event):
     """Other inputs for an event, or another result."""
     others = dict.fromkeys(("boxes", "amount", "difficulty", "count"), (1, 2, 3)) | {"new": NEW_IDS}

@@ -14,18 +14,20 @@ from rulewright.core.run.effects import tell_change
 from rulewright.core.run.performing import perform
 from rulewright.core.sheet_data import read_sheet
 from rulewright.dice import rollers
-from tests.table.evenings import SEEDS, Evening
+from tests.table.evenings import SEEDS, CampaignEvening, Evening
 from tests.table.moves import PARTIES, move
 
 
-@pytest.mark.parametrize("game", PARTIES)
+@pytest.mark.parametrize(
+    ("game", "kind"), [*((game, Evening) for game in PARTIES), ("lf1", CampaignEvening), ("acid-age", CampaignEvening)]
+)
 def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_the_gm_is_asked(
-    host, monkeypatch, careless, game
+    host, monkeypatch, careless, game, kind
 ):
     steps_with_secrets = 0
     for seed in range(SEEDS // 2):
         variant = careless if game == "lf2" and seed % 4 > 1 else None
-        twins = [Evening(host, game, seed, monkeypatch, variant) for _ in range(2)]
+        twins = [kind(host, game, seed, monkeypatch, variant) for _ in range(2)]
         for step in range(20):
             for number, evening in enumerate(twins):
                 if random.Random(f"{seed} {step} {number}").random() < 0.3:

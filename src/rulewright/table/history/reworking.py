@@ -7,12 +7,17 @@ from msgspec import ValidationError
 
 from rulewright.common.errors import RulewrightError
 from rulewright.core.sheet_data import read_sheet
-from rulewright.store import Event
+from rulewright.store import Entry, Event
 from rulewright.table.history.applying import in_story, restated
 from rulewright.table.preparing import offstage
 from rulewright.table.records import PREPARED
 from rulewright.table.rule_changes import fitted
 from rulewright.table.state import State
+
+
+def as_meant(entry: Entry) -> Event:
+    """What was typed is worked out from its first version, since a later one may have come to nothing."""
+    return entry.event if KINDS.get(entry.event.kind) is _as_typed else entry.current
 
 
 def reworked(state: State, event: Event) -> Event | None:

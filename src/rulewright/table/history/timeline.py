@@ -113,7 +113,7 @@ class Timeline:
         """Go on to the next event of the story."""
         event = again = entry.current
         settled = max(entry.event.id, entry.place) < self._settled
-        told = _with_all_it_disclosed(entry) if settled else event
+        told = _with_all_it_disclosed(entry) if settled and entry.event.disclosed else reworking.as_meant(entry)
         if (self._true.bears_on(told) or self._seen.bears_on(told)) and not _is_text(event):
             found = self._again(told, may_take=not settled and not (event.secret and self._replay_secrets))
             if found is None:
@@ -128,7 +128,7 @@ class Timeline:
 
     def append(self, entry: Entry) -> None:
         """Bring an event back at the end, if it would now do just what it did."""
-        event = entry.current
+        event = reworking.as_meant(entry)
         in_its_world, seen = event.secret and self._replay_secrets, not event.secret
         if event.kind == "play" and not _is_text(event):
             same = in_its_world or Replay(self.state, event, seen=seen).is_as_logged(self._bookkeeping)
@@ -160,7 +160,7 @@ class Timeline:
         return [f"Players have seen otherwise, so this becomes a secret to reveal. {it.text}." for it in found]
 
     def _brought_back(self, entry: Entry, *, check: bool) -> Event | None:
-        event = entry.current
+        event = reworking.as_meant(entry)
         if check and not (event.secret and self._replay_secrets) and not _is_text(event):
             seen = not event.secret
             if not (holds(self.state, event, seen=seen) and still_fits(self.state, event, seen=seen)):
