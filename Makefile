@@ -47,7 +47,7 @@ reference: .venv/installed
 # Every benchmark runs, even after one misses its target.
 bench: .venv/installed .venv-bench/installed
 	@missed=0; .venv-bench/bin/python benchmarks/odds.py || missed=1; \
-	for each in commands growth secrets_and_undo table board pictures; do echo; $(BIN)/python benchmarks/$$each.py || missed=1; done; exit $$missed
+	for each in commands growth secrets_and_undo campaign table board pictures; do echo; $(BIN)/python benchmarks/$$each.py || missed=1; done; exit $$missed
 
 # Every part runs, even after one fails.
 portability:

@@ -16,6 +16,7 @@ WORDS = [
     "HUSH-block",
     "HUSH-tusk",
     "HUSH-curse",
+    *(f"HUSH-{what}" for what in ("set", "wolf", "plan", "away", "whisper", "aside", "letter", "clue", "map")),
 ]
 NUMBERS = ["7919", "7,919", "6007", "6,007", "1912", "1,912"]
 """The hidden beast's Health, what a secret blow did to it, and what that left."""
@@ -47,6 +48,19 @@ def plant(table, player, other):
     play("attack", attacker="walker", target="orrin")
     play("attack", attacker="orrin", target="walker")
     table.ask("ask", action="attack", args={"attacker": "brakka", "target": "walker"})
+    table.ask("prepare", name="HUSH-set", sheets={"wolf": {"name": "HUSH-wolf"}}, notes="HUSH-plan")
+    table.ask("add", sheets={"away": {"name": "HUSH-away"}}, secret=True)
+    table.ask("offstage", sheets=["away"])
+    table.ask("note", text="HUSH-whisper", to=[other.id])
+    table.ask("note", other, text="HUSH-aside", to=["gm"])
+    table.ask("undo", other)
+    table.ask("redo", other)
+    table.ask("handout", title="HUSH-letter")
+    table.ask("share", handout=table.ask("handout", title="HUSH-clue")["handout"], to=[other.id])
+    once_shared = table.ask("handout", title="A map")["handout"]
+    table.ask("share", handout=once_shared, to="all")
+    table.ask("share", handout=once_shared, to=[])
+    table.ask("handout", handout=once_shared, text="HUSH-map")
     table.ask("evening", do="end")
 
 
@@ -62,8 +76,13 @@ def requests_of(waiting):
     yield {"op": "preview", "action": "summon", "args": {"block": "HUSH"}}
     for request in waiting:
         yield from ({"op": op, "request": request["id"]} for op in ("preview", "answer"))
-    yield from ({"op": op, "event": event} for op in ("dependents", "undo") for event in range(25))
-    yield from ({"op": op} for op in ("show", "log", "undo", "redo"))
+    yield from ({"op": op, "event": event} for op in ("dependents", "undo") for event in range(35))
+    yield from ({"op": "log", "search": text} for text in ("hush", "whisper", "e"))
+    for op in ("prepare", "deploy", "discard", "edit-set", "add-to-set"):
+        yield {"op": op, "name": "hush-st"}
+    yield from ({"op": op, "sheets": ["awa"]} for op in ("offstage", "onstage"))
+    yield from ({"op": "share", "handout": "hush-lettr", "to": "all"}, {"op": "outlook", "prepared": "hush-st"})
+    yield from ({"op": op} for op in ("show", "log", "recap", "undo", "redo"))
 
 
 def everything(table, client):
@@ -75,6 +94,7 @@ def everything(table, client):
     ]
     queries = [f"sheet={sheet}" for sheet in ("brakka", "ilse", "walker", "lurker")]
     queries += ["action=summon", "action=attack&sheet=brakka", *(f"request={each['id']}" for each in waiting)]
+    queries += ["search=hush", "only=" + ",".join(each["id"] for each in table.ask("show")["handouts"])]
     unread, seen = [*paths, *(f"{path}?{query}" for path in paths for query in queries)], {}
     while unread:
         if (path := unread.pop()) not in seen:

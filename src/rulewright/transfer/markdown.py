@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from rulewright.common.words import listed
 from rulewright.core.run.outcomes import in_words
 from rulewright.dice.source import Pool
 from rulewright.table import GM, Actor, Campaign, SeenEvent, View
@@ -24,7 +25,27 @@ def export_log(campaign: Campaign, *, players: bool = False) -> bytes:
     lines = [f"# {_text(' '.join(view.title.split()))}", "", f"{whose} Times are UTC."]
     for day, events in groupby(_events(view), key=lambda event: event.at[:10]):
         lines += ["", f"## {_text(day)}", "", *map(_item, events)]
+    for heading, items in _out_of_play(view).items():
+        lines += ["", f"## {heading}", "", *items] if items else []
     return ("\n".join(lines) + "\n").encode()
+
+
+def _out_of_play(view: View) -> dict[str, list[str]]:
+    """By heading. Of all this, the players' version has only the handouts that everyone has."""
+    handouts = (_titled(it.title, it.text, "With a picture." if it.picture else "") for it in view.handouts)
+    sets = view.prepared.items()
+    return {
+        "Handouts": list(handouts),
+        "Prepared": [
+            _titled(name, listed(it["name"] for it in kept.sheets.values()), kept.notes) for name, kept in sets
+        ],
+        "Offstage": [_titled(sheet.name, sheet.notes) for sheet in view.offstage.values()],
+    }
+
+
+def _titled(title: str, *texts: str) -> str:
+    lines = (_text(line) for text in texts for line in text.splitlines() if line.strip())
+    return "- " + "  \n  ".join([f"**{_text(title)}**", *lines])
 
 
 def _events(view: View) -> Iterator[SeenEvent]:

@@ -47,6 +47,12 @@ class LogItem(Struct):
         return drawn_pools(self.event.pools)
 
     @property
+    def day(self) -> str:
+        """By the clock of the computer that serves the table."""
+        when = datetime.fromisoformat(self.event.at).astimezone()
+        return f"{when:%A} {when.day} {when:%B %Y}"
+
+    @property
     def aside(self) -> bool:
         """It is about the table rather than the story, and needs no heading."""
         return self.event.kind not in ("play", "roll", "note")

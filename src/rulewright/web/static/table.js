@@ -18,7 +18,7 @@ import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dial
 import { caughtUp } from "./live.js";
 import { preview } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
-import { said } from "./talk.js";
+import { advised, said } from "./talk.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
 
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
@@ -39,7 +39,7 @@ async function act(origin, request) {
   const reply = await send(origin, request);
   if (reply?.error) {
     if (otherwise && reply.error.code !== "offline") await open(otherwise);
-    if (!otherwise || !request.op || !dialog.open) complain(reply.error.message, form?.isConnected ? form : null);
+    if (!otherwise || !request.op || !dialog.open) complain(advised(reply.error.message, request), form?.isConnected ? form : null);
   } else if (reply) {
     form?.querySelector(".problem")?.replaceChildren();
     // Whatever was typed while it was on its way stays.

@@ -13,12 +13,21 @@ export function said(form) {
   return { ...request, secret: form.querySelector("[data-extra=secret]")?.checked ?? false };
 }
 
+/** A refusal, with what to do about it here. */
+export function advised(message, { op, notation, to }) {
+  if (op === "roll" && /\p{L}{3}/u.test(notation)) return `${message}\nIf you meant it as words, tap Say, or tick Whisper.`;
+  return op === "note" && to?.length === 0 ? "Choose who hears it." : message;
+}
+
 function light() {
   const form = box();
   if (!form) return;
   const [roll, say] = form.querySelectorAll(".notation > button");
   const text = form.querySelector("input").value.trim();
   const chosen = whispering(form) || (text && !MIGHT_ROLL.test(text)) ? say : roll;
+  const input = form.querySelector("input");
+  input.usually ??= input.placeholder;
+  input.placeholder = whispering(form) ? "A whisper" : input.usually;
   say.textContent = whispering(form) ? "Whisper" : "Say";
   for (const button of [roll, say]) {
     button.type = button === chosen ? "submit" : "button";
