@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import product
 
 import pytest
 from markdown_it import MarkdownIt
@@ -7,6 +8,7 @@ from msgspec import json as fast_json
 
 from rulewright import Campaign, Invalid
 from rulewright.protocol import answer
+from rulewright.table import GM
 from rulewright.transfer import export_campaign, export_log, restore_campaign
 from rulewright.transfer.campaigns import _Export
 
@@ -45,6 +47,29 @@ def test_a_restored_campaign_is_the_same_and_plays_on(campaign, tmp_path, saved_
             assert (dict(session.private), copy.check()) == ({}, [])
         copy.redo()
         assert copy.sheets["brakka"].damage == 2
+
+
+def test_exports_carry_what_is_out_of_play_and_the_players_log_only_what_they_all_have(campaign, tmp_path):
+    for request in [
+        {"op": "prepare", "name": "Ridge", "sheets": {"wolf": {"name": "Greyback"}}, "notes": "At *dusk*"},
+        {"op": "offstage", "sheets": ["ilse"]},
+        {"op": "note", "text": "Drums", "to": ["Zoë"]},
+        {"op": "handout", "title": "Letter", "text": "Come alone"},
+        {"op": "share", "handout": "Letter", "to": ["Zoë"]},
+        {"op": "handout", "title": "Notice", "text": "Ferry closed"},
+        {"op": "share", "handout": "Notice", "to": "all"},
+    ]:
+        answer(request, campaign)
+    restore_campaign(export_campaign(campaign), "ford.json", tmp_path / "copy.rulewright")
+    with Campaign.open(tmp_path / "copy.rulewright") as copy:
+        zoe = copy.view().player(copy.view().players[0].id)
+        for person, op in product([GM, zoe], ["show", "log"]):
+            assert answer({"op": op}, copy, person) == answer({"op": op}, campaign, person)
+        answer({"op": "onstage", "sheets": ["ilse"]}, copy)
+        assert list(copy.view(zoe).own_sheets) == ["ilse"]
+    texts = ["Ferry closed", "Greyback", r"At \*dusk\*", "Owes the ferryman", "Drums", "Come alone"]
+    hers, theirs = (export_log(campaign, players=players).decode() for players in (False, True))
+    assert ([it for it in texts if it in hers], [it for it in texts if it in theirs]) == (texts, texts[:1])
 
 
 def with_fresh_checksum(change):
