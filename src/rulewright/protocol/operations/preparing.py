@@ -25,7 +25,7 @@ def prepare(
 ) -> Reply:
     """Keep a set of sheets out of play, in place of any set with that name."""
     session.gm_only("prepare")
-    return result(session, session.prepare(name, _sheets_or_ids(sheets), notes, board, replace=replace))
+    return result(session, session.prepare(name, _sheets_or_ids(sheets), notes, board, overwrite=replace))
 
 
 @writing
@@ -61,7 +61,7 @@ def add_to_set(
     if action is not None:
         sheets = editing.made_for_set(session, name, action, args or {}, choices)
     else:
-        sheets = _sheets_or_ids(sheets) if duplicate is None else editing.in_set(session, name, duplicate)
+        sheets = _sheets_or_ids(sheets) if duplicate is None else duplicate
     return result(session, session.add_to_set(name, sheets, copies))
 
 

@@ -21,7 +21,7 @@ from rulewright.table.actions.committing import MAX_SHEETS
 from rulewright.table.notes import merged
 from rulewright.table.preparing.copies import following_ids, numbered
 from rulewright.table.preparing.sets import check_free, find, set_name
-from rulewright.table.records import PREPARED, SHEET, PreparedSet
+from rulewright.table.records import PORTRAIT, PREPARED, SHEET, PreparedSet
 from rulewright.table.state import decoded
 from rulewright.table.transaction import Transaction
 
@@ -47,7 +47,9 @@ def edit_set(
     if remove is not None:
         story = f"Taken out of {name}: {_sheet_in(kept, remove)['name']}."
         board = kept.board and kept.board | {"tokens": _without(kept.board["tokens"], remove)}
-        kept = replace(kept, sheets=_without(kept.sheets, remove), board=board)
+        kept = replace(
+            kept, sheets=_without(kept.sheets, remove), board=board, portraits=_without(kept.portraits, remove)
+        )
     if new != name:
         state.put(PREPARED + name, None)
         check_free(state, new)
@@ -55,33 +57,32 @@ def edit_set(
     return None if (new, kept) == (name, before) else _save(tx, new, kept, story)
 
 
-def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[str], copies: int = 1) -> Entry:
-    """Add so many of each sheet: given as fields by id, or as the ids of sheets in play."""
+def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[str] | str, copies: int = 1) -> Entry:
+    """Add so many of each sheet: given as fields by id, as the ids of sheets in play, or as one id in the set."""
     tx.gm_only("prepare")
     state = tx.state
     name, kept = find(state, name)
-    if not isinstance(sheets, Mapping):
-        sheets = {id: state.shared_records().get(Sheet, id).to_json() for id in sheets}
+    faces: Mapping[str, str] = {}
+    if isinstance(sheets, str):
+        sheets, faces = {sheets: _sheet_in(kept, sheets)}, kept.portraits
+    elif not isinstance(sheets, Mapping):
+        sheets, faces = {id: state.shared_records().get(Sheet, id).to_json() for id in sheets}, state.under(PORTRAIT)
     if not sheets:
         raise Invalid("It must have at least one sheet.", "sheets")
     if len(kept.sheets) + copies * len(sheets) > MAX_SHEETS:
         raise TooBig(f"A set holds at most {MAX_SHEETS:,} sheets.")
     read = {id: read_sheet(state.game, id, data).to_json() for id, data in sheets.items()}
     bodies, names, added = dict(kept.sheets), {body["name"] for body in kept.sheets.values()}, []
+    portraits = dict(kept.portraits)
     for _ in range(copies):
         ids = numbered(read, bodies)
+        portraits |= {ids[id]: faces[id] for id in read if id in faces}
         for id, body in read.items():
             added.append(_free_name(body["name"], names))
             names.add(added[-1])
             bodies[ids[id]] = following_ids(state, body, ids) | {"name": added[-1]}
     told = listed(added) if len(added) <= 12 else counted(len(added), "sheet")
-    return _save(tx, name, replace(kept, sheets=bodies), f"Added to {name}: {told}.")
-
-
-def in_set(tx: Transaction, name: str, id: str) -> Bodies:
-    """One of a set's sheets, to add again."""
-    tx.gm_only("prepare")
-    return {id: _sheet_in(find(tx.state, name)[1], id)}
+    return _save(tx, name, replace(kept, sheets=bodies, portraits=portraits), f"Added to {name}: {told}.")
 
 
 def made_for_set(tx: Transaction, name: str, action: str, args: Mapping[str, Any], choices: Sequence[Option]) -> Bodies:

@@ -35,12 +35,12 @@ def prepare(
     notes: str = "",
     board: Mapping[str, Any] | None = None,
     *,
-    replace: bool = True,
+    overwrite: bool = True,
 ) -> Entry:
     """Keep a set, in place of any with that name. Given ids, it copies those sheets and where they stand."""
     tx.gm_only("prepare")
     state, name, portraits = tx.state, set_name(name), {}
-    if not replace:
+    if not overwrite:
         check_free(state, name)
     if not isinstance(sheets, Mapping):
         records = state.shared_records()

@@ -8,6 +8,7 @@ function hold(field, id) {
   field.querySelector("input").value = JSON.stringify(id);
   image.hidden = field.querySelector("[data-no-picture]").hidden = !id;
   if (id) image.src = `/api/pictures/${id}`;
+  field.querySelector("input").dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 document.addEventListener("change", async ({ target }) => {
