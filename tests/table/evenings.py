@@ -148,7 +148,7 @@ class Evening:
 
 
 class CampaignEvening(Evening):
-    """One with a board, prepared sets, offstage, whispers and handouts. What Cy alone gets is a secret from the others."""
+    """With a board, prepared sets, offstage, whispers and handouts. What only Cy gets is kept from the others."""
 
     def __init__(self, *given):
         super().__init__(*given)

@@ -26,7 +26,8 @@ class Filling:
 
     def flip_switches(self, form, button, habits):
         if button and "data-say" in button:
-            return self._talk(form)
+            self._talk(form)
+            return
         for box in form.all("input", "select"):
             if box.tag == "select" and "data-extra" in box and "@" in form.entry.value:
                 box.attrs = {"data-extra": box["data-extra"]}
