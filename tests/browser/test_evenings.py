@@ -133,9 +133,14 @@ def test_an_evening_of_little_fears(table):
     expect(robin.sheet("maya")).to_contain_text("Fleet of Foot")
     assert [table.sheet("maya")[field] for field in ("smarts", "feet", "points")] == [2, 4, 0]
 
-    gm.tap("End the evening")
+    gm.open("End the evening")
+    gm.fill("The recap", "They got home.\n" + gm.dialog.get_by_role("textbox").input_value())
+    gm.finish("End the evening")
     kit.sees("Recap")
     kit.sees("Age 9 → 10")
+    gm.open("Start the evening")
+    gm.finish("Start with the recap")
+    kit.sees("Previously: They got home.")
     expect(ash.request).to_have_count(0)
 
 
@@ -213,5 +218,6 @@ def test_an_evening_of_acid_age(table):
     gm.open("End the encounter")
     gm.finish("End the encounter")
     expect(kit.page.locator("#turns")).to_have_count(0)
-    gm.tap("End the evening")
+    gm.open("End the evening")
+    gm.finish("End the evening")
     ash.sees("Recap")

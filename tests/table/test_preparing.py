@@ -86,6 +86,15 @@ def test_a_sheet_comes_back_whole_with_its_secrets_its_player_and_her_notes(gm, 
     assert list(ana.view.own_sheets) == ["brakka_2"]
 
 
+def test_a_sheet_keeps_its_player_though_a_secret_one_has_had_its_id_and_the_story_was_rewritten(gm, ana):
+    earlier = gm.play("set", sheet="brakka", values={"fierce": 4})["event"]["id"]
+    gm("offstage", sheets=["brakka"])
+    gm("add", sheets={"brakka": {"name": "Impostor"}}, secret=True)
+    gm("undo", event=earlier)
+    gm("onstage", sheets=["brakka"])
+    assert list(ana.view.own_sheets) == ["brakka"]
+
+
 def test_going_offstage_leaves_the_fight_and_names_only_those_whom_players_know(gm, ana):
     gm("play", action="start-encounter", seed=1)
     gm("add", sheets={"lurker": {"name": "Lurker"}}, secret=True)

@@ -31,7 +31,7 @@ class Session(Transaction):
     set_portrait = pictures.set_portrait
 
     prepare = sets.prepare
-    edit_prepared = sets.edit
+    edit_prepared = editing.edit_sheet
     edit_set = editing.edit_set
     add_to_set = editing.add_to_set
     deploy = sets.deploy

@@ -39,7 +39,7 @@ OPEN_TO = {
         *("GET /lab", "POST /lab/answer", "GET /lab/odds.csv", "GET /lab/odds.svg", "GET /lab/rules.toml"),
         *(f"GET /dialog/{name}" for name in ("event", "edit", "add", "options", "notes", "phones", "campaigns")),
         *(f"GET /dialog/{name}" for name in ("prepared", "set", "add-to-set", "prepared-sheet", "offstage")),
-        *("GET /prepare", "GET /dialog/handout", "GET /dialog/share"),
+        *("GET /prepare", "GET /dialog/handout", "GET /dialog/share", "GET /dialog/recap"),
     ],
 }
 

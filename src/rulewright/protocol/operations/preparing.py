@@ -67,10 +67,15 @@ def add_to_set(
 
 @writing
 def edit_prepared(
-    session: Session, *, name: str, sheet: str, values: Annotated[Json, About("Stored fields and their values.")]
+    session: Session,
+    *,
+    name: str,
+    sheet: str,
+    values: Annotated[Json, About("Stored fields and their values.")],
+    was: Was = None,
 ) -> Reply:
     """Change some fields of one sheet in a prepared set."""
-    return result(session, session.edit_prepared(name, sheet, values))
+    return result(session, session.edit_prepared(name, sheet, values, text_in(was, "notes")))
 
 
 @writing

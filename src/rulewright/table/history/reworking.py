@@ -10,7 +10,7 @@ from rulewright.core.sheet_data import read_sheet
 from rulewright.store import Entry, Event
 from rulewright.table.history.applying import in_story, restated
 from rulewright.table.preparing import offstage
-from rulewright.table.records import PREPARED
+from rulewright.table.records import OFFSTAGE, PREPARED
 from rulewright.table.rule_changes import fitted
 from rulewright.table.state import State
 
@@ -52,6 +52,9 @@ def _edited(now: Any, before: Any, after: Any) -> Any:
 
 def _offstage(state: State, event: Event) -> None:
     offstage.put_away(state, event.args["sheets"], event.args["kept"])
+    for key, (_, then) in event.changes.items():  # these don't follow the story, so only the event knows how they were
+        if key.startswith(OFFSTAGE) and then:
+            state.put_json(key, state.get(key) | {name: then[name] for name in ("player", "playable", "player_notes")})
 
 
 def _onstage(state: State, event: Event) -> None:

@@ -57,6 +57,18 @@ def edit_set(
     return None if (new, kept) == (name, before) else _save(tx, new, kept, story)
 
 
+def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], was: str | None = None) -> Entry:
+    """Change some fields of one sheet in a set. `was` is as for a set's notes."""
+    tx.gm_only("prepare")
+    name, kept = find(tx.state, name)
+    body = _sheet_in(kept, id) | dict(values)
+    if was is not None and isinstance(body["notes"], str):
+        body["notes"] = merged(was, values.get("notes", was), kept.sheets[id]["notes"])
+    edited = read_sheet(tx.state.game, id, body)
+    kept = replace(kept, sheets=kept.sheets | {id: edited.to_json()})
+    return _save(tx, name, kept, f"Prepared: {name}, with a change to {edited.name}.")
+
+
 def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[str] | str, copies: int = 1) -> Entry:
     """Add so many of each sheet: given as fields by id, as the ids of sheets in play, or as one id in the set."""
     tx.gm_only("prepare")

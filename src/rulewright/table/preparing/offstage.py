@@ -71,8 +71,8 @@ def onstage(tx: Transaction, kept: Sequence[str], *, secret: bool = False) -> tu
         secret=not known,
     )
     for name, id in ids.items():
-        if tx.state.owners.get(id, "") != away[name].player:
-            players.give_new(tx, id, away[name].player, secret=name in in_secret)
+        # Always, and unannounced: whether she still has the id depends on whether a secret sheet has had it since.
+        players.give_new(tx, id, away[name].player, secret=True)
     return entry, list(ids.values())
 
 

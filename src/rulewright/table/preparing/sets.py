@@ -70,18 +70,7 @@ def set_portrait(tx: Transaction, name: str, id: str, picture: str | None) -> En
     story = pictures.portrait_change(tx, f"In {name}, {kept.sheets[id]['name']}", kept.portraits.get(id), picture)
     portraits = {each: it for each, it in (kept.portraits | {id: picture}).items() if it}
     tx.state.put(PREPARED + name, replace(kept, portraits=portraits))
-    return tx.log("prepare", story=story, secret=True)
-
-
-def edit(tx: Transaction, name: str, sheet: str, values: Mapping[str, Any]) -> Entry:
-    """Change some fields of one sheet in a set."""
-    tx.gm_only("prepare")
-    name, kept = find(tx.state, name)
-    if sheet not in kept.sheets:
-        raise unknown(f"sheet in {name}", sheet, kept.sheets)
-    edited = read_sheet(tx.state.game, sheet, kept.sheets[sheet] | dict(values))
-    tx.state.put(PREPARED + name, replace(kept, sheets=kept.sheets | {sheet: edited.to_json()}))
-    return tx.log("prepare", story=f"Prepared: {name}, with a change to {edited.name}.", secret=True)
+    return tx.log("prepare", args={"edit": True}, story=story, secret=True)
 
 
 def discard(tx: Transaction, name: str) -> Entry:

@@ -83,6 +83,11 @@ class View:
         evening = self._state.get(EVENING) or {}
         return evening["number"] if "since" in evening else None
 
+    @property
+    def last_recap(self) -> str:
+        """The recap that the last evening ended with."""
+        return str((self._state.get(EVENING) or {}).get("recap", ""))
+
     # Players and sheets.
 
     @property

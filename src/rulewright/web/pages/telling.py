@@ -7,12 +7,13 @@ from starlette.responses import Response
 
 from rulewright.common.errors import NotAllowed
 from rulewright.core.schema.fields import Text, read_at
-from rulewright.table import View
+from rulewright.table import Actor, Campaign, View
+from rulewright.table.telling.evenings import MAX_RECAP
 from rulewright.table.telling.handouts import SeenHandout
-from rulewright.web.auth.access import Role, route
+from rulewright.web.auth.access import Role, route, run
 from rulewright.web.pages import log
 from rulewright.web.pages.controls import Control
-from rulewright.web.pages.rendering import render_view
+from rulewright.web.pages.rendering import render, render_view
 from rulewright.web.pages.screens import event_number
 
 EVENTS_A_PAGE = 100
@@ -73,6 +74,16 @@ async def share(request: Request) -> Response:
     return await render_view(request, "dialogs/telling/share.html", context)
 
 
+async def recap(request: Request) -> Response:
+    """The draft that ends an evening, or the last recap, to start the next with."""
+
+    def draw(campaign: Campaign, actor: Actor) -> Response:
+        with campaign.session(actor, write=False) as session:
+            return render("dialogs/telling/recap.html", view=session.view(), recap=session.recap(), most=MAX_RECAP)
+
+    return await run(request, draw)
+
+
 def _named(request: Request, view: View) -> SeenHandout:
     for each in view.handouts:
         if each.id == request.query_params.get("handout"):
@@ -85,4 +96,5 @@ routes = [
     route("/dialog/handouts", handouts, Role.PLAYER),
     route("/dialog/handout", handout, Role.GM),
     route("/dialog/share", share, Role.GM),
+    route("/dialog/recap", recap, Role.GM),
 ]

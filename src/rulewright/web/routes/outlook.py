@@ -13,7 +13,7 @@ from rulewright.web.routes.api import while_connected
 
 
 async def dialog(request: Request) -> Response:
-    return render("dialogs/outlook.html")
+    return render("dialogs/outlook.html", prepared=request.query_params.get("prepared"))
 
 
 async def chart(request: Request) -> Response:
@@ -26,7 +26,14 @@ async def chart(request: Request) -> Response:
         groups.setdefault(bar["heading"], []).append(bar)
     numbers = [(dial, _control(dial)) for dial in reply["dials"] if not dial["words"]]
     words = [_control(dial) for dial in reply["dials"] if dial["words"]]
-    return render("dialogs/outlook_chart.html", groups=groups, numbers=numbers, words=words, **reply)
+    return render(
+        "dialogs/outlook_chart.html",
+        groups=groups,
+        numbers=numbers,
+        words=words,
+        prepared=asked.get("prepared"),
+        **reply,
+    )
 
 
 def _control(dial: dict[str, Any]) -> Control:

@@ -12,7 +12,7 @@ let dials = {}; // only those that the GM has set, so that the rest follow the t
 let wanted, working, typing, shownEvent;
 
 async function draw(form, { live, ...asked }) {
-  const query = new URLSearchParams({ request: JSON.stringify({ dials, ...asked }) });
+  const query = new URLSearchParams({ request: JSON.stringify({ dials, ...JSON.parse(form.dataset.outlook), ...asked }) });
   const reply = await fetch(`/dialog/outlook/chart?${query}`, { headers: { Prefer: "errors-in-body" } });
   const failed = reply.headers.get("content-type").includes("json");
   const body = await (failed ? reply.json() : reply.text());
@@ -46,6 +46,7 @@ function turned({ target }) {
   const field = target.closest("[data-outlook] [data-kind]");
   if (!field || read(field) === null || read(field) === dials[field.dataset.name]) return;
   dials[field.dataset.name] = read(field);
+  dialog.querySelector("[data-apply]")?.remove(); // it was for the dials as they were
   clearTimeout(typing);
   typing = setTimeout(ask, TYPING_PAUSE);
 }
