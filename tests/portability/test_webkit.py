@@ -104,6 +104,8 @@ def test_the_gm_runs_the_table_and_the_lab_from_a_phone(serve, phone):
     phone.finish("Everyone", "Ask")
     phone.sees("Maya", "section.request")
     phone.open("Menu")
+    phone.tap("End the evening")
+    phone.sees("The recap", "dialog h2")
     phone.finish("End the evening")
     phone.sees("Evening 1 ends")
     phone.visit(urljoin(table.gm_link, "/lab"))

@@ -90,7 +90,7 @@ def test_a_sheet_keeps_its_player_though_a_secret_one_has_had_its_id_and_the_sto
     earlier = gm.play("set", sheet="brakka", values={"fierce": 4})["event"]["id"]
     gm("offstage", sheets=["brakka"])
     gm("add", sheets={"brakka": {"name": "Impostor"}}, secret=True)
-    gm("undo", event=earlier)
+    gm("undo", event=earlier, cascade=True)
     gm("onstage", sheets=["brakka"])
     assert list(ana.view.own_sheets) == ["brakka"]
 

@@ -8,6 +8,7 @@ import click
 from click import Context, HelpFormatter, Option, Parameter
 
 from rulewright.cli.completions import starting_with
+from rulewright.cli.into_sets import add_to_set
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.parse.action_inputs import (
     Typed,
@@ -55,6 +56,8 @@ class ActionCommand(click.Command):
             params += [option for option in area_options() if option.name not in action.inputs]
         if any(field.about.new for field in action.inputs.values()):
             params.append(Option(["--hidden"], is_flag=True, help="Players see the new sheet's name, not its numbers."))
+            if not action.sheet_inputs and "to" not in action.inputs:
+                params.append(Option(["--to"], metavar="SET", help="Add it to a prepared set, out of play."))
         params.append(Option(["--secret"], is_flag=True, help="Keep it from the players."))
         super().__init__(action.name, callback=pass_invocation(self._play), params=params, help=action.doc)
         json_option(choose_option(reveal_option(dice_options(self))))
@@ -72,6 +75,11 @@ class ActionCommand(click.Command):
             spilled = params["dice"] and params["words"] and params["words"][-1].isdecimal()
             raise Invalid(f"{error}\nFaces have commas between them: --dice 2,3" if spilled else str(error)) from None
         self._must_be_whole(move)
+        if params.get("to") is not None:
+            for_play = any(params[name] for name in ("hidden", "secret", "dice", "ask", "seed"))
+            given = move | {"choices": list(params["choose"])}
+            add_to_set(invocation, params["to"], given, params["as_json"], for_play=for_play)
+            return
         if area := area_in(params):
             move |= {"each": None, "area": area}
         elif params.get("everyone"):

@@ -16,7 +16,7 @@ function remembered(ids) {
 }
 
 async function showNew() {
-  if (!document.body.matches(".player") || opening) return;
+  if (opening) return;
   const drawer = document.getElementById("drawer");
   const [held, old] = [JSON.parse(drawer?.dataset.handouts ?? "[]"), remembered()];
   const fresh = held.filter((id) => !old.includes(id));
@@ -37,3 +37,4 @@ document.addEventListener("opened", () => {
 });
 document.addEventListener("drawn", showNew);
 dialog.addEventListener("close", showNew);
+showNew();

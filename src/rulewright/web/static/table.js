@@ -13,7 +13,6 @@
 
 import { load } from "./api.js";
 import "./choices.js";
-import "./handouts.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
 import { preview } from "./preview.js";
@@ -160,6 +159,7 @@ function rememberDice(wanted) {
 for (const name of ["opened", "drawn"]) {
   document.addEventListener(name, () => {
     rememberDice();
+    if (document.getElementById("drawer")) load("./handouts.js");
     const form = dialog.querySelector("[data-preview]");
     if (form) preview(form);
   });

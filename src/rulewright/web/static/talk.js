@@ -25,9 +25,6 @@ function light() {
   const [roll, say] = form.querySelectorAll(".notation > button");
   const text = form.querySelector("input").value.trim();
   const chosen = whispering(form) || (text && !MIGHT_ROLL.test(text)) ? say : roll;
-  const input = form.querySelector("input");
-  input.usually ??= input.placeholder;
-  input.placeholder = whispering(form) ? "A whisper" : input.usually;
   say.textContent = whispering(form) ? "Whisper" : "Say";
   for (const button of [roll, say]) {
     button.type = button === chosen ? "submit" : "button";

@@ -7,6 +7,7 @@ import click
 
 from rulewright.catalog import games
 from rulewright.cli.completions import complete_game
+from rulewright.cli.into_sets import add_to_set
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.output_files import FILE
 from rulewright.cli.parse.assignments import read_new_sheet, read_options
@@ -63,6 +64,7 @@ def new(
 @click.option("--hidden", is_flag=True, help="Players see its name, but not its numbers.")
 @click.option("--secret", is_flag=True, help="Players don't know that it exists.")
 @click.option("--playable", is_flag=True, help="Offer it to the players who join.")
+@click.option("--to", metavar="SET", help="Add it to a prepared set, out of play.")
 @json_option
 @pass_invocation
 def add(
@@ -73,6 +75,7 @@ def add(
     hidden: bool,
     secret: bool,
     playable: bool,
+    to: str | None,
     as_json: bool,
 ) -> None:
     """Add a sheet as it is, with no limits on making one.
@@ -87,5 +90,8 @@ def add(
     kind = pick("kind of sheet", kind or (said[-1].partition("=")[2] if said else next(iter(kinds), "")), kinds)
     values = read_new_sheet([word for word in fields if word not in said], kind, rules)
     sheet = {"kind": kind, "name": name} | values
+    if to is not None:
+        add_to_set(invocation, to, {"sheets": {new_sheet(name): sheet}}, as_json, for_play=hidden or secret or playable)
+        return
     request = {"op": "add", "sheets": {new_sheet(name): sheet}, "hidden": hidden, "secret": secret}
     print_reply(invocation.ask(request | {"playable": playable}), as_json)
