@@ -1,7 +1,6 @@
 // Says under each option of a waiting choice where it leads.
 
-import { post } from "./api.js";
-import { briefly } from "./preview.js";
+import { load, post } from "./api.js";
 
 const MOST_AT_ONCE = 4; // the GM may have a whole table choosing
 const LONGEST_LEAD = 50; // a longer narration would be cut off before its result
@@ -9,6 +8,7 @@ const met = new WeakSet();
 
 async function showLeads(form) {
   const turn = (form.asking = Symbol());
+  const { briefly } = await load("./preview.js");
   const { options } = await post("/api", { op: "preview", request: JSON.parse(form.dataset.post).request });
   if (turn !== form.asking) return;
   for (const button of form.querySelectorAll("[data-with]")) {

@@ -15,7 +15,6 @@ import { load } from "./api.js";
 import "./choices.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
-import { preview } from "./preview.js";
 import { send, wholeRequest } from "./sending.js";
 import { advised, said } from "./talk.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
@@ -24,6 +23,7 @@ const DOUBLE_TAP = { ms: 350, pixels: 24 };
 const TYPING_PAUSE = 250;
 
 const jobs = { ...controlButtons, close: dismiss, print: () => print() };
+const preview = async (...given) => (await load("./preview.js")).preview(...given);
 const busy = new WeakSet();
 let lastTap, typing;
 
