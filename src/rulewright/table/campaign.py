@@ -17,7 +17,7 @@ from rulewright.dice.rollers import Face
 from rulewright.house_rules import RulesChoice, choose
 from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database
-from rulewright.table import board
+from rulewright.table import demos
 from rulewright.table.actions.committing import Played
 from rulewright.table.actions.plays import Play
 from rulewright.table.records import GM, RULES, TITLE, Actor, Request
@@ -66,17 +66,8 @@ class Campaign:
         demo = choose(rules).make().demo()
         if demo is None:
             raise Invalid(f"{rules} has no demo.")
-        with cls._creating(Path(path), rules, None, demo.title) as campaign:
-            with campaign.session() as session:
-                session.add(demo.sheets, playable=True)
-            for move in demo.setup:
-                campaign.play(move.action, seed=move.seed, **move.args)
-            if demo.board:
-                with campaign.session() as session:
-                    board.lay_out(session, demo.board)
-            for id in demo.hidden:
-                with campaign.session() as session:
-                    session.hide(id)
+        with cls._creating(Path(path), rules, None, demo.title) as campaign, campaign.session() as session:
+            demos.fill(session, demo)
         return cls.open(path)
 
     def close(self) -> None:

@@ -26,6 +26,21 @@ class DemoBoard(Struct, frozen=True):
     """A small WebP file, which is kept as it is."""
 
 
+class DemoSet(Struct, frozen=True):
+    """A prepared set: its sheets' fields by id, and the GM's notes."""
+
+    sheets: dict[str, dict[str, Any]]
+    notes: str = ""
+
+
+class DemoHandout(Struct, frozen=True):
+    """A handout that is not yet shared. Its picture is a small WebP file."""
+
+    title: str
+    text: str = ""
+    picture: Path | None = None
+
+
 class Demo(Struct, frozen=True):
     """A campaign that is ready to play: its sheets, the moves that set it up, and a short scene to show."""
 
@@ -36,3 +51,8 @@ class Demo(Struct, frozen=True):
     hidden: tuple[str, ...] = ()
     """The sheets whose numbers the players don't see."""
     board: DemoBoard | None = None
+    others: dict[str, dict[str, Any]] = {}
+    """The sheets that the GM plays."""
+    portraits: dict[str, Path] = {}
+    prepared: dict[str, DemoSet] = {}
+    handouts: tuple[DemoHandout, ...] = ()

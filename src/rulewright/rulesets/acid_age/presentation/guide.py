@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rulewright import Demo, DemoBoard, Move, Ruling
+from rulewright import Demo, DemoSet, Move, Ruling
 
 RULINGS = (
     Ruling("base", "Figures", "The four stats, and the formulas for Health, Speed, Willpower and Defense."),
@@ -86,4 +87,17 @@ THE_FORD = Demo(
         {"walker": (10.5, 8), "warriors": (13.25, 8), "brakka": (8.75, 8.5), "ilse": (5.5, 11), "orrin": (4, 6)},
         Path(__file__).parent / "ford.webp",
     ),
+    prepared={
+        "The far bank": DemoSet(
+            {
+                "scouts": {
+                    "kind": "mob",
+                    "name": "Scouts",
+                    "members": [{"name": "Scout", "count": 4, "fierce": 1, "primal": 1, "max_health": 2, "defense": 8}],
+                },
+                "chief": {"name": "Chief", "fierce": 3, "presence": 2, "max_health": 8, "items": [{"name": "spear"}]},
+            },
+            "They wait in the reeds. Try Make it even on the Scouts before you deploy them.",
+        )
+    },
 )

@@ -1,6 +1,8 @@
 """The rulings behind both editions, and the demo."""
 
-from rulewright import Demo, Move, Ruling
+from pathlib import Path
+
+from rulewright import Demo, DemoHandout, DemoSet, Move, Ruling
 
 _SHARED = (
     Ruling("base", "Stats", "A kid has Hands, Feet, Muscle, Smarts and Spirit, and rolls six-sided dice."),
@@ -55,6 +57,16 @@ HAUNTED_HOUSE = Demo(
         "theo": _kid("Theo", 11, (3, 3, 5, 2, 2), ["Big for His Age", "Good Arm"], ["Clumsy"]),
         "june": _kid("June", 6, (2, 2, 1, 3, 3), ["Good at Hiding"], ["Easily Lost"]),
     },
+    others={"monster": {"kind": "threat", "name": "Closet Monster", "fright": 1, "harm": "1d3", "max_health": 8}},
+    hidden=("monster",),
+    portraits={"monster": Path(__file__).with_name("closet.webp")},
+    prepared={
+        "The attic": DemoSet(
+            {"whisperer": {"kind": "threat", "name": "The Whisperer", "difficulty": 1, "fright": 2, "rating": 4}},
+            "For when they climb the ladder. It can't be hurt, only outrun.",
+        )
+    },
+    handouts=(DemoHandout("A crayon drawing", "It was under the doormat.", Path(__file__).with_name("drawing.webp")),),
     scene=(
         Move("quiz", {"kid": "maya", "stat": "feet", "qualities": ["Fleet of Foot"]}, "The door is swinging shut."),
         Move("test", {"kid": "theo", "stat": "hands", "opponent": "sam"}, "Theo and Sam both grab for the torch."),
