@@ -11,14 +11,12 @@ from rulewright.table.session import Session
 def fill(session: Session, demo: Demo) -> None:
     for name, prepared in demo.prepared.items():
         session.prepare(name, prepared.sheets, prepared.notes)
+        for id, file in prepared.portraits.items():
+            session.set_prepared_portrait(name, id, _kept(session, file))
     for handout in demo.handouts:
         picture = _kept(session, handout.picture) if handout.picture else None
         session.write_handout(handout.title, handout.text, picture)
     session.add(demo.sheets, playable=True)
-    if demo.others:
-        session.add(demo.others)
-    for id, picture in demo.portraits.items():
-        session.set_portrait(id, _kept(session, picture))
     for move in demo.setup:
         session.play(Play(move.action, move.args), session.dice(None, None))
     for id in demo.hidden:

@@ -27,10 +27,11 @@ class DemoBoard(Struct, frozen=True):
 
 
 class DemoSet(Struct, frozen=True):
-    """A prepared set: its sheets' fields by id, and the GM's notes."""
+    """A prepared set: its sheets' fields by id, the GM's notes, and any portraits as small WebP files."""
 
     sheets: dict[str, dict[str, Any]]
     notes: str = ""
+    portraits: dict[str, Path] = {}
 
 
 class DemoHandout(Struct, frozen=True):
@@ -51,8 +52,5 @@ class Demo(Struct, frozen=True):
     hidden: tuple[str, ...] = ()
     """The sheets whose numbers the players don't see."""
     board: DemoBoard | None = None
-    others: dict[str, dict[str, Any]] = {}
-    """The sheets that the GM plays."""
-    portraits: dict[str, Path] = {}
     prepared: dict[str, DemoSet] = {}
     handouts: tuple[DemoHandout, ...] = ()

@@ -57,13 +57,11 @@ HAUNTED_HOUSE = Demo(
         "theo": _kid("Theo", 11, (3, 3, 5, 2, 2), ["Big for His Age", "Good Arm"], ["Clumsy"]),
         "june": _kid("June", 6, (2, 2, 1, 3, 3), ["Good at Hiding"], ["Easily Lost"]),
     },
-    others={"monster": {"kind": "threat", "name": "Closet Monster", "fright": 1, "harm": "1d3", "max_health": 8}},
-    hidden=("monster",),
-    portraits={"monster": Path(__file__).with_name("closet.webp")},
     prepared={
         "The attic": DemoSet(
-            {"whisperer": {"kind": "threat", "name": "The Whisperer", "difficulty": 1, "fright": 2, "rating": 4}},
-            "For when they climb the ladder. It can't be hurt, only outrun.",
+            {"monster": {"kind": "threat", "name": "Closet Monster", "fright": 1, "harm": "1d3", "max_health": 8}},
+            "For when they climb the ladder. Deploy it hidden, and its card calls for their rolls.",
+            {"monster": Path(__file__).with_name("closet.webp")},
         )
     },
     handouts=(DemoHandout("A crayon drawing", "It was under the doormat.", Path(__file__).with_name("drawing.webp")),),
