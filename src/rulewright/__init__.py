@@ -10,8 +10,7 @@ from rulewright.core.conditions import has_condition
 from rulewright.core.decorators import action, derived
 from rulewright.core.options import Options
 from rulewright.core.presentation.board import Aim, TokenFace
-from rulewright.core.presentation.demo import Demo, DemoBoard, Move
-from rulewright.core.presentation.demo import Demo, DemoHandout, DemoSet, Move
+from rulewright.core.presentation.demo import Demo, DemoBoard, DemoHandout, DemoSet, Move
 from rulewright.core.presentation.guide import Conversion, Question, Ruling
 from rulewright.core.presentation.layout import (
     Appearance,

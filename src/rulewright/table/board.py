@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rulewright.common.pictures import Picture
 from rulewright.core.board import actions
-from rulewright.core.presentation.demo import DemoBoard
 from rulewright.dice.rollers import Random
 from rulewright.store import Entry
 from rulewright.table.actions.plays import Play
@@ -31,16 +29,3 @@ def place(
     secret = secret or (tx.state.is_secret(SHEET + sheet) and not reveal)
     play = Play(actions.PLACE if at else actions.TAKE_OFF, {"sheet": sheet, **at}, secret=secret)
     return asking.take(tx, play, Random(), reveal=reveal)
-
-
-def lay_out(tx: Transaction, demo: DemoBoard) -> None:
-    given: dict[str, Any] = {"width": demo.width, "height": demo.height}
-    if demo.picture:
-        from PIL import Image
-
-        data = demo.picture.read_bytes()
-        with Image.open(demo.picture) as image:
-            given["picture"] = pictures.keep(tx, Picture(*image.size, thumbnail=data, data=data))
-    set_up(tx, given)
-    for id, (x, y) in demo.places.items():
-        place(tx, id, {"x": x, "y": y})

@@ -9,22 +9,27 @@ from rulewright.table.session import Session
 
 
 def fill(session: Session, demo: Demo) -> None:
+    session.add(demo.sheets, playable=True)
+    for move in demo.setup:
+        session.play(Play(move.action, move.args), session.dice(None, move.seed))
+    if board := demo.board:
+        session.set_up_board({"width": board.width, "height": board.height, "picture": _kept(session, board.picture)})
+        for id, (x, y) in board.places.items():
+            session.place(id, {"x": x, "y": y})
+    for id in demo.hidden:
+        session.hide(id)
     for name, prepared in demo.prepared.items():
         session.prepare(name, prepared.sheets, prepared.notes)
         for id, file in prepared.portraits.items():
             session.set_prepared_portrait(name, id, _kept(session, file))
     for handout in demo.handouts:
-        picture = _kept(session, handout.picture) if handout.picture else None
-        session.write_handout(handout.title, handout.text, picture)
-    session.add(demo.sheets, playable=True)
-    for move in demo.setup:
-        session.play(Play(move.action, move.args), session.dice(None, None))
-    for id in demo.hidden:
-        session.hide(id)
+        session.write_handout(handout.title, handout.text, _kept(session, handout.picture))
 
 
-def _kept(session: Session, file: Path) -> str:
+def _kept(session: Session, file: Path | None) -> str | None:
     """A demo's pictures are small WebP files already."""
+    if file is None:
+        return None
     from PIL import Image
 
     with Image.open(file) as image:

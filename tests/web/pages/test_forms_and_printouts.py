@@ -25,7 +25,8 @@ def test_a_request_and_an_amendment_show_the_wound_itself(serve):
 
     table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [1, 2]}})
     [asked] = table.ask("show")["requests"]
-    event = table.ask("answer", by=robin, request=asked["id"])["event"]
+    table.ask("answer", by=robin, request=asked["id"])
+    event = table.ask("log")["events"][-1]
     assert event["outcome"]["before"] == 1
     table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [4]}})
     pencil = table.gm.get("/dialog/event", params={"event": event["id"]}).text

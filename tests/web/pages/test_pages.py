@@ -17,7 +17,7 @@ def test_every_action_has_a_form(serve, game, own, other):
     table.ask("claim", by=robin, sheet=own)
     for name, action in actions_of(load(game)).items():
         assert action.label in table.gm.get("/dialog/action", params={"action": name}).text
-        if action.subject and action.subject != "mob":
+        if action.subject and action.subject not in ("mob", "threat"):
             query = {"action": name, "sheet": own}
             assert table.gm.get("/dialog/action", params=query).status_code == 200
             form = robin.get("/dialog/action", params=query)

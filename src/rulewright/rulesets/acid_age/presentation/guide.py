@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from rulewright import Demo, DemoBoard, Move, Ruling
-from rulewright import Demo, DemoSet, Move, Ruling
+from rulewright import Demo, DemoBoard, DemoSet, Move, Ruling
 
 RULINGS = (
     Ruling("base", "Figures", "The four stats, and the formulas for Health, Speed, Willpower and Defense."),
