@@ -33,7 +33,6 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     turn_order = layout.turn_order
     carried = layout.carried
     turn_parts = layout.turn_parts
-    carried = layout.carried
     token_base = layout.token_base
     movement = layout.movement
     layout = layout.layout
