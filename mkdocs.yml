@@ -36,7 +36,7 @@ nav:
       - playing/undo.md
       - playing/outlook.md
       - playing/pictures.md
-      - playing/campaign.md
+      - playing/preparing.md
       - playing/campaigns.md
       - playing/import-export.md
       - playing/terminal.md
