@@ -120,7 +120,8 @@ class Disclosure:
                 self._told.append(("", f"{sheet['name']}: {_where(new)}."))
         elif not key.startswith(SHEET):
             # A record that is new, such as a hazard, shows in the story. If it names a secret sheet, that is the news.
-            if old and not any(state.is_secret(SHEET + text) for text in strings_in(new)) and "name" not in old:
+            named = [SHEET + text for text in strings_in(new)]
+            if old and "name" not in old and not any(state.is_secret(it) or (it, KIND) in self.places for it in named):
                 self._told.append(("", f"It is about the {_kind_in_words(key)}."))
         elif old is None:
             self._arrivals.append(new["name"])
