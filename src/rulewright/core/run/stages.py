@@ -1,6 +1,6 @@
 """A rule in stages: `return self.then(method, *args)` ends one stage and names the next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
 
@@ -25,12 +25,12 @@ class Then(Struct, frozen=True, eq=False):
 
 def name_the_next(rules: Any, method: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     """What `then` gives. Outside any action there is nothing to return to, so it is the plain call."""
+    running = rules._running
     if getattr(method, "__self__", None) is not rules:
         raise Invalid("then needs one of the ruleset's own methods, not yet called, as in self.then(self.damage, foe).")
     for each in args:
         if type(each) not in _PLAIN and not isinstance(each, Record):
             _check(each)
-    running = rules._running
     if running is None:
         return method(*args)
     if running.then is not None:
@@ -72,12 +72,16 @@ def not_returned(then: Then) -> Invalid:
 
 
 def _check(value: Any) -> None:
-    if type(value) in _PLAIN or isinstance(value, Record | Real):
-        return
-    if isinstance(value, Struct):
-        value = astuple(value)
-    if not isinstance(value, tuple | list | dict):
+    parts: Iterable[Any] = ()
+    if isinstance(value, (tuple, list)):
+        parts = value
+    elif isinstance(value, dict):
+        parts = value.items()
+    elif isinstance(value, Struct) and not isinstance(value, Record):
+        parts = astuple(value)
+    elif not isinstance(value, Record | Real):
         kind = type(value).__name__
         raise Invalid(f"then can pass on sheets, and values that could be in a field, but no {kind}. Use a tuple.")
-    for each in (*value, *value.values()) if isinstance(value, dict) else value:
-        _check(each)
+    for each in parts:
+        if type(each) not in _PLAIN:
+            _check(each)

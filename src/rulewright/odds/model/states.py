@@ -1,6 +1,6 @@
 """A state is one integer, with a few bits for each field that the steps write. The start is 0."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from typing import Any
 
@@ -90,6 +90,7 @@ class Variable(Feature):
         if code and not self.varies:
             self.varies = True
             self.space.version += 1
+            self.space.varying += 1
             for reader in self.readers:
                 reader()
         return code
@@ -105,6 +106,8 @@ class StateSpace:
         self.width = 0
         self.version = 0
         """Goes up whenever a variable begins to vary, or something is found to depend on more."""
+        self.varying = 0
+        """How many variables vary."""
         self.added = Variable(self, "", "added", ())
         """The keys of the records that steps have added, oldest first."""
         self.pending = Variable(self, "", "pending", None)
@@ -149,28 +152,43 @@ class StateSpace:
 
 
 class StateView:
-    """One state, which notes the features that are read from it. It is also a `Source` of records for a rule."""
+    """One state, which notes the features that are read from it. It is also a `Source` of records for a rule.
 
-    def __init__(self, space: StateSpace, state: int, on_read: Callable[[Feature], None]) -> None:
-        self.space, self.state, self._on_read = space, state, on_read
+    `on_read` is told of each that is not `known`. These run once for every field that a rule reads, so they are flat.
+    """
+
+    __slots__ = ("_known", "_on_read", "seen", "space", "state")
+
+    def __init__(
+        self, space: StateSpace, state: int, known: Container[Feature], on_read: Callable[[Feature], None]
+    ) -> None:
+        self.space, self.state, self._known, self._on_read = space, state, known, on_read
         self.seen: dict[Feature, int] = {}
 
     def read(self, feature: Feature) -> Any:
         code = self.seen.get(feature)
         if code is None:
-            self._on_read(feature)
+            if feature not in self._known:
+                self._on_read(feature)
             code = self.seen[feature] = feature.code(self.state)
         return feature.values[code]
 
     def note(self, feature: Feature) -> None:
-        """Count it as read."""
-        if feature not in self.seen:
+        """Count it as read. It may be a field of a record that isn't there, and so have no value."""
+        if feature not in self._known:
             self._on_read(feature)
-            self.seen[feature] = feature.code(self.state)
+        self.seen[feature] = feature.code(self.state)
 
     def value(self, key: str, name: str) -> Any:
-        value = self.read(self.space.field(key, name))
-        return self.space.coarse[name].stand_in(value) if name in self.space.coarse else value
+        space = self.space
+        try:
+            variable = space.fields[key][name]
+        except KeyError:
+            variable = space.field(key, name)
+        if variable not in self._known:
+            self._on_read(variable)
+        code = self.seen[variable] = (self.state & variable.mask) >> variable.shift
+        return space.coarse[name].stand_in(variable.values[code]) if name in space.coarse else variable.values[code]
 
     def example(self, key: str) -> Record:
         return self.space.examples[self.value(key, KIND)]

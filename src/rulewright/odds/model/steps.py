@@ -101,6 +101,7 @@ class Phase(Memo):
         self.writes: set[Variable] = set()
         self._rolls: dict[tuple[int, int], Move] = {}
         self._alike: dict[Any, Branch] = {}
+        self._of_lottery: dict[int, Branch] = {}
         self._resumed: dict[Memo, Memo] = {}
 
     def variables(self) -> set[Variable]:
@@ -115,9 +116,12 @@ class Phase(Memo):
 
     def _resume(self, played: Alternative, stage: Memo, view: StateView) -> Branch:
         lottery = view.read(stage)
-        branch = self._chance(view, played, lottery.effects)
-        branch.asked = lottery.asked
-        return self.alike(branch)
+        if (branch := self._of_lottery.get(id(lottery))) is None:  # the stage's memo keeps each lottery alive
+            branch = self._chance(view, played, lottery.effects)
+            branch.asked = lottery.asked
+            if not self.tallies:  # which read the state
+                self._of_lottery[id(lottery)] = branch
+        return branch
 
     def branch(self, view: StateView, roll: Callable[[Transitions], Lottery] | None = None) -> Branch:
         """The branch in one state. `roll` plays an action that is `UNLISTED`."""

@@ -1,7 +1,7 @@
 """Derived values as features. A rule that asks only whether a figure is down then needn't depend on its damage."""
 
 from collections.abc import Callable, Collection
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn
 
 from msgspec import Struct
 
@@ -52,9 +52,8 @@ class Derived(Memo):
         return True
 
     def _depend_on(self, feature: Feature) -> None:
-        if feature in self._ignored:
-            field = cast(Variable, feature)
-            self.space.lessons.used.append((self.key, self.name, field.key, field.name))
+        if isinstance(feature, Variable) and feature in self._ignored:
+            self.space.lessons.used.append((self.key, self.name, feature.key, feature.name))
             raise StartAgain
         super()._depend_on(feature)
 
@@ -63,7 +62,7 @@ class Derived(Memo):
         if kind is None or self.name not in derived_of(self._rules, kind):
             return None
         self.space.budget.spend(10)
-        tracker.start(view, self._runner.is_constant)
+        tracker.start(view, self._runner.is_constant, self.space.varying)
         try:
             return tracker.attempt(self._call)
         except Exception as error:  # it is worked out in states where no rule would ask for it
@@ -97,8 +96,7 @@ class Runner:
             tracker.close()
 
     def is_constant(self, key: str, name: str) -> bool:
-        variable: Variable = self.space.fields[key][name]
-        return not variable.varies
+        return not self.space.fields[key][name].varies
 
     def derived(self, key: str, name: str) -> Derived:
         if (key, name) not in self._derived:
@@ -112,7 +110,8 @@ class Runner:
 
     def _reading(self, name: str, method: Callable[..., Any], tracker: Tracker) -> Callable[..., Any]:
         features: dict[int, Derived] = {}
-        writes, field = tracker.writes, self.space.field
+        ignored: dict[tuple[Any, ...], bool] = {}
+        writes = tracker.writes
 
         def read(sheet: Any = None, /, *more: Any, **named: Any) -> Any:
             if more or named:
@@ -125,8 +124,11 @@ class Runner:
             view: Any = tracker.source
             code = view.seen.get(feature)
             value = view.read(feature) if code is None else feature.values[code]
-            if writes and not feature.ignores([field(tracked.key, written) for tracked, written, _ in writes]):
-                return method(sheet)
+            for tracked, written, _ in writes:
+                if (key := (feature, tracked, written)) not in ignored:
+                    ignored[key] = feature.ignores([self.space.field(tracked.key, written)])
+                if not ignored[key]:
+                    return method(sheet)
             return method(sheet) if type(value) is Unusual else value
 
         return read

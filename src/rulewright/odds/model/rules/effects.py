@@ -70,25 +70,30 @@ class PatchReader:
     def __init__(self, space: StateSpace, rules: Ruleset, tracker: Tracker) -> None:
         self._space, self._tracker = space, tracker
         self._validate = None if type(rules).validate is Ruleset.validate else rules.validate
-        self._checked: dict[tuple[Tracked, str, type, Any], tuple[Variable, int]] = {}
+        self._written: dict[tuple[Tracked, str], tuple[Variable, dict[Any, int]]] = {}
+        """Each field's variable, and the codes of the values that have passed its check."""
 
     def patch(self, view: StateView) -> Patch:
-        moved = self._tracker.moved
+        moved, state = self._tracker.moved, view.state
         patch: dict[Variable, int] = {}
+        same: list[Variable] = []
         changed: dict[Tracked, None] = {}
         try:
             for tracked, name, value in reversed(self._tracker.writes):
-                if tracked.key in moved:
+                if moved and tracked.key in moved:
                     changed[tracked] = None
                     continue
-                variable = self._space.field(tracked.key, name)
-                if variable not in patch:  # only the last write counts
-                    patch[variable] = code = self._check(tracked, name, value)
-                    if name in tracked.filled and code == variable.code(view.state):
-                        patch[variable] = -1
-                    else:
-                        changed[tracked] = None
-            for tracked in changed:
+                variable, codes = self._written.get((tracked, name)) or self._first_written(tracked, name)
+                if variable in patch or variable in same:  # only the last write counts
+                    continue
+                code = codes.get(value) if type(value) is int else None
+                if code is None:
+                    code = self._check(tracked, name, value, codes)
+                if name in tracked.filled and code == (state & variable.mask) >> variable.shift:
+                    same.append(variable)
+                else:
+                    patch[variable], changed[tracked] = code, None
+            for tracked in changed if moved or self._validate else ():
                 record = self._replace(tracked, patch) if tracked.key in moved else tracked.record
                 if self._validate and isinstance(record, Sheet):
                     self._validate(record)
@@ -98,15 +103,17 @@ class PatchReader:
             added = self._space.added
             earlier = [key for key in view.read(added) if key not in moved]
             patch[added] = added.write((*earlier, *filter(self._tracker.at, moved)))
-        return tuple([pair for pair in patch.items() if pair[1] >= 0])
+        return tuple(patch.items())
 
-    def _check(self, tracked: Tracked, name: str, value: Any) -> int:
-        key = tracked, name, type(value), comparable(value)
+    def _first_written(self, tracked: Tracked, name: str) -> tuple[Variable, dict[Any, int]]:
+        return self._written.setdefault((tracked, name), (self._space.field(tracked.key, name), {}))
+
+    def _check(self, tracked: Tracked, name: str, value: Any, codes: dict[Any, int]) -> int:
+        key = value if type(value) is int else (type(value), comparable(value))
         try:
-            return self._checked[key][1]
+            return codes[key]
         except KeyError:
-            found = self._checked[key] = self._code(tracked.key, tracked.record, name)
-            return found[1]
+            return codes.setdefault(key, self._code(tracked.key, tracked.record, name)[1])
         except TypeError:
             return self._code(tracked.key, tracked.record, name)[1]
 

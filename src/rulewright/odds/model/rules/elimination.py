@@ -24,7 +24,7 @@ def endings(rows: Mapping[Hashable, Row], budget: Budget) -> Row:
     done: set[Hashable] = set()
     for node, row in rows.items():
         done.add(node)
-        for target in done.intersection(row):
+        for target in () if done.isdisjoint(row) else done.intersection(row):
             leading_back.setdefault(target, {})[node] = row
     done.clear()
     for node, row in rows.items():

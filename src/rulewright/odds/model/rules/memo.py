@@ -35,7 +35,7 @@ class Memo(Feature):
         return {variable for feature in self.features for variable in feature.variables()}
 
     def view(self, state: int) -> StateView:
-        return StateView(self.space, state, self._depend_on)
+        return StateView(self.space, state, self.features, self._depend_on)
 
     def _depend_on(self, feature: Feature) -> None:
         if feature not in self.features:
@@ -51,20 +51,22 @@ class Memo(Feature):
             reader()
 
     def _learn(self, state: int) -> int:
-        view, self._forgotten = self.view(state), False
+        view, self._forgotten = StateView(self.space, state, self.features, self._depend_on), False
         code = self.number(self.compute(view))
         if self._forgotten:  # a rule is not asked again for a constant, so it may have used one that is not in `seen`
             view.seen |= {each: each.code(state) for each in self.features if isinstance(each, Variable)}
-        path = {feature: seen for feature, seen in view.seen.items() if feature.varies}
-        top = holder = {0: self._tree}
+        path, node = view.seen, self._tree
+        top = holder = {0: node}
         key = 0
-        while type(node := holder.get(key)) is tuple:
-            holder, key = node[1], node[0].code(state)
-            path.pop(node[0], None)
+        while type(node) is tuple:
+            feature, holder = node
+            key = path.pop(feature) if feature in path else feature.code(state)
+            node = holder.get(key)
         for feature, seen in path.items():
-            children: dict[int, Any] = {}
-            holder[key] = feature, children
-            holder, key = children, seen
+            if feature.varies:
+                children: dict[int, Any] = {}
+                holder[key] = feature, children
+                holder, key = children, seen
         holder[key] = code
         self._tree = top[0]
         return code

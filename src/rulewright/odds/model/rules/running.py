@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.common.errors import Invalid, NotAllowed, OutOfRange, TooBig
+from rulewright.common.errors import Invalid, NotAllowed, OutOfRange
 from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.core.run.choices import Choice, Chooser
 from rulewright.core.run.refusals import Attempt, Offers
@@ -22,7 +22,7 @@ from rulewright.odds.model.rules.effects import Decision, Effect, Effects, Lotte
 from rulewright.odds.model.rules.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
 from rulewright.odds.model.rules.inspection import has_foreign_code
 from rulewright.odds.model.rules.memo import Memo
-from rulewright.odds.model.states import Patch, StateView, as_bits, frozen
+from rulewright.odds.model.states import StateView, as_bits, frozen
 
 MAX_DECISIONS = 100
 """One after another, in one stage."""
@@ -41,12 +41,6 @@ class Shared(Struct, frozen=True):
     """The outcome's fields that something reads."""
 
 
-class GoesOn(Struct, frozen=True):
-    """Stands for the outcome of a stage that is not the last. The patch names the next."""
-
-    patch: Patch
-
-
 class _RefusedAfterChoice(BaseException):
     """The rule must be run in the slower way that can go back to a choice."""
 
@@ -60,9 +54,11 @@ class Rule(Memo):
         self.rules = self.space.rules.using(shared.dice, self.tracker, chooser or shared.deciding)
         shared.runner.by_result(self.rules, self.tracker)
         self.patches = PatchReader(self.space, self.rules, self.tracker)
+        self.running = self.rules._running = Running()
         self.refuses = False
         """Whether it has ever been refused."""
         self._foreign, self._listed = has_foreign_code(type(self.rules)), 0
+        self._most_paths: float = 0
         self._rolled = False
         self._goes_back = chooser is not None  # until it is seen to be needed, the bare rule gives the same, quicker
 
@@ -71,14 +67,13 @@ class Rule(Memo):
         raise NotImplementedError
 
     def go_on(self, view: StateView, value: Any) -> Any:
-        """Given the value of a stage that has named another: the action's outcome, or `GoesOn`."""
+        """Given the value of a stage that has named another: the action's outcome, or the stage's own effect."""
         raise NotImplementedError
 
     def listed(self, view: StateView) -> Lottery:
-        dice, paths = self.shared.dice, self.shared.runner.paths
+        dice, self._listed = self.shared.dice, self._listed + 1
         runs = dice.runs
         try:
-            self._listed += 1
             watched = self._foreign and (self._listed <= _RUNS_TO_TRUST or self.space.lessons.random_moved)
             return self._watched(view, dice) if watched else self.play(view, dice)
         except Unrepeatable:
@@ -86,19 +81,20 @@ class Rule(Memo):
                 f"The rule {self.name} doesn't repeat itself on the same sheets and dice, so it has no odds. "
                 "Roll only with self.dice, and keep what it remembers on a sheet."
             ) from None
-        except TooBig:
-            runs, dice.endless = -inf if dice.endless else runs, False  # type: ignore[assignment]
-            raise
         finally:
-            if dice.runs - runs > paths.get(self.name, 0):
-                paths[self.name] = dice.runs - runs
+            if dice.runs - runs > self._most_paths or dice.endless:
+                self._most_paths, dice.endless = inf if dice.endless else dice.runs - runs, False
+                paths = self.shared.runner.paths
+                paths[self.name] = max(paths.get(self.name, 0), self._most_paths)
 
     def play(self, view: StateView, dice: Enumerating, first: Sequence[Any] = ()) -> Lottery:
         """The lottery in one state, not memoised."""
-        rules, deciding = self.rules, self.shared.deciding
-        rules.dice, rules._running, deciding.rules = dice, Running(), rules
+        deciding, running = self.shared.deciding, self.running
+        self.rules.dice, deciding.rules = dice, self.rules
         deciding.asked.clear()
-        self.tracker.start(view, self.shared.runner.is_constant)
+        if running.notices or running.approvals:
+            running.roll_back(_NOTHING_SAID)
+        self.tracker.start(view, self.shared.runner.is_constant, self.space.varying)
         try:
             effects = self.tracker.attempt(partial(self._run, view, dice, first))
         except _RefusedAfterChoice:
@@ -117,15 +113,16 @@ class Rule(Memo):
         )
 
     def _watched(self, view: StateView, dice: Enumerating) -> Lottery:
-        """Watch `random`, and repeat a rule with too few paths for spot checks. The kit does this for our own."""
-        runs, before = dice.runs, random.getstate()
-        lottery, after = self.play(view, dice), random.getstate()
+        """Repeat a rule with too few paths for spot checks, and watch `random`. The kit does this for our own."""
+        state_of_random = random.getstate if self.space.lessons.random_moved else tuple
+        runs, before = dice.runs, state_of_random()
+        lottery, after = self.play(view, dice), state_of_random()
         tries = _RUNS_TO_TRUST // (self._listed * (dice.runs - runs) or 1)
         for _ in range(max(tries, before != after)):
             again = self.play(view, dice)
             if again != lottery and _results(again.effects, view.state) != _results(lottery.effects, view.state):
                 raise Unrepeatable
-        if before != after != random.getstate():  # only once, and it may have been another thread
+        if before != after != state_of_random():  # only once, and it may have been another thread
             raise Unrepeatable
         return lottery
 
@@ -141,7 +138,8 @@ class Rule(Memo):
         try:
             effects = self._effects(view, dice, rule, first, 0)
         finally:
-            if (then := self.rules._running.then) is not None:
+            if (then := self.running.then) is not None:
+                self.running.then = None
                 raise not_returned(then)
         if offers:
             self.shared.deciding.asked |= {offer: None for offer in offers.values() if isinstance(offer, Choice)}
@@ -149,16 +147,16 @@ class Rule(Memo):
 
     def _and_on(self, rule: Callable[[], Any], view: StateView) -> Any:
         value = rule()
-        return value if self.rules._running.then is None else self.go_on(view, value)
+        return value if self.running.then is None else self.go_on(view, value)
 
     def _going_back(self, rule: Callable[[], Any], view: StateView, offers: Offers) -> Any:
         self.rules.chooser.start()
-        self.rules._running.roll_back(_NOTHING_SAID)
+        self.running.roll_back(_NOTHING_SAID)
         attempt = Attempt(self.rules, rule, partial(self.patches.patch, view), offers)
         try:
             return attempt.play()
         finally:
-            self.rules._running.choices.clear()
+            self.running.choices.clear()
             self.space.budget.spend(10 * attempt.runs)
             for refusal in attempt.refused_by_dice:
                 if isinstance(refusal, OutOfRange):
@@ -168,7 +166,7 @@ class Rule(Memo):
         self, view: StateView, dice: Enumerating, rule: Callable[[], Any], first: Sequence[Any], depth: int
     ) -> Effects:
         """What can follow some first answers. The inner function runs once for every path, so it is kept short."""
-        writes, undo, running, names = self.tracker.writes, self.tracker.undo, self.rules._running, self.shared.wanted
+        writes, undo, running, names = self.tracker.writes, self.tracker.undo, self.running, self.shared.wanted
         wanted: Callable[[Any], Any] | None = attrgetter(*names) if names else None
         numbers: dict[Any, int] = {}
         known: dict[Any, int] = {}
@@ -178,19 +176,20 @@ class Rule(Memo):
                 outcome = rule()
                 if running.then is not None:
                     outcome = self.go_on(view, outcome)
-                raw: Any = outcome if type(outcome) is GoesOn else wanted and wanted(outcome), *writes
-                try:
-                    number = known.get(raw)
-                except (TypeError, LookedCloser):
-                    number = known.get(raw := _as_key(raw))
-                if number is None:
-                    if type(outcome) is GoesOn:
-                        effect = Effect(outcome.patch, goes_on=True)
-                    else:
+                if type(outcome) is Effect:
+                    number = numbers.setdefault(outcome, len(numbers))
+                else:
+                    raw: Any = wanted and wanted(outcome), *writes
+                    try:
+                        number = known.get(raw, -1)
+                    except (TypeError, LookedCloser):
+                        number = known.get(raw := _as_key(raw), -1)
+                    if number < 0:
                         fields = tuple([frozen(getattr(outcome, name)) for name in names])
-                        effect = Effect(self.patches.patch(view), fields)
-                    number = known[raw] = numbers.setdefault(effect, len(numbers))
-                    self._rolled |= bool(dice.answers)
+                        effect = Effect(self.patches.patch(view) if writes else (), fields)
+                        number = known[raw] = numbers.setdefault(effect, len(numbers))
+                if dice.answers:
+                    self._rolled = True
             except NotAllowed as refusal:
                 if self.shared.deciding.asked and not self._goes_back:
                     raise _RefusedAfterChoice from None
@@ -204,9 +203,9 @@ class Rule(Memo):
             return number
 
         weights = dice.every_way(run, first)
-        dice.budget.spend(25 + 8 * len(known))
-        if len(numbers) == 1 and known:
-            return ((*numbers, 1),)
+        dice.budget.spend(15 + 6 * max(len(known), len(numbers)))
+        if len(numbers) == 1 and type(only := next(iter(numbers))) is Effect:
+            return ((only, 1),)
         shares = [weights[number] for number in numbers.values()]
         common = gcd(shares[-1], *shares)  # the two ends often share nothing, which settles it at once
 

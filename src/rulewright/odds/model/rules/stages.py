@@ -11,16 +11,23 @@ from typing import Any, NoReturn
 from rulewright.common.errors import Endless, OutOfRange
 from rulewright.core.run.choices import Choice
 from rulewright.core.run.stages import MAX_STAGES, Then, to_the_end
+from rulewright.core.sheets import TRACKED
 from rulewright.odds.model.lessons import StartAgain
 from rulewright.odds.model.rules.calls import Call, NotAValue, can_change, packed, unpacked
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.effects import Effect, Lottery
 from rulewright.odds.model.rules.elimination import Row, Trapped, endings
-from rulewright.odds.model.rules.running import GoesOn, Rule, Shared
-from rulewright.odds.model.states import Patch, StateView, Variable, as_bits
+from rulewright.odds.model.rules.running import Rule, Shared
+from rulewright.odds.model.states import StateView, Variable
+
+Moves = list[tuple[int, int, int, Effect | None]]
+"""A lottery's patches as masks, each with its weight, and with its effect if that ends the action."""
 
 Bind = Callable[[Rule], Callable[[], Any]]
 """Gives an action's first stage, on a rule's own records."""
+
+
+_BATCH = 1_000  # work paid for at once
 
 
 class HasChoices(Exception):
@@ -33,34 +40,53 @@ class Stage(Rule):
     def __init__(self, stages: "Stages", function: Callable[..., Any] | None) -> None:
         super().__init__(stages.shared, function.__name__ if function else stages.shared.action)
         self.function, self._stages = function, stages
-        self._patch: Patch = ()
+        self._bound: dict[int, Callable[[], Any]] = {}
+        """By the code of the call, where the same objects can serve every run."""
+        self._next: dict[tuple[Any, ...], tuple[Variable, int]] = {}
+        self._paused: Effect | None = None
 
     def bound(self, view: StateView) -> Callable[[], Any]:
-        if self.function is None:
+        function, variable, at = self.function, self._stages.variable, self.tracker.at
+        if function is None:
             return self._stages.bind(self)
-        args, at = view.read(self._stages.variable).args, self.tracker.at
+        args = view.read(variable).args
+        if self.tracker.everything or self.space.added.varies:
+            self._bound.clear()
+        elif rule := self._bound.get(view.seen[variable]):
+            return rule
         if self.tracker.everything or any(map(can_change, args)):
-            return lambda: self.function(self.rules, *[unpacked(each, at) for each in args])
-        return partial(self.function, self.rules, *[unpacked(each, at) for each in args])
+            return lambda: function(self.rules, *[unpacked(each, at) for each in args])
+        values = [unpacked(each, at) if type(each) is tuple else each for each in args]
+        return self._bound.setdefault(view.seen[variable], partial(function, self.rules, *values))
 
     def go_on(self, view: StateView, value: Any) -> Any:
+        if value is self.running.then and self._can_pause(view, value):  # as is usual, and quicker
+            self.running.then = None
+            return self._paused
         value = to_the_end(self.rules, value, partial(self._can_pause, view))
-        return GoesOn(self._patch) if type(value) is Then else value
+        return self._paused if type(value) is Then else value
 
     def listed(self, view: StateView) -> Lottery:
-        lottery = super().listed(view)
+        lottery = Rule.listed(self, view)
         if self.refuses and self.function and self._stages.variable is self.space.pending:
             self._stages.take_whole()
         return lottery
 
     def _can_pause(self, view: StateView, then: Then) -> bool:
         """Not while a state couldn't hold it all. A value may leave its range, so long as it is back by the end."""
+        # Most calls pass only whole numbers and sheets, and come again and again.
+        key = then.function, *[each if type(each) is int else TRACKED.get(id(each)) for each in then.args]
         try:
-            args, patch = packed(then.args, self.tracker), self.patches.patch(view) if self.tracker.writes else ()
+            patch = self.patches.patch(view) if self.tracker.writes else ()
+            call = None if self.tracker.moved else self._next.get(key)
+            if call is None:
+                variable, args = self._stages.variable, packed(then.args, self.tracker)
+                call = variable, variable.write(Call(self._stages.of(then.function), args))
+                if None not in key and not self.tracker.moved:
+                    self._next[key] = call
         except (NotAValue, OutOfRange):
             return False
-        variable = self._stages.variable
-        self._patch = (*patch, (variable, variable.write(Call(self._stages.of(then.function), args))))
+        self._paused = Effect((*patch, call), goes_on=True)
         return True
 
 
@@ -71,7 +97,7 @@ class Stages:
         self.shared, self.bind, self.variable = shared, bind, variable
         self.first = Stage(self, None)
         self.later: dict[Callable[..., Any], Stage] = {}
-        self._moves: dict[Stage, list[list[tuple[int, int, int, Effect | None]]]] = {}
+        self._moves: dict[tuple[Stage, int], Moves] = {}
         """By stage, and by the code of its lottery."""
         self._written: set[Variable] = set()
 
@@ -86,7 +112,7 @@ class Stages:
     def together(self, view: StateView) -> Lottery:
         """The lottery of the whole action, however its stages loop."""
         view.read(self.first)
-        met: dict[tuple[Stage, int], None] = {}
+        met: dict[tuple[Stage, int], Moves] = {}
         rows = self._walk(view.state, met)
         self._note_reads(view, {stage: None for stage, _ in met})
         lotteries = [stage.values[code] for stage, code in met]
@@ -105,56 +131,54 @@ class Stages:
         effects = tuple([(self._effect(view.state, end), weight) for end, weight in ends.items()])
         return Lottery(effects, asked, any(each.rolled for each in lotteries))
 
-    def _walk(self, start: int, met: dict[tuple[Stage, int], None]) -> dict[Hashable, Row]:
+    def _walk(self, start: int, met: dict[tuple[Stage, int], Moves]) -> dict[Hashable, Row]:
         """The moves out of each state between stages, depth first. But for loops, each leads only to later ones.
 
         An end is a state with its last effect, or a refusal.
         """
-        budget, calls, mask, shift = self.shared.dice.budget, self.variable.values, 0, 0
+        budget, variable = self.shared.dice.budget, self.variable
         rows: dict[Hashable, Row] = {}
         finished: list[int] = []
-        waiting, depth = [start], 0
+        waiting, depth, work = [start], 0, 0
         while waiting:
             state = waiting.pop()
             if state < 0:
                 finished.append(~state)
                 depth -= 1
-                continue
-            if state in rows:
-                continue
-            stage = calls[(state & mask) >> shift].stage if rows else self.first
-            code = stage.code(state)
-            met[stage, code] = None
-            mask, shift = self.variable.mask, self.variable.shift
-            row = rows[state] = {}
-            waiting.append(~state)
-            for keep, bits, weight, last in self._moves_of(stage, code):
-                target: Any = state & keep | bits
-                if last is not None:
-                    target = last if last.refusal else (target & ~mask, last.outcome)
-                elif target not in rows:
-                    waiting.append(target)
-                row[target] = row.get(target, 0) + weight
-            budget.spend(3 + len(row) / 2)
-            if (depth := depth + 1) > MAX_STAGES:
-                raise budget.too_big(f"more than {MAX_STAGES:,} stages in a row in {self.shared.action}")
-            if not len(rows) % 1024:
-                budget.hold(len(rows))
+            elif state not in rows:
+                stage = variable.values[(state & variable.mask) >> variable.shift].stage if rows else self.first
+                key = stage, stage.code(state)
+                moves = met[key] = self._moves.get(key) or self._as_moves(*key)
+                row = rows[state] = {}
+                waiting.append(~state)
+                for keep, bits, weight, last in moves:
+                    target: Any = state & keep | bits
+                    if last is not None:
+                        target = last if last.refusal else (target & ~variable.mask, last.outcome)
+                    elif target not in rows:
+                        waiting.append(target)
+                    row[target] = row.get(target, 0) + weight
+                if (depth := depth + 1) > MAX_STAGES:
+                    raise budget.too_big(f"more than {MAX_STAGES:,} stages in a row in {self.shared.action}")
+                if (work := work + 3 + len(moves)) > _BATCH:
+                    budget.spend(work)
+                    budget.hold(len(rows))
+                    work = 0
+        budget.spend(work)
         return {state: rows[state] for state in reversed(finished)}
 
-    def _moves_of(self, stage: Stage, code: int) -> list[tuple[int, int, int, Effect | None]]:
-        """A lottery's patches as masks, each with its weight, and its effect if that ends the action."""
-        known = self._moves.get(stage) or self._moves.setdefault(stage, [])
-        while len(known) <= code:
-            moves = []
-            for effect, weight in stage.values[len(known)].effects:
-                if effect.decision is not None:
-                    raise HasChoices
-                self._written.update([variable for variable, _ in effect.patch])
-                moves.append((*as_bits(effect.patch), weight, None if effect.goes_on else effect))
-            known.append(moves)
+    def _as_moves(self, stage: Stage, code: int) -> Moves:
+        moves: Moves = []
+        for effect, weight in stage.values[code].effects:
+            if effect.decision is not None:
+                raise HasChoices
+            cleared = bits = 0
+            for variable, written in effect.patch:
+                cleared, bits = cleared | variable.mask, bits | written << variable.shift
+                self._written.add(variable)
+            moves.append((~cleared, bits, weight, None if effect.goes_on else effect))
         self._written.discard(self.variable)
-        return known[code]
+        return self._moves.setdefault((stage, code), moves)
 
     def _note_reads(self, view: StateView, stages: dict[Stage, None]) -> None:
         """The whole depends on what its stages read, and on the first value of all that they write."""

@@ -59,6 +59,8 @@ class Tracked:
             if hasattr(type(self.record), name):  # a property that failed, perhaps for want of a field
                 self.fill()
             return object.__getattribute__(self.record, name)
+        if name not in self.filled:
+            self.tracker.fresh.append((self, name))
         value = self.filled[name] = self.tracker.source.value(self.key, name)
         if name in self.mutable:  # it may be changed in place, so each run gets a copy, as if it had assigned one
             value = deepcopy(value)
@@ -91,22 +93,33 @@ class Tracker(Records):
         """Count every field of a record as read, as soon as the rule finds the record."""
         self.journal = None
         self.writes: list[Write] = []
+        self.fresh: list[tuple[Tracked, str]] = []
+        """What has been read since the last start."""
+        self._kept: list[tuple[Tracked, str]] = []
+        self._era = 0
         self._all: dict[tuple[str, type | None], Tracked] = {}
         self._found: dict[str, Tracked] = {}
         self._keys: dict[type[Record], list[str]] = {}
         self.moved: dict[str, Record | None] = {}
         """The records that the rule has added or removed, in order."""
 
-    def start(self, source: Source, unchanged: Callable[[str, str], bool] | None = None) -> None:
-        """Begin again from other values. Fields that are `unchanged` stay filled in, and aren't reported again."""
-        self.undo()
+    def start(self, source: Source, unchanged: Callable[[str, str], bool] | None = None, era: int = 0) -> None:
+        """Begin again from other values. What is `unchanged` stays filled in, and unreported, for this `era`."""
+        if self.writes:
+            self.undo()
         self.source = source
-        self._found.clear()
+        if unchanged is None or era != self._era:
+            self.fresh += self._kept
+            self._kept, self._era = [], era
         self._keys.clear()
-        for tracked in self._all.values():
-            for name in [name for name in tracked.filled if unchanged is None or not unchanged(tracked.key, name)]:
-                del tracked.filled[name]
+        for tracked, name in self.fresh:
+            if unchanged is not None and unchanged(tracked.key, name):
+                self._kept.append((tracked, name))
+            elif name is KIND:
+                self._found.pop(tracked.key, None)
+            elif tracked.filled.pop(name, tracked) is not tracked:
                 tracked.unset(name)
+        self.fresh.clear()
 
     def attempt(self, work: Callable[[], T]) -> T:
         """Do some work. If it fails as it would on an unset field, do it again with every field filled in."""
@@ -202,6 +215,7 @@ class Tracker(Records):
         if (key, kind) not in self._all:
             self._all[key, kind] = Tracked(self, key, kind)
         tracked = self._found[key] = self._all[key, kind]
+        self.fresh.append((tracked, KIND))
         return tracked
 
     def _move(self, key: str, record: Record | None) -> None:

@@ -55,7 +55,7 @@ class Transitions(Rule):
     def go_on(self, view: StateView, value: Any) -> Any:
         if self._whole or self._sampling:
             return to_the_end(self.rules, value)
-        self.rules._running.then = None
+        self.running.then = None
         raise _HasStages
 
     def rolled(self, view: StateView, dice: Enumerating) -> Lottery:
