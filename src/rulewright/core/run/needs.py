@@ -4,6 +4,10 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any
+from weakref import WeakKeyDictionary
+
+IN_TWO: WeakKeyDictionary[Callable[..., Any], tuple[Callable[..., Any], Callable[..., Any]]] = WeakKeyDictionary()
+"""For each rule that `needing` has made: its checks, and the rest. The odds check once for all the rule's paths."""
 
 
 class Need:
@@ -29,13 +33,17 @@ def needing(function: Callable[..., Any], needs: Sequence[Need]) -> Callable[...
     names, defaults = [it.name for it in parameters], {it.name: it.default for it in parameters}
     subject = names[0] if names else ""
 
-    @wraps(function)
-    def rule(rules: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def check(rules: Any, /, *args: Any, **kwargs: Any) -> None:
         arguments = defaults | kwargs
         if args:
             arguments.update(zip(names, args, strict=False))
         for need in needs:
             need.check(rules, arguments.get(subject), arguments)
+
+    @wraps(function)
+    def rule(rules: Any, /, *args: Any, **kwargs: Any) -> Any:
+        check(rules, *args, **kwargs)
         return function(rules, *args, **kwargs)
 
+    IN_TWO[rule] = check, function
     return rule

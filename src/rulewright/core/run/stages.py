@@ -35,8 +35,8 @@ def name_the_next(rules: Any, method: Callable[..., Any], args: tuple[Any, ...])
         return method(*args)
     if running.then is not None:
         raise not_returned(running.then)
-    action = getattr(method, "action", None)
-    running.then = Then(action.function if action else method.__func__, args)  # type: ignore[attr-defined]
+    function = method.__func__  # type: ignore[attr-defined]
+    running.then = Then(function.action.function if "action" in function.__dict__ else function, args)
     return running.then
 
 

@@ -14,10 +14,12 @@ _HANDLER = dis.opmap["PUSH_EXC_INFO"]  # begins every `except`, `finally` and th
 _WRAPPERS = (MethodType, staticmethod, classmethod, property, cached_property, partial, type(cache(len)))
 
 
-def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
+@cached
+def foreign_code(ruleset: type[Any]) -> list[CodeType]:
     """The functions outside Rulewright and the standard library that a ruleset's methods can reach by name."""
     seen: dict[int, Any] = {}
     waiting: list[Any] = [ruleset]
+    found: list[CodeType] = []
     while waiting:
         thing = waiting.pop()
         if id(thing) in seen or thing is None or type(thing) in (str, int, bool):
@@ -29,13 +31,13 @@ def foreign_code(ruleset: type[Any]) -> Iterator[CodeType]:
             used = [thing.__globals__.get(name) for name in names]
             modules = [each for each in used if isinstance(each, ModuleType) and _is_foreign(each.__name__)]
             waiting += [*used, *(vars(module).get(name) for module in modules for name in names)]
-            yield from codes
+            found += codes
         waiting += _parts(thing)
+    return found
 
 
-@cached
 def has_foreign_code(ruleset: type[Any]) -> bool:
-    return any(foreign_code(ruleset))
+    return bool(foreign_code(ruleset))
 
 
 @cached

@@ -8,6 +8,7 @@ from rulewright.common.budget import Budget
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.core.run.action import Action
 from rulewright.core.run.choices import Choice, KeptChoices
+from rulewright.core.run.needs import IN_TWO
 from rulewright.core.run.stages import to_the_end
 from rulewright.core.sheets import Sheet, key_for
 from rulewright.odds.model.rules.effects import Lottery
@@ -19,6 +20,7 @@ from rulewright.odds.model.states import StateView
 
 _MOST_TO_LIST = 30_000  # work, for one state of a simulation
 _SAMPLES_TO_COMPARE = 20
+_NOTHING: Any = None
 
 UNLISTED = Lottery(())
 """In a simulation: it has too many paths to be worth listing, so each run rolls for itself."""
@@ -43,6 +45,7 @@ class Transitions(Rule):
         self.ids = list(dict.fromkeys(id for id in ids if isinstance(id, str)))
         self._keys = [key_for(Sheet, id) for id in self.ids]
         self._bound: dict[tuple[Any, ...], Callable[[], Any]] = {}
+        self._in_two = IN_TWO.get(action.function)
         self._stages: Stages | None = None
         self._sampling = False
 
@@ -113,7 +116,25 @@ class Transitions(Rule):
             raise NotAllowed(f"There is no sheet {self.ids[kinds.index(type(None))]!r}.")
         if (key := (rule, kinds)) not in self._bound:
             self._bound[key] = self.action.bound(rule.rules, self.action.bind(self.args, tracker), self.wanted)
-        return partial(self._afresh, rule, self._bound[key]) if tracker.everything else self._bound[key]
+        bound = self._bound[key]
+        if tracker.everything:
+            return partial(self._afresh, rule, bound)
+        return bound if self._sampling else self._past_needs(rule, bound)
+
+    def _past_needs(self, rule: Rule, bound: Callable[[], Any]) -> Callable[[], Any]:
+        """If the action's needs are met, with no dice, choice or change, they needn't be checked on every path."""
+        if self._in_two is None or not (isinstance(bound, partial) and bound.func is self.action.function):
+            return bound
+        (check, rest), rules = self._in_two, rule.rules
+        sources, rules.dice, rules.chooser = (rules.dice, rules.chooser), _NOTHING, _NOTHING
+        try:
+            check(rules, **bound.keywords)
+            return bound if rule.tracker.writes else partial(rest, rules, **bound.keywords)
+        except Exception:  # the whole rule will meet it again
+            return bound
+        finally:
+            rules.dice, rules.chooser = sources
+            rule.tracker.undo()
 
     def _afresh(self, rule: Rule, bound: Callable[[], Any]) -> Any:
         for key in self._keys:
