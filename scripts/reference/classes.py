@@ -18,7 +18,7 @@ FIELDS = "*"
 SECTIONS = {
     "Writing a game": {
         "Ruleset": """
-            name kinds options using sheet choose tell needs_approval came_from validate creation_warnings
+            name kinds options using sheet choose then tell needs_approval came_from validate creation_warnings
             sheet_defaults before_removing editions convert title credit rulings look called_by_gm
             layout glance appearance blank buttons gm_buttons available form_values targetable offers main_measure
             gm_inputs played_with shared_kinds turn_parts
@@ -57,14 +57,15 @@ SECTIONS = {
         "notation.roll": "",
         "notation.check": "",
         "notation.distribution": "",
-        "odds.Distribution": "chance at_least at_most mean quantile",
+        "odds.Distribution": "chance at_least at_most mean sd variance median quantile",
     },
     "Asking for odds": {
         "odds.Odds": """
-            chance at_least at_most mean quantile to_json rounds given skipped warnings exact method note error_bound
-            mean_error rounds_error questions advice
+            chance at_least at_most mean sd variance median quantile to_json rounds given skipped warnings exact method note
+            error_bound mean_error rounds_error questions advice
         """,
-        **dict.fromkeys(("odds.odds", "odds.step", "odds.one_of", "odds.sweep", "odds.seek", "odds.read_scenario"), ""),
+        **dict.fromkeys(("odds.ShownOdds", "odds.Several"), "plot to_pandas"),
+        **{f"odds.{name}": "" for name in ("odds", "step", "one_of", "compare", "sweep", "seek", "read_scenario")},
     },
     "Testing": {"testing.check_ruleset": "", "testing.Nonconforming": ""},
     "Errors": {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
+from math import sqrt
 from typing import Any
 
 from msgspec import Struct
@@ -77,6 +78,24 @@ class Distribution(Mapping[Any, Fraction]):
         """The mean. Of true and false, it is the chance of true."""
         self._need_numbers()
         return Fraction(self._total(), self.denominator)
+
+    @property
+    def variance(self) -> Fraction:
+        """The mean square of the distance from the mean."""
+        mean, squares = self.mean, [_as_written(value) ** 2 * weight for value, weight in self.weights.items()]
+        if not squares:
+            raise Invalid("Only the mean is known, since the values have no end. Limit the rounds or the measure.")
+        return Fraction(sum(squares), self.denominator) - mean**2
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation."""
+        return sqrt(self.variance)
+
+    @property
+    def median(self) -> Any:
+        """The least value that half of all results are at or under."""
+        return self.quantile(Fraction(1, 2))
 
     def quantile(self, share: float | Fraction) -> Any:
         """The least value that this share of all results is at or under: 0.5 gives the median."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -19,9 +19,10 @@ from rulewright.core.schema.from_text import input_from_text
 from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.odds.engine.sides_and_cells import evaluate
-from rulewright.odds.query.parts import Method, Query, Step, read_query
+from rulewright.odds.query.parts import NOTATION, Method, Query, Side, Step, read_query
+from rulewright.odds.query.starting_state import made, stored
 from rulewright.odds.query.sweeping import MAX_CELLS
-from rulewright.odds.results.odds import Odds
+from rulewright.odds.results.notebook import Several, ShownOdds, place, shown
 
 
 class BoundStep(Struct, frozen=True):
@@ -36,7 +37,7 @@ class Nearest(Struct, frozen=True):
     """What `seek` found: the value, its odds, and whether the target lies between the lowest and highest means."""
 
     at: Any
-    odds: Odds
+    odds: ShownOdds
     reached: bool
 
 
@@ -88,7 +89,7 @@ def one_of(*options: BoundStep | None, by: Sheet | None = None, when: str | None
 
 
 def odds(
-    *steps: BoundStep,
+    *steps: BoundStep | str,
     measure: str | Sequence[str] | None = None,
     repeat: int | None = None,
     until: str | None = None,
@@ -101,9 +102,10 @@ def odds(
     effort: float = 1,
     trials: int | None = None,
     seed: int | None = None,
+    explode_limit: int | None = None,
     progress: Progress | None = None,
-) -> Odds:
-    """The odds of a measure after some rounds of these steps. No sheet is changed.
+) -> ShownOdds:
+    """The odds of a measure after some rounds of these steps, or of dice such as "2d6". No sheet is changed.
 
     Paths name sheets by id. `sheets` adds any that no step names. The measure is by default the last outcome's
     main field, or with `until` that condition.
@@ -116,15 +118,46 @@ def odds(
         "choices": choices or {},
     }
     fields |= {"best": best, "against": against, "method": method, "effort": effort, "trials": trials, "seed": seed}
-    return evaluate(_query(steps, sheets=sheets, **fields), progress).answers[0].odds
+    found: ShownOdds = shown(evaluate(_query(steps, sheets=sheets, explode_limit=explode_limit, **fields), progress))
+    return found
+
+
+def compare(
+    *steps: BoundStep | str,
+    sides: Mapping[str, Any] | Sequence[Any] = (),
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    progress: Progress | None = None,
+    **fields: Any,
+) -> Several:
+    """`odds` under each of `sides`, by label: other rules, their name, or a dict of options. Or of several dice.
+
+    With `vary`, each side has a `sweep`.
+    """
+    from rulewright.protocol.queries import look_up  # which knows the games by name
+
+    if steps and all(isinstance(each, str) for each in steps):
+        rolls = tuple(Side(label=str(each), notation=str(each)) for each in dict.fromkeys(steps))
+        query = replace(_query(steps[:1], over=_axes(vary or {}), sides=sides, **fields), notation=None, sides=rolls)
+    else:
+        labelled = sides.items() if isinstance(sides, Mapping) else [("", side) for side in sides]
+        written = [{"label": label, "options" if isinstance(it, dict) else "rules": it} for label, it in labelled]
+        query = _query(
+            steps, **({"sides": written} if written else {}), **({"over": _axes(vary)} if vary else {}), **fields
+        )
+        rules = made(query.rules)
+        query = replace(query, rules=rules.using(records=Records()), records=stored(rules.records))
+    if len(query.sides) < 2:
+        raise Invalid('Give two or more rolls, as in compare("2d6", "1d12"), or steps and sides=[{}, {OPTION: VALUE}].')
+    found: Several = shown(evaluate(look_up(query), progress))
+    return found
 
 
 def sweep(
     *steps: BoundStep, vary: Mapping[str, Iterable[Any]], progress: Progress | None = None, **fields: Any
-) -> dict[Any, Odds | None]:
+) -> Several:
     """`odds` for each value of a path, or each pair of two paths' values. They are None where a run never stops."""
-    [answer] = evaluate(_query(steps, over=_axes(vary), **fields), progress).answers
-    return {_place(cell.at): cell.odds for cell in answer.cells}
+    found: Several = shown(evaluate(_query(steps, over=_axes(vary), **fields), progress))
+    return found
 
 
 def seek(
@@ -139,12 +172,20 @@ def seek(
     result = evaluate(_query(steps, over=_axes(vary), target=written, **fields), progress)
     if result.target is None:
         raise Invalid("target must be a number: the mean to seek.")
-    cell = result.answers[0].nearest(result.target)
-    assert cell.odds is not None
-    return Nearest(_place(cell.at), cell.odds, result.answers[0].reaches(result.target))
+    at = place(result.answers[0].nearest(result.target).at)
+    return Nearest(at, shown(result)[at], result.answers[0].reaches(result.target))
 
 
-def _query(
+def _query(steps: Sequence[BoundStep | str], **fields: Any) -> Query:
+    if len(steps) == 1 and isinstance(steps[0], str):
+        given = {name: value for name, value in fields.items() if value is not None and value not in ((), [], {})}
+        return read_query(given | {"notation": steps[0]}, NOTATION)
+    if fields.pop("explode_limit", None) is not None:
+        raise Invalid('explode_limit is only for dice, as in odds("3d6!").')
+    return _of_steps(cast(Sequence[BoundStep], steps), **fields)
+
+
+def _of_steps(
     steps: Sequence[BoundStep], *, sheets: Iterable[Sheet] = (), against: Iterable[Sheet | str] = (), **fields: Any
 ) -> Query:
     """A query on checked copies of the sheets, beside any records that the rules hold."""
@@ -173,11 +214,6 @@ def _common_rules(steps: Sequence[BoundStep]) -> Ruleset:
 
 def _axes(vary: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     return [{"vary": name, "values": list(islice(values, MAX_CELLS + 1))} for name, values in vary.items()]
-
-
-def _place(at: tuple[Any, ...]) -> Any:
-    """A cell's place as a key: its one value, or a pair."""
-    return at if at[1:] else at[0]
 
 
 def _id(sheet: Sheet) -> str:

@@ -58,6 +58,11 @@ class PolicyGrid(Struct, frozen=True, kw_only=True):
         return len(self.columns) <= 12
 
     @property
+    def fits(self) -> bool:
+        """Whether even a terminal has room for every situation."""
+        return max(len(self.rows), len(self.columns)) <= 60
+
+    @property
     def caption(self) -> str:
         return f"{self.across} across, {self.down} down" + (" (not every value is shown)" if self.sampled else "")
 

@@ -50,7 +50,9 @@ def _of_one_side(answer: Answer, query: Query) -> Iterator[str]:
         yield f"These rules have no {', no '.join(once)}."
     for asked in (each for odds in found for each in odds.questions) if query.best is None else ():
         question, usual = asked["question"], asked["options"][0]
-        if question in query.choices:
+        if isinstance(query.choices.get(question), list | tuple):
+            yield f"“{question}” is answered by your own policy, and otherwise takes its default."
+        elif question in query.choices:
             yield f"“{question}” is answered {value_text(query.choices[question])}, where that is on offer."
         else:
             yield f"“{question}” takes its default, {value_text(usual)}. You can fix an answer, or ask for best play."

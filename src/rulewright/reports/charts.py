@@ -3,8 +3,9 @@
 import io
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from colorsys import hls_to_rgb
+from contextlib import contextmanager
 from itertools import pairwise
 from textwrap import fill
 from threading import Lock
@@ -14,6 +15,7 @@ from msgspec import Struct
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Format = Literal["svg", "png"]
 
@@ -74,11 +76,20 @@ def colours(count: int) -> list[str]:
 
 def draw(chart: Chart, format: Format = "svg") -> bytes:
     """A chart as a file's contents."""
-    from matplotlib import rc_context
+    return saved(figure(chart), format)
+
+
+def saved(figure: "Figure", format: Format = "svg") -> bytes:
+    file = io.BytesIO()
+    with _styled():
+        figure.savefig(file, format=format, dpi=160, metadata={"Date": None} if format == "svg" else None)
+    return file.getvalue()
+
+
+def figure(chart: Chart) -> "Figure":
     from matplotlib.figure import Figure
 
-    with _drawing, rc_context(_STYLE), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # a missing glyph, or a label too long to fit
+    with _styled():
         height = 1.1 + 0.5 * len(chart.places) if chart.sideways else 3.6
         figure = Figure(figsize=(7.2, height), layout="constrained")
         axes = figure.subplots()
@@ -91,9 +102,16 @@ def draw(chart: Chart, format: Format = "svg") -> bytes:
         if len(chart.series) > 1:
             names = [_printable(series.name, 40) for series in chart.series]
             figure.legend(marks, names, loc="outside lower center", ncols=max(1, 70 // (max(map(len, names)) + 6)))
-        file = io.BytesIO()
-        figure.savefig(file, format=format, dpi=160, metadata={"Date": None} if format == "svg" else None)
-    return file.getvalue()
+    return figure
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    from matplotlib import rc_context
+
+    with _drawing, rc_context(_STYLE), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # a missing glyph, or a label too long to fit
+        yield
 
 
 def inline_svg(chart: Chart) -> str:

@@ -3,19 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
+from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
 from rulewright.dice.digits import decimal_text, fraction_texts, rounded_up
 from rulewright.odds.query.parts import Query
 from rulewright.odds.results.answer import Answer, Cell
 from rulewright.odds.results.odds import Odds
 from rulewright.odds.results.result import Result
-from rulewright.reports import advice, distributions
+from rulewright.reports import distributions
+from rulewright.reports.advice import tables
 from rulewright.reports.blocks import Block, Heading, Paragraph
 from rulewright.reports.caveats import caveats, roughest, warnings
 from rulewright.reports.charts import Chart
@@ -28,11 +31,18 @@ _FORMULA = re.compile(r"(^|[;\n])(?=[\s\"]*[-=+@－＝＋＠])")  # some spreads
 
 
 def blocks(
-    result: Result, *, measure: str = "", fractions: bool = False, rows: int | None = MOST_ROWS, in_lab: bool = False
+    result: Result,
+    *,
+    measure: str = "",
+    fractions: bool = False,
+    rows: int | None = MOST_ROWS,
+    in_lab: bool = False,
+    the_rest: str = "",
 ) -> list[Block]:
     """Tables and sentences. `measure` renames the query's. Past about `rows` values, neighbours share a row.
 
     Advice goes where the eye lands: last in a terminal, and first in the lab, which shows the warnings itself.
+    `the_rest` says how to get any of its situations that are not shown.
     """
     result, measure = readable(result, measure)
     if result.axes:
@@ -46,7 +56,8 @@ def blocks(
         for it in result.answers
         if it.roll
     ]
-    aim, best = list(_aim(result, measure)), list(_advice(result, measure, fractions, rows))
+    advise = partial(tables.blocks, measure=measure, fractions=fractions, rows=rows, the_rest=the_rest)
+    aim, best = list(_aim(result, measure)), list(_advice(result, advise))
     if in_lab:
         return [*readings, *aim, *best, *([Heading("How it turns out")] if best else []), *body, *caveats(result)]
     return [*warnings(result), *readings, *aim, *body, *caveats(result), *best]
@@ -71,8 +82,30 @@ def roll_title(result: Result) -> str:
 
 def as_csv(result: Result) -> bytes:
     """A row for every value, with its chance as a decimal and, if it is exact, as a fraction."""
+    return _written(_csv_rows(*readable(result)))
+
+
+def advice_as_csv(result: Result) -> bytes:
+    """A row for every situation, with the best option there."""
+    if not result.query.best:
+        raise Invalid("Only the best play has advice.", remedy="Give {best}.")
+    places = [*(["side"] if result.answers[1:] else []), *result.axes]
+    rows = [
+        ([answer.label, *cell.at][-len(places) :] if places else [], *row)
+        for answer in result.answers
+        for cell in answer.cells
+        for row in (tables.every_situation(cell.odds) if cell.odds is not None else ())
+    ]
+    fields = list(dict.fromkeys(name for row in rows for name in row[3]))
+    lines = [[*at, who, asked, *(when.get(it, "") for it in fields), best] for at, who, asked, when, best in rows]
+    return _written(
+        [it and _as_text(it) for it in line] for line in [[*places, "who", "question", *fields, "best"], *lines]
+    )
+
+
+def _written(rows: Iterable[list[Any]]) -> bytes:
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(_csv_rows(*readable(result)))
+    csv.writer(file, lineterminator="\n").writerows(rows)
     return file.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark
 
 
@@ -108,11 +141,11 @@ def _aim(result: Result, measure: str) -> Iterator[Block]:
         yield Paragraph(f"With the best play for the {aim} {what} {measure}{against if query.against else ''}.")
 
 
-def _advice(result: Result, measure: str, fractions: bool, rows: int | None) -> Iterator[Block]:
+def _advice(result: Result, advise: Callable[[Odds], Iterator[Block]]) -> Iterator[Block]:
     """Each side's advice. Sides that have the same advice share it, and a sweep has too many to show."""
     sections: list[tuple[list[str], list[Block]]] = []
     for answer in () if result.axes else result.answers:
-        section = list(advice.blocks(answer.odds, measure, fractions=fractions, rows=rows))
+        section = list(advise(answer.odds))
         if same := next((labels for labels, other in sections if other == section), None):
             same.append(answer.label)
         elif section:

@@ -30,14 +30,14 @@ def as_markdown(blocks: Sequence[Block], picture: Callable[[Chart], str] | None 
     return "\n\n".join(filter(None, (_markdown(block, picture) for block in blocks))) + "\n"
 
 
-def as_html(blocks: Sequence[Block]) -> str:
+def as_html(blocks: Sequence[Block], template: str = "page.html") -> str:
     """A page with its charts inside it, which needs no other file and runs no script. It starts with its heading."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader
 
     loader = ChoiceLoader([PackageLoader(__package__), PackageLoader(__package__, "static")])
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     named = [(type(block).__name__, block) for block in blocks]
-    return environment.get_template("page.html").render(blocks=named, svg=inline_svg) + "\n"
+    return environment.get_template(template).render(blocks=named, svg=inline_svg) + "\n"
 
 
 def _text(block: Heading | Paragraph | DataTable | PolicyGrid | Contrast, width: int) -> str:

@@ -1,23 +1,34 @@
 """Best play as data that people can use: what each first option is worth, and the policy as a small table."""
 
+import inspect
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
-from rulewright.core.sheets import kind_name
+from rulewright.common.caching import cached
+from rulewright.core.schema.hints import fields_of
+from rulewright.core.sheets import Sheet, kind_name
 from rulewright.dice.distribution import in_order
 from rulewright.odds.engine.best_play import following, value_of
+from rulewright.odds.engine.priorities import priorities
 from rulewright.odds.model.arrays import Index, States
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
+from rulewright.odds.model.rules.calls import Call, unpacked
+from rulewright.odds.model.rules.tracking import KIND
 from rulewright.odds.model.states import Feature, Variable, frozen
+from rulewright.odds.model.steps import Branch
+from rulewright.odds.results.odds import FieldWords, Words
 from rulewright.odds.solvers import absorbing, floats
+from rulewright.odds.solvers.attractors import some_policy_stalls
 from rulewright.odds.solvers.policy_iteration import Game, Policy
 
 MAX_FIRST = 200
 MAX_ROWS = 20_000
+"""For each question, times the effort."""
 
 Json = dict[str, Any]
 
@@ -30,17 +41,25 @@ class _Occasions:
         assert isinstance(graph, ArrayGraph)
         self._plan, self.graph = plan, graph
         chooses = (game.wants != 0) & (np.bincount(edges.sources[play.usable], minlength=graph.size) > 0)
-        within = chooses & (graph.states[plan.space.pending] != 0)
+        pending = plan.space.pending
+        within = chooses & np.array([type(it) is Branch for it in pending.values])[graph.states[pending]]
         ways = np.flatnonzero(within[edges.targets] & play.usable).astype(np.int32)
         opening = np.flatnonzero(chooses & ~within).astype(np.int32)
         self.edges = np.concatenate([np.full(len(opening), -1, np.int32), ways])
         """The edge that leads to each, or -1 where the step opens with the choice."""
         self.nodes = np.concatenate([opening, edges.targets[ways]])
         self.origins = np.concatenate([opening, edges.sources[ways]])
-        self._dice = Feature(plan.space)
+        self._dice, calls, codes = Feature(plan.space), [], []
         self._dice.number(())
-        codes = [self._dice.number(it[0] if len(it) == 1 else it) for each in graph.branches for it in each.so_far]
-        self._so_far = np.concatenate([np.zeros_like(opening), np.array(codes, np.int32)[edges.moves[ways]]])
+        for so_far in (it for each in graph.branches for it in each.so_far):
+            calls.append(pending.number(so_far[0]) if so_far and type(so_far[0]) is Call else 0)
+            so_far = so_far[1:] if calls[-1] else so_far
+            codes.append(self._dice.number(so_far[0] if len(so_far) == 1 else so_far) if so_far else 0)
+        self._so_far, self._calls = (
+            np.concatenate([np.zeros_like(opening), np.array(each, np.int32)[edges.moves[ways]]])
+            for each in (codes, calls)
+        )
+        self._calls = np.where(self._calls, self._calls, graph.states[pending][self.origins])
 
     def known(self, which: Any) -> dict[str, tuple[Feature, Any]]:
         """All that a chooser knows on some occasions, by name: each feature, with its column."""
@@ -48,15 +67,39 @@ class _Occasions:
         found = {"dice": (self._dice, self._so_far[which])}
         for variable, column in graph.states.columns.items():
             if isinstance(variable, Variable) and variable is not self._plan.space.pending:
-                owner = variable.key.removeprefix("sheet/").partition("/")[0]
-                name = f"{owner}.{variable.name}" if owner else variable.name
+                name = _name_of(variable)
                 found[f"{name} ({len(found)})" if name in found else name] = variable, column[nodes]
+        for name, argument in self._arguments(which).items():
+            found[f"{name} ({len(found)})" if name in found and found[name][1].any() else name] = argument
         phase.values = list(range(1, graph.places + 1))
         return found | {"step": (phase, graph.states[graph.place][nodes])}
 
+    def _arguments(self, which: Any) -> dict[str, tuple[Feature, Any]]:
+        """In a later stage of an action, the chooser knows which it is, and its arguments."""
+        codes, rows = np.unique(self._calls[which], return_inverse=True)
+        calls = [_by_name(self._plan.space.pending.values[code]) for code in codes.tolist()]
+        found = {}
+        for name in dict.fromkeys(name for call in calls for name in call):
+            feature = Feature(self._plan.space)
+            found[name] = feature, np.array([feature.number(call.get(name)) for call in calls], np.int32)[rows]
+        return found
 
-def advise(plan: Plan, game: Game, play: Policy, *, exact: bool, unlisted: Mapping[tuple[str, str], int] = {}) -> Json:
-    """If the game is only the opening of a larger one, `unlisted` counts the choices past it, by who and question."""
+
+def words_for(plan: Plan) -> Words:
+    rules, fields = plan.space.rules, {}
+    sheets = {id: id for id in plan.sheets.ids()} | {each.id: each.name or each.id for each in rules.records.all(Sheet)}
+    for key, variables in plan.space.fields.items():
+        kinds = [kind for kind in plan.space.field(key, KIND).values if kind]
+        for name, field in fields_of(kinds[0]).items() if kinds else ():
+            if name in variables:
+                owner = key.removeprefix("sheet/")
+                owner = owner if owner in sheets else ""
+                fields[_name_of(variables[name])] = FieldWords(owner, field.label, field.about.prefix)
+    return Words(sheets, fields, plan.labels.words)
+
+
+def advise(plan: Plan, game: Game, play: Policy, *, exact: bool, unlisted: Mapping[Any, int] = {}) -> Json:
+    """`unlisted` counts the choices that the graph leaves out, by who is asked what. No pattern is then claimed."""
     occasions = _Occasions(plan, game, play)
     questions: dict[tuple[str, str], int] = {}
     asks = [
@@ -123,20 +166,42 @@ def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: A
         numbers, firsts = Index().number(States(len(rows), {it: column[rows] for it, column in others.values()}))
         if (chosen[rows] == chosen[rows[firsts]][numbers]).all():
             columns, rows = others, rows[firsts]
+    most = int(MAX_ROWS * plan.query.effort)
     ranks = [_ranks(feature)[column[rows]] for feature, column in columns.values()]
-    listed = rows[np.lexsort(ranks[::-1])][:MAX_ROWS] if ranks else rows
+    listed = rows[np.lexsort(ranks[::-1])][:most] if ranks else rows
+    may_stall = partial(some_policy_stalls, game.edges, game.wants != 0)
+    order = [] if unlisted else priorities(game, play, np.unique(nodes), codes, may_stall)
     table = [_values(feature, column[listed]) for feature, column in (*columns.values(), (options, chosen))]
     return {
         "options": [options.values[code] for code in offered],
         "fields": list(columns),
         "rows": list(map(list, zip(*table, strict=True))),
-        "more": max(0, len(rows) - MAX_ROWS) + unlisted,
-    }
+        "more": max(0, len(rows) - most) + unlisted,
+    } | ({"order": [options.values[code] for code in order]} if order else {})
+
+
+def _name_of(variable: Variable) -> str:
+    owner = variable.key.removeprefix("sheet/").partition("/")[0]
+    return f"{owner}.{variable.name}" if owner else variable.name
+
+
+def _by_name(call: Any) -> dict[str, Any]:
+    """A stage's name and arguments, with each sheet as its id."""
+    if type(call) is not Call:
+        return {}
+    function = cast(Any, call.stage).function
+    values = [frozen(unpacked(each, lambda key: key.partition("/")[2])) for each in call.args]
+    return {"stage": function.__name__} | dict(zip(_parameters(function), values, strict=False))
+
+
+@cached
+def _parameters(function: Any) -> list[str]:
+    return list(inspect.signature(function).parameters)[1:]
 
 
 def _usefulness(name: str) -> int:
     """Where either of two fields would do, the one that a player would rather look at is tried last, and so stays."""
-    return 3 if name == "dice" else 0 if name == "step" or "(" in name else 2 if "." in name else 1
+    return 3 if name == "dice" else 0 if name in ("step", "stage") or "(" in name else 2 if "." in name else 1
 
 
 def _shown(value: Any) -> Any:

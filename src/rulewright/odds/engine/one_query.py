@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from copy import deepcopy
+from fractions import Fraction
 from functools import cached_property, partial
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from rulewright.common.budget import Budget
-from rulewright.common.errors import RulewrightError, TooBig
+from rulewright.common.errors import Endless, RulewrightError, TooBig
 from rulewright.common.intervals import Interval, spanning
 from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.core.ruleset import Ruleset
@@ -29,8 +30,9 @@ from rulewright.odds.model.rules.derived import Runner
 from rulewright.odds.model.rules.inspection import has_foreign_code
 from rulewright.odds.model.states import StateSpace
 from rulewright.odds.model.steps import Branch
+from rulewright.odds.query.fixed_answers import is_policy
 from rulewright.odds.query.parts import Query
-from rulewright.odds.results.odds import Odds
+from rulewright.odds.results.odds import Odds, Words
 from rulewright.odds.solvers.ending import Ending
 
 if TYPE_CHECKING:
@@ -60,6 +62,36 @@ def answer(
     tuning: Tuning = Tuning(),  # noqa: B008 - it is frozen
 ) -> Odds:
     """The odds of a query, starting from `rules.records`, which are not changed."""
+    if not (query.best and any(map(is_policy, query.choices.values()))):
+        return _answer(rules, query, budget, lenient, tuning, rolled, made)
+    return _beside_a_policy(partial(_answer, rules, budget=budget, lenient=lenient, tuning=tuning), query)
+
+
+def _beside_a_policy(run: Callable[[Query], Odds], query: Query) -> Odds:
+    """The best play, with what the query's own policy gives up. Whatever that leaves open is played at its best."""
+    own = None
+    with suppress(Endless):
+        own = run(query)
+    fixed = {question: answer for question, answer in query.choices.items() if not is_policy(answer)}
+    best = run(replace(query, choices=fixed, method="float" if own is not None and not own.exact else query.method))
+    assert best.advice is not None
+    best.advice["own"] = {"mean": None, "gives_up": None}
+    if own is not None:
+        gap, error = abs(best.mean - own.mean), (best.mean_error or 0) + (own.mean_error or 0)
+        best.advice["own"] = {"mean": own.mean, "gives_up": gap if gap > error else Fraction(0)}
+        best.questions += tuple(each for each in own.questions if each not in best.questions)
+    return best
+
+
+def _answer(
+    rules: Ruleset,
+    query: Query,
+    budget: Budget,
+    lenient: bool,
+    tuning: Tuning,
+    rolled: Sequence[Pool] = (),
+    made: Sequence[Choice] = (),
+) -> Odds:
     lessons, planned = Lessons(), partial(Plan, lenient=lenient, rolled=rolled, made=made)
     while True:
         try:
@@ -90,7 +122,8 @@ class _OfRules:
         if self.query.best is not None:
             self._budget.advice = _BEST_ADVICE
         odds = by_its_method(self)
-        odds.advice = self._solver.advice
+        if self._solver.advice is not None:
+            odds.advice, odds.words = self._solver.advice, _words(self._plan)
         taken, perhaps = self._solver.branches() if self._simulation is None else ([*self._simulation.branches], [])
         return _with_notes(odds, self._plan, taken, perhaps)
 
@@ -200,6 +233,12 @@ def _check_for_an_end(plan: Plan, lenient: bool) -> None:
             plan.space.budget,
             lenient=lenient,
         )
+
+
+def _words(plan: Plan) -> Words:
+    from rulewright.odds.engine.advice import words_for
+
+    return words_for(plan)
 
 
 def _with_notes(odds: Odds, plan: Plan, taken: list[Branch], perhaps: list[Branch]) -> Odds:

@@ -13,6 +13,8 @@ from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import Field, Flag, Number
 from rulewright.dice.source import Pool
 from rulewright.expressions import Binary, Call, Node, Path, condition, parse, parse_measure, paths_in, reader
+from rulewright.odds.model.choosing.cases import Cases
+from rulewright.odds.model.choosing.labels import Labels
 from rulewright.odds.model.paths import SheetPaths
 from rulewright.odds.model.rules.coarsening import coarse_fields
 from rulewright.odds.model.rules.derived import Runner
@@ -24,6 +26,7 @@ from rulewright.odds.model.states import StateView, Variable
 from rulewright.odds.model.steps import Alternative, Phase, Tally
 from rulewright.odds.model.terms import Terms, TermScope
 from rulewright.odds.model.totals import ROUNDS, fold, outermost, rewards_in, unfolded
+from rulewright.odds.query.fixed_answers import cases_in, is_policy
 from rulewright.odds.query.parts import MAX_STEPS, Query, Step
 
 EXCLUDED = object()
@@ -39,7 +42,9 @@ class Plan:
         self.space, self.query, self._runner, self._made = runner.space, query, runner, made
         self._begun = bool(rolled or made)
         self._dice = Enumerating(self.space.budget, rolled)
-        self._deciding = Deciding(self._dice, query.choices, best=query.best is not None)
+        policies = {asked: Cases(asked, cases_in(asked, it)) for asked, it in query.choices.items() if is_policy(it)}
+        self._deciding = Deciding(self._dice, query.choices | policies, best=bool(query.best), against=query.against)
+        self.labels = Labels(runner)
         self.actions: dict[str, Transitions] = {}
         self._whens: list[tuple[Phase | Alternative, Phase, Node]] = []
         self._subjects: dict[Phase, str] = {}
@@ -62,6 +67,7 @@ class Plan:
         ]
         self.sheets = SheetPaths(runner, self.actions.values(), self.space.lessons.added)
         conditions = [*(node for _, _, node in self._whens), *filter(None, [until])]
+        conditions += [node for policy in policies.values() for node in policy.conditions]
         self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
         self.terms.shared = until is None and query.best is None
         self._decide_on_rounds(conditions)
@@ -70,6 +76,8 @@ class Plan:
 
         self._scope = TermScope(self._played[-1] if until is None else None, self.last_round)
         self._read_whens()
+        for policy in policies.values():
+            policy.compile(self.terms.lookup(TermScope()))
         self.until = self._until(until)
         found = reader(measure, self.terms.lookup(self._scope))
         holds = condition(given, self.terms.lookup(self._scope)) if given else None
@@ -123,7 +131,7 @@ class Plan:
         if self.query.best is not None:
             phase.forgets.append(self.space.pending)
             phase.chooser = Choice(step.by or subject, "", f"Which action at step {number}?", ())
-            _tell_apart(phase.alternatives, steps)
+            self.labels.give(phase.alternatives)
         self._subjects[phase] = subject
         return phase
 
@@ -209,19 +217,6 @@ class Plan:
             raise Invalid(f"It needs a number or a condition to measure, such as {query.measure} == WORD.", "best")
         elif query.method == "simulate":
             raise Invalid("It can't be simulated.", "best", remedy='Use {method "exact"}, or fix the choices.')
-
-
-def _tell_apart(alternatives: Sequence[Alternative], steps: Sequence[Step]) -> None:
-    """Label each with its action and whichever inputs differ: "attack brute", "attack runt"."""
-    for alternative, step in zip(alternatives, steps, strict=True):
-        others = [each.args for each in steps if each is not step and each.action == step.action]
-        differing = [name for name in step.args if any(args.get(name) != step.args[name] for args in others)]
-        said = [str(it) if isinstance(it := step.args[name], str) else f"{name}={it}" for name in differing]
-        alternative.label = " ".join([alternative.label, *said])
-    labels = [each.label for each in alternatives]
-    for number, alternative in enumerate(alternatives, 1):
-        if labels.count(alternative.label) > 1:
-            alternative.label += f" ({number})"
 
 
 def _own(node: Node, id: str) -> Node:

@@ -75,6 +75,8 @@ class Alternative(Struct):
     label: str = ""
     transitions: Transitions | None = None
     when: Memo | None = None
+    naming: Memo | None = None
+    """Its label in each state, where that changes."""
 
 
 class Phase(Memo):
@@ -144,7 +146,8 @@ class Phase(Memo):
         if not offered:
             return self._chance(view, Alternative(), ((Effect(refusal=refusal), 1),))
         if self.chooser is not None and offered[1:]:
-            choice = Choice(self.chooser.who, "", self.chooser.question, tuple(each.label for each, _ in offered))
+            labels = [view.read(each.naming) if each.naming else each.label for each, _ in offered]
+            choice = Choice(self.chooser.who, "", self.chooser.question, _numbered(labels))
             branch = self._decision(view, choice, [(each, lottery.effects) for each, lottery in offered])
         else:
             branch = self._chance(view, offered[0][0], offered[0][1].effects)
@@ -231,3 +234,10 @@ class Phase(Memo):
         for name, variable in self.outcome.items():
             patch[variable] = variable.write(outcome.get(name))
         return tuple(patch.items()), reward
+
+
+def _numbered(labels: list[str]) -> tuple[str, ...]:
+    """A label that comes again gets a number: "attack", "attack (2)"."""
+    if len(set(labels)) == len(labels):
+        return tuple(labels)
+    return tuple(f"{it} ({labels[:at].count(it) + 1})" if it in labels[:at] else it for at, it in enumerate(labels))

@@ -7,6 +7,7 @@ from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Word
 from rulewright.expressions import Call, Node, Path, parse, parse_measure, uses, walk
+from rulewright.odds.query.fixed_answers import answers_in
 from rulewright.odds.query.parts import Query, Step, actions_in
 from rulewright.odds.results.odds import Odds
 
@@ -49,7 +50,7 @@ def _unused_choices(query: Query, odds: Odds) -> Iterator[str]:
     offered: dict[str, list[object]] = {}
     for asked in odds.questions:
         offered.setdefault(asked["question"], []).extend(asked["options"])
-    for question, answer in query.choices.items():
+    for question, answer in answers_in(query.choices):
         if question not in offered:
             yield f"No rule asked “{question}”, so its answer was not used. {did_you_mean(question, offered)}".strip()
         elif answer not in offered[question]:

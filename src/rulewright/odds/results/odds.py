@@ -4,11 +4,29 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from msgspec import Struct
+
 from rulewright.common.errors import Invalid
 from rulewright.common.plain_data import as_json
 from rulewright.dice.digits import decimal_text, fraction_text, rounded_up
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.query.parts import Method
+
+
+class FieldWords(Struct, frozen=True):
+    """A field in advice: the id of its sheet if it has one, its label, and what goes before each value."""
+
+    owner: str
+    label: str
+    prefix: str = ""
+
+
+class Words(Struct, frozen=True):
+    """What the game calls the things that advice names."""
+
+    sheets: dict[str, str] = {}
+    fields: dict[str, FieldWords] = {}
+    options: dict[str, str] = {}
 
 
 class Odds(Distribution):
@@ -32,7 +50,8 @@ class Odds(Distribution):
     questions: tuple[dict[str, Any], ...] = ()
     """The choices that the rules asked for: `who`, `question` and `options`."""
     advice: dict[str, Any] | None = None
-    """With `best`, what the `first` options are worth, and the whole `policy`."""
+    """With `best`, what the `first` options are worth, the whole `policy`, and what one's `own` gives up."""
+    words = Words()
     warnings: tuple[str, ...] = ()
 
     def __init__(

@@ -8,6 +8,7 @@ from msgspec import Struct
 from rulewright.common.budget import Progress
 from rulewright.common.words import counted
 from rulewright.odds.engine.sides_and_cells import evaluate
+from rulewright.odds.query.fixed_answers import is_policy
 from rulewright.odds.query.parts import Query
 from rulewright.odds.results.result import Result
 from rulewright.reports import results
@@ -18,6 +19,7 @@ from rulewright.reports.figures import MEAN, ROUNDS, TRUE, figures
 from rulewright.reports.numbers import value_text
 from rulewright.web.lab.experiment import Experiment
 
+_THE_REST = "“Advice”, at the top, downloads them all."
 _TABLE_ROOM = 50
 """About how many letters of figures fit beside the labels, at the narrowest of the page's three-column layouts."""
 
@@ -41,6 +43,7 @@ class Findings(Struct, frozen=True, kw_only=True):
     blocks: list[Block]
     choices: dict[str, list[tuple[Any, str]]]
     """The options of each question that the rules ask, to fix an answer from."""
+    has_advice: bool = False
 
 
 def for_page(experiment: Experiment, progress: Progress) -> Findings:
@@ -52,13 +55,18 @@ def for_page(experiment: Experiment, progress: Progress) -> Findings:
         warnings=[each for odds in result.all_odds()[:1] for each in odds.warnings],
         headlines=_headlines(results.readable(result)[0]),
         chart=results.chart(result, title),
-        blocks=[part for block in results.blocks(result, in_lab=True) for part in _fitted(block)],
+        blocks=[part for block in results.blocks(result, in_lab=True, the_rest=_THE_REST) for part in _fitted(block)],
         choices=_choices(result),
+        has_advice=result.query.best is not None,
     )
 
 
 def as_csv(experiment: Experiment, progress: Progress) -> bytes:
     return results.as_csv(evaluate(experiment.query(), progress, from_menus=True))
+
+
+def advice_as_csv(experiment: Experiment, progress: Progress) -> bytes:
+    return results.advice_as_csv(evaluate(experiment.query(), progress, from_menus=True))
 
 
 def as_svg(experiment: Experiment, progress: Progress) -> bytes:
@@ -111,5 +119,8 @@ def _choices(result: Result) -> dict[str, list[tuple[Any, str]]]:
         for asked in odds.questions:
             offered.setdefault(asked["question"], []).extend(asked["options"])
     for question, answer in result.query.choices.items():
-        offered.setdefault(question, []).append(answer)
+        if is_policy(answer):  # no menu can show it
+            offered.pop(question, None)
+        else:
+            offered.setdefault(question, []).append(answer)
     return {question: [(it, value_text(it)) for it in dict.fromkeys(options)] for question, options in offered.items()}

@@ -105,6 +105,10 @@ async def table_file(request: Request) -> Response:
     return download(await _file(request, findings.as_csv), "odds.csv", "text/csv")
 
 
+async def advice_file(request: Request) -> Response:
+    return download(await _file(request, findings.advice_as_csv), "advice.csv", "text/csv")
+
+
 async def chart_file(request: Request) -> Response:
     return download(await _file(request, findings.as_svg), "odds.svg", "image/svg+xml")
 
@@ -147,6 +151,7 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
 routes = [
     route("/lab", page, Role.GM, ["GET", "POST"]),
     route("/lab/answer", answer, Role.GM, ["POST"]),
+    route("/lab/advice.csv", advice_file, Role.GM),
     route("/lab/odds.csv", table_file, Role.GM),
     route("/lab/odds.svg", chart_file, Role.GM),
     route("/lab/rules.toml", rules_file, Role.GM),

@@ -71,6 +71,7 @@ def _question_options(command: Function) -> Function:
         click.option("--fractions", is_flag=True, help="Show exact fractions."),
         click.option("--every", is_flag=True, help="Show every value, however many there are."),
         click.option("--csv", type=FILE, metavar="FILE", help="Write every chance as CSV. With -, print it."),
+        click.option("--advice", type=FILE, metavar="FILE", help="With --best, write every situation as CSV."),
         click.option("--chart", type=FILE, metavar="FILE", help="Draw a chart, as .svg or .png."),
         click.option("--save", type=FILE, metavar="FILE", help="Save the question as a .toml scenario."),
         click.option("--snapshot", is_flag=True, help="With --save, put in the campaign as it is now."),
@@ -166,7 +167,9 @@ def _check_files(flags: Mapping[str, Any]) -> None:
     """Before the work, so that no answer is lost and no file is written without the others."""
     if flags["snapshot"] and not flags["save"]:
         raise Invalid("--snapshot is for saving the campaign with the question. Give --save FILE.toml too.")
-    for name, endings in (("chart", (".svg", ".png")), ("save", (".toml",)), ("csv", ())):
+    if flags["advice"] and flags["csv"] == flags["advice"]:
+        raise Invalid("--csv and --advice need a file each.")
+    for name, endings in (("chart", (".svg", ".png")), ("save", (".toml",)), ("csv", ()), ("advice", ())):
         file = flags[name]
         if file and flags["as_json"]:
             raise Invalid(f"--json prints only the reply, so it can't go with --{name}.")
@@ -205,11 +208,15 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
         from rulewright.cli.parse.scenario_file import as_toml
 
         saved = as_toml(query, scenario.parent, as_it_stands=command.as_it_stands)
-    if Path("-") not in (csv, scenario):
-        body = results.blocks(result, fractions=flags["fractions"], rows=None if flags["every"] else MOST_ROWS)
+    advice = results.advice_as_csv(result) if flags["advice"] else b""
+    if Path("-") not in (csv, scenario, flags["advice"]):
+        rows, the_rest = None if flags["every"] else MOST_ROWS, "To have them all, give --advice FILE.csv."
+        body = results.blocks(result, fractions=flags["fractions"], rows=rows, the_rest=the_rest)
         print_blocks([*([Heading(query.title)] if query.title else []), *body, *map(Paragraph, command.notes)])
     if csv:
         save(csv, results.as_csv(result), flags["force"], "every chance")
+    if advice:
+        save(flags["advice"], advice, flags["force"], "every situation")
     if chart:
         picture = draw(
             results.chart(result, query.title or ("" if query.notation else typed)), chart.suffix.lower()[1:]

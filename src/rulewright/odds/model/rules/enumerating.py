@@ -1,7 +1,7 @@
 """Dice that replay a rule down every answer that they could give, or down one at random, and its choices likewise."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from math import lcm
 from typing import Any, cast
 
@@ -159,15 +159,19 @@ class Sampled(Enumerating):
 class Deciding(Chooser):
     """Gives a fixed answer where there is one on offer. Otherwise it takes the default, or leaves it to best play."""
 
-    def __init__(self, dice: Enumerating, fixed: Mapping[str, Any], *, best: bool) -> None:
-        self._dice, self._fixed, self._best = dice, fixed, best
+    def __init__(self, dice: Enumerating, fixed: Mapping[str, Any], *, best: bool, against: Container[str]) -> None:
+        """An answer may be a policy: a function of the running rules. Those who play `against` it don't follow it."""
+        self._dice, self._fixed, self._best, self._against = dice, fixed, best, against
         self.asked: dict[Choice, None] = {}
         self.rules: Any = None
         """Those that are running."""
 
     def answer(self, choice: Choice) -> Option:
         self.asked[choice] = None
-        if choice.question in self._fixed and choice.offers(answer := self._fixed[choice.question]):
+        answer = self._fixed.get(choice.question)
+        if callable(answer):
+            answer = None if choice.who in self._against else answer(self.rules)
+        if answer is not None and choice.offers(answer):
             return choice.options[choice.options.index(answer)]
         if not self._best:
             return choice.options[0]

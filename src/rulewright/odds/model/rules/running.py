@@ -70,6 +70,10 @@ class Rule(Memo):
         """Given the value of a stage that has named another: the action's outcome, or the stage's own effect."""
         raise NotImplementedError
 
+    def call(self, view: StateView) -> tuple[Any, ...]:
+        """A later stage's call. The state has let go of it by the stage's second choice, whose advice needs it."""
+        return ()
+
     def listed(self, view: StateView) -> Lottery:
         dice, self._listed = self.shared.dice, self._listed + 1
         runs = dice.runs
@@ -214,7 +218,7 @@ class Rule(Memo):
                 dice.endless = True
                 raise dice.budget.too_big(f"more than {MAX_DECISIONS} choices in a row in one action")
             options = [self._effects(view, dice, rule, (*so_far, option), depth + 1) for option in choice.options]
-            return Effect(decision=Decision(choice, so_far, tuple(options)))
+            return Effect(decision=Decision(choice, (*self.call(view), *so_far) if depth else so_far, tuple(options)))
 
         effects = [each if isinstance(each, Effect) else decide(*each) for each in numbers]
         return tuple(zip(effects, [share // common for share in shares] if common > 1 else shares, strict=True))

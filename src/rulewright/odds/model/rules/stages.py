@@ -59,6 +59,9 @@ class Stage(Rule):
         values = [unpacked(each, at) if type(each) is tuple else each for each in args]
         return self._bound.setdefault(view.seen[variable], partial(function, self.rules, *values))
 
+    def call(self, view: StateView) -> tuple[Any, ...]:
+        return (view.read(self._stages.variable),) if self.function else ()
+
     def go_on(self, view: StateView, value: Any) -> Any:
         if value is self.running.then and self._can_pause(view, value):  # as is usual, and quicker
             self.running.then = None

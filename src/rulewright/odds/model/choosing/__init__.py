@@ -1,0 +1,1 @@
+"""Choices in a query: what its options are called, and answers that depend on the sheets."""

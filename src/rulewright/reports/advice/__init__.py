@@ -1,0 +1,1 @@
+"""Best play for people: as sentences in the game's words, and as tables."""
