@@ -54,6 +54,7 @@ nav:
       - designing/variants.md
       - designing/writing-a-ruleset.md
       - designing/dice-in-rules.md
+      - designing/stages.md
       - designing/presenting-a-game.md
       - designing/pig.md
   - Programming:

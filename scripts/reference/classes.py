@@ -61,8 +61,8 @@ SECTIONS = {
     },
     "Asking for odds": {
         "odds.Odds": """
-            chance at_least at_most mean sd variance median quantile to_json rounds given skipped warnings exact method note
-            error_bound mean_error rounds_error questions advice
+            chance at_least at_most mean sd variance median quantile to_json rounds given skipped warnings exact
+            method note error_bound mean_error rounds_error questions advice
         """,
         **dict.fromkeys(("odds.ShownOdds", "odds.Several"), "plot to_pandas"),
         **{f"odds.{name}": "" for name in ("odds", "step", "one_of", "compare", "sweep", "seek", "read_scenario")},

@@ -7,6 +7,7 @@ from rulewright.core.board.records import Surface, Token
 from rulewright.core.records import Records
 from rulewright.odds.outlook import work_out
 from rulewright.protocol import answer
+from rulewright.reports.advice.sentences import in_sentences
 from rulewright.rulesets.acid_age import AcidAge, Attack, Figure, Item, Member, Mob, Power
 from rulewright.rulesets.little_fears import LF1, LF2, Kid, LF1Kid
 
@@ -102,7 +103,10 @@ def test_the_best_play_chooses_for_the_players_alone():
     theirs = [{"action": "attack", "args": {"attacker": foe.id, "target": "hero"}} for foe in foes]
     more = {"best": "max", "steps": [{"one_of": attacks, "by": "hero"}, *theirs]}
     best = exactly(rules, [], "hero.down or brute.down and runt.down", "not hero.down", **more)
-    assert work_out(rules, (), {}, best=True)["best_play"]["chance"] == pytest.approx(best)
+    reply = work_out(rules, (), {}, best=True, advise=in_sentences)
+    assert (reply["method"], reply["best_play"]["exact"]) == ("exact", True)
+    assert reply["best_play"]["chance"] == pytest.approx(best)
+    assert reply["best_play"]["advice"][0].startswith("Hero: Attack Runt first.")
 
     # With one foe and two equal weapons the players have nothing to gain, unless the foe were to help them.
     twins = (Attack("Left"), Attack("Right"))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, Literal, cast
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid

@@ -1,6 +1,7 @@
 """Answers "How will this go?": works out the `Outlook` that a game supplies, as data for a small chart."""
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from math import log
@@ -26,10 +27,15 @@ from rulewright.odds.results.odds import Odds, precision
 Json = dict[str, Any]
 Answers = list[tuple[tuple[Bar, ...], Odds]]
 
+Advise = Callable[[Odds], list[str]]
+"""Puts the best play into sentences."""
+
 LIKELY = (Fraction(1, 10), Fraction(9, 10))
 """A number's likely range leaves out a tenth at each end."""
 BEST_PLAY_SHARE = 0.3
 """How much of a query's usual limit on work the best play may take, since it is only an extra."""
+EXACT_SHARE = 0.04
+"""And how much a try at exact odds may take, where a scenario is thought to be small."""
 
 _ROUGH_TRIALS, _ROUGHLY_EVEN = 60, 0.2  # for the first search for an even fight, which may try very large numbers
 _STEEPNESS = 5  # a guess at how far the log odds fall when a dial is doubled
@@ -44,6 +50,7 @@ def work_out(
     *,
     even: str | None = None,
     best: bool = False,
+    advise: Advise = lambda _: [],
     progress: Progress | None = None,
 ) -> Json:
     """The reply to an `outlook` request. `even` names a dial to turn first, and `best` adds the best play."""
@@ -62,7 +69,7 @@ def work_out(
             first = turned.scenarios[0]
             roughly &= first.ask.get("trials", 0) > _ROUGH_TRIALS
             if roughly:
-                turned = replace(turned, scenarios=(replace(first, ask={**first.ask, "trials": _ROUGH_TRIALS}),))
+                turned = replace(turned, scenarios=(replace(first, ask={**first.ask, "trials": _ROUGH_TRIALS}, small=False),))
             if (value, roughly) not in tried:
                 tried[value, roughly] = turned, _answers(rules, turned, progress)
             bars, odds = tried[value, roughly][1][0]
@@ -78,7 +85,7 @@ def work_out(
         reply["even"] |= {"sheet": turnable[even].sheet, "values": _edits(turnable[even].sheet, as_it_is, outlook)}
     roughest = max((odds for _, odds in answers), key=lambda odds: odds.error_bound, default=None)
     if best:
-        reply["best_play"] = outlook.best_play and _best_play(rules, outlook.best_play, progress)
+        reply["best_play"] = outlook.best_play and _best_play(rules, outlook.best_play, advise, progress)
     return reply | {
         "title": outlook.title,
         "bars": [
@@ -109,16 +116,24 @@ def _checked(rules: Ruleset, players: Collection[str], dials: Mapping[str, Any])
 
 def _answers(rules: Ruleset, outlook: Outlook, progress: Progress | None) -> Answers:
     try:
-        return [(scenario.bars, _odds(rules, scenario, progress)) for scenario in outlook.scenarios]
+        return [(scenario.bars, _exact_if_small(rules, scenario, progress)) for scenario in outlook.scenarios]
     except TooBig as error:  # its advice is about a request that the GM never saw
         raise TooBig("This is too much to forecast. Leave somebody out, or try smaller numbers.") from error
 
 
-def _odds(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Odds:
+def _exact_if_small(rules: Ruleset, scenario: Scenario, progress: Progress | None, share: float = 1) -> Odds:
+    if scenario.small:
+        with suppress(TooBig):
+            exactly = replace(scenario, ask={**scenario.ask, "method": "exact", "effort": 1})
+            return _odds(rules, exactly, progress, EXACT_SHARE)
+    return _odds(rules, scenario, progress, share)
+
+
+def _odds(rules: Ruleset, scenario: Scenario, progress: Progress | None, share: float) -> Odds:
     measures = [bar.measure for bar in scenario.bars]
     query = read_query({"method": "auto", **scenario.ask, "measure": measures if len(measures) > 1 else measures[0]})
     query = replace(query, rules=rules.using(records=Records()), records=stored(Records(scenario.records)))
-    return evaluate(query, progress).answers[0].odds
+    return evaluate(replace(query, effort=query.effort * share), progress).answers[0].odds
 
 
 def _part(odds: Odds, index: int, measures: int) -> Distribution:
@@ -192,17 +207,11 @@ def _tell_even(dial: Dial, value: int, reached: bool) -> str:
     return f"Nothing from {dial.low:,} to {dial.high:,} makes it even. The nearest is {dial.label} {value:,}."
 
 
-def _best_play(rules: Ruleset, scenario: Scenario, progress: Progress | None) -> Json | None:
-    """The bar under the best play, or None if that turns out to be too much work."""
-
-    def impatient(task: str, share: float) -> None:
-        if share > BEST_PLAY_SHARE:
-            raise TooBig("The best play is too much work to wait for.")
-        if progress is not None:
-            progress(task, share / BEST_PLAY_SHARE)
-
+def _best_play(rules: Ruleset, scenario: Scenario, advise: Advise, progress: Progress | None) -> Json | None:
+    """The bar under the best play, with its `advice`. None if that turns out to be too much work."""
+    best = replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"})
     try:
-        odds = _odds(rules, replace(scenario, ask={"method": "float", **scenario.ask, "best": "max"}), impatient)
+        odds = _exact_if_small(rules, best, progress, BEST_PLAY_SHARE)
     except (TooBig, Endless):
         return None
-    return _bar(scenario.bars[0], odds, odds.exact)
+    return _bar(scenario.bars[0], odds, odds.exact) | {"exact": odds.exact, "advice": advise(odds)}

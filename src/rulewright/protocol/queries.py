@@ -21,6 +21,7 @@ from rulewright.odds.query.parts import FIELDS, NOTATION, Query, Rules, Side, ac
 from rulewright.odds.query.starting_state import starting_rules, stored
 from rulewright.odds.results.result import Json
 from rulewright.protocol.registry import Job, Operation
+from rulewright.reports.advice.sentences import in_sentences
 from rulewright.table import View
 from rulewright.table.preparing.forecasts import with_values
 
@@ -65,7 +66,9 @@ def _check_for_a_player(query: Query, view: View) -> None:
 def outlook_reply(
     choice: RulesChoice, records: Json, asked: Json, edits: Json, progress: Progress | None = None
 ) -> Json:
-    reply = work_out(starting_rules(choice.make(), Query(records=records)), **asked, progress=progress)
+    reply = work_out(
+        starting_rules(choice.make(), Query(records=records)), **asked, advise=in_sentences, progress=progress
+    )
     if (even := reply.get("even")) and even["values"] and even["sheet"] in edits:
         reply["apply"] = with_values(edits[even["sheet"]], even["values"])
     return reply

@@ -37,6 +37,8 @@ class Scenario(Struct, frozen=True):
     records: tuple[Record, ...]
     ask: dict[str, Any]
     bars: tuple[Bar, ...]
+    small: bool = False
+    """Exact odds are worth a short try first, whatever method it asks for."""
 
 
 class Outlook(Struct, frozen=True):

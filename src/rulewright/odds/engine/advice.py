@@ -59,7 +59,8 @@ class _Occasions:
             np.concatenate([np.zeros_like(opening), np.array(each, np.int32)[edges.moves[ways]]])
             for each in (codes, calls)
         )
-        self._calls = np.where(self._calls, self._calls, graph.states[pending][self.origins])
+        only_calls = np.array([code if type(it) is Call else 0 for code, it in enumerate(pending.values)], np.int32)
+        self._calls = np.where(self._calls, self._calls, only_calls[graph.states[pending][self.origins]])
 
     def known(self, which: Any) -> dict[str, tuple[Feature, Any]]:
         """All that a chooser knows on some occasions, by name: each feature, with its column."""
@@ -76,6 +77,8 @@ class _Occasions:
 
     def _arguments(self, which: Any) -> dict[str, tuple[Feature, Any]]:
         """In a later stage of an action, the chooser knows which it is, and its arguments."""
+        if not self._calls.any():
+            return {}
         codes, rows = np.unique(self._calls[which], return_inverse=True)
         calls = [_by_name(self._plan.space.pending.values[code]) for code in codes.tolist()]
         found = {}
@@ -166,7 +169,7 @@ def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: A
         numbers, firsts = Index().number(States(len(rows), {it: column[rows] for it, column in others.values()}))
         if (chosen[rows] == chosen[rows[firsts]][numbers]).all():
             columns, rows = others, rows[firsts]
-    most = int(MAX_ROWS * plan.query.effort)
+    most = int(MAX_ROWS * max(1, plan.query.effort))
     ranks = [_ranks(feature)[column[rows]] for feature, column in columns.values()]
     listed = rows[np.lexsort(ranks[::-1])][:most] if ranks else rows
     may_stall = partial(some_policy_stalls, game.edges, game.wants != 0)

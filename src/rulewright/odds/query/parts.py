@@ -74,7 +74,7 @@ class Query(Struct, frozen=True, kw_only=True, omit_defaults=True):
     measure: Annotated[Any, About("What to read at the end, or a list of such.")] = None
     given: Annotated[Condition, About("Count only the runs that end this way.", high=MAX_NUMBER)] = None
 
-    choices: Annotated[dict[str, Any], About("A fixed answer to some of the rules' questions.")] = {}
+    choices: Annotated[dict[str, Any], About("For some of the rules' questions, an answer or a list of cases.")] = {}
     best: Annotated[Literal["max", "min"] | None, About("Make every choice for the best mean.")] = None
     against: Annotated[tuple[str, ...], About("With `best`: the sheets that choose for the opposite.")] = ()
 

@@ -20,7 +20,7 @@ async function draw(form, { live, ...asked }) {
   if (failed && live) return void ([dials, wanted] = [{}, {}]); // a dial has gone with its sheet
   if (failed) return complain(body.error.message, form);
   const [chart, fresh] = [form.querySelector("[data-chart]"), parse(body)];
-  if (asked.best) return chart.querySelector("[data-best]")?.replaceWith(fresh.querySelector("[data-best]") ?? "");
+  if (asked.best) return chart.querySelector("[data-best]")?.replaceWith(...fresh.querySelectorAll("[data-best], [data-advice]"));
   if (asked.even) dials[asked.even] = Number(fresh.querySelector("[data-even-at]").dataset.evenAt);
   morph(chart, fresh);
   if (chart.querySelector("[data-best]")) wanted = { best: true };

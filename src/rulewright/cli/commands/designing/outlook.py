@@ -50,6 +50,10 @@ def outlook(
     if reply["bars"]:
         first, *others = reply["bars"]
         _chart([first, *filter(None, [reply.get("best_play")]), *others])
+    if advice := (reply.get("best_play") or {}).get("advice"):
+        say("\nTheir best play", "bold")
+        for line in advice:
+            say(line)
     say()
     for sentence in filter(None, [*reply["assumptions"], reply["note"]]):
         say(sentence, "dim")

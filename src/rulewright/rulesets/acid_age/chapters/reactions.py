@@ -56,10 +56,8 @@ class Reactions(Items):
         namesake = self.records.find(Combatant, split_failed) if split_failed and isinstance(target, Mob) else None
         if namesake is target or isinstance(namesake, Figure):
             raise NotAllowed(f"The name {quoted(split_failed)} is in use. Give those who fail another.")
-        outcome = self.face(target, check, bonus, involved, split_failed, item)
-        if hazard:
-            outcome.hazard = self._named_hazard(hazard)[0]
-        return outcome
+        name = self._named_hazard(hazard)[0] if hazard else None
+        return self.then(self.face_named, name, target, check, bonus, involved, split_failed, item)
 
     @action(gm=True, basis="base", secret=True)
     def save_hazard(
@@ -89,6 +87,12 @@ class Reactions(Items):
         saved = named("saved hazard", name, self.records.all(SavedHazard))
         self.records.remove(saved)
         self.tell(f"Forgot {saved.name}.")
+
+    def face_named(self, name: str | None, target: Combatant, check: Hazard, *how: Any) -> Reaction:
+        """Face a check, under the name of the hazard that calls for it, if any."""
+        outcome = self.face(target, check, *how)
+        outcome.hazard = name
+        return outcome
 
     def face(
         self,

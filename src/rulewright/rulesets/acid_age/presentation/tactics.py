@@ -17,6 +17,8 @@ Step = dict[str, Any]
 MOST_ROUNDS = 100
 RUNS = 2_500
 """Enough for every chance to be within 2 points, 95 times in 100."""
+TINY_FIGHT = 300
+"""With no more ways than this, all of its hundred rounds are worked out exactly."""
 SMALL_FIGHT = 10_000
 """The best play is worked out when the fighters' Health and wounds can stand in about this many ways."""
 
@@ -62,16 +64,20 @@ class Fight:
             "seed": 1,
             "effort": 2,
         }
-        return Scenario(self.records(), ask, (self.won, Bar("", "Rounds", "rounds"), *downs))
+        bars = self.won, Bar("", "Rounds", "rounds"), *downs
+        return Scenario(self.records(), ask, bars, small=self.ways() <= TINY_FIGHT)
+
+    def ways(self) -> int:
+        """About how many ways the fighters' Health and wounds can stand."""
+        return prod((self.rules.health(each) + 1) * (8 if self.can_bleed(each) else 1) for each in self.fighters)
 
     def best_play(self) -> Scenario | None:
-        ways = prod((self.rules.health(each) + 1) * (8 if self.can_bleed(each) else 1) for each in self.fighters)
-        if ways > SMALL_FIGHT or not any(len(self.choices(each)) > 1 for each in self.party):
+        if self.ways() > SMALL_FIGHT or not any(len(self.choices(each)) > 1 for each in self.party):
             return None
         if any(weapon.item for each in self.fighters for weapon in self.weapons(each)):  # wear is too many more ways
             return None
         bar = replace(self.won, label="With their best choice of target and weapon")
-        return Scenario(self.records(), self.ask(best=True), (bar,))
+        return Scenario(self.records(), self.ask(best=True), (bar,), small=self.ways() <= SMALL_FIGHT / 5)
 
     def records(self) -> tuple[Record, ...]:
         return tuple(self.fighters)

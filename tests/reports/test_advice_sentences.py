@@ -5,14 +5,23 @@ from itertools import product
 
 import pytest
 
-from rulewright.reports import policy_words
-from rulewright.reports.policy_words import in_words
+from rulewright.odds.results.odds import FieldWords, Words
+from rulewright.reports.advice import boxes as policy_boxes
+from rulewright.reports.advice.sentences import Advice
 
 
 def rows(best, *ranges):
     return [[*situation, best(*situation)] for situation in product(*ranges)]
 
 
+WORDS = Words(
+    {"hero": "Ann", "foe": "Ogre"},
+    {
+        f"{owner}.{name}": FieldWords(owner, name.title(), "D" * (name == "wounds"))
+        for owner in ("hero", "foe")
+        for name in ("luck", "health", "mood", "wounds", "down")
+    },
+)
 D6 = range(1, 7)
 
 
@@ -29,14 +38,18 @@ D6 = range(1, 7)
         (
             ["foe.health", "hero.mood"],
             rows(lambda hp, mood: "flee" if hp > 4 and mood == "glum" else "keep", D6, ("glum", "bold")),
-            "Flee with foe.health at 5 or more and hero.mood as glum. Otherwise keep.",
+            "Flee with Ogre's Health at 5 or more and Mood glum. Otherwise keep.",
         ),
+        (["rounds"], rows(lambda played: "keep" if played else "flee", range(4)), "Flee in round 1. Otherwise keep."),
+        (["foe.down"], [[False, "keep"], [True, "loot"]], "Loot while Ogre is down. Otherwise keep."),
+        (["hero.wounds"], [[(1,), "keep"], [(1, 3), "flee"]], "Flee with Wounds (D1, D3). Otherwise keep."),
         (["dice"], rows(lambda die: die == 6, D6), "Say no on 1 to 5. Otherwise say yes."),
-        (["dice"], rows(lambda die: "keep" if die % 2 else "reroll", range(20)), None),
+        (["dice"], rows(lambda die: "keep" if die % 2 else "reroll", range(20)), ""),
     ],
 )
 def test_sentences(fields, policy, sentence):
-    assert in_words("hero", fields, policy, ("keep", True)) == sentence
+    entry = {"who": "hero", "fields": fields, "rows": policy, "options": ("keep", True), "more": 0}
+    assert Advice(WORDS, [], entry).rule() == sentence
 
 
 def test_the_clauses_cover_an_option_and_nothing_else():
@@ -45,8 +58,8 @@ def test_the_clauses_cover_an_option_and_nothing_else():
         situations = chance.sample(list(product(range(4), range(3), "ab")), 9)
         best = {situation: chance.random() < 0.3 for situation in situations}
         values = [sorted({situation[at] for situation in best}) for at in range(3)]
-        boxes = policy_words._cover(True, best, values)
-        if len(boxes) <= policy_words.MOST_CLAUSES:
+        boxes = policy_boxes.cover(True, best, values)
+        if len(boxes) <= policy_boxes.MOST_CLAUSES:
             told += 1
             assert best == {each: any(all(each[at] in box[at] for at in box) for box in boxes) for each in best}
     assert told > 150
