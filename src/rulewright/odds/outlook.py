@@ -69,7 +69,9 @@ def work_out(
             first = turned.scenarios[0]
             roughly &= first.ask.get("trials", 0) > _ROUGH_TRIALS
             if roughly:
-                turned = replace(turned, scenarios=(replace(first, ask={**first.ask, "trials": _ROUGH_TRIALS}, small=False),))
+                turned = replace(
+                    turned, scenarios=(replace(first, ask={**first.ask, "trials": _ROUGH_TRIALS}, small=False),)
+                )
             if (value, roughly) not in tried:
                 tried[value, roughly] = turned, _answers(rules, turned, progress)
             bars, odds = tried[value, roughly][1][0]
