@@ -6,6 +6,7 @@ python benchmarks/board.py [crowd | growth | frames]... [--tokens 200] [--screen
 import argparse
 import asyncio
 import json
+import secrets
 import shutil
 import statistics
 import sys
@@ -53,7 +54,7 @@ def battle(path: Path, tokens: int) -> Path:
 def move(step: int) -> dict:
     """The first figure goes down the gap between two columns, never to the same place twice running."""
     args = {"target": "figure0", "x": 3.5, "y": 2 + step % 1000 / 100}
-    return {"op": "play", "action": "move", "args": args, "key": str(step), **AS_A_PAGE}
+    return {"op": "play", "action": "move", "args": args, "key": secrets.token_urlsafe(12), **AS_A_PAGE}
 
 
 async def crowd(path: Path, given: argparse.Namespace) -> bool:
@@ -108,7 +109,7 @@ async def crowd(path: Path, given: argparse.Namespace) -> bool:
 
 async def growth(path: Path, given: argparse.Namespace) -> bool:
     """From a drop until the GM's page shows it, and what it adds to the file."""
-    costs, moves = {}, 100
+    costs, moves = {}, 200
     for tokens in (given.tokens // 10, given.tokens):
         with serving(file := battle(path.with_stem(f"growth{tokens}"), tokens)) as (port, _):
             gm, redraws, times, received = Connection(port), Connection(port).redraws(), [], 0

@@ -12,6 +12,14 @@ from rulewright.store.changes import digest
 from rulewright.store.database import Database
 from rulewright.store.migrations.format_2 import format_1_digest
 
+_USUAL_WORDS = (
+    b'{"outcome":{"result":"success","who":""},"narration":"","event":{"id":,"at":"20","kind":"play","by":"","mine":'
+    b'true,"title":"","narration":"","effects":[],"revealed":[],"action":"","args":{},"each":null,"outcome":{},'
+    b'"pools":[],"choices":[],"entered":false,"all_entered":false,"secret":false,"whisper":false,"bookkeeping":false,'
+    b'"in_effect":true,"undone":false,"amended":false,"targets":[],"removes":[]}}'
+)
+"""Most replies are too short to compress well without these. Files hold replies packed with them: never change them."""
+
 
 class Replies:
     """The first reply to each request that carried a key."""
@@ -26,13 +34,14 @@ class Replies:
             if first not in (digest(request), format_1_digest(request)):
                 raise Invalid(f"The key {quoted(key)} was used for a different request. Give each request its own.")
             try:
-                return json.decode(zlib.decompress(reply))
+                return json.decode(zlib.decompressobj(zdict=_USUAL_WORDS).decompress(reply))
             except zlib.error as error:
                 raise self._database.damaged(error) from error
         return None
 
     def keep(self, actor: str, key: str, request: Any, reply: Any) -> None:
-        packed = zlib.compress(json.encode(reply))
+        packer = zlib.compressobj(zdict=_USUAL_WORDS)
+        packed = packer.compress(json.encode(reply)) + packer.flush()
         self._database.execute("INSERT INTO replies VALUES (?, ?, ?, ?)", actor, key, digest(request), packed)
 
 

@@ -146,8 +146,8 @@ class Presentation:
         names = dict.fromkeys((*self.called_by_gm, *self.gm_buttons()))
         return [name for name in names if len(action_named(self, name).sheet_inputs) == 1]
 
-    def sweeps(self, sheet: Any) -> Mapping[str, Mapping[str, Any]]:
-        """What the GM is offered when she drags a token through others: by label, more inputs for its move."""
+    def sweeps(self, action: str) -> Mapping[str, Mapping[str, Any]]:
+        """What the GM is offered when she drags a token through others: by label, more inputs for that action."""
         return {}
 
     def turn_order(self) -> TurnOrder | None:

@@ -50,9 +50,8 @@ async def foes(request: Request) -> Response:
     }
 
     async def add_chances() -> None:
-        for other in sorted(filter(lambda it: found[it].in_range, found), key=lambda it: found[it].inches)[
-            :MOST_CHANCES
-        ]:
+        nearest = sorted((foe.inches, other) for other, foe in found.items() if foe.in_range)
+        for _, other in nearest[:MOST_CHANCES]:
             # Each is a job of its own, so that nobody's roll waits for them all.
             shown[other] |= await run(request, partial(_likeliest, found[other].attacks))
 

@@ -67,7 +67,7 @@ async def sweep(request: Request) -> Response:
             "seen": seen,
             "move": {"op": "play", "action": action.name, "args": args},
             "names": listed([view.sheets[it.id].label for it in others]),
-            "sweeps": rules.sweeps(seen.sheet),
+            "sweeps": rules.sweeps(action.name),
             "secret": "secret" in query,
         }
 

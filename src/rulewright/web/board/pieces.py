@@ -1,7 +1,7 @@
 """The board as a screen draws it, and the message that brings a screen only what has changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct, json
@@ -48,7 +48,7 @@ class Drag(Struct, frozen=True, omit_defaults=True):
 
 @dataclass
 class BoardReader:
-    sent: Drawing | None = field(default=None)
+    sent: Drawing | None = None
 
     def read(self, view: View, common: View, moment: Moment) -> bytes:
         """`common` is the view that this screen shares with others, so that its tokens are worked out once."""
@@ -84,7 +84,7 @@ def _drawing(view: View, common: View, pieces: dict[str, Piece]) -> Drawing:
     return {
         "surface": {"width": board.width, "height": board.height, "picture": board.picture},
         "tokens": pieces | {seen.id: _piece(view, seen, _acting(view)) for seen in hidden} if hidden else pieces,
-        "moves": {id: _drag(rules, seen, gm) for id, seen in own.items() if id in pieces},
+        "moves": _drags(rules, [seen for seen in own.values() if seen.id in pieces], gm),
         "tray": {seen.id: {"name": seen.label, "secret": seen.secret or seen.id in board.secret} for seen in spare},
     }
 
@@ -112,10 +112,13 @@ def _piece(view: View, seen: SeenSheet, acting: str | None) -> Piece:
     )
 
 
-def _drag(rules: Ruleset, seen: SeenSheet, gm: bool) -> Drag:
-    movement = rules.movement(seen.sheet)
-    subject = action_named(rules, movement.action).subject
-    return Drag(movement.action, subject, movement.left, movement.running, gm and bool(rules.sweeps(seen.sheet)))
+def _drags(rules: Ruleset, sheets: list[SeenSheet], gm: bool) -> dict[str, Drag]:
+    movements = {seen.id: rules.movement(seen.sheet) for seen in sheets}
+    sweeping = {action for action in {it.action for it in movements.values()} if gm and rules.sweeps(action)}
+    return {
+        id: Drag(it.action, action_named(rules, it.action).subject, it.left, it.running, it.action in sweeping)
+        for id, it in movements.items()
+    }
 
 
 def _acting(view: View) -> str | None:

@@ -9,7 +9,7 @@ const UNREACHABLE = { error: { code: "offline", message: "The table can't be rea
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 // Plain HTTP on a home network has no crypto.randomUUID.
-export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(12))));
 
 /** A module that most pages never need. A browser remembers a failed import, so each new try has another address. */
 export const load = (name, tries = 0) =>
@@ -29,7 +29,7 @@ async function ask(url, options, patience = PATIENCE) {
   }
 }
 
-export const get = (url) => ask(url);
+export const get = (url, options) => ask(url, options);
 
 export const upload = (url, file, more = {}) =>
   ask(`${url}?${new URLSearchParams({ name: file.name, ...more })}`, { method: "POST", body: file }, 30 * PATIENCE);

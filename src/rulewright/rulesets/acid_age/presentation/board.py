@@ -38,6 +38,6 @@ def area_actions(rules: Figures) -> list[str]:
     return ["react", "damage", "wound"]
 
 
-def sweeps(rules: Reactions, sheet: Carrier) -> Mapping[str, Mapping[str, Any]]:
-    hazards = rules.hazards() if isinstance(sheet, Combatant) else ()
+def sweeps(rules: Reactions, action: str) -> Mapping[str, Mapping[str, Any]]:
+    hazards = rules.hazards() if action == "move" else ()
     return {name[0].upper() + name[1:]: {"hazard": name} for name in hazards}

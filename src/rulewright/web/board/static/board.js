@@ -18,6 +18,7 @@ function frameAfresh() {
 }
 
 function update(message) {
+  const watching = reader === "player" && !moves.size;
   for (const id of apply(message)) {
     drawToken(id);
     drawGhost({ sheet: id, x: null });
@@ -25,7 +26,7 @@ function update(message) {
   if (surface.width && Object.keys(surface).some((name) => surface[name] !== drawn[name])) {
     drawSurface();
     frameAfresh();
-  }
+  } else if (watching && moves.size) frameAfresh();
   drawn = { ...surface };
   controls?.then((it) => it.changed(message));
 }

@@ -10,7 +10,7 @@ import { describe } from "./tokens.js";
 
 const SETTLING = 120; // several changes may come together
 
-let [picked, foes, asking, asked] = [null, { of: null }, undefined, 0];
+let [picked, foes, waiting, asking] = [null, { of: null }];
 
 /** The one that was picked, or else the reader's own whose turn it is. */
 export const inHand = () => (moves.has(picked) ? tokens.get(picked) : [...moves.keys()].map((id) => tokens.get(id)).find((it) => it.current));
@@ -22,8 +22,8 @@ export function pick(token) {
   redraw(0);
 }
 
-async function findFoes(token) {
-  const reply = await get(address("/board/foes", { sheet: token.id }));
+async function findFoes(token, options) {
+  const reply = await get(address("/board/foes", { sheet: token.id }), options);
   return { of: token.id, found: new Map(Object.entries(reply.foes ?? {})) };
 }
 
@@ -38,18 +38,25 @@ function drawFoes() {
 
 /** Until the server says who is in range now, nobody is marked. */
 export function redraw(wait = SETTLING) {
-  const [token, turn] = [inHand(), ++asked];
+  const token = inHand();
   const { left, running } = moves.get(token?.id) ?? {};
   const rings = [running > left && circle(token, running, "run"), left > 0 && circle(token, left, "walk")];
   part("rings").replaceChildren(...[...rings, token && isPicked(token) && circle(token, token.base / 2 + 0.24, "picked")].filter(Boolean));
   if (part("off")) part("off").hidden = !(token && isPicked(token));
   foes = { of: null };
   drawFoes();
-  clearTimeout(asking);
+  askAgain(wait);
+}
+
+/** Hanging up on an earlier question stops the server's work on it. */
+export function askAgain(wait = SETTLING) {
+  clearTimeout(waiting);
+  asking?.abort();
+  const [token, { signal }] = [inHand(), (asking = new AbortController())];
   if (!token) return;
-  asking = setTimeout(async () => {
-    const found = await findFoes(token);
-    if (turn !== asked) return;
+  waiting = setTimeout(async () => {
+    const found = await findFoes(token, { signal });
+    if (signal.aborted) return;
     foes = found;
     drawFoes();
   }, wait);

@@ -6,7 +6,7 @@
 import { close } from "../../static/dialog.js";
 import { element } from "../../static/dom.js";
 import { bringIntoSight, pointAt, zoom } from "./camera.js";
-import { attack, inHand, isPicked, pick, redraw, tell } from "./choosing.js";
+import { askAgain, attack, inHand, isPicked, pick, redraw, tell } from "./choosing.js";
 import { inWords } from "./geometry.js";
 import { sharePing, stopSharing } from "./ghosts.js";
 import { followKeys, putCursor } from "./keyboard.js";
@@ -159,7 +159,7 @@ export function changed(message) {
   redraw();
 }
 
-document.addEventListener("drawn", () => redraw()); // a chance also depends on what no token shows
+document.addEventListener("drawn", () => askAgain()); // a chance also depends on what no token shows
 document.addEventListener("click", ({ target }) => {
   const { tool: name, zoom: factor } = target.closest("button")?.dataset ?? {};
   if (factor) zoom(Number(factor));

@@ -2,7 +2,7 @@
 
 import { bringIntoSight, middle, zoom } from "./camera.js";
 import { inHand, tell } from "./choosing.js";
-import { centre, gap } from "./geometry.js";
+import { gap, length } from "./geometry.js";
 import { group, shape } from "./shapes.js";
 import { onBoard, part, say, tokenAt, tokens } from "./state.js";
 
@@ -11,10 +11,16 @@ const ZOOMS = { "+": 1.43, "=": 1.43, "-": 0.7, 0: 0 };
 const JUMPS = { ".": 1, ",": -1 };
 
 const view = part("view");
-let cursor;
+let cursor, jumpedTo;
+
+/** Tokens may lie on one another, so the one that the cursor was sent to comes first. */
+function under() {
+  const token = tokens.get(jumpedTo);
+  return token && !length(token, cursor) ? token : tokenAt(cursor);
+}
 
 export function putCursor(point) {
-  cursor = onBoard(point);
+  [cursor, jumpedTo] = [onBoard(point), point.id];
   const cross = shape("path", { class: "steady", d: "M-16 0h10M6 0h10M0-16v10M0 6v10" });
   part("cursor").replaceChildren(group(cursor, "cursor", cross.cloneNode(), cross));
 }
@@ -24,7 +30,7 @@ function nextToken(step) {
   const own = inHand();
   const away = (it) => (it === own ? -1 : gap(own ?? { x: 0, y: 0 }, it));
   const order = [...tokens.values()].sort((one, other) => away(one) - away(other));
-  const here = order.indexOf(tokenAt(cursor));
+  const here = order.indexOf(under());
   return order.at(here < 0 ? Math.min(step, 0) : (here + step) % order.length);
 }
 
@@ -45,10 +51,10 @@ export function followKeys(hand) {
       say(`${cursor.x}, ${cursor.y}. ${[hand.aim(cursor), token && tell(token)].filter(Boolean).join(" ")}`);
     } else if (key in JUMPS) {
       const token = nextToken(JUMPS[key]);
-      if (token) putCursor(centre(token));
+      if (token) putCursor(token);
       if (token) say([hand.jump(cursor), tell(token)].filter(Boolean).join(" "));
     } else if (key in ZOOMS) zoom(ZOOMS[key], cursor);
-    else if (key === "Enter" || key === " ") hand.tap(cursor, tokenAt(cursor), true);
+    else if (key === "Enter" || key === " ") hand.tap(cursor, under(), true);
     else if (key === "Escape") hand.clear();
     else return;
     event.preventDefault();
