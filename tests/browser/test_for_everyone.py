@@ -103,6 +103,8 @@ def test_the_way_in_and_the_gms_panels(table):
 def test_weight_and_printing(table, game, character, kinds):
     table = table(game)
     play_the_demo_scene(table)
+    if table.server.ask("show")["board"]:  # it is loaded only where there is one, and test_board.py weighs it
+        table.server.ask("board", clear=True)
     for _ in range(20):
         table.server.ask("roll", notation="6d6")
     robin = table.phone("Robin", character)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 def test_a_form_guides_both_sides_of_an_attack(table):
     table = table("acid-age")
     table.server.ask("settings", values={"physical_dice": True})
+    table.server.ask("board", clear=True)
     robin, kit = table.phone("Robin", "Brakka"), table.phone("Kit", "Ilse")
     robin.open("Attack")
     expect(robin.dialog.locator(".chances")).to_have_text("Still to choose: Target.")

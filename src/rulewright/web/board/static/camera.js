@@ -5,6 +5,8 @@ import { clamp, part, surface } from "./state.js";
 
 const MOST_PIXELS_AN_INCH = 160;
 const PIXELS_FOR_NAMES = 20;
+const EDGE_PIXELS = 24;
+const LABEL_PIXELS = 56;
 
 const view = part("view");
 let [x, y, wanted] = [0, 0, 0]; // its centre, and its pixels to an inch, where 0 is whatever fits
@@ -54,8 +56,23 @@ export function zoom(factor, point = { x, y }) {
   draw();
 }
 
+/** The nearest point that has room for a label over it. */
+export function inSight(point) {
+  const [across, down] = [size.width / 2 - LABEL_PIXELS, size.height / 2 - LABEL_PIXELS].map((pixels) => pixels / scale());
+  return { x: clamp(point.x, x - across, x + across), y: Math.max(point.y, y - down) };
+}
+
+/** Slide the board a little under a drag that has come to the edge. Gives whether it moved. */
+export function slideUnder({ clientX, clientY }) {
+  const [{ left, right, top, bottom }, before] = [view.getBoundingClientRect(), [x, y]];
+  const speed = (at, low, high) => clamp(clamp(at, low + EDGE_PIXELS, high - EDGE_PIXELS) - at, -EDGE_PIXELS, EDGE_PIXELS) / 5;
+  const by = [speed(clientX, left, right), speed(clientY, top, bottom)];
+  if (by.some(Boolean)) pan(...by);
+  return x !== before[0] || y !== before[1];
+}
+
 export function bringIntoSight(point) {
-  const [across, down] = [size.width, size.height].map((pixels) => (0.4 * pixels) / scale());
+  const [across, down] = [size.width, size.height].map((pixels) => (0.3 * pixels) / scale());
   [x, y] = [clamp(x, point.x - across, point.x + across), clamp(y, point.y - down, point.y + down)];
   draw();
 }

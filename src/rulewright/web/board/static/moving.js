@@ -1,7 +1,7 @@
 // Moving a token, and bringing one from the tray. Each gives a gesture: see controls.js.
 
 import { dialog, open } from "../../static/dialog.js";
-import { scale } from "./camera.js";
+import { bringIntoSight, inSight, scale } from "./camera.js";
 import { gap, inWords, length, overlaps, towards } from "./geometry.js";
 import { shareDrag, stopSharing } from "./ghosts.js";
 import { address, request } from "./requests.js";
@@ -50,7 +50,7 @@ export function moving(id) {
         line(token, to, `path ${style}`),
         ...swept.map((it) => circle(it, it.base / 2 + 0.1, "caught")),
         group(to, "held", disc(token)),
-        label(top, how === "move" ? `${inches} in` : `${inches} in · ${how}`, style, 34),
+        label(inSight(top), how === "move" ? `${inches} in` : `${inches} in · ${how}`, style, 34),
       );
       inSecret(token) ? stopSharing() : shareDrag(id, to);
       const beside = standing(token).filter((it) => gap({ ...to, base: token.base }, it) <= 1).map((it) => it.name);
@@ -60,6 +60,7 @@ export function moving(id) {
       const { token, move, to, how, swept, inches } = plan(point);
       const [secret, run] = [inSecret(token), how === "run" || (how === "too far" && move.running > move.left)];
       if (!inches) return;
+      bringIntoSight(to);
       if (swept.length) return decide(address("/dialog/sweep", { sheet: id, to, run, secret }));
       if (how === "place") return request({ op: "place", sheet: id, ...to, secret });
       await request({ op: "play", action: move.action, args: { [move.subject]: id, ...to, ...(run && { run }) }, secret });

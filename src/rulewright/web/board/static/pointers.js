@@ -1,6 +1,6 @@
 // Turns a mouse, a pen or fingers into taps, drags, pans and pinches.
 
-import { pan, pointAt, scale, zoom } from "./camera.js";
+import { pan, pointAt, scale, slideUnder, zoom } from "./camera.js";
 import { onBoard, part, tokenAt } from "./state.js";
 
 const STILL_PIXELS = { mouse: 4, touch: 9 };
@@ -16,6 +16,12 @@ export function followPointers(hand) {
   let grip = { x: 0, y: 0 };
   const under = (event) => tokenAt(pointAt(event), SLACK_PIXELS[kindOf(event)] / scale());
   const held = (event) => ({ x: pointAt(event).x + grip.x, y: pointAt(event).y + grip.y });
+
+  function slide(pointer) {
+    if (doing !== "drag" || !down.has(pointer)) return;
+    if (slideUnder(down.get(pointer))) hand.aim(held(down.get(pointer)));
+    requestAnimationFrame(() => slide(pointer));
+  }
 
   view.addEventListener("pointerdown", (event) => {
     if (event.button > 1) return;
@@ -33,6 +39,7 @@ export function followPointers(hand) {
       const start = pointAt(first);
       const from = hand.grab(onBoard(start), under(first));
       [doing, grip] = from ? ["drag", { x: from.x - start.x, y: from.y - start.y }] : ["pan"];
+      requestAnimationFrame(() => slide(event.pointerId));
     }
     down.set(event.pointerId, event);
     if (doing === "drag") return hand.aim(held(event));

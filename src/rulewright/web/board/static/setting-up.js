@@ -1,7 +1,5 @@
 // In the form that sets up a board, keeps its height to the shape of its picture.
 
-import "../../static/picture-field.js";
-
 function keepShape({ type, target }) {
   const form = target.closest?.("#board-set-up");
   if (!form) return;

@@ -1,6 +1,7 @@
 // The tools that go from one point to another. They draw on this screen alone. Each gives a gesture: see controls.js.
 
 import { open } from "../../static/dialog.js";
+import { inSight } from "./camera.js";
 import { centre, gap, hundredth, inWords, length, overlaps } from "./geometry.js";
 import { address, request } from "./requests.js";
 import { UNITS, circle, label, line } from "./shapes.js";
@@ -26,7 +27,7 @@ const lasting = (aim, after) => ({
 
 function sketchArea(from, to, width, outline, words) {
   const caught = [...tokens.values()].filter((it) => !it.face.down && overlaps(from, to, width, it));
-  part("sketch").replaceChildren(outline, ...caught.map((it) => circle(it, it.base / 2 + 0.1, "caught")), label(to, words, "", 22));
+  part("sketch").replaceChildren(outline, ...caught.map((it) => circle(it, it.base / 2 + 0.1, "caught")), label(inSight(to), words, "", 22));
   if (part("call")) part("call").disabled = !caught.length;
   const names = caught.length > MOST_NAMED ? `${caught.length} figures` : caught.map((it) => it.name).join(", ");
   return `It catches ${names || "nobody"}.`;
@@ -41,7 +42,7 @@ export const tools = {
       lasting((point) => {
         const [from, to] = [token ?? start, tokenAt(point) ?? onBoard(point)];
         const ends = [from, to].map((it) => circle(it, (it.base ?? 0) / 2 + 0.1, "end"));
-        part("sketch").replaceChildren(line(from, to, "path"), ...ends, label(to, `${gap(from, to)} in`, "", 34));
+        part("sketch").replaceChildren(line(from, to, "path"), ...ends, label(inSight(to), `${gap(from, to)} in`, "", 34));
         return `${inWords(gap(from, to))}${from.name && to.name ? ` from ${from.name} to ${to.name}` : ""}.`;
       }),
   },
