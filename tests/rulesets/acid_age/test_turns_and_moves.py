@@ -116,6 +116,15 @@ def test_the_texts_trample_is_one_event_with_one_undo(board):
     assert (board.sheets, board("show")["board"]) == before
 
 
+def test_a_hidden_figures_trample_that_is_dropped_does_not_tell_its_speed(board):
+    ana = board.seat("Ana", "ilse")
+    board("hide", sheet="wolf")
+    board.play("start-encounter", [1, 1], combatants=["wolf"])
+    board("play", action="move", args={"target": "wolf", "x": 2, "y": 2, "hazard": "trample", "run": True}, wait=True)
+    board.play("move", target="wolf", x=14, y=1)
+    assert ana.ended == ["Move: Wolf is dropped: the rules don't allow that just now."]
+
+
 def test_a_hazard_meets_them_in_order(board):
     reply = board.play("move", target="wolf", x=0, y=1.5, hazard="trample")
     assert list(reply["outcome"]["reactions"]) == ["ilse", "brakka"]

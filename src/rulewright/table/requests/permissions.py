@@ -1,6 +1,6 @@
 """What a player may do. The GM may do anything."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -98,26 +98,32 @@ def discreet(tx: Transaction, run: Run) -> Exception:
     """A run's error as this person may have it: where a hidden sheet takes part, a player's has no numbers."""
     error = run.error
     assert error is not None
-    if all(map(tx.controls, run.hidden(tx.state))):
+    hidden = [id for id in run.hidden(tx.state) if not tx.controls(id)]
+    if not hidden:
         return error
     if isinstance(error, NeedDice):
         error.notices = ()
-    return NotAllowed(f"{_NOT_NOW.capitalize()}. Ask the GM.") if _may_give_numbers(error) else error
+    return NotAllowed(f"{_NOT_NOW.capitalize()}. Ask the GM.") if _may_give_numbers(tx.state, run, hidden) else error
 
 
 def why_refused(state: State, run: Run) -> str:
     """The same for the whole table, as the end of a sentence."""
     error = run.error
-    if not isinstance(error, NotAllowed) or (run.hidden(state) and _may_give_numbers(error)):
+    if not isinstance(error, NotAllowed) or _may_give_numbers(state, run, run.hidden(state)):
         return _NOT_NOW
     return str(error).partition(". ")[0].rstrip(".")
 
 
-def _may_give_numbers(error: Exception) -> bool:
-    """An error from before the rule began, which has no `pools`, is only about what was given to it."""
+def _may_give_numbers(state: State, run: Run, hidden: Sequence[str]) -> bool:
+    """An error from before the rule began, which has no `pools`, is only about what was given to it.
+
+    Anyone can see a distance, so `TooFar` gives away only the range or the move of whoever acts.
+    """
+    error = run.error
+    at_stake = set(hidden) & set(run.play.sheets(state)[:1]) if isinstance(error, TooFar) else hidden
     return (
-        isinstance(error, NotAllowed | TooBig | Invalid)
-        and not isinstance(error, TooFar)
+        bool(at_stake)
+        and isinstance(error, NotAllowed | TooBig | Invalid)
         and hasattr(error, "pools")
         and any(map(str.isdigit, str(error)))
     )
