@@ -248,7 +248,7 @@ def test_a_snapshot_holds_the_encounter_and_saved_hazards(fight):
 
 
 def test_a_saved_scenario_keeps_the_campaigns_own_mechanics(cli):
-    rules = Path(__file__).parents[3] / "examples" / "fear_ticks.toml"
+    rules = Path(__file__).parents[3] / "examples" / "lf2.toml"
     cli(f"new kids.rulewright --rules '{rules.as_posix()}'")
     question = "odds fear-check maya --sheet 'maya age=9' --repeat 3 --measure maya.ticks"
     cli(f"{question} --save ticks.toml")

@@ -18,7 +18,7 @@ from tests.web.controls.filling import Filling
 from tests.web.controls.site import Site
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-HOUSE_RULES = {"lf1": "fear_ticks.toml", "lf2": "fear_ticks.toml", "acid-age": "luck.toml"}
+HOUSE_RULES = {"lf1": "lf2.toml", "lf2": "lf2.toml", "acid-age": "luck.toml"}
 EITHER_OR = ("needs an opponent", "needs a hazard", "not both", "already the opponent's stat", "give a controller")
 OUT_OF_RANGE = (" away, and ",)
 BOOKKEEPING = ("@request/", "@ended/", "@kept/", "@dropped/", "@order/")

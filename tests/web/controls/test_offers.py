@@ -116,7 +116,7 @@ def test_another_edition_is_not_offered_while_requests_wait(demo):
     assert table.kinds("/dialog/edition", rules="lf1") == ["options"]
     table.ask("ask", action="belief", args={"kid": "maya"})
     assert table.kinds("/dialog/edition", rules="lf1") == []
-    reply = table.fetch(table.gm, "/api/import/rules", (EXAMPLES / "fear_ticks.toml").read_bytes())
+    reply = table.fetch(table.gm, "/api/import/rules", (EXAMPLES / "lf2.toml").read_bytes())
     assert "still waiting" in reply["error"]["message"]
 
 
