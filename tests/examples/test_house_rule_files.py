@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from rulewright import RulewrightError, load
 from rulewright.core.described import actions_of, sheet_kinds
+from rulewright.core.run.performing import perform
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules import choose
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.testing import check_ruleset
-from rulewright.core.run.performing import perform
 from tests.house_rules.support import seated
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

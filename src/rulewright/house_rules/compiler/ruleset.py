@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from msgspec import defstruct
@@ -11,6 +12,7 @@ from msgspec.structs import asdict
 from rulewright.catalog import Blank
 from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid, RulewrightError, at
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import id_from, unknown
 from rulewright.core.decorators import guarded
 from rulewright.core.described import actions_of
@@ -18,6 +20,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.run.stages import whole
 from rulewright.core.schema.fields import MAX_NUMBER
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.house_rules.compiler import presentation
 from rulewright.house_rules.compiler.actions import compile_actions, offered
@@ -57,7 +60,7 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
         base = {"kinds": {"character": {}}} | base  # which the extended file had without saying so
     definition = merged(base, more)
     try:
-        _compiled(game, definition, rules)
+        _check(game, json.dumps(definition), json.dumps(as_json(rules.options)))
     except RulewrightError as error:
         part, index, *rest = (*error.place, "", "")[: max(2, len(error.place))]
         if not isinstance(index, int):
@@ -68,6 +71,13 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
         error.place = (part, index - inherited, *rest)
         raise
     return definition
+
+
+@lru_cache(maxsize=256)
+def _check(game: type[Ruleset], text: str, options: str) -> None:
+    """The lab and the protocol send the same rules again and again."""
+    known = fields_of(type(game.options))
+    _compiled(game, json.loads(text), game(**{name: it for name, it in json.loads(options).items() if name in known}))
 
 
 @cached

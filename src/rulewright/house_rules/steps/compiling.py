@@ -105,7 +105,7 @@ class Compiler:
     def _value(self, entry: Entry) -> Step:
         with at("value"):
             found = plain_value(entry["value"], self.scope)
-        step = self.step(found.read, self._named(entry, found.field))
+        step = self.step(found.read, self._named(entry, found.field), few=isinstance(found.field, Flag | Word))
         return telling.remarked(step, lambda value: f"{titled(entry['as'])} {in_words(value)}.")
 
     def _look_up(self, entry: Entry) -> Step:

@@ -49,6 +49,8 @@ class Step(Struct, frozen=True, kw_only=True):
     """It matters to the odds even if nothing reads its slot."""
     forks: bool = False
     """Dice or a choice decide what it does."""
+    few: bool = False
+    """Its result is a flag or a word, so many rolls may give the same one."""
     gathers: tuple[type, Mapping[str, str]] | None = None
     """It only makes this struct, of these slots."""
     size: int = 1

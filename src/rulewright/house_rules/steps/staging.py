@@ -1,6 +1,6 @@
 """Steps as the odds run them: without what nobody reads, and in stages, so that paths which agree merge."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from types import MethodType
 from typing import Any
 
@@ -22,11 +22,12 @@ class Staged:
     def __init__(self, name: str, steps: Sequence[Step], wanted: Collection[str] | None) -> None:
         self._name = name
         self._kept: dict[int, tuple[str, ...]] = {}
-        """For each step that a stage may start at, by `id`: the slots to hand on."""
+        """For each step, by `id`: the slots to hand on to a stage that starts there."""
         self._stages: dict[Position, Callable[..., Any]] = {}
         live = frozenset([(OUTCOME,)] if wanted is None else [(OUTCOME, name) for name in wanted])
         self._steps = self._pruned(steps, live)[0]
-        self._in_stages = _most_forks(self._steps) > _FORKS_IN_A_STAGE
+        self._merges = self._merging(self._steps)
+        self._in_stages = bool(self._merges) or _most_forks(self._steps) > _FORKS_IN_A_STAGE
 
     def play(self, frame: Frame, start: Position = ()) -> Any:
         """The outcome, or the next stage."""
@@ -49,11 +50,11 @@ class Staged:
     def _advance(
         self, steps: Sequence[Step], frame: Frame, start: Position, forks: list[int]
     ) -> tuple[Position, tuple[str, ...]] | None:
-        """Run from a position. Once the paths have forked, stop at the top of a loop, or before forking much more."""
+        """Run from a position. Once the paths have forked, stop where they may merge, or before they fork much more."""
         index, inside = start[0] if start else 0, start[1:]
         while index < len(steps):
             step = steps[index]
-            if not inside and step.loops and forks[0]:
+            if forks[0] and (step.loops or id(step) in self._merges):
                 return (index,), self._kept[id(step)]
             if not inside and step.when is not None and not step.when(frame):
                 index += 1
@@ -68,6 +69,19 @@ class Staged:
                 frame[step.slot] = step.do(frame)
                 index += 1
         return None
+
+    def _merging(self, steps: Sequence[Step]) -> set[int]:
+        """The steps between two rolls by which nothing is left of the first but flags and words."""
+        in_order = list(_in_order(steps))
+        last = max((index for index, step in enumerate(in_order) if step.forks), default=0)
+        rolled: set[str] = set()
+        found = set()
+        for step in in_order[: last + 1]:
+            if rolled and rolled.isdisjoint(self._kept[id(step)]):
+                found.add(id(step))
+            if step.slot and not step.few and (step.forks or any(use[0] in rolled for use in step.uses)):
+                rolled.add(step.slot)
+        return found
 
     def _pruned(self, steps: Sequence[Step], live: Live) -> tuple[tuple[Step, ...], Live]:
         """The steps that matter, given what is read after them, and what is then read from before them."""
@@ -90,8 +104,7 @@ class Staged:
                 step = _only(wanted, step) if step.gathers and (step.slot,) not in wanted else replace(step)
                 live = (live if step.when else live - wanted) | step.uses
             kept.append(step)
-            if step.loops or step.forks:
-                self._kept[id(step)] = tuple(sorted({use[0] for use in live}))
+            self._kept[id(step)] = tuple(sorted({use[0] for use in live}))
         return tuple(reversed(kept)), live
 
 
@@ -115,6 +128,12 @@ def _read_first(steps: Sequence[Step]) -> tuple[Live, set[str]]:
         if step.when is None:
             written |= {step.slot, *sure}
     return frozenset(read), written
+
+
+def _in_order(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        yield from _in_order(step.steps)
 
 
 def _most_forks(steps: Sequence[Step]) -> int:
