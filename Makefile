@@ -73,7 +73,7 @@ mutants: .venv/installed-dev
 
 fuzz: .venv/installed-dev
 	$(BIN)/python $(INSTALL) atheris==3.0.0
-	for target in notation conditions requests importers house_rules; do \
+	for target in notation conditions requests importers house_rules steps; do \
 		$(BIN)/python scripts/fuzz.py $$target -max_total_time=$(FUZZ_SECONDS) || exit; done
 
 .venv/installed: pyproject.toml

@@ -15,11 +15,13 @@ from rulewright.core.described import actions_of
 
 with atheris.instrument_imports(include=["rulewright"]):
     from rulewright import Campaign, RulewrightError, load, protocol
+    from rulewright.house_rules import choose
+    from rulewright.house_rules.format.sentences import sentences
     from rulewright.house_rules.reading import read_upload
     from rulewright.transfer import read_sheets, write_sheets
 
     # These are imported late, and would not be instrumented then.
-    for package in map(import_module, ("rulewright.dice", "rulewright.expressions", "rulewright.catalog")):
+    for package in map(import_module, ("rulewright.dice", "rulewright.expressions", "rulewright.house_rules")):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
 
@@ -35,6 +37,11 @@ QUESTION = {
     "rules": "lf2",
     "sheets": {"maya": {"age": 9}},
     "steps": [{"action": "fear-check", "args": {"kid": "maya"}}],
+}
+SMALL_GAME = {
+    "fields": {"grit": {"high": 3}, "lore": {}, "scars": {"type": "numbers"}},
+    "tables": {"t": {"rows": [{"n": 1, "word": "low"}, {"n": 2}]}},
+    "rules": {"r": {"steps": [{"roll": "1d2", "as": "total"}, {"look_up": "total", "in": "t", "as": "band"}]}},
 }
 SCRATCH = tempfile.TemporaryDirectory()
 CAMPAIGN = Campaign.demo(Path(SCRATCH.name, "fuzz"), "acid-age")
@@ -111,6 +118,19 @@ def house_rules(data):
         actions_of(read_upload(data, "rules.toml").make())
 
 
+def steps(data):
+    """The text as each kind of expression in a house rule. What loads is then played, and read back."""
+    text = data[1:].decode(errors="replace")
+    kinds = [{"value": text, "as": "x"}, {"tell": text}, {"roll": text}, {"set": text, "to": 1}]
+    kinds += [{"set": "who.grit", "to": text}, {"add": text, "to": "who.scars"}, {"say": "Yes.", "when": text}]
+    kinds += [{"repeat": text, "steps": [{"take": 1, "from": "who.scars"}]}, {"look_up": text, "in": "t", "as": "x"}]
+    action = {"inputs": {"stat": ["grit", "lore"]}, "steps": [{"call": "r", "as": "r"}, kinds[sum(data[:1]) % 9]]}
+    with suppress(RulewrightError):
+        choice = choose(SMALL_GAME | {"actions": {"act": action}})
+        sentences(rules := choice.make(), choice.mechanics)
+        str(rules.act(rules.sheet("ida", scars=[1, 2]), "grit"))
+
+
 def seeds(target):
     if target is notation:
         forms = ["{d8!, d6!}kh1", "repeat(4d6kh3, 6)cs>=16", "let a = d6; if(a > 2, (a)d{0,1}, max(d4, 2))"]
@@ -121,6 +141,10 @@ def seeds(target):
             b"count(outcome.extras has scream)",
             b"max(*.fear) - (rounds + 1) % 6 / 2",
         ]
+    if target is steps:
+        forms = ["if(who[stat] > r.band.n, hit, r.band.word)", "{who} has {sum(who.scars) - len(who.scars)}"]
+        forms += ["(first(r.total, 1))d6 + who[stat]", "who[stat]", "among(1, who.scars) + max(who.scars) % 3"]
+        return [bytes([n]) + text.encode() for n in range(9) for text in [*forms, "given(r) and who.scars has 2"]]
     if target is house_rules:
         return [file.read_bytes() for file in ROOT.glob("examples/*.toml")]
     if target is importers:
@@ -130,7 +154,9 @@ def seeds(target):
 
 
 if __name__ == "__main__":
-    target = {each.__name__: each for each in (notation, conditions, requests, importers, house_rules)}[sys.argv[1]]
+    target = {each.__name__: each for each in (notation, conditions, requests, importers, house_rules, steps)}[
+        sys.argv[1]
+    ]
     corpus = Path(SCRATCH.name, "corpus")
     corpus.mkdir()
     for number, seed in enumerate(seeds(target)):

@@ -16,6 +16,7 @@ class Replay(Dice, Chooser):
     def __init__(self, answers: list[Any], dice: Dice, choose: Callable[[Choice], Option]) -> None:
         self._answers, self._dice, self._choose = answers, dice, choose
         self._earlier = iter(answers[:])
+        self.budget: Budget | None = getattr(dice, "budget", None)
 
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> Any:
         return self._next(self._dice.summary, reading, count, sides, at_least, who, purpose)
@@ -58,7 +59,7 @@ class EveryWay(Dice):
     """Answers dice and choices in each possible way in turn, depth first. Nothing is really rolled."""
 
     def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+        self.budget = budget
         self._untried: list[Iterator[Any]] = []
 
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> Any:
@@ -70,7 +71,7 @@ class EveryWay(Dice):
     def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
         from rulewright.dice.handful_odds import pool_odds  # slow to load, and most play has no need of it
 
-        return self._first_of(answer for answer, _ in pool_odds(handful, self._budget)[0])
+        return self._first_of(answer for answer, _ in pool_odds(handful, self.budget)[0])
 
     def choose(self, choice: Choice) -> Any:
         return self._first_of(choice.options)
@@ -86,6 +87,6 @@ class EveryWay(Dice):
         return False
 
     def _first_of(self, answers: Iterable[Any]) -> Any:
-        self._budget.spend(10)
+        self.budget.spend(10)
         self._untried.append(iter(answers))
         return next(self._untried[-1])

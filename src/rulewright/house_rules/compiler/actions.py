@@ -18,7 +18,7 @@ from rulewright.core.schema.fields import MAX_NUMBER, REQUIRED, Field, Flag, Lis
 from rulewright.core.schema.hints import describe
 from rulewright.core.sheets import Sheet
 from rulewright.house_rules.compiler.programs import Program
-from rulewright.house_rules.compiler.sheets import kinds_named
+from rulewright.house_rules.compiler.sheets import basis_in, kinds_named
 from rulewright.house_rules.format.english import in_english
 from rulewright.house_rules.format.shape import INPUT, Definition, Entry, in_full, steps_in, type_of
 from rulewright.house_rules.format.terms import expression
@@ -87,7 +87,7 @@ def signature_of(game: Game, name: str, entry: Entry) -> Action:
     action = Action(
         function,
         gm=entry.get("gm", bool(own and own.gm)),
-        basis="ruling",
+        basis=basis_in(game.ruleset),
         label=entry.get("label", own.label if own else ""),
         secret=bool(own and own.secret),
     )

@@ -56,14 +56,16 @@ def fitted_demo(rules: Ruleset, demo: Demo) -> Demo:
     """The game's demo, without what the file removes, or any move that now needs more inputs."""
     kinds = sheet_kinds(rules)
     gone = {name: removed_fields(kind) for name, kind in kinds.items()}
-    sheets = {
-        id: {name: value for name, value in sheet.items() if name not in gone[sheet.get("kind", next(iter(kinds)))]}
-        for id, sheet in demo.sheets.items()
-    }
+
+    def fitted(sheets: Mapping[str, Any]) -> dict[str, Any]:
+        lacks = {id: gone[sheet.get("kind", next(iter(kinds)))] for id, sheet in sheets.items()}
+        return {id: {name: it for name, it in sheet.items() if name not in lacks[id]} for id, sheet in sheets.items()}
+
+    prepared = {name: replace(each, sheets=fitted(each.sheets)) for name, each in demo.prepared.items()}
     setup, scene = (
         tuple(it for it in moves if _can_play(rules, it.action, it.args)) for moves in (demo.setup, demo.scene)
     )
-    return replace(demo, sheets=sheets, setup=setup, scene=scene)
+    return replace(demo, sheets=fitted(demo.sheets), prepared=prepared, setup=setup, scene=scene)
 
 
 def can_ask(rules: Ruleset, ask: Mapping[str, Any]) -> bool:

@@ -1,7 +1,8 @@
-"""How a file's fields, actions, demo and questions are shown, and what it removes is not."""
+"""How a file's fields, actions, demo and questions are shown."""
 
 import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
+from math import inf
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from rulewright.core.described import actions_of, readable_fields
 from rulewright.core.presentation.demo import Demo
 from rulewright.core.presentation.guide import Question
-from rulewright.core.presentation.layout import Part, Tags, Track, Value, Values, in_brief
+from rulewright.core.presentation.layout import Part, Tags, Value, Values, in_brief
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import ListOf, SheetInput, Word
@@ -18,15 +19,17 @@ from rulewright.core.sheet_data import values_of
 from rulewright.core.sheets import Sheet
 from rulewright.expressions import paths_in
 from rulewright.house_rules.compiler import examples
-from rulewright.house_rules.compiler.sheets import added_fields, is_new_kind, removed_fields
+from rulewright.house_rules.compiler.sheets import added_fields, is_new_kind
 from rulewright.house_rules.format.shape import Definition
 from rulewright.house_rules.format.terms import expression
 
 _MOST_BUTTONS = 8
+_MOST_TO_SHOW = 100
+"""A higher limit on a number is only there to have one."""
 
 
-def mixins(game: type[Ruleset], base: type[Ruleset], definition: Definition) -> tuple[type[Ruleset], ...]:
-    """The classes that go in front of `base`. A hook is replaced only where it must be, since some are costly."""
+def sparing(game: type[Ruleset], base: type[Ruleset]) -> type[Ruleset]:
+    """A class to go in front of `base`, which keeps from the game's hooks what they know nothing of."""
     own: dict[str, Any] = {}
     if any(map(is_new_kind, base.kinds)):
         for name, usual in inspect.getmembers(Ruleset, inspect.isfunction):
@@ -36,7 +39,7 @@ def mixins(game: type[Ruleset], base: type[Ruleset], definition: Definition) -> 
                 own[name] = _sparing_new_kinds(getattr(base, name), usual, about[0])
     if game.outlook is not Ruleset.outlook:
         own["outlook"] = _outlook(base.outlook)
-    return _FromAFile, type("_Spared", (Ruleset,), own)
+    return type("Sparing", (Ruleset,), own)
 
 
 def _sparing_new_kinds(games: Callable[..., Any], usual: Callable[..., Any], position: int) -> Callable[..., Any]:
@@ -61,14 +64,15 @@ def _outlook(games: Callable[..., Any]) -> Callable[..., Any]:
     return outlook
 
 
-class _FromAFile(Ruleset):
+class FromAFile(Ruleset):
+    """Adds the file's own parts to the game's presentation."""
+
     _definition: Definition
     _offered: Mapping[str, Callable[[Ruleset, Sheet], bool]]
     """For each of the file's actions: whether a sheet could take it now."""
 
     def layout(self, sheet: Any) -> list[Part]:
-        games = [] if is_new_kind(sheet) else [self._without_removed(it, sheet) for it in super().layout(sheet)]
-        parts = [part for part in games if part is not None]
+        parts = [] if is_new_kind(sheet) else super().layout(sheet)
         shown: list[Any] = [
             *(value for part in parts for value in in_brief(part)),
             *(it for it in parts if isinstance(it, Tags)),
@@ -84,7 +88,7 @@ class _FromAFile(Ruleset):
     def glance(self, sheet: Any) -> list[Value]:
         if is_new_kind(sheet):
             return Ruleset.glance(self, sheet)
-        values = [value for value in super().glance(sheet) if value.field not in removed_fields(type(sheet))]
+        values = super().glance(sheet)
         return [*values, *self._own(sheet, values)[:3]]
 
     def buttons(self, sheet: Any) -> Sequence[str]:
@@ -92,20 +96,11 @@ class _FromAFile(Ruleset):
         new = [name for name, entry in entries.items() if not entry.get("replace")]
         games = [] if is_new_kind(sheet) else [name for name in super().buttons(sheet) if name not in new]
         own = [name for name in new if name in actions and self._suits(name, sheet)]
-        return [*(name for name in games if name in actions), *own[:_MOST_BUTTONS]]
-
-    def gm_buttons(self) -> Sequence[str]:
-        return [name for name in super().gm_buttons() if name in actions_of(self)]
-
-    def form_values(self, action: str, sheet: Any) -> dict[str, Any]:
-        inputs = actions_of(self)[action].inputs if action in actions_of(self) else {}
-        return {name: value for name, value in super().form_values(action, sheet).items() if name in inputs}
+        return [*games, *own[:_MOST_BUTTONS]]
 
     def available(self, action: str, sheet: Any) -> bool:
         """A replacement that plays the game's own needs what that does, too."""
-        if action not in actions_of(self):
-            return False
-        if action not in self._offered:
+        if action not in self._offered or action not in actions_of(self):
             return super().available(action, sheet)
         entry = self._definition["actions"][action]
         plays_the_games = any(step.get("play") == action and "when" not in step for step in entry["steps"])
@@ -115,10 +110,6 @@ class _FromAFile(Ruleset):
 
     def main_measure(self, action: str, arguments: Mapping[str, Any]) -> str | None:
         return None if action in self._offered else super().main_measure(action, arguments)
-
-    def turn_order(self) -> Any:
-        order = super().turn_order()
-        return order if order and order.action in actions_of(self) else None
 
     def demo(self) -> Demo | None:
         if "demo" in self._definition:
@@ -139,7 +130,7 @@ class _FromAFile(Ruleset):
                 fields[name].label,
                 values[name] if type(values[name]) is int else in_words(values[name]),
                 name if name in stored else "",
-                f"of {stored[name]['high']}" if "high" in stored.get(name, {}) else "",
+                f"of {stored[name]['high']}" if stored.get(name, {}).get("high", inf) <= _MOST_TO_SHOW else "",
             )
             for name in (*stored, *worked_out)
             if name in fields and not isinstance(fields[name], ListOf) and taken.isdisjoint({name, fields[name].label})
@@ -161,17 +152,6 @@ class _FromAFile(Ruleset):
                 ):
                     return [Values("", tuple(by_field[word] for word in input.choices), action.name, name)]
         return []
-
-    def _without_removed(self, part: Part, sheet: Sheet) -> Part | None:
-        gone = removed_fields(type(sheet))
-        if isinstance(part, Values):
-            action = actions_of(self).get(part.action)
-            tapped = part.action if action and part.input in action.inputs else ""
-            values = tuple(value for value in part.values if value.field not in gone)
-            return replace(part, values=values, action=tapped) if values else None
-        if isinstance(part, Track) and part.rating and part.rating.field in gone:
-            part = replace(part, rating=None)
-        return None if part.field in gone or (isinstance(part, Track) and not (part.rows or part.rating)) else part
 
     def _suits(self, name: str, sheet: Sheet) -> bool:
         """Whether a sheet is of the right kind for one of the file's actions, and has the fields that it needs."""

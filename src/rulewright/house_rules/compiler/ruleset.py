@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +12,7 @@ from rulewright.catalog import Blank
 from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid, RulewrightError, at
 from rulewright.common.plain_data import as_json
-from rulewright.common.words import id_from, unknown
+from rulewright.common.words import id_from
 from rulewright.core.decorators import guarded
 from rulewright.core.described import actions_of
 from rulewright.core.ruleset import Ruleset
@@ -26,7 +25,15 @@ from rulewright.house_rules.compiler import presentation
 from rulewright.house_rules.compiler.actions import compile_actions, offered
 from rulewright.house_rules.compiler.hooks import with_hooks
 from rulewright.house_rules.compiler.programs import with_function
-from rulewright.house_rules.compiler.sheets import as_kind, changed_fields, is_new_kind, kinds_of, removed_fields
+from rulewright.house_rules.compiler.removing import Removing, without_actions, without_inputs
+from rulewright.house_rules.compiler.sheets import (
+    as_kind,
+    basis_in,
+    changed_fields,
+    is_new_kind,
+    kinds_of,
+    removed_fields,
+)
 from rulewright.house_rules.compiler.values import compile_values
 from rulewright.house_rules.format.definition import merged, read_definition
 from rulewright.house_rules.format.shape import PARTS, Definition, entries, one_or_more
@@ -86,7 +93,8 @@ def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
     base, own = _compiled(game, definition, None)
     if game is Blank and title:
         own |= {"title": title, "name": id_from(title).replace("_", "-")}
-    mixins = presentation.mixins(game, base, definition)
+    own["called_by_gm"] = tuple(name for name in game.called_by_gm if name in own["_actions"])
+    mixins = (presentation.FromAFile, *[Removing] * ("remove" in definition), presentation.sparing(game, base))
     return type(game.__name__, (*mixins, base), own | {"_definition": definition, "__module__": __name__})
 
 
@@ -106,7 +114,7 @@ def _compiled(
     added = compile_actions(context, definition)
     common = {name: action for name, action in context.originals.items() if action.common}
     actions = {name: action for name, action in context.originals.items() if name not in common} | added | common
-    actions = _without_inputs(with_hooks(context, definition, actions), definition)
+    actions = without_inputs(with_hooks(context, definition, actions), definition)
     taken = {*dir(game()), *values}
     methods = {
         attribute: guarded(action)
@@ -114,35 +122,7 @@ def _compiled(
         if (attribute := name.replace("-", "_")) not in taken or name in context.originals
     }
     tests = {name: offered(context, action, definition["actions"][name]) for name, action in added.items()}
-    return base, values | methods | {"_actions": _without_actions(actions, definition), "_offered": tests}
-
-
-def _without_actions(actions: dict[str, Action], definition: Definition) -> dict[str, Action]:
-    """The game's own rules can still take one that is removed."""
-    removed = one_or_more(definition.get("remove", {}).get("actions", []))
-    known = [name for name, action in actions.items() if not action.common]
-    for index, name in enumerate(removed):
-        if name not in known:
-            raise unknown("action to remove called", name, known).inside("remove", "actions", index)
-    return {name: action for name, action in actions.items() if name not in removed}
-
-
-def _without_inputs(actions: dict[str, Action], definition: Definition) -> dict[str, Action]:
-    """The rule still has a removed input, at its default, but nobody can give it."""
-    whole_actions = dict(actions)
-    for index, path in enumerate(one_or_more(definition.get("remove", {}).get("inputs", []))):
-        name, _, input = path.partition(".")
-        with at("remove", "inputs", index):
-            if name not in actions or input not in whole_actions[name].inputs:
-                raise unknown("input", path, [f"{it.name}.{each}" for it in actions.values() for each in it.inputs])
-            if whole_actions[name].inputs[input].required:
-                raise Invalid(f"{path} has no default for the rule to use, so it can't be taken off.")
-        old, actions[name] = actions[name], copy(actions[name])
-        for described in ("inputs", "parameters"):
-            vars(actions[name])[described] = {key: it for key, it in getattr(old, described).items() if key != input}
-        for described in ("positional", "sheet_inputs"):
-            vars(actions[name])[described] = tuple(key for key in getattr(old, described) if key != input)
-    return actions
+    return base, values | methods | {"_actions": without_actions(actions, definition), "_offered": tests}
 
 
 @cached
@@ -161,7 +141,7 @@ def _with_options(game: type[Ruleset], text: str) -> Any:
         with at(part, name):
             if hasattr(game.options, str(name)):
                 raise Invalid(f"{game.name} already has the option {name!r}. To change it, put it under [options].")
-            fields.append((name, *declared(entry, PARTS[part], low=-MAX_NUMBER)))
+            fields.append((name, *declared(entry, PARTS[part], low=-MAX_NUMBER, basis=basis_in(game))))
     if not fields:
         return game.options
     base = type(game.options)

@@ -12,6 +12,7 @@ from rulewright.common.errors import Invalid, at
 from rulewright.common.words import unknown
 from rulewright.core.described import readable_fields, sheet_kinds
 from rulewright.core.ruleset import Ruleset
+from rulewright.core.schema.fields import Basis
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet, kind_name
 from rulewright.house_rules.format.shape import PARTS, TYPES, Definition, Entry, one_or_more, type_of
@@ -39,11 +40,16 @@ def kinds_of(game: type[Ruleset], definition: Definition) -> dict[type[Record], 
                 changes[kind][name] = None
     kinds: dict[type[Record], type[Record]] = {}
     for name, kind in plain.items():
-        own = {"fields": changes[kind], "about": named.get(name, {})}
+        own = {"fields": changes[kind], "about": named.get(name, {}), "basis": basis_in(game)}
         kinds[kind] = (
             _with_fields(name if name in named else kind, json.dumps(own)) if own["fields"] or name in named else kind
         )
     return kinds | {kind: kind for kind in game.kinds if not issubclass(kind, Sheet)}
+
+
+def basis_in(game: type[Ruleset]) -> Basis:
+    """A file that starts from a blank game is its own source text."""
+    return "source" if issubclass(game, Blank) else "ruling"
 
 
 def kinds_named(kinds: Mapping[str, type[Sheet]], entry: Entry) -> list[type[Sheet]]:
@@ -100,7 +106,7 @@ def _kinds_for(game: type[Ruleset], kinds: Mapping[str, type[Sheet]], name: str,
         return having
     for kind in wanted:
         check_is_free(name, game, kind, f"Choose another name{', or give it only a new start' if having else ''}.")
-    _declared(entry)
+    _declared(entry, basis_in(game))
     return wanted
 
 
@@ -120,10 +126,10 @@ def _kinds_with(name: str, kinds: Mapping[str, type[Sheet]]) -> list[type[Sheet]
     return having
 
 
-def _declared(entry: Entry) -> tuple[Any, Any]:
+def _declared(entry: Entry, basis: Basis) -> tuple[Any, Any]:
     """No step can tell the order of a list of numbers, so the odds needn't keep it."""
     was = one_or_more(entry.get("was", ""))[-1]
-    return declared(entry, PARTS["fields"], low=0, alias=was, unordered=type_of(entry) == "numbers")
+    return declared(entry, PARTS["fields"], low=0, basis=basis, alias=was, unordered=type_of(entry) == "numbers")
 
 
 @cache
@@ -138,7 +144,9 @@ def _with_fields(base: type[Sheet] | str, text: str) -> type[Sheet]:
     kind, own = _new_kind(base) if isinstance(base, str) else base, json.loads(text)
     hints, games = get_type_hints(kind, include_extras=True), fields_of(kind)
     fields: list[Any] = [
-        (name, hints[name], games[name].read(entry["start"])) if name in games else (name, *_declared(entry))
+        (name, hints[name], games[name].read(entry["start"]))
+        if name in games
+        else (name, *_declared(entry, own["basis"]))
         for name, entry in own["fields"].items()
         if entry is not None
     ]
@@ -147,10 +155,15 @@ def _with_fields(base: type[Sheet] | str, text: str) -> type[Sheet]:
     def to_json(sheet: Sheet) -> dict[str, Any]:
         return {name: value for name, value in kind.to_json(sheet).items() if name not in removed}
 
+    def set_unless_removed(sheet: Sheet, name: str, value: Any) -> None:
+        if name not in removed:
+            kind.__setattr__(sheet, name, value)
+
     def reduce(sheet: Sheet) -> tuple[Any, ...]:  # pickle can't find the class by its name
         return _unpickled, (base, text, {name: getattr(sheet, name) for name in ("id", *fields_of(type(sheet)))})
 
-    namespace = {"__doc__": own["about"].get("help", kind.__doc__), "__reduce__": reduce, "to_json": to_json}
+    namespace = {"__doc__": own["about"].get("help", kind.__doc__), "__reduce__": reduce}
+    namespace |= {"to_json": to_json, "__setattr__": set_unless_removed} if removed else {}
     namespace |= {"_plain": kind, "_changes": own["fields"], "_was": one_or_more(own["about"].get("was", []))}
     made = defstruct(kind.__name__, fields, bases=(kind,), namespace=namespace, tag=kind_name(kind), kw_only=True)
     for name in removed:
@@ -161,9 +174,7 @@ def _with_fields(base: type[Sheet] | str, text: str) -> type[Sheet]:
 def _at_its_default(kind: type[Sheet], name: str) -> property:
     """What the game's rules see of a removed field. Its default may follow from the fields that a sheet must have."""
     needed = [each for each, field in fields_of(kind).items() if field.required]
-    return property(
-        lambda sheet: getattr(kind(**{each: getattr(sheet, each) for each in needed}), name), lambda *_: None
-    )
+    return property(lambda sheet: getattr(kind(**{each: getattr(sheet, each) for each in needed}), name))
 
 
 def _unpickled(base: type[Sheet] | str, text: str, values: dict[str, Any]) -> Sheet:

@@ -14,7 +14,7 @@ from rulewright.core.schema.fields import Field, ListOf, SheetInput, Text
 from rulewright.core.schema.hints import describe
 from rulewright.core.sheets import Sheet
 from rulewright.expressions import Node, paths_in
-from rulewright.house_rules.compiler.sheets import check_is_free, kinds_named
+from rulewright.house_rules.compiler.sheets import basis_in, check_is_free, kinds_named
 from rulewright.house_rules.format.shape import Definition, Entry
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps.changes import holding
@@ -65,9 +65,9 @@ def _value(game: Game, name: str, entry: Entry) -> Callable[..., Any]:
             raise TooBig("It is too long, once the values in it are written out. Simplify them.")
         if own:
             scope.value_for(own, name, entry["is"])  # the game's rules rely on its type
-    about = {"text": entry.get("help", ""), "label": entry.get("label", own.label if own else ""), "basis": "ruling"}
-    is_words = own is None or isinstance(own, Text)
-    hint = hint_of(found.field if own is None or is_words else own, **about, quiet=bool(own and own.about.quiet))
+    about = {"text": entry.get("help", ""), "label": entry.get("label", own.label if own else "")}
+    field = found.field if own is None or isinstance(own, Text) else own
+    hint = hint_of(field, **about, basis=basis_in(game.ruleset), quiet=bool(own and own.about.quiet))
     game.values[name] = Value(describe(hint, name), kinds, cost, depth)
     plain = tuple(map(plain_kind, kinds))
     method: Any = _replacing(game, name, found.read, own, plain) if own else _new(found.read)

@@ -27,7 +27,7 @@ _FUNCTIONS = {
     ("max", 1): "the highest of {}",
     ("min", 1): "the lowest of {}",
     ("given", 1): "{} is given",
-    ("first", 2): "({}, or failing that {})",
+    ("first", 2): "{}, or failing that {}",
     ("among", 2): "how many of {} are among {}",
     ("distance", 2): "the inches from {} to {}",
 }
@@ -85,5 +85,5 @@ def _claim(node: Node, names: Names) -> str:
 
 
 def _grouped(node: Node, names: Names, kinds: Any) -> str:
-    is_a_choice = isinstance(node, Call) and node.function == "if"
+    is_a_choice = isinstance(node, Call) and node.function in ("if", "first")
     return f"({in_english(node, names)})" if isinstance(node, kinds) or is_a_choice else in_english(node, names)

@@ -34,8 +34,8 @@ from rulewright.house_rules.steps.running import (
 )
 from rulewright.house_rules.steps.scope import Scope
 
-_FORKING = 10
-"""The work of a step that rolls, asks or plays."""
+_HEAVY, _PLAYING = 10, 100
+"""The work of a step that rolls, asks, tells or changes a list, and of one that plays an action."""
 
 
 class Rule(Struct, frozen=True):
@@ -86,7 +86,7 @@ class Compiler:
     def _roll(self, entry: Entry) -> Step:
         with at("roll"):
             roll = rolls.rolling(entry["roll"], self.scope, titled(entry["as"]) if "as" in entry else self.label)
-        return self.step(roll, self._named(entry, Whole()), size=_FORKING, acts=True, forks=True)
+        return self.step(roll, self._named(entry, Whole()), size=_HEAVY, acts=True, forks=True)
 
     def _choose(self, entry: Entry) -> Step:
         question, options, who = entry["choose"], tuple(entry["among"]), self.scope.who()
@@ -99,7 +99,7 @@ class Compiler:
         )
         slot = self._named(entry, field)
         return self.step(
-            lambda frame: frame[RULES].choose(who(frame), question, options), slot, size=_FORKING, acts=True, forks=True
+            lambda frame: frame[RULES].choose(who(frame), question, options), slot, size=_HEAVY, acts=True, forks=True
         )
 
     def _value(self, entry: Entry) -> Step:
@@ -116,10 +116,10 @@ class Compiler:
         return self.step(changes.setting(entry, self.scope), acts=True)
 
     def _add(self, entry: Entry) -> Step:
-        return self.step(changes.adding(entry, self.scope), size=3, acts=True)
+        return self.step(changes.adding(entry, self.scope), size=_HEAVY, acts=True)
 
     def _take(self, entry: Entry) -> Step:
-        return self.step(changes.taking(entry, self.scope), size=3, acts=True)
+        return self.step(changes.taking(entry, self.scope), size=_HEAVY, acts=True)
 
     def _say(self, entry: Entry) -> Step:
         return self.step(lambda frame: frame[RULES].tell(entry["say"]))
@@ -127,7 +127,7 @@ class Compiler:
     def _tell(self, entry: Entry) -> Step:
         with at("tell"):
             words = telling.template(entry["tell"], self.scope)
-        return self.step(lambda frame: telling.tell(frame, words), size=_FORKING)
+        return self.step(lambda frame: telling.tell(frame, words), size=_HEAVY)
 
     def _refuse(self, entry: Entry) -> Step:
         with at("refuse"):
@@ -143,11 +143,11 @@ class Compiler:
             raise Invalid("Only an after hook can retry, since nothing has been played before then.", "retry")
         if not entry["retry"]:
             raise Invalid("It must be true. To retry only sometimes, add a when.", "retry")
-        return self.step(lambda frame: frame[RETRIES].retry(frame), size=_FORKING, acts=True)
+        return self.step(lambda frame: frame[RETRIES].retry(frame), size=_HEAVY, acts=True)
 
     def _play(self, entry: Entry) -> Step:
         found, uses = playing.playing(entry, self.scope)
-        return self.step(found.read, self._named(entry, found.field), size=_FORKING, uses=uses, acts=True, forks=True)
+        return self.step(found.read, self._named(entry, found.field), size=_PLAYING, uses=uses, acts=True, forks=True)
 
     def _call(self, entry: Entry) -> Step:
         """Fill the rule's inputs, clear its names, run it, and gather them."""

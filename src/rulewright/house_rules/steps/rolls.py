@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from math import floor
+from typing import Any
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.schema.fields import Flag, Number
@@ -16,14 +18,20 @@ from rulewright.house_rules.steps.telling import remark
 _PIECE = re.compile(r"\[[^\]]*\]|#.*|\(|(?<![\w.])[^\W\d]\w*(?:\.\w+)*")
 _OWN_NUMBER = re.compile(r"\[[^\]]*\]|#.*|@(\w+)")
 _DICE = re.compile(r"\d*d(\d.*|f.*)?", re.IGNORECASE)
+_COUNTS = re.compile(r"\s*[dD][\d(%fF{]")
+_NEEDS_BRACKETS = re.compile(r"(?:[^\W_dD]|[^\W\d_][dD]|[).])\Z")  # after a function, a modifier or a number
 _TRIAL_VALUES = (6, 1, 2, 20)
 _MAX_PARENTHESES = 50
-_FUNCTIONS = ("if", "first", "len", "sum", "among")
+_FUNCTIONS = ("if", "first", "len", "sum", "among", "max", "min", "distance")
 
 
 def rolling(text: str, scope: Scope, purpose: str) -> Read:
     """The `roll` step."""
-    filled_in, who = _notation(text, scope), scope.who()
+    try:
+        filled_in = _notation(text, scope, ())
+    except Invalid:  # notation has functions of these names too, and they come first
+        filled_in = _notation(text, scope, _FUNCTIONS)
+    who = scope.who()
 
     def roll(frame: Frame) -> int | None:
         if (rolled := filled_in(frame)) is None:
@@ -31,7 +39,7 @@ def rolling(text: str, scope: Scope, purpose: str) -> Read:
         total: int = frame[RULES].dice.total_of(rolled, who(frame), purpose)
         if frame[STORY] is not None:
             spend(frame, _work_of(rolled))
-            remark(frame, lambda: f"{purpose} {total} ({_tidied(rolled)}).")
+            remark(frame, lambda: f"{purpose} {total} ({rolled}).")
         return total
 
     return roll
@@ -43,37 +51,40 @@ def _work_of(text: str) -> int:
     return min(dice * (10 if re.search(r"[!rx]", text) else 1) // 10, 2_000)
 
 
-def _notation(text: str, scope: Scope) -> Read:
+def _notation(text: str, scope: Scope, functions: tuple[str, ...]) -> Read:
     """The function that gives the text to roll, with each expression as a number. It gives None if one is null."""
     if len(text) > MAX_LENGTH or text.count("(") > _MAX_PARENTHESES:
         raise TooBig(f"A roll has at most {MAX_LENGTH:,} characters and {_MAX_PARENTHESES} parentheses. Shorten it.")
     text = _OWN_NUMBER.sub(lambda found: f"(who.{found[1]})" if found[1] else found[0], text)
-    template, reads, counts, done = "", [], [], 0
-    for start, end in _expressions_in(text, scope):
+    template, reads, places, done = "", [], [], 0
+    for start, end in _expressions_in(text, scope, functions):
         found = scope.reader(text[start:end])
         if not isinstance(found.field, Number | Flag):
             raise Invalid(f"{text[start:end]} is not a number, so it can't be part of a roll.")
-        template += _escaped(text[done:start]) + "({})"
+        template += _escaped(text[done:start]) + "{}"
         reads.append(found.read)
-        counts.append(re.match(r"\s*[dD][\d(%fF{]", text[end:]) is not None)
+        places.append((bool(_COUNTS.match(text, end)), bool(_NEEDS_BRACKETS.search(text, 0, start))))
         done = end
     template += _escaped(text[done:])
     _check(template, len(reads))
     if not reads:
         return lambda _: text
 
-    def filled_in(frame: Frame) -> str | None:
-        numbers = []
-        for each, is_count in zip(reads, counts, strict=True):
-            if (number := each(frame)) is None:
-                return None
-            numbers.append(0 if is_count and number < 0 else floor(number))
-        return template.format(*numbers)
+    @lru_cache(maxsize=1024)
+    def written(*numbers: Any) -> str | None:
+        return None if None in numbers else template.format(*map(_written, numbers, places))
 
-    return filled_in
+    return lambda frame: written(*[each(frame) for each in reads])
 
 
-def _expressions_in(text: str, scope: Scope) -> Iterator[tuple[int, int]]:
+def _written(value: float, place: tuple[bool, bool]) -> str:
+    """A number as people would write it in a roll. A bare d66 is refused, as it may mean two dice."""
+    is_count, in_brackets = place
+    number = max(0, floor(value)) if is_count else floor(value)
+    return f"({number})" if in_brackets or number < 0 or number in (66, 666) else str(number)
+
+
+def _expressions_in(text: str, scope: Scope, functions: tuple[str, ...]) -> Iterator[tuple[int, int]]:
     """Where each name is, and each largest part in parentheses that has names and no dice."""
     own = set(re.findall(r"\blet\s+(\w+)", text))  # the notation's own names
     position = 0
@@ -85,7 +96,7 @@ def _expressions_in(text: str, scope: Scope) -> Iterator[tuple[int, int]]:
                 yield start, (position := end)
         elif piece[0] in scope.sheets and text.startswith("[", position):
             yield start, (position := text.find("]", position) + 1 or len(text))
-        elif piece[0] in _FUNCTIONS and _is_expression(text[start : (end := _closing(text, position))], own, scope):
+        elif piece[0] in functions and _is_expression(text[start : (end := _closing(text, position))], own, scope):
             yield start, (position := end)
         elif piece[0][0] in "[#" or piece[0] in own or text.startswith("(", position):
             continue  # a label, a comment, or one of the notation's own names and functions
@@ -118,7 +129,7 @@ def _check(template: str, holes: int) -> None:
     errors = []
     for number in _TRIAL_VALUES if holes else (0,):
         try:
-            comment = read(template.format(*[number] * holes), EXPLODE_LIMIT)[0].comment
+            comment = read(template.format(*[f"({number})"] * holes), EXPLODE_LIMIT)[0].comment
         except (Invalid, TooBig) as error:
             errors.append(error)
             continue
@@ -130,8 +141,3 @@ def _check(template: str, holes: int) -> None:
 
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
-
-
-def _tidied(text: str) -> str:
-    """A filled-in roll for people: `(3)d6` is "3d6"."""
-    return re.sub(r"(?<![a-ce-z\d])\((\d+)\)", r"\1", text)

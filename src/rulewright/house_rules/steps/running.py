@@ -8,7 +8,7 @@ from msgspec import Struct
 from rulewright.common.errors import TooBig
 
 MAX_WORK = 250_000
-"""For one action, with its hooks. A plain step counts about 1, and one that rolls, asks or plays about 10."""
+"""For one action, with its hooks. A plain step counts about 1."""
 MAX_PASSES = 1_000
 MAX_DEPTH = 20
 """Of repeats and calls, one inside another."""
@@ -103,6 +103,8 @@ def spend(frame: Frame, work: int) -> None:
     meter.spent += work
     if meter.spent > MAX_WORK:
         raise too_much_work()
+    if budget := getattr(frame[RULES].dice, "budget", None):  # it is one of many runs, for odds or to try an option
+        budget.spend(work / 10)
 
 
 def too_much_work() -> TooBig:

@@ -139,7 +139,7 @@ class Scope:
 
     def parse(self, value: Any) -> Node:
         node = value if isinstance(value, Node) else expression(value)
-        self._cost += sum(50 if isinstance(each, Call) and each.function == "among" else 1 for each in walk(node))
+        self._cost += sum(200 if isinstance(each, Call) and each.function == "among" else 1 for each in walk(node))
         return node
 
     def value_for(self, field: Field, name: str, value: Any) -> Read:

@@ -33,7 +33,7 @@ def declared(
     words = tuple(entry.get("among", [""]))
     hints = {"number": number, "flag": bool, "word": Literal[words], "text": str, "numbers": tuple[number, ...]}
     plain = {**sheets, **hints, "words": tuple[Name, ...]}[name]
-    said = About(entry.get("help", ""), label=entry.get("label", ""), basis="ruling", **about)
+    said = About(entry.get("help", ""), label=entry.get("label", ""), **about)
     key = "start" if "start" in shape.keys else "default"
     if key not in entry:
         return Annotated[plain, said], {"number": min(max(0, low), high), "word": words[0], **_EMPTY}.get(

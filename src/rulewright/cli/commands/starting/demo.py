@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from rulewright.catalog import game, games
+from rulewright.catalog import games
 from rulewright.cli.commands.table.play import run_prompt
 from rulewright.cli.completions import complete_game
 from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
@@ -18,6 +18,7 @@ from rulewright.cli.render.sheets import heading, overview
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.described import action_named
 from rulewright.core.presentation.demo import Demo
+from rulewright.house_rules import load
 from rulewright.protocol import answer
 from rulewright.table import Campaign
 
@@ -29,13 +30,15 @@ from rulewright.table import Campaign
 @click.option("--scenes", is_flag=True, help="Only play a short scene of each with real rolls, and keep nothing.")
 @pass_invocation
 def demo(invocation: Invocation, names: Sequence[str], folder: Path, then_play: bool, scenes: bool) -> int:
-    """Make a campaign that is ready to play, for each game.
+    """Make a campaign that is ready to play, for each game or house-rule file.
 
     Each is called demo-GAME.rulewright. One that is there already is kept as it is.
     """
     if then_play and (scenes or invocation.at_prompt):
         raise Invalid("--play can't go with --scenes, or be used at the prompt.")
-    found = {name: game(name)().demo() for name in [pick("game", name, games()) for name in names] or games()}
+    chosen = [name if name.lower().endswith(".toml") else pick("game", name, games()) for name in names] or games()
+    rules = {name: load(name) for name in chosen}
+    found = {name: each.demo() for name, each in rules.items()}
     demos = {name: each for name, each in found.items() if each is not None}
     if not demos or (names and len(demos) < len(found)):
         raise Invalid(f"There is no demo for {', '.join(name for name in found if name not in demos)}.")
@@ -45,13 +48,13 @@ def demo(invocation: Invocation, names: Sequence[str], folder: Path, then_play: 
         return 0
 
     folder.mkdir(parents=True, exist_ok=True)
-    files = {name: folder / f"demo-{name}{SUFFIX}" for name in demos}
+    files = {name: folder / f"demo-{Path(name).name.removesuffix('.toml')}{SUFFIX}" for name in demos}
     for name, file in files.items():
         if file.exists():
             say(f"Kept {file} as it is.")
         else:
             Campaign.demo(file, name).close()
-            say(f"Made {file}: {demos[name].title}, for {game(name).title or name}.")
+            say(f"Made {file}: {demos[name].title}, for {rules[name].title or name}.")
     first = next(iter(files.values()))
     if not then_play:
         say(f"Try {invocation.command('play', first)}.", style="dim")
@@ -64,7 +67,7 @@ def demo(invocation: Invocation, names: Sequence[str], folder: Path, then_play: 
 def _play_scene(name: str, demo: Demo) -> None:
     from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory() as folder, Campaign.demo(Path(folder, name + SUFFIX), name) as campaign:
+    with TemporaryDirectory() as folder, Campaign.demo(Path(folder, "demo" + SUFFIX), name) as campaign:
         view = campaign.view()
         draw(heading(view), *overview(view))
         for move in demo.scene:
