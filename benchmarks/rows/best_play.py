@@ -40,7 +40,7 @@ YAHTZEE = {
     "sheets": {"card": {}},
     "steps": [step("turn", card="card")],
     "until": "card.full",
-    "measure": "card.score",
+    "measure": "sum(outcome.points) + card.bonus",
     "best": "max",
     "method": "float",
 }

@@ -182,9 +182,8 @@ def _nearest_even(dial: Dial, start: int, chance_at: Callable[[int], float], clo
             above, below = _log_odds(chances[easy]), _log_odds(chances[hard])
             guess, margin = easy + (hard - easy) * above / (above - below), (hard - easy) // 8  # so it must narrow
         else:
-            guess, margin = value * 2 ** max(-1, min(1, _log_odds(chance) / _STEEPNESS)), 0
-            least = 2 ** (len(chances) - 1) // 2  # so that a flat curve is crossed in time
-            guess = max(guess, value + least) if value == easy else min(guess, value - least)
+            doublings = _log_odds(chance) / _STEEPNESS * 2 ** (len(chances) - 1)  # each miss shows a flatter curve
+            guess, margin = value * 2 ** max(-1, min(1, doublings)), 0
         value = min(max(round(guess), easy + max(1, margin)), hard - max(1, margin))
     ends = [each for each in (easy, hard) if each in chances]
     return min(ends, key=lambda each: abs(chances[each] - 0.5)), len(ends) == 2 or chances[ends[0]] == 0.5

@@ -15,6 +15,7 @@ from rulewright.dice.notation.bounds import bounds
 from rulewright.dice.notation.grammar import read
 from rulewright.dice.sampling import chance_error, mean_error, variance
 from rulewright.odds import odds, step
+from rulewright.odds.engine.choosing_a_solver import Solver
 from rulewright.protocol import answer
 from tests.odds.support import Result, chances
 
@@ -78,6 +79,31 @@ def test_a_simulated_mean_is_within_its_error_on_a_skewed_measure(name, question
     found = [play(name, **question, method="simulate", trials=200, seed=seed) for seed in range(30)]
     assert sum(abs(each.mean - truth) <= each.mean_error for each in found) >= 27
     assert max(each.mean_error for each in found) < widest
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "truth", "widest"),
+    [
+        ("jackpot", {"measure": "a.gold"}, F(100_000, 6**6), 5_000),
+        ("throw", {"measure": "sum(outcome.value)", "repeat": 4}, F(5_000, 6**4), 250),
+        ("throw", {"measure": "sum(outcome.value)", "until": "a.lost"}, F(5_000, 6**4), 250),
+        ("throw", {"measure": "rounds", "until": "a.lost"}, F(6, 5), 0.4),
+    ],
+)
+def test_scouts_find_rare_runs_where_the_true_variance_is_out_of_reach(name, question, truth, widest, monkeypatch):
+    monkeypatch.setattr(Solver, "variance", lambda _: None)
+    found = [play(name, **question, method="simulate", trials=200, seed=seed) for seed in range(20)]
+    stated = [each for each in found if each.mean_error is not None]
+    assert sum(abs(each.mean - truth) > each.mean_error for each in stated) <= 1
+    assert all(each.mean_error < widest for each in stated)
+
+
+def test_a_big_simulation_of_a_field_with_a_wide_range_states_a_useful_error():
+    sheets = {f"kid{n}": {"age": 8 + n, "spirit": 2} for n in range(2)}
+    steps = [{"action": "fear-check", "args": {"kid": id}} for id in sheets]
+    request = {"op": "odds", "rules": "lf2", "sheets": sheets, "steps": steps, "repeat": 20, "measure": "sum(*.fear)"}
+    truth, rough = (answer(request | more) for more in ({}, {"method": "simulate", "trials": 3_000}))
+    assert abs(F(rough["mean"]) - F(truth["mean"])) <= F(rough["mean_error"]) < 0.15
 
 
 def test_where_no_error_can_be_given_the_answer_says_so_and_how_to_get_one():

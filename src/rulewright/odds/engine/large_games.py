@@ -19,7 +19,7 @@ from rulewright.odds.solvers.ending import Ending
 from rulewright.odds.solvers.policy_iteration import Game, Policy
 from rulewright.odds.solvers.rewards import rewards_of
 
-OPENING = 150_000
+OPENING = 60_000
 """About how many moves are listed, for the advice."""
 
 

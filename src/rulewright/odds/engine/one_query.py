@@ -38,6 +38,7 @@ from rulewright.odds.solvers.ending import Ending
 if TYPE_CHECKING:
     from rulewright.odds.solvers.simulation import Simulation
 
+_MANY_MOVES = 2_000  # a simulation that meets more has no true variance that is quick to find
 _LEAST_FOR_ERRORS = 40_000  # work that a true variance may take, however quick the simulation was
 _BEST_ADVICE = (
     "Ask about smaller numbers, or give more {effort}. If a field counts up without end, give {repeat} as a ceiling, "
@@ -154,7 +155,7 @@ class _OfRules:
         before = self._budget.spent
         runs.run(self._work * (_AUTO_SHARES["simulate"] if self._auto else 0.5))
         self._simulating = self._budget.spent - before
-        self._known_to_be_big |= runs.unlisted
+        self._known_to_be_big |= runs.unlisted or runs.moves > _MANY_MOVES
         return Runs(runs.values, None if self._plan.until is None else runs.lengths)
 
     def bounds(self, measure: str) -> Interval:

@@ -15,6 +15,7 @@ from rulewright.odds.model.steps import END, Branch
 
 _DIRECT_BITS = 22  # keys this short index a table directly
 _FEW_MOVES = 5
+_NONE = np.zeros(0, int)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
 
@@ -74,8 +75,13 @@ class Index:
         crowded = self._table_bits < self._bits and (self.size + states.size) * 2 > 1 << self._table_bits
         if outgrown or crowded:
             self._widths |= {each: (len(each.values) - 1).bit_length() for each in outgrown}
+            if _DIRECT_BITS + 3 < sum(self._widths.values()) < 62 - 2 * len(self._widths):  # room to grow costs nothing
+                self._widths = {each: (len(each.values) - 1).bit_length() + 2 for each in self._widths}
             self._rebuild(states.size)
-        slots, new = self._claim(self._keys(states))
+        keys = self._keys(states)
+        if not len(self._held) and (numbers := self._numbers.take(keys)).all():
+            return numbers - 1, _NONE
+        slots, new = self._claim(keys) if len(self._held) else (keys, self._first_in(keys, (numbers == 0).nonzero()[0]))
         if len(new):
             self._numbers[slots[new]] = np.arange(self.size + 1, self.size + 1 + len(new))
             self.size += len(new)
@@ -96,7 +102,9 @@ class Index:
         self._held = np.zeros(1 << self._table_bits if self._table_bits < self._bits else 0, np.int64)
         self._long_keys.clear()
         if self.size:
-            self._numbers[self._claim(self._keys(self.rows()))[0]] = np.arange(1, self.size + 1)
+            keys = self._keys(self.rows())
+            slots = self._claim(keys)[0] if len(self._held) else keys
+            self._numbers[slots] = np.arange(1, self.size + 1, dtype=np.int32)
 
     def _keys(self, states: States) -> Any:
         kind: Any = np.int32 if self._bits < 32 else np.int64 if self._bits < 63 else object
@@ -114,11 +122,9 @@ class Index:
         return np.array([self._long_keys.setdefault(key, len(self._long_keys)) for key in keys.tolist()], np.int64)
 
     def _claim(self, keys: Any) -> tuple[Any, Any]:
-        """Each key's slot, and the positions of the keys that took a free one."""
-        if self._table_bits == self._bits:
-            return keys, self._first_in(keys, (self._numbers.take(keys) == 0).nonzero()[0])
+        """Each key's slot, and the positions of the keys that took a free one, if keys are too long to be slots."""
         slots = (keys.view(np.uint64) * _MULTIPLIER >> np.uint64(64 - self._table_bits)).view(np.int64)
-        keys, new = keys + 1, [np.zeros(0, int)]  # 0 is a free slot
+        keys, new = keys + 1, [_NONE]  # 0 is a free slot
         waiting = (self._held.take(slots) != keys).nonzero()[0]
         while len(waiting):
             tried, wanted = slots.take(waiting), keys.take(waiting)
@@ -217,6 +223,9 @@ class MoveTable:
             stages.setdefault(it.stage, len(stages)) if type(it) is Call else -1 for it in pending.values[len(known) :]
         )
         return list(stages), np.frombuffer(known, np.int32).take(codes)
+
+    def __len__(self) -> int:
+        return len(self._bounds)
 
     def all_moves(self, branches: Any) -> tuple[Any, Any]:
         """Every move of each row's branch: the row, and the move's number."""

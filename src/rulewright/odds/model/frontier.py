@@ -1,5 +1,6 @@
 """Builds a large graph a whole frontier at a time."""
 
+from array import array
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -32,6 +33,37 @@ class ArrayGraph(Graph):
         return self.states.take(np.asarray(nodes, np.int64)).as_numbers()
 
 
+class _Nodes:
+    """Numbers states as they are met. Those inside a step are kept apart, so that the others have short keys."""
+
+    def __init__(self, pending: Variable) -> None:
+        self.size, self.parts, self._pending = 0, list[States](), pending
+        self._indexes = (Index(), array("i")), (Index(), array("i"))
+
+    def number(self, states: States) -> tuple[Any, States]:
+        """Each row's node, and the states of the new nodes."""
+        if not self._pending.varies:
+            return self._number(states, inside=False)
+        numbers, new, within = np.empty(states.size, np.int32), [], states[self._pending] != 0
+        for inside in (False, True):
+            rows = (within if inside else ~within).nonzero()[0]
+            numbers[rows], found = self._number(states.without(() if inside else [self._pending]).take(rows), inside)
+            new.append(found)
+        return numbers, States.joined(new)
+
+    def _number(self, states: States, inside: bool) -> tuple[Any, States]:
+        index, nodes = self._indexes[inside]
+        numbers, new = index.number(states)
+        if len(new):
+            self.parts.append(index.newest())
+            nodes.frombytes(np.arange(self.size, self.size + len(new), dtype=np.int32).tobytes())
+            self.size += len(new)
+        same = index.size == self.size and not inside
+        return numbers if same else np.frombuffer(nodes, np.int32).take(numbers), self.parts[-1] if len(
+            new
+        ) else States(0)
+
+
 def explore_frontiers(
     phases: Sequence[Phase],
     until: Memo | None,
@@ -44,7 +76,7 @@ def explore_frontiers(
 
     `check` runs after each frontier, and may drop more.
     """
-    space, table, index = phases[0].space, MoveTable(), Index()
+    space, table, index = phases[0].space, MoveTable(), _Nodes(phases[0].space.pending)
     place = Feature(space)
     place.values = list(phases)
     frontier = States(1, {place: np.zeros(1, np.int32)})
@@ -73,10 +105,10 @@ def explore_frontiers(
             numbers, new = index.number(states)
             branch_of.append(branches)
             targets.append(numbers)
-            following.append(index.newest() if len(new) else States(0))
+            following.append(new)
         frontier, depth = States.joined(following) if following[1:] else following[0], depth + 1
         check()
-    states = index.rows().without(dropped)
+    states = States.joined(index.parts).without(dropped)
     opens = (states[place] == 0) & (states[space.pending] == 0)
     graph = ArrayGraph(
         space.budget, len(phases), table.branches, np.concatenate(branch_of), np.concatenate(targets), opens

@@ -36,7 +36,8 @@ class _Moves:
         self.ends = [row for row, each in enumerate(branches) if each is END]
         self.rolls = np.flatnonzero((signs == 0) & (counts > 1))
         if len(self.rolls):
-            chances = [weight / branches[row].total for row in self.rolls for weight in branches[row].weights]
+            rolled = map(branches.__getitem__, self.rolls.tolist())
+            chances = [weight / each.total for each in rolled for weight in each.weights]
             moves, starts = spans(firsts[self.rolls], counts[self.rolls]), np.cumsum([0, *counts[self.rolls]])
             self.dice = csr_array((chances, self.columns[moves], starts), shape=(len(self.rolls), len(self.row_of)))
             self.mean_rewards = np.add.reduceat(rewards[moves] * chances, starts[:-1])[:, None]
@@ -113,8 +114,10 @@ class BackwardInduction:
         if len(moves.rolls):
             self.values[here[moves.rolls]] = moves.dice @ after + moves.mean_rewards
         if len(moves.picks):
-            picking = here[moves.picks]
-            self.values[picking], self.options[picking] = moves.best(after)
+            picking, (values, picked) = here[moves.picks], moves.best(after)
+            self.values[picking] = values
+            if len(moves.options) > 1:
+                self.options[picking] = picked
         for row in moves.ends:
             self._budget.spend(5 * len(nodes))
             for node, at in zip(nodes, here[row].tolist(), strict=True):
@@ -135,9 +138,12 @@ class BackwardInduction:
                     rounds += float(np.delete(ours, moves.ends, axis=0).sum())
                 if len(moves.rolls):
                     np.add.at(chances, after.ravel(), (moves.dice.T @ ours[moves.rolls]).ravel())
-                if len(moves.picks):
-                    columns = moves.columns.take(moves.firsts[:, None] + self.options.take(here[moves.picks]))
-                    np.add.at(chances, np.take_along_axis(after, columns, 0).ravel(), ours[moves.picks].ravel())
+                if len(moves.options) == 1:
+                    np.add.at(chances, after.take(moves.options[0][0], axis=0).ravel(), ours[moves.picks].ravel())
+                elif moves.options:
+                    rows, nodes = (picking := ours[moves.picks]).nonzero()
+                    picked = moves.firsts.take(rows) + self.options.take(here[moves.picks.take(rows), nodes])
+                    np.add.at(chances, after[moves.columns.take(picked), nodes], picking[rows, nodes])
         ended: dict[Any, float] = {}
         for at, value in self._ends.items():
             if chances[at]:
@@ -152,7 +158,8 @@ class BackwardInduction:
                 terms[target] += len(block.columns)
         rounding = (len(bundles.levels) * (max(terms) + 3) + len(self._ends) + len(terms)) * float_info.epsilon
         ending = from_floats(ended, rounds, rounding, 2 * rounding * rounds)
-        largest = float(abs(self.values).max()) + max(each.largest_reward for each in self._moves.values())
+        largest = float(max(self.values.max(), -self.values.min()))
+        largest += max(each.largest_reward for each in self._moves.values())
         ending.reward_error = (2 * rounding + len(bundles.levels) * TIE) * largest
         if bundles.plan.reward is not None:
             at_the_end = sum(value * chance for value, chance in ended.items())

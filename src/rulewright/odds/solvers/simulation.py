@@ -52,6 +52,11 @@ class Simulation:
             affordable = int((allowed - self._budget.spent) / each)
             size = min(asked - done, _BATCH) if asked else min(TRIALS - done, 25 * size, affordable)
 
+    @property
+    def moves(self) -> int:
+        """How many different ones the runs could have made."""
+        return len(self._table)
+
     def scout(self) -> tuple[Counter[Any], Counter[int]] | None:
         """The measures and rounds of some more runs that seek out what is rare, and so show how far a run can go.
 
