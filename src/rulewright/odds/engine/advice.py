@@ -40,15 +40,18 @@ class _Occasions:
         edges, graph = game.edges, game.edges.graph
         assert isinstance(graph, ArrayGraph)
         self._plan, self.graph = plan, graph
-        chooses = (game.wants != 0) & (np.bincount(edges.sources[play.usable], minlength=graph.size) > 0)
+        chooses = game.wants != 0
+        if not play.usable.all():
+            chooses &= np.bincount(edges.sources[play.usable], minlength=graph.size) > 0
         pending = plan.space.pending
         within = chooses & np.array([type(it) is Branch for it in pending.values])[graph.states[pending]]
-        ways = np.flatnonzero(within[edges.targets] & play.usable).astype(np.int32)
+        ways = np.flatnonzero(within[edges.targets] & play.usable if within.any() else ()).astype(np.int32)
+        sources = edges.source_of(ways).astype(np.int32)
         opening = np.flatnonzero(chooses & ~within).astype(np.int32)
         self.edges = np.concatenate([np.full(len(opening), -1, np.int32), ways])
         """The edge that leads to each, or -1 where the step opens with the choice."""
         self.nodes = np.concatenate([opening, edges.targets[ways]])
-        self.origins = np.concatenate([opening, edges.sources[ways]])
+        self.origins = np.concatenate([opening, sources])
         self._dice, calls, codes = Feature(plan.space), [], []
         self._dice.number(())
         for so_far in (it for each in graph.branches for it in each.so_far):
@@ -56,7 +59,7 @@ class _Occasions:
             so_far = so_far[1:] if calls[-1] else so_far
             codes.append(self._dice.number(so_far[0] if len(so_far) == 1 else so_far) if so_far else 0)
         self._so_far, self._calls = (
-            np.concatenate([np.zeros_like(opening), np.array(each, np.int32)[edges.moves[ways]]])
+            np.concatenate([np.zeros_like(opening), np.array(each, np.int32)[edges.move_of(ways, sources)]])
             for each in (codes, calls)
         )
         only_calls = np.array([code if type(it) is Call else 0 for code, it in enumerate(pending.values)], np.int32)
@@ -126,7 +129,8 @@ def _first(occasions: _Occasions, game: Game, play: Policy, exact: bool) -> list
     directly = (occasions.edges < 0) | (game.wants[occasions.origins] == 0)
     which = np.flatnonzero(np.isin(occasions.origins, nodes) & directly)
     chances, ways = shares[np.searchsorted(nodes, occasions.origins[which])], occasions.edges[which]
-    chances[ways >= 0] *= (game.edges.weights if exact else game.edges.chances)[ways[ways >= 0]]
+    if (rolled := ways >= 0).any():
+        chances[rolled] *= (game.edges.weights if exact else game.edges.chances)[ways[rolled]]
     likeliest = np.argsort(-chances, kind="stable")[:MAX_FIRST]
     columns = occasions.known(which[likeliest])
     shown = {name: pair for name, pair in columns.items() if name == "dice" or len(set(pair[1].tolist())) > 1}
@@ -157,7 +161,7 @@ def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: A
     graph, nodes, options = occasions.graph, occasions.nodes[which], Feature(plan.space)
     moves = [[*map(options.number, it.choice.options)] if it.choice else [0] * len(it.moves) for it in graph.branches]
     codes = np.array([code for each in moves for code in each])
-    chosen = codes[game.edges.moves[play.policy[nodes]]]
+    chosen = codes[game.edges.move_of(play.policy[nodes], nodes)]
     offered = dict.fromkeys(code for at in np.flatnonzero(np.bincount(graph.branch_of[nodes])) for code in moves[at])
     columns = {
         name: pair for name, pair in occasions.known(which).items() if np.ptp(pair[1]) or (unlisted and "." in name)

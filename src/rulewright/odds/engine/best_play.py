@@ -53,11 +53,12 @@ def following(game: Game, play: Policy, *, stop_at_choices: bool = False) -> tup
     assert isinstance(graph, ArrayGraph)
     chooses = game.wants != 0
     counts = np.where(chooses, 0 if stop_at_choices else 1, edges.counts)
-    nodes = np.flatnonzero(reached(counts, edges.targets.take(spans(play.policy, counts))))
+    nodes = np.flatnonzero(reached(counts, edges.targets.take(spans(play.policy, counts))) if counts[0] else [True])
     number = np.zeros(edges.size, np.int32)
     number[nodes] = np.arange(len(nodes))
     branches, branch_of, choosing = list(graph.branches), edges.branch_of[nodes], chooses[nodes]
-    _, firsts, which = np.unique(edges.move_at(nodes[choosing], play.policy), return_index=True, return_inverse=True)
+    moves = edges.move_of(play.policy[nodes[choosing]], nodes[choosing])
+    _, firsts, which = np.unique(moves, return_index=True, return_inverse=True)
     for node in nodes[choosing][firsts].tolist():
         whole = graph.branches[edges.branch_of[node]]
         branches.append(Branch([whole.moves[play.policy[node] - edges.starts[node]]], [1], whole.step))

@@ -38,7 +38,7 @@ from rulewright.odds.solvers.ending import Ending
 if TYPE_CHECKING:
     from rulewright.odds.solvers.simulation import Simulation
 
-_MANY_MOVES = 2_000  # a simulation that meets more has no true variance that is quick to find
+_MANY_MOVES = 1_000  # a simulation that meets more has no true variance that is quick to find
 _LEAST_FOR_ERRORS = 40_000  # work that a true variance may take, however quick the simulation was
 _BEST_ADVICE = (
     "Ask about smaller numbers, or give more {effort}. If a field counts up without end, give {repeat} as a ceiling, "

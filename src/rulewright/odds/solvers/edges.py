@@ -70,9 +70,13 @@ class Edges:
         starts = np.concatenate([[0], np.cumsum(np.bincount(self.targets, minlength=self.size))])
         return np.argsort(self.targets, kind="stable").astype(np.int32), starts
 
-    def move_at(self, nodes: Any, policy: Any) -> Any:
-        """The move that a policy makes at each of some nodes, as its place among the moves of all the branches."""
-        return self.first_moves.take(self.branch_of.take(nodes)) + policy.take(nodes) - self.starts.take(nodes)
+    def source_of(self, edges: Any) -> Any:
+        """As `sources[edges]`, without listing those of every edge."""
+        return np.searchsorted(self.starts, edges, side="right") - 1
+
+    def move_of(self, edges: Any, sources: Any) -> Any:
+        """As `moves[edges]`, without listing those of every edge."""
+        return self.first_moves.take(self.branch_of.take(sources)) + edges - self.starts.take(sources)
 
     def can_stall(self) -> bool:
         """Whether a run can get into a component that it can never leave."""

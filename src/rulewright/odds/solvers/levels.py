@@ -137,7 +137,7 @@ def _heights(graph: ArrayGraph) -> Any:
     inside = np.flatnonzero(graph.states.columns.get(pending, ()))
     pairs = graph.states[pending].take(inside).astype(np.int64) << 32 | graph.branch_of.take(inside)
     before: dict[int, set[int]] = {}
-    for pair in set(pairs.tolist()):
+    for pair in np.unique(pairs).tolist():
         before.setdefault(pair >> 32, set())
         for _, bits in graph.branches[pair & 0xFFFFFFFF].bits:
             if following := pending.code(bits):

@@ -101,7 +101,7 @@ class Simulation:
         for each in phase.actions:
             each.allowance = (each.allowance or 0) + _ROLL_WORK * states.size / len(phase.actions)
         table = self._table
-        branches = table.numbers(phase, self._lookups.codes(phase, states))
+        branches = table.numbers(phase, self._lookups.codes(phase, states)).astype(np.intp)
         taken = [table.branches[at] for at in np.bincount(branches).nonzero()[0].tolist()]
         if ROLL_EACH in taken:
             self.unlisted = True
