@@ -46,6 +46,7 @@ nav:
   - Designing:
       - designing/lab.md
       - designing/house-rules.md
+      - designing/games-from-files.md
       - designing/asking-odds.md
       - designing/measures.md
       - designing/estimates.md

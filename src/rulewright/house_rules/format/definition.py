@@ -26,8 +26,8 @@ MAX_ENTRIES = 100
 """The most entries in a part, steps in a list, rows in a table, and options in a choice."""
 MAX_INPUTS = 20
 MAX_CHARACTERS = 100_000
-MAX_NESTING = 30
-"""Of tables and lists, one inside another."""
+MAX_REPEATS, MAX_NESTING = 10, 30
+"""Of repeats, and of any tables and lists, one inside another."""
 
 _LINE, _WORDS = Text(low=1, high=200), Text(low=1)
 _PLAIN = {"text": Text(), "roll": _WORDS, "template": _WORDS, "number": Whole(), "flag": Flag()}
@@ -108,7 +108,7 @@ def _read_step(step: Any, depth: int) -> dict[str, Any]:
     return _read_keys(step, STEPS[kinds[0]], depth)
 
 
-def _read_keys(entry: Any, shape: Shape, depth: int = MAX_NESTING // 2) -> dict[str, Any]:
+def _read_keys(entry: Any, shape: Shape, depth: int = MAX_REPEATS + 1) -> dict[str, Any]:
     read = dict(_table(entry, f"It may have {listed(shape.keys)}."))
     for name, value in entry.items():
         if name in shape.keys:
@@ -133,7 +133,7 @@ def _read_value(holds: Holds, value: Any, depth: int) -> Any:
     match holds:
         case "steps":
             if not depth:
-                raise TooBig("It is inside too many other steps. Move some into a rule.")
+                raise TooBig(f"It is inside more than {MAX_REPEATS} repeats. Simplify them.")
             for index, step in enumerate(_list(value, 'Write steps = [{ say = "…" }].')):
                 with at(index):
                     _read_step(step, depth - 1)
