@@ -35,11 +35,7 @@ def four_against_four(heroes, foes):
 
     def blows(attacker, target):
         """For each loss so far on the target's side, the chance of each loss after one attack."""
-        damage = np.zeros(1)
-        damage[0] = 1
-        for _ in range(attacker["dice"]):
-            damage = np.convolve(damage, [0, *[1 / attacker["sides"]] * attacker["sides"]])
-        damage = np.concatenate([np.zeros(attacker["bonus"]), damage])
+        damage = np.array([0] * (attacker["bonus"] + 1) + [1 / attacker["sides"]] * attacker["sides"])
         hit = sum(face + attacker["aim"] >= target["armour"] for face in range(2, 20)) / 20
         dealt = np.convolve(damage, damage) / 20
         dealt[: len(damage)] += hit * damage

@@ -24,27 +24,21 @@ ZILCH = {
     "best": "max",
     "method": "float",
 }
-HEROES = {"hp": 30, "armour": 16, "aim": 6, "dice": 1, "sides": 8, "bonus": 4}
-FOES = {"hp": 44, "armour": 12, "aim": 3, "dice": 1, "sides": 8, "bonus": 2}
-
-
-def four_against_four():
-    """Everyone attacks the first of the other side who is standing."""
-    sides = {"hero": HEROES, "foe": FOES}
-    ids = {name: [f"{name}{number}" for number in range(1, 5)] for name in sides}
-    sheets = {
-        id: {key: it[key] for key in ("hp", "armour", "aim")} | {"damage": "{dice}d{sides}+{bonus}".format(**it)}
-        for name, it in sides.items()
-        for id in ids[name]
-    }
-    steps = [
-        {"one_of": [step("attack", f"not {foe}.down", attacker=id, target=foe) for foe in ids[other]]}
-        for name, other in (("hero", "foe"), ("foe", "hero"))
-        for id in ids[name]
-    ]
-    lost, won = (" and ".join(f"{id}.down" for id in each) for each in ids.values())
-    ask = {"until": f"({lost}) or ({won})", "measure": won, "method": "auto"}
-    return {"rules": "skirmish", "sheets": sheets, "steps": steps, **ask}
+HEROES = {"hp": 30, "armour": 16, "aim": 6, "sides": 8, "bonus": 4}
+FOES = {"hp": 44, "armour": 12, "aim": 4, "sides": 8, "bonus": 5}
+FIGHTERS = {
+    f"{side}{number}": numbers | {"side": side}
+    for side, numbers in (("hero", HEROES), ("foe", FOES))
+    for number in range(1, 5)
+}
+MELEE = {
+    "rules": "melee",
+    "sheets": FIGHTERS,
+    "steps": [step("attack", fighter=id) for id in FIGHTERS],
+    "until": "hero4.hp == 0 or foe4.hp == 0",
+    "measure": "foe4.hp == 0",
+    "method": "auto",
+}
 
 
 def by_hand(function, floor=None, **arguments):
@@ -74,8 +68,8 @@ ROWS = [
     ),
     Row(
         "four-against-four",
-        "Four against four with a d20, at 30 and 44 hit points",
-        Ask(four_against_four(), load="examples/skirmish.py"),
+        "Four against four with a d20, at 30 and 44 hit points, written plainly",
+        Ask(MELEE, load="benchmarks/games/melee.py"),
         [by_hand("four_against_four", heroes=HEROES, foes=FOES)],
         tolerance=0.02,
         seconds=4,

@@ -65,5 +65,21 @@ class Budget:
         finally:
             self.spent, self.max_work = min(self.spent, self.max_work), whole
 
+    @contextmanager
+    def watched(self, watch: Callable[[], None]) -> Iterator[None]:
+        """For a while, call this too whenever progress is reported."""
+        report = self.progress
+
+        def both(task: str, share: float) -> None:
+            if report is not None:
+                report(task, share)
+            watch()
+
+        self.progress = both
+        try:
+            yield
+        finally:
+            self.progress = report
+
     def too_big(self, needs: str) -> TooBig:
         return TooBig(f"This question needs {needs}.", remedy=self.advice)

@@ -33,6 +33,8 @@ from rulewright.odds.model.steps import Branch
 from rulewright.odds.query.fixed_answers import is_policy
 from rulewright.odds.query.parts import Query
 from rulewright.odds.results.odds import Odds, Words
+from rulewright.odds.simulation.live_records import NotDirectly
+from rulewright.odds.simulation.one_by_one import OneByOne
 from rulewright.odds.solvers.ending import Ending
 
 if TYPE_CHECKING:
@@ -48,6 +50,7 @@ _HOW_TO_STAGE = (
     "To merge them, end it after a roll with return self.then(self.NEXT, sheet, result), and go on in that method."
 )
 _MANY_PATHS = 100
+_FIRST_LOOK = 0.15  # of what `auto` may spend on an exact answer
 _AUTO_SHARES = {"exact": 0.35, "float": 0.3, "simulate": 0.15}
 """The most of its work that `auto` spends on each method, so that some answer comes within seconds."""
 
@@ -106,6 +109,10 @@ def _answer(
             lessons.needs |= closer.needs
 
 
+class _TimeToLook(BaseException):
+    """No rule should catch this."""
+
+
 class _OfRules:
     """A plan, as the `Problem` that the methods solve. `planned` makes another like it."""
 
@@ -136,9 +143,31 @@ class _OfRules:
         with nullcontext() if last else budget.limited(self._work * _AUTO_SHARES["exact" if exact else "float"]):
             if not second_try:
                 _check_for_an_end(self._plan, self._lenient)
-            ending = self._solver.solve(exact=exact)
+            ending = self._solver.solve(exact=exact) if last or second_try else self._exact_unless_hopeless()
             budget.spend(len(ending.weights) * (ending.total.bit_length() / 1_000) ** 1.4 * 4)  # to write it out
         return ending
+
+    def _exact_unless_hopeless(self) -> Ending:
+        """Once rules have taken much running, a few runs show whether nearly all of that is still to come."""
+        from_the_start, dice = self._budget.spent, self._plan.dice
+
+        def watch() -> None:
+            share = (self._budget.spent - from_the_start) / (self._work * _AUTO_SHARES["exact"])
+            if (
+                share > _FIRST_LOOK
+                and not self._solver.built
+                and dice.runs * dice.run_work > (self._budget.spent - from_the_start) / 3
+            ):
+                raise _TimeToLook
+
+        if self.query.ceiling != 1 and not self.query.best:
+            with suppress(_TimeToLook), self._budget.watched(watch):
+                return self._solver.solve(exact=True)
+            with suppress(NotDirectly):
+                listed = sum(each.cases for each in self._plan.actions.values())
+                if OneByOne(self._plan, 0).cases() > 2 * listed / _FIRST_LOOK:
+                    raise TooBig("The rules would take too much running.")
+        return self._solver.solve(exact=True)
 
     def simulate(self) -> Runs:
         from rulewright.odds.solvers.simulation import Simulation  # NumPy is slow to load

@@ -39,11 +39,11 @@ class Plan:
     def __init__(
         self, runner: Runner, query: Query, *, lenient: bool, rolled: Sequence[Pool] = (), made: Sequence[Choice] = ()
     ) -> None:
-        self.space, self.query, self._runner, self._made = runner.space, query, runner, made
+        self.space, self.query, self.runner, self._made = runner.space, query, runner, made
         self._begun = bool(rolled or made)
-        self._dice = Enumerating(self.space.budget, rolled)
+        self.dice = Enumerating(self.space.budget, rolled)
         policies = {asked: Cases(asked, cases_in(asked, it)) for asked, it in query.choices.items() if is_policy(it)}
-        self._deciding = Deciding(self._dice, query.choices | policies, best=bool(query.best), against=query.against)
+        self.deciding = Deciding(self.dice, query.choices | policies, best=bool(query.best), against=query.against)
         self.labels = Labels(runner)
         self.actions: dict[str, Transitions] = {}
         self._whens: list[tuple[Phase | Alternative, Phase, Node]] = []
@@ -145,7 +145,7 @@ class Plan:
             )
         args = {action.subject or "": subject, **args} if subject else args
         if (key := repr((action.name, args))) not in self.actions:
-            shared = Shared(self._runner, self._dice, self._deciding, action.name, [])
+            shared = Shared(self.runner, self.dice, self.deciding, action.name, [])
             whole = self._begun or action.name in self.space.lessons.unstaged
             self.actions[key] = Transitions(shared, action, args, self._made, whole=whole)
         return self.actions[key]

@@ -2,6 +2,9 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,8 @@ from rulewright.odds.model.rules.enumerating import Sampled
 from rulewright.odds.model.rules.transitions import UNLISTED, Transitions
 from rulewright.odds.model.steps import ROLL_EACH, Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
+from rulewright.odds.simulation.live_records import NotDirectly
+from rulewright.odds.simulation.one_by_one import OneByOne
 
 TRIALS = 10_000
 """The default. Fewer are made, down to `LEAST_TRIALS`, if that many would be too much work."""
@@ -22,8 +27,14 @@ LEAST_TRIALS = 30
 _BATCH = 50_000
 _ROLL_WORK = 40  # for one run to play a rule itself. Listing a rule's paths may cost as much as it could save.
 _FIRST_ALLOWANCE, _FIRST_ALLOWANCE_EACH = 60_000, 24  # in all, and for each trial
+_GOOD_TRIALS = 2_500  # for chances to be within 2 points
+_MANY_ROLLS, _ROLL_COST = 300, 120  # with the listing that goes on beside each
 _SCOUTS = 100
 _SCOUTS_PATIENCE = 20  # how many times as long as the longest real run a scout may take to end
+
+
+class _SeldomAlike(Exception):
+    """So many runs are playing the rules for themselves that they would do better one by one."""
 
 
 class Simulation:
@@ -37,19 +48,38 @@ class Simulation:
         self._plan, self._budget = plan, plan.space.budget
         self._lookups, self._table = Lookups(plan.space), MoveTable()
         self._uniform = np.random.default_rng(random.Random(seed).getrandbits(128)).random
-        self._dice = Sampled(seed, self._budget)
+        self._dice, self._seed = Sampled(seed, self._budget), seed
+        self._rolls = self._direct_work = 0.0
+        """How many steps runs have played for themselves, and about what all the steps would cost one by one."""
         for each in plan.actions.values():
             each.allowance = min(_FIRST_ALLOWANCE, _FIRST_ALLOWANCE_EACH * (plan.query.trials or TRIALS))
 
     def run(self, work: float) -> None:
         """Make the trials that were asked for, or else as many as about this much work allows."""
+        with suppress(_SeldomAlike):
+            return self._in_batches(work, self._play)
+        self._rolls = -inf
+        try:
+            self._directly(work)
+        except NotDirectly:
+            self._in_batches(work, self._play)
+
+    def _directly(self, work: float) -> None:
+        runs, self.unlisted = OneByOne(self._plan, self._seed), True
+        self._in_batches(work, runs.play)
+        self.branches |= dict.fromkeys(runs.branches.values())
+
+    def _in_batches(self, work: float, play: Callable[[int, Counter[Any], Counter[int]], None]) -> None:
+        self.values, self.lengths = Counter(), Counter()
         asked, allowed = self._plan.query.trials, self._budget.spent + work
         size = min(asked, _BATCH) if asked else LEAST_TRIALS
         while size >= (1 if asked else LEAST_TRIALS):
             before = self._budget.spent
-            self._play(size, self.values, self.lengths)
+            play(size, self.values, self.lengths)
             done, each = self.values.total(), (self._budget.spent - before) / size
             affordable = int((allowed - self._budget.spent) / each)
+            if 0 < _GOOD_TRIALS - done <= affordable + work / each:  # which is worth as much work again
+                affordable = max(affordable, _GOOD_TRIALS - done, LEAST_TRIALS)
             size = min(asked - done, _BATCH) if asked else min(TRIALS - done, 25 * size, affordable)
 
     @property
@@ -103,9 +133,13 @@ class Simulation:
         table = self._table
         branches = table.numbers(phase, self._lookups.codes(phase, states)).astype(np.intp)
         taken = [table.branches[at] for at in np.bincount(branches).nonzero()[0].tolist()]
+        self._direct_work += states.size * (self._plan.dice.run_work + 5 * len(phase.alternatives))
         if ROLL_EACH in taken:
             self.unlisted = True
             rows = np.flatnonzero(branches == table.number(ROLL_EACH))
+            self._rolls += len(rows)
+            if daring is None and self._rolls > max(_MANY_ROLLS, self._direct_work / _ROLL_COST):
+                raise _SeldomAlike
             rolled = [self._roll(phase, state) for state in states.take(rows).as_numbers()]
             branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]
         self.branches |= {each: None for each in taken if each.refusal or each.asked}

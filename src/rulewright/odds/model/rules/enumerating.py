@@ -40,7 +40,7 @@ class Enumerating(Dice):
         self._known: dict[Handful, PoolOdds] = {}
         self._forks: list[tuple[Iterator[tuple[Any, int]], int, int]] = []
         self._weight = self._out_of = 1
-        self.runs, self._run_work = 0, 6.0
+        self.runs, self.run_work = 0, 6.0
         self.endless = False
         """Whether a path was given up for its length."""
 
@@ -83,7 +83,7 @@ class Enumerating(Dice):
             if not self.runs % _BATCH:
                 self._run_again(rule, result)
                 bits = out_of.bit_length()
-                self.budget.spend(_BATCH * (self._run_work + (bits / 1500) ** (1.6 if forks[1:] else 1)))
+                self.budget.spend(_BATCH * (self.run_work + (bits / 1500) ** (1.6 if forks[1:] else 1)))
                 self.budget.hold(len(weights), bits)
             while forks and (following := next(forks[-1][0], None)) is None:
                 forks.pop()
@@ -107,7 +107,7 @@ class Enumerating(Dice):
         finally:
             if counting:
                 sys.setprofile(None)
-                self._run_work = (self._run_work + 1 + len(events) / 10) / 2
+                self.run_work = (self.run_work + 1 + len(events) / 10) / 2
 
     def _fork(self, handful: Handful) -> Any:
         if len(self.answers) >= MAX_POOLS:

@@ -63,9 +63,11 @@ class Stage(Rule):
         return (view.read(self._stages.variable),) if self.function else ()
 
     def go_on(self, view: StateView, value: Any) -> Any:
-        if value is self.running.then and self._can_pause(view, value):  # as is usual, and quicker
+        if value is self.running.then:  # as is usual, and quicker
             self.running.then = None
-            return self._paused
+            if self._can_pause(view, value):
+                return self._paused
+            self.running.then = value
         value = to_the_end(self.rules, value, partial(self._can_pause, view))
         return self._paused if type(value) is Then else value
 

@@ -96,7 +96,7 @@ class Tracker(Records):
         self.fresh: list[tuple[Tracked, str]] = []
         """What has been read since the last start."""
         self._kept: list[tuple[Tracked, str]] = []
-        self._era = 0
+        self.era = 0
         self._all: dict[tuple[str, type | None], Tracked] = {}
         self._found: dict[str, Tracked] = {}
         self._keys: dict[type[Record], list[str]] = {}
@@ -108,9 +108,9 @@ class Tracker(Records):
         if self.writes:
             self.undo()
         self.source = source
-        if unchanged is None or era != self._era:
+        if unchanged is None or era != self.era:
             self.fresh += self._kept
-            self._kept, self._era = [], era
+            self._kept, self.era = [], era
         self._keys.clear()
         for tracked, name in self.fresh:
             if unchanged is not None and unchanged(tracked.key, name):

@@ -1,0 +1,1 @@
+"""Estimates by playing a query out many times."""
