@@ -90,7 +90,7 @@ def advice_as_csv(result: Result) -> bytes:
     if not result.query.best:
         raise Invalid("Only the best play has advice.", remedy="Give {best}.")
     places = [*(["side"] if result.answers[1:] else []), *result.axes]
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         ([answer.label, *cell.at][-len(places) :] if places else [], *row)
         for answer in result.answers
         for cell in answer.cells

@@ -165,7 +165,7 @@ class _OfRules:
                 return self._solver.solve(exact=True)
             with suppress(NotDirectly):
                 listed = sum(each.cases for each in self._plan.actions.values())
-                if OneByOne(self._plan, 0).cases() > 2 * listed / _FIRST_LOOK:
+                if OneByOne(self._plan, 0).cases() > listed / _FIRST_LOOK:
                     raise TooBig("The rules would take too much running.")
         return self._solver.solve(exact=True)
 

@@ -148,6 +148,7 @@ def _written(value: Any, text: Callable[[Fraction], str]) -> Any:
 
 
 def _rows(rows: list[list[Any]]) -> Any:
-    """There can be thousands, and most are plain already."""
-    plain = {type(item) for row in rows for item in row} <= {int, bool, str}
-    return rows if plain else as_json(rows)
+    """There can be thousands, and they share a few values, most of which are plain already."""
+    others = {id(item): item for row in rows for item in row if type(item) not in (int, bool, str)}
+    written = dict(zip(others, as_json(list(others.values())), strict=True))
+    return [[written.get(id(item), item) for item in row] for row in rows] if written else rows

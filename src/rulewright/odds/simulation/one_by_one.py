@@ -16,7 +16,7 @@ from rulewright.odds.model.steps import Branch, Phase
 from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.simulation.live_records import LiveRecords, NotDirectly
 
-_PROBING_WORK, _PROBED_ROUNDS = 80_000, 30
+_PROBING_WORK, _PROBED_ROUNDS = 150_000, 30
 
 
 class OneByOne:

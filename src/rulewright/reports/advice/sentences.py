@@ -37,7 +37,7 @@ class Advice:
 
     @property
     def chooser(self) -> str:
-        return self.words.sheets.get(self.who, self.who) if self.who else "The GM"
+        return str(self.words.sheets.get(self.who, self.who)) if self.who else "The GM"
 
     def opening(self) -> str:
         """The first move, if it comes in only one situation and the rule for the rest doesn't begin with it."""

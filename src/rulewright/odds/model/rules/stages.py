@@ -63,7 +63,7 @@ class Stage(Rule):
         return (view.read(self._stages.variable),) if self.function else ()
 
     def go_on(self, view: StateView, value: Any) -> Any:
-        if value is self.running.then:  # as is usual, and quicker
+        if type(value) is Then and value is self.running.then:  # as is usual, and quicker
             self.running.then = None
             if self._can_pause(view, value):
                 return self._paused
