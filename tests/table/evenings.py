@@ -189,9 +189,7 @@ class CampaignEvening(Evening):
         elif kind < 0.85:
             self.send(gm, seed, **board_move(self.game, rng, ids))
         elif recent := [event for event in self.story() if not event.secret][6:][-4:]:
-            self.send(gm, seed, "undo", event=rng.choice(recent).id, cascade=True)
-            if rng.random() < 0.5 and not self.gm_was_refused:
-                assert "event" in self.send(gm, seed, "redo")
+            self.go_back(rng, rng.choice(recent))
         self.send(player, seed, "log", search=rng.choice(["rain", "x", "plot", "clue", "story", "whisper"]), limit=3)
 
     def secret_step(self, seed):
@@ -220,9 +218,22 @@ class CampaignEvening(Evening):
         elif kind < 0.87:
             self.send(gm, seed, **board_move(self.game, rng, ids), secret=True)
         elif own:
-            undone = self.send(gm, seed, "undo", event=rng.choice(own).id, cascade=True)
-            if "event" in undone and rng.random() < 0.5:
-                assert "event" in self.send(gm, seed, "redo")
+            self.go_back(rng, rng.choice(own))
+
+    def go_back(self, rng, event):
+        """Undo an event, and half the time redo it, which must put everything back."""
+
+        def everything():
+            shown = self.gm("show")
+            shown |= {"hidden": {*shown["hidden"]}, "handouts": {each["id"]: each for each in shown["handouts"]}}
+            return [
+                shown[part] for part in ("sheets", "board", "prepared", "offstage", "handouts", "hidden", "portraits")
+            ]
+
+        before, seed = everything(), rng.random()
+        if "event" in self.send(self.gm, seed, "undo", event=event.id, cascade=True) and seed < 0.5:
+            assert "event" in self.send(self.gm, seed, "redo")
+            assert everything() == before
 
     def _is_kept_from_both(self, event):
         """They have the Letter or not as the GM pleases, and a request's answer is theirs."""
