@@ -95,6 +95,15 @@ def test_a_sheet_keeps_its_player_though_a_secret_one_has_had_its_id_and_the_sto
     assert list(ana.view.own_sheets) == ["brakka"]
 
 
+def test_acting_for_a_sheet_that_is_offstage_tells_nothing_of_a_secret_one_with_its_id(gm, ana):
+    gm("offstage", sheets=["brakka"])
+    for _ in range(2):
+        with pytest.raises(NotAllowed, match="must be one of your own characters"):
+            ana.play("check", target="brakka", stat="fierce")
+        gm("prepare", name="Double", sheets={"brakka": {}})
+        gm("deploy", name="Double", secret=True)
+
+
 def test_going_offstage_leaves_the_fight_and_names_only_those_whom_players_know(gm, ana):
     gm("play", action="start-encounter", seed=1)
     gm("add", sheets={"lurker": {"name": "Lurker"}}, secret=True)

@@ -134,7 +134,8 @@ class State:
         return self.owners.get(self.played_with.get(sheet, sheet), "") if self.owners else ""
 
     def may_act_for(self, player: str, sheet: str) -> bool:
-        return self.owner(sheet) == player or sheet in self.shared
+        """Never for one that has gone, since whether its id is still hers depends on whether a secret has taken it."""
+        return (self.owner(sheet) == player and self.seen(SHEET + sheet) is not None) or sheet in self.shared
 
     @property
     def played_with(self) -> dict[str, str]:

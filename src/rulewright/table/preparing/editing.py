@@ -14,7 +14,7 @@ from rulewright.core.records import Records, snapshot
 from rulewright.core.run.choices import Answers, Option
 from rulewright.core.run.performing import perform
 from rulewright.core.sheet_data import read_sheet
-from rulewright.core.sheets import Sheet
+from rulewright.core.sheets import Sheet, as_json
 from rulewright.dice.rollers import Random
 from rulewright.store import Entry
 from rulewright.table.actions.committing import MAX_SHEETS
@@ -57,7 +57,7 @@ def edit_set(
     return None if (new, kept) == (name, before) else _save(tx, new, kept, story)
 
 
-def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], was: str | None = None) -> Entry:
+def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], was: str | None = None) -> Entry | None:
     """Change some fields of one sheet in a set. `was` is as for a set's notes."""
     tx.gm_only("prepare")
     name, kept = find(tx.state, name)
@@ -65,6 +65,8 @@ def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], w
     if was is not None and isinstance(body["notes"], str):
         body["notes"] = merged(was, values.get("notes", was), kept.sheets[id]["notes"])
     edited = read_sheet(tx.state.game, id, body)
+    if as_json(edited.to_json()) == kept.sheets[id]:
+        return None
     kept = replace(kept, sheets=kept.sheets | {id: edited.to_json()})
     return _save(tx, name, kept, f"Prepared: {name}, with a change to {edited.name}.")
 

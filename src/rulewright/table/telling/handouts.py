@@ -38,8 +38,8 @@ def write(
     *,
     handout: str | None = None,
     was: str | None = None,
-) -> tuple[Entry, str]:
-    """Prepare a handout, or change the given parts of one. Gives the event, and its id."""
+) -> tuple[Entry | None, str]:
+    """Prepare a handout, or change the given parts of one. Gives the event, if anything changes, and its id."""
     tx.gm_only("prepare a handout")
     pictures.check_usable(tx, picture)
     state = tx.state
@@ -52,6 +52,8 @@ def write(
         text = merged(was or "", text or "", state.get(HANDOUT + id)["text"])
     given = {"title": title and title.strip(), "text": text, "picture": picture}
     body = (state.get(HANDOUT + id) or dict.fromkeys(given, "")) | {k: it for k, it in given.items() if it is not None}
+    if body == state.get(HANDOUT + id):
+        return None, id
     state.put(HANDOUT + id, body)
     story = f"Handout {'prepared' if handout is None else 'changed'}: {body['title']}."
     return tx.log("handout", args={"edit": True}, story=story, secret=True), id
