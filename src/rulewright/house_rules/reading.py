@@ -57,7 +57,8 @@ def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -
     if "new_options" in document:  # which its own [options] may then set
         choice = choice.with_mechanics({"new_options": document["new_options"]})
     choice = choice.with_options(_changes(choice, document))
-    return choice.with_mechanics(document) if base.mechanics or document.keys() & PARTS else choice
+    rest = {key: value for key, value in document.items() if key != "new_options"}
+    return choice.with_mechanics(rest) if base.mechanics or document.keys() & PARTS else choice
 
 
 def _extends(document: Mapping[str, Any]) -> str:

@@ -27,6 +27,11 @@ def starter_house_rules(choice: RulesChoice) -> str:
     return _write(choice, starter=True)
 
 
+def spelled(value: Any) -> str:
+    """One value in TOML."""
+    return tomlkit.item(_value(value)).as_string()
+
+
 def _write(choice: RulesChoice, *, starter: bool) -> str:
     rules, document, options = choice.make(), tomlkit.document(), tomlkit.table()
     own, now = as_json(type(rules).options), as_json(rules.options)
