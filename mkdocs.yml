@@ -45,6 +45,7 @@ nav:
       - playing/acid-age.md
   - Designing:
       - designing/lab.md
+      - designing/first-game.md
       - designing/house-rules.md
       - designing/games-from-files.md
       - designing/asking-odds.md

@@ -1,6 +1,6 @@
 """A GM who doesn't program invents a mechanic, and plays it."""
 
-import tomllib
+import re
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -21,8 +21,8 @@ def lab(at):
 
 def add(page, what):
     count = page.locator(".side[open] .mechanic").count()
-    page.locator(".side[open] .new").get_by_role("button", name=what).first.click()
-    form = page.locator(".side[open] .mechanic").nth(count)
+    page.locator(".side[open] .new").get_by_role("button", name=re.compile(f"^{what}")).click()
+    form = page.locator(f".side[open] .mechanic[data-at='{count}']")
     expect(form).to_have_attribute("open", "")
     return form
 
@@ -44,8 +44,8 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
     expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"])
 
-    counter = add(page, "Counter")
-    counter.get_by_label("Called").fill("Luck")
+    counter = add(page, "Field")
+    counter.get_by_label("Called", exact=True).fill("Luck")
     counter.get_by_label("Starts at").fill("5")
     counter.get_by_label("Most").fill("3")
     expect(counter.locator(".field", has_text="Starts at")).to_contain_text("from 0 to 3")
@@ -53,7 +53,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     expect(counter.locator(".read-back")).to_have_text("Every kid has Luck, a number from 0 to 3, starting at 2.")
 
     action = add(page, "Action")
-    action.get_by_label("Called").fill("Rub <b>charm")
+    action.get_by_label("Called", exact=True).fill("Rub <b>charm")
     action.get_by_label("Allowed only if").fill("lu")
     action.get_by_role("button", name="who.luck").click()
     action.get_by_role("button", name="is over").click()
@@ -68,7 +68,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     hook.get_by_label("This action").select_option(label="Fear check")
     hook.get_by_label("Only if").fill("outcome.result == ")
     hook.get_by_role("button", name="success").click()
-    change(hook, 0, "Ticks", "goes up by", "kid.luck")
+    change(hook, 0, "Kid: Ticks", "goes up by", "kid.luck")
     expect(page.locator(".headlines b")).to_have_text(["3.14", "5.24"])
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
@@ -105,28 +105,28 @@ def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
     card.get_by_role("button", name="See its odds").click()
     expect(page.locator("#findings")).to_contain_text("have no action award-luck", **SLOW)
     card.get_by_role("button", name="Done").click()
-    card.locator(".mechanic summary").last.click()
+    card.locator(".mechanic > summary").last.click()
     card.get_by_role("button", name="Remove Luck").click()  # Playwright answers the question with no
     card.locator(".mechanic").last.get_by_role("button", name="Remove").click()
     with page.expect_download() as saved:
         card.get_by_role("button", name="Save as a file").click()
-    files = (saved.value.path(), EXAMPLES / "luck.toml")
-    assert tomllib.loads(files[0].read_text(encoding="utf-8")) == tomllib.loads(files[1].read_text(encoding="utf-8"))
+    assert saved.value.path().read_text(encoding="utf-8") == (EXAMPLES / "luck.toml").read_text(encoding="utf-8")
 
-    unnamed = add(page, "Counter")
+    unnamed = add(page, "Field")
     expect(page.locator("#trouble")).to_be_visible()
     address = page.url
+    unnamed.get_by_text("More").click()
     unnamed.get_by_label("In your own words").fill(long := "Rage. " * 330)
     expect(page).not_to_have_url(address)
-    assert len(page.url) < len(long)
+    assert len(page.url) - len(address) < len(long) / 4
     page.reload()
-    expect(card.locator(".mechanic").last.get_by_label("In your own words")).to_have_value(long)
+    expect(unnamed.get_by_label("In your own words")).to_have_value(long)
 
 
 def test_work_outlasts_a_visit_to_the_table_and_a_lost_connection(table):
     at = table()
     page = lab(at)
-    add(page, "Counter").get_by_label("Called").fill("Grit")
+    add(page, "Field").get_by_label("Called", exact=True).fill("Grit")
     page.get_by_role("link", name="To the table").click()
     at.server.ask("options", options={"tick_limit": 7})
     page.get_by_role("button", name="Menu").click()
@@ -144,3 +144,25 @@ def test_work_outlasts_a_visit_to_the_table_and_a_lost_connection(table):
     page.once("dialog", lambda asked: asked.accept())
     page.get_by_role("button", name="Start afresh").click()
     expect(page.locator(".mechanic")).to_have_count(0)
+
+
+def test_a_rule_of_the_game_is_changed_and_played(table):
+    at = table("lf1")
+    page = lab(at)
+    card = page.locator(".side[open]")
+    card.get_by_text("Change one of the game's rules").click()
+    card.get_by_role("button", name="Change this rule: Quiz").click()
+    form = card.locator(".mechanic[open]")
+    form.get_by_label("If", exact=True).fill("die + ")
+    form.get_by_role("button", name="kid[stat]").click()
+    form.get_by_role("button", name="is at least").click()
+    page.keyboard.type("7")
+    expect(form.locator(".read-back")).to_contain_text("is at least 7")
+    expect(page.locator(".headlines b")).to_have_text(["33.33%", "50.00%"])  # under Feet 3, and 4 or more
+
+    card.get_by_role("button", name="Play these rules").click()
+    page.get_by_role("button", name="Put them in force").click()
+    expect(page.locator("#toast")).to_contain_text("You can undo it")
+    at.edit("maya", feet=3)
+    quizzes = [at.server.ask("play", action="quiz", args={"kid": "maya", "stat": "feet"}, dice=[it]) for it in (3, 4)]
+    assert [quiz["outcome"]["result"] for quiz in quizzes] == ["failure", "success"]

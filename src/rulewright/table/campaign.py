@@ -61,7 +61,7 @@ class Campaign:
         return cls.open(path)
 
     @classmethod
-    def demo(cls, path: str | Path, rules: str) -> Self:
+    def demo(cls, path: str | Path, rules: str | RulesChoice) -> Self:
         """Start a campaign that is ready to play."""
         demo = choose(rules).make().demo()
         if demo is None:

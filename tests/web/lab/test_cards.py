@@ -6,24 +6,21 @@ import tomllib
 from html import unescape
 
 import pytest
-from msgspec import to_builtins
 
 from rulewright import Invalid
 from rulewright.core.schema.hints import describe
 from rulewright.house_rules import choose
-from rulewright.house_rules.format.sentences import sentences
 from rulewright.web.lab.cards.card import RulesCard
 from rulewright.web.lab.cards.editor import Editor
 from rulewright.web.lab.experiment import Experiment
 from rulewright.web.lab.templating import templates
-from tests.house_rules.test_generated import Inventor
 
 
 def draft(part, **typed):
     return {"part": part, "typed": typed}
 
 
-LUCK = draft("fields", label="Good luck", start="2")
+LUCK = draft("fields", name="good_luck", start="2")
 SPEND = {"kind": "set", "set": "who.good_luck", "by": "-", "to": "1"}
 
 
@@ -40,7 +37,7 @@ def card_with(*mechanics):
 
 
 def action(*steps, **more):
-    return draft("actions", label="Act", steps=list(steps), **more)
+    return draft("actions", name="act", steps=list(steps), **more)
 
 
 def test_a_group_moves_to_the_other_edition_in_one_event_after_seeing_what_changes(serve):
@@ -115,27 +112,40 @@ def test_files_tries_and_half_made_cards(serve):
     assert all(part in unescape(page) for part in ('{"tick_limit": 3}', "It needs a step."))
     assert "“Act” isn't finished" in post(table, "save", other_edition).json()["error"]["message"]
 
-    ask = {"kind": "choose", "choose": "Sure?", "among": "no, yes", "as": "Sure"}
+    ask = {"kind": "choose", "choose": "Sure?", "among": ["no", "yes"], "as": "sure"}
     card = {"rules": "lf2", "mechanics": [LUCK, action(ask, SPEND | {"when": "sure == yes"})]}
     assert tomllib.loads(post(table, "save", card).json()["text"])["fields"] == {"good_luck": {"start": 2}}
-    assert "Maya: Sure?" in post(table, "try", card, scratch={"seed": "a"}).text
-    assert "Good luck 2 → 1" in post(table, "try", card, scratch={"seed": "a", "choices": ["yes"]}).text
+    assert "Maya: Sure?" in post(table, "try", card, trying={"seed": "a"}).text
+    assert "Good luck 2 → 1" in post(table, "try", card, trying={"seed": "a", "choices": ["yes"]}).text
 
 
 @pytest.mark.parametrize(
     ("made", "place", "said"),
     [
-        (draft("fields", label="good luck"), ("label",), "Another one"),
-        (draft("fields", label="Fear"), ("label",), "already has"),
-        (draft("fields", label="Grit", high="lots"), ("high",), "whole number"),
+        (draft("fields", name="good_luck"), ("name",), "Another one"),
+        (draft("fields", name="fear"), ("name",), "already has"),
+        (draft("fields", name="grit", high="lots"), ("high",), "whole number"),
         (action(needs="who.god_luck > 0"), ("needs",), "'good_luck'?"),
         (action(SPEND | {"to": "1 +"}), ("steps", 0, "to"), "'1 +' needs"),
         (action(SPEND | {"to": "2.5"}), ("steps", 0, "to"), "whole number"),
         (action(SPEND, {"kind": "roll", "roll": "1d"}), ("steps", 1, "roll"), "'d'"),
         (action({"kind": "roll", "roll": "1d6", "as": "who"}), ("steps", 0, "as"), "already an input"),
         (action({"kind": "play", "play": "hurt", "args": {"kid": "who"}}), ("steps", 0, "args", "boxes"), "Fill"),
-        (action(SPEND, inputs=[{"name": "how", "type": "word"}]), ("inputs", 0, "among"), "must list"),
+        (action(SPEND, inputs=[{"name": "how", "type": "word"}]), ("inputs", 0, "among"), "Fill"),
         (draft("before", action=["quiz"], args={"negative": "lots"}), ("args", "negative"), "'lots'"),
+        (draft("tables", name="t", columns=[{"name": "a"}], rows=[{"a": 1}, {"a": "hit"}]), ("rows", 1, "a"), "number"),
+        (draft("demo", sheets=[{"name": "jo", "values": {"age": "lots"}}]), ("sheets", 0, "values", "age"), "lots"),
+        (draft("values", name="calm", **{"is": "who.ticks <"}), ("is",), "needs a number"),
+        (
+            action({"kind": "repeat", "repeat": 2, "steps": [SPEND | {"to": "x"}]}),
+            ("steps", 0, "steps", 0, "to"),
+            "'x'",
+        ),
+        (
+            action({"kind": "decide", "if": "who.ag > 1", "then": "a", "else": "b", "as": "c"}),
+            ("steps", 0, "if"),
+            "'age'?",
+        ),
         (draft("after", action=["gone"], steps=[SPEND]), ("action",), "no action 'gone'"),
     ],
 )
@@ -146,10 +156,10 @@ def test_a_problem_is_shown_at_its_box(made, place, said):
     assert problem.message in unescape(templates.get_template("mechanics.html").render(editor=Editor(card)))
 
 
-def test_any_file_comes_through_the_forms_with_the_same_meaning():
-    for seed in range(15):
-        choice = choose(Inventor(seed).document())
-        card = describe(RulesCard).read(to_builtins(RulesCard.of(choice, "")))
-        assert [form.sentence for form in Editor(card).forms] == list(
-            sentences(choice.make(), choice.mechanics).values()
-        )
+def test_a_part_that_is_only_waiting_for_another_says_so():
+    card = describe(RulesCard).read(
+        {"rules": "lf2", "mechanics": [action(SPEND), draft("fields", name="good_luck", high="x")]}
+    )
+    assert card.problems()[0].message == "This uses “Good luck”, which isn't finished."
+    with pytest.raises(Invalid, match=r"“Good luck” isn't finished\. It must be a whole number"):
+        card.choice()

@@ -25,6 +25,10 @@ FEAR = {
 GENTLE = {"rules": "lf2", "label": "Gentle <b>", "options": {"tick_limit": 1, "die": 6}}
 
 
+def address_in(reply):
+    return re.search(r'odds.csv\?([^"]*)', reply["html"])[1]
+
+
 def answer(table, **experiment):
     lines = table.gm.post("/lab/answer", json=experiment).text.split("\n")
     return json.loads([line for line in lines if line.startswith("data: ")][-1].removeprefix("data: "))
@@ -34,16 +38,16 @@ def test_an_answer_and_its_downloads(serve):
     table = serve()
     reply = answer(table, sides=[{"rules": "lf2"}, GENTLE], ask=FEAR)
     assert all(part in reply["html"] for part in ("8.33%", "58.33%", "+50 pts", "Gentle &lt;b&gt;"))
-    assert "die" not in reply["query"]
-    assert "Gentle <b>,1,0.58333" in table.gm.get(f"/lab/odds.csv?{reply['query']}").text
-    assert "Gentle &lt;b&gt;" in table.gm.get(f"/lab/odds.svg?{reply['query']}").text
-    house_rules = tomllib.loads(table.gm.get(f"/lab/rules.toml?{reply['query']}").text)
+    assert "die" not in address_in(reply)
+    assert "Gentle <b>,1,0.58333" in table.gm.get(f"/lab/odds.csv?{address_in(reply)}").text
+    assert "Gentle &lt;b&gt;" in table.gm.get(f"/lab/odds.svg?{address_in(reply)}").text
+    house_rules = tomllib.loads(table.gm.get(f"/lab/rules.toml?{address_in(reply)}").text)
     assert house_rules == {"name": "Gentle <b>", "extends": "lf2", "options": {"tick_limit": 1}}
 
 
 def test_a_long_experiment_has_a_short_address(serve):
     table = serve()
-    query = answer(table, sides=[GENTLE], ask=FEAR, dice=["1d6 # Страх " * 80] * 100, tab="build")["query"]
+    query = address_in(answer(table, sides=[GENTLE], ask=FEAR, dice=["1d6 # Страх " * 80] * 100, tab="build"))
     assert len(query) < 2000
     assert table.gm.get(f"/lab?{query}").text.count("Страх") == 8000
     assert "link" in table.gm.get(f"/lab?{query[:-40]}").text.partition("damaged")[2]
@@ -161,6 +165,6 @@ def test_a_hazard_saved_at_the_table_is_offered_and_goes_into_the_link(serve):
     }
     reply = answer(table, **asked)
     assert "<b>29.60</b>" in reply["html"]
-    assert ",29.6" in serve("lf2").gm.get(f"/lab/odds.csv?{reply['query']}").text
+    assert ",29.6" in serve("lf2").gm.get(f"/lab/odds.csv?{address_in(reply)}").text
     del steps[0]["args"]["hazard"]
     assert ">Rock fall</option>" in table.gm.get("/lab", params={"q": json.dumps(asked)}).text

@@ -21,10 +21,20 @@ def sentences(rules: Ruleset, definition: Definition) -> dict[tuple[str, str | i
     return {(part, name): _sentence(rules, part, str(name), entry) for part, name, entry in entries(definition)}
 
 
+def step_sentences(rules: Ruleset, entry: Entry) -> list[str]:
+    """What each of a checked entry's steps does."""
+    names = {"who": f"the {_whose(rules, entry)[1]}"}
+    return [_steps({"steps": [step]}, names) for step in entry.get("steps", ())]
+
+
+def _whose(rules: Ruleset, entry: Entry) -> tuple[list[str], str]:
+    """The kinds of sheet that an entry is for, and what to call one."""
+    kinds = one_or_more(entry.get("kinds", [name for name, kind in sheet_kinds(rules).items() if kind.in_everyone]))
+    return kinds, kinds[0] if len(kinds) == 1 else "character"
+
+
 def _sentence(rules: Ruleset, part: str, name: str, entry: Entry) -> str:
-    everyone = [each for each, kind in sheet_kinds(rules).items() if kind.in_everyone]
-    kinds, label = one_or_more(entry.get("kinds", everyone)), entry.get("label", titled(name))
-    noun = kinds[0] if len(kinds) == 1 else "character"
+    (kinds, noun), label = _whose(rules, entry), entry.get("label", titled(name))
     names, labels = {"who": f"the {noun}"}, {name: action.label for name, action in actions_of(rules).items()}
     was = f" It used to be called {titled(one_or_more(entry['was'])[-1])}." if "was" in entry else ""
     match part:

@@ -91,7 +91,7 @@ PARTS: Mapping[str, Shape] = {
         "Option", {**_label("Track"), **_TYPE, "default": Key("value", "Usually", "4"), **_RANGE, **_HELP}
     ),
     "fields": Shape(
-        "Counter",
+        "Field",
         {**_label("Luck"), **_KINDS, **_TYPE, "start": Key("value", "Starts at", "0"), **_RANGE, **_WAS, **_HELP},
     ),
     "values": Shape(

@@ -23,11 +23,20 @@ from rulewright.dice.notation import grammar
 from rulewright.house_rules import RulesChoice
 from rulewright.odds.query.parts import NOTATION, Query, Side, Step, read_query, with_actions
 from rulewright.web.lab.cards.card import RulesCard, must_be_one_game
+from rulewright.web.lab.drafts.released import as_today
 
 MAX_SIDES = 6
 MAX_PLAIN = 2_000
 """A longer experiment is compressed in an address, here and in page.js."""
+MAX_ADDRESS = 50_000
+"""The server reads no request whose address and headers come to much more."""
 DAMAGED_LINK = "This link's question is damaged. Ask for the link again, or start afresh at /lab."
+
+
+class NothingAsked(Invalid):
+    """How every new game starts, so the page doesn't show it as a mistake."""
+
+    code = "nothing_asked"
 
 
 class Experiment(Struct, frozen=True, omit_defaults=True):
@@ -46,15 +55,22 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def read(cls, text: str | bytes) -> "Experiment":
-        read: Experiment = describe(cls).read(protocol.decode(text))
+        read: Experiment = describe(cls).read(as_today(protocol.decode(text)))
         return read
 
     @classmethod
     def start(cls, choice: RulesChoice, label: str) -> "Experiment":
         """The game's first question, under these rules and under a copy of them to change."""
         base = RulesCard.of(choice, label)
-        questions = base.game().questions()
-        return cls((base, replace(base, label="House rules")), questions[0].ask if questions else {})
+        if base.is_new_game and not base.mechanics:
+            return cls((replace(base, label="My game"),), tab="gallery")
+        copy = RulesCard.of(choice, choice.name if base.is_new_game else "House rules")
+        return replace(cls.of_one(base), sides=(base, copy))
+
+    @classmethod
+    def of_one(cls, card: RulesCard) -> "Experiment":
+        questions = card.game().questions()
+        return cls((card,), questions[0].ask if questions else {})
 
     @classmethod
     def from_address(cls, query: Mapping[str, str]) -> "Experiment":
@@ -84,9 +100,15 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
                 games[index] = card.choice().make()
         return games
 
+    def gallery(self) -> list[Question]:
+        """The first card's standard questions, and those that any card adds."""
+        adding = [card for card in self.sides[1:] if any(draft.part == "questions" for draft in card.mechanics)]
+        games = [self.sides[0].game(), *(card.game() for card in adding)]
+        return list({each.title: each for game in games for each in game.questions()}.values())
+
     def standard_question(self) -> Question | None:
         """The question in the gallery that `ask` is, if it is one."""
-        return next((each for each in self.sides[0].game().questions() if as_json(each.ask) == as_json(self.ask)), None)
+        return next((each for each in self.gallery() if as_json(each.ask) == as_json(self.ask)), None)
 
     def query(self) -> Query:
         """A comparison of the cards, or of the dice."""
@@ -96,7 +118,9 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
                 query, sides=tuple(Side(label=label, notation=roll) for label, roll in _distinct(self._rolls()))
             )
         if not self.ask.get("steps"):
-            raise Invalid("There is nothing to ask yet. Under Build, add a sheet and a step.")
+            raise NothingAsked(
+                "Nothing is asked yet. Press “See its odds” on an action, or under Build, add a sheet and a step."
+            )
         query, games = read_query(self.ask, method="auto"), self.games()
         labels = _distinct([card.label.strip() or card.rules for card in self.sides])
         choices = [card.choice() for card in self.sides]

@@ -83,7 +83,7 @@ def _fitted(block: Block) -> Sequence[Block]:
 
 def _title(experiment: Experiment, result: Result) -> str:
     standard = experiment.standard_question()
-    return results.roll_title(result) or (standard.title if standard else _in_brief(result.query))
+    return results.roll_title(result) or (standard.title if standard else result.query.title or _in_brief(result.query))
 
 
 def _in_brief(query: Query) -> str:

@@ -67,6 +67,7 @@ class Forms:
         with suppress(Invalid):  # the answer will say what is wrong
             self.games = [starting_rules(game, Query(records=self.records)) for game in self.games]
         self.actions = {name: each for game in self.games[::-1] for name, each in actions_of(game).items()}
+        self.kinds = list({kind: None for game in self.games for kind in sheet_kinds(game)})
         self.sheets = [self._sheet(id, given) for id, given in self.ask.get("sheets", {}).items()]
         self._made: list[str] = []  # the ids of sheets that steps so far will make
         self.steps = [self._step(step) for step in self.ask.get("steps", ())]
@@ -109,7 +110,7 @@ class Forms:
         return {name: field for game in having for name, field in action_named(game, action).inputs.items()}
 
     def _sheet(self, id: str, given: Json) -> Form:
-        kind = given.get("kind", next(iter(sheet_kinds(self.games[0]))))
+        kind = given.get("kind", self.kinds[0])
         # A blank leaves the value to the rules, whose defaults may hang on options or on other fields.
         controls = [_filled(field, given, blank=True) for field in self._fields_of(kind).values()]
         return form_of(id, kind, controls, given)

@@ -12,6 +12,7 @@ from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from rulewright.catalog import Blank
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.house_rules import choose
@@ -21,6 +22,7 @@ from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run
 from rulewright.web.lab import findings, plot
 from rulewright.web.lab.cards import views as cards
+from rulewright.web.lab.cards.files import as_file
 from rulewright.web.lab.cards.options import card_forms
 from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
@@ -52,6 +54,8 @@ async def page(request: Request) -> Response:
         experiment = Experiment.read(await read_body(request))
     elif "q" in query or "z" in query:
         experiment = Experiment.from_address(query)
+    elif "new" in query:
+        experiment = Experiment.start(choose(Blank.name), "")
     elif query.get("rules", table["choice"].game) == table["choice"].game:
         experiment = replace(Experiment.start(table["choice"], "At the table"), seen=fingerprint(table["choice"]))
     else:
@@ -87,7 +91,7 @@ async def answer(request: Request) -> Response:
             fixed=experiment.ask.get("choices", {}),
             query=experiment.address(),
         )
-        return {"html": html, "query": experiment.address()}
+        return {"html": html}
 
     async def messages() -> AsyncIterator[str]:
         work = asyncio.create_task(last_message())
@@ -115,7 +119,7 @@ async def chart_file(request: Request) -> Response:
 
 async def rules_file(request: Request) -> Response:
     """The last side, as a house-rule file."""
-    name, text = cards.as_file(_asked(request).sides[-1])
+    name, text = as_file(_asked(request).sides[-1])
     return download(text, name, "application/toml")
 
 
@@ -138,6 +142,7 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
         forms=forms,
         cards=[card_forms(card, forms, table["rules"]) for card in experiment.sides],
         game=game,
+        blank=Blank.name,
         rulesets=known,
         versions={each.name: title for title, each in known if same_game(each, game)},
         table=table,

@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from rulewright.catalog import game, games
 from rulewright.common.errors import Invalid, RulewrightError, StorageError
 from rulewright.common.words import id_from
+from rulewright.house_rules import RulesChoice
 from rulewright.store import files
 from rulewright.table import Campaign
 from rulewright.web.auth.seats import digest, new_token
@@ -135,11 +136,11 @@ class RecentCampaigns:
             raise Invalid("There is no campaign to serve. Make one with: rulewright new FILE --rules RULES")
         return [self.start_demo(name) for name in demos.values()][-1]
 
-    def start(self, title: str, rules: str, options: dict[str, Any]) -> Path:
+    def start(self, title: str, rules: str | RulesChoice, options: dict[str, Any]) -> Path:
         return _closed(Campaign.create(self.new_path(title), rules, options, title))
 
-    def start_demo(self, rules: str) -> Path:
-        return _closed(Campaign.demo(self.new_path(f"{rules} demo"), rules))
+    def start_demo(self, rules: str | RulesChoice) -> Path:
+        return _closed(Campaign.demo(self.new_path(f"{rules} demo" if isinstance(rules, str) else rules.name), rules))
 
     def new_path(self, title: str) -> Path:
         """A free place for a campaign. Only a title's letters and digits reach the file's name."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulewright.catalog import game
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import TableOf
 from rulewright.core.schema.hints import fields_of
@@ -25,7 +26,7 @@ class CardForms(Struct):
 
 def card_forms(card: RulesCard, asked: Forms, at_table: Ruleset) -> CardForms:
     editor = Editor(card)
-    form = _options_form(card, editor.rules, asked)
+    form = _options_form(card, game(card.rules)(), asked)
     return CardForms(form, editor, card.set_aside(), same_game(at_table, editor.rules))
 
 

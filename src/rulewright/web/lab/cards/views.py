@@ -1,4 +1,4 @@
-"""The routes behind a card of rules: its forms, its try-out, its file, and putting it in force."""
+"""The routes behind a card of rules: its forms, its try-out, its file, and playing it."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,16 +9,17 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright import protocol
-from rulewright.common.errors import NotAllowed
-from rulewright.common.words import id_from
+from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.house_rules import choose
-from rulewright.house_rules.reading import MAX_BYTES, read_upload
-from rulewright.house_rules.writing import write_house_rules
+from rulewright.house_rules.reading import MAX_BYTES
 from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run
 from rulewright.web.lab.cards.card import RulesCard, must_be_one_game
 from rulewright.web.lab.cards.editor import Editor
-from rulewright.web.lab.cards.scratch import Scratch, TryOut
+from rulewright.web.lab.cards.files import as_file, from_file
+from rulewright.web.lab.cards.naming import settle_names
+from rulewright.web.lab.cards.scratch import Try, TryOut
+from rulewright.web.lab.experiment import MAX_ADDRESS, Experiment
 from rulewright.web.lab.templating import templates
 from rulewright.web.routes.changing_rules import fingerprint, preview
 from rulewright.web.routes.replies import json_reply, read_body, read_form
@@ -26,7 +27,7 @@ from rulewright.web.routes.replies import json_reply, read_body, read_form
 
 class CardRequest(Struct, frozen=True):
     card: RulesCard
-    scratch: Scratch = Scratch()
+    trying: Try = Try()
     campaign: str = ""
     """The campaign that was open when the page was drawn."""
     seen: str = ""
@@ -42,8 +43,14 @@ async def mechanics(request: Request) -> Response:
 
 async def try_out(request: Request) -> Response:
     asked = await read_form(request, CardRequest)
-    card = asked.card
-    return await _drawn("scratch.html", lambda: {"it": TryOut(card.choice().make(), card.mechanics, asked.scratch)})
+    return await _drawn("scratch.html", lambda: {"it": TryOut(asked.card, asked.trying)})
+
+
+async def rename(request: Request) -> Response:
+    """The experiment, once the names that she has typed are given."""
+    experiment = Experiment.read(await read_body(request))
+    await asyncio.to_thread(settle_names, experiment.sides, experiment.ask)
+    return json_reply(to_builtins(experiment))
 
 
 async def save(request: Request) -> Response:
@@ -53,16 +60,27 @@ async def save(request: Request) -> Response:
     return json_reply({"name": name, "text": text})
 
 
-def as_file(card: RulesCard) -> tuple[str, str]:
-    return f"{id_from(card.label or 'house rules')}.toml", write_house_rules(card.choice())
-
-
 async def load(request: Request) -> Response:
+    """A whole game is compared with no other, so it is for a page of its own."""
     data, name = await read_body(request, MAX_BYTES), request.query_params.get("name", "The file")
-    choice = await asyncio.to_thread(read_upload, data, name)
-    if "beside" in request.query_params:
-        must_be_one_game(choose(request.query_params["beside"], files=False), choice, name)
-    return json_reply({"card": to_builtins(RulesCard.of(choice, choice.name[:200]))})
+    card = await asyncio.to_thread(from_file, data, name)
+    if "beside" in request.query_params and not card.is_new_game:
+        must_be_one_game(choose(request.query_params["beside"], files=False), choose(card.rules, files=False), name)
+    alone = await asyncio.to_thread(Experiment.of_one, card)
+    if len(alone.address()) > MAX_ADDRESS:
+        raise TooBig(f"{name} is too long for the lab to keep in the page's address. Shorten it, or its comments.")
+    return json_reply({"card": to_builtins(card), "alone": to_builtins(alone) if card.is_new_game else None})
+
+
+async def start_campaign(request: Request) -> Response:
+    """Switch the table to a new campaign under a card's rules, with the sheets of its demo if it has one."""
+    choice, table = await asyncio.to_thread((await read_form(request, CardRequest)).card.choice), host(request)
+    if "demo" in choice.mechanics:
+        path = await asyncio.to_thread(table.recent.start_demo, choice)
+    else:
+        path = await asyncio.to_thread(table.recent.start, choice.name or "A new campaign", choice, {})
+    await table.switch(path)
+    return json_reply({"campaign": table.id, "seen": fingerprint(choice)})
 
 
 async def put_in_force(request: Request) -> Response:
@@ -93,6 +111,8 @@ async def _drawn(template: str, values: Callable[[], dict[str, Any]]) -> Respons
 
 routes = [
     route("/lab/rules/mechanics", mechanics, Role.GM, ["POST"]),
+    route("/lab/rules/rename", rename, Role.GM, ["POST"]),
+    route("/lab/rules/start", start_campaign, Role.GM, ["POST"]),
     route("/lab/rules/try", try_out, Role.GM, ["POST"]),
     route("/lab/rules/save", save, Role.GM, ["POST"]),
     route("/lab/rules/load", load, Role.GM, ["POST"]),

@@ -1,7 +1,8 @@
 // Keeps the answer in step with the forms: one question at a time, and always the latest.
 
 import { morph, parse } from "/static/dom.js";
-import { UNREACHABLE, one, query } from "./page.js";
+import { keepInAddress } from "./address.js";
+import { UNREACHABLE, one } from "./page.js";
 import { experiment } from "./reading.js";
 
 const QUIET_MS = 400; // a question that is quicker than this shows no progress bar
@@ -9,6 +10,7 @@ const QUIET_MS = 400; // a question that is quicker than this shows no progress 
 let running = null;
 
 export async function ask() {
+  keepInAddress();
   if (running) {
     running.stale = true;
     if (running.long) running.control.abort();
@@ -18,18 +20,13 @@ export async function ask() {
   const run = (running = { control: new AbortController() });
   showProgress({ stage: "Working out the odds" });
   one("#findings").ariaBusy = true;
-  const address = await query(asked);
-  const timer = setTimeout(() => {
-    one("#working").hidden = false;
-    history.replaceState(null, "", `?${address}`); // so that a reload loses nothing, however long this takes
-  }, QUIET_MS);
+  const timer = setTimeout(() => (one("#working").hidden = false), QUIET_MS);
   const reply = await answer(asked, run).catch((error) => ({
     error: { message: error.name === "AbortError" ? "Stopped." : UNREACHABLE, passing: true },
   }));
   clearTimeout(timer);
   running = null;
   if (run.stale) return ask();
-  history.replaceState(null, "", `?${reply.query ?? address}`);
   one("#working").hidden = true;
   one("#findings").ariaBusy = false;
   showTrouble(reply.error);
@@ -41,6 +38,7 @@ export const stop = () => running?.control.abort();
 export function showTrouble(error) {
   one("#trouble").hidden = !error;
   one("#trouble p").textContent = error?.message ?? "";
+  one("#trouble p").classList.toggle("problem", error?.code !== "nothing_asked");
   one("#trouble button").hidden = !error?.passing;
   one("#findings").inert = Boolean(error);
 }

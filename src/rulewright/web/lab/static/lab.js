@@ -1,12 +1,16 @@
 // The lab's buttons. A change of value asks again; a change of shape has the server draw the forms again first.
-// Other scripts can ask for either, with the events lab:ask, lab:question and lab:sides on the document.
+// Other scripts can ask for either, with the events lab:ask, lab:question and lab:sides on the document,
+// or with lab:keep, only for the work to be kept.
 
 import { controlButtons } from "/static/values.js";
+import { keepInAddress } from "./address.js";
 import { ask, showTrouble, stop } from "./asking.js";
-import { changeGame, forgetDraft, keepDraft, resume, showDrafts, startAfresh } from "./drafts.js";
+import { giveNames } from "./cards/mechanics.js";
+import { renamed } from "./cards/naming.js";
+import { markChanges, sideButtons } from "./cards/sides.js";
+import { changeGame, forgetDraft, goToGame, keepDraft, resume, showDrafts, startAfresh } from "./keeping.js";
 import { UNREACHABLE, all, one } from "./page.js";
 import { experiment, keepAsk, keptAsk, mode, readAsk } from "./reading.js";
-import { markChanges, sideButtons } from "./sides.js";
 
 let redraws = 0;
 async function redraw(changes = {}, open = one(".side[open]")?.id, parts = ["#question", "#sides"]) {
@@ -21,8 +25,8 @@ async function redraw(changes = {}, open = one(".side[open]")?.id, parts = ["#qu
   document.getElementById(open)?.setAttribute("open", "");
   document.getElementById(focused)?.focus({ preventScroll: true });
   const { measure, until, steps } = shown.ask;
-  if (!measure && !until && steps?.length) one("#scenario input").value = one("#paths option").value;
-  if (mode() === "build" && changes.ask) keepAsk(readAsk()); // a new step's form comes with its first choices made
+  if (!measure && !until && steps?.length && changes.ask) one("#scenario input").value = one("#paths option").value;
+  if (mode() === "build" && changes.ask) keepAsk({ ...readAsk(), title: changes.ask.title }); // a new step's form comes with its first choices made
   showDrafts();
   refresh();
 }
@@ -52,6 +56,7 @@ const buttons = {
   again: ask,
   forgetDraft,
   startAfresh,
+  newGame: (button) => goToGame(button.value),
   async pick(button) {
     keepDraft(keptAsk());
     await redraw({ ask: JSON.parse(button.value) });
@@ -126,8 +131,9 @@ const guarded = (listener) => async (event) => {
 };
 
 const on = (type, listener) => document.addEventListener(type, guarded(listener));
-on("click", ({ target }) => {
+on("click", async ({ target }) => {
   const button = target.closest("[data-do]");
+  if (button?.closest("footer") || button?.dataset.do === "showOdds") await renamed();
   return button && buttons[button.dataset.do](button);
 });
 on("input", edited);
@@ -135,8 +141,12 @@ on("input", edited);
 on("change", (event) => !event.isTrusted && !event.target.matches("select") && edited(event));
 on("submit", (event) => event.preventDefault());
 on("lab:ask", refresh);
+on("lab:keep", keepInAddress);
 on("lab:sides", ({ detail }) => redraw({ sides: detail }, null));
 on("lab:question", () => redraw({}, null, ["#question"]));
 addEventListener("pageshow", () => (one("#game").value = one("#question").dataset.game)); // after Back
 showDrafts();
-if (!(await resume())) refresh();
+if (!(await resume())) {
+  refresh();
+  if (all(".side").some((side) => side.dataset.drafts.includes('"~"'))) giveNames(); // she left in the middle of one
+}

@@ -1,10 +1,11 @@
 // Reads the lab's forms as an experiment: see lab/experiment.py.
 
 import { valuesOf } from "/static/values.js";
+import { readSide } from "./cards/card.js";
 import { all, one } from "./page.js";
-import { readSide } from "./sides.js";
 
-const FROM_FORMS = ["sheets", "steps", "measure", "repeat", "until", "given", "best", "against", "method", "trials", "effort", "over", "target"];
+// A title is of the question as it came, so it goes once the forms are touched.
+const FROM_FORMS = ["title", "sheets", "steps", "measure", "repeat", "until", "given", "best", "against", "method", "trials", "effort", "over", "target"];
 
 const parts = (text, separator) => (text ?? "").split(separator).map((part) => part.trim()).filter(Boolean);
 const oneOrList = (items) => (items.length > 1 ? items : items[0]);

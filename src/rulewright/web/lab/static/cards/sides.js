@@ -3,12 +3,12 @@
 import { post, upload } from "/static/api.js";
 import { element } from "/static/dom.js";
 import { valuesOf } from "/static/values.js";
+import { goToGame, keepForCampaign } from "../keeping.js";
+import { all, one, toast } from "../page.js";
 import { readSide, showCardProblem } from "./card.js";
 import { mechanicButtons } from "./mechanics.js";
-import { all, one, toast } from "./page.js";
+import { change } from "./naming.js";
 import { scratchButtons } from "./scratch.js";
-
-export { readSide };
 
 const rulesOf = ({ options, mechanics }) => JSON.stringify([options, mechanics]);
 
@@ -47,6 +47,12 @@ function renameOldRules(inForce) {
   document.dispatchEvent(new Event("lab:ask"));
 }
 
+/** From now on, a new name must remember the old one, so that sheets keep their values. */
+function noteKept(side) {
+  change(side, (drafts) => drafts.forEach((draft) => (draft.kept = true)));
+  document.dispatchEvent(new Event("lab:keep"));
+}
+
 const redrawWith = (sides) => document.dispatchEvent(new CustomEvent("lab:sides", { detail: sides }));
 
 export const sideButtons = {
@@ -59,7 +65,21 @@ export const sideButtons = {
     if (reply.error) return;
     const href = URL.createObjectURL(new Blob([reply.text], { type: "application/toml" }));
     Object.assign(element("a"), { href, download: reply.name }).click();
+    noteKept(side);
     toast(`Saved as ${reply.name}.`);
+  },
+  async startCampaign(button) {
+    const side = button.closest(".side");
+    if (!confirm(`Start a new campaign with these rules? The table will leave ${button.value}, which stays under Campaigns.`)) return;
+    button.disabled = true;
+    const reply = await post("/lab/rules/start", { card: readSide(side) });
+    button.disabled = false;
+    showCardProblem(side, reply.error);
+    if (reply.error) return;
+    Object.assign(one("#sides").dataset, reply);
+    noteKept(side);
+    keepForCampaign();
+    location.assign("/");
   },
   async apply(button) {
     const side = button.closest(".side");
@@ -74,6 +94,7 @@ export const sideButtons = {
     showCardProblem(side, reply.error);
     if (reply.said) toast(reply.said);
     if (!reply.in_force) return;
+    noteKept(side);
     one("#sides").dataset.seen = reply.in_force;
     one("#sides > .warning")?.remove();
     renameOldRules(side);
@@ -91,5 +112,6 @@ document.addEventListener("change", async ({ target }) => {
   const reply = await upload("/lab/rules/load", target.files[0], { beside: one("#question").dataset.game });
   target.value = "";
   one("#load-problem").textContent = reply.error?.message ?? "";
-  if (reply.card) redrawWith([...all(".side").map(readSide), reply.card]);
+  if (reply.alone) goToGame(reply.card.rules, reply.alone);
+  else if (reply.card) redrawWith([...all(".side").map(readSide), reply.card]);
 });

@@ -1,7 +1,7 @@
 // Offers names, words and signs under the box of an expression, to suit what has been typed so far.
 
 import { element } from "/static/dom.js";
-import { all, one } from "./page.js";
+import { all, one } from "../page.js";
 
 const MOST = 12;
 const ARITHMETIC = [["+", "plus"], ["-", "minus"], ["*", "times"], ["/", "divided by"]];
@@ -22,7 +22,12 @@ function offersFor(box) {
   const names = namesAt(box);
   const first = JSON.parse(box.dataset.offers);
   const [, before, word] = box.value.slice(0, box.selectionStart).match(/^(.*?)([\p{L}\w.]*)$/u);
-  const afterValue = /[\p{L}\w)'"]\s+$/u.test(before) && !/(^|\s)(and|or|not|has)\s+$/.test(before);
+  if (first === "template") {
+    const begun = before.endsWith("{") ? `{${word}` : "";
+    const fitting = Object.keys(names).filter((name) => name.includes(begun.slice(1)) && !name.startsWith("options."));
+    return [fitting.map((name) => [`{${name}}`, name]), begun];
+  }
+  const afterValue = /[\p{L}\w)\]'"]\s+$/u.test(before) && !/(^|\s)(and|or|not|has)\s+$/.test(before);
   if (afterValue) {
     const last = before.trim().match(/[\p{L}\w.]*$/u)[0];
     const compared = /[=<>]|\shas\s/.test(before.split(/\s(?:and|or)\s/).at(-1));
@@ -32,7 +37,7 @@ function offersFor(box) {
   }
   const subject = before.match(/([\p{L}\w.]+)\s*(?:==|!=|has)\s*$/u)?.[1];
   const words = names[subject]?.length ? names[subject] : Array.isArray(first) && first.length && !before ? first : null;
-  const quoted = (text) => (/^[\p{L}\w][\p{L}\w.-]*$/u.test(text) ? text : JSON.stringify(text));
+  const quoted = (text) => (/^[\p{L}\w][\p{L}\w.-]*$/u.test(text) || text in names ? text : JSON.stringify(text));
   const typed = word.toLowerCase();
   const matching = (words ?? Object.keys(names)).filter((name) => name.toLowerCase().includes(typed));
   const begins = (name) => name.split(".").some((part) => part.startsWith(typed)) || name.startsWith(typed);
@@ -40,9 +45,15 @@ function offersFor(box) {
   return [found.map((name) => [quoted(name), name]), word];
 }
 
+let showing = "";
+
 export function offerNames(box) {
   if (!box.matches?.("[data-offers]")) return;
   const [offers, replaced] = offersFor(box);
+  const holder = one(":scope > .offers", box.closest(".step") ?? box.closest(".field"));
+  const now = JSON.stringify([box.dataset.path, offers, replaced]);
+  if (holder.hasChildNodes() && showing === now) return;
+  showing = now;
   const buttons = offers.slice(0, MOST).map(([text, label]) => {
     const button = Object.assign(element("button", label), { type: "button" });
     button.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the caret
@@ -55,5 +66,5 @@ export function offerNames(box) {
   });
   const more = offers.length > MOST ? [element("small", "Type a few letters for more.")] : [];
   for (const other of all(".offers")) other.replaceChildren();
-  one(".offers", box.closest(".field")).replaceChildren(...buttons, ...more);
+  holder.replaceChildren(...buttons, ...more);
 }

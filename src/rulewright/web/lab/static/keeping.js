@@ -1,9 +1,11 @@
 // Keeps work in this browser when something else takes its place: each game's last page, and questions that she built.
 
+import { isBehind } from "./address.js";
 import { all, one, query } from "./page.js";
 import { experiment } from "./reading.js";
 
 const MOST_DRAFTS = 20;
+const BEHIND = "lab address that lacks the last change";
 
 const game = () => one("#question").dataset.game;
 const drafts = () => JSON.parse(localStorage.getItem(`lab drafts ${game()}`) ?? "[]");
@@ -19,6 +21,7 @@ for (const type of ["input", "click"]) document.addEventListener(type, ({ target
 /** A page that she has only looked at is not kept, so that the next visit starts from the table's rules. */
 function keepPage() {
   if (!touched) return;
+  sessionStorage.setItem(BEHIND, isBehind() ? location.search : "");
   sessionStorage.setItem(pageKey(game()), JSON.stringify(experiment()));
   sessionStorage.setItem(lastGameKey(), game());
 }
@@ -33,9 +36,25 @@ export async function changeGame(name) {
   location.assign((await addressOf(name)) ?? `/lab?rules=${encodeURIComponent(name)}`);
 }
 
+/** The work in hand goes along to a campaign that has just been started from it. */
+export function keepForCampaign() {
+  touched = true;
+  keepPage();
+}
+
+/** Opens a game of her own, on a page of its own: a new one, or else that of an experiment. */
+export async function goToGame(name, alone) {
+  keepPage();
+  const { label, mechanics } = JSON.parse(sessionStorage.getItem(pageKey(name)))?.sides.at(-1) ?? {};
+  if (mechanics?.length && !confirm(`Leave “${label}” for another game? Your browser's Back button returns to it.`)) return;
+  location.assign(`/lab?${alone ? await query(alone) : "new"}`);
+}
+
 /** A bare /lab, as the table's menu links to it, goes back to the work in hand. Gives whether there was any. */
 export async function resume() {
-  const address = !location.search && (await addressOf(sessionStorage.getItem(lastGameKey())));
+  const lacksWork = !location.search || location.search === sessionStorage.getItem(BEHIND);
+  sessionStorage.removeItem(BEHIND);
+  const address = lacksWork && (await addressOf(sessionStorage.getItem(lastGameKey())));
   if (address) location.replace(address);
   return Boolean(address);
 }
