@@ -24,10 +24,10 @@ def layout(rules: SharedRules[Any], sheet: AnyKid | Threat) -> list[Part]:
         Values("Stats", tuple(Value(stat.title(), sheet.stat(stat), stat) for stat in STATS), action="quiz"),
         Tags("Positive Qualities", sheet.positive, "positive"),
         Tags("Negative Qualities", sheet.negative, "negative"),
-        Tags("Belongings", sheet.belongings, "belongings"),
         _fear_track(rules, sheet),
         Track("Innocence", (boxes,), "innocence_boxes", Value("Innocence", sheet.innocence, "innocence")),
         Track("Hurt", _health_rows(rules, sheet), "damage", hurt),
+        Tags("Belongings", sheet.belongings, "belongings"),
         Values("", tuple(facts)),
     ]
 
