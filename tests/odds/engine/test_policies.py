@@ -12,6 +12,7 @@ from rulewright.odds import odds, one_of, step
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.reports import results
+from rulewright.reports.advice import tables
 from rulewright.reports.advice.sentences import in_sentences
 from tests.odds.support import seated
 
@@ -114,3 +115,12 @@ def test_every_situation_can_be_had():
     result = evaluate(read_query(ask | {"rules": seated(Push(), {"p": {"name": "Pia"}})}))
     rows = list(csv.DictReader(io.StringIO(results.advice_as_csv(result).decode("utf-8-sig"))))
     assert [row["who"] for row in rows if row["question"] == "Swap?"] == ["Pia"] * 36
+
+
+def test_a_table_that_is_cut_short_says_how_to_get_the_rest():
+    rows = [[a, b, c, "keep" if (a + b + c) % 2 else "swap"] for a in range(4) for b in range(4) for c in range(6)]
+    policy = {"who": None, "question": "Swap?", "options": [], "fields": [*"abc"], "rows": rows, "more": 0}
+    found = odds("1d2")
+    found.advice = {"first": [], "policy": [policy]}
+    *_, table, note = tables.blocks(found, "it", fractions=False, rows=30, the_rest="Download them.")
+    assert (len(table.rows), note.text) == (30, "There are 96 situations in all. Download them.")

@@ -75,7 +75,11 @@ class Advice:
         return f"{opening} After that: {rule}" if opening and rule else opening or rule
 
     def option(self, option: Any) -> str:
-        return self.words.options.get(option, option) if isinstance(option, str) else value_text(option)
+        if not isinstance(option, str):
+            return value_text(option)
+        label, bracket, number = option.rpartition(" (")  # the second of two with one label
+        words = self.words.options
+        return words.get(option) or (words[label] + bracket + number if label in words else option)
 
     def heading(self, field: str) -> str:
         """The chooser's own fields go by their names on her sheet, and anyone else's with their owner's."""

@@ -7,10 +7,13 @@ from typing import Any
 from rulewright.dice.digits import fraction_text, percent
 from rulewright.dice.distribution import in_order
 from rulewright.odds.results.odds import Odds
+from rulewright.reports.advice.boxes import all_numbers
 from rulewright.reports.advice.sentences import DICE, Advice
 from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph, PolicyGrid
 from rulewright.reports.figures import yes_or_no
 from rulewright.reports.numbers import number
+
+MOST_OPENINGS = 20
 
 
 def blocks(odds: Odds, measure: str, *, fractions: bool, rows: int | None, the_rest: str) -> Iterator[Block]:
@@ -41,11 +44,11 @@ def blocks(odds: Odds, measure: str, *, fractions: bool, rows: int | None, the_r
             yield Paragraph(brief)
         if advice.first:
             yield Paragraph(f"The {what} after each option at the first decision, with the best play from then on:")
-            yield _first_decision(advice, text, rows)
-            if left := len(advice.first[rows:] if rows else ()):
-                yield Paragraph(f"It can come in {left:,} more situations.", aside=True)
-        if len(advice.fields) == 2 and "order" not in advice.policy:
-            yield (grid := _grid(advice))
+            yield _first_decision(advice, text, rows and MOST_OPENINGS)
+            if rows and len(advice.first) > MOST_OPENINGS:
+                yield Paragraph(f"Those are only its {MOST_OPENINGS} likeliest situations.", aside=True)
+        if grid := None if "order" in advice.policy else _grid(advice):
+            yield grid
             hidden = 0 if grid.fits else len(advice.rows)
         elif not rule:
             shown = sorted(advice.rows, key=in_order)[:rows]
@@ -77,6 +80,7 @@ def _row(advice: Advice, row: Any) -> list[str]:
 def _first_decision(advice: Advice, text: Any, rows: int | None) -> DataTable:
     first = advice.first
     options = list(dict.fromkeys(it["option"] for each in first for it in each["options"]))
+    options = sorted(options) if all_numbers(options) else options
     names = [
         name
         for name in dict.fromkeys(name for each in first for name in each["situation"])
@@ -86,23 +90,28 @@ def _first_decision(advice: Advice, text: Any, rows: int | None) -> DataTable:
     lines = []
     for each in sorted(likeliest, key=lambda each: in_order([each["situation"].get(name) for name in names])):
         values = {it["option"]: text(it["value"]) for it in each["options"]}
-        situation = [advice.value(name, each["situation"].get(name)) for name in names] or ["At the start"]
+        said = [advice.value(name, each["situation"].get(name)) for name in names]
+        if names[1:]:  # as one label, which a table that is too wide can give again
+            said = [f"{advice.heading(name)} {value}" for name, value in zip(names, said, strict=True)]
         worth = (values.get(option, "—") for option in options)
-        lines.append([*situation, text(each["chance"], True), *worth, advice.option(each["best"])])
-    return DataTable(
-        [*(list(map(advice.heading, names)) or ["When"]), "Comes up", *map(advice.option, options), "Best"], lines
-    )
+        lines.append(
+            ["; ".join(said) or "At the start", text(each["chance"], True), *worth, advice.option(each["best"])]
+        )
+    heading = advice.heading(names[0]) if len(names) == 1 else "When"
+    return DataTable([heading, "Comes up", *map(advice.option, options), "Best"], lines)
 
 
-def _grid(advice: Advice) -> PolicyGrid:
-    """The dice go across the page, or else the field that has more values."""
+def _grid(advice: Advice) -> PolicyGrid | None:
+    """The dice go across the page, or else the field that has more values. A wide grid needs numbers to read by."""
     fields, rows = advice.fields, advice.rows
+    if len(fields) != 2:
+        return None
     values = [sorted({row[at] for row in rows}, key=in_order) for at in (0, 1)]
     across = fields.index(DICE) if DICE in fields else int(len(values[1]) >= len(values[0]))
     down = 1 - across
     options = {option: at for at, option in enumerate(dict.fromkeys(row[2] for row in sorted(rows, key=in_order)))}
     best = {(row[down], row[across]): options[row[2]] for row in rows}
-    return PolicyGrid(
+    grid = PolicyGrid(
         down=advice.heading(fields[down]),
         across=advice.heading(fields[across]),
         rows=[advice.value(fields[down], value) for value in values[down]],
@@ -110,3 +119,4 @@ def _grid(advice: Advice) -> PolicyGrid:
         options=[advice.option(option) for option in options],
         cells=[[best.get((row, column)) for column in values[across]] for row in values[down]],
     )
+    return grid if grid.small or all_numbers(values[across]) else None
