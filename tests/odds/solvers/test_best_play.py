@@ -13,6 +13,7 @@ import pytest
 from rulewright import Endless, Invalid, Move, Outcome, Ruleset, Sheet, action
 from rulewright.common.budget import Budget
 from rulewright.core.records import Records
+from rulewright.odds.engine.choosing_a_solver import Tuning
 from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.solvers.edges import by_level, components
@@ -172,6 +173,7 @@ def test_a_tie_goes_to_the_earliest_option_that_ends():
     ) == {9: 1}
 
 
+SHORT_CUTS = Tuning(least_group=0), Tuning(bundle_after=0)
 OPTIONS = [
     "pass",
     "d = 1",
@@ -245,12 +247,16 @@ def test_the_optimum_is_the_best_of_all_policies(seed):
         or (two_sides and (not theirs or max(ours) != min(theirs)))
         or _unbounded(trees, options, measure, sign, played)
     ):
-        with pytest.raises(Endless):
-            answer(rules, Query(**query), Budget())
+        for method, tuning in [("exact", Tuning()), *(("float", each) for each in SHORT_CUTS)]:
+            with pytest.raises(Endless):
+                answer(rules, Query(**query, method=method), Budget(), tuning=tuning)
         return
     best, rough = (answer(rules, Query(**query, method=method), Budget()) for method in ("exact", "float"))
     assert sign * best.mean == max(ours)
     assert abs(rough.mean - best.mean) <= rough.mean_error < 1e-6
+    for tuning in SHORT_CUTS:
+        rough = answer(rules, Query(**query, method="float"), Budget(), tuning=tuning)
+        assert abs(rough.mean - best.mean) <= rough.mean_error < 1e-6
     advised = {key: _advised(best.advice, *key) for key in options}
     mean, ends = played(advised)
     assert mean == best.mean

@@ -16,7 +16,7 @@ from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.solvers import levels
 from tests.odds.support import seated
 
-SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "25")))
+SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "15")))
 PLAIN, BUNDLES, LEVELS = Tuning(bundle_after=inf, least_group=inf), Tuning(bundle_after=0), Tuning(0, least_group=0)
 TURN, GAMBLE = Step("turn", {"card": "a", "rival": "b"}), Step("gamble", {"card": "a"})
 

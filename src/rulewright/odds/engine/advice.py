@@ -23,8 +23,8 @@ from rulewright.odds.model.states import Feature, Variable, frozen
 from rulewright.odds.model.steps import Branch
 from rulewright.odds.results.odds import FieldWords, Words
 from rulewright.odds.solvers import absorbing, floats
-from rulewright.odds.solvers.attractors import some_policy_stalls
-from rulewright.odds.solvers.policy_iteration import Game, Policy
+from rulewright.odds.solvers.best_play.attractors import some_policy_stalls
+from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
 
 MAX_FIRST = 200
 MAX_ROWS = 20_000

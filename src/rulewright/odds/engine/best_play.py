@@ -11,10 +11,10 @@ from rulewright.odds.model.arrays import Lookups, spans
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.steps import END, Branch
-from rulewright.odds.solvers.attractors import reached
+from rulewright.odds.solvers.best_play.attractors import reached
+from rulewright.odds.solvers.best_play.one_way import best_play_by_levels
+from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy, best_play
 from rulewright.odds.solvers.edges import Edges
-from rulewright.odds.solvers.one_way import best_play_by_levels
-from rulewright.odds.solvers.policy_iteration import Game, Policy, best_play
 from rulewright.odds.solvers.rewards import rewards_of
 
 

@@ -13,10 +13,10 @@ from rulewright.odds.model.bundles import Bundles
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.states import Feature
 from rulewright.odds.model.steps import END, Branch
-from rulewright.odds.solvers.backward_induction import BackwardInduction
+from rulewright.odds.solvers.best_play.backward_induction import BackwardInduction
+from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
 from rulewright.odds.solvers.edges import Edges
 from rulewright.odds.solvers.ending import Ending
-from rulewright.odds.solvers.policy_iteration import Game, Policy
 from rulewright.odds.solvers.rewards import rewards_of
 
 OPENING = 60_000

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rulewright.odds.model.arrays import spans
-from rulewright.odds.solvers.policy_iteration import Game, Policy
+from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
 
 MOST_OPTIONS = 8
 _MOST_EDGES = 200_000

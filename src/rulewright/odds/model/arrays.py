@@ -97,7 +97,7 @@ class Index:
     def _rebuild(self, more: int) -> None:
         self._bits = sum(self._widths.values())
         needed = (3 * (self.size + more)).bit_length()
-        self._table_bits = self._bits if self._bits <= max(_DIRECT_BITS, needed + 1) else max(needed + 1, 10)
+        self._table_bits = self._bits if self._bits <= max(_DIRECT_BITS, needed + 1) else max(needed, 10)
         self._numbers = np.zeros(1 << self._table_bits, np.int32)  # 0 is a free slot
         self._held = np.zeros(1 << self._table_bits if self._table_bits < self._bits else 0, np.int64)
         self._long_keys.clear()

@@ -17,9 +17,9 @@ from msgspec import Struct
 from rulewright.common.errors import Endless
 from rulewright.odds.model.arrays import spans
 from rulewright.odds.solvers import floats, linear
-from rulewright.odds.solvers.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
+from rulewright.odds.solvers.best_play.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
+from rulewright.odds.solvers.best_play.policy_values import Block
 from rulewright.odds.solvers.edges import Edges, by_level, closed, components, over_one_denominator
-from rulewright.odds.solvers.policy_values import Block
 
 _BLOCK = 12_000  # nodes
 _NARROW = 300  # levels with fewer nodes than this, on average, cost more to find than they save

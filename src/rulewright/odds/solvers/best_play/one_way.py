@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from rulewright.odds.model.arrays import Index, States
-from rulewright.odds.solvers.backward_induction import TIE
+from rulewright.odds.solvers.best_play.backward_induction import TIE
+from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
 from rulewright.odds.solvers.levels import MOST_STAYING, Levels, NotOneWay
-from rulewright.odds.solvers.policy_iteration import Game, Policy
 
 _SETTLED = 1e-9  # as a share of a value
 _MOST_TRIES = 20

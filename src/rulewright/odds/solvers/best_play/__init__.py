@@ -1,0 +1,1 @@
+"""Finds the best option at every choice in a graph of states."""
