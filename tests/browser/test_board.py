@@ -123,8 +123,8 @@ def test_a_fight_by_touch(duel):
     board.tap(6, 3)
     expect(tv.page.locator(".ping")).to_have_text("Robin")
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 360
-    files = "performance.getEntriesByType('resource').filter(it => it.name.includes('/board/static/'))"
-    assert 20_000 < phone.page.evaluate(f"{files}.reduce((sum, it) => sum + it.decodedBodySize, 0)") < 55_000
+    files = "performance.getEntriesByType('resource').filter(it => it.name.match('/board/static/.*js'))"
+    assert 20_000 < phone.page.evaluate(f"{files}.reduce((sum, it) => sum + it.decodedBodySize, 0)") < 45_000
 
 
 def test_a_fight_by_keyboard_alone(duel):

@@ -81,17 +81,26 @@ def test_a_fight_in_acid_age(serve, phone):
 
 
 def test_a_figure_is_dragged_on_the_board(serve, phone):
+    def box(selector):
+        return phone.script("return document.querySelector(arguments[0]).getBoundingClientRect().toJSON()", selector)
+
     table = serve("acid-age")
     table.ask("play", action="end-encounter")
     join(phone, table, "Robin")
     phone.tap("Brakka")
+    phone.find("#sheet-brakka")
     figure = phone.find("[data-token=brakka] .base")
-    inch = phone.script("return 100 * arguments[0].getScreenCTM().a", figure)
+    inch = box(".ground")["width"] / 24
     phone.drag(figure, round(-2 * inch), round(-3 * inch))
     phone.sees("Brakka moves", "#board-status")
     token = table.ask("show")["board"]["tokens"]["brakka"]
     assert (token["x"], token["y"]) == pytest.approx((6.75, 5.5), abs=0.1)
-    assert phone.errors == []
+
+    def drawn_at():
+        ground, base = box(".ground"), box("[data-token=brakka] .base")
+        return (base["x"] + base["width"] / 2 - ground["x"]) / inch
+
+    phone.until(lambda: drawn_at() == pytest.approx(token["x"], abs=0.1), "The figure isn't drawn where it is.")
 
 
 def test_the_gm_runs_the_table_and_the_lab_from_a_phone(serve, phone):

@@ -33,7 +33,9 @@ async function drop(point) {
   if (!ended) return;
   gesture = null;
   ended.aim(point);
+  view.classList.add("dropping");
   await ended.drop(point);
+  setTimeout(() => view.classList.remove("dropping"), 200);
   if (!gesture && !ended.lasts) begin(null);
 }
 

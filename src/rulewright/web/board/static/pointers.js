@@ -15,7 +15,8 @@ export function followPointers(hand) {
   let first, doing; // "tap" until it moves, and then "drag" or "pan"
   let grip = { x: 0, y: 0 };
   const under = (event) => tokenAt(pointAt(event), SLACK_PIXELS[kindOf(event)] / scale());
-  const held = (event) => ({ x: pointAt(event).x + grip.x, y: pointAt(event).y + grip.y });
+  const gripped = ({ x, y }) => ({ x: x + grip.x, y: y + grip.y });
+  const held = (event) => gripped(pointAt(event));
 
   function slide(pointer) {
     if (doing !== "drag" || !down.has(pointer)) return;

@@ -7,6 +7,9 @@ const root = document.getElementById("board");
 export const part = (name) => root.querySelector(`#board-${name}`);
 export const { reader, pictures } = root.dataset;
 
+// The frame's own styles are loaded again whenever it moves in the page, which would show.
+document.head.append(root.querySelector("link").cloneNode());
+
 // A board that is put away and comes back has a new frame, but the one that these scripts work is still good.
 document.addEventListener("drawn", () => root.isConnected || document.getElementById("board")?.replaceWith(root));
 

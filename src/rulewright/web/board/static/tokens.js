@@ -45,11 +45,10 @@ export function disc({ name, base, portrait, party, face }) {
 }
 
 function meter({ left, full }, radius) {
-  const ring = (style) => circle(ORIGIN, radius - 0.06, style);
-  const [share, filled] = [full > 0 ? left / full : 0, ring("meter")];
-  filled.classList.toggle("low", share <= 1 / 3);
-  filled.setAttribute("stroke-dasharray", `${share * 2 * Math.PI * (radius - 0.06) * UNITS} 99999`);
-  return shape("g", {}, ring("meter spent"), share > 0 && filled);
+  const [share, r] = [full > 0 ? left / full : 0, Math.max(1, radius * UNITS - 6)];
+  const d = `M0 ${-r}a${r} ${r} 0 0 1 0 ${2 * r}a${r} ${r} 0 0 1 0 ${-2 * r}`; // clockwise from the top
+  const filled = shape("path", { d, class: share > 1 / 3 ? "meter" : "meter low", "stroke-dasharray": `${share * 2 * Math.PI * r} 99999` });
+  return shape("g", {}, shape("path", { d, class: "meter spent" }), share > 0 && filled);
 }
 
 function badge(text, style, radius, down) {
