@@ -16,7 +16,6 @@ from rulewright.expressions import Binary, Call, Node, Path, condition, parse, p
 from rulewright.odds.model.choosing.cases import Cases
 from rulewright.odds.model.choosing.labels import Labels
 from rulewright.odds.model.paths import SheetPaths
-from rulewright.odds.model.rules.coarsening import coarse_fields
 from rulewright.odds.model.rules.derived import Runner
 from rulewright.odds.model.rules.enumerating import Deciding, Enumerating
 from rulewright.odds.model.rules.memo import Memo
@@ -71,8 +70,7 @@ class Plan:
         self.terms = Terms(self.space, self.sheets, self._played, [*self.measured, *conditions], lenient=lenient)
         self.terms.shared = until is None and query.best is None
         self._decide_on_rounds(conditions)
-        read = {path.field for node in (*self.measured, *conditions) for path in paths_in(node)}
-        self.space.coarse = coarse_fields(self.space.rules, read, self.space.lessons.needs)
+        self.space.asked = {path.field for node in (*self.measured, *conditions) for path in paths_in(node)}
 
         self._scope = TermScope(self._played[-1] if until is None else None, self.last_round)
         self._read_whens()

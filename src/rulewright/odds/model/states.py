@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from collections.abc import Set as AbstractSet
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ from rulewright.core.clocks_and_lists import Detail, LookedCloser
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import Record
 from rulewright.odds.model.lessons import Lessons
-from rulewright.odds.model.rules.coarsening import Coarse
+from rulewright.odds.model.rules.coarsening import Coarse, coarse_fields
 from rulewright.odds.model.rules.tracking import KIND
 
 MAX_VALUES = 1_200_000
@@ -114,12 +115,17 @@ class StateSpace:
         """Under best play, what is next in a step that has stopped part-way: a `Branch`, or a stage's `Call`."""
         self.stage = Variable(self, "", "stage", None)
         """The `Call` of the next stage, while an action's stages are put together. No state of a graph has one."""
-        self.coarse: Mapping[str, Coarse] = {}
-        """The fields that rules get stand-ins for, by name."""
+        self.asked: Collection[str] = ()
+        """The names of the fields that the query itself reads. It is set before any rule is run."""
         self.starred: Collection[str] | None = None
         """The ids that `*` stands for, if the query has one."""
         self.fields: dict[str, dict[str, Variable]] = {}
         self._values = 0
+
+    @cached_property
+    def coarse(self) -> Mapping[str, Coarse]:
+        """The fields that rules get stand-ins for, by name."""
+        return coarse_fields(self.rules, self.asked, self.lessons.needs)
 
     def field(self, key: str, name: str) -> Variable:
         """The variable for one field of one record."""

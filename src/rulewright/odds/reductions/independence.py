@@ -24,6 +24,8 @@ def solve_apart(plan: Plan, solve: Solve) -> Ending:
     What a step touches is known only once it has run. If two groups turn out to share something, they are merged, and
     all start again.
     """
+    if not plan.phases[1:]:
+        return solve(plan.phases, lambda state, _: state)
     groups = _groups(plan)
     while True:
         endings, errors = [], []

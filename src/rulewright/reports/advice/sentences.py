@@ -63,7 +63,7 @@ class Advice:
             return ""
         sentences = []
         for option, boxes in covers.items():
-            first, *more = (self._conditions(box, values) for box in boxes)
+            first, *more = (self._conditions(box, values, option in self.words.options) for box in boxes)
             clauses = [" ".join(filter(None, [self._doing(option), *first]))]
             clauses += [f"{state}, {dice} too" if dice and state else f"or {dice or state}" for dice, state in more]
             sentences.append("; ".join(clauses))
@@ -72,7 +72,7 @@ class Advice:
     def in_brief(self, rule: str) -> str:
         """The opening move, and then the rule."""
         opening = self.opening()
-        return f"{opening} After that: {rule}" if opening and rule else opening or rule
+        return f"{opening} After that, {rule[0].lower()}{rule[1:]}" if opening and rule else opening or rule
 
     def option(self, option: Any) -> str:
         if not isinstance(option, str):
@@ -115,8 +115,8 @@ class Advice:
         same = all(each.startswith(verb) for each in others)
         return _sentence(", then ".join([f"{first} first", *(it.removeprefix(verb) if same else it for it in others)]))
 
-    def _conditions(self, box: Box, values: Sequence[Sequence[Any]]) -> tuple[str, str]:
-        """What a box asks of the dice, and of all else."""
+    def _conditions(self, box: Box, values: Sequence[Sequence[Any]], acts: bool) -> tuple[str, str]:
+        """What a box asks of the dice, and of all else. After an action, "with 2 Damage" would seem a part of it."""
         dice, when, having = "", list[str](), list[str]()
         for at in sorted(box):
             field, chosen = self.fields[at], sorted(box[at], key=in_order)
@@ -129,11 +129,14 @@ class Advice:
                 when.append(
                     f"while {self.words.sheets[about.owner]} is{' not' * (not chosen[0])} {about.label.lower()}"
                 )
+            elif acts:
+                owner = f"{self.words.sheets[about.owner]}'s " if about.owner else ""
+                having.append(f"{owner}{about.label} {'is' if all_numbers(values[at]) else 'shows'} {span}")
             elif about.owner == self.who and all_numbers(values[at]):
                 having.insert(0, f"{span} {about.label}")
             else:
                 having.append(f"{self.heading(field)} {'at ' * all_numbers(values[at])}{span}")
-        return dice, " ".join([*([f"with {listed(having)}"] if having else []), *when])
+        return dice, " ".join([*([f"{'when' if acts else 'with'} {listed(having)}"] if having else []), *when])
 
     def _span(self, field: str, chosen: Sequence[Any], values: Sequence[Any]) -> str:
         said = [
