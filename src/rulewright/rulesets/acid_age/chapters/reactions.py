@@ -57,7 +57,7 @@ class Reactions(Items):
         if namesake is target or isinstance(namesake, Figure):
             raise NotAllowed(f"The name {quoted(split_failed)} is in use. Give those who fail another.")
         name = self._named_hazard(hazard)[0] if hazard else None
-        return self.then(self.face_named, name, target, check, bonus, involved, split_failed, item)
+        return self.then(self.face_hazard, target, name, check, bonus, involved, split_failed, item)
 
     @action(gm=True, basis="base", secret=True)
     def save_hazard(
@@ -87,12 +87,6 @@ class Reactions(Items):
         saved = named("saved hazard", name, self.records.all(SavedHazard))
         self.records.remove(saved)
         self.tell(f"Forgot {saved.name}.")
-
-    def face_named(self, name: str | None, target: Combatant, check: Hazard, *how: Any) -> Reaction:
-        """Face a check, under the name of the hazard that calls for it, if any."""
-        outcome = self.face(target, check, *how)
-        outcome.hazard = name
-        return outcome
 
     def face(
         self,
@@ -139,8 +133,9 @@ class Reactions(Items):
             self.gain_wound(target, check.wound)
         return outcome
 
-    def face_hazard(self, target: Combatant, name: str, check: Hazard) -> Reaction:
-        outcome = self.face(target, check)
+    def face_hazard(self, target: Combatant, name: str | None, check: Hazard, *how: Any) -> Reaction:
+        """Face a check, under the name of the hazard that calls for it, if any."""
+        outcome = self.face(target, check, *how)
         outcome.hazard = name
         return outcome
 
