@@ -21,7 +21,8 @@ FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
 
 
 @pytest.fixture(
-    params=[(folder, kind) for folder in FOLDERS for kind in ("file", "export")], ids=lambda it: f"{it[0].name} {it[1]}"
+    params=[(folder, kind) for folder in FOLDERS[:2] for kind in ("file", "export")],
+    ids=lambda it: f"{it[0].name} {it[1]}",
 )
 def stored(request, tmp_path):
     """Opens a stored campaign, checks what everyone sees, and gives a way to make requests as each of them."""
@@ -39,7 +40,7 @@ def stored(request, tmp_path):
             shown = answer({"op": "show"}, campaign, people[id])
             log = answer({"op": "log"}, campaign, people[id])["events"]
             assert [[event["id"], event["narration"], event["in_effect"]] for event in log] == seen["log"]
-            assert all(holds(shown[part], seen[part]) for part in ("sheets", "order", "requests"))
+            assert all(holds(shown[part], seen[part]) for part in seen.keys() - {"log"})
         return [lambda op, who=who, **fields: answer({"op": op, **fields}, campaign, who) for who in people.values()]
 
     yield open_whole
@@ -113,6 +114,18 @@ def test_notes_that_an_old_undo_took_along_are_redone_for_the_player_who_wrote_t
     gm, ana = stored("amended")
     gm("redo")
     assert (ana("show")["sheets"]["maya"]["notes"], gm("show")["sheets"]["sam"]["notes"]) == ("Her diary.", "He knows.")
+
+
+@pytest.mark.parametrize("stored", [(FOLDERS[2], "file"), (FOLDERS[2], "export")], indirect=True)
+def test_a_campaign_with_a_board_and_things_out_of_play_goes_on(stored):
+    gm, ana = stored("ridge")
+    assert gm("redo")["sheets"]["beast"]["damage"] == 7
+    gm("onstage", sheets=["rat"])
+    assert (gm("show")["sheets"]["rat"]["damage"], ana("show")["sheets"]["rat"]["damage"]) == (1, 0)
+    assert gm("deploy", name="The den")["added"] == ["wolf"]
+    assert "lurker" not in ana("show")["board"]["tokens"]
+    gm("approve", request=gm("show")["requests"][0]["id"])
+    assert ana("show")["board"]["tokens"]["lurker"] == {"x": 9, "y": 9, "base": 1}
 
 
 def test_the_first_format_is_backed_up_untouched_and_its_keys_still_make_a_retry_safe(tmp_path):
