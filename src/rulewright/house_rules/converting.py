@@ -83,6 +83,10 @@ def _fitted(value: Any, old: Field, new: Field, start: Any) -> Any:
     """The nearest that the new field can hold."""
     if isinstance(old, Number) and isinstance(new, Number):
         return holding(new)(value)
+    if isinstance(old, Word) and isinstance(new, Word) and len(old.choices) == len(new.choices):
+        in_its_place = new.choices[old.choices.index(value)]
+        if value not in new.choices and in_its_place not in old.choices:  # the word has been renamed
+            return in_its_place
     if (
         isinstance(old, ListOf)
         and isinstance(new, ListOf)

@@ -206,5 +206,6 @@ def test_sheets_at_the_table_keep_their_values_through_one_renaming_after_anothe
     assert tomllib.loads(as_file(card)[1])["fields"]["stress"]["was"] == "harm"
     card = play(renamed("Hero", "Hero", "Keeper", card))
     assert table.ask("show")["sheets"]["ada"].items() >= {"stress": 3, "kind": "keeper", "nerve": 2}.items()
+    card = renamed("Mood", ["calm", "cross"], ["calm", "angry"], card)
     play(renamed("Nerve", "Nerve", "Stress", renamed("Stress", "Stress", "Strain", card)))
-    assert table.ask("show")["sheets"]["ada"].items() >= {"strain": 3, "stress": 2}.items()
+    assert table.ask("show")["sheets"]["ada"].items() >= {"strain": 3, "stress": 2, "mood": "angry"}.items()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rulewright.common.words import titled
+from rulewright.web.lab.drafts.draft import Draft
 from rulewright.web.lab.drafts.typed_text import name_from, typed_from
 
 
@@ -18,7 +19,11 @@ def as_today(experiment: Any) -> Any:
 
 
 def _card(card: dict[str, Any]) -> dict[str, Any]:
-    return card | {"mechanics": [each if "typed" in each else _draft(each) for each in card.get("mechanics", ())]}
+    return card | {"mechanics": [each if _is_todays(each) else _draft(each) for each in card.get("mechanics", ())]}
+
+
+def _is_todays(draft: dict[str, Any]) -> bool:
+    return draft.keys() <= set(Draft.__struct_fields__)
 
 
 def _draft(old: dict[str, Any]) -> dict[str, Any]:
