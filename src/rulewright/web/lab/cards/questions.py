@@ -76,7 +76,8 @@ class Questions:
             if varied and varied.part == "fields" and isinstance(field, Word) and varied.name in field.choices:
                 ask["steps"][0]["args"][name] = varied.name
         changed = [f"{ids[owner]}.{field}" for owner, field, _ in self._changes(draft) if owner in ids]
-        games_own = [path for path in changed if self._field(path).about.basis != "ruling"]
+        own = {each.name for each in self.drafts if each.part == "fields"}
+        games_own = [path for path in changed if path.partition(".")[2] not in own]
         told = (
             [*self._results(action), *changed] if not draft.is_hook else [*games_own, *self._results(action), *changed]
         )

@@ -13,6 +13,7 @@ from rulewright.core.schema.fields import About, Flag, Number
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
+from rulewright.house_rules.compiler.sheets import added_fields
 from rulewright.web.lab.cards.card import RulesCard, Scratch
 from rulewright.web.lab.cards.examples import example_args, fitting, with_example_sheets
 from rulewright.web.pages.controls import Control, control, default_of
@@ -93,5 +94,5 @@ class TryOut:
                 for field in (it for it in fields_of(type(sheet)).values() if isinstance(it, Number | Flag)):
                     made = control(field, getattr(sheet, field.name), nested=True)
                     made.unsent, made.help = (self._fresh.get(sheet.id, {}).get(field.name),), ""
-                    (own if field.about.basis == "ruling" else others).append(made)
+                    (own if field.name in added_fields(type(sheet)) else others).append(made)
                 yield sheet, own, others

@@ -13,6 +13,7 @@ from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, Sh
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.house_rules.compiler.ruleset import without_mechanics
+from rulewright.house_rules.compiler.sheets import added_fields
 from rulewright.house_rules.format.shape import one_or_more
 from rulewright.web.lab.drafts.converting import type_in
 from rulewright.web.lab.drafts.draft import Draft, Typed, items_of, label_of, name_of, settled
@@ -31,6 +32,7 @@ class Known:
     def __init__(self, rules: Ruleset, drafts: Sequence[Draft]) -> None:
         self.rules, self.drafts = rules, drafts
         self.kinds = sheet_kinds(rules)
+        self.own_fields = {name for kind in self.kinds.values() for name in added_fields(kind)}
         self.games_own = actions_of(without_mechanics(rules))
         self.actions = {**self.games_own, **actions_of(rules)}
 
@@ -82,6 +84,11 @@ class Known:
         words = [it for it in values if isinstance(it, str) and it.isidentifier() and it not in earlier]
         return {name: earlier.get(shown(step.get("value")).strip(), words)}
 
+    def own_first(self, fields: Mapping[str, Field]) -> dict[str, Field]:
+        """The card's own fields and values come first, and what every sheet has comes last."""
+        own, every = {*self.own_fields, *self.named("values")}, {*fields_of(Sheet), "kind"}
+        return dict(sorted(fields.items(), key=lambda pair: (pair[0] in every, pair[0] not in own)))
+
     def tables(self) -> Options:
         options = fields_of(type(self.rules.options)).items()
         games = [(f"options.{name}", it.label) for name, it in options if isinstance(it, ListOf)]
@@ -125,7 +132,7 @@ class AtHand:
             fields = {name: it for kind in kinds for name, it in readable_fields(known.rules, kind).items()}
             fields.pop("notes", None)
             naming = (name for name, it in self.inputs.items() if isinstance(it, Word) and {*it.choices} <= {*fields})
-            names |= {f"{owner}[{name}]": [] for name in naming} | known.paths(owner, _newest_first(fields))
+            names |= {f"{owner}[{name}]": [] for name in naming} | known.paths(owner, known.own_first(fields))
         if self.action and self.draft.part == "after":
             names |= known.paths("outcome", self.action.outcome)
         names |= {name: known.words(field) for name, field in self.inputs.items()}
@@ -135,7 +142,7 @@ class AtHand:
         """The fields that a step can set, or add to."""
         found: Options = []
         for owner, kinds in self.sheets.items():
-            stored = _newest_first({name: it for kind in kinds for name, it in fields_of(kind).items()})
+            stored = self.known.own_first({name: it for kind in kinds for name, it in fields_of(kind).items()})
             whose = f"{titled(owner)}: " if len(self.sheets) > 1 else ""
             for name, field in stored.items():
                 is_list = isinstance(field, ListOf) and not isinstance(field.item, Group)
@@ -167,9 +174,3 @@ class AtHand:
                 return [(name_of(it), label_of(it)) for it in items_of(self.draft.typed, "sheets")]
         options = [(name, it.label) for name, it in fields_of(type(known.rules.options)).items()]
         return [*((name.replace("-", "_"), label) for name, label in self.listed("actions")), *options]
-
-
-def _newest_first(fields: Mapping[str, Field]) -> dict[str, Field]:
-    """A house rule's own fields come first, and what every sheet has comes last."""
-    every = {*fields_of(Sheet), "kind"}
-    return dict(sorted(fields.items(), key=lambda pair: (pair[0] in every, pair[1].about.basis != "ruling")))

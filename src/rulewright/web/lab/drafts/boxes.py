@@ -9,7 +9,6 @@ from rulewright.common.errors import Place
 from rulewright.common.words import id_from, titled
 from rulewright.core.schema.fields import Field, Group, ListOf, SheetInput, TableOf, Whole, Word
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet
 from rulewright.house_rules.format.shape import INPUT, Key, Shape, one_or_more
 from rulewright.web.lab.drafts.at_hand import AtHand, Names, Options
 from rulewright.web.lab.drafts.checking import Problem
@@ -204,7 +203,7 @@ class _Form:
         given, fields = typed.get(str(place[-1])) or {}, self._takes(shape, typed)
         is_plain, spare = shape in (MOVE, SHEET), []
         for name, field in {**fields, **{name: Field(name=name) for name in given if name not in fields}}.items():
-            is_the_cards = shape is SHEET and field.about.basis == "ruling" and name not in fields_of(Sheet)
+            is_the_cards = shape is SHEET and name in self.known.own_fields
             if name not in given and not is_the_cards and not (field.required and place[:-1]):
                 spare.append((((*place, name), ""), field.label))
                 continue
