@@ -153,3 +153,13 @@ def test_what_is_out_of_play_follows_a_change_of_edition_and_its_undo(host):
     gm("deploy", name="After")
     gm("onstage", sheets=["sam"])
     assert [sheet.keys() for sheet in gm.sheets.values()] == [old] * 3
+
+
+def test_a_set_that_is_undone_and_redone_across_a_change_of_edition_is_converted_again(host):
+    gm = host("lf1", {"maya": {"age": 9}})
+    prepared = gm("prepare", name="Before", sheets={"zoe": {"age": 8}})["event"]["id"]
+    gm("options", rules="lf2")
+    before = gm("show")["prepared"]
+    gm("undo", event=prepared)
+    gm("redo")
+    assert gm("show")["prepared"] == before

@@ -25,7 +25,7 @@ from rulewright.table.actions.runs import Run
 from rulewright.table.history import reworking
 from rulewright.table.history.applying import apply, holds, in_story, restated, values_left
 from rulewright.table.history.replaying import Replay, rules_changed_again, still_fits, suits_the_rules
-from rulewright.table.records import RULES, SHEET
+from rulewright.table.records import OFFSTAGE, PREPARED, RULES, SHEET
 from rulewright.table.state import State
 from rulewright.table.visibility import secrets
 
@@ -52,6 +52,8 @@ class Changed:
             return False
         if RULES in keys and (event.kind in ("play", "add", "deploy", "prepare") or event.disclosed):
             return True
+        if event.kind == "options" and listed and any(key.startswith((PREPARED, OFFSTAGE)) for key in keys):
+            return True  # it converts the sheets that are out of play too
         own = (event.fetched, event.changes, event.disclosed, event.seen or ())
         return not all(map(keys.isdisjoint, own)) or any(key[0] != "@" and key.startswith(listed) for key in keys)
 
