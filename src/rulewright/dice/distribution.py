@@ -84,7 +84,7 @@ class Distribution(Mapping[Any, Fraction]):
         """The mean square of the distance from the mean."""
         mean, squares = self.mean, [_as_written(value) ** 2 * weight for value, weight in self.weights.items()]
         if not squares:
-            raise Invalid("Only the mean is known, since the values have no end. Limit the rounds or the measure.")
+            raise Invalid("Only the mean is known, since there are too many values. Limit the rounds or the measure.")
         return Fraction(sum(squares), self.denominator) - mean**2
 
     @property

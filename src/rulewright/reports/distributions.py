@@ -17,7 +17,9 @@ from rulewright.reports.numbers import number, one_in, value_text
 
 MOST_ROWS = 30
 
-_NO_END = "Its values have no end, so only the mean is given. For chances, measure a condition or limit the rounds."
+_NO_END = (
+    "It has too many values to list, so only the mean is given. For chances, measure a condition or limit the rounds."
+)
 _TAIL = Fraction(1, 1_000)
 
 

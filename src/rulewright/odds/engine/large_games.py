@@ -20,7 +20,7 @@ from rulewright.odds.solvers.ending import Ending
 from rulewright.odds.solvers.rewards import rewards_of
 
 OPENING = 60_000
-"""About how many moves are listed, for the advice."""
+"""About how many moves are listed, for the advice, times the effort."""
 
 
 class Solved(Struct):
@@ -57,7 +57,7 @@ def _opening(bundles: Bundles) -> dict[int, None]:
     listed, moves, undecided = dict[int, None](), 0, {0}
     for node in (node for level in bundles.levels for node in level):
         block = bundles.blocks[node]
-        if moves < OPENING or node in undecided:
+        if moves < OPENING * max(1, bundles.plan.query.effort) or node in undecided:
             listed[node], moves = None, moves + len(block.columns)
         if node in undecided and any(each.moves and not each.choice for each in block.branches):
             undecided.update(bundles.targets[node])

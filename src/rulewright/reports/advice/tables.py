@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from rulewright.dice.digits import fraction_text, percent
@@ -14,6 +15,8 @@ from rulewright.reports.figures import yes_or_no
 from rulewright.reports.numbers import number
 
 MOST_OPENINGS = 20
+MOST_COLUMNS = 12
+"""With more options than this in all, only the best two of each situation are shown."""
 
 
 def blocks(odds: Odds, measure: str, *, fractions: bool, rows: int | None, the_rest: str) -> Iterator[Block]:
@@ -93,12 +96,20 @@ def _first_decision(advice: Advice, text: Any, rows: int | None) -> DataTable:
         said = [advice.value(name, each["situation"].get(name)) for name in names]
         if names[1:]:  # as one label, which a table that is too wide can give again
             said = [f"{advice.heading(name)} {value}" for name, value in zip(names, said, strict=True)]
-        worth = (values.get(option, "—") for option in options)
-        lines.append(
-            ["; ".join(said) or "At the start", text(each["chance"], True), *worth, advice.option(each["best"])]
-        )
+        worth = [*(values.get(option, "—") for option in options), advice.option(each["best"])]
+        if len(options) > MOST_COLUMNS:
+            worth = [cell for option in _best_two(each) for cell in (advice.option(option), values[option])]
+        lines.append(["; ".join(said) or "At the start", text(each["chance"], True), *worth])
     heading = advice.heading(names[0]) if len(names) == 1 else "When"
+    if len(options) > MOST_COLUMNS:
+        return DataTable([heading, "Comes up", "Best", "Gives", "Next best", "Gives"], lines)
     return DataTable([heading, "Comes up", *map(advice.option, options), "Best"], lines)
+
+
+def _best_two(situation: Any) -> tuple[Any, Any]:
+    values = {each["option"]: each["value"] for each in situation["options"]}
+    best = values.pop(situation["best"])
+    return situation["best"], min(values, key=lambda it: inf if values[it] is None else abs(values[it] - best))
 
 
 def _grid(advice: Advice) -> PolicyGrid | None:
