@@ -124,3 +124,19 @@ def test_a_table_that_is_cut_short_says_how_to_get_the_rest():
     found.advice = {"first": [], "policy": [policy]}
     *_, table, note = tables.blocks(found, "it", fractions=False, rows=30, the_rest="Download them.")
     assert (len(table.rows), note.text) == (30, "There are 96 situations in all. Download them.")
+
+
+def test_with_very_many_options_the_first_decision_shows_the_best_two():
+    class Guess(rw.Ruleset):
+        kinds = (Player,)
+
+        @rw.action
+        def guess(self, p: Player) -> Won:
+            return Won(-abs(self.choose(p, "Which?", tuple(range(20))) * 4 - 29))
+
+    rules = Guess()
+    found = odds(step(rules.guess, rules.sheet("p")), measure="outcome.points", best="max")
+    blocks = tables.blocks(found, "points", fractions=True, rows=None, the_rest="")
+    assert next(each for each in blocks if isinstance(each, tables.DataTable)).rows == [
+        ["At the start", "1", "7", "-1", "8", "-3"]
+    ]
