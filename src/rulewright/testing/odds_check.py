@@ -7,7 +7,6 @@ from typing import Any
 
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.common.plain_data import strings_in
 from rulewright.core.described import action_named, readable_fields
 from rulewright.core.presentation.demo import Move
 from rulewright.core.records import Records
@@ -39,19 +38,9 @@ def check_odds(rules: Ruleset, played: PlayedMove) -> bool:
     if not _compare(rules, played.before, [move], choices):
         return False
     _compare(rules, played.before, [move, move], choices)
-    if (
-        earlier is not None
-        and _can_follow(rules, earlier, move)
-        and _compare(rules, earlier.before, [earlier.move, move], choices)
-    ):
+    if earlier is not None and _compare(rules, earlier.before, [earlier.move, move], choices):
         _compare(rules, earlier.before, [earlier.move, move] * 2, choices)
     return True
-
-
-def _can_follow(rules: Ruleset, earlier: PlayedMove, move: Move) -> bool:
-    """A step can name a sheet that the one before it makes only if that one gives the id."""
-    known = {*(record.id for record in earlier.before), *strings_in(earlier.move.args)}
-    return known.issuperset(strings_in([move.args.get(name) for name in action_named(rules, move.action).sheet_inputs]))
 
 
 def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move], choices: dict[str, Any]) -> bool:
