@@ -127,6 +127,14 @@ def test_an_area_stands_for_those_that_it_overlaps_and_that_can_take_the_action(
     assert [it["sheet"] for it in gm("ask", **DODGE, area=BLAST)["requests"]] == ["brakka"]
 
 
+def test_the_rules_say_who_in_an_area_can_take_the_action_and_not_the_buttons(gm):
+    everyone = {"circle": {"x": 5, "y": 5, "radius": 9}}
+    assert gm("preview", action="attack", args={"target": "beast", "range": 9}, area=everyone)["each"] == ["brakka"]
+    gm.play("damage", target="brakka", amount=99)
+    assert gm("preview", **DODGE, area=everyone)["each"] == ["beast"]
+    assert gm("play", action="damage", args={"amount": 1}, area=everyone)["event"]["each"] == ["brakka", "beast"]
+
+
 def test_a_blast_that_would_catch_an_ambusher_waits_and_one_that_misses_keeps_the_secret(gm, ana):
     ambush(gm, x=9)
     assert gm("play", **DODGE, area=BLAST, seed=1)["event"]["each"] == ["brakka"]

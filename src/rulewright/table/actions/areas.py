@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.plain_data import strings_in
 from rulewright.core.board.geometry import read_area
 from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
@@ -22,11 +23,13 @@ def caught(rules: Ruleset, play: Play, refusal_of: Callable[[Play], Any]) -> lis
     if rules.board.surface is None:
         raise NotAllowed("An area needs a board. Set one up, or name the sheets.")
 
+    named = set(strings_in([play.args.get(name) for name in action.sheet_inputs]))  # a target can't attack itself
+
     def can(id: str) -> bool:
         alone = replace(play, args=play.args | {subject.name: id}, each=None, area=None)
-        return not isinstance(refusal_of(alone), NotAllowed)
+        return not isinstance(refusal_of(alone), (NotAllowed, Invalid) if id in named else NotAllowed)
 
     inside = [sheet for sheet in rules.board.within(area) if isinstance(sheet, subject.kinds)]
-    if not (able := [sheet.id for sheet in inside if rules.available(action.name, sheet) and can(sheet.id)]):
+    if not (able := [sheet.id for sheet in inside if can(sheet.id)]):
         raise NotAllowed(f"Nobody in that area can take {action.label}.")
     return able
