@@ -199,6 +199,17 @@ def test_an_item_is_used_until_it_breaks():
     assert wins(work_out(rules, {"hero"}, {})) == pytest.approx(truth, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("attack", "first"),
+    [(Attack("Axe", bonus=1, wound=2), "Axe"), (Attack("Pick", defense_modifier=5), "Pick"), (Attack("Axe"), "spear")],
+)
+def test_the_weapon_that_does_most_harm_is_used_and_not_the_one_with_most_dice(attack, first):
+    foe = Figure(id="foe", max_health=9, defense=5)
+    rules = holding(AcidAge(), hero(attacks=(attack,), items=(Item("spear"),)), foe)
+    args = rules.outlook((), {}).scenarios[0].ask["steps"][0]["one_of"][0]["args"]
+    assert (args["using"] or args["item"]) == first
+
+
 def test_a_controlled_figure_is_on_its_controllers_side():
     pet, thrall = Figure(id="pet", max_health=3, controlled_by="hero"), hero(id="thrall", controlled_by="foe")
     rules = holding(AcidAge(), hero(), pet, thrall, Figure(id="foe", max_health=3))

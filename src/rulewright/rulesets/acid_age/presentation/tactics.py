@@ -51,7 +51,7 @@ class Fight:
             for each in fighters
         ]
         self.priority = sorted(
-            foes, key=lambda foe: rules.health(foe) / (self.dice(foe, self.preferred(foe)[0]) or 0.5)
+            foes, key=lambda foe: rules.health(foe) / (self.dice(foe, self.preferred(foe, party[0])[0]) or 0.5)
         )
         self.won = Bar("", "The players win", _all_down(foes))
 
@@ -86,10 +86,11 @@ class Fight:
         order = listed(each.name for each in self.fighters)
         users = [f"{each.name} uses {power.name}" for each in self.fighters if (power := self.power(each))]
         how_often = "every round" if self.powers == "always" else "every second round"
+        firsts = [self.preferred(each, other)[0] for each in self.fighters for other in self.opponents(each)]
         return (
             f"Turns go {order}." + ("" if self.rules.encounter() else " Initiative may turn out otherwise."),
             *self.tactics(),
-            *(["An item is used until it breaks."] if any(self.preferred(it)[0].item for it in self.fighters) else []),
+            *(["An item is used until it breaks."] if any(weapon.item for weapon in firsts) else []),
             *([f"{listed(users)} on one target, {how_often}."] if users else []),
             f"Nobody defends, heals or flees. It ends once one side is down, or unwon after {MOST_ROUNDS} rounds.",
             "Attacks are inferred rules: the game's own are not available to us.",
@@ -99,7 +100,7 @@ class Fight:
         return [
             f"The players all attack {', then '.join(foe.name for foe in self.priority)}."
             + (" Foes move on to another target as the rounds go by." if len(self.party) > 1 else ""),
-            "Everyone is in range, attacks with their most dice, and treats their worst wound each turn.",
+            "Everyone is in range, attacks with what does most harm, and treats their worst wound each turn.",
         ]
 
     def ask(self, *, best: bool) -> dict[str, Any]:
@@ -140,7 +141,7 @@ class Fight:
             if power:
                 conditions = " and ".join(filter(None, [when, "rounds % 2 == 1" if alternates else ""]))
                 steps.append(_step("power", conditions, user=fighter.id, power=power.name, targets=[target.id]))
-            steps += [_attack(fighter, target, weapon, when) for weapon in self.preferred(fighter)]
+            steps += [_attack(fighter, target, weapon, when) for weapon in self.preferred(fighter, target)]
         return steps
 
     def only_the_first(self, fighter: Combatant, strikes: list[Step]) -> list[Step]:
@@ -174,15 +175,26 @@ class Fight:
         items = [Weapon(Attack("", bonus=item.bonus or 0, range=item.range), item.name) for item in useful]
         return [*map(Weapon, fighter.attacks), *items] or [UNARMED]
 
-    def preferred(self, fighter: Combatant) -> list[Weapon]:
-        """Most dice first. One is left out if a better one reaches as far, and can't break."""
+    def preferred(self, fighter: Combatant, target: Combatant) -> list[Weapon]:
+        """Most harm first. One is left out if a better one reaches as far, and can't break."""
         found, furthest = [], -1.0
         weapons = dict.fromkeys([*self.weapons(fighter), UNARMED])
-        for weapon in sorted(weapons, key=lambda it: (-self.dice(fighter, it), -(it.attack.wound or 0))):
+        for weapon in sorted(weapons, key=lambda it: -self.harm(fighter, target, it)):
             if self.range(weapon.attack.range) > furthest:
                 found.append(weapon)
                 furthest = furthest if weapon.item else self.range(weapon.attack.range)
         return found
+
+    def harm(self, fighter: Combatant, target: Combatant, weapon: Weapon) -> float:
+        """The mean damage of one attack, with all that its wound bleeds while it is treated each turn."""
+        options, attack, dice = self.rules.options, weapon.attack, self.dice(fighter, weapon)
+        success = _at_least(options.success_on, options.die)
+        defense = max(options.min_defense, self.rules.defense(target) + attack.defense_modifier)
+        through = (success if dice else success**options.empty_pool_dice) * (1 - _at_least(defense, options.die))
+        wounded = 1 - (1 - through) ** (dice or 1)
+        turns = (1 - success) / success if success else 0  # that each point of a wound's difficulty bleeds for
+        bleeding = min((attack.wound or 0) * turns, self.rules.health(target) - 1)
+        return (dice or 1) * through * options.damage_per_hit + wounded * bleeding
 
     def range(self, listed: float | None) -> float:
         return inf
@@ -216,7 +228,7 @@ class FightOnTheBoard(Fight):
         return [
             "Everyone takes the foes in turn, from whoever is nearest on the board now.",
             "They close at their Speed until their longest range reaches, and run if a move isn't enough.",
-            "They attack with their most dice that reach, and treat their worst wound each turn.",
+            "They attack with what does most harm of all that reaches, and treat their worst wound each turn.",
             "Nobody backs away, or gets in another's way. A power with no range is used within Reach.",
             *([f"Off the board, and so always in range: {listed(off)}."] if off else []),
         ]
@@ -239,12 +251,16 @@ class FightOnTheBoard(Fight):
                 when = " and ".join([*due, *reaches(power.range)])
                 strikes.append(_step("power", when, user=fighter.id, power=power.name, targets=[target.id], distance=0))
             moves.append(_step("close-in", **closing))
-            for weapon in self.preferred(fighter):
+            for weapon in self.preferred(fighter, target):
                 strikes.append(_attack(fighter, target, weapon, " and ".join(reaches(weapon.attack.range)), distance=0))
         return [{"one_of": moves}, {"one_of": strikes}] if board.token(fighter) else [{"one_of": strikes}]
 
     def range(self, listed: float | None) -> float:
         return self.rules.options.reach if listed is None else listed
+
+
+def _at_least(face: int, sides: int) -> float:
+    return min(1, max(0, (sides - face + 1) / sides))
 
 
 def _all_down(side: Sequence[Combatant]) -> str:
