@@ -4,6 +4,7 @@ import pytest
 
 import rulewright as rw
 from rulewright.protocol import answer
+from tests.table.conftest import hosted
 
 MAYA = {"name": "Maya", "age": 9, "feet": 3, "spirit": 3, "muscle": 2}
 MONSTER = {"kind": "threat", "name": "Closet Monster", "difficulty": 1, "fright": 2, "harm": "1d3", "max_health": 4}
@@ -69,6 +70,17 @@ def test_it_is_never_in_everyone_and_outlasts_a_change_of_edition(tmp_path):
         before = campaign.sheets["monster"]
         answer({"op": "options", "rules": "lf2"}, campaign)
         assert campaign.sheets["monster"] == before
+
+
+def test_a_hidden_threat_hides_its_numbers_and_not_what_becomes_of_the_kid(tmp_path):
+    for gm in hosted(tmp_path, "lf2", SHEETS):
+        ana = gm.seat("Ana", "maya")
+        gm("hide", sheet="monster")
+        gm.play("fear-check", [1, 3], kid="maya", against="monster")
+        gm.play("strike", [1], threat="monster", kid="maya")
+        fright, strike = (event["narration"] for event in ana.log[-2:])
+        assert fright == "Maya fails. Fear table → bolts at full speed."
+        assert strike.startswith("Closet Monster strikes. Maya: Hurt 0 → 1")
 
 
 def test_a_house_rule_is_for_the_kids_unless_it_names_threats():

@@ -179,15 +179,18 @@ class FearCheck(Outcome, kw_only=True):
     def forced_story(self) -> str:
         return self._after(self.quiz.gist()) if self.quiz else self.story()
 
-    def _after(self, check: str) -> str:
-        parts = [check, str(self.table or "")]
+    def _after(self, check: str, table: str | None = None) -> str:
+        parts = [check, table or str(self.table or "")]
         if self.extras:
             extras = f"{self.who} {listed(_EXTRAS[extra] for extra in self.extras)}"
             parts.append(f"{extras} too." if self.table else f"{extras}.")
         return " ".join(filter(None, parts))
 
     def gist(self) -> str:
-        return self.quiz.gist() if self.quiz else self.story()
+        """What she does in her fright is plain to see, even if the threat's numbers are hidden."""
+        if self.quiz is None:
+            return self.story()
+        return self._after(self.quiz.gist(), self.table and f"Fear table → {self.table.text or self.table.reaction}.")
 
 
 class Belief(Outcome):
@@ -213,4 +216,18 @@ class Boxed(Outcome):
     boxes: int
 
     def story(self) -> str:
+        if not self.boxes:
+            return f"{self.who} is no better and no worse."
         return f"{self.who} {'heals' if self.boxes < 0 else 'fills'} {counted(abs(self.boxes), 'box', 'boxes')}."
+
+
+class Struck(Boxed):
+    """A threat's strike, and the health boxes that it filled."""
+
+    threat: str
+
+    def story(self) -> str:
+        return f"{self.gist()} {super().story()}"
+
+    def gist(self) -> str:
+        return f"{self.threat} strikes."

@@ -5,7 +5,7 @@ from typing import Annotated, Generic
 from rulewright import About, Invalid, NotAllowed, action, derived
 from rulewright.common.errors import at
 
-from .outcomes import Boxed
+from .outcomes import Struck
 from .rules import K, SharedRules
 from .sheets import Threat
 
@@ -41,8 +41,7 @@ class Threats(SharedRules[K], Generic[K]):
             raise NotAllowed(f"{threat.name} is beaten. Heal it first.")
 
     @action(gm=True, basis="ruling", needs=must_be_unbeaten)
-    def strike(self, threat: Threat, kid: Annotated[K, About(foe=True)]) -> Boxed:
+    def strike(self, threat: Threat, kid: Annotated[K, About(foe=True)]) -> Struck:
         """Roll a threat's harm, and hurt a kid by that much."""
         harm = int(threat.harm) if threat.harm.isdecimal() else self.dice.total_of(threat.harm, threat, "Harm")
-        self.tell(f"{threat.name} strikes.")
-        return self.hurt(kid, harm) if harm > 0 else Boxed(kid.name, 0)
+        return Struck(kid.name, self.hurt(kid, harm).boxes if harm > 0 else 0, threat.name)
