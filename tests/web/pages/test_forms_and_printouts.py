@@ -56,6 +56,7 @@ def test_an_attack_offers_the_other_side_first_and_only_those_in_the_fight(serve
     table = serve("acid-age")
     table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
     table.ask("add", sheets={"trader": {"name": "Trader"}})
+    table.ask("board", clear=True)
 
     def offered(client, action, sheet, input):
         return chips(client.get("/dialog/action", params={"action": action, "sheet": sheet}).text, input)
@@ -65,6 +66,21 @@ def test_an_attack_offers_the_other_side_first_and_only_those_in_the_fight(serve
     assert offered(robin, "defend", "brakka", "ally")[:2] == ["Ilse", "Orrin"]
     table.ask("play", action="end-encounter")
     assert "Trader" in offered(robin, "attack", "brakka", "target")
+
+
+def test_those_out_of_range_are_marked_by_where_they_seem_to_be_and_come_after_the_rest(serve):
+    table = serve("acid-age")
+    table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
+    for sheet, x in (("brakka", 1), ("walker", 3), ("warriors", 8), ("ilse", 7), ("orrin", 7.01)):
+        table.ask("place", sheet=sheet, x=x, y=1, base=1)
+    table.ask("place", sheet="walker", x=20, y=1, secret=True)
+
+    def offered(action, input):
+        return chips(robin.get("/dialog/action", params={"action": action, "sheet": "brakka"}).text, input)
+
+    assert offered("attack", "target")[:2] == ["Wooly Walker", "Tribal Warriors (6 in: too far)"]
+    assert offered("take-control", "target") == ["Wooly Walker", "Ilse", "Orrin (5.01 in: too far)"]
+    assert offered("defend", "ally")[0] == "Ilse (5 in: too far)"
 
 
 def test_an_actions_only_choice_is_not_folded_away(serve):

@@ -141,6 +141,11 @@ class Presentation:
         """The ways in which a tap on a foe may attack it: by default, the first action that takes a foe."""
         return [Aim(name) for name, each in actions_of(self).items() if each.foe and not each.gm][:1]
 
+    def action_range(self, action: str, sheet: Any) -> float | None:
+        """The most inches at which a sheet can take an action on another: by default, the longest of its `aims`."""
+        ranges = [aim.range for aim in self.aims(sheet) if aim.action == action]
+        return None if None in ranges else max(filter(None, ranges), default=0 if ranges else None)
+
     def area_actions(self) -> Sequence[str]:
         """What the GM can have everyone in a circle or a line do: by default, what she calls for."""
         names = dict.fromkeys((*self.called_by_gm, *self.gm_buttons()))

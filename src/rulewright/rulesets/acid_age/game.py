@@ -39,6 +39,7 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
 
     token_face = board.token_face
     aims = board.aims
+    action_range = board.action_range
     area_actions = board.area_actions
     sweeps = board.sweeps
 

@@ -17,7 +17,7 @@ from rulewright.core.sheets import Sheet, as_json
 from rulewright.table import SeenEvent, SeenRequest, SeenSheet, View
 from rulewright.web.pages import cards
 from rulewright.web.pages.controls import Choices, Control, control, default_of, worded
-from rulewright.web.pages.targets import targets
+from rulewright.web.pages.targets import targets, too_far
 
 
 class ActionForm(Struct):
@@ -217,7 +217,8 @@ def _choices(view: View, action: Action, name: str, values: Mapping[str, Any]) -
     if name in action.sheet_inputs:
         own = values.get(action.subject or "")
         acting = view.sheets.get(own) if isinstance(own, str) else None
-        return [(seen.id, _listed_as(seen)) for seen in targets(view, action, name, acting)]
+        far = {id: f" ({inches:g} in: too far)" for id, inches in too_far(view, action, acting).items()}
+        return [(seen.id, _listed_as(seen) + far.get(seen.id, "")) for seen in targets(view, action, name, acting)]
     field, side = action.inputs[name], _side(view, action, name, values)
     sheet = side.sheet if side else None
     offered = view.rules.offers(action.name, name, sheet)

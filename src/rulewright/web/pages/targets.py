@@ -19,7 +19,17 @@ def targets(view: View, action: Action, input: str, acting: SeenSheet | None) ->
     if field.about.foe and acting.id in turns:
         near = view.board.tokens if view.board else ()
         found = [seen for seen in found if seen.id in turns or seen.id in near] or found
-    return sorted(found, key=lambda seen: (seen.in_the_party == acting.in_the_party) == field.about.foe)
+    far = too_far(view, action, acting)
+    return sorted(found, key=lambda it: ((it.in_the_party == acting.in_the_party) == field.about.foe, it.id in far))
+
+
+def too_far(view: View, action: Action, acting: SeenSheet | None) -> dict[str, float]:
+    """The inches to each token that is out of range. They are still offered, since the GM may give a distance."""
+    tokens = view.board.tokens if view.board else {}
+    if acting is None or acting.sheet is None or acting.id not in tokens:
+        return {}
+    limit = view.rules.action_range(action.name, acting.sheet)
+    return {} if limit is None else {id: inches for id in tokens if (inches := view.distance(acting.id, id)) > limit}
 
 
 def has_targets(view: View, action: Action, acting: SeenSheet) -> bool:

@@ -1,6 +1,7 @@
 """What tokens show, and what a tap, an area or a drag through others can start."""
 
 from collections.abc import Mapping
+from math import inf
 from typing import Any
 
 from rulewright import Aim, Meter, TokenFace
@@ -32,6 +33,13 @@ def aims(rules: Attacks, sheet: Carrier) -> list[Aim]:
         ranges += [({"using": None, "item": name}, rules.usable_item(sheet, name)[1].range) for name in usable]
     ranges.append(({"using": None}, None))
     return [Aim("attack", args, rules.options.reach if range is None else range) for args, range in ranges]
+
+
+def action_range(rules: Attacks, action: str, sheet: Carrier) -> float | None:
+    if action == "power" and isinstance(sheet, Combatant):
+        return max([inf if it.range is None else it.range for it in sheet.powers], default=None)
+    ranges = {"defend": rules.options.reach, "take-control": rules.options.control_range}
+    return ranges.get(action, Attacks.action_range(rules, action, sheet))
 
 
 def area_actions(rules: Figures) -> list[str]:
