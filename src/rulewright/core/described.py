@@ -10,6 +10,7 @@ from rulewright.common.caching import cached
 from rulewright.common.words import unknown
 from rulewright.core.board.actions import BOARD_ACTIONS
 from rulewright.core.board.records import Surface, Token
+from rulewright.core.putting_away import PUT_AWAY
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, SheetInput
 from rulewright.core.schema.hints import describe, fields_of
@@ -23,7 +24,7 @@ def actions_of(rules: Any) -> Mapping[str, Action]:
 
 def find_action(rules: Any, name: str) -> Action | None:
     """One of a game's actions, or of the board's."""
-    return actions_of(rules).get(name) or BOARD_ACTIONS.get(name)
+    return actions_of(rules).get(name) or (PUT_AWAY if name == PUT_AWAY.name else BOARD_ACTIONS.get(name))
 
 
 def action_named(rules: Any, name: str) -> Action:

@@ -12,6 +12,7 @@ from rulewright.core.decorators import action, guarded
 from rulewright.core.options import Options, changed
 from rulewright.core.presentation.guide import Conversion
 from rulewright.core.presentation.presentation import Presentation
+from rulewright.core.putting_away import put_away
 from rulewright.core.records import Records
 from rulewright.core.run.action import Action
 from rulewright.core.run.choices import Answers, Choice, Chooser, Option, ask
@@ -138,7 +139,10 @@ class Ruleset(Presentation):
         return []
 
     def before_removing(self, sheet: Any) -> None:
-        """Tidy the records that refer to a sheet."""
+        """Tidy the records that refer to a sheet, which is being removed or going offstage."""
+
+    def after_removing(self, sheet: Any) -> None:
+        """Tidy what should outlast a sheet's time offstage, once it is gone for good."""
 
     def convert(self, before: "Ruleset", sheet: Sheet) -> Conversion:
         """A sheet from another version of the game, as these rules keep it."""
@@ -168,9 +172,8 @@ class Ruleset(Presentation):
     @action(gm=True, basis="ruling")
     def remove(self, sheet: Sheet) -> None:
         """Take a sheet out of the campaign."""
-        self.before_removing(sheet)
-        self.board.take_off(sheet)
-        self.records.remove(sheet)
+        put_away(self, sheet)
+        self.after_removing(sheet)
 
     @action(gm=True, basis="ruling")
     def add_condition(self, sheet: Sheet, condition: Condition, *, rounds: Rounds = None) -> None:

@@ -43,9 +43,25 @@ def test_what_it_refuses(gm):
             gm.play("take-control", figure="ilse", target=target)
     with pytest.raises(NotAllowed, match=r"5\.5 inches away, and the range is 5\."):
         gm.play("take-control", figure="ilse", target="wolf", distance=5.5)
-    tame(gm)
-    with pytest.raises(NotAllowed, match="under Ilse's control"):
-        gm.play("take-control", figure="wolf", target="ilse")
+
+
+def test_a_minion_can_turn_on_its_controller(fight):
+    tame(fight)
+    for result in ("drained", "restored"):
+        assert fight.play("take-control", [7, 1, 1], figure="wolf", target="ilse", stat="fierce")["outcome"][result]
+    assert order(fight) == [("brakka", ""), ("wolf", ""), ("ilse", "minion")]
+    fight.play("end-encounter")
+    assert len(fight.play("start-encounter")["outcome"]["order"]) == 3
+
+
+def test_a_newcomer_with_a_removed_controllers_id_gets_no_minion(fight):
+    ana = fight.seat("Ana", "brakka")
+    fight("hide", sheet="wolf")
+    tame(fight)
+    fight.play("remove", sheet="ilse")
+    assert "Out of the story: Ilse." in ana.log[-1]["narration"]
+    ana.play("create", figure="ilse", fierce=3, dark=2, primal=1)
+    assert (list(ana.view.own_sheets), fight.sheets["wolf"]["controlled_by"]) == (["brakka", "ilse"], None)
 
 
 def test_the_odds_of_taming():

@@ -144,6 +144,27 @@ def test_an_attack_is_measured_and_a_typed_distance_is_the_gms(board):
     ana.play("attack", MISS, attacker="brakka", target="wolf", distance=1)
 
 
+def test_a_player_types_no_distance_for_a_target_that_she_has_yet_to_choose(board):
+    board.play("add-power", target="brakka", name="Glare", stat="dark", range=1)
+    with pytest.raises(Forbidden, match="distance"):
+        board.seat("Ana", "brakka").play("power", user="brakka", power="glare", distance=0)
+
+
+def test_those_who_split_off_stay_on_the_board(board):
+    board.play("summon", block="Tribal Warrior", count=9, id="mob")
+    board("place", sheet="mob", x=24, y=8)
+    board.play("split", mob="mob", new="rest", count=4)
+    assert board("show")["board"]["tokens"]["rest"] == {"x": 21.5, "y": 8, "base": 2}
+
+
+def test_she_is_told_of_her_own_items_wear_when_the_foe_is_hidden(board):
+    ana = board.seat("Ana", "brakka")
+    board("hide", sheet="ilse")
+    board.play("add-item", target="brakka", item="axe")
+    for wear in ("The axe wears.", "The axe breaks."):
+        assert wear in ana.play("attack", [*MISS, 1], attacker="brakka", target="ilse", item="axe")["narration"]
+
+
 def test_a_defender_counts_only_while_within_reach(board):
     with pytest.raises(NotAllowed, match="8 inches away"):
         board.play("defend", defender="brakka", ally="wolf")

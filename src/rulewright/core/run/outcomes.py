@@ -106,6 +106,8 @@ def in_words(value: Any, prefix: str = "") -> str:
     if isinstance(value, tuple | list):
         words = [in_words(item, prefix) for item in value]
         return f"({', '.join(words)})" if len(words) > 1 else "".join(words) or "none"
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if isinstance(value, Struct):
         return getattr(value, "name", "") or in_words([getattr(value, name) for name in value.__struct_fields__])
     return "none" if value is None or value == "" else f"{prefix}{value}"

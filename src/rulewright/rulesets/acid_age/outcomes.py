@@ -44,10 +44,11 @@ def _pools(dice: int, item: ItemRoll | None) -> str:
     return f"{_dice(dice)} and {item.bonus} for the {item.name}" if dice else f"{_dice(item.bonus)} for the {item.name}"
 
 
-def _wear(item: ItemRoll | None) -> str:
+def _wear(item: ItemRoll | None, *, numbers: bool = True) -> str:
     if item is None or item.bonus is None or not item.worn:
         return ""
-    return f" The {item.name} {'breaks' if item.worn > item.bonus else f'wears to +{item.bonus - item.worn}'}."
+    wears = f"wears to +{item.bonus - item.worn}" if numbers else "wears"
+    return f" The {item.name} {'breaks' if item.worn > item.bonus else wears}."
 
 
 class Check(Outcome):
@@ -260,7 +261,8 @@ class Strike(Outcome):
         return f"{rolled}. {blocks}.{_wear(self.item)} (Attacks are inferred rules.)"
 
     def gist(self) -> str:
-        return f"{self._attacks()}: {self.damage} damage. (Attacks are inferred rules.)"
+        wear = _wear(self.item, numbers=False)
+        return f"{self._attacks()}: {self.damage} damage.{wear} (Attacks are inferred rules.)"
 
     def _attacks(self) -> str:
         return f"{self.who} attacks {self.target}{f' with {self.using}' if self.using else ''}"

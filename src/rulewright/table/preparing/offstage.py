@@ -9,6 +9,7 @@ from msgspec import convert
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, listed, unknown
+from rulewright.core.putting_away import PUT_AWAY
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
 from rulewright.table import notes, players
@@ -112,7 +113,7 @@ def _find(state: State, name: str) -> Offstage:
 
 
 def _removing(ids: Sequence[str]) -> Play:
-    return Play("remove", each=ids, secret=True)
+    return Play(PUT_AWAY.name, each=ids, secret=True)
 
 
 def _some(ids: Sequence[str]) -> list[str]:

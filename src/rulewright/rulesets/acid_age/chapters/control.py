@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from rulewright import About, Invalid, NotAllowed, action
+from rulewright import About, Invalid, action
 
 from ..outcomes import Control
-from ..sheets import MOST, Figure, Stat
+from ..sheets import MOST, Carrier, Figure, Stat
 from .attacks import Attacks
 from .encounters import Encounters
 from .inputs import Distance
@@ -25,8 +25,6 @@ class TakingControl(Encounters, Attacks):
         """Roll against Resolve. Successes drain the target's Willpower, and once it has none, restore it as yours."""
         if figure is target:
             raise Invalid(f"{figure.name} can't take control of itself. Choose another target.")
-        if target.id in self.controllers(figure):
-            raise NotAllowed(f"{figure.name} is under {target.name}'s control, and can't turn it round.")
         self.must_stand(target)
         self.must_reach(self.how_far(figure, target, distance), self.options.control_range)
         self.take_action(figure)
@@ -61,6 +59,12 @@ class TakingControl(Encounters, Attacks):
             self.follow(encounter, target, controller)
         elif encounter:
             self.act_alone(encounter, target)
+
+    def after_removing(self, sheet: Carrier) -> None:
+        """Its minions are their own again, and not those of whoever next has its id."""
+        for each in self.records.all(Figure) if isinstance(sheet, Figure) else ():
+            if each.controlled_by == sheet.id:
+                each.controlled_by = None
 
     def go_wild(self, figure: Figure) -> None:
         """With no Willpower left, it is nobody's ally."""

@@ -268,7 +268,6 @@ class Encounters(Turns):
                 encounter.acted = (*encounter.acted, new.id)
 
     def before_removing(self, sheet: Carrier) -> None:
-        """Its minions stay its own, since it may only be going offstage."""
         if isinstance(sheet, Stash):
             return
         encounter = self.encounter()

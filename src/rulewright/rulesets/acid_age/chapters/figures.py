@@ -134,7 +134,7 @@ class Figures(Ruleset):
         while isinstance(above, Figure) and above.controlled_by and above.controlled_by not in ids:
             ids.append(above.controlled_by)
             above = self.records.find(Figure, above.controlled_by)
-        return [] if target.id in ids else ids  # an edit can make a ring, and nobody leads that
+        return [] if target.id in ids else ids  # nobody leads a ring
 
     def standing(self, target: Combatant, involved: int | None = None) -> list[tuple[Figure | Member, int]]:
         """Each group with figures left, and how many of them take part."""

@@ -137,7 +137,7 @@ class Items(Figures):
     @derived
     def item_bonus(self, figure: Figure) -> Quiet:
         """The best bonus among its items. It is -1 if they are all broken, or none has one."""
-        return max([item.bonus for item in self.carried_items(figure) if item.bonus is not None], default=-1)
+        return max([-1, *[item.bonus for item in self.carried_items(figure) if item.bonus is not None]])
 
     def find_items(self, target: Carrier, name: str) -> list[int]:
         """Where the items of that name are on a sheet."""

@@ -59,8 +59,16 @@ class Mobs(Figures):
         mob.members = _merged(_slice(mob.members, 0, start) + _slice(mob.members, start + count))
         self.came_from(new, mob)
         self.after_splitting(mob, new)
+        self.place_beside(mob, new)
         self.tell(f"{counted(count, 'figure leaves', 'figures leave')} {mob.name}.")
         return new
+
+    def place_beside(self, old: Mob, new: Mob) -> None:
+        """On the board, those who leave stand next to the rest, on the side with more room."""
+        if (token := self.board.token(old)) and (surface := self.board.surface):
+            base = self.token_base(new)
+            step = (token.base + base) / 2 * (1 if token.x <= surface.width / 2 else -1)
+            self.board.place(new, min(max(0, token.x + step), surface.width), token.y, base)
 
 
 def resized(mob: Mob, count: int) -> Mob:

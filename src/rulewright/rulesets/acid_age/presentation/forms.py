@@ -93,8 +93,9 @@ def offers(rules: Items, action: str, input: str, sheet: Carrier | None) -> Mapp
 
 
 def gm_inputs(rules: Figures, action: str, sheets: Sequence[Carrier]) -> Sequence[str]:
-    """A player can't type a distance that the board measures."""
-    return ["distance"] if any(rules.board.distance(sheets[0], other) is not None for other in sheets[1:]) else []
+    """A player can't type a distance that the board measures, or may measure once a target is chosen."""
+    placed = [rules.board.token(each) is not None for each in sheets]
+    return ["distance"] if any(placed[:1]) and any(placed[1:] or placed) else []
 
 
 def form_values(rules: Items, action: str, sheet: Carrier | None) -> dict[str, Any]:

@@ -21,6 +21,7 @@ RULINGS = (
     Ruling("ruling", "Mobs", "When only some figures are involved in a roll, any damage is still the whole mob's."),
     Ruling("ruling", "Mobs", "Healing mends only the first standing figure."),
     Ruling("ruling", "Mobs", "A split leaves damage and wounds with the old mob. A join adds them up."),
+    Ruling("ruling", "Mobs", "On the board, those who split off stand beside the rest."),
     Ruling("ruling", "Mobs", "When the figures that failed a check split off, its wound goes with them."),
     Ruling("ruling", "Reaction Checks", "Meeting the difficulty passes, and no more figures pass than rolled."),
     Ruling("ruling", "Reaction Checks", "A mob's damaging check pools its dice and does not divide them."),
