@@ -81,7 +81,7 @@ def test_anyone_can_see_who_is_down_and_how_many_of_a_mob_stand():
     rules, members = AcidAge(), (Member(count=3),)
     assert rules.appearance(Figure(damage=3)) == Appearance()
     assert rules.appearance(Figure(damage=4)) == Appearance(state="Down", down=True)
-    assert rules.appearance(Mob(members=members, damage=5)) == Appearance((Value("Standing", 2),))
+    assert rules.appearance(Mob(members=members, damage=5)) == Appearance((Value("Standing", 2),), figures=2)
     assert rules.appearance(Mob(members=members, damage=12)) == Appearance(state="Wiped out", down=True)
 
 

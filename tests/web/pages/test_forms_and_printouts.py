@@ -130,7 +130,7 @@ def test_a_hidden_foe_shows_what_anyone_could_see(serve):
     assert shown("walker") == "Wooly Walker Down Numbers hidden"
     assert shown("warriors") == "Tribal Warriors Numbers hidden Standing 3"
     attack = robin.get("/dialog/action?action=attack&sheet=brakka").text
-    assert chips(attack, "target") == ["Tribal Warriors", "Ilse", "Orrin"]
+    assert [chip.partition(" (")[0] for chip in chips(attack, "target")] == ["Tribal Warriors", "Ilse", "Orrin"]
 
 
 @pytest.mark.parametrize("format", ["csv", "toml", "json"])
