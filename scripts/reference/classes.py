@@ -22,7 +22,8 @@ SECTIONS = {
             sheet_defaults before_removing editions convert title credit rulings look called_by_gm
             layout glance appearance blank buttons gm_buttons available form_values targetable offers main_measure
             gm_inputs played_with shared_kinds turn_parts
-            turn_order demo questions outlook
+            token_base token_face token_movement token_sweeps token_aims area_actions action_range
+            call_buttons carried_names turn_order demo questions outlook forecast_party
         """,
         "action": "",
         "derived": "",
@@ -35,6 +36,8 @@ SECTIONS = {
         "Outcome": "story gist by_sheet narration",
         "Dice": "die total highest lowest successes total_of faces counts symbols draw summary",
         "Die": FIELDS,
+        "Circle": FIELDS,
+        "Line": FIELDS,
         "has_condition": "",
         "sum_of": "",
         "in_any_order": "",

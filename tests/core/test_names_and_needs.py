@@ -2,6 +2,7 @@ import pytest
 
 from rulewright import NotAllowed, Options, Ruleset, Sheet, action, derived
 from rulewright.catalog import offered
+from rulewright.core.run.performing import perform
 
 
 class Trader(Sheet, kw_only=True):
@@ -75,3 +76,18 @@ def test_a_variant_can_replace_a_need():
     ann = Trader(coins=0)
     OnCredit().show(ann)
     assert (ann.coins, OnCredit().available("show", ann)) == (-1, True)
+
+
+def test_a_game_may_have_an_action_called_board_and_still_use_the_tables():
+    class Pirates(Trading):
+        @action
+        def board(self, trader: Trader) -> None:
+            self.tell("Aboard.")
+
+    rules = Pirates()
+    ann = rules.records.add(rules.sheet("ann"))
+    perform(rules, "board.set-up", {"width": 9, "height": 9})
+    perform(rules, "board.place", {"sheet": "ann", "x": 1, "y": 1})
+    assert perform(rules, "board", {"trader": "ann"})[0].narration == "Aboard."
+    rules.remove(ann)
+    assert list(rules.records.held) == ["board.surface/current"]

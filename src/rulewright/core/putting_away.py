@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rulewright.core.board.board import Board
 from rulewright.core.run.action import Action
 from rulewright.core.sheets import Sheet
 
@@ -9,7 +10,7 @@ from rulewright.core.sheets import Sheet
 def put_away(rules: Any, sheet: Sheet) -> None:
     """Take a sheet out of play, with its token."""
     rules.before_removing(sheet)
-    rules.board.take_off(sheet)
+    Board(rules.records).take_off(sheet)
     rules.records.remove(sheet)
 
 

@@ -208,7 +208,7 @@ def _refuse_clashes(game: type[Ruleset]) -> None:
     """A name that every ruleset has may be replaced only by something of the same sort, or the table would break."""
     for name in (name for name in ("dice", "chooser", "records", *dir(Ruleset)) if name[0] != "_"):
         base, own = getattr(Ruleset, name, None), getattr(game, name, None)
-        if own is base or hasattr(base, "action"):
+        if own is base or hasattr(base, "action") or name == "board":  # the table doesn't use this one
             continue
         a_rule = hasattr(own, "action") or hasattr(own, "derived")
         if a_rule or not hasattr(Ruleset, name) or callable(own) != callable(base) or not _takes_the_same(own, base):

@@ -80,7 +80,7 @@ def test_a_move_is_before_the_action_or_after_it_and_in_its_own_turn(board, figh
 
 def test_standing_up_costs_half_and_a_mob_goes_at_its_slowest(board, fight):
     fight.play("add-condition", sheet="brakka", condition="Prone", rounds=2)
-    assert fight.view.rules.movement(fight.view.sheets["brakka"].sheet).left == 3
+    assert fight.view.rules.token_movement(fight.view.sheets["brakka"].sheet).left == 3
     assert (move(fight, 1, 2), fight.sheets["brakka"]["conditions"]) == ((1, 2), [])
     fight.play("add-condition", sheet="brakka", condition="prone")
     with pytest.raises(NotAllowed, match="takes 3 inches, and Brakka has 2 left"):

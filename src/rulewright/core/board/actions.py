@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import in_inches
+from rulewright.core.board.board import Board
 from rulewright.core.board.geometry import to_hundredth
 from rulewright.core.board.records import CURRENT, Base, Side, Surface, Token, X, Y
 from rulewright.core.run.action import Action
@@ -20,7 +21,7 @@ def set_up(
     rules: Any, width: Side | None = None, height: Side | None = None, picture: Picture = None, stretch: Stretch = False
 ) -> None:
     """Set up a board, or change its size or picture. Tokens that it no longer holds go to its edge."""
-    surface = rules.board.surface
+    surface = Board(rules.records).surface
     if surface is None:
         if width is None or height is None:
             raise Invalid("A new board needs its width and its height, in inches.")
@@ -37,7 +38,7 @@ def set_up(
 
 def clear(rules: Any) -> None:
     """Put the board away, with its tokens."""
-    if (surface := rules.board.surface) is None:
+    if (surface := Board(rules.records).surface) is None:
         raise NotAllowed("There is no board to put away.")
     for record in (surface, *rules.records.all(Token)):
         rules.records.remove(record)
@@ -46,25 +47,25 @@ def clear(rules: Any) -> None:
 
 def place(rules: Any, sheet: Sheet, x: X, y: Y, base: Base | None = None) -> None:
     """Put a token's centre anywhere on the board."""
-    token = rules.board.token(sheet)
-    rules.board.place(sheet, x, y, base or (token.base if token else rules.token_base(sheet)))
+    token = Board(rules.records).token(sheet)
+    Board(rules.records).place(sheet, x, y, base or (token.base if token else rules.token_base(sheet)))
     rules.tell(f"{sheet.name}: placed at ({to_hundredth(x)}, {to_hundredth(y)}).")
 
 
 def take_off(rules: Any, sheet: Sheet) -> None:
     """Take a token off the board."""
-    if rules.board.token(sheet) is None:
+    if Board(rules.records).token(sheet) is None:
         raise NotAllowed(f"{sheet.name} is not on the board.")
-    rules.board.take_off(sheet)
+    Board(rules.records).take_off(sheet)
     rules.tell(f"{sheet.name}: off the board.")
 
 
 def move(rules: Any, sheet: Sheet, x: X, y: Y) -> None:
     """Move your own token, in a game that has no rule for moving."""
-    if (own := rules.movement(sheet).action) != MOVE:
+    if (own := rules.token_movement(sheet).action) != MOVE:
         raise NotAllowed(f"In this game, {sheet.name} moves by the action {own}.")
-    inches = rules.board.distance_to(sheet, x, y)
-    rules.board.move(sheet, x, y)
+    inches = Board(rules.records).distance_to(sheet, x, y)
+    Board(rules.records).move(sheet, x, y)
     rules.tell(f"{sheet.name}: moved {in_inches(inches)}.")
 
 

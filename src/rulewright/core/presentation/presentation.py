@@ -78,7 +78,7 @@ class Presentation:
         """The actions with a button on a sheet: by default, the first eight. The rest are in its menu."""
         return [name for name, each in actions_of(self).items() if not each.common][:8]
 
-    def calls(self, sheet: Any) -> Sequence[Call]:
+    def call_buttons(self, sheet: Any) -> Sequence[Call]:
         """Buttons on the GM's card of a sheet that call for other sheets to roll."""
         return ()
 
@@ -117,7 +117,7 @@ class Presentation:
         """The path whose odds people most want before this roll, if it isn't the outcome's `result` or first field."""
         return None
 
-    def carried(self, sheet: Any) -> Sequence[str]:
+    def carried_names(self, sheet: Any) -> Sequence[str]:
         """The name of each thing that a sheet carries, for the loot in a recap."""
         return ()
 
@@ -125,7 +125,7 @@ class Presentation:
         """The diameter of a sheet's token in inches, when it is first placed on the board."""
         return 1
 
-    def movement(self, sheet: Any) -> Movement:
+    def token_movement(self, sheet: Any) -> Movement:
         """What a drag of a sheet's token does. By default it moves freely."""
         return Movement(MOVE)
 
@@ -137,13 +137,13 @@ class Presentation:
         """What a sheet's token shows: by default, the first meter in its layout."""
         return TokenFace(next((part for part in self.layout(sheet) if isinstance(part, Meter)), None))
 
-    def aims(self, sheet: Any) -> Sequence[Aim]:
+    def token_aims(self, sheet: Any) -> Sequence[Aim]:
         """The ways in which a tap on a foe may attack it: by default, the first action that takes a foe."""
         return [Aim(name) for name, each in actions_of(self).items() if each.foe and not each.gm][:1]
 
     def action_range(self, action: str, sheet: Any) -> float | None:
-        """The most inches at which a sheet can take an action on another: by default, the longest of its `aims`."""
-        ranges = [aim.range for aim in self.aims(sheet) if aim.action == action]
+        """The most inches at which a sheet can take an action on another: by default, its longest aim."""
+        ranges = [aim.range for aim in self.token_aims(sheet) if aim.action == action]
         return None if None in ranges else max(filter(None, ranges), default=0 if ranges else None)
 
     def area_actions(self) -> Sequence[str]:
@@ -151,7 +151,7 @@ class Presentation:
         names = dict.fromkeys((*self.called_by_gm, *self.gm_buttons()))
         return [name for name in names if len(action_named(self, name).sheet_inputs) == 1]
 
-    def sweeps(self, action: str) -> Mapping[str, Mapping[str, Any]]:
+    def token_sweeps(self, action: str) -> Mapping[str, Mapping[str, Any]]:
         """What the GM is offered when she drags a token through others: by label, more inputs for that action."""
         return {}
 
@@ -171,7 +171,7 @@ class Presentation:
         """The game's standard questions, for the lab's gallery and for `diff`."""
         return ()
 
-    def party(self, players: Collection[str]) -> Sequence[Any]:
+    def forecast_party(self, players: Collection[str]) -> Sequence[Any]:
         """The sheets that face a prepared set in a forecast, given the ids of the players' own, if they have any."""
         sheets = self.records.all(Sheet)
         return [sheet for sheet in sheets if sheet.id in players or (not players and sheet.in_everyone)]

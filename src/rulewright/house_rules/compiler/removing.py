@@ -60,24 +60,23 @@ class Removing(Ruleset):
     def gm_buttons(self) -> Sequence[str]:
         return [name for name in super().gm_buttons() if self._takes(name)]
 
-    def calls(self, sheet: Any) -> Sequence[Any]:
-        return [call for call in super().calls(sheet) if self._takes(call.action, *call.args)]
+    def call_buttons(self, sheet: Any) -> Sequence[Any]:
+        return [call for call in super().call_buttons(sheet) if self._takes(call.action, *call.args)]
 
-    def aims(self, sheet: Any) -> Sequence[Any]:
-        return [aim for aim in super().aims(sheet) if self._takes(aim.action, *aim.args)]
+    def token_aims(self, sheet: Any) -> Sequence[Any]:
+        return [aim for aim in super().token_aims(sheet) if self._takes(aim.action, *aim.args)]
 
     def area_actions(self) -> Sequence[str]:
         return [name for name in super().area_actions() if self._takes(name)]
 
-    def movement(self, sheet: Any) -> Movement:
-        own = super().movement(sheet)
+    def token_movement(self, sheet: Any) -> Movement:
+        own = super().token_movement(sheet)
         if own.running is not None and not self._takes(own.action, "run"):
             own = replace(own, running=None)
-        return own if self._takes(own.action) else Ruleset.movement(self, sheet)
+        return own if self._takes(own.action) else Ruleset.token_movement(self, sheet)
 
-    def sweeps(self, sheet: Any) -> Mapping[str, Mapping[str, Any]]:
-        moving = self.movement(sheet).action
-        return {label: args for label, args in super().sweeps(sheet).items() if self._takes(moving, *args)}
+    def token_sweeps(self, action: str) -> Mapping[str, Mapping[str, Any]]:
+        return {label: args for label, args in super().token_sweeps(action).items() if self._takes(action, *args)}
 
     def form_values(self, action: str, sheet: Any) -> dict[str, Any]:
         return {name: value for name, value in super().form_values(action, sheet).items() if self._takes(action, name)}

@@ -31,17 +31,17 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     appearance = layout.appearance
     blank = layout.blank
     turn_order = layout.turn_order
-    carried = layout.carried
+    carried_names = layout.carried_names
     turn_parts = layout.turn_parts
     token_base = layout.token_base
-    movement = layout.movement
+    token_movement = layout.token_movement
     layout = layout.layout
 
     token_face = board.token_face
-    aims = board.aims
+    token_aims = board.token_aims
     action_range = board.action_range
     area_actions = board.area_actions
-    sweeps = board.sweeps
+    token_sweeps = board.token_sweeps
 
     buttons = forms.buttons
     gm_buttons = forms.gm_buttons
@@ -55,7 +55,7 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     played_with = forms.played_with
     shared_kinds = (Stash,)
 
-    party = outlook.party
+    forecast_party = outlook.forecast_party
     outlook = outlook.outlook
 
     def demo(self) -> Demo:

@@ -21,11 +21,11 @@ class LittleFears(Creation[K], Threats[K]):
     glance = layout.glance
     blank = layout.blank
     appearance = layout.appearance
-    carried = layout.carried
+    carried_names = layout.carried_names
     layout = layout.layout
 
     buttons = forms.buttons
-    calls = forms.calls
+    call_buttons = forms.call_buttons
     gm_buttons = forms.gm_buttons
     available = forms.available
     offers = forms.offers

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.plain_data import strings_in
+from rulewright.core.board.board import Board
 from rulewright.core.board.geometry import read_area
 from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
@@ -20,7 +21,7 @@ def caught(rules: Ruleset, play: Play, refusal_of: Callable[[Play], Any]) -> lis
     subject = action.inputs.get(action.subject or "")
     if not isinstance(subject, SheetInput) or subject.name in play.args:
         raise Invalid(f"It stands for those who take {action.name}, so leave out {action.subject or 'area'}.", "area")
-    if rules.board.surface is None:
+    if Board(rules.records).surface is None:
         raise NotAllowed("An area needs a board. Set one up, or name the sheets.")
 
     named = set(strings_in([play.args.get(name) for name in action.sheet_inputs]))  # a target can't attack itself
@@ -29,7 +30,7 @@ def caught(rules: Ruleset, play: Play, refusal_of: Callable[[Play], Any]) -> lis
         alone = replace(play, args=play.args | {subject.name: id}, each=None, area=None)
         return not isinstance(refusal_of(alone), (NotAllowed, Invalid) if id in named else NotAllowed)
 
-    inside = [sheet for sheet in rules.board.within(area) if isinstance(sheet, subject.kinds)]
+    inside = [sheet for sheet in Board(rules.records).within(area) if isinstance(sheet, subject.kinds)]
     if not (able := [sheet.id for sheet in inside if can(sheet.id)]):
         raise NotAllowed(f"Nobody in that area can take {action.label}.")
     return able

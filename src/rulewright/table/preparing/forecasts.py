@@ -26,7 +26,7 @@ def starting_point(state: State, prepared: str | None) -> tuple[Json, set[str], 
 
     name, kept = find(state, prepared)
     open_sheets = [held[SHEET + id] for id in ids if id in players or not state.is_hidden(id)]
-    party = {sheet.id: sheet.to_json() for sheet in state.rules(open_sheets).party(players)}
+    party = {sheet.id: sheet.to_json() for sheet in state.rules(open_sheets).forecast_party(players)}
     new = numbered(kept.sheets, party)
     sheets = party | {new[id]: following_ids(state, body, new) for id, body in kept.sheets.items()}
     records = {SHEET + id: body for id, body in sheets.items()}

@@ -95,6 +95,8 @@ def _loot(state: State, before: Iterable[Record], after: Iterable[Record]) -> li
     """What the sheets that began the evening carry now, and didn't. What only changed hands among them is not loot."""
     then, later = ({it.id: it for it in each if isinstance(it, Sheet)} for each in (before, after))
     ids = [id for id in then if id in later and not state.is_hidden(id)]
-    had, has = (Counter(name for id in ids for name in state.game.carried(sheets[id])) for sheets in (then, later))
+    had, has = (
+        Counter(name for id in ids for name in state.game.carried_names(sheets[id])) for sheets in (then, later)
+    )
     gained = [name if count == 1 else f"{name} ×{count}" for name, count in (has - had).items()]
     return [f"Loot: {listed(gained)}."] if gained else []

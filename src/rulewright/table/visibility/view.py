@@ -9,6 +9,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, NotAllowed
+from rulewright.core.board.board import Board
 from rulewright.core.described import action_named
 from rulewright.core.presentation.layout import TurnOrder, TurnPart
 from rulewright.core.ruleset import Ruleset
@@ -194,9 +195,9 @@ class View:
     def distance(self, one: str, other: str) -> float:
         """The inches between two sheets' tokens."""
         sheets = [self._known.records.get(Sheet, id) for id in (one, other)]
-        if off := [sheet.name for sheet in sheets if self._known.board.token(sheet) is None]:
+        if off := [sheet.name for sheet in sheets if Board(self._known.records).token(sheet) is None]:
             raise NotAllowed(f"{off[0]} is not on the board, so there is nothing to measure.")
-        return self._known.board.distance(*sheets) or 0
+        return Board(self._known.records).distance(*sheets) or 0
 
     # What is out of play.
 

@@ -67,7 +67,7 @@ def _foes(view: View, id: str) -> dict[str, Foe]:
     if id not in tokens:
         return {}
     aims: dict[str, list[tuple[Aim, Attack]]] = {}
-    for aim in view.rules.aims(own.sheet):
+    for aim in view.rules.token_aims(own.sheet):
         action = action_named(view.rules, aim.action)
         if action.foe is None or not cards.can_take(view, view, action, own):
             continue

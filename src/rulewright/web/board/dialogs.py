@@ -8,6 +8,7 @@ from starlette.responses import Response
 from rulewright import protocol
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import listed
+from rulewright.core.board.board import Board
 from rulewright.core.board.geometry import read_area
 from rulewright.core.board.records import Surface, Token
 from rulewright.core.described import action_named
@@ -35,7 +36,7 @@ async def area(request: Request) -> Response:
     shape = protocol.decode(query.get("area", "{}"))
 
     def context(view: View) -> dict[str, Any]:
-        inside = [view.sheets[sheet.id] for sheet in view.rules.board.within(read_area(shape))]
+        inside = [view.sheets[sheet.id] for sheet in Board(view.rules.records).within(read_area(shape))]
         actions = [action_named(view.rules, name) for name in view.rules.area_actions()]
         able = {it.name: [seen for seen in inside if cards.can_take(view, view, it, seen)] for it in actions}
         if not (actions := [it for it in actions if able[it.name]]):
@@ -58,8 +59,10 @@ async def sweep(request: Request) -> Response:
     def context(view: View) -> dict[str, Any]:
         rules, seen = view.rules, cards.find(view, query.get("sheet", ""))
         assert seen.sheet is not None, "the GM sees every sheet"
-        action = action_named(rules, rules.movement(seen.sheet).action)
-        others = [it for it in rules.board.in_the_way(seen.sheet, to["x"], to["y"]) if not rules.token_face(it).down]
+        action = action_named(rules, rules.token_movement(seen.sheet).action)
+        others = [
+            it for it in Board(rules.records).in_the_way(seen.sheet, to["x"], to["y"]) if not rules.token_face(it).down
+        ]
         if not others:
             raise Invalid("Nobody is in the way any more. Move it again.")
         args = {action.subject: seen.id, "x": to["x"], "y": to["y"]} | ({"run": True} if "run" in query else {})
@@ -67,7 +70,7 @@ async def sweep(request: Request) -> Response:
             "seen": seen,
             "move": {"op": "play", "action": action.name, "args": args},
             "names": listed([view.sheets[it.id].label for it in others]),
-            "sweeps": rules.sweeps(action.name),
+            "sweeps": rules.token_sweeps(action.name),
             "secret": "secret" in query,
         }
 

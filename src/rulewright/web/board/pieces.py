@@ -113,8 +113,8 @@ def _piece(view: View, seen: SeenSheet, acting: str | None) -> Piece:
 
 
 def _drags(rules: Ruleset, sheets: list[SeenSheet], gm: bool) -> dict[str, Drag]:
-    movements = {seen.id: rules.movement(seen.sheet) for seen in sheets}
-    sweeping = {action for action in {it.action for it in movements.values()} if gm and rules.sweeps(action)}
+    movements = {seen.id: rules.token_movement(seen.sheet) for seen in sheets}
+    sweeping = {action for action in {it.action for it in movements.values()} if gm and rules.token_sweeps(action)}
     return {
         id: Drag(it.action, action_named(rules, it.action).subject, it.left, it.running, it.action in sweeping)
         for id, it in movements.items()

@@ -84,7 +84,7 @@ def full_card(known: View, view: View, seen: SeenSheet, *, acting: str | None, p
     elsewhere = rules.gm_buttons() if gm else ()
     names = [name for name in rules.buttons(seen.sheet) if name not in elsewhere and offered(name)]
     card.buttons = [(name, actions[name].label) for name in names]
-    called = [it for it in rules.calls(seen.sheet) if it.action in actions] if gm else ()
+    called = [it for it in rules.call_buttons(seen.sheet) if it.action in actions] if gm else ()
     card.calls = [it for it in called if it.args.keys() <= actions[it.action].inputs.keys()]
     card.calls = [it for it in card.calls if can_call(view, actions[it.action])]
     return card

@@ -23,7 +23,7 @@ def token_face(rules: Figures, sheet: Carrier) -> TokenFace:
     )
 
 
-def aims(rules: Attacks, sheet: Carrier) -> list[Aim]:
+def token_aims(rules: Attacks, sheet: Carrier) -> list[Aim]:
     """Each attack on its sheet, each item that adds dice, and bare hands."""
     if not isinstance(sheet, Combatant) or rules.down(sheet):
         return []
@@ -46,6 +46,6 @@ def area_actions(rules: Figures) -> list[str]:
     return ["react", "damage", "wound"]
 
 
-def sweeps(rules: Reactions, action: str) -> Mapping[str, Mapping[str, Any]]:
+def token_sweeps(rules: Reactions, action: str) -> Mapping[str, Mapping[str, Any]]:
     hazards = rules.hazards() if action == "move" else ()
     return {name[0].upper() + name[1:]: {"hazard": name} for name in hazards}

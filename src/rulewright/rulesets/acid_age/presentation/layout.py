@@ -100,7 +100,7 @@ def turn_parts(rules: Turns, sheet: Combatant) -> tuple[TurnPart, ...]:
     )
 
 
-def carried(rules: Figures, sheet: Carrier) -> list[str]:
+def carried_names(rules: Figures, sheet: Carrier) -> list[str]:
     return [item.name for item in sheet.items for _ in range(item.count)]
 
 
@@ -112,9 +112,9 @@ def token_base(rules: Figures, sheet: Carrier) -> float:
     return min(MAX_SIDE, to_hundredth(sqrt(size) * rules.options.figure_base))
 
 
-def movement(rules: Moving, sheet: Carrier) -> Movement:
+def token_movement(rules: Moving, sheet: Carrier) -> Movement:
     if isinstance(sheet, Stash):
-        return Moving.movement(rules, sheet)
+        return Moving.token_movement(rules, sheet)
     encounter = rules.encounter()
     if rules.down(sheet) or (encounter and encounter.turn != sheet.id):
         return Movement("move", 0)

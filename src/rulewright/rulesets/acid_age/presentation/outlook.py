@@ -58,7 +58,7 @@ def outlook(rules: Items, players: Collection[str], dials: Mapping[str, Any]) ->
     return Outlook(title, (fight.usual(),), fight.assumptions(), tuple(shown), fight.best_play())
 
 
-def party(rules: Figures, players: Collection[str]) -> list[Combatant]:
+def forecast_party(rules: Figures, players: Collection[str]) -> list[Combatant]:
     everyone = rules.records.all(Combatant)
     sides = _usual_sides(rules, everyone, players)
     return [each for each in everyone if sides[each.id] == "players"]

@@ -16,7 +16,7 @@ def buttons(rules: SharedRules[Any], sheet: AnyKid | Threat) -> Sequence[str]:
     return ["fear-check", "belief", "test", "sleep", "hurt", "heal", *(["spend"] if sheet.points else [])]
 
 
-def calls(rules: SharedRules[Any], sheet: AnyKid | Threat) -> Sequence[Call]:
+def call_buttons(rules: SharedRules[Any], sheet: AnyKid | Threat) -> Sequence[Call]:
     if not isinstance(sheet, Threat):
         return ()
     against = {"against": sheet.id}

@@ -58,7 +58,7 @@ def appearance(rules: Threats[Any], sheet: AnyKid | Threat) -> Appearance:
     return Appearance(state="Beaten", down=True) if isinstance(sheet, Threat) and rules.beaten(sheet) else Appearance()
 
 
-def carried(rules: SharedRules[Any], sheet: AnyKid | Threat) -> tuple[str, ...]:
+def carried_names(rules: SharedRules[Any], sheet: AnyKid | Threat) -> tuple[str, ...]:
     return () if isinstance(sheet, Threat) else sheet.belongings
 
 

@@ -75,7 +75,9 @@ class RulesCard(Struct, frozen=True, omit_defaults=True):
         choice = choose(self.rules, files=False)
         with suppress(Invalid):  # a bad option is reported on its own
             choice = self._with_options()
-        return _problems(id(game(self.rules)), json.dumps(to_builtins([replace(choice, name=self.label), self.mechanics])))
+        return _problems(
+            id(game(self.rules)), json.dumps(to_builtins([replace(choice, name=self.label), self.mechanics]))
+        )
 
     def choice(self) -> RulesChoice:
         try:
