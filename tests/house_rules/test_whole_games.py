@@ -10,6 +10,7 @@ from rulewright import NeedChoice, NotAllowed, TooBig, load
 from rulewright.core.board.records import Token
 from rulewright.core.described import sheet_kinds
 from rulewright.core.presentation.layout import Tags
+from rulewright.core.run.performing import perform
 from rulewright.house_rules import choose
 from rulewright.house_rules.writing import starter_house_rules, write_house_rules
 from rulewright.protocol import answer
@@ -214,6 +215,16 @@ def test_distance_is_null_off_the_board():
     for id, x in (("ann", 1), ("bo", 5)):
         rules.records.add(Token(id=id, x=x, y=1, base=1))
     assert play(rules, "gap", who="ann", to="bo").inches == 3
+
+
+def test_dice_count_towards_the_work():
+    with pytest.raises(TooBig, match="worth of work"):
+        perform(game("{ repeat = 200, steps = [{ roll = '1000d2' }] }"), "act", {"who": "ann"})
+
+
+def test_an_action_that_needs_an_input_from_the_gm_is_hers_to_call_for():
+    more = "[actions.save]\ninputs = { against = { gm = true } }\nsteps = [{ roll = '1d20' }]"
+    assert game(more=more).called_by_gm == ("save",)
 
 
 def test_a_thousand_passes_can_be_played():

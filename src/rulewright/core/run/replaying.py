@@ -41,6 +41,10 @@ class Replay(Dice, Chooser):
 class RealReplay(Replay, Roller):
     """The same in real play, where `notation.roll(text, self.dice)` asks for whole pools with their faces."""
 
+    def __init__(self, answers: list[Any], dice: Dice, choose: Callable[[Choice], Option]) -> None:
+        super().__init__(answers, dice, choose)
+        self.pools = getattr(dice, "pools", [])
+
     def roll(self, pool: Pool) -> Pool:
         self.fill(pool)
         return pool

@@ -144,6 +144,8 @@ class FromAFile(Ruleset):
         """The fields that one of an action's inputs chooses among, as a row to tap."""
         by_field = {value.field: replace(value, note="") for value in values}
         for action in (it for name, it in actions_of(self).items() if name in self._offered and not it.gm):
+            if action.name in self.called_by_gm:
+                continue
             for name, input in action.inputs.items():
                 if (
                     isinstance(input, Word)

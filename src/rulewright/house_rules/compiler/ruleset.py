@@ -93,9 +93,18 @@ def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
     base, own = _compiled(game, definition, None)
     if game is Blank and title:
         own |= {"title": title, "name": id_from(title).replace("_", "-")}
-    own["called_by_gm"] = tuple(name for name in game.called_by_gm if name in own["_actions"])
+    own["called_by_gm"] = tuple(
+        name
+        for name, action in own["_actions"].items()
+        if name in game.called_by_gm or (name in own["_offered"] and _waits_for_the_gm(action))
+    )
     mixins = (presentation.FromAFile, *[Removing] * ("remove" in definition), presentation.sparing(game, base))
     return type(game.__name__, (*mixins, base), own | {"_definition": definition, "__module__": __name__})
+
+
+def _waits_for_the_gm(action: Action) -> bool:
+    """A player can't start an action that needs an input from the GM."""
+    return not action.gm and any(field.required and field.about.gm for field in action.inputs.values())
 
 
 def _compiled(

@@ -47,7 +47,7 @@ class Tape(Dice):
     """Remembers the dice and choices of a `play` step, so that it can be played again with nobody asked twice."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self._rules = rules
+        self._rules, self.pools = rules, getattr(rules.dice, "pools", ())
         self._answers: list[tuple[Any, Any]] = []
         self._position = 0
 

@@ -22,6 +22,8 @@ _COUNTS = re.compile(r"\s*[dD][\d(%fF{]")
 _NEEDS_BRACKETS = re.compile(r"(?:[^\W_dD]|[^\W\d_][dD]|[).])\Z")  # after a function, a modifier or a number
 _TRIAL_VALUES = (6, 1, 2, 20)
 _MAX_PARENTHESES = 50
+_MOST_FOR_A_ROLL = 2_400
+"""Of an action's work. Notation has its own limit on one roll."""
 _FUNCTIONS = ("if", "first", "len", "sum", "among", "max", "min", "distance")
 
 
@@ -33,22 +35,19 @@ def rolling(text: str, scope: Scope, purpose: str) -> Read:
         filled_in = _notation(text, scope, _FUNCTIONS)
     who = scope.who()
 
-    def roll(frame: Frame) -> int | None:
+    def roll(frame: Frame) -> Any:
         if (rolled := filled_in(frame)) is None:
             return None
-        total: int = frame[RULES].dice.total_of(rolled, who(frame), purpose)
-        if frame[STORY] is not None:
-            spend(frame, _work_of(rolled))
-            remark(frame, lambda: f"{purpose} {total} ({rolled}).")
+        dice = frame[RULES].dice
+        if frame[STORY] is None:
+            return dice.total_of(rolled, who(frame), purpose)
+        earlier = len(pools := getattr(dice, "pools", ()))
+        total = dice.total_of(rolled, who(frame), purpose)
+        spend(frame, min(2 * sum(pool.count for pool in pools[earlier:]) + len(rolled) // 10, _MOST_FOR_A_ROLL))
+        remark(frame, lambda: f"{purpose} {total} ({rolled}).")
         return total
 
     return roll
-
-
-def _work_of(text: str) -> int:
-    """Ten dice count as a step, and ten times that if they may explode or be rolled again."""
-    dice = sum(int(count) for count in re.findall(r"(\d+)\)?\s*[dD]", text))
-    return min(dice * (10 if re.search(r"[!rx]", text) else 1) // 10, 2_000)
 
 
 def _notation(text: str, scope: Scope, functions: tuple[str, ...]) -> Read:
