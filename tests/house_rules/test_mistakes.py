@@ -154,6 +154,12 @@ def test_limits(text):
         house(text)
 
 
+@pytest.mark.parametrize("more", [{"options": {"die": 8}}, {"after": [{"action": "sleep", "steps": [{"say": "x"}]}]}])
+def test_a_file_that_forgets_extends_is_told_so(more):
+    with pytest.raises(Invalid, match="With no extends"):
+        load({"fields": {"luck": {}}, **more})
+
+
 def test_a_table_never_opens_a_file():
     with pytest.raises(Invalid, match="no ruleset"):
         load({"extends": "examples/luck.toml"})

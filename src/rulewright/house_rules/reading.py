@@ -53,12 +53,21 @@ def read_document(document: Mapping[str, Any], default_name: str = "") -> RulesC
 
 def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -> RulesChoice:
     name = " ".join(unicodedata.normalize("NFC", read_at("name", _TITLE, document.get("name", ""))).split())
-    choice = replace(base, name=name or default_name)
+    try:
+        return _with_parts(replace(base, name=name or default_name), document)
+    except Invalid as error:
+        names_what_a_game_has = error.place[-1:] == ("action",) or error.place[:1] not in [(part,) for part in PARTS]
+        if "extends" not in document and names_what_a_game_has:
+            error.remedy = 'With no extends = "…" at the top, this file starts from a blank game.'
+        raise
+
+
+def _with_parts(choice: RulesChoice, document: Mapping[str, Any]) -> RulesChoice:
     if "new_options" in document:  # which its own [options] may then set
         choice = choice.with_mechanics({"new_options": document["new_options"]})
     choice = choice.with_options(_changes(choice, document))
     rest = {key: value for key, value in document.items() if key != "new_options"}
-    return choice.with_mechanics(rest) if base.mechanics or document.keys() & PARTS else choice
+    return choice.with_mechanics(rest) if choice.mechanics or document.keys() & PARTS else choice
 
 
 def _extends(document: Mapping[str, Any]) -> str:
