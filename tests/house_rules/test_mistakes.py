@@ -40,7 +40,11 @@ def hook(text, part="after"):
         (step("roll = '1d'"), "actions.a.steps #2.roll", "'d'"),
         (step("roll = '(who.spirt)d6'"), "actions.a.steps #2.roll", "Did you mean 'spirit'?"),
         (step("roll = '(clam)d6'"), "actions.a.steps #2.roll", "Did you mean 'calm'?"),
-        (step("value = true, as = 'calm'"), "actions.a.steps #2.as", "both a number and true or false"),
+        (
+            step("value = true, as = 'calm', when = 'calm > 1'"),
+            "actions.a.steps #2.as",
+            "both a number and true or false",
+        ),
         (step("roll = '1d6', as = 'story'"), "actions.a.steps #2.as", "means something else"),
         (step("set = 'who.tiks', to = 1"), "actions.a.steps #2.set", "Did you mean 'ticks'?"),
         (step("set = 'ticks', to = 1"), "actions.a.steps #2.set", "Did you mean 'who.ticks'?"),

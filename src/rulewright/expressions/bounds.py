@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
+from math import inf
 from operator import add, floordiv, mod, mul, or_, sub
 
 from rulewright.common.intervals import TRUTH, ZERO, Interval, spanning
@@ -34,6 +35,8 @@ def bounds(node: Node, known: Known) -> Interval:
         return Interval(0, len(parts))
     if node.function == "sum":
         return reduce(add, [part | ZERO for part in parts])
+    if node.function not in ("max", "min"):
+        return Interval(0, inf) if node.function in ("len", "among") else Interval()
     # `max` and `min` leave out a part that is null, so only a plain number is sure to take part.
     sure = [each for part, each in zip(node.parts, parts, strict=True) if isinstance(part, Literal)]
     return reduce(Interval.at_least if node.function == "max" else Interval.at_most, sure, reduce(or_, parts))

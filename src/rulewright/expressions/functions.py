@@ -1,4 +1,4 @@
-"""The functions that a house rule has, and a question of odds hasn't: `if`, `first`, `among` and the rest."""
+"""The functions of choices and lists: `if`, `first`, `among` and the rest."""
 
 from collections.abc import Callable
 from typing import Any

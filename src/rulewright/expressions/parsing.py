@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import quoted
-from rulewright.expressions.nodes import INDEX, Call, Node, Path, path_named, walk
+from rulewright.expressions.nodes import INDEX, Binary, Call, Literal, Node, Path, path_named, paths_in, walk
 
 MAX_LENGTH = 2_000
 MAX_MEASURES = 50
@@ -14,7 +16,7 @@ _LONE_PATH = re.compile(r"(?!not$)[^\W\d]\w*(\.\w+)?")
 
 
 def parse(text: Any, *place: str | int, in_a_rule: bool = False) -> Node:
-    """Read an expression. Its `place` is for errors. Only a house rule has long paths, and `who[stat]`."""
+    """Read an expression. Its `place` is for errors. Only a house rule has `who[stat]`."""
     if not isinstance(text, str):
         raise Invalid(f"It must be a path or a condition, as text, not {quoted(text)}.", *place)
     if len(text) > MAX_LENGTH:
@@ -25,12 +27,28 @@ def parse(text: Any, *place: str | int, in_a_rule: bool = False) -> Node:
 
     with at(*place):
         node = tree_of(text)
-    for each in () if in_a_rule else walk(node):
+    if in_a_rule:
+        return node
+    if any(path.owner.startswith("outcome.") for path in paths_in(node)):
+        node = _within_outcomes(node)
+    for each in walk(node):
         if isinstance(each, Path) and "." in each.owner:
             raise Invalid(f"{quoted(text)} has a path with two dots. A path has one, as in ID.FIELD.", *place)
         if isinstance(each, Call) and each.function == INDEX:
             raise Invalid(f"{quoted(text)} has […], which only a house rule can have. Write ID.FIELD.", *place)
     return node
+
+
+def _within_outcomes(node: Node) -> Node:
+    """To a question of odds, `outcome.r.total` is the field `r.total` of the outcome."""
+    match node:
+        case Path(owner) if owner.startswith("outcome."):
+            return Path("outcome", str(node).removeprefix("outcome."))
+        case Path() | Literal():
+            return node
+        case Binary(sign, left, right):
+            return Binary(sign, _within_outcomes(left), _within_outcomes(right))
+    return replace(node, parts=tuple(map(_within_outcomes, node.parts)))
 
 
 def parse_measure(measure: Any) -> Node | tuple[Node, ...]:

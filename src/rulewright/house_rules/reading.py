@@ -76,7 +76,8 @@ def _extends(document: Mapping[str, Any]) -> str:
         return name
     if name is None and (typos := [key for key in document if "'extends'" in hint(key, _KEYS)]):
         raise Invalid(f"{quoted(typos[0])} is not a known key. Did you mean 'extends'?")
-    if name is None and document.keys() & {"kinds", "fields", "actions"}:
+    changes_a_game = document.keys() - {"name", "new_options", "values", "tables", "rules", "demo"}
+    if name is None and document and (document.keys() & {"kinds", "fields", "actions"} or not changes_a_game):
         return Blank.name
     choices = listed([*games(), "another house-rule file"], "or")
     raise Invalid(

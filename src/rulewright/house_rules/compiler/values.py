@@ -79,7 +79,8 @@ def _value(game: Game, name: str, entry: Entry) -> Callable[..., Any]:
 def _kinds(game: Game, name: str, entry: Entry) -> tuple[tuple[type[Sheet], ...], Field | None]:
     """The kinds of sheet that have a value, and what it replaces."""
     ruleset = game.ruleset
-    kinds = kinds_named(sheet_kinds(ruleset), entry)
+    every = sheet_kinds(ruleset)
+    kinds = kinds_named(every, {"kinds": list(every), **entry} if entry.get("replace") else entry)
     having = [kind for kind in kinds if name in derived_of(ruleset, kind)]
     if entry.get("replace"):
         if not having:

@@ -8,7 +8,7 @@ from typing import Any
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import hint, listed, quoted
 from rulewright.core.schema.fields import Flag, Text, Whole
-from rulewright.house_rules.format.names import MAX_NAME, check_action_name, check_name
+from rulewright.house_rules.format.names import MAX_NAME, check_name, check_name_in
 from rulewright.house_rules.format.shape import (
     HOOKS,
     INPUT,
@@ -90,7 +90,7 @@ def _read_part(part: str, shape: Shape, given: Any) -> Any:
     found = {}
     for name, entry in _table(given, f"Write each under its name, as [{part}.NAME].").items():
         with at(name[:MAX_NAME]):
-            (check_action_name if part == "actions" else check_name)(name)
+            check_name_in(part, name)
             read = _read_keys(in_full(part, entry), shape)
             found[name] = read if isinstance(entry, dict) else entry
     return found

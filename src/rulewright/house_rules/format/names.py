@@ -13,7 +13,8 @@ MAX_NAME = 40
 _RESERVED = re.compile(r"and|or|not|has|true|false|outcome|options|d\d+.*|df")
 
 
-def check_name(name: Any, *, of_input: bool = False) -> str:
+def check_name(name: Any, *, of_input: bool = False, of_column: bool = False) -> str:
+    """A column's name only ever follows a dot, so it can't be taken for anything else."""
     if not isinstance(name, str):
         raise Invalid(f"A name must be text, not {quoted(name)}.")
     tidy = unicodedata.normalize("NFKC", name).lower()
@@ -22,9 +23,17 @@ def check_name(name: Any, *, of_input: bool = False) -> str:
         raise Invalid(
             f"{quoted(name)} can't be a name. Use up to {MAX_NAME} small letters, digits or _, such as {offer!r}."
         )
-    if _RESERVED.fullmatch(name) or (of_input and keyword.iskeyword(name)):
+    if (_RESERVED.fullmatch(name) and not of_column) or (of_input and keyword.iskeyword(name)):
         raise Invalid(f"{name!r} already means something else. Choose another name.")
     return name
+
+
+def check_name_in(part: str, name: str) -> None:
+    """No expression names a rule or a table, so theirs may have hyphens, or be like dice."""
+    if part == "actions":
+        check_action_name(name)
+    elif part not in ("rules", "tables") or not re.fullmatch(rf"[a-z0-9][a-z0-9_-]{{,{MAX_NAME - 1}}}", name):
+        check_name(name)
 
 
 def check_action_name(name: str) -> None:

@@ -1,5 +1,6 @@
 """Compiles each kind of step, for one action, rule or hook."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from math import floor
 from typing import Any
@@ -14,7 +15,7 @@ from rulewright.core.schema.fields import Field, Flag, Group, Id, ListOf, Number
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.expressions import Literal, Path, Reader, functions
-from rulewright.house_rules.format.shape import Entry, kind_of
+from rulewright.house_rules.format.shape import Entry, kind_of, steps_in
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps import changes, playing, rolls, tables, telling
 from rulewright.house_rules.steps.running import (
@@ -53,9 +54,14 @@ class Compiler:
 
     def __init__(self, scope: Scope, label: str) -> None:
         self.scope, self.label = scope, label
-        self._loops = 0
+        self._loops = self._inside = 0
+        self._given: Counter[str] = Counter()
+        """How many steps give each `as`."""
+        self._unnamed: dict[str, str] = {}
+        """The names in rules that were called with no `as`, each with its rule."""
 
     def compile(self, entries: Sequence[Entry]) -> list[Step]:
+        self._given = self._given or Counter(step.get("as", "") for step in steps_in({"steps": entries}))
         steps = []
         for index, entry in enumerate(entries):
             with at("steps", index):
@@ -81,7 +87,8 @@ class Compiler:
 
     def _named(self, entry: Entry, field: Field) -> str:
         with at("as"):
-            return self.scope.add(entry["as"], field) if "as" in entry else ""
+            sure = "when" not in entry and not self._inside
+            return self.scope.add(entry["as"], field, sure=sure) if "as" in entry else ""
 
     def _roll(self, entry: Entry) -> Step:
         with at("roll"):
@@ -103,8 +110,13 @@ class Compiler:
         )
 
     def _value(self, entry: Entry) -> Step:
+        name, made = entry["as"], self.scope.made
+        among_words = self._given[name] > 1 and (name not in made or bool(functions.words_of(made[name])))
         with at("value"):
-            found = plain_value(entry["value"], self.scope)
+            if not among_words and (word := str(entry["value"])) in self._unnamed.keys() - self.scope.names():
+                fix = f'Give the call as = "r", and write r.{word}.'
+                raise Invalid(f"{word} is a name inside the rule {self._unnamed[word]}. {fix}")
+            found = plain_value(entry["value"], self.scope, among_words=among_words)
         step = self.step(found.read, self._named(entry, found.field), few=isinstance(found.field, Flag | Word))
         return telling.remarked(step, lambda value: f"{titled(entry['as'])} {in_words(value)}.")
 
@@ -169,6 +181,8 @@ class Compiler:
         if "as" in entry:
             slot = self._named(entry, Group(struct=rule.gives, fields=fields_of(rule.gives)))
             steps.append(gathering(rule.gives, {each: rule.scope.slots[each] for each in rule.scope.made}, slot))
+        else:
+            self._unnamed |= dict.fromkeys(rule.scope.made, name)
         return _deeper(block(steps))
 
     def _argument(self, field: Field, args: Mapping[str, Any]) -> Read:
@@ -195,7 +209,9 @@ class Compiler:
         if not entry["steps"]:
             raise Invalid("It is empty. Give the steps to repeat.", "steps")
         one_less = Step(do=lambda frame: frame[left] - 1, slot=left, uses=frozenset({(left,)}))
+        self._inside += 1
         body = [one_less, *self.compile(entry["steps"])]
+        self._inside -= 1
         loop = block(body, when=lambda frame: frame[left] > 0, loops=True, uses=one_less.uses)
         work = sum(step.size for step in body)
 
@@ -218,8 +234,11 @@ class Compiler:
         return _deeper(block(steps, repeated=max(sure - 1, 0) * (work + loop.repeated)))
 
 
-def plain_value(given: Any, scope: Scope) -> Reader:
-    """A number, a word or a flag, or a list of them without its nulls."""
+def plain_value(given: Any, scope: Scope, *, among_words: bool = False) -> Reader:
+    """A number, a word or a flag, or a list of them without its nulls.
+
+    `among_words`, it is one of several for a name, so `hit` is no slip for `hits`: beside a number it would be refused.
+    """
     if isinstance(given, list):
         items = [plain_value(item, scope) for item in given]
         field = items[0].field if items else Whole()
@@ -232,8 +251,9 @@ def plain_value(given: Any, scope: Scope) -> Reader:
             lambda frame: tuple([it for read in reads if (it := read(frame)) is not None]), ListOf(item=field)
         )
     node = scope.parse(given)
-    if isinstance(node, Path) and not node.owner and node.field not in (*scope.names(), "true", "false"):
-        _check_is_no_slip(node.field, scope)
+    bare = isinstance(node, Path) and not node.owner and node.field not in (*scope.names(), "true", "false")
+    if bare and not among_words:
+        _check_is_no_slip(str(node), scope)
     found = functions.word_or_value(node, scope.lookup)
     if not isinstance(getattr(found.field, "item", found.field), Number | Flag | Word | Text | Id):
         raise Invalid(f"{node} is not a number, a word, true or false, or a list of them.")

@@ -20,6 +20,7 @@ from rulewright.expressions import INDEX, Call, Node, Path, Reader, functions, w
 from rulewright.expressions.readers import operand
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps.running import OUTCOME, RULES, Frame, Read, Use
+from rulewright.house_rules.steps.types import one_of
 
 
 class Value(Struct, frozen=True):
@@ -83,12 +84,17 @@ class Scope:
         self.depth = 0
         """That of the deepest value read."""
 
-    def add(self, name: str, field: Field) -> str:
-        """Give a step's result a name, and give back its slot."""
+    def add(self, name: str, field: Field, *, sure: bool = False) -> str:
+        """Give a step's result a name, and give back its slot. A step that is `sure` to run may change its type."""
         if name in self.inputs:
             raise Invalid(f"{name!r} is already an input. Choose another name.")
         self.sheets.pop(name, None)
-        self.made[name] = functions.either(name, self.made[name], field) if name in self.made else field
+        try:
+            self.made[name] = one_of(name, self.made[name], field) if name in self.made else field
+        except Invalid:
+            if not sure:
+                raise
+            self.made[name] = field
         return self.slots.setdefault(name, f"{self.title} {name}")
 
     def reckoning(self) -> tuple[frozenset[Use], int]:
@@ -287,7 +293,7 @@ def plain_kind(kind: type[R]) -> type[R]:
 
 
 def _within(read: Read, name: str) -> Read:
-    return lambda frame: None if (it := read(frame)) is None else getattr(it, name)
+    return lambda frame: getattr(read(frame), name, None)
 
 
 def _made_sheet(id: Read, outcome: Read, frame: Frame) -> Any:

@@ -34,7 +34,7 @@ def table(entry: Entry) -> Table:
     for index, row in enumerate(rows):
         for name, cell in row.items():
             with at("rows", index, name):
-                field = _cell(Number().read(cell) if check_name(name) == "upto" else cell)
+                field = _cell(Number().read(cell) if check_name(name, of_column=True) == "upto" else cell)
                 columns[name] = functions.either(name, columns.get(name, field), field)
         ends.append(row.get("upto", ends[-1] + 1))
     struct = defstruct("Row", [(name, hint_of(field), None) for name, field in columns.items()], frozen=True)

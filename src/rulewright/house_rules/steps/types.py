@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from math import inf
 from typing import Annotated, Any, Literal
 
+from msgspec import defstruct
+
 from rulewright.common.errors import Invalid, at
 from rulewright.common.words import hint, quoted
 from rulewright.core.schema.fields import MAX_NUMBER, REQUIRED, About, Field, Flag, Group, ListOf, Number, Whole
-from rulewright.core.schema.hints import describe
+from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Name
-from rulewright.expressions.functions import words_of
+from rulewright.expressions.functions import either, words_of
 from rulewright.house_rules.format.definition import check_keys_suit
 from rulewright.house_rules.format.shape import TYPES, Entry, Shape, type_of
 
@@ -46,6 +48,20 @@ def declared(
 def hint_of(field: Field, **about: Any) -> Any:
     """The hint of something that is worked out, which may be null, and has no range."""
     return Annotated[_hint(field), About(**about)] | None
+
+
+def one_of(name: str, one: Field, other: Field) -> Field:
+    """What a name is that two steps give. The rows of two tables, or what two rules give, have the parts of both."""
+    if not (isinstance(one, Group) and isinstance(other, Group)) or one.struct is other.struct:
+        return either(name, one, other)
+    parts = {**one.fields, **other.fields}
+    parts |= {
+        part: one_of(f"{name}.{part}", it, other.fields[part])
+        for part, it in one.fields.items()
+        if part in other.fields
+    }
+    struct = defstruct("Either", [(part, hint_of(field), None) for part, field in parts.items()], frozen=True)
+    return Group(struct=struct, fields=fields_of(struct))
 
 
 def _hint(field: Field) -> Any:

@@ -1,7 +1,7 @@
 """Gives an expression's paths and calls their meaning in a query: sheets, outcomes, rounds and totals."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial, reduce
 from math import inf
 from typing import Any
 
@@ -10,14 +10,15 @@ from msgspec import Struct
 from rulewright.common.errors import Invalid
 from rulewright.common.intervals import TRUTH, ZERO, Interval
 from rulewright.common.words import unknown
-from rulewright.core.schema.fields import Field, Flag, Number, Whole, Word
+from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, Whole, Word
 from rulewright.expressions import Call, Lacking, Lookup, Node, Path, Reader, bounds, condition, paths_in, reader, uses
+from rulewright.expressions.functions import called
 from rulewright.odds.model.paths import SheetPaths, with_words
 from rulewright.odds.model.states import StateSpace, Variable
 from rulewright.odds.model.steps import After, Phase, Tally
 from rulewright.odds.model.totals import ROUNDS, STEP, counts_rounds, counts_steps, fold, is_total, unfolded
 
-_FUNCTIONS = ("count", "sum", "max", "min", "abs")
+_FUNCTIONS = ("count", "sum", "max", "min", "abs", "len", "among", "if")
 
 Amounts = Iterator[tuple[Phase, Callable[[After], Any]]]
 """The phases that add to a total, each with what it adds."""
@@ -97,9 +98,10 @@ class Terms:
             return self._sheets.reader(term)
         if scope.source is None:
             raise Invalid(f"{term} can't be used with until. Measure a sheet's field, or use count(…) or sum(…).")
-        field = self._want(scope.source, term.field)
-        variable = scope.source.outcome.setdefault(term.field, Variable(self._space, "", str(term), None))
-        return Reader(lambda view: view.read(variable), field)
+        name, *way = term.field.split(".")
+        field = self._want(scope.source, name)
+        variable = scope.source.outcome.setdefault(name, Variable(self._space, "", f"outcome.{name}", None))
+        return reduce(_part, way, Reader(lambda view: view.read(variable), field))
 
     def _want(self, phase: Phase, name: str) -> Field:
         """Have a phase's actions report a field of their outcomes. Any one of them may have it."""
@@ -124,10 +126,12 @@ class Terms:
             raise Invalid("count(…) takes one condition. Join several with 'and' or 'or', or use sum(…).")
         if counts_steps(call) or counts_rounds(call):
             return self._total(call)
+        if call.function in ("len", "among", "if"):
+            return called(call, lookup)
         parts = tuple(each for part in call.parts for each in self._sheets.for_each(part))
         if call.function in ("count", "sum"):
             return Reader(_amount(call, parts, lookup), Number())
-        return None if parts == call.parts else reader(Call(call.function, parts), lookup)
+        return called(call, lookup) if parts == call.parts else reader(Call(call.function, parts), lookup)
 
     def _total(self, call: Call) -> Reader:
         if call not in self.totals:
@@ -149,7 +153,7 @@ class Terms:
 
     def _after_steps(self, call: Call) -> Amounts:
         """What each step whose outcome has the fields adds to a total. A word need only be possible for one."""
-        fields = {path.field for path in paths_in(call) if path.owner == "outcome"}
+        fields = {path.field.partition(".")[0] for path in paths_in(call) if path.owner == "outcome"}
         errors = []
         for phase in self._phases:
             try:
@@ -166,18 +170,34 @@ class Terms:
             return self._call(term, partial(self._in_step, phase))
         if isinstance(term, Call) or term.owner != "outcome":
             return self._lookup(TermScope(), term)
-        name = term.field
-        return self._allowing(term, Reader(lambda after: after.outcome.get(name), self._want(phase, name)))
+        name, *way = term.field.split(".")
+        whole = Reader(lambda after: after.outcome.get(name), self._want(phase, name))
+        return self._allowing(term, reduce(_part, way, whole))
+
+
+def _part(whole: Reader, name: str) -> Reader:
+    """One field of a field of an outcome, as in `outcome.r.total`."""
+    fields = whole.field.fields if isinstance(whole.field, Group) else {}
+    if name not in fields:
+        raise unknown(f"part of {whole.field.name or 'that field'} called", name, fields)
+
+    def read(view: Any) -> Any:
+        found = whole.read(view)
+        return found.get(name) if isinstance(found, Mapping) else getattr(found, name, None)
+
+    return Reader(read, fields[name])
 
 
 def _amount(call: Call, parts: Sequence[Node], lookup: Lookup) -> Callable[[Any], Any]:
-    """The sum of some numbers, or the number of some conditions that hold. Null adds nothing."""
+    """The sum of some numbers or lists of them, or the number of some conditions that hold. Null adds nothing."""
     reads = []
     for part in parts:
         if call.function == "count":
             reads.append(condition(part, lookup))
             continue
         found = reader(part, lookup)
+        if isinstance(found.field, ListOf):
+            found = called(Call("sum", (part,)), lookup) or found
         if not isinstance(found.field, Number | Flag | Lacking) and type(found.field) is not Field:
             raise Invalid(f"{part} is not a number, so it has no sum. Use count({part} == …).")
         reads.append(found.read)

@@ -108,8 +108,8 @@ def _summary(plan: Plan, node: Node, others: set[Variable]) -> Callable[[int], H
 
     def summary(state: int) -> Hashable:
         values = [read(state) for read in settled]
-        if fold is not None and (values := [value for value in values if isinstance(value, int | float)]):
-            values = [fold(values)]
+        if fold is not None and (numbers := [value for value in values if isinstance(value, int | float)]):
+            values = [fold(numbers), *(value for value in values if isinstance(value, tuple))]
         return tuple(values), tuple([each(state) for each in rest])
 
     return summary
@@ -120,7 +120,7 @@ def _operands(plan: Plan, node: Node) -> list[Node]:
     parts = getattr(node, "parts", ())
     if isinstance(node, Call):
         parts = [each for part in parts for each in plan.sheets.for_each(part)]
-    if isinstance(node, Binary):
+    if isinstance(node, Binary | Call):
         parts = [
             part for part in parts if any(path.owner or path.field in ("rounds", "step") for path in paths_in(part))
         ]
