@@ -7,7 +7,7 @@ from typing import Any, TypeVar, overload
 from rulewright.common.errors import Invalid
 from rulewright.core.run.action import Action
 from rulewright.core.run.needs import Need, needing
-from rulewright.core.run.stages import to_the_end
+from rulewright.core.run.stages import for_the_caller
 from rulewright.core.run.transaction import attempt, run
 from rulewright.core.schema.fields import Basis
 from rulewright.core.sheet_data import check_sheet
@@ -44,7 +44,7 @@ def guarded(described: Action) -> Callable[..., Any]:
     def method(rules: Any, /, *args: Any, **kwargs: Any) -> Any:
         if rules._running is not None:  # one rule calling another
             value = function(rules, *args, **kwargs)
-            return value if rules._running.then is None else to_the_end(rules, value)
+            return value if rules._running.then is None else for_the_caller(rules, value)
         given = dict(zip(described.positional, args), **kwargs)  # noqa: B905 - the next line checks, and it's quicker
         if len(given) < len(args) + len(kwargs):
             raise Invalid(f"{function.__name__} takes {', '.join(described.positional)} once each, the rest by name.")

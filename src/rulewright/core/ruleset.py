@@ -16,7 +16,7 @@ from rulewright.core.putting_away import put_away
 from rulewright.core.records import Records
 from rulewright.core.run.action import Action
 from rulewright.core.run.choices import Answers, Choice, Chooser, Option, ask
-from rulewright.core.run.stages import name_the_next
+from rulewright.core.run.stages import check_returned, name_the_next
 from rulewright.core.run.transaction import Running
 from rulewright.core.schema.fields import About, read_some
 from rulewright.core.schema.hints import fields_of
@@ -106,7 +106,7 @@ class Ruleset(Presentation):
 
         In play it is that call. The odds keep only the sheets and these arguments, so paths that agree on them merge.
         """
-        return name_the_next(self, method, args)  # type: ignore[no-any-return]
+        return check_returned(name_the_next(self, method, args))  # type: ignore[no-any-return]
 
     def tell(self, notice: str, *, unless_forced: bool = False) -> None:
         """Add a sentence to the narration, or say it before the next roll."""

@@ -9,6 +9,7 @@ import pytest
 
 import rulewright as rw
 from rulewright import Endless, Invalid, Move, NotAllowed, TooBig
+from rulewright.catalog import offered
 from rulewright.common.budget import Budget
 from rulewright.core.records import Records
 from rulewright.odds import odds, step
@@ -224,6 +225,43 @@ class Volley(rw.Ruleset):
             return self.then(lambda: None)
         if how == 4:
             return self.then(self.damage, unit, iter([1]))
+        if how == 5:
+            following = self.damage(unit, 1)
+            unit.harm = 0
+            return following
+        if how == 6:
+            try:
+                return self.then(self.damage, unit, 1)
+            except NotAllowed:
+                return None
+
+    @rw.action
+    def lucky(self, unit: Unit) -> Rolled:
+        face = self.dice.die(6, unit, "Roll")
+        if face == 1:
+            return self.then(self.lucky, unit)
+        return self.then(self.strain, unit) if self.choose(unit, "Again?", (False, True)) else Rolled(face)
+
+    def strain(self, unit):
+        if unit.harm:
+            raise NotAllowed("Too hurt.")
+        unit.harm = 1
+        return self.then(self.lucky, unit)
+
+
+class Heavier(Volley):
+    @rw.action
+    def volley(self, unit: Unit, shots: int) -> None:
+        return super().volley(unit, shots + 1)
+
+    @rw.action
+    def reroll(self) -> Rolled:
+        return super().reroll()
+
+    @rw.action
+    def explode(self, total: int = 0) -> Rolled:
+        rolled = super().explode(total)
+        return Rolled(rolled.value)
 
 
 def test_in_play_it_is_one_action():
@@ -242,7 +280,10 @@ def test_play_stops_with_nothing_changed():
         odds(step(Volley().stall, unit), measure="u.harm")
 
 
-@pytest.mark.parametrize(("how", "says"), list(enumerate([*["only ever returned"] * 3, "own methods", "in a field"])))
+SLIPS = [*["only ever returned"] * 3, "own methods", "in a field", *["only ever returned"] * 2]
+
+
+@pytest.mark.parametrize(("how", "says"), list(enumerate(SLIPS)))
 def test_a_slip_is_named_in_play_and_in_the_odds(how, says):
     unit = Unit(id="u")
     with pytest.raises(Invalid, match=says):
@@ -262,6 +303,22 @@ def test_known_answers():
         3: 0.5,
         4: 0.25,
     }
+
+
+def test_a_variant_that_returns_what_super_gives_keeps_its_stages():
+    assert odds(step(Heavier().volley, Unit(id="u"), 19), measure="u.harm").chance(1) == 20 * Fraction(2, 9) / 3**19
+    assert dict(odds(step(Heavier().reroll))) == dict.fromkeys(range(2, 7), Fraction(1, 5))
+    assert Heavier().using([1] * 1_500 + [4]).reroll().value == 4
+
+
+def test_a_rule_that_calls_itself_without_end_is_simulated():
+    assert odds(step(Heavier().explode), method="auto").method == "simulate"
+
+
+def test_a_loop_is_exact_though_a_stage_refuses_after_a_choice():
+    lucky = step(Volley().lucky, Unit(id="u"))
+    assert odds(lucky, best="max").mean == Fraction(4 + 4 + 4 + 5 + 6, 5)
+    assert dict(odds(lucky, choices={"Again?": True}, measure="u.harm")) == {1: 1}
 
 
 def test_endlessly_many_stages_are_simulated():
@@ -298,3 +355,24 @@ def test_a_derived_value_may_read_a_changed_field_only_in_later_states(staged):
     rules, pawn = Switching().using(records=Records()), Pawn(id="a", y=1)
     found = odds(step(rules.flip, pawn), step(rules.arm, pawn, staged), repeat=4, measure="sum(outcome.value)")
     assert dict(found) == {2: 1}
+
+
+def test_a_house_rule_that_adds_a_field_keeps_the_games_stages():
+    class Raiding(Volley):
+        name = "raiding"
+
+        @rw.action
+        def raid(self) -> None:
+            return self.then(self.arrive, (self.records.add(Unit(id="raider", name="Raider")),))
+
+        def arrive(self, units):
+            return self.then(self.damage, units[0], 2)
+
+    with offered(Raiding) as name:
+        rules = rw.load({"extends": name, "fields": {"morale": {"start": 2}}})
+    assert dict(odds(step(rules.reroll))) == dict.fromkeys(range(2, 7), Fraction(1, 5))
+    assert (
+        odds(step(rules.raid), measure="sum(*.harm) + sum(*.morale)", sheets=[rules.sheet("unit", name="U")]).mean == 8
+    )
+    rules.using([1, 3]).raid()
+    assert [(each.harm, each.morale) for each in rules.records.all(Unit)] == [(4, 2)]

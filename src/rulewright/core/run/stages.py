@@ -1,5 +1,6 @@
 """A rule in stages: `return self.then(method, *args)` ends one stage and names the next."""
 
+import sys
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
@@ -9,6 +10,7 @@ from msgspec.structs import astuple
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.clocks_and_lists import STAND_INS
+from rulewright.core.run.tail_calls import Left, left_to_do
 from rulewright.core.sheets import Record
 
 MAX_STAGES = 10_000
@@ -30,7 +32,7 @@ def name_the_next(rules: Any, method: Callable[..., Any], args: tuple[Any, ...])
         raise Invalid("then needs one of the ruleset's own methods, not yet called, as in self.then(self.damage, foe).")
     for each in args:
         if type(each) not in _PLAIN and not isinstance(each, Record):
-            _check(each)
+            records_in(each)
     if running is None:
         return method(*args)
     if running.then is not None:
@@ -38,6 +40,19 @@ def name_the_next(rules: Any, method: Callable[..., Any], args: tuple[Any, ...])
     function = method.__func__  # type: ignore[attr-defined]
     running.then = Then(function.action.function if "action" in function.__dict__ else function, args)
     return running.then
+
+
+def check_returned(then: Any) -> Any:
+    """For `Ruleset.then`: its caller, and any rule that called that, must have nothing to do but return it."""
+    if type(then) is Then and left_to_do(sys._getframe(2)) is Left.WORK:
+        raise not_returned(then)
+    return then
+
+
+def for_the_caller(rules: Any, value: Any) -> Any:
+    """For an action that another rule has called: its outcome, or its next stage if that would only be returned."""
+    passed_on = value is rules._running.then and left_to_do(sys._getframe(2)) is Left.NOTHING
+    return value if passed_on else to_the_end(rules, value)
 
 
 def to_the_end(rules: Any, value: Any, pause: Callable[[Then], bool] | None = None) -> Any:
@@ -63,25 +78,31 @@ def whole(function: Callable[..., Any], rules: Any, /, *args: Any, **arguments: 
     return to_the_end(rules, function(rules, *args, **arguments))
 
 
+def as_far_as(pause: Callable[[Then], bool], rule: Callable[[], Any], rules: Any) -> Any:
+    """Call a rule, and play its stages. If `pause` stops before one, that is the value."""
+    return to_the_end(rules, rule(), pause)
+
+
 def not_returned(then: Then) -> Invalid:
     name = then.function.__name__
     return Invalid(
-        f"then is only ever returned: write return self.then(self.{name}, …), and have any rule that calls this one "
-        f"return what it gives. To use the result of {name}, call it plainly."
+        f"then is only ever returned: write return self.then(self.{name}, …), outside any try or with, and have any "
+        f"rule that calls this one return what it gives at once. To do more after {name}, call it plainly."
     )
 
 
-def _check(value: Any) -> None:
+def records_in(value: Any) -> list[Record]:
+    """The records among a stage's arguments, which must otherwise be values that could be in a field."""
     parts: Iterable[Any] = ()
+    if isinstance(value, Record):
+        return [value]
     if isinstance(value, (tuple, list)):
         parts = value
     elif isinstance(value, dict):
         parts = value.items()
-    elif isinstance(value, Struct) and not isinstance(value, Record):
+    elif isinstance(value, Struct):
         parts = astuple(value)
-    elif not isinstance(value, Record | Real):
+    elif not isinstance(value, Real):
         kind = type(value).__name__
         raise Invalid(f"then can pass on sheets, and values that could be in a field, but no {kind}. Use a tuple.")
-    for each in parts:
-        if type(each) not in _PLAIN:
-            _check(each)
+    return [record for each in parts if type(each) not in _PLAIN for record in records_in(each)]

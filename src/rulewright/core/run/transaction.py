@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from rulewright.common.errors import Invalid, OutOfRange, RulewrightError
+from rulewright.common.errors import Invalid, OutOfRange, RulewrightError, TooBig
 from rulewright.core.records import Change, Journal, Savepoint
 from rulewright.core.run.choices import Choice
 from rulewright.core.run.effects import tell_changes
@@ -90,6 +90,8 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         running.restore(records)
         if running.then is not None and isinstance(error, Exception):
             raise not_returned(running.then) from error
+        if isinstance(error, RecursionError):
+            raise TooBig("The rules went too many calls deep. Nothing has changed. Give them an end.") from error
         if isinstance(error, RulewrightError):
             vars(error).update(notices=running.notices, pools=dice.pools, made=running.choices)
         raise

@@ -1,8 +1,8 @@
 """Builds the subclass of a game that plays a definition."""
 
 import json
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial, wraps
 from typing import Any
 
 from msgspec import defstruct
@@ -17,7 +17,7 @@ from rulewright.core.decorators import guarded
 from rulewright.core.described import actions_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
-from rulewright.core.run.stages import whole
+from rulewright.core.run.stages import Then, as_far_as, records_in
 from rulewright.core.schema.fields import MAX_NUMBER
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
@@ -159,22 +159,34 @@ def _with_options(game: type[Ruleset], text: str) -> Any:
 
 def _giving_fields(action: Action) -> Action:
     """A game's rules make sheets of its own classes. Once the action is over, those gain the file's fields."""
-    function = action.function
+    stages: dict[Callable[..., Any], Callable[..., Any]] = {}
 
-    def play(rules: Any, /, *args: Any, **arguments: Any) -> Any:
-        if "_in_a_rule" in rules.__dict__:  # the rule that called this one may still hold a sheet that it made
-            return function(rules, *args, **arguments)
-        rules._in_a_rule = True
-        try:
-            value = whole(function, rules, *args, **arguments)
-        finally:
-            del rules._in_a_rule
-        rules.records.recast(rules._with_fields)
-        if type(value) in rules._gaining:
-            return rules.records.find(Sheet, value.id) or rules._with_fields(value)
-        return value
+    def giving(function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def play(rules: Any, /, *args: Any, **arguments: Any) -> Any:
+            if "_in_a_rule" in rules.__dict__:  # the rule that called this one may still hold a sheet that it made
+                return function(rules, *args, **arguments)
+            rules._in_a_rule = True
+            try:
+                rule = partial(function, rules, *args, **arguments)
+                value = as_far_as(partial(_passes_no_new_sheet, rules), rule, rules)
+            finally:
+                del rules._in_a_rule
+            rules.records.recast(rules._with_fields)
+            if type(value) is Then:
+                stage = stages.get(value.function) or stages.setdefault(value.function, giving(value.function))
+                value = rules._running.then = Then(stage, value.args)
+            elif type(value) in rules._gaining:
+                return rules.records.find(Sheet, value.id) or rules._with_fields(value)
+            return value
 
-    return with_function(action, play)
+        return play
+
+    return with_function(action, giving(action.function))
+
+
+def _passes_no_new_sheet(rules: Any, then: Then) -> bool:
+    return not any(type(each) in rules._gaining for each in records_in(then.args))
 
 
 class _WithFields(Ruleset):

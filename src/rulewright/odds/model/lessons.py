@@ -10,8 +10,8 @@ class Lessons(Struct, kw_only=True):
     """The ids of the sheets that the rules add, which `*` must allow for."""
     needs: dict[str, Detail] = {}
     """How much the rules read of clocks and unordered lists, by name."""
-    unstaged: list[str] = []
-    """The actions that can be refused in a later stage than a choice. Going back to that choice needs them whole."""
+    joined: list[tuple[str, str]] = []
+    """An action, and a stage of it that can refuse after an earlier choice. Each is played on from the one before."""
     used: list[tuple[str, str, str, str]] = []
     """A record's key and a derived value, with the key and name of a field that it reads only in some states."""
     random_moved: bool = False

@@ -144,8 +144,7 @@ class Plan:
         args = {action.subject or "": subject, **args} if subject else args
         if (key := repr((action.name, args))) not in self.actions:
             shared = Shared(self.runner, self.dice, self.deciding, action.name, [])
-            whole = self._begun or action.name in self.space.lessons.unstaged
-            self.actions[key] = Transitions(shared, action, args, self._made, whole=whole)
+            self.actions[key] = Transitions(shared, action, args, self._made, whole=self._begun)
         return self.actions[key]
 
     def _decide_on_rounds(self, conditions: list[Node]) -> None:

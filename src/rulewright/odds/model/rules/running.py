@@ -85,6 +85,9 @@ class Rule(Memo):
                 f"The rule {self.name} doesn't repeat itself on the same sheets and dice, so it has no odds. "
                 "Roll only with self.dice, and keep what it remembers on a sheet."
             ) from None
+        except RecursionError:
+            dice.endless = True
+            raise dice.budget.too_big(f"more calls, one inside another, than Python allows in {self.name}") from None
         finally:
             if dice.runs - runs > self._most_paths or dice.endless:
                 self._most_paths, dice.endless = inf if dice.endless else dice.runs - runs, False

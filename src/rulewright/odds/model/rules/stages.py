@@ -74,11 +74,13 @@ class Stage(Rule):
     def listed(self, view: StateView) -> Lottery:
         lottery = Rule.listed(self, view)
         if self.refuses and self.function and self._stages.variable is self.space.pending:
-            self._stages.take_whole()
+            self._stages.join([self])
         return lottery
 
     def _can_pause(self, view: StateView, then: Then) -> bool:
         """Not while a state couldn't hold it all. A value may leave its range, so long as it is back by the end."""
+        if (joined := self.space.lessons.joined) and (self.shared.action, then.function.__name__) in joined:
+            return False
         # Most calls pass only whole numbers and sheets, and come again and again.
         key = then.function, *[each if type(each) is int else TRACKED.get(id(each)) for each in then.args]
         try:
@@ -109,9 +111,9 @@ class Stages:
     def of(self, function: Callable[..., Any]) -> Stage:
         return self.later.get(function) or self.later.setdefault(function, Stage(self, function))
 
-    def take_whole(self) -> NoReturn:
-        """A refusal sends a player back to her last choice, which an earlier stage can't know about."""
-        self.first.space.lessons.unstaged.append(self.shared.action)
+    def join(self, refusing: list[Stage]) -> NoReturn:
+        """A refusal sends a player back to her last choice, so the stage that asks must play on as far as it."""
+        self.first.space.lessons.joined += [(self.shared.action, stage.name) for stage in refusing]
         raise StartAgain
 
     def together(self, view: StateView) -> Lottery:
@@ -119,11 +121,12 @@ class Stages:
         view.read(self.first)
         met: dict[tuple[Stage, int], Moves] = {}
         rows = self._walk(view.state, met)
-        self._note_reads(view, {stage: None for stage, _ in met})
+        stages = {stage: None for stage, _ in met}
+        self._note_reads(view, stages)
         lotteries = [stage.values[code] for stage, code in met]
         asked: tuple[Choice, ...] = tuple(dict.fromkeys(choice for each in lotteries for choice in each.asked))
-        if asked and any(stage.refuses and stage.function for stage, _ in met):
-            self.take_whole()
+        if asked and (refusing := [stage for stage in stages if stage.refuses and stage.function]):
+            self.join(refusing)
         try:
             ends = endings(rows, self.shared.dice.budget)
         except Trapped as trapped:
