@@ -166,3 +166,26 @@ def test_a_rule_of_the_game_is_changed_and_played(table):
     at.edit("maya", feet=3)
     quizzes = [at.server.ask("play", action="quiz", args={"kid": "maya", "stat": "feet"}, dice=[it]) for it in (3, 4)]
     assert [quiz["outcome"]["result"] for quiz in quizzes] == ["failure", "success"]
+
+
+def test_a_name_changes_while_she_types_on_and_a_question_joins_the_file(table):
+    page = lab(table())
+    page.get_by_label("Load a house-rule file").set_input_files(EXAMPLES / "reactions.toml")
+    card = page.locator(".side[open]")
+    expect(card.locator("summary h2")).to_have_text("Reactions")
+    card.get_by_text("Try it on a scratch sheet").click()
+    card.locator(".try-out").get_by_label("Fierce", exact=True).fill("7")
+    card.locator("summary").get_by_text("Fierce", exact=True).click()
+    form = card.locator(".mechanic[open]")
+    form.get_by_label("Called", exact=True).fill("Might")
+    form.get_by_label("Most").fill("12")
+    expect(form.locator(".read-back")).to_contain_text("Might, a number from 0 to 12")
+    expect(card.locator(".try-out").get_by_label("Might", exact=True)).to_have_value("7")
+
+    form.get_by_role("button", name="See its odds").click()
+    expect(page.locator("#findings h2")).to_contain_text("by Might")
+    add(page, "Question").get_by_role("button", name="Take the question").click()
+    expect(form.locator(".read-back")).to_contain_text("by Might")
+    form.get_by_label("Title").fill("Typed last")
+    page.reload()
+    expect(card.locator(".mechanic").last).to_contain_text("Typed last")

@@ -21,10 +21,9 @@ def sentences(rules: Ruleset, definition: Definition) -> dict[tuple[str, str | i
     return {(part, name): _sentence(rules, part, str(name), entry) for part, name, entry in entries(definition)}
 
 
-def step_sentences(rules: Ruleset, entry: Entry) -> list[str]:
-    """What each of a checked entry's steps does."""
-    names = {"who": f"the {_whose(rules, entry)[1]}"}
-    return [_steps({"steps": [step]}, names) for step in entry.get("steps", ())]
+def step_sentence(rules: Ruleset, entry: Entry, step: Entry) -> str:
+    """What one of an entry's steps does, once its shape is checked."""
+    return _steps({"steps": [step]}, {"who": f"the {_whose(rules, entry)[1]}"})
 
 
 def _whose(rules: Ruleset, entry: Entry) -> tuple[list[str], str]:

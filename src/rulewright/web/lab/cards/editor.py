@@ -1,11 +1,14 @@
 """What a card shows of its drafts: each one's form, problem and sentence, and what can be added to them."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 
+from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import listed, titled
-from rulewright.house_rules.format.sentences import sentences, step_sentences
+from rulewright.house_rules.format.definition import read_definition
+from rulewright.house_rules.format.sentences import sentences, step_sentence
 from rulewright.house_rules.format.shape import PARTS
 from rulewright.web.lab.cards.card import RulesCard
 from rulewright.web.lab.cards.questions import Questions
@@ -74,19 +77,21 @@ class Editor:
             form.replaces = at_hand.action.summary
         if problem is None:
             form.sentence = " ".join(sentences(self.rules, definition_of([draft])).values())
-            form.read_back = self._read_back(form)
             form.question = self._questions.about(draft)
+        form.read_back = self._read_back(form)
         return form
 
     def _read_back(self, form: DraftForm) -> str:
         """Many steps would make a wall of words, so then each has its sentence under its own boxes."""
-        said = step_sentences(self.rules, entry_of(form.draft)) if "steps" in form.draft.shape.keys else []
-        if len(said) <= _FEW_STEPS:
+        entry = entry_of(form.draft)
+        boxes = [box for box in form.body.all() if box.kind == "item" and box.place[:-1] == ("steps",)]
+        if len(boxes) <= _FEW_STEPS:
             return form.sentence
-        for box in form.body.all():
-            if box.kind == "item" and box.place[:-1] == ("steps",):
-                box.value = said[int(box.place[-1])]
-        return "" if form.draft.is_hook else form.sentence.removesuffix(" ".join(said)).strip()
+        for box, step in zip(boxes, entry["steps"], strict=True):
+            with suppress(Invalid, TooBig):  # the others keep theirs, so that nothing moves while she types
+                read_definition({"rules": {"alone": {"steps": [step]}}})
+                box.value = step_sentence(self.rules, entry, step)
+        return "" if form.draft.is_hook else form.sentence.removesuffix(" ".join(it.value for it in boxes)).strip()
 
     def offered(self) -> Any:
         """What the card adds to the question's forms, which are drawn again whenever it changes."""

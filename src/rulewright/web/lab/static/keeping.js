@@ -1,11 +1,10 @@
 // Keeps work in this browser when something else takes its place: each game's last page, and questions that she built.
 
-import { isBehind } from "./address.js";
 import { all, one, query } from "./page.js";
 import { experiment } from "./reading.js";
 
 const MOST_DRAFTS = 20;
-const BEHIND = "lab address that lacks the last change";
+const LEFT_AT = "lab left at";
 
 const game = () => one("#question").dataset.game;
 const drafts = () => JSON.parse(localStorage.getItem(`lab drafts ${game()}`) ?? "[]");
@@ -21,7 +20,7 @@ for (const type of ["input", "click"]) document.addEventListener(type, ({ target
 /** A page that she has only looked at is not kept, so that the next visit starts from the table's rules. */
 function keepPage() {
   if (!touched) return;
-  sessionStorage.setItem(BEHIND, isBehind() ? location.search : "");
+  sessionStorage.setItem(LEFT_AT, location.search);
   sessionStorage.setItem(pageKey(game()), JSON.stringify(experiment()));
   sessionStorage.setItem(lastGameKey(), game());
 }
@@ -50,18 +49,25 @@ export async function goToGame(name, alone) {
   location.assign(`/lab?${alone ? await query(alone) : "new"}`);
 }
 
-/** A bare /lab, as the table's menu links to it, goes back to the work in hand. Gives whether there was any. */
+/**
+ * Goes back to the work in hand, and gives whether there was any. A bare /lab, as the table's menu links to it, lacks all
+ * of it. After a reload or Back, the address may lack the last few letters.
+ */
 export async function resume() {
-  const lacksWork = !location.search || location.search === sessionStorage.getItem(BEHIND);
-  sessionStorage.removeItem(BEHIND);
-  const address = lacksWork && (await addressOf(sessionStorage.getItem(lastGameKey())));
-  if (address) location.replace(address);
-  return Boolean(address);
+  const leftAt = sessionStorage.getItem(LEFT_AT);
+  sessionStorage.removeItem(LEFT_AT);
+  const isReload = leftAt && performance.getEntriesByType("navigation")[0]?.type === "reload";
+  const mayLackWork = !location.search || location.search === leftAt || isReload;
+  const address = mayLackWork && (await addressOf(sessionStorage.getItem(lastGameKey())));
+  if (!address || new URL(address, location).search === location.search) return false;
+  location.replace(address);
+  return true;
 }
 
 export function startAfresh() {
   if (!confirm("Start afresh? The cards and the question on this page will go.")) return;
   touched = false;
+  sessionStorage.removeItem(LEFT_AT);
   sessionStorage.removeItem(pageKey(game()));
   location.assign(`/lab?rules=${encodeURIComponent(game())}`);
 }

@@ -34,6 +34,7 @@ async function redraw(side, reshaped = null) {
   const turn = { reshaped: reshaped ?? (holder.inert ? latest.get(side).reshaped : null) };
   latest.set(side, turn);
   holder.inert = Boolean(turn.reshaped); // until then, its paths are out of date
+  if (!holder.inert) tell("lab:keep");
   const reply = await post("/lab/rules/mechanics", { card: readSide(side) });
   if (latest.get(side) !== turn) return;
   showCardProblem(side, reply.error);
@@ -102,11 +103,20 @@ export function giveNames() {
   });
 }
 
+/** Build keeps an input that takes a number or dice as it was typed. */
+function asInAFile(value) {
+  if (typeof value !== "string") return value;
+  return /^\s*[-+]?\d+\s*$/.test(value) ? Number(value) : /^\s*\d*d\d/i.test(value) ? { roll: value } : value;
+}
+
 export const mechanicButtons = {
   put: (button) => put(button, JSON.parse(button.value)),
   takeQuestion(button) {
     const { title, ...ask } = keptAsk();
     const path = JSON.parse(button.value);
+    for (const { args = {} } of (ask.steps ?? []).flatMap((step) => step.one_of ?? [step])) {
+      for (const [name, value] of Object.entries(args)) args[name] = asInAFile(value);
+    }
     edit(button.closest(".side"), path, (question) => (question.title ||= title ?? ""));
     put(button, [path, ask]);
   },
