@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from rulewright import load
 from rulewright.house_rules import choose
 from rulewright.protocol import answer
 
@@ -20,3 +21,23 @@ def test_fear_ticks_as_hooks_on_lf1_give_the_same_fear_as_lf2(passes, fear):
         return answer(request)["distribution"]
 
     assert after_an_evening(Path(__file__).with_name("fear_ticks.toml"), passes + 1) == after_an_evening("lf2", passes)
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [("acid-age", "rest"), ("acid-age", "move"), ("lf2", "strike"), ("lf1", "pass-round")]
+)
+def test_an_action_keeps_a_name_that_the_game_has_since_taken(game, name):
+    document = {
+        "extends": game,
+        "fields": {"luck": {}},
+        "actions": {name: {"steps": [{"set": "who.luck", "to": "2"}]}},
+        "after": [{"action": name, "steps": [{"set": "who.luck", "to": "who.luck + 1"}]}],
+    }
+    fields = {} if game == "acid-age" else {"age": 9}
+    reply = answer({"op": "play", "rules": document, "sheets": {"a": fields}, "action": name, "args": {"who": "a"}})
+    assert reply["sheets"]["a"]["luck"] == 3
+    rules = load(document)
+    sheet = rules.sheet("a", **fields)
+    assert rules.available(name, sheet)
+    assert list(rules.buttons(sheet)).count(name) == 1
+    assert rules.token_movement(sheet).action != name

@@ -76,7 +76,7 @@ def can_ask(rules: Ruleset, ask: Mapping[str, Any]) -> bool:
 
 
 def _can_play(rules: Ruleset, name: str, args: Mapping[str, Any]) -> bool:
-    if (action := actions_of(rules).get(name)) is None:
+    if (action := actions_of(rules).get(name)) is None or name in getattr(rules, "_displaced", ()):
         return False
     needed = {input for input, field in action.inputs.items() if field.required} - {action.subject}
     return needed <= args.keys() <= action.inputs.keys()

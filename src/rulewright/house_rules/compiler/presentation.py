@@ -28,26 +28,30 @@ _MOST_TO_SHOW = 100
 """A higher limit on a number is only there to have one."""
 
 
-def sparing(game: type[Ruleset], base: type[Ruleset]) -> type[Ruleset]:
+def sparing(game: type[Ruleset], base: type[Ruleset], displaced: Collection[str]) -> type[Ruleset]:
     """A class to go in front of `base`, which keeps from the game's hooks what they know nothing of."""
-    own: dict[str, Any] = {}
+    strange: dict[str, Callable[[Any], bool]] = {"action": displaced.__contains__} if displaced else {}
     if any(map(is_new_kind, base.kinds)):
-        for name, usual in inspect.getmembers(Ruleset, inspect.isfunction):
-            takes = list(inspect.signature(usual).parameters)
-            about = [at for at, each in enumerate(takes) if each in ("sheet", "kind")]
-            if about and getattr(game, name) is not usual and not hasattr(usual, "action"):
-                own[name] = _sparing_new_kinds(getattr(base, name), usual, about[0])
+        strange |= {"sheet": is_new_kind, "kind": is_new_kind}
+    own: dict[str, Any] = {}
+    for name, usual in inspect.getmembers(Ruleset, inspect.isfunction) if strange else ():
+        takes = list(inspect.signature(usual).parameters)
+        tests = [(at, each, strange[each]) for at, each in enumerate(takes) if each in strange]
+        if tests and getattr(game, name) is not usual and not hasattr(usual, "action"):
+            own[name] = _sparing(getattr(base, name), usual, tests)
     if game.outlook is not Ruleset.outlook:
         own["outlook"] = _outlook(base.outlook)
     return type("Sparing", (Ruleset,), own)
 
 
-def _sparing_new_kinds(games: Callable[..., Any], usual: Callable[..., Any], position: int) -> Callable[..., Any]:
-    """A game knows nothing of a file's kinds of sheet, so they are treated as by a game that says nothing."""
+def _sparing(
+    games: Callable[..., Any], usual: Callable[..., Any], tests: Sequence[tuple[int, str, Callable[[Any], bool]]]
+) -> Callable[..., Any]:
+    """A file's kinds of sheet, and its actions that have a name of the game's, are as in a game that says nothing."""
 
     def hook(*args: Any, **named: Any) -> Any:
-        about = args[position] if args[position:] else named.get("sheet")
-        return (usual if is_new_kind(about) else games)(*args, **named)
+        is_strange = any(test(args[at] if args[at:] else named.get(name)) for at, name, test in tests)
+        return (usual if is_strange else games)(*args, **named)
 
     return hook
 

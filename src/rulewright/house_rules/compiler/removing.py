@@ -17,6 +17,17 @@ from rulewright.house_rules.compiler.sheets import removed_fields
 from rulewright.house_rules.format.shape import Definition, one_or_more
 
 
+def displaced(game: type[Ruleset], definition: Definition) -> frozenset[str]:
+    """The game's actions whose names the file has for its own, since it may have had them first.
+
+    A game lists in `_later_actions` those that came after files could extend it.
+    """
+    later = {"pass-round", *getattr(game, "_later_actions", ())}
+    return frozenset(
+        name for name, it in definition.get("actions", {}).items() if name in later and not it.get("replace")
+    )
+
+
 def without_actions(actions: dict[str, Action], definition: Definition) -> dict[str, Action]:
     """The game's own rules can still take one that is removed."""
     removed = one_or_more(definition.get("remove", {}).get("actions", []))
@@ -47,6 +58,8 @@ def without_inputs(actions: dict[str, Action], definition: Definition) -> dict[s
 
 class Removing(Ruleset):
     """The game's own presentation, less whatever names something that the rules no longer have."""
+
+    _displaced: frozenset[str]
 
     def layout(self, sheet: Any) -> list[Part]:
         return [kept for part in super().layout(sheet) if (kept := self._without_removed(part, sheet))]
@@ -89,7 +102,8 @@ class Removing(Ruleset):
         return order if order and self._takes(order.action) else None
 
     def _takes(self, action: str, *inputs: str) -> bool:
-        return action in actions_of(self) and all(name in actions_of(self)[action].inputs for name in inputs)
+        found = None if action in self._displaced else actions_of(self).get(action)
+        return found is not None and all(name in found.inputs for name in inputs)
 
     def _without_removed(self, part: Part, sheet: Sheet) -> Part | None:
         gone = removed_fields(type(sheet))

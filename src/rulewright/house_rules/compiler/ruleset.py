@@ -25,7 +25,7 @@ from rulewright.house_rules.compiler import presentation
 from rulewright.house_rules.compiler.actions import compile_actions, offered
 from rulewright.house_rules.compiler.hooks import with_hooks
 from rulewright.house_rules.compiler.programs import with_function
-from rulewright.house_rules.compiler.removing import Removing, without_actions, without_inputs
+from rulewright.house_rules.compiler.removing import Removing, displaced, without_actions, without_inputs
 from rulewright.house_rules.compiler.sheets import (
     as_kind,
     basis_in,
@@ -93,12 +93,14 @@ def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
     base, own = _compiled(game, definition, None)
     if game is Blank and title:
         own |= {"title": title, "name": id_from(title).replace("_", "-")}
+    own["_displaced"] = gone = displaced(game, definition)
     own["called_by_gm"] = tuple(
         name
         for name, action in own["_actions"].items()
         if name in game.called_by_gm or (name in own["_offered"] and _waits_for_the_gm(action))
     )
-    mixins = (presentation.FromAFile, *[Removing] * ("remove" in definition), presentation.sparing(game, base))
+    removing = [Removing] if gone or "remove" in definition else []
+    mixins = (presentation.FromAFile, *removing, presentation.sparing(game, base, gone))
     return type(game.__name__, (*mixins, base), own | {"_definition": definition, "__module__": __name__})
 
 
@@ -114,7 +116,9 @@ def _compiled(
     options = json.dumps(definition.get("new_options", {}))
     base = _with_sheets(game, tuple(kinds_of(game, definition).items()), options)
     context = Game(base, strict)
-    context.originals = {name: _giving_fields(it) if base._gaining else it for name, it in actions_of(game).items()}
+    gone = displaced(game, definition)
+    games = {name: action for name, action in actions_of(game).items() if name not in gone}
+    context.originals = {name: _giving_fields(it) if base._gaining else it for name, it in games.items()}
     context.playable = dict(context.originals)
     values = compile_values(context, definition)
     for name, entry in definition.get("tables", {}).items():

@@ -54,6 +54,10 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     called_by_gm = ("react",)
     played_with = forms.played_with
     shared_kinds = (Stash,)
+    _later_actions = (
+        *("rest", "move", "close-in", "stand-up", "give", "drop", "add-item"),
+        *("take-control", "save-to-bestiary", "remove-from-bestiary"),
+    )
 
     forecast_party = outlook.forecast_party
     outlook = outlook.outlook

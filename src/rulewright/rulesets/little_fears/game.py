@@ -33,6 +33,7 @@ class LittleFears(Creation[K], Threats[K]):
 
     outlook = outlook.outlook
     convert = conversion.convert
+    _later_actions = ("strike",)
 
     def demo(self) -> Demo:
         return guide.HAUNTED_HOUSE
