@@ -73,7 +73,9 @@ SECTIONS = {
     "Testing": {"testing.check_ruleset": "", "testing.Nonconforming": ""},
     "Errors": {
         "RulewrightError": "code",
-        **dict.fromkeys(("Invalid", "NotAllowed", "NeedDice", "NeedChoice", "Endless", "TooBig", "StorageError"), ""),
+        **dict.fromkeys(
+            ("Invalid", "NotAllowed", "NeedDice", "NeedChoice", "Endless", "TooBig", "TooFar", "StorageError"), ""
+        ),
     },
 }
 

@@ -69,7 +69,7 @@ def test_each_route_lets_in_its_role_and_those_above(serve):
         "/enter/{token:path}": f"/enter/{table.host.seats.invitation}",
         "/look/{game}/{path:path}": "/look/lf2/look.css",
         "/api/export/sheets.{format}": "/api/export/sheets.csv",
-        "/static": "/static/base.css",
+        "/static": "/static/styles/base.css",
         "/board/static": "/board/static/board.css",
         "/lab/static": "/lab/static/lab.css",
     }

@@ -123,7 +123,7 @@ def test_other_websites_are_refused(table, headers, status):
 
 
 def test_every_reply_carries_a_strict_policy(table):
-    for path in ("/", "/api/schema", "/static/base.css", "/nowhere", "/enter/wrong"):
+    for path in ("/", "/api/schema", "/static/styles/base.css", "/nowhere", "/enter/wrong"):
         headers = table.gm.get(path).headers
         assert "default-src 'none'" in headers["content-security-policy"]
         assert "unsafe" not in headers["content-security-policy"]

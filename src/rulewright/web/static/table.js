@@ -16,7 +16,7 @@ import "./choices.js";
 import { close, complain, dialog, dismiss, mayLeave, open, redraw } from "./dialog.js";
 import { caughtUp } from "./live.js";
 import { send, wholeRequest } from "./sending.js";
-import { advised, said } from "./talk.js";
+import { advised, said } from "./features/talk.js";
 import { controlButtons, unfilled, valuesOf } from "./values.js";
 
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
@@ -105,7 +105,7 @@ function autosave(form) {
 }
 
 document.addEventListener("change", async ({ target }) => {
-  if (target.dataset.portrait && target.files.length) return (await load("./portraits.js")).setPortrait(target);
+  if (target.dataset.portrait && target.files.length) return (await load("./features/portraits.js")).setPortrait(target);
   if ("realDice" in target.dataset) return rememberDice(target.checked);
   const { form } = target;
   if (form?.hasAttribute("data-auto")) return autosave(form);
@@ -159,7 +159,7 @@ function rememberDice(wanted) {
 for (const name of ["opened", "drawn"]) {
   document.addEventListener(name, () => {
     rememberDice();
-    if (document.getElementById("drawer")) load("./handouts.js");
+    if (document.getElementById("drawer")) load("./features/handouts.js");
     const form = dialog.querySelector("[data-preview]");
     if (form) preview(form);
   });

@@ -1,6 +1,6 @@
 // Opens a handout on a phone when it arrives, once, and never over a dialog or while she is typing.
 
-import { dialog, open } from "./dialog.js";
+import { dialog, open } from "../dialog.js";
 
 const key = `handouts ${document.getElementById("page").dataset.table}`;
 let read = [];

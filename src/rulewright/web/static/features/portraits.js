@@ -1,9 +1,9 @@
 // Takes in the picture chosen for a sheet, and makes it the portrait. table.js loads this when it is first needed.
 
-import { upload } from "./api.js";
-import { close, complain } from "./dialog.js";
-import { caughtUp } from "./live.js";
-import { send } from "./sending.js";
+import { upload } from "../api.js";
+import { close, complain } from "../dialog.js";
+import { caughtUp } from "../live.js";
+import { send } from "../sending.js";
 
 export async function setPortrait(input) {
   const words = input.previousElementSibling;

@@ -1,8 +1,8 @@
 // The GM's files: sheets, a campaign, or house rules, whose changes she sees before she puts them in force.
 
-import { upload } from "./api.js";
-import { close, complain, dialog, show } from "./dialog.js";
-import { parse } from "./dom.js";
+import { upload } from "../api.js";
+import { close, complain, dialog, show } from "../dialog.js";
+import { parse } from "../dom.js";
 
 async function imported(input) {
   const reply = await upload(input.dataset.upload, input.files[0], { encoding: dialog.querySelector("#encoding")?.value ?? "" });

@@ -1,8 +1,8 @@
 // "How will this go?": asks for the chart when its dialog opens, and again when a dial or the table changes.
 
-import { complain, dialog } from "./dialog.js";
-import { morph, parse } from "./dom.js";
-import { read } from "./values.js";
+import { complain, dialog } from "../dialog.js";
+import { morph, parse } from "../dom.js";
+import { read } from "../values.js";
 
 const TYPING_PAUSE = 300;
 

@@ -1,7 +1,7 @@
 // Uploads the picture chosen in a form's field: see templates/pictures.html. The form can't be sent until it is in.
 
-import { upload } from "./api.js";
-import { complain } from "./dialog.js";
+import { upload } from "../api.js";
+import { complain } from "../dialog.js";
 
 function hold(field, id) {
   const image = field.querySelector("img");
