@@ -41,3 +41,11 @@ def test_an_action_keeps_a_name_that_the_game_has_since_taken(game, name):
     assert rules.available(name, sheet)
     assert list(rules.buttons(sheet)).count(name) == 1
     assert rules.token_movement(sheet).action != name
+
+
+def test_a_step_keeps_a_name_that_the_game_has_since_given_to_an_input():
+    steps = [{"value": "2", "as": "against"}, {"set": "kid.ticks", "to": "against"}]
+    rules = {"extends": "lf2", "before": [{"action": "quiz", "steps": steps}]}
+    quiz = {"action": "quiz", "args": {"kid": "a", "stat": "feet"}, "dice": [6]}
+    reply = answer({"op": "play", "rules": rules, "sheets": {"a": {"age": 9}}, **quiz})
+    assert (reply["outcome"]["result"], reply["sheets"]["a"]["ticks"]) == ("success", 2)

@@ -138,3 +138,24 @@ def test_the_first_format_is_backed_up_untouched_and_its_keys_still_make_a_retry
     (backup,) = (file for file in tmp_path.rglob("*") if file.is_file() and file != path)
     with closing(sqlite3.connect(backup)) as copy, closing(sqlite3.connect(FOLDERS[0] / "kids.sqlite")) as original:
         assert list(copy.iterdump()) == list(original.iterdump())
+
+
+@pytest.mark.parametrize("kind", ["file", "export"])
+def test_house_rules_with_names_that_the_game_has_since_taken(tmp_path, kind):
+    """They have the counters `slots` and `items`, and the action `rest`. The last event set j's items in secret."""
+    path, folder = tmp_path / "counters", FOLDERS[1]
+    if kind == "file":
+        shutil.copy(folder / "counters.sqlite", path)
+    else:
+        restore_campaign((folder / "counters.export.json").read_bytes(), "counters", path)
+    with Campaign.open(path) as campaign:
+        assert campaign.check() == []
+        assert [(id, it.items_count, it.items) for id, it in campaign.sheets.items()] == [("k", 3, ()), ("j", 7, ())]
+        seat = answer({"op": "seat", "name": "Ann"}, campaign)
+        player = campaign.view().player(seat["player"])
+        assert answer({"op": "show"}, campaign, player)["sheets"]["j"]["items_count"] == 0
+        told = answer({"op": "play", "action": "rest", "args": {"who": "k"}, "dice": [2]}, campaign)["narration"]
+        assert told.endswith("Items 3 → 7. who.items")
+        for _ in range(3):
+            campaign.undo()
+        assert [sheet.items_count for sheet in campaign.sheets.values()] == [0, 0]

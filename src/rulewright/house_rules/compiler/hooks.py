@@ -27,7 +27,7 @@ def with_hooks(game: Game, definition: Definition, actions: Mapping[str, Action]
                     if name not in actions:
                         raise unknown("action", name, actions).inside("action")
                     outcome = actions[name].outcome if part == "after" else None
-                    scope = Scope(game, actions[name].inputs, f"{part} {index}", outcome=outcome)
+                    scope = Scope(game, actions[name].inputs, f"{part} {index}", outcome=outcome, of_a_hook=True)
                     own = hooks.setdefault(name, {"before": [], "after": []})
                     own[part].append(_hook(entry, actions[name], scope))
                     block([*own["before"], *own["after"]])  # so that too much work is laid at this hook's door

@@ -99,7 +99,7 @@ def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
         for name, action in own["_actions"].items()
         if name in game.called_by_gm or (name in own["_offered"] and _waits_for_the_gm(action))
     )
-    removing = [Removing] if gone or "remove" in definition else []
+    removing: list[type] = [Removing] if gone or "remove" in definition else []
     mixins = (presentation.FromAFile, *removing, presentation.sparing(game, base, gone))
     return type(game.__name__, (*mixins, base), own | {"_definition": definition, "__module__": __name__})
 

@@ -182,7 +182,7 @@ class Compiler:
             slot = self._named(entry, Group(struct=rule.gives, fields=fields_of(rule.gives)))
             steps.append(gathering(rule.gives, {each: rule.scope.slots[each] for each in rule.scope.made}, slot))
         else:
-            self._unnamed |= dict.fromkeys(rule.scope.made, name)
+            self._unnamed |= dict.fromkeys(rule.scope.made, str(name))
         return _deeper(block(steps))
 
     def _argument(self, field: Field, args: Mapping[str, Any]) -> Read:

@@ -68,6 +68,7 @@ class Scope:
         *,
         outcome: Mapping[str, Field] | None = None,
         shares_inputs: bool = True,
+        of_a_hook: bool = False,
     ) -> None:
         self.game, self.inputs, self.title, self.outcome = game, inputs, title, outcome
         self.made: dict[str, Field] = {}
@@ -79,6 +80,8 @@ class Scope:
         self._first = next(iter(self.sheets), "")
         if self._first and "who" not in inputs:
             self.sheets["who"] = self.sheets[self._first]
+        self._may_hide = {name for name, it in inputs.items() if of_a_hook and not it.required} - {self._first}
+        """The game may have gained an input since the hook was written, so an `as` can take its name."""
         self._uses: set[Use] = set()
         self._cost = 0
         self.depth = 0
@@ -86,7 +89,9 @@ class Scope:
 
     def add(self, name: str, field: Field, *, sure: bool = False) -> str:
         """Give a step's result a name, and give back its slot. A step that is `sure` to run may change its type."""
-        if name in self.inputs:
+        if name in self._may_hide:
+            self.slots[name] = f"{self.title} {name}"
+        elif name in self.inputs:
             raise Invalid(f"{name!r} is already an input. Choose another name.")
         self.sheets.pop(name, None)
         try:

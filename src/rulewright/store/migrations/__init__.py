@@ -10,6 +10,7 @@ from msgspec import convert, json
 from rulewright.store.changes import SECRET, applied
 from rulewright.store.events import Entry
 from rulewright.store.migrations import encounters, format_2, format_3
+from rulewright.store.migrations.counters import Counters
 from rulewright.store.tables import EVENTS, INSERT_EVENT, PICTURES, event_row
 
 Log = Callable[[], Iterable[dict[str, Any]]]
@@ -49,7 +50,15 @@ def upgrade_file(connection: sqlite3.Connection, format: int) -> None:
         connection.execute(INSERT_EVENT, event_row(entry))
         changes = entry.event.changes
         records |= {key: applied(key, records.get(key), *changes[key]) for key in changes if key.startswith(_REWRITTEN)}
+    _rename_counters(connection, Counters(log()))
     connection.execute("DROP TABLE old_events")
     connection.executemany("DELETE FROM records WHERE key GLOB ?", [(prefix + "*",) for prefix in _REWRITTEN])
     rows = [(key, json.encode(body).decode()) for key, body in records.items() if body is not None]
     connection.executemany("INSERT INTO records VALUES (?, ?)", rows)
+
+
+def _rename_counters(connection: sqlite3.Connection, counters: Counters) -> None:
+    """Where they stand, since the rows' order is that of the sheets."""
+    for key, text in connection.execute("SELECT key, body FROM records WHERE body NOTNULL").fetchall():
+        if counters.names and (new := counters.record(key, body := json.decode(text))) != body:
+            connection.execute("UPDATE records SET body = ? WHERE key = ?", (json.encode(new).decode(), key))

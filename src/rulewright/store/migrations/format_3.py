@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rulewright.store.changes import KIND, SECRET, Changes, applied, as_seen, difference, record_of, secret_key
+from rulewright.store.migrations.counters import Counters
 from rulewright.store.migrations.encounters import completed
 
 NOTES = "@notes/"
@@ -17,8 +18,8 @@ Bodies = dict[str, Any]
 
 
 def upgraded(log: Callable[[], Iterable[Json]]) -> Iterator[Json]:
-    upgrade, entry = _Upgrade(log()), None
-    for entry in completed(log):
+    counters, upgrade, entry = Counters(log()), _Upgrade(log()), None
+    for entry in completed(lambda: map(counters.entry, log())):
         yield upgrade.entry(entry)
     if entry and (changes := upgrade.notes_apart()):
         id, story = entry["event"].get("id", 0) + 1, "Each player's notes are kept apart from the GM's."
