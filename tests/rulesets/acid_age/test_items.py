@@ -114,6 +114,17 @@ def test_spreadsheets_take_items_by_name_and_give_them_back():
     assert read_sheets(rules, write_sheets(rules, sheets, "csv"), "again.csv")[0] == sheets
 
 
+def test_items_can_be_typed_as_a_sheet_shows_them():
+    rules = AcidAge()
+    typed = 'name,items\nAsh,"spear +1, Bow+0 (9 in), net ×3, 12 arrows x2, axe (broken), rope-2"\n'.encode()
+    sheets, _ = read_sheets(rules, typed, "tribe.csv")
+    ash = rules.sheet("ash", **sheets["ash"])
+    assert labels(ash) == ["spear +1", "Bow +0", "net ×3", "12 arrows ×2", "axe (broken)", "rope-2"]
+    assert [(it.name, it.range) for it in ash.items[:3]] == [("spear", None), ("Bow", 9), ("net", None)]
+    sheets["ash"]["items"] = [{**sheets["ash"]["items"][-1], "name": "Mark +1"}]
+    assert read_sheets(rules, write_sheets(rules, sheets, "csv"), "again.csv")[0] == sheets
+
+
 def test_players_pass_items_round_and_share_the_stash(gm):
     ana, bo = gm.seat("Ana", "brakka"), gm.seat("Bo", "ilse")
     gm("add", sheets={"camp": {"kind": "stash", "name": "Camp"}})

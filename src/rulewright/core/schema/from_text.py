@@ -187,7 +187,9 @@ def split_list(text: str) -> list[str]:
 
 
 def _details(group: Group, text: str) -> dict[str, Any]:
-    """A row of a list, written `Name (field=value, …)`."""
+    """A row of a list, written `Name (field=value, …)`, or as its sheet shows it if its struct can read that."""
+    if hasattr(group.struct, "read_label") and (shown := group.struct.read_label(text.strip())):
+        return dict(shown)
     match = _NAME_AND_DETAILS.fullmatch(text.strip())
     pairs = [re.split("[=:]", pair, maxsplit=1) for pair in split_list(match[2] or "")] if match else []
     if match is None or any(len(pair) != 2 for pair in pairs):

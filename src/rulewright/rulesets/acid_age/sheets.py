@@ -1,5 +1,6 @@
 """Figures, mobs, what they can do, and the records of a fight."""
 
+import re
 from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Struct
@@ -78,6 +79,12 @@ class Power(_MayBeHazard, frozen=True, kw_only=True):
     text: PowerText = ""
 
 
+_LABEL = re.compile(
+    r"(?P<name>[^()]{0,199}?[^()\s])"
+    r"(?: ?(?P<bonus>\+\d+|(?<= )-\d+))?(?: [×x] ?(?P<count>\d+))?(?: \((?P<range>[\d.]+) in\))?"
+)
+
+
 class Item(Struct, frozen=True):
     """Something carried. Whatever it leaves blank is as the rules list it."""
 
@@ -96,6 +103,12 @@ class Item(Struct, frozen=True):
         """In a few words: "spear +2", "net ×3"."""
         bonus = "" if self.bonus is None else " (broken)" if self.broken else f" +{self.bonus}"
         return f"{self.name}{bonus}{f' ×{self.count}' if self.count > 1 else ''}"
+
+    @staticmethod
+    def read_label(text: str) -> dict[str, str] | None:
+        """The fields of an item that is typed as a sheet shows it: "bow +1 (18 in)", "net x3", "axe (broken)"."""
+        match = _LABEL.fullmatch(text.replace(" (broken)", " -1"))
+        return match and {name: value for name, value in match.groupdict().items() if value}
 
 
 class KnownItem(Struct, frozen=True):
