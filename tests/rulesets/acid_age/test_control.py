@@ -58,6 +58,7 @@ def test_a_newcomer_with_a_removed_controllers_id_gets_no_minion(fight):
     ana = fight.seat("Ana", "brakka")
     fight("hide", sheet="wolf")
     tame(fight)
+    assert [it["narration"].endswith("Wolf obeys.") for it in ana.log[-2:]] == [False, True]
     fight.play("remove", sheet="ilse")
     assert "Out of the story: Ilse." in ana.log[-1]["narration"]
     ana.play("create", figure="ilse", fierce=3, dark=2, primal=1)

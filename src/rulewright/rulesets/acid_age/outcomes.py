@@ -305,7 +305,8 @@ class Control(Outcome):
         return f"{rolled} Resolve {self.resolve} blocks {self.blocked}: {effect or 'no effect'}."
 
     def gist(self) -> str:
-        return f"{self._tries()}: {_successes(self.successes)}."
+        obeys = f" {self.target} obeys." if self.restored else ""
+        return f"{self._tries()}: {_successes(self.successes)}.{obeys}"
 
     def _tries(self) -> str:
         return f"{self.who} tries to take control of {self.target}"

@@ -190,7 +190,8 @@ class FearCheck(Outcome, kw_only=True):
         """What she does in her fright is plain to see, even if the threat's numbers are hidden."""
         if self.quiz is None:
             return self.story()
-        return self._after(self.quiz.gist(), self.table and f"Fear table → {self.table.text or self.table.reaction}.")
+        reaction = f"Fear table → {self.table.text or self.table.reaction}." if self.table else None
+        return self._after(self.quiz.gist(), reaction)
 
 
 class Belief(Outcome):
