@@ -204,7 +204,7 @@ def test_an_evening_of_acid_age(table):
     expect(gm.sheet("flayed_man")).to_contain_text("players don't know of it")
     robin.open("Attack")
     targets = robin.dialog.locator("[data-name=target] .chip")
-    expect(targets).to_have_text(["Wooly Walker", "Ilse", "Orrin"])
+    expect(targets).to_have_text(["Wooly Walker", "Ilse (3.1 in: too far)", "Orrin (4.37 in: too far)"])
 
     # An attack on an enemy whose numbers are hidden gives away neither odds nor Defense.
     robin.choose("Wooly Walker", "Real dice", "Roll")

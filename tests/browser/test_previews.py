@@ -26,7 +26,7 @@ def test_a_form_guides_both_sides_of_an_attack(table):
 
 def test_a_chance_and_its_opposite_add_up_to_100(table):
     briefly = """async (distribution) => {
-        const address = new URL("preview.js", document.querySelector("script[type=module][src]").src);
+        const address = new URL("preview.js", document.querySelector("script[type=module][src^='/static']").src);
         return (await import(address)).briefly({ distribution, measure: "result" }, {});
     }"""
     assert table("lf2").gm().page.evaluate(briefly, [["hit", "1/8"], ["miss", "7/8"]]) == "12% hit, 88% miss"
