@@ -159,8 +159,15 @@ COUNTING = "{ roll = '1d6', as = 'd' }, { set = 'who.total', to = 'who.total + d
         ("{ repeat = 40, steps = [{ call = 'once', as = 'r' }] }", f"[rules.once]\nsteps = [{COUNTING}]", {}),
         (", ".join(COUNTING.replace("'d'", f"'x{n}'").replace("+ d", f"+ x{n}") for n in range(40)), "", {}),
         ("{ say = 'Go.' }", f"[[after]]\naction = 'act'\nsteps = [{{ repeat = 40, steps = [{COUNTING}] }}]", {}),
+        (
+            "{ value = 0, as = 'so_far' }, { value = 6, as = 'sides' }, { repeat = 40, steps = ["
+            "{ roll = '1d(sides)', as = 'd' }, { set = 'who.total', to = 'so_far + d' }, "
+            "{ value = 'who.total', as = 'so_far' }] }",
+            "",
+            {},
+        ),
     ],
-    ids=["repeat", "rolled count", "nested", "calls", "written out", "in a hook"],
+    ids=["repeat", "rolled count", "nested", "calls", "written out", "in a hook", "carried in names"],
 )
 def test_forty_dice_one_at_a_time_have_the_odds_of_forty_together(steps, more, args):
     found = odds(document(steps, f"[fields.total]\n{more}"), steps=act(**args), measure="ann.total")

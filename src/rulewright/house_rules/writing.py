@@ -29,7 +29,7 @@ def starter_house_rules(choice: RulesChoice) -> str:
 
 def spelled(value: Any) -> str:
     """One value in TOML."""
-    return tomlkit.item(_value(value)).as_string()
+    return str(tomlkit.item(_value(value)).as_string())
 
 
 def _write(choice: RulesChoice, *, starter: bool) -> str:
