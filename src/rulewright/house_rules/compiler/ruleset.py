@@ -1,9 +1,9 @@
 """Builds the subclass of a game that plays a definition."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache, partial, wraps
-from typing import Any
+from typing import Any, cast
 
 from msgspec import defstruct
 from msgspec.structs import asdict
@@ -67,7 +67,7 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
         base = {"kinds": {"character": {}}} | base  # which the extended file had without saying so
     definition = merged(base, more)
     try:
-        _check(game, json.dumps(definition), json.dumps(as_json(rules.options)))
+        _check(cast(Hashable, game), json.dumps(definition), json.dumps(as_json(rules.options)))
     except RulewrightError as error:
         part, index, *rest = (*error.place, "", "")[: max(2, len(error.place))]
         if not isinstance(index, int):
@@ -81,7 +81,7 @@ def extended(rules: Ruleset, base: Definition, document: Mapping[str, Any]) -> D
 
 
 @lru_cache(maxsize=256)
-def _check(game: type[Ruleset], text: str, options: str) -> None:
+def _check(game: Any, text: str, options: str) -> None:
     """The lab and the protocol send the same rules again and again."""
     known = fields_of(type(game.options))
     _compiled(game, json.loads(text), game(**{name: it for name, it in json.loads(options).items() if name in known}))
