@@ -43,6 +43,19 @@ class Push(rw.Ruleset):
             return self.then(self.turn, p)
 
     @rw.action
+    def score(self, p: Player) -> None:
+        return self.add(p, self.dice.die(6, p, "Roll"), "score")
+
+    @rw.action
+    def score_later(self, p: Player) -> None:
+        return self.then(self.add, p, self.dice.die(6, p, "Roll"), "score_later")
+
+    def add(self, p, face, again):
+        p.pot = 0 if face == 1 else p.pot + 50 * face
+        if 0 < p.pot < 1500 and not self.choose(p, "Bank?", (True, False)):
+            return self.then(getattr(self, again), p)
+
+    @rw.action
     def dawdle(self, p: Player) -> None:
         if not self.choose(p, "Bank?", (True, False)):
             return self.then(self.dawdle, p)
@@ -99,6 +112,14 @@ def test_advice_knows_a_stages_arguments_at_each_of_its_choices():
     rows = [dict(zip([*swap["fields"], "best"], row, strict=True)) for row in swap["rows"]]
     assert (found.mean, len(rows)) == (F(161, 36), 36)
     assert all((row["best"] == "swap") == (row["dice"][-1] > row["card"]) for row in rows)
+
+
+@pytest.mark.parametrize("action", ["score", "score_later"])
+def test_advice_reads_the_sheets_as_they_are_when_it_is_asked(action):
+    playing = step(getattr(Push(), action), Player(id="p", name="Pia"))
+    found = odds(playing, measure="p.pot", best="max")
+    assert in_sentences(found) == ["Pia: Say no with 950 or less Pot. Otherwise say yes."]
+    assert banking("p.pot > 950", action).mean == found.mean
 
 
 def test_a_wound_is_called_by_its_name():

@@ -18,6 +18,7 @@ from rulewright.odds.model.arrays import Index, States
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.calls import Call, unpacked
+from rulewright.odds.model.rules.effects import Changed
 from rulewright.odds.model.rules.tracking import KIND
 from rulewright.odds.model.states import Feature, Variable, frozen
 from rulewright.odds.model.steps import Branch
@@ -31,6 +32,8 @@ MAX_ROWS = 20_000
 """For each question, times the effort."""
 
 Json = dict[str, Any]
+Columns = dict[str, tuple[Feature, Any]]
+"""By name: each feature, with its codes."""
 
 
 class _Occasions:
@@ -52,20 +55,24 @@ class _Occasions:
         """The edge that leads to each, or -1 where the step opens with the choice."""
         self.nodes = np.concatenate([opening, edges.targets[ways]])
         self.origins = np.concatenate([opening, sources])
-        self._dice, calls, codes = Feature(plan.space), [], []
+        self._dice, self._changes, calls, codes, changes = Feature(plan.space), Feature(plan.space), [], [], []
         self._dice.number(())
+        self._changes.number(Changed(()))
         for so_far in (it for each in graph.branches for it in each.so_far):
             calls.append(pending.number(so_far[0]) if so_far and type(so_far[0]) is Call else 0)
-            so_far = so_far[1:] if calls[-1] else so_far
+            changes.append(self._change_in(so_far))
+            so_far = so_far[bool(calls[-1]) : -1 if changes[-1] else None]
             codes.append(self._dice.number(so_far[0] if len(so_far) == 1 else so_far) if so_far else 0)
-        self._so_far, self._calls = (
+        self._so_far, self._calls, self._changed = (
             np.concatenate([np.zeros_like(opening), np.array(each, np.int32)[edges.move_of(ways, sources)]])
-            for each in (codes, calls)
+            for each in (codes, calls, changes)
         )
+        before = np.array([self._change_in(each.before) for each in graph.branches], np.int32)
+        self._changed[: len(opening)] = before[graph.branch_of[opening]]
         only_calls = np.array([code if type(it) is Call else 0 for code, it in enumerate(pending.values)], np.int32)
         self._calls = np.where(self._calls, self._calls, only_calls[graph.states[pending][self.origins]])
 
-    def known(self, which: Any) -> dict[str, tuple[Feature, Any]]:
+    def known(self, which: Any) -> Columns:
         """All that a chooser knows on some occasions, by name: each feature, with its column."""
         graph, phase, nodes = self.graph, Feature(self._plan.space), self.origins[which]
         found = {"dice": (self._dice, self._so_far[which])}
@@ -78,7 +85,28 @@ class _Occasions:
         phase.values = list(range(1, graph.places + 1))
         return found | {"step": (phase, graph.states[graph.place][nodes])}
 
-    def _arguments(self, which: Any) -> dict[str, tuple[Feature, Any]]:
+    def as_asked(self, which: Any) -> Columns | None:
+        """What is `known`, with the fields as the rule has set them by the time that it asks. None if it sets none."""
+        codes, rows = np.unique(self._changed[which], return_inverse=True)
+        if not codes.any():
+            return None
+        changes = [{(key, name): it for key, name, it in self._changes.values[code].values} for code in codes.tolist()]
+        places, found = {place for each in changes for place in each}, self.known(which)
+        for name, (old, column) in list(found.items()):
+            if not isinstance(old, Variable) or (place := (old.key, old.name)) not in places:
+                continue
+            new = Feature(self._plan.space)
+            kept = np.array([*map(new.number, old.values)], np.int32)[column]
+            given = np.array([new.number(each[place]) if place in each else -1 for each in changes], np.int32)[rows]
+            found[name] = new, np.where(given < 0, kept, given)
+            if any(each.get(place) is ... for each in changes):
+                del found[name]
+        return found
+
+    def _change_in(self, so_far: tuple[Any, ...]) -> int:
+        return self._changes.number(so_far[-1]) if so_far and type(so_far[-1]) is Changed else 0
+
+    def _arguments(self, which: Any) -> Columns:
         """In a later stage of an action, the chooser knows which it is, and its arguments."""
         if not self._calls.any():
             return {}
@@ -163,28 +191,38 @@ def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: A
     codes = np.array([code for each in moves for code in each])
     chosen = codes[game.edges.move_of(play.policy[nodes], nodes)]
     offered = dict.fromkeys(code for at in np.flatnonzero(np.bincount(graph.branch_of[nodes])) for code in moves[at])
-    columns = {
-        name: pair for name, pair in occasions.known(which).items() if np.ptp(pair[1]) or (unlisted and "." in name)
-    }
-    rows = np.arange(len(nodes))
-    for name in [None, *([] if unlisted else sorted(columns, key=_usefulness))]:
+    most = int(MAX_ROWS * max(1, plan.query.effort))
+
+    def listed(columns: Columns, rows: Any) -> Json:
+        ranks = [_ranks(feature)[column[rows]] for feature, column in columns.values()]
+        rows = rows[np.lexsort(ranks[::-1])][:most] if ranks else rows
+        table = [_values(feature, column[rows]) for feature, column in (*columns.values(), (options, chosen))]
+        return {"fields": list(columns), "rows": list(map(list, zip(*table, strict=True)))}
+
+    columns, rows = _deciding(plan, occasions.known(which), chosen, whole=bool(unlisted))
+    found = {"options": [options.values[code] for code in offered]} | listed(columns, rows)
+    found["more"] = max(0, len(rows) - most) + unlisted
+    may_stall = partial(some_policy_stalls, game.edges, game.wants != 0)
+    if order := [] if unlisted else priorities(game, play, np.unique(nodes), codes, may_stall):
+        found["order"] = [options.values[code] for code in order]
+    elif not found["more"] and len(columns) > 1 and (asked := occasions.as_asked(which)):
+        fewer, rows = _deciding(plan, asked, chosen, whole=False)
+        if len(fewer) < len(columns) and len(rows) <= min(most, len(chosen) - 1):
+            found["as_asked"] = listed(fewer, rows)
+    return found
+
+
+def _deciding(plan: Plan, known: Columns, chosen: Any, *, whole: bool) -> tuple[Columns, Any]:
+    """The columns that decide the option, and a row for each of their situations. If they don't, it is every row."""
+    columns = {name: pair for name, pair in known.items() if np.ptp(pair[1]) or (whole and "." in name)}
+    rows = np.arange(len(chosen))
+    for name in [None, *([] if whole else sorted(columns, key=_usefulness))]:
         others = {key: pair for key, pair in columns.items() if key != name}
         plan.space.budget.spend(100 + len(rows) * len(others) / 30)
         numbers, firsts = Index().number(States(len(rows), {it: column[rows] for it, column in others.values()}))
         if (chosen[rows] == chosen[rows[firsts]][numbers]).all():
             columns, rows = others, rows[firsts]
-    most = int(MAX_ROWS * max(1, plan.query.effort))
-    ranks = [_ranks(feature)[column[rows]] for feature, column in columns.values()]
-    listed = rows[np.lexsort(ranks[::-1])][:most] if ranks else rows
-    may_stall = partial(some_policy_stalls, game.edges, game.wants != 0)
-    order = [] if unlisted else priorities(game, play, np.unique(nodes), codes, may_stall)
-    table = [_values(feature, column[listed]) for feature, column in (*columns.values(), (options, chosen))]
-    return {
-        "options": [options.values[code] for code in offered],
-        "fields": list(columns),
-        "rows": list(map(list, zip(*table, strict=True))),
-        "more": max(0, len(rows) - most) + unlisted,
-    } | ({"order": [options.values[code] for code in order]} if order else {})
+    return columns, rows
 
 
 def _name_of(variable: Variable) -> str:

@@ -25,7 +25,7 @@ class Branch:
     With a `choice` there is a move for each option. Otherwise the dice pick one, by its weight.
     """
 
-    __slots__ = ("asked", "bits", "choice", "moves", "refusal", "so_far", "step", "total", "weights")
+    __slots__ = ("asked", "before", "bits", "choice", "moves", "refusal", "so_far", "step", "total", "weights")
 
     def __init__(self, moves: Sequence[Move] = (), weights: Sequence[int] = (), step: int = 0) -> None:
         self.moves, self.weights, self.total, self.step = moves, weights, sum(weights) or 1, step
@@ -35,6 +35,8 @@ class Branch:
         self.choice: Choice | None = None
         self.so_far: Sequence[tuple[Any, ...]] = [()] * len(moves)
         """For each move that leads to a choice, the dice and choices of this action before it."""
+        self.before: tuple[Any, ...] = ()
+        """The same for its own choice, where a step or a stage opens with that."""
 
 
 END = Branch()
@@ -161,7 +163,9 @@ class Phase(Memo):
 
     def _chance(self, view: StateView, played: Alternative, effects: Effects) -> Branch:
         if len(effects) == 1 and (decision := effects[0][0].decision):
-            return self._decision(view, decision.choice, [(played, it) for it in decision.options])
+            branch = self._decision(view, decision.choice, [(played, it) for it in decision.options])
+            branch.before = decision.so_far
+            return branch
         weights: dict[tuple[Move, tuple[Any, ...]], int] = {}
         refusal = ""
         for effect, weight in effects:

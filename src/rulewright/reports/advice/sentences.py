@@ -24,6 +24,10 @@ class Advice:
     def __init__(self, words: Words, first: Sequence[Entry], policy: Entry) -> None:
         self.words, self.first, self.policy, self.who = words, first, policy, policy["who"]
         self.fields, self.rows = _with_dice_added(policy["fields"], policy["rows"])
+        self.table = policy
+        """Its `fields` and `rows` in full. They are as she finds the sheets when asked, if that is as short."""
+        if (asked := policy.get("as_asked")) and len(asked["fields"]) <= len(self.fields):
+            self.table, self.fields, self.rows = asked, asked["fields"], asked["rows"]
 
     @classmethod
     def all_in(cls, odds: Odds) -> list["Advice"]:

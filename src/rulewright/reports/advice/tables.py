@@ -66,8 +66,8 @@ def blocks(odds: Odds, measure: str, *, fractions: bool, rows: int | None, the_r
 def every_situation(odds: Odds) -> Iterator[list[Any]]:
     """Who is asked what, when, and the best option. Numbers stay numbers."""
     for advice in Advice.all_in(odds):
-        fields = advice.policy["fields"]
-        for *values, option in advice.policy["rows"]:
+        fields = advice.table["fields"]
+        for *values, option in advice.table["rows"]:
             situation = {
                 advice.heading(field): int(said) if type(value) is int and said.lstrip("-").isdigit() else said
                 for field, value in zip(fields, values, strict=True)

@@ -1,5 +1,6 @@
 """What a run of a rule did, as new codes for the state's variables."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -12,8 +13,10 @@ from rulewright.core.schema.fields import read_at
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.odds.model.lessons import StartAgain
-from rulewright.odds.model.rules.tracking import KIND, Tracked, Tracker
+from rulewright.odds.model.rules.tracking import KIND, Tracked, Tracker, Write
 from rulewright.odds.model.states import Patch, StateSpace, StateView, Variable
+
+_SIMPLE = frozenset({int, bool, float, str, type(None)})
 
 
 class Effect(Struct, frozen=True):
@@ -33,11 +36,27 @@ Effects = tuple[tuple[Effect, int], ...]
 """Each with its weight."""
 
 
+class Changed(Struct, frozen=True):
+    """What a stage has set by the time that it asks, for advice: each record's key, field and value.
+
+    Anything but a number, flag, word or None is given as `...`.
+    """
+
+    values: tuple[tuple[str, str, Any], ...]
+
+    @classmethod
+    def by(cls, writes: Sequence[Write]) -> tuple["Changed", ...]:
+        """One to end a `Decision.so_far` with, or none."""
+        last = {(it.key, name): value if type(value) in _SIMPLE else ... for it, name, value in writes}
+        return (cls(tuple([(*place, value) for place, value in last.items()])),) if last else ()
+
+
 class Decision(Struct, frozen=True):
     """A choice that is left to best play, after some dice and earlier choices, with what follows each option."""
 
     choice: Choice
     so_far: tuple[Any, ...]
+    """Any `Call` of its stage, those answers, and then any `Changed`."""
     options: tuple[Effects, ...]
 
 

@@ -18,7 +18,7 @@ from rulewright.core.run.refusals import Attempt, Offers
 from rulewright.core.run.stages import not_returned
 from rulewright.core.run.transaction import Running
 from rulewright.odds.model.rules.derived import Runner
-from rulewright.odds.model.rules.effects import Decision, Effect, Effects, Lottery, PatchReader, comparable
+from rulewright.odds.model.rules.effects import Changed, Decision, Effect, Effects, Lottery, PatchReader, comparable
 from rulewright.odds.model.rules.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
 from rulewright.odds.model.rules.inspection import has_foreign_code
 from rulewright.odds.model.rules.memo import Memo
@@ -204,7 +204,7 @@ class Rule(Memo):
                 number, self.refuses = numbers.setdefault(effect, len(numbers)), True
                 self._rolled |= bool(dice.answers)
             except Undecided as undecided:
-                number = numbers.setdefault((undecided.args[0], tuple(dice.answers)), len(numbers))
+                number = numbers.setdefault((undecided.args[0], tuple(dice.answers), Changed.by(writes)), len(numbers))
             if writes:
                 undo()
             return number
@@ -216,12 +216,13 @@ class Rule(Memo):
         shares = [weights[number] for number in numbers.values()]
         common = gcd(shares[-1], *shares)  # the two ends often share nothing, which settles it at once
 
-        def decide(choice: Choice, so_far: tuple[Any, ...]) -> Effect:
+        def decide(choice: Choice, so_far: tuple[Any, ...], changed: tuple[Changed, ...]) -> Effect:
             if depth == MAX_DECISIONS:
                 dice.endless = True
                 raise dice.budget.too_big(f"more than {MAX_DECISIONS} choices in a row in one action")
             options = [self._effects(view, dice, rule, (*so_far, option), depth + 1) for option in choice.options]
-            return Effect(decision=Decision(choice, (*self.call(view), *so_far) if depth else so_far, tuple(options)))
+            told = (*(self.call(view) if depth else ()), *so_far, *changed)
+            return Effect(decision=Decision(choice, told, tuple(options)))
 
         effects = [each if isinstance(each, Effect) else decide(*each) for each in numbers]
         return tuple(zip(effects, [share // common for share in shares] if common > 1 else shares, strict=True))
