@@ -8,6 +8,7 @@ import pytest
 
 import rulewright as rw
 from rulewright import Invalid, load
+from rulewright.catalog import offered
 from rulewright.odds import odds, one_of, step
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
@@ -118,8 +119,19 @@ def test_advice_knows_a_stages_arguments_at_each_of_its_choices():
 def test_advice_reads_the_sheets_as_they_are_when_it_is_asked(action):
     playing = step(getattr(Push(), action), Player(id="p", name="Pia"))
     found = odds(playing, measure="p.pot", best="max")
-    assert in_sentences(found) == ["Pia: Say no with 950 or less Pot. Otherwise say yes."]
+    assert in_sentences(found) == ["Pia, asked “Bank?”: Say no with 950 or less Pot. Otherwise say yes."]
     assert banking("p.pot > 950", action).mean == found.mean
+
+
+def test_advice_names_all_that_a_house_rule_has_rolled():
+    steps = [{"roll": "1d3", "as": name} for name in ("first", "second", "third")]
+    steps += [{"choose": "Swap?", "among": ["keep", "swap"], "as": "pick"}, {"roll": "1d2", "as": "more"}]
+    steps += [{"set": "who.pot", "to": "if(pick == 'swap', second, first) + third + more"}]
+    with offered(Push) as name:
+        rules = load({"extends": name, "actions": {"gamble": {"steps": steps}}})
+    [policy] = odds(step(rules.gamble, rules.sheet("p")), measure="p.pot", best="max").advice["policy"]
+    assert policy["fields"] == ["first", "second"]
+    assert all((best == "swap") == (second > first) for first, second, best in policy["rows"])
 
 
 def test_a_wound_is_called_by_its_name():

@@ -376,3 +376,16 @@ def test_a_house_rule_that_adds_a_field_keeps_the_games_stages():
     )
     rules.using([1, 3]).raid()
     assert [(each.harm, each.morale) for each in rules.records.all(Unit)] == [(4, 2)]
+
+
+def test_hooks_keep_the_games_stages():
+    class Hooked(Volley):
+        name = "hooked"
+
+    before = [{"roll": "1d2", "as": "nerve"}, {"set": "unit.shock", "to": "nerve"}]
+    after = [{"set": "unit.shock", "to": "unit.shock + unit.harm"}]
+    hooks = {"before": [{"action": "volley", "steps": before}], "after": [{"action": "volley", "steps": after}]}
+    with offered(Hooked) as name:
+        rules = rw.load({"extends": name, "fields": {"shock": {}}} | hooks)
+    harm = odds(step(Volley().volley, Unit(id="u"), 20), measure="u.harm").mean
+    assert odds(step(rules.volley, rules.sheet("u"), 20), measure="u.shock").mean == harm + Fraction(3, 2)

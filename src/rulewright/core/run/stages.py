@@ -1,5 +1,6 @@
 """A rule in stages: `return self.then(method, *args)` ends one stage and names the next."""
 
+import inspect
 import sys
 from collections.abc import Callable, Iterable
 from numbers import Real
@@ -14,6 +15,8 @@ from rulewright.core.run.tail_calls import Left, left_to_do
 from rulewright.core.sheets import Record
 
 MAX_STAGES = 10_000
+NAMES = "argument_names"
+"""The attribute of a generated stage that says what its arguments are called."""
 
 _PLAIN = frozenset({int, bool, float, str, type(None), *STAND_INS})
 
@@ -81,6 +84,12 @@ def whole(function: Callable[..., Any], rules: Any, /, *args: Any, **arguments: 
 def as_far_as(pause: Callable[[Then], bool], rule: Callable[[], Any], rules: Any) -> Any:
     """Call a rule, and play its stages. If `pause` stops before one, that is the value."""
     return to_the_end(rules, rule(), pause)
+
+
+def argument_names(stage: Callable[..., Any]) -> tuple[str, ...]:
+    """If it is given more arguments than these, the last name stands for all the rest."""
+    found = list(inspect.signature(stage).parameters.values())[1:]
+    return getattr(stage, NAMES, None) or tuple(it.name for it in found if it.kind < it.KEYWORD_ONLY)
 
 
 def not_returned(then: Then) -> Invalid:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from functools import partial, wraps
+from inspect import unwrap
 from typing import Any
 
 from rulewright.core.run.action import Action
@@ -92,7 +93,13 @@ def _games_own(action: Action) -> Step:
             frame[STORY].parts.append(outcome.story)
         return outcome
 
-    return Step(do=play, slot=OUTCOME, uses=frozenset((name,) for name in names), acts=True, forks=True, size=10)
+    def begin(frame: Frame) -> Any:
+        return action.function(frame[RULES], **inputs.arguments({name: frame[name] for name in names}))
+
+    # Played either way, it has the same odds. Looking for stages would only slow the many rules that have none.
+    staged = "then" in unwrap(action.function).__code__.co_names
+    uses = frozenset((name,) for name in names)
+    return Step(do=play, begin=begin if staged else None, slot=OUTCOME, uses=uses, acts=True, forks=True, size=10)
 
 
 def with_function(action: Action, function: Callable[..., Any]) -> Action:

@@ -39,6 +39,8 @@ class Step(Struct, frozen=True, kw_only=True):
     """While or if `when` holds, it runs `steps`, or else calls `do` and keeps the result in `slot`."""
 
     do: Read | None = None
+    begin: Read | None = None
+    """For a game's rule that is in stages: `do`, as far as the end of the first."""
     slot: str = ""
     when: Read | None = None
     steps: tuple["Step", ...] = ()

@@ -1,12 +1,14 @@
 """Steps as the odds run them: without what nobody reads, and in stages, so that paths which agree merge."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from types import MethodType
 from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.house_rules.steps.running import OUTCOME, RULES, Frame, Step, Use, gathering, run
+from rulewright.core.run.stages import NAMES, Then, argument_names, as_far_as
+from rulewright.house_rules.steps.running import OUTCOME, RULES, Frame, Read, Step, Use, gathering, run
 
 Live = frozenset[Use]
 """What some later step will read."""
@@ -14,6 +16,7 @@ Position = tuple[int, ...]
 """A step's index, and then its indexes inside that."""
 
 _FORKS_IN_A_STAGE = 3
+_THEN = "(then)"  # the slot for the next stage of a game's own rule
 
 
 class Staged:
@@ -23,29 +26,36 @@ class Staged:
         self._name = name
         self._kept: dict[int, tuple[str, ...]] = {}
         """For each step, by `id`: the slots to hand on to a stage that starts there."""
-        self._stages: dict[Position, Callable[..., Any]] = {}
+        self._stages: dict[tuple[Position, Any], Callable[..., Any]] = {}
         live = frozenset([(OUTCOME,)] if wanted is None else [(OUTCOME, name) for name in wanted])
         self._steps = self._pruned(steps, live)[0]
         self._merges = self._merging(self._steps)
         self._in_stages = bool(self._merges) or _most_forks(self._steps) > _FORKS_IN_A_STAGE
+        self._in_stages |= any(step.begin for step in _in_order(self._steps))
 
     def play(self, frame: Frame, start: Position = ()) -> Any:
         """The outcome, or the next stage."""
         if not self._in_stages:
             run(self._steps, frame)
         elif paused := self._advance(self._steps, frame, start, [0]):
-            rules, (position, slots) = frame[RULES], paused
-            return rules.then(MethodType(self._stage(position, slots), rules), *[frame[slot] for slot in slots])
+            rules, (position, slots), then = frame[RULES], paused, frame[_THEN]
+            stage = MethodType(self._stage(position, slots, then and then.function), rules)
+            return rules.then(stage, *[frame[slot] for slot in slots], *(then.args if then else ()))
         return frame[OUTCOME]
 
-    def _stage(self, position: Position, slots: tuple[str, ...]) -> Callable[..., Any]:
+    def _stage(self, position: Position, slots: tuple[str, ...], own: Callable[..., Any] | None) -> Callable[..., Any]:
+        """It takes the slots' values. Part-way through a game's rule, the arguments of its `own` stage follow."""
+        if (position, own) in self._stages:
+            return self._stages[position, own]
+
         def stage(rules: Any, *values: Any) -> Any:
-            frame = Frame(zip(slots, values, strict=True))
-            frame[RULES] = rules
+            frame = Frame(zip(slots, values, strict=False))
+            frame[RULES], frame[_THEN] = rules, own and Then(own, values[len(slots) :])
             return self.play(frame, position)
 
-        stage.__name__ = self._name
-        return self._stages.setdefault(position, stage)
+        stage.__name__ = own.__name__ if own else self._name
+        vars(stage)[NAMES] = _names(slots, argument_names(own) if own else ())
+        return self._stages.setdefault((position, own), stage)
 
     def _advance(
         self, steps: Sequence[Step], frame: Frame, start: Position, forks: list[int]
@@ -64,6 +74,10 @@ class Staged:
                 index, inside = index + (not step.loops), ()
             elif step.forks and forks[0] >= 2:
                 return (index,), self._kept[id(step)]
+            elif step.begin is not None:
+                if not _played_to_its_end(step.begin, step.slot, frame):
+                    return (index,), self._kept[id(step)]
+                forks[0], index = forks[0] + 1, index + 1
             else:
                 forks[0] += step.forks
                 frame[step.slot] = step.do(frame)
@@ -106,6 +120,21 @@ class Staged:
             kept.append(step)
             self._kept[id(step)] = tuple(sorted({use[0] for use in live}))
         return tuple(reversed(kept)), live
+
+
+def _names(slots: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
+    """For advice: what the file calls each slot, and then the others. A name that comes again gets a number."""
+    names = [*(slot.rpartition(" ")[2].strip("()") for slot in slots), *others]
+    return tuple(f"{name} ({at})" if name in names[:at] else name for at, name in enumerate(names))
+
+
+def _played_to_its_end(begin: Read, slot: str, frame: Frame) -> bool:
+    """Play one stage of a game's own rule, and keep its outcome or else its next stage."""
+    rules, then = frame[RULES], frame.pop(_THEN, None)
+    rule = partial(then.function, rules, *then.args) if then else partial(begin, frame)
+    value = as_far_as(lambda _: True, rule, rules)
+    frame[_THEN if type(value) is Then else slot] = value
+    return type(value) is not Then
 
 
 def _only(wanted: Collection[Use], step: Step) -> Step:

@@ -1,14 +1,16 @@
 """Best play as data that people can use: what each first option is worth, and the policy as a small table."""
 
-import inspect
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any, cast
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from rulewright.common.caching import cached
+from rulewright.core.run.stages import argument_names
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, kind_name
 from rulewright.dice.distribution import in_order
@@ -235,13 +237,18 @@ def _by_name(call: Any) -> dict[str, Any]:
     if type(call) is not Call:
         return {}
     function = cast(Any, call.stage).function
-    values = [frozen(unpacked(each, lambda key: key.partition("/")[2])) for each in call.args]
-    return {"stage": function.__name__} | dict(zip(_parameters(function), values, strict=False))
+    values = [unpacked(each, lambda key: key.partition("/")[2]) for each in call.args]
+    names = _argument_names(function)
+    if len(values) > len(names):
+        values[len(names) - 1 :] = [tuple(values[len(names) - 1 :])]
+    found = {"stage": function.__name__}
+    for name, value in zip(names, values, strict=False):
+        parts = {f"{name}_{key}": it for key, it in asdict(value).items()} if isinstance(value, Struct) else None
+        found |= {key: frozen(it) for key, it in (parts or {name: value}).items()}
+    return found
 
 
-@cached
-def _parameters(function: Any) -> list[str]:
-    return list(inspect.signature(function).parameters)[1:]
+_argument_names = cached(argument_names)
 
 
 def _usefulness(name: str) -> int:

@@ -157,11 +157,15 @@ class Advice:
 
 def in_sentences(odds: Odds) -> list[str]:
     """A line for each chooser and question. Where no short rule is true, it has only the opening move, if that."""
-    lines = []
-    for each in Advice.all_in(odds):
+    lines, every = [], Advice.all_in(odds)
+    for each in every:
         rule = each.rule()
+        # "Say yes" means nothing without its question, and nor do two lines for one chooser.
+        plain = all(isinstance(it, str) for it in each.policy["options"])
+        alone = sum(it.who == each.who for it in every) == 1
+        asked = "" if plain and alone else f", asked “{each.policy['question']}”"
         rest = "" if rule else f"{' After that it' if each.opening() else 'It'} depends on how things stand."
-        lines.append(f"{each.chooser}: {each.in_brief(rule)}{rest}")
+        lines.append(f"{each.chooser}{asked}: {each.in_brief(rule)}{rest}")
     return lines
 
 
