@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from rulewright import Invalid, load
+from rulewright import Invalid, NotAllowed, load
 from rulewright.protocol import answer
 from tests.house_rules.support import chances
 
@@ -63,6 +63,7 @@ def test_an_as_given_twice(steps, results):
     [
         (f"{ROLL}, {{ repeat = 2, steps = [{{ value = 'hits > 1', as = 'hits' }}] }}", "both a number and true"),
         (f"{ROLL}, {{ value = 1, as = 'x' }}, {{ value = 'hit', as = 'x' }}", "Did you mean 'hits'"),
+        ("{ refuse = '{who.nme} is out.' }", "Did you mean 'name'"),
         ("{ call = 'd4' }, { value = 'n', as = 'result' }", "inside the rule d4"),
     ],
 )
@@ -88,6 +89,12 @@ def test_a_question_reads_lists_and_what_a_rule_gave(measure, sixteenths):
     steps = [{"action": "cut", "args": {"who": who}} for who in "ab"]
     asked = {"op": "odds", "rules": game(), "sheets": {"a": {}, "b": {"scars": [3]}}, "steps": steps}
     assert chances(answer({**asked, "measure": measure})) == {it: Fraction(n, 16) for it, n in sixteenths.items()}
+
+
+def test_braces_that_name_nothing_stay_in_a_refusal():
+    rules = game("{ refuse = 'No {way} :-}' }")
+    with pytest.raises(NotAllowed, match=r"^No \{way\} :-\}$"):
+        answer({"op": "play", "rules": rules, "sheets": {"a": {}}, "action": "act", "args": {"who": "a"}})
 
 
 def test_a_name_alone_is_a_blank_game():

@@ -1,8 +1,10 @@
 """Reads a definition back in plain sentences, for the lab and for Before and Now."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from rulewright.common.errors import Invalid
 from rulewright.common.words import counted, listed, titled
 from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
@@ -183,7 +185,9 @@ def _step(step: Entry, names: Names) -> str:
         case "say":
             said = f"say “{step['say']}”"
         case "tell" | "refuse":
-            words = "".join(it if isinstance(it, str) else f"[{in_english(it, names)}]" for it in pieces(step[kind]))
+            words = step[kind]
+            with suppress(Invalid):  # a refusal's braces may be just text
+                words = "".join(it if isinstance(it, str) else f"[{in_english(it, names)}]" for it in pieces(words))
             said = f"{'say' if kind == 'tell' else 'refuse, saying'} “{words}”"
         case _:
             said = "take the action back and play it again, with new dice"

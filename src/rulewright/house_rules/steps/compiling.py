@@ -143,7 +143,7 @@ class Compiler:
 
     def _refuse(self, entry: Entry) -> Step:
         with at("refuse"):
-            words = telling.template(entry["refuse"], self.scope)
+            words = telling.reason(entry["refuse"], self.scope)
 
         def refuse(frame: Frame) -> None:
             raise NotAllowed(words(frame))

@@ -1,5 +1,6 @@
 """What steps add to the narration. The odds leave all of this out."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from rulewright.common.errors import Invalid
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import MAX_TEXT, Group, TableOf
-from rulewright.house_rules.format.terms import pieces
+from rulewright.house_rules.format.terms import BRACES, pieces
 from rulewright.house_rules.steps.running import RULES, STORY, Frame, Read, Step, spend
 from rulewright.house_rules.steps.scope import Scope
 
@@ -44,6 +45,16 @@ def template(text: str, scope: Scope) -> Read:
     """The function that fills in the braces. What it puts there is never read as braces in turn."""
     parts = [piece if isinstance(piece, str) else _shown(piece, scope) for piece in pieces(text)]
     return lambda frame: "".join([it if isinstance(it, str) else it(frame) for it in parts])[:MAX_TEXT]
+
+
+def reason(text: str, scope: Scope) -> Read:
+    """A refusal may have braces as a `tell` does. Unless they hold some name, they are just text."""
+    try:
+        return template(text, scope)
+    except Invalid:
+        if any(word in scope.names() for found in BRACES.finditer(text) for word in re.findall(r"\w+", found[1] or "")):
+            raise
+        return lambda _: text
 
 
 def tell(frame: Frame, words: Read) -> None:
