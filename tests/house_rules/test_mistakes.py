@@ -87,7 +87,7 @@ def hook(text, part="after"):
         ("[values.penalty]\nis = 1", "values.penalty", "replace = true"),
         ("[values.penlty]\nis = 1\nreplace = true", "values.penlty", "Did you mean 'penalty'?"),
         ("[values.penalty]\nis = 'who.name'\nreplace = true", "values.penalty.is", "whole number"),
-        ("[values.judge]\nis = 1", "values.judge", "already means something else"),
+        ("[values.beaten]\nis = 1", "values.beaten", "already means something else"),
         ("[tables.t]\nrows = [{ n = 1 }, { n = 'x' }]", "tables.t.rows #2.n", "both a number and a word"),
         ("[tables.t]\nrows = [{ upto = 'x' }]", "tables.t.rows #1.upto", "must be a number"),
         ("[rules.a]\nsteps = [{ call = 'b' }]\n[rules.b]\nsteps = [{ call = 'a' }]", "rules.", "can't call itself"),

@@ -104,3 +104,13 @@ def test_a_name_alone_is_a_blank_game():
 def test_a_value_that_only_a_threat_has_can_be_replaced():
     rules = load({"extends": "lf2", "values": {"beaten": {"replace": True, "is": "true"}}})
     assert rules.beaten(rules.sheet("it", kind="threat"))
+
+
+@pytest.mark.parametrize("name", ["hurt", "dice", "title"])
+def test_a_value_may_have_a_name_that_the_rules_use_for_something_else(name):
+    steps = [{"roll": "1d2", "as": "n"}, {"play": "hurt", "args": {"kid": "who", "boxes": f"n + who.{name}"}}]
+    rules = {"extends": "lf2", "values": {name: {"is": "who.damage + 1"}}, "actions": {"trip": {"steps": steps}}}
+    asked, trip = {"rules": rules, "sheets": {"a": {"age": 9}}}, {"action": "trip", "args": {"who": "a"}}
+    assert answer({"op": "play", **asked, **trip, "dice": [2]})["sheets"]["a"]["derived"][name] == 4
+    found = answer({"op": "odds", **asked, "steps": [trip], "measure": f"a.{name}"})
+    assert in_quarters(found) == {3: 2, 4: 2}

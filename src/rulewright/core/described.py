@@ -16,6 +16,8 @@ from rulewright.core.schema.fields import Field, SheetInput
 from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Record, Sheet, kind_name
 
+VALUE = "_value_"
+
 
 def actions_of(rules: Any) -> Mapping[str, Action]:
     """Every action by name, the game's own first."""
@@ -36,6 +38,11 @@ def action_named(rules: Any, name: str) -> Action:
 def derived_of(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
     """The derived values of a kind of sheet."""
     return _derived(_class_of(rules), kind)
+
+
+def derived_attribute(rules: Any, name: str) -> str:
+    """The name of a derived value's method. A file's has `VALUE` before it if the rules use its name otherwise."""
+    return VALUE + name if hasattr(rules, VALUE + name) else name
 
 
 def readable_fields(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
@@ -86,5 +93,5 @@ def _derived(cls: type, kind: type[Record]) -> Mapping[str, Field]:
                 *takes, gives = get_type_hints(method, include_extras=True).values()
                 sheet = describe(takes[0])
                 if isinstance(sheet, SheetInput) and issubclass(kind, sheet.kinds):
-                    found[name] = describe(gives, name)
+                    found[name.removeprefix(VALUE)] = describe(gives, name.removeprefix(VALUE))
     return found

@@ -6,7 +6,7 @@ from typing import Any, cast
 from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted
-from rulewright.core.described import derived_of, sheet_kinds
+from rulewright.core.described import derived_attribute, derived_of, sheet_kinds
 from rulewright.core.records import snapshot
 from rulewright.core.schema.fields import Field, Id, TableOf, read_all, read_at
 from rulewright.core.schema.hints import fields_of
@@ -66,7 +66,7 @@ def with_derived(rules: Any, sheet: Sheet) -> dict[str, Any]:
 
 
 def _derived_values(rules: Any, record: Record) -> dict[str, Any]:
-    return {name: getattr(rules, name)(record) for name in derived_of(rules, type(record))}
+    return {name: getattr(rules, derived_attribute(rules, name))(record) for name in derived_of(rules, type(record))}
 
 
 @cached

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
-from rulewright.core.described import action_named, derived_of, record_kinds
+from rulewright.core.described import action_named, derived_attribute, derived_of, record_kinds
 from rulewright.core.presentation.demo import Move
 from rulewright.core.presentation.layout import Meter, Tags, Track, Value, Values
 from rulewright.core.records import Records, snapshot
@@ -177,7 +177,7 @@ class Scene:
 def _check_views(rules: Ruleset, sheet: Sheet) -> None:
     for name, field in derived_of(rules, type(sheet)).items():
         try:
-            field.read(getattr(rules, name)(sheet))
+            field.read(getattr(rules, derived_attribute(rules, name))(sheet))
         except Invalid as error:
             raise Nonconforming(f"The derived value {name} is not as declared. {error}") from None
     rules.creation_warnings(sheet)

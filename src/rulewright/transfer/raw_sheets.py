@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
-from rulewright.core.described import derived_of, sheet_kinds
+from rulewright.core.described import derived_attribute, derived_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import About, Field, Group, Id, ListOf, Text, Word
@@ -142,7 +142,8 @@ class SheetReader:
     def _disagreements(self, raw: RawSheet, sheet: Sheet) -> list[str]:
         fields, warnings = derived_of(self.rules, type(sheet)), []
         for name, given in raw.derived.items():
-            if name in fields and (real := getattr(self.rules, name)(sheet)) != raw.read(fields[name], given):
+            method = derived_attribute(self.rules, name)
+            if name in fields and (real := getattr(self.rules, method)(sheet)) != raw.read(fields[name], given):
                 warnings.append(f"The rules make its {fields[name].label} {in_words(real)}, so {given} was left out.")
         return warnings
 

@@ -9,7 +9,7 @@ from typing import Any, Union
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import unknown
 from rulewright.core.decorators import derived
-from rulewright.core.described import derived_of, sheet_kinds
+from rulewright.core.described import VALUE, derived_of, sheet_kinds
 from rulewright.core.schema.fields import Field, ListOf, SheetInput, Text
 from rulewright.core.schema.hints import describe
 from rulewright.core.sheets import Sheet
@@ -39,7 +39,7 @@ def compile_values(game: Game, definition: Definition) -> dict[str, Callable[...
     for name in order:
         with at("values", name):
             methods[name] = _value(game, name, values[name])
-    return {name: methods[name] for name in values}
+    return {game.values[name].method: methods[name] for name in values}
 
 
 def _read_by(name: str, values: dict[str, Entry]) -> list[str]:
@@ -68,7 +68,8 @@ def _value(game: Game, name: str, entry: Entry) -> Callable[..., Any]:
     about = {"text": entry.get("help", ""), "label": entry.get("label", own.label if own else "")}
     field = found.field if own is None or isinstance(own, Text) else own
     hint = hint_of(field, **about, basis=basis_in(game.ruleset), quiet=bool(own and own.about.quiet))
-    game.values[name] = Value(describe(hint, name), kinds, cost, depth)
+    is_taken = not own and (hasattr(game.ruleset, name) or name in vars(game.ruleset()))
+    game.values[name] = Value(describe(hint, name), kinds, cost, depth, VALUE + name if is_taken else name)
     plain = tuple(map(plain_kind, kinds))
     method: Any = _replacing(game, name, found.read, own, plain) if own else _new(found.read)
     method.__name__, method.__doc__ = name, entry.get("help", "")
@@ -86,10 +87,11 @@ def _kinds(game: Game, name: str, entry: Entry) -> tuple[tuple[type[Sheet], ...]
         if not having:
             raise unknown("value to replace called", name, [it for kind in kinds for it in derived_of(ruleset, kind)])
         return tuple(having), derived_of(ruleset, having[0])[name]
+    for kind in every.values():  # one method serves a value of every kind of sheet
+        if kind not in kinds and name in derived_of(ruleset, kind):
+            raise Invalid(f"{name!r} already means something else in {ruleset.name}. Choose another name.")
     for kind in kinds:
         check_is_free(name, ruleset, kind, "Add replace = true." if having else "Choose another name.")
-    if hasattr(ruleset, name) or name in vars(ruleset()):
-        raise Invalid(f"{name!r} already means something else in {ruleset.name}. Choose another name.")
     return tuple(kinds), None
 
 

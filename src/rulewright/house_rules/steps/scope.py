@@ -30,6 +30,7 @@ class Value(Struct, frozen=True):
     kinds: tuple[type[Sheet], ...]
     cost: int
     depth: int
+    method: str
 
 
 class Game:
@@ -258,14 +259,16 @@ class Scope:
         derived = {it for kind in kinds if self.game.is_derived(kind, name) for it in (kind, plain_kind(kind))}
         stored = {it for kind in kinds for it in (kind, plain_kind(kind)) if name in fields_of(it) or name == "kind"}
         stored -= derived
+        method = name
         if value := self.game.values.get(name):
+            method = value.method
             self._cost, self.depth = self._cost + value.cost, max(self.depth, value.depth)
 
         def read(frame: Frame) -> Any:
             kind = type(found := sheet(frame))
             if kind in stored:
                 return getattr(found, name)
-            return getattr(frame[RULES], name)(found) if kind in derived else None
+            return getattr(frame[RULES], method)(found) if kind in derived else None
 
         return read
 

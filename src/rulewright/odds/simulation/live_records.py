@@ -53,7 +53,7 @@ class LiveRecords:
 
     def read(self, feature: Feature) -> Any:
         if isinstance(feature, Derived):
-            return frozen(getattr(self._rules, feature.name)(self._tracker.at(feature.key)))
+            return frozen(getattr(self._rules, feature.method)(self._tracker.at(feature.key)))
         if isinstance(feature, Variable) and feature.key:
             return self.value(feature.key, feature.name)
         return self.others[feature] if feature in self.others else feature.values[0]

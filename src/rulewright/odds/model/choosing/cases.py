@@ -41,7 +41,7 @@ class _PartWay:
 
     def read(self, feature: Feature) -> Any:
         if isinstance(feature, Derived):
-            return getattr(self._rules, feature.name)(self._tracker.at(feature.key))
+            return getattr(self._rules, feature.method)(self._tracker.at(feature.key))
         if not (isinstance(feature, Variable) and feature.key):  # the rounds, or a total
             return self._tracker.source.read(feature)
         record = self._tracker.at(feature.key)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
-from rulewright.core.described import derived_of
+from rulewright.core.described import derived_attribute, derived_of
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.sheets import TRACKED
 from rulewright.dice.source import Dice
@@ -34,7 +34,7 @@ class Derived(Memo):
 
     def __init__(self, runner: "Runner", key: str, name: str) -> None:
         super().__init__(runner.space, self._work_out)
-        self.key, self.name = key, name
+        self.key, self.name, self.method = key, name, derived_attribute(runner.space.rules, name)
         self._runner, self._tracker = runner, runner.tracker()
         self._rules = runner.space.rules.using(_NoDice(), self._tracker)
         self._ignored: set[Variable] = set()
@@ -71,7 +71,7 @@ class Derived(Memo):
             return Unusual(error=error)
 
     def _call(self) -> Any:
-        value = getattr(self._rules, self.name)(self._tracker.at(self.key))
+        value = getattr(self._rules, self.method)(self._tracker.at(self.key))
         key = frozen(value)
         changed = self._tracker.writes and any(name not in each.mutable for each, name, _ in self._tracker.writes)
         return value if key is value and not changed else Unusual(key)
@@ -106,7 +106,8 @@ class Runner:
     def by_result(self, rules: Ruleset, tracker: Tracker) -> None:
         """Make these rules read derived values from the state, so long as the rule hasn't changed what they use."""
         for name in {name for kind in rules.kinds for name in derived_of(rules, kind)}:
-            setattr(rules, name, self._reading(name, getattr(rules, name), tracker))
+            method = derived_attribute(rules, name)
+            setattr(rules, method, self._reading(name, getattr(rules, method), tracker))
 
     def _reading(self, name: str, method: Callable[..., Any], tracker: Tracker) -> Callable[..., Any]:
         features: dict[int, Derived] = {}
