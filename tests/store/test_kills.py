@@ -120,4 +120,4 @@ def test_a_server_carries_on_once_its_file_is_mended(serve):
     assert "damaged" in refusal.json()["error"]["message"]
     table.path.write_bytes(whole)
     table.ask("note", text="kept")
-    assert [event["narration"] for event in table.ask("log")["events"][1:]] == ["kept"]
+    assert [event["narration"] for event in table.ask("log")["events"] if event["kind"] == "note"] == ["kept"]
