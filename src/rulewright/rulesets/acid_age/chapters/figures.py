@@ -67,7 +67,7 @@ class Figures(Ruleset):
     def size(self, target: Combatant) -> Quiet:
         """How many figures are standing."""
         if isinstance(target, Mob):
-            return sum([count for _, count in self.standing(target)])
+            return sum([member.count for member in target.members]) - self.fallen(target)
         return 0 if self.down(target) else 1
 
     @derived
