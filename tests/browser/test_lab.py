@@ -92,7 +92,7 @@ def test_the_forms_hold_each_standard_question_whole(table, rules):
             page.locator("#scenario input").first.dispatch_event("input")
         expect(page.locator("#findings")).to_have_attribute("aria-busy", "false")
         expect(page.locator("#trouble")).to_be_hidden()
-        assert "options" not in page.url
+        expect(page.locator(".options > .field.changed")).to_have_count(0)
         assert page.locator(".figures").all_inner_texts() == standard
 
 

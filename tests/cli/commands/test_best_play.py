@@ -61,7 +61,7 @@ def test_a_grid_in_markdown_and_html():
         "options": {"goal": 36},
     }
     found = blocks(evaluate(read_query(ask)))
-    assert "    Pot + dice across, Score down" in as_markdown(found)
+    assert "    Pot across, Score down" in as_markdown(found)
     assert all(part in as_html(found) for part in ('<td class="o0"', '<td class="o1"', ".policy .o1"))
 
 

@@ -102,6 +102,7 @@ def test_a_form_offers_only_what_can_work(serve):
     table = serve("acid-age")
     table.ask("assign", sheet="brakka", player=(robin := table.player("Robin")).id)
     table.ask("add", sheets={"lurker": {"name": "Lurker"}}, secret=True)
+    table.ask("board", clear=True)
     for fallen in ("orrin", "walker"):
         table.ask("play", action="damage", args={"target": fallen, "amount": 100})
     table.ask("play", action="set", args={"sheet": "brakka", "values": {"wounds": [1, 3]}})

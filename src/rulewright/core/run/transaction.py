@@ -88,10 +88,10 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         dice.finish()
     except BaseException as error:
         running.restore(records)
-        if running.then is not None and isinstance(error, Exception):
-            raise not_returned(running.then) from error
         if isinstance(error, RecursionError):
             raise TooBig("The rules went too many calls deep. Nothing has changed. Give them an end.") from error
+        if running.then is not None and isinstance(error, Exception):
+            raise not_returned(running.then) from error
         if isinstance(error, RulewrightError):
             vars(error).update(notices=running.notices, pools=dice.pools, made=running.choices)
         raise

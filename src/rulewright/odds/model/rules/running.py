@@ -144,6 +144,9 @@ class Rule(Memo):
             rule = partial(self._going_back, partial(self._and_on, rule, view), view, offers)
         try:
             effects = self._effects(view, dice, rule, first, 0)
+        except RecursionError:
+            self.running.then = None  # it may have struck between naming a stage and returning it
+            raise
         finally:
             if (then := self.running.then) is not None:
                 self.running.then = None
