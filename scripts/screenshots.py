@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tomllib
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -98,7 +99,7 @@ def acid_age(server, gm, phone):
     expect(phone.dialog.locator(".keys")).to_be_visible()
     save(phone, "acid-age-keypad")
     phone.finish("Close")
-    server.gm.post("/api/import/rules", content=(ROOT / "examples" / "luck.toml").read_bytes()).raise_for_status()
+    server.ask("options", rules=tomllib.loads((ROOT / "examples" / "luck.toml").read_text("utf-8")))
     check = {"target": "brakka", "stat": "fierce"}
     server.ask("answer", request=server.ask("ask", action="check", args=check)["requests"][0]["id"], dice=[2, 8, 5])
     expect(phone.request.get_by_role("button", name="Retry")).to_contain_text("average")
