@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rulewright.catalog import load_variants
-from rulewright.core.sheets import as_json
+from rulewright.common.plain_data import as_json
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.protocol.queries import look_up

@@ -28,6 +28,7 @@ from rulewright.cli.render.help import FittedContext
 from rulewright.cli.render.output import json_option
 from rulewright.cli.waiting import choose_option, play_through, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
+from rulewright.common.plain_data import as_json
 from rulewright.common.text import harmless
 from rulewright.common.words import listed
 from rulewright.core.described import sheet_kinds
@@ -35,7 +36,6 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Flag, Id, ListOf, Number, SheetInput, TableOf, Text, Word
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 
 _INPUT = "input_"  # keeps a game's inputs apart from the command's own parameters
 _PRACTICALLY_ANY = 999  # a bound this far out is not worth a reader's time

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from rulewright.common.caching import cached
-from rulewright.common.plain_data import as_json as as_json
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import About
 
 Name = Annotated[str, About(low=1, high=200)]

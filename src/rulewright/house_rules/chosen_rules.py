@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from rulewright.catalog import Blank, game, is_game, variant_files
 from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import as_json
 from rulewright.core.options import options_with
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import TableOf
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 
 
 class RulesChoice(Struct, frozen=True, omit_defaults=True):

@@ -8,11 +8,11 @@ import tomlkit
 from tomlkit.items import Array, Comment, Table, Trivia
 
 from rulewright.catalog import Blank
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed
 from rulewright.core.schema.fields import Field, Group, ListOf, Number, TableOf, Word
 from rulewright.core.schema.from_text import NULL
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 from rulewright.house_rules.chosen_rules import RulesChoice
 from rulewright.house_rules.toml_values import for_toml
 

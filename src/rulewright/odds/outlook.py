@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from rulewright.common.budget import Progress
 from rulewright.common.errors import Endless, Invalid, NotAllowed, TooBig
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import hint, quoted
 from rulewright.core.presentation.outlook import Bar, Dial, Outlook, Scenario
 from rulewright.core.records import Records
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Whole, Word, read_at
-from rulewright.core.sheets import as_json
 from rulewright.dice.digits import percent
 from rulewright.dice.distribution import Distribution
 from rulewright.odds.engine.sides_and_cells import evaluate

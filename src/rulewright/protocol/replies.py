@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rulewright.core.sheets import as_json
+from rulewright.common.plain_data import as_json
 from rulewright.protocol.registry import Reply
 from rulewright.store import Entry
 from rulewright.table import Session

@@ -7,10 +7,10 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from rulewright.common.errors import Endless, Invalid, TooBig
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, listed
 from rulewright.core.presentation.guide import Question
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import as_json
 from rulewright.house_rules import RulesChoice
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import Query, Side, read_query

@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed, titled
 from rulewright.core.described import action_named, actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 from rulewright.house_rules.compiler.ruleset import definition_of, without_mechanics
 from rulewright.house_rules.format.sentences import sentences
 from rulewright.house_rules.format.shape import PARTS, one_or_more

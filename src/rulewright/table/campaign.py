@@ -7,12 +7,13 @@ from typing import Any, Self
 
 from rulewright.catalog import is_game
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError, StorageError
+from rulewright.common.plain_data import as_json
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import NeedChoice, Option
 from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.fields import Text, read_at
 from rulewright.core.sheet_data import check_sheet
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Face
 from rulewright.house_rules import RulesChoice, choose
 from rulewright.store import Entry, Event, Store, backups

@@ -7,13 +7,14 @@ from msgspec import ValidationError
 from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed
 from rulewright.core.described import actions_of, kind_named, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import check_sheet
-from rulewright.core.sheets import Sheet, as_json, kind_name
+from rulewright.core.sheets import Sheet, kind_name
 from rulewright.house_rules import RulesChoice
 from rulewright.store import Entry
 from rulewright.store.changes import KIND, Body

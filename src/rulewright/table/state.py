@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 from msgspec import convert, json
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.described import kind_named
 from rulewright.core.records import Records, snapshot
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Record, as_json
+from rulewright.core.sheets import Record
 from rulewright.house_rules import RulesChoice
 from rulewright.store.changes import (
     KIND,

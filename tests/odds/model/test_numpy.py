@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rulewright import Invalid, Random, Ruleset, action, load, notation
-from rulewright.core.sheets import as_json
+from rulewright.common.plain_data import as_json
 from rulewright.odds import odds, seek, step
 from rulewright.rulesets.little_fears import Kid
 from tests.odds.support import Pawn, Result

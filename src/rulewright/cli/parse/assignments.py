@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from rulewright.cli.parse.names import Aliased, expand, sheet_names, whole_matches
 from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import plain, quoted
 from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, Id, ListOf, SheetInput, TableOf, Text, Word
 from rulewright.core.schema.from_text import from_text
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 
 
 def choices(field: Field, rules: Ruleset, sheet: Sheet | None = None) -> list[str]:

@@ -11,12 +11,12 @@ from rulewright.cli.parse.action_inputs import flag_for, usage
 from rulewright.cli.parse.assignments import as_typed
 from rulewright.cli.parse.names import matches, pick
 from rulewright.cli.render.tables import Row, definitions, text
+from rulewright.common.plain_data import as_json
 from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Basis, Field
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 
 BASES: dict[Basis, tuple[str, str]] = {
     "source": ("source text", "green"),

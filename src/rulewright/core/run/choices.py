@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, RulewrightError
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import listed, quoted
-from rulewright.core.sheets import as_json
 from rulewright.dice.source import Pool
 
 MAX_OPTIONS = 1_000

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.records import Change
 from rulewright.core.run.choices import Choice
-from rulewright.core.sheets import as_json
 from rulewright.dice.source import Pool
 
 

@@ -10,13 +10,13 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.described import action_named, record_kinds
 from rulewright.core.options import options_with
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, ListOf, Number, TableOf, Text, read_all, read_at
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 from rulewright.odds.query.parts import FIELDS, Query, Step, actions_in, read_query, with_actions
 from rulewright.odds.query.starting_state import all_sheets, names_of, sheet_fields
 from rulewright.odds.results.result import Axes

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from rulewright.core.sheets import as_json
+from rulewright.common.plain_data import as_json
 from rulewright.dice.digits import decimal_text, fraction_text, fraction_texts
 from rulewright.dice.distribution import in_order
 from rulewright.odds.query.parts import Query

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import json
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import About
-from rulewright.core.sheets import as_json
 from rulewright.protocol.registry import Reply, reading, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session

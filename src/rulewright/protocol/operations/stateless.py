@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import as_json
 from rulewright.core.described import record_kinds
 from rulewright.core.records import Records
 from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import About
 from rulewright.core.sheet_data import read_record, read_sheet, with_derived
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import dice_from
 from rulewright.protocol.parameters import (
     Args,

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import About
-from rulewright.core.sheets import as_json
 from rulewright.protocol.parameters import (
     Area,
     Args,

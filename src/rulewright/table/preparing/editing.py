@@ -8,13 +8,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, listed, unknown
 from rulewright.core.described import action_named
 from rulewright.core.records import Records, snapshot
 from rulewright.core.run.choices import Answers, Option
 from rulewright.core.run.performing import perform
 from rulewright.core.sheet_data import read_sheet
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import Random
 from rulewright.store import Entry
 from rulewright.table.actions.committing import MAX_SHEETS

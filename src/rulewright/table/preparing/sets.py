@@ -7,6 +7,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig, at
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import counted, plain, unknown
 from rulewright.core.board import actions
 from rulewright.core.board.geometry import to_hundredth
@@ -14,7 +15,7 @@ from rulewright.core.board.records import SURFACE, TOKEN, Surface, Token
 from rulewright.core.schema.fields import Field, TableOf, Text, read_all, read_at
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import read_sheet
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
 from rulewright.table.actions.committing import announce, in_each_world
 from rulewright.table.actions.plays import Play

@@ -6,10 +6,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.presentation.layout import Appearance
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.store.changes import SECRET
 from rulewright.table import notes
 from rulewright.table.records import PLAYABLE, PLAYER, PORTRAIT, SHEET, Actor, Player

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Text
 from rulewright.core.schema.from_text import from_text
-from rulewright.core.sheets import as_json
 from rulewright.house_rules.toml_values import beyond_defaults, for_toml
 from rulewright.transfer.spreadsheets.grid import ERROR
 

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from rulewright import protocol
 from rulewright.common.errors import Invalid, TooBig, at
+from rulewright.common.plain_data import as_json
 from rulewright.core.described import action_named, actions_of
 from rulewright.core.presentation.guide import Question
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import About, Whole
 from rulewright.core.schema.from_text import input_from_text
 from rulewright.core.schema.hints import describe
-from rulewright.core.sheets import as_json
 from rulewright.dice.notation import grammar
 from rulewright.house_rules import RulesChoice
 from rulewright.odds.query.parts import NOTATION, Query, Side, Step, read_query, with_actions

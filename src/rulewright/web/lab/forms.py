@@ -7,12 +7,13 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from rulewright.common.errors import Invalid
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import titled
 from rulewright.core.described import action_named, actions_of, readable_fields, sheet_kinds
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import About, Field, Flag, Group, ListOf, Number, SheetInput, TableOf, Text, Whole
 from rulewright.core.schema.hints import describe, fields_of
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.odds.query.parts import FIELDS, MAX_EFFORT, MAX_STEPS, Query
 from rulewright.odds.query.starting_state import starting_rules
 from rulewright.web.lab.experiment import Experiment

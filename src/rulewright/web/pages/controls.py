@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema import fields
 from rulewright.core.schema.fields import Field
-from rulewright.core.sheets import as_json
 
 Kind = Literal["flag", "number", "text", "long", "one", "many", "select", "list", "table", "group", "json"]
 Choices = Sequence[tuple[Any, str]]

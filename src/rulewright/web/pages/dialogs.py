@@ -11,13 +11,13 @@ from starlette.responses import Response
 from rulewright import protocol
 from rulewright.catalog import game, is_game
 from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.common.plain_data import strings_in
+from rulewright.common.plain_data import as_json, strings_in
 from rulewright.common.words import unknown
 from rulewright.core.described import action_named, sheet_kinds
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Id, ListOf, Number
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.table import Actor, Campaign, SeenRequest, Session, View
 from rulewright.transfer import ENCODINGS
 from rulewright.web.auth import joining

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.common.errors import Forbidden
+from rulewright.common.plain_data import as_json
 from rulewright.common.words import titled
 from rulewright.core.described import action_named, actions_of
 from rulewright.core.ruleset import Ruleset
@@ -13,7 +14,7 @@ from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Field, Id, ListOf, Number, Position, Whole, Word
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet, as_json
+from rulewright.core.sheets import Sheet
 from rulewright.table import SeenEvent, SeenRequest, SeenSheet, View
 from rulewright.web.pages import cards
 from rulewright.web.pages.controls import Choices, Control, control, default_of, worded

@@ -12,11 +12,11 @@ from rulewright.cli.parse.names import game_or_file, matches
 from rulewright.cli.render.output import draw, json_option, print_json, say
 from rulewright.cli.render.rules import one_topic, whole_game
 from rulewright.cli.render.tables import definitions, text
+from rulewright.common.plain_data import as_json
 from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 from rulewright.house_rules import choose
 
 

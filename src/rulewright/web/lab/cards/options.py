@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright.catalog import game
+from rulewright.common.plain_data import as_json
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import TableOf
 from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import as_json
 from rulewright.reports.differences import same_game
 from rulewright.web.lab.cards.card import RulesCard
 from rulewright.web.lab.cards.editor import Editor
