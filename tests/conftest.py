@@ -19,7 +19,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Campaigns are kept in memory where there is room, so that no commit waits for a disk. One test runs a program there.
-_MEMORY = os.statvfs("/dev/shm") if os.access("/dev/shm", os.W_OK) else None
+_MEMORY = os.statvfs("/dev/shm") if os.name == "posix" and os.access("/dev/shm", os.W_OK) else None
 if _MEMORY and _MEMORY.f_bavail * _MEMORY.f_frsize > 2**31 and not _MEMORY.f_flag & os.ST_NOEXEC:
     os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 

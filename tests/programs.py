@@ -24,7 +24,8 @@ PRELOADED = [
     *("rulewright.reports.charts", "rulewright.web.app"),
 ]
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
-multiprocessing.set_forkserver_preload(PRELOADED)
+if START_METHOD == "forkserver":
+    multiprocessing.set_forkserver_preload(PRELOADED)
 
 
 def run_python(arguments, environment):

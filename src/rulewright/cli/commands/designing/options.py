@@ -12,7 +12,7 @@ from rulewright.cli.render.events import print_reply
 from rulewright.cli.render.output import draw, json_option, print_json, say
 from rulewright.cli.render.rules import option_row
 from rulewright.cli.render.tables import definitions
-from rulewright.core import sheets
+from rulewright.common import plain_data
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules import choose
 
@@ -50,6 +50,6 @@ def options(
     fields = fields_of(type(rules.options))
     wanted = [pick("option", word, fields) for word in words] or list(fields)
     if as_json:
-        print_json({"options": {each: sheets.as_json(getattr(rules.options, each)) for each in wanted}})
+        print_json({"options": {each: plain_data.as_json(getattr(rules.options, each)) for each in wanted}})
         return
     draw(definitions([option_row(fields[each], rules, whole=bool(words)) for each in wanted]))
