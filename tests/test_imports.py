@@ -1,8 +1,12 @@
 """No module imports itself by way of others. Imports inside functions and for type checking count too."""
 
+import tomllib
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import grimp
+
+from rulewright.rulesets import SHIPPED
 
 
 def test_there_are_no_import_circles():
@@ -12,3 +16,8 @@ def test_there_are_no_import_circles():
         "Late imports must be seen."
     )
     TopologicalSorter(imports).prepare()  # its error lists the modules in a circle
+
+
+def test_the_games_that_are_found_quickly_are_those_that_the_package_declares():
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
+    assert project["entry-points"]["rulewright.rulesets"] == SHIPPED

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from types import FunctionType, ModuleType
 
 from rulewright.common.errors import Invalid
@@ -32,17 +33,17 @@ def games() -> list[str]:
 
 
 def is_game(name: str) -> bool:
-    return name == Blank.name or name in _variants or name in _installed()
+    return name == Blank.name or name in _variants or _place_of(name) is not None
 
 
 def game(name: str) -> type[Ruleset]:
     """The ruleset of that name."""
     if name == Blank.name or name in _variants:
         return Blank if name == Blank.name else _variants[name]
-    if name not in _installed():
+    if (place := _place_of(name)) is None:
         raise unknown("ruleset", name, games())
     try:
-        found: type[Ruleset] = _installed()[name].load()
+        found: type[Ruleset] = resolve_name(place)
     except Exception as error:
         raise Invalid(f"The game {name} is installed but won't load ({error}). Reinstall its package.") from error
     return found
@@ -102,9 +103,17 @@ def offered(ruleset: type[Ruleset]) -> Iterator[str]:
         del _variants[name]
 
 
+def _place_of(name: str) -> str | None:
+    """Where an installed game's class is, as `module:name`."""
+    shipped: dict[str, str] = import_module("rulewright.rulesets").SHIPPED
+    return shipped.get(name) or _installed().get(name)
+
+
 @cache
-def _installed() -> dict[str, EntryPoint]:
-    return {entry.name: entry for entry in entry_points(group=ENTRY_POINTS)}
+def _installed() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: f"{entry.module}:{entry.attr}" for entry in entry_points(group=ENTRY_POINTS)}
 
 
 def _line(error: Exception, file: Path) -> str:
