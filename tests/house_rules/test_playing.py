@@ -219,3 +219,8 @@ def test_a_counter_carries_over_to_and_from_an_edition_that_has_it_as_a_field():
     moved = convert_sheet(tried, now, sheet(tried, "maya"))
     assert (moved.sheet.ticks, moved.notes[-1]) == (4, "But Ticks stays 4, carried over from the house rule.")
     assert convert_sheet(now, tried, moved.sheet).sheet.ticks == 4
+
+
+def test_a_counter_named_like_a_games_own_bookkeeping_is_refused():
+    with pytest.raises(Invalid, match="Choose another name"):
+        load({"extends": "acid-age", "fields": {"moved": {"start": 2}}})

@@ -56,6 +56,8 @@ class About(Struct, frozen=True):
     """For an input that takes a position or a name: the names in order, given the ruleset and the sheet."""
     foe: bool = False
     """This input is the sheet that an action is aimed against, so a form offers the other side first."""
+    names_a_sheet: bool = False
+    """This field holds another sheet's id, and follows that sheet when it is copied or goes offstage."""
     clock: bool = False
     """This number only counts up. The odds leave it out until a rule reads it."""
     unordered: bool = False

@@ -99,6 +99,7 @@ def _kinds_for(game: type[Ruleset], kinds: Mapping[str, type[Sheet]], name: str,
     """A field that the game has can only be given a new start, on the kinds that have it."""
     wanted = kinds_named(kinds, entry)
     having = [kind for kind in wanted if name in fields_of(kind) and name not in fields_of(Sheet)]
+    having = [kind for kind in having if not fields_of(kind)[name].about.bookkeeping]  # the game resets those itself
     if having and "start" in entry and entry.keys() <= {"start", "kinds", "help"}:
         with at("start"):
             for kind in having:

@@ -154,7 +154,9 @@ class Figure(Combatant, kw_only=True):
     defense: Listed = None
     resolve: Annotated[Listed, About(alias="morale")] = None
     base: BaseWidth | None = None
-    controlled_by: Annotated[Name | None, About("The id of the figure that controls it.", quiet=True)] = None
+    controlled_by: Annotated[
+        Name | None, About("The id of the figure that controls it.", quiet=True, names_a_sheet=True)
+    ] = None
 
 
 class Member(Struct, frozen=True):

@@ -5,7 +5,6 @@ from itertools import count
 
 from rulewright.common.words import MAX_ID
 from rulewright.core.described import kind_named
-from rulewright.core.schema.fields import Word
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
@@ -54,5 +53,5 @@ def numbered(ids: Collection[str], taken: Collection[str]) -> dict[str, str]:
 def following_ids(state: State, body: Body, ids: Mapping[str, str]) -> Body:
     """A sheet that names others, such as a minion and its master, goes on naming them by their new ids."""
     fields = fields_of(kind_named(state.game, body[KIND]))
-    naming = [name for name, field in fields.items() if name not in fields_of(Sheet) and not isinstance(field, Word)]
+    naming = [name for name, field in fields.items() if field.about.names_a_sheet]
     return body | {name: ids[it] for name in naming if isinstance(it := body.get(name), str) and it in ids}

@@ -3,7 +3,8 @@
 They leave the game's records, so no rule, list or forecast meets them, and their ids are free for others.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from msgspec import convert
 
@@ -21,6 +22,9 @@ from rulewright.table.records import HIDDEN, NOTES, OFFSTAGE, PLAYABLE, PORTRAIT
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secrets import hidden_among
+
+_AWAY = " (away)"
+"""After an id, in the sheets that name one that has left. No newcomer can have such an id."""
 
 
 def offstage(tx: Transaction, ids: Sequence[str]) -> Entry:
@@ -88,22 +92,40 @@ def put_away(state: State, ids: Sequence[str], kept: Sequence[str]) -> Run | Non
         away.portrait = state.get(PORTRAIT + id)
         state.put(OFFSTAGE + name, away)
     known = [id for id in ids if state.seen(SHEET + id)]
-    return in_each_world(state, _removing(ids), _removing(known) if known else None)
+    seen = in_each_world(state, _removing(ids), _removing(known) if known else None)
+    _follow(state, {id: id + _AWAY for id in ids}, known)
+    return seen
 
 
 def bring_back(state: State, ids: Mapping[str, str], *, secret: bool) -> None:
     """Edit the records, given each sheet's id in play by its id offstage."""
     away = {name: _find(state, name) for name in ids}
-    moved = {each.id: ids[name] for name, each in away.items()}
     for name, id in ids.items():
         each = away[name]
         if state.get(SHEET + id) or state.seen(SHEET + id):
             raise NotAllowed(f"The id {id!r} is in use.")
-        seen = None if secret or each.seen is None else following_ids(state, each.seen, moved)
-        state.put_both(SHEET + id, following_ids(state, each.sheet, moved), seen)
+        seen = None if secret or each.seen is None else each.seen
+        state.put_both(SHEET + id, each.sheet, seen)
         state.put(HIDDEN + id, each.hidden or None)
         state.put(PORTRAIT + id, each.portrait)
         state.put(OFFSTAGE + name, None)
+    known = [away[name].id + _AWAY for name, id in ids.items() if state.seen(SHEET + id)]
+    _follow(state, {away[name].id + _AWAY: id for name, id in ids.items()}, known)
+
+
+def _follow(state: State, ids: Mapping[str, str], known: Collection[str]) -> None:
+    """Change these ids wherever a sheet names another. In what players see, only the `known` ones change."""
+
+    def changed(true: Any, seen: Any) -> tuple[Any, Any]:
+        return true and following_ids(state, true, ids), seen and following_ids(state, seen, seen_ids)
+
+    seen_ids = {id: ids[id] for id in known}
+    for key in [key for key in {**state.under(""), **state.secret_fields} if key.startswith(SHEET)]:
+        if (after := changed(*(before := (state.get(key), state.seen(key))))) != before:
+            state.put_both(key, *after)
+    for name, away in list(state.under(OFFSTAGE).items()):
+        sheet, seen = changed(away["sheet"], away["seen"])
+        state.put_json(OFFSTAGE + name, away | {"sheet": sheet, "seen": seen})
 
 
 def _find(state: State, name: str) -> Offstage:
