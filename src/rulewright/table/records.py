@@ -26,6 +26,7 @@ KEPT = "@kept/"
 DROPPED = "@dropped/"
 """Before a request's id: one that an event left unable to go on. Taking that event back brings the request back."""
 PREPARED, OFFSTAGE, HANDOUT = "@prepared/", "@offstage/", "@handout/"
+OUT_OF_PLAY = (PREPARED, OFFSTAGE)
 SHARED = "@shared/"
 """Before a handout's id: the ids of the players who have it, or "all"."""
 
@@ -85,6 +86,8 @@ class Offstage(Struct):
     player: str = ""
     player_notes: dict[str, str] = {}
     portrait: str | None = None
+    stand_in: str = ""
+    """What the sheets that name it hold meanwhile, in place of its id."""
 
 
 class Request(Struct, kw_only=True, omit_defaults=True):

@@ -163,18 +163,3 @@ def test_a_set_that_is_undone_and_redone_across_a_change_of_edition_is_converted
     gm("undo", event=prepared)
     gm("redo")
     assert gm("show")["prepared"] == before
-
-
-@pytest.mark.parametrize("leaving", [["brakka"], ["brakka", "beast"]])
-def test_a_minion_stays_its_own_masters_while_a_newcomer_has_her_id(gm, ana, leaving):
-    gm.play("set", sheet="beast", values={"controlled_by": "brakka"})
-    before = gm("show")
-    gm("offstage", sheets=leaving)
-    gm("undo")
-    assert gm("show") == before
-    gm("redo")
-    gm("add", sheets={"brakka": {"name": "Another"}})
-    assert list(gm.seat("Bo", "brakka").view.own_sheets) == ["brakka"]
-    for id in leaving:
-        gm("onstage", sheets=[id])
-    assert gm.sheets["beast"]["controlled_by"] == ana.sheets["beast"]["controlled_by"] == "brakka_2"

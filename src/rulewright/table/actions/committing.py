@@ -18,6 +18,7 @@ from rulewright.table import notes, players
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.actions.worlds import Worlds
+from rulewright.table.preparing.links import forget_gone
 from rulewright.table.records import HIDDEN, PLAYABLE, PORTRAIT, SHEET
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
@@ -55,6 +56,7 @@ def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]],
     true_changes, seen_changes = true.changes, {} if secret else seen.changes
     for key in {**true_changes, **seen_changes}:
         state.put_both(key, _after(key, state.get(key), true_changes), _after(key, state.seen(key), seen_changes))
+    forget_gone(state, before, {**true_changes, **seen_changes})
     _keep_notes_apart(state, before, true)
     for id in made_by(true_changes):
         source = true.report.sources.get(id)

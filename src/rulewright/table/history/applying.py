@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from rulewright.store import Event
 from rulewright.store.changes import KIND, SECRET, Change, Changes, Place, applied
-from rulewright.table.records import HIDDEN, NOTES, PLAYABLE, RULES, SCENE, SETTINGS, SHEET
+from rulewright.table.preparing.links import forget_gone
+from rulewright.table.records import HIDDEN, NOTES, OUT_OF_PLAY, PLAYABLE, RULES, SCENE, SETTINGS, SHEET
 from rulewright.table.state import State
 
 _APART = (NOTES, PLAYABLE, SECRET)
 _BY_FIELD = (RULES, SETTINGS, SCENE)
 """The table's records whose parts are changed one at a time, as a sheet's are."""
+_ABOUT_OUT_OF_PLAY = ("prepare", "offstage", "onstage", "options")
 _GONE = object()
 
 
@@ -54,7 +56,10 @@ def restated(state: State, event: Event, true: Changes, seen: Changes) -> Event:
     before = with_disclosed(state, disclosed)
     trial = before.copy()
     true = {key: _rebased(key, state.get(key), *it) if key in _BY_FIELD else it for key, it in true.items()}
+    if event.kind not in _ABOUT_OUT_OF_PLAY:  # then what it changes there follows from the sheets that it removes
+        true = {key: change for key, change in true.items() if not key.startswith(OUT_OF_PLAY)}
     apply(trial, Event(kind=event.kind, changes=true, seen=seen))
+    forget_gone(trial, state, {**true, **seen, **disclosed})
     apart = {key: change for key, change in event.changes.items() if key.startswith(NOTES)}
     changes = {key: change for key, change in trial.changes().items() if not key.startswith(SECRET)}
     found = replace(event, changes=changes | apart, disclosed=disclosed)

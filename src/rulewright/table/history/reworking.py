@@ -9,8 +9,8 @@ from rulewright.common.errors import RulewrightError
 from rulewright.core.sheet_data import read_sheet
 from rulewright.store import Entry, Event
 from rulewright.table.history.applying import in_story, restated
-from rulewright.table.preparing import offstage
-from rulewright.table.records import OFFSTAGE, PREPARED
+from rulewright.table.preparing import links, offstage
+from rulewright.table.records import OFFSTAGE, PREPARED, SHEET
 from rulewright.table.rule_changes import fitted
 from rulewright.table.state import State
 
@@ -32,11 +32,13 @@ def reworked(state: State, event: Event) -> Event | None:
 
 def _as_typed(state: State, event: Event) -> None:
     """A prepared set has to suit the rules, which may not be those that it was typed under."""
+    gone = {key.removeprefix(SHEET): None for key in event.fetched if not state.get(key)}  # those that it names
     for key, (before, after) in in_story(event.changes).items():
         after = _edited(state.get(key), before, after) if event.args.get("edit") else after
         if after and key.startswith(PREPARED):
             rules, sheets = state.game, after["sheets"].items()
             after = after | {"sheets": {id: read_sheet(rules, id, fitted(rules, it)).to_json() for id, it in sheets}}
+            after = links.following_out_of_play(state, key, after, gone, {})
         state.put_json(key, after)
 
 
@@ -51,7 +53,7 @@ def _edited(now: Any, before: Any, after: Any) -> Any:
 
 
 def _offstage(state: State, event: Event) -> None:
-    offstage.put_away(state, event.args["sheets"], event.args["kept"])
+    offstage.put_away(state, event.args["sheets"], event.args["kept"], event.args["mark"])
     for key, (_, then) in event.changes.items():  # these don't follow the story, so only the event knows how they were
         if key.startswith(OFFSTAGE) and then:
             state.put_json(key, state.get(key) | {name: then[name] for name in ("player", "playable", "player_notes")})

@@ -25,7 +25,7 @@ from rulewright.table.actions.runs import Run
 from rulewright.table.history import reworking
 from rulewright.table.history.applying import apply, holds, in_story, restated, values_left
 from rulewright.table.history.replaying import Replay, rules_changed_again, still_fits, suits_the_rules
-from rulewright.table.records import OFFSTAGE, PREPARED, RULES, SHEET
+from rulewright.table.records import OUT_OF_PLAY, RULES, SHEET
 from rulewright.table.state import State
 from rulewright.table.visibility import secrets
 
@@ -37,6 +37,7 @@ class Changed:
         self.seen = seen
         self.places: set[Place] = set()
         self.keys: set[str] = set()
+        self._any_sheet = False
 
     def note(self, old: Event | None, new: Event | None) -> None:
         """One version of an event gives way to another. Either may be none."""
@@ -44,6 +45,7 @@ class Changed:
         places = {it for it in {*before, *after} if it not in before or it not in after or before[it] != after[it]}
         self.places |= places
         self.keys |= {key for key, _ in places}
+        self._any_sheet |= any(key.startswith((SHEET, *OUT_OF_PLAY)) for key, _ in places)
 
     def bears_on(self, event: Event) -> bool:
         """Whether it could go differently now."""
@@ -52,14 +54,15 @@ class Changed:
             return False
         if RULES in keys and (event.kind in ("play", "add", "deploy", "prepare") or event.disclosed):
             return True
-        if event.kind == "options" and listed and any(key.startswith((PREPARED, OFFSTAGE)) for key in keys):
-            return True  # it converts the sheets that are out of play too
+        if self._any_sheet and ((event.kind == "options" and listed) or _removes(event)):
+            return True  # it converts every sheet, even out of play, or frees those that name the one that goes
         own = (event.fetched, event.changes, event.disclosed, event.seen or ())
         return not all(map(keys.isdisjoint, own)) or any(key[0] != "@" and key.startswith(listed) for key in keys)
 
     def collides_with(self, event: Event, apart_from: Collection[str] = ()) -> bool:
         """Whether it changed one of the same fields. New rules convert the sheets however they find them."""
         places = (it for it in values_left(event, seen=self.seen) if it[1] not in apart_from)
+        places = (it for it in places if not it[0].startswith(OUT_OF_PLAY))  # they are worked out again
         return any(it in self.places for it in places if event.kind != "options" or it[0] == RULES)
 
 
@@ -214,7 +217,7 @@ class Timeline:
                 return None
             seen = differing.changes if differing.run else seen
         elif not (anew or event.secret or self._has_two_worlds(event)):
-            return self._with_what_it_removes(event)
+            return restated(self.state, event, true, seen) if _removes(event) else event
         differing = Replay(self.state, event, seen=False) if anew else self._if_different(event, self._true)
         if differing and event.secret:
             apart = self._bookkeeping
@@ -246,10 +249,6 @@ class Timeline:
         met = any(key in event.fetched or key.startswith(listed) for key in secrets)
         return met or event.seen is not None or bool(event.disclosed) or self._true.places != self._seen.places
 
-    def _with_what_it_removes(self, event: Event) -> Event:
-        removes = any(after is None and key[0] != "@" for key, (_, after) in event.changes.items())
-        return restated(self.state, event, event.changes, event.seen_changes) if removes else event
-
     def _secret_played_again(self, event: Event) -> Event | None:
         """On its own dice, and any more that it needs. None if it no longer makes sense."""
         with suppress(RulewrightError, ValidationError):
@@ -273,6 +272,11 @@ def _with_all_it_disclosed(entry: Entry) -> Event:
         if before and after and was and now:
             disclosed[key] = (before | was, after | now)
     return replace(entry.current, disclosed=disclosed)
+
+
+def _removes(event: Event) -> bool:
+    changes = (event.changes, event.disclosed)
+    return any(after is None and key[0] != "@" for each in changes for key, (_, after) in each.items())
 
 
 def _is_text(event: Event) -> bool:

@@ -1,17 +1,13 @@
 """Sheets that come into play as copies, and so may need other ids."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from itertools import count
 
 from rulewright.common.words import MAX_ID
-from rulewright.core.described import kind_named
-from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
-from rulewright.store.changes import KIND, Body
 from rulewright.table.actions.committing import announce
 from rulewright.table.records import PORTRAIT, SHEET
-from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secret_ids import make_room
 
@@ -48,10 +44,3 @@ def numbered(ids: Collection[str], taken: Collection[str]) -> dict[str, str]:
         found[id] = next(new for n in count(2) if (new := f"{stem}_{n}") not in used) if id in taken else id
         used.add(found[id])
     return found
-
-
-def following_ids(state: State, body: Body, ids: Mapping[str, str]) -> Body:
-    """A sheet that names others, such as a minion and its master, goes on naming them by their new ids."""
-    fields = fields_of(kind_named(state.game, body[KIND]))
-    naming = [name for name, field in fields.items() if field.about.names_a_sheet]
-    return body | {name: ids[it] for name in naming if isinstance(it := body.get(name), str) and it in ids}

@@ -20,8 +20,9 @@ from rulewright.dice.rollers import Random
 from rulewright.store import Entry
 from rulewright.table.actions.committing import MAX_SHEETS
 from rulewright.table.notes import merged
-from rulewright.table.preparing.copies import following_ids, numbered
-from rulewright.table.preparing.sets import check_free, find, set_name
+from rulewright.table.preparing.copies import numbered
+from rulewright.table.preparing.links import following_ids
+from rulewright.table.preparing.sets import check_free, find, save, set_name
 from rulewright.table.records import PORTRAIT, PREPARED, SHEET, PreparedSet
 from rulewright.table.state import decoded
 from rulewright.table.transaction import Transaction
@@ -48,14 +49,13 @@ def edit_set(
     if remove is not None:
         story = f"Taken out of {name}: {_sheet_in(kept, remove)['name']}."
         board = kept.board and kept.board | {"tokens": _without(kept.board["tokens"], remove)}
-        kept = replace(
-            kept, sheets=_without(kept.sheets, remove), board=board, portraits=_without(kept.portraits, remove)
-        )
+        sheets = {id: following_ids(state, it, {remove: None}) for id, it in _without(kept.sheets, remove).items()}
+        kept = replace(kept, sheets=sheets, board=board, portraits=_without(kept.portraits, remove))
     if new != name:
         state.put(PREPARED + name, None)
         check_free(state, new)
         story = f"Renamed: {name}, to {new}."
-    return None if (new, kept) == (name, before) else _save(tx, new, kept, story)
+    return None if (new, kept) == (name, before) else save(tx, new, kept, story)
 
 
 def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], was: str | None = None) -> Entry | None:
@@ -69,7 +69,7 @@ def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], w
     if as_json(edited.to_json()) == kept.sheets[id]:
         return None
     kept = replace(kept, sheets=kept.sheets | {id: edited.to_json()})
-    return _save(tx, name, kept, f"Prepared: {name}, with a change to {edited.name}.")
+    return save(tx, name, kept, f"Prepared: {name}, with a change to {edited.name}.")
 
 
 def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[str] | str, copies: int = 1) -> Entry:
@@ -97,7 +97,7 @@ def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[
             names.add(added[-1])
             bodies[ids[id]] = following_ids(state, body, ids) | {"name": added[-1]}
     told = listed(added) if len(added) <= 12 else counted(len(added), "sheet")
-    return _save(tx, name, replace(kept, sheets=bodies, portraits=portraits), f"Added to {name}: {told}.")
+    return save(tx, name, replace(kept, sheets=bodies, portraits=portraits), f"Added to {name}: {told}.")
 
 
 def made_for_set(tx: Transaction, name: str, action: str, args: Mapping[str, Any], choices: Sequence[Option]) -> Bodies:
@@ -111,11 +111,6 @@ def made_for_set(tx: Transaction, name: str, action: str, args: Mapping[str, Any
     if not made:
         raise Invalid(f"It must make a sheet, and {action_named(state.game, action).label} made none.", "action")
     return made
-
-
-def _save(tx: Transaction, name: str, kept: PreparedSet, story: str) -> Entry:
-    tx.state.put(PREPARED + name, kept)
-    return tx.log("prepare", args={"edit": True}, story=story, secret=True)
 
 
 def _sheet_in(kept: PreparedSet, id: str) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from typing import Any
 
 from rulewright.core.board.records import CURRENT, SURFACE, TOKEN, Surface, Token
 from rulewright.core.sheets import Sheet
-from rulewright.table.preparing.copies import following_ids, numbered
+from rulewright.table.preparing.copies import numbered
+from rulewright.table.preparing.links import following_ids
 from rulewright.table.preparing.sets import find
 from rulewright.table.records import PLAYABLE, SHEET
 from rulewright.table.state import State

@@ -3,8 +3,8 @@
 They leave the game's records, so no rule, list or forecast meets them, and their ids are free for others.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+import os
+from collections.abc import Mapping, Sequence
 
 from msgspec import convert
 
@@ -17,14 +17,12 @@ from rulewright.table import notes, players
 from rulewright.table.actions.committing import check_count, in_each_world
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
-from rulewright.table.preparing.copies import following_ids, free_ids, numbered
+from rulewright.table.preparing.copies import free_ids, numbered
+from rulewright.table.preparing.links import follow
 from rulewright.table.records import HIDDEN, NOTES, OFFSTAGE, PLAYABLE, PORTRAIT, SHEET, Offstage
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secrets import hidden_among
-
-_AWAY = " (away)"
-"""After an id, in the sheets that name one that has left. No newcomer can have such an id."""
 
 
 def offstage(tx: Transaction, ids: Sequence[str]) -> Entry:
@@ -36,11 +34,12 @@ def offstage(tx: Transaction, ids: Sequence[str]) -> Entry:
     kept = list(numbered(ids, state.under(OFFSTAGE)).values())
     known = [body["name"] for id in ids if (body := state.seen(SHEET + id))]
     unknown_names = [state.get(SHEET + id)["name"] for id in ids if state.is_secret(SHEET + id)]
-    seen = put_away(state, ids, kept)
+    mark = os.urandom(6).hex()  # others with these ids may be offstage, and a count would tell of them
+    seen = put_away(state, ids, kept, mark)
     story = f"Out of the story: {_in_brief(known)}." if known else f"Offstage: {_in_brief(unknown_names)}."
     return tx.log(
         "offstage",
-        args={"sheets": ids, "kept": kept},
+        args={"sheets": ids, "kept": kept, "mark": mark},
         story=story,
         gist=story,
         notices=list(seen.notices) if seen else [],
@@ -81,19 +80,20 @@ def onstage(tx: Transaction, kept: Sequence[str], *, secret: bool = False) -> tu
     return entry, list(ids.values())
 
 
-def put_away(state: State, ids: Sequence[str], kept: Sequence[str]) -> Run | None:
+def put_away(state: State, ids: Sequence[str], kept: Sequence[str], mark: str) -> Run | None:
     """Edit the records. Gives the run in which players see them go, if they know of any."""
+    stand_ins = {id: f"{id} (away {mark})" for id in ids}  # no newcomer can have such an id
     for id, name in zip(ids, kept, strict=True):
         if not state.get(SHEET + id) or state.get(OFFSTAGE + name):
             raise NotAllowed(f"{id} can't go offstage.")
         texts = {key.partition("/")[2]: it for key, it in state.under(NOTES).items() if key.startswith(f"{id}/")}
         away = Offstage(id, state.get(SHEET + id), state.seen(SHEET + id), bool(state.get(HIDDEN + id)))
         away.playable, away.player, away.player_notes = bool(state.get(PLAYABLE + id)), state.owners.get(id, ""), texts
-        away.portrait = state.get(PORTRAIT + id)
+        away.portrait, away.stand_in = state.get(PORTRAIT + id), stand_ins[id]
         state.put(OFFSTAGE + name, away)
     known = [id for id in ids if state.seen(SHEET + id)]
     seen = in_each_world(state, _removing(ids), _removing(known) if known else None)
-    _follow(state, {id: id + _AWAY for id in ids}, known)
+    follow(state, stand_ins, {id: stand_ins[id] for id in known})
     return seen
 
 
@@ -109,23 +109,8 @@ def bring_back(state: State, ids: Mapping[str, str], *, secret: bool) -> None:
         state.put(HIDDEN + id, each.hidden or None)
         state.put(PORTRAIT + id, each.portrait)
         state.put(OFFSTAGE + name, None)
-    known = [away[name].id + _AWAY for name, id in ids.items() if state.seen(SHEET + id)]
-    _follow(state, {away[name].id + _AWAY: id for name, id in ids.items()}, known)
-
-
-def _follow(state: State, ids: Mapping[str, str], known: Collection[str]) -> None:
-    """Change these ids wherever a sheet names another. In what players see, only the `known` ones change."""
-
-    def changed(true: Any, seen: Any) -> tuple[Any, Any]:
-        return true and following_ids(state, true, ids), seen and following_ids(state, seen, seen_ids)
-
-    seen_ids = {id: ids[id] for id in known}
-    for key in [key for key in {**state.under(""), **state.secret_fields} if key.startswith(SHEET)]:
-        if (after := changed(*(before := (state.get(key), state.seen(key))))) != before:
-            state.put_both(key, *after)
-    for name, away in list(state.under(OFFSTAGE).items()):
-        sheet, seen = changed(away["sheet"], away["seen"])
-        state.put_json(OFFSTAGE + name, away | {"sheet": sheet, "seen": seen})
+    back = {away[name].stand_in: id for name, id in ids.items()}
+    follow(state, back, {stand_in: id for stand_in, id in back.items() if state.seen(SHEET + id)})
 
 
 def _find(state: State, name: str) -> Offstage:

@@ -19,7 +19,8 @@ from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
 from rulewright.table.actions.committing import announce, in_each_world
 from rulewright.table.actions.plays import Play
-from rulewright.table.preparing.copies import following_ids, free_ids
+from rulewright.table.preparing.copies import free_ids
+from rulewright.table.preparing.links import following_ids, named_by
 from rulewright.table.records import GM, PORTRAIT, PREPARED, SHEET, PreparedSet
 from rulewright.table.state import State
 from rulewright.table.telling import pictures
@@ -59,8 +60,13 @@ def prepare(
         state.put(PREPARED + old, None)
     elif len(state.under(PREPARED)) >= MAX_SETS:
         raise TooBig(f"A campaign holds at most {MAX_SETS:,} prepared sets. Discard some first.")
-    state.put(PREPARED + name, kept)
-    return tx.log("prepare", story=f"Prepared: {name}, with {counted(len(read), 'sheet')}.", secret=True)
+    return save(tx, name, kept, f"Prepared: {name}, with {counted(len(read), 'sheet')}.", edit=False)
+
+
+def save(tx: Transaction, name: str, kept: PreparedSet, story: str, *, edit: bool = True) -> Entry:
+    tx.state.put(PREPARED + name, kept)
+    named = named_by(tx.state, kept.sheets.values())
+    return tx.log("prepare", args={"edit": edit}, story=story, fetched=named, secret=True)
 
 
 def set_portrait(tx: Transaction, name: str, id: str, picture: str | None) -> Entry:
@@ -70,8 +76,7 @@ def set_portrait(tx: Transaction, name: str, id: str, picture: str | None) -> En
         raise unknown(f"sheet of {name}", id, kept.sheets)
     story = pictures.portrait_change(tx, f"In {name}, {kept.sheets[id]['name']}", kept.portraits.get(id), picture)
     portraits = {each: it for each, it in (kept.portraits | {id: picture}).items() if it}
-    tx.state.put(PREPARED + name, replace(kept, portraits=portraits))
-    return tx.log("prepare", args={"edit": True}, story=story, secret=True)
+    return save(tx, name, replace(kept, portraits=portraits), story)
 
 
 def discard(tx: Transaction, name: str) -> Entry:
@@ -90,7 +95,8 @@ def deploy(tx: Transaction, name: str, *, secret: bool = False, hidden: bool = F
     ids, state = free_ids(tx, kept.sheets, in_secret=kept.sheets if secret else ()), tx.state
     for id, body in kept.sheets.items():
         body = read_sheet(state.game, ids[id], following_ids(state, body, ids)).to_json()
-        state.put_both(SHEET + ids[id], body, None if secret else body)
+        unknown_ids = {key.removeprefix(SHEET): None for key in named_by(state, [body]) if state.is_secret(key)}
+        state.put_both(SHEET + ids[id], body, None if secret else following_ids(state, body, unknown_ids))
     if kept.board:
         _lay_out(state, kept.board, ids, secret=secret)
     added = list(ids.values())

@@ -10,7 +10,8 @@ from rulewright.core.board.records import TOKEN
 from rulewright.core.described import find_action
 from rulewright.store import Event
 from rulewright.store.changes import SECRET, Changes
-from rulewright.table.records import HIDDEN, PLAYABLE, PLAYER, PORTRAIT, REQUEST, SHEET, Request
+from rulewright.table.preparing.links import follow_out_of_play, following_out_of_play
+from rulewright.table.records import HIDDEN, OUT_OF_PLAY, PLAYABLE, PLAYER, PORTRAIT, REQUEST, SHEET, Request
 from rulewright.table.state import State
 from rulewright.table.transaction import Transaction
 
@@ -51,6 +52,7 @@ class _Move:
             if true := state.get(key):
                 secret = true if state.is_secret(key) else {name: true[name] for name in names}
                 state.put_both(key, true | self._in_body(secret), state.seen(key))
+        follow_out_of_play(state, {old: new}, {})
         for key in (HIDDEN + old, PLAYABLE + old, PORTRAIT + old):
             state.put(self._key(key), state.get(key))
             state.put(key, None)
@@ -62,7 +64,7 @@ class _Move:
 
     def in_event(self, event: Event) -> Event:
         changes: Changes = {
-            self._key(key): (self._in_body(before), self._in_body(after)) if key[0] != "@" else (before, after)
+            self._key(key): (self._in_record(key, before), self._in_record(key, after))
             for key, (before, after) in event.changes.items()
             if not key.startswith(SECRET)
         }
@@ -86,6 +88,11 @@ class _Move:
 
     def _key(self, key: str) -> str:
         return next((prefix + self.new for prefix in _BY_ID if key == prefix + self.old), key)
+
+    def _in_record(self, key: str, body: Any) -> Any:
+        if key.startswith(OUT_OF_PLAY):
+            return following_out_of_play(self.state, key, body, {self.old: self.new}, {})
+        return body if key[0] == "@" else self._in_body(body)
 
     def _in_body(self, body: Any) -> Any:
         return body and {name: it if name in ("kind", *_FREE_TEXT) else self._in(it) for name, it in body.items()}

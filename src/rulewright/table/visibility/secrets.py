@@ -20,6 +20,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Record, Sheet
 from rulewright.store import Entry, Event
 from rulewright.store.changes import KIND, Place, secret_key
+from rulewright.table.preparing.links import follow_out_of_play
 from rulewright.table.records import HIDDEN, SHEET
 from rulewright.table.state import State, decoded
 from rulewright.table.transaction import Transaction
@@ -115,6 +116,8 @@ class Disclosure:
         new = true if KIND in names else old | {name: true[name] for name in names}
         state.put_both(key, true, new)
         self.places += [(key, name) for name in names]
+        if new is None and key.startswith(SHEET):
+            follow_out_of_play(state, {}, {id: None})
         if key.startswith(TOKEN):
             if (sheet := state.seen(SHEET + id)) and sheet["name"] not in self._arrivals:
                 self._told.append(("", f"{sheet['name']}: {_where(new)}."))
