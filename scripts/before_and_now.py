@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from rulewright.catalog import load_variants
 from rulewright.common.plain_data import as_json
+from rulewright.core.schema.hints import fields_of
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.protocol.queries import look_up
@@ -19,7 +20,7 @@ from rulewright.reports.blocks import Block, DataTable, Heading, Paragraph
 from rulewright.reports.charts import Chart, Series, draw
 from rulewright.reports.figures import MEAN, ROUNDS, Figure
 from rulewright.reports.writing import as_markdown
-from rulewright.rulesets.little_fears import LF1
+from rulewright.rulesets.little_fears import LF1, Kid
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "designing" / "before-and-now.md"
@@ -44,12 +45,18 @@ def step(action: str, **args: Any) -> dict[str, Any]:
     return {"action": action, "args": {"kid": "kid", **args}}
 
 
+def label(path: str) -> str:
+    """What the sheet calls a field."""
+    owner, _, name = path.partition(".")
+    return ("" if owner == "kid" else f"{owner.title()}'s ") + fields_of(Kid)[name].label
+
+
 def swept(title: str, steps: list[Any], over: dict[str, Any], *, chart: bool = False, **asked: Any) -> Iterator[Block]:
     """One question of both editions as a table, and perhaps a chart. `over` gives the values of each field."""
     axes = [{"vary": name, "values": list(values)} for name, values in over.items()]
     question = {"sheets": KIDS, "steps": steps, "over": axes, "measure": PASSES, **asked}
     result = evaluate(look_up(read_query({**question, "sides": EDITIONS})))
-    named = {name.removeprefix("kid.").replace(".", "'s ").capitalize(): it for name, it in result.axes.items()}
+    named = {label(path): values for path, values in result.axes.items()}
     result, measure = replace(result, axes=named), asked.get("measure", "").removeprefix("kid.").title()
     table = next(block for block in results.blocks(result, measure=measure) if isinstance(block, DataTable))
     first, *columns = table.headings
@@ -128,8 +135,8 @@ def lethality() -> Iterator[Block]:
     yield Heading("Is the game more lethal?", 2)
     yield Paragraph(
         "The text says that the game is now slightly more lethal, and that two more health rows help the kids out. It "
-        "has no rule for damage, so suppose a run of dangers: each is a Feet Quiz, and failing fills 1d6 boxes of a "
-        "kid with Muscle 3."
+        "doesn't say how much anything hurts, so suppose a run of dangers: each is a Feet Quiz, and failing fills 1d6 "
+        "boxes of a kid with Muscle 3."
     )
     yield Paragraph(
         "By this measure it is less lethal: a kid with Feet 3 lasts 10 dangers rather than 6. The extra rows give "
