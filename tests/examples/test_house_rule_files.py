@@ -1,5 +1,6 @@
 """The example files conform, and those that restate one of our games have the same odds as it."""
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -50,7 +51,7 @@ def test_the_small_game_is_small():
 def test_lf2_from_a_file_takes_the_same_fields_and_inputs():
     def described(rules):
         kinds = {name: dict(fields_of(kind)) for name, kind in sheet_kinds(rules).items()}
-        inputs = {name: action.inputs for name, action in actions_of(rules).items() if name != "create"}
+        inputs = {name: action.inputs for name, action in actions_of(rules).items()}
         return {
             (owner, name): (field.expects, field.default, field.nullable, field.about.gm, field.about.scene)
             for owner, fields in (kinds | inputs).items()
@@ -117,6 +118,27 @@ def test_lf2_from_a_file_refuses_the_same_tests(args):
     for rules in (rules_in("lf2"), rules_in("lf2.toml")):
         with pytest.raises(RulewrightError):
             perform(seated(rules, {"a": {"age": 9}}), "test", {"kid": "a", "stat": "feet", **args})
+
+
+def test_lf2_from_a_file_makes_the_same_kids():
+    def after(name, moves):
+        rules, kids = seated(rules_in(name), {}), []
+        for move in moves:
+            with suppress(RulewrightError):
+                perform(rules, *move)
+            kids.append([sheet.to_json() for sheet in rules.records.held.values()])
+        return kids
+
+    made = 0
+    for random in map(Random, range(300)):
+        bought = [{stat: random.choice([2, 3, 4, 6, 7]) for stat in random.sample(STATS, at)} for at in (2, 1)]
+        traded = {"fear": random.choice([0, 0, 2, 3]), "give_up_innocence": random.random() < 0.3}
+        new = {"kid": "a", "age": random.choice([5, 6, 9, 12, 12]), "negative": ["Shy"], **traded, **bought[0]}
+        moves = [("create", new), ("birthday", {"kid": "a"}), ("spend", {"kid": "a", **bought[1]})]
+        kids = after("lf2", moves)
+        assert after("lf2.toml", moves) == kids, moves
+        made += bool(kids[0])
+    assert 30 < made < 270
 
 
 @pytest.mark.parametrize("batch", range(2))

@@ -138,8 +138,8 @@ class LF1(LittleFears[LF1Kid]):
         return (*screams, "accident") if bed_wetter else screams
 
     def starting_points(self, age: int) -> int:
-        """Every new kid has the same Playaround Points."""
-        return self.options.starting_points
+        """Every new kid has the same Playaround Points, unless a house rule gives some for her age."""
+        return self.options.starting_points + age * self.options.points_per_year
 
     def over_cap(self, kid: LF1Kid, stat: Stat) -> str | None:
         """Every stat has the same cap."""

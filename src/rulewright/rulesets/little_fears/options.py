@@ -33,6 +33,7 @@ HealthRows = Annotated[tuple[HealthRow, ...], About("The health rows, with their
 RowWidth = Annotated[int | None, About("The most boxes in a health row.", low=1, high=99)]
 StartingStat = Annotated[Rating, About("What each stat starts at.")]
 HighestStat = Annotated[Rating, About("The highest that a stat can be bought.")]
+PointsPerYear = Annotated[BaseCount, About("A new kid's Playaround Points for each year of age.")]
 
 FINE, SORE, NOTHING = HealthRow("fine"), HealthRow("sore"), HealthRow("nothing")
 BAD, DIZZY = HealthRow("bad", 1), HealthRow("dizzy", 2)
@@ -87,6 +88,7 @@ class LF1Options(SharedOptions, frozen=True, kw_only=True):
     ] = "check"
     belief_divisor: Annotated[Limit, About("Belief's target is Innocence divided by this.")] = 2
     starting_points: Annotated[BaseCount, About("A new kid's Playaround Points.")] = 6
+    points_per_year: PointsPerYear = 0
     starting_soul: Annotated[Count, About("A new kid's Soul.")] = 10
 
 
@@ -101,7 +103,7 @@ class LF2Options(SharedOptions, frozen=True, kw_only=True):
     tick_limit: Annotated[Limit, About("Ticks that turn into Fear.")] = 10
     fear_per_tick_limit: Annotated[Count, About("Fear gained when the ticks reach their limit.")] = 1
     partial_discharge: Annotated[bool, About("A failed Fear check spends only the ticks that it can use.")] = False
-    points_per_year: Annotated[BaseCount, About("A new kid's Playaround Points for each year of age.")] = 1
+    points_per_year: PointsPerYear = 1
     years_per_stat: Annotated[Limit, About("A stat is capped at age divided by this.", basis="base")] = 2
     stats_at_highest: Annotated[BaseCount, About("How many stats may be at the highest.")] = 1
     points_per_innocence: Annotated[Count, About("Playaround Points for giving up an Innocence.")] = 1
