@@ -78,14 +78,16 @@ def test_the_house_rules_dialog_removes_renames_and_loads(table):
     blocks = list(table.server.ask("show")["options"]["stat_blocks"])
     gm.open("Menu")
     gm.choose("House rules")
-    for name in ("Hazards", "Stat blocks"):
+    for name in ("Hazards", "Stat blocks", "Items"):
         gm.press(gm.dialog.locator("summary", has_text=name))
     gm.dialog.locator("[data-name=hazards] [data-key]").first.fill("stampede")
+    gm.dialog.locator("[data-name=items] [data-name=range] input").first.fill("")
     gm.press(gm.dialog.get_by_role("button", name="Remove from Stat blocks").first)
     gm.finish("Change the rules")
     options = table.server.ask("show")["options"]
     assert ("stampede" in options["hazards"], "trample" in options["hazards"]) == (True, False)
     assert list(options["stat_blocks"]) == blocks[1:]
+    assert (options["items"]["bow"]["range"], options["items"]["bow"]["bonus"]) == (None, 2)
 
     gm.open("Menu")
     gm.choose("House rules")

@@ -3,12 +3,14 @@ import re
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from rulewright import Invalid, TooBig, load
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules import choose
 from rulewright.house_rules.reading import MAX_BYTES, MAX_EXTENDS
 from rulewright.house_rules.writing import starter_house_rules, write_house_rules
+from rulewright.rulesets.acid_age import AcidAge
 from rulewright.testing.strategies import option_changes
 
 GAMES = ["lf1", "lf2", "acid-age"]
@@ -170,5 +172,21 @@ def test_an_entry_can_be_removed_and_stays_removed_when_written(tmp_path):
 
 
 def test_a_changed_entry_is_written_as_what_differs():
-    choice = choose("acid-age", {"hazards": {"trample": {"stat": "primal", "difficulty": 2}}})
+    choice = choose("acid-age", {"hazards": {"trample": {"increment": 0}}})
     assert write_house_rules(choice).endswith("[hazards.trample]\nincrement = 0\n")
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "change"),
+    [("items", "spear", {"bonus": 3}), ("items", "bow", {"range": None}), ("stat_blocks", "wooly_walker", {"dark": 1})],
+)
+def test_a_listed_entry_changes_only_in_the_fields_given_however_they_are_given(table, key, change):
+    expected, given = replace(getattr(load("acid-age").options, table)[key], **change), {table: {key: change}}
+    for rules in (load({"extends": "acid-age", **given}), load("acid-age", **given), AcidAge(**given)):
+        assert getattr(rules.options, table)[key] == expected
+
+
+@pytest.mark.parametrize(("key", "listed"), [("Spear", "spear"), ("12 arrows", "arrows")])
+def test_an_item_is_not_listed_twice_under_two_spellings(key, listed):
+    with pytest.raises(Invalid, match=f"is listed already, as '{listed}'"):
+        load({"extends": "acid-age", "items": {key: {"bonus": 3}}})

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -12,7 +12,7 @@ from rulewright.catalog import Blank, games, is_game
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.text import check_size, decode, parse_toml, read_toml
 from rulewright.common.words import hint, listed, quoted
-from rulewright.core.schema.fields import Field, Group, ListOf, TableOf, Text, Word, read_at, read_some
+from rulewright.core.schema.fields import Field, Group, ListOf, TableOf, Text, Word, read_at
 from rulewright.core.schema.from_text import NULL, means_null
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules.chosen_rules import RulesChoice
@@ -124,25 +124,7 @@ def _changes(base: RulesChoice, document: Mapping[str, Any]) -> dict[str, Any]:
             raise Invalid(f"It is an option, so it goes under [options] (or is written options.{key}).", key)
         elif key not in _KEYS:
             raise Invalid(f"{quoted(key)} is not a known key. {hint(key, [*_KEYS, *fields])}")
-    changes = _with_nulls(Group(struct=type(options), fields=fields), changes)
-    for name in tables:
-        if isinstance(changes.get(name), dict):
-            changes[name] = dict(_entries(fields[name], changes[name], getattr(options, name)))
-    return dict(changes)
-
-
-def _entries(table: Any, given: Mapping[str, Any], known: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """An entry that exists says only what differs. A new one is named after its key, and "none" removes one."""
-    for key, entry in given.items():
-        if entry == NULL and not isinstance(table.item, Text | Word):
-            entry = None
-        elif isinstance(table.item, Group) and isinstance(entry, dict):
-            if key in known:
-                with at(table.name, key):
-                    entry = replace(known[key], **read_some(table.item.fields, entry))
-            elif "name" in table.item.fields and table.item.fields["name"].required:
-                entry = {"name": key.replace("_", " ").title() if key.islower() else key} | entry
-        yield key, entry
+    return dict(_with_nulls(Group(struct=type(options), fields=fields), changes))
 
 
 def _with_nulls(field: Field, value: Any) -> Any:
@@ -151,7 +133,8 @@ def _with_nulls(field: Field, value: Any) -> Any:
     if isinstance(field, ListOf) and isinstance(value, list):
         return [_with_nulls(field.item, item) for item in value]
     if isinstance(field, TableOf) and isinstance(value, dict):
-        return {key: _with_nulls(field.item, item) for key, item in value.items()}
+        removes = not isinstance(field.item, Text | Word)
+        return {key: None if removes and item == NULL else _with_nulls(field.item, item) for key, item in value.items()}
     if isinstance(field, Group) and isinstance(value, dict):
         known = {each.about.alias: each for each in field.fields.values()} | field.fields
         return {key: _with_nulls(known.get(key, Field()), item) for key, item in value.items()}

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import field
 
 from rulewright import About, Options
+from rulewright.common.words import plain
 
 from .sheets import Attack, BaseWidth, Hazard, Inches, KnownItem, Power, Rating, Slots, StatBlock
 
@@ -86,6 +87,11 @@ class AcidAgeOptions(Options, frozen=True, kw_only=True):
     )
 
     def conflicts(self) -> list[str]:
-        if max(self.starting_stats) <= self.highest_stat:
-            return []
-        return [f"Starting stats can't go up to {max(self.starting_stats)} while Highest stat is {self.highest_stat}."]
+        found, best = [], max(self.starting_stats)
+        if best > self.highest_stat:
+            found.append(f"Starting stats can't go up to {best} while Highest stat is {self.highest_stat}.")
+        keys: dict[str, str] = {}
+        for key, item in self.items.items():
+            if other := {keys.setdefault(plain(name), key) for name in (key, item.name or key)} - {key}:
+                found.append(f"The item {key!r} is listed already, as {min(other)!r}. Make your changes to that.")
+        return found

@@ -24,6 +24,8 @@ class Control(Struct, kw_only=True):
     value: Any = None
     unsent: tuple[Any, ...] = ()
     """The value that need not be sent, if there is one: the default, or what is stored already."""
+    if_blank: tuple[Any, ...] = ()
+    """What is sent when it is left blank, in an entry of a table. A field that is left out would keep its old value."""
     required: bool = False
     choices: Choices = ()
     everyone: Collection[str] = ()
@@ -103,4 +105,7 @@ def worded(word: object) -> str:
 def _item(holder: fields.ListOf | fields.TableOf, key: str, value: Any) -> Control:
     made = control(holder.item, value, nested=True)
     made.name, made.label, made.help, made.required = key, holder.label, "", False
+    if isinstance(holder, fields.TableOf) and isinstance(holder.item, fields.Group):
+        for each, field in zip(made.children, holder.item.fields.values(), strict=True):
+            each.if_blank = (default_of(field),)
     return made

@@ -39,7 +39,11 @@ const readers = {
   table: (field) =>
     Object.fromEntries(fieldsIn(field).map((it) => [it.parentElement.querySelector("[data-key]").value, read(it)])),
   group: (field) =>
-    Object.fromEntries(fieldsIn(field).map((it) => [it.dataset.name, read(it)]).filter(([, value]) => value !== null)),
+    Object.fromEntries(
+      fieldsIn(field)
+        .filter((it) => read(it) !== null || it.dataset.ifBlank)
+        .map((it) => [it.dataset.name, read(it) ?? JSON.parse(it.dataset.ifBlank)]),
+    ),
   json(field) {
     try {
       return JSON.parse(entry(field).value || "null");
