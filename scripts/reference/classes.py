@@ -27,6 +27,7 @@ SECTIONS = {
         """,
         "action": "",
         "derived": "",
+        "override": "",
         "About": FIELDS,
         "Sheet": FIELDS,
         "Record": FIELDS,

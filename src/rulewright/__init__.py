@@ -7,7 +7,7 @@ from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightErr
 from rulewright.core.board.geometry import Circle, Line
 from rulewright.core.clocks_and_lists import in_any_order, sum_of
 from rulewright.core.conditions import has_condition
-from rulewright.core.decorators import action, derived
+from rulewright.core.decorators import action, derived, override
 from rulewright.core.options import Options
 from rulewright.core.presentation.board import Aim, TokenFace
 from rulewright.core.presentation.demo import Demo, DemoBoard, DemoHandout, DemoSet, Move
@@ -96,6 +96,7 @@ __all__ = [
     "has_condition",
     "in_any_order",
     "load",
+    "override",
     "sum_of",
 ]
 

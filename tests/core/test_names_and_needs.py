@@ -1,8 +1,10 @@
 import pytest
 
-from rulewright import NotAllowed, Options, Ruleset, Sheet, action, derived
+from rulewright import NotAllowed, Options, Ruleset, Sheet, action, derived, override
 from rulewright.catalog import offered
 from rulewright.core.run.performing import perform
+from rulewright.rulesets.acid_age import AcidAge, Figure
+from rulewright.rulesets.little_fears import LF2
 
 
 class Trader(Sheet, kw_only=True):
@@ -52,7 +54,43 @@ def test_a_name_that_would_break_the_table_is_refused_when_the_game_is_defined(n
         type("Game", (Trading,), {name: value})
 
 
-def test_so_is_an_option():
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [
+        *((Trading, name) for name in ("appearance", "token_base", "after_removing", "pass_round")),
+        *((AcidAge, name) for name in ("appearance", "follow", "rest", "slots", "board")),
+        (LF2, "face"),
+    ],
+)
+def test_a_helper_is_not_taken_for_a_newer_hook_or_rule_unless_it_says_so(game, name):
+    def helper(self, sheet): ...
+
+    for bases, own in (((game,), {name: helper}), ((type("Mixin", (), {name: helper}), game), {})):
+        with pytest.raises(TypeError, match=f"{name} would replace .* mark it @rulewright.override"):
+            type("Game", bases, own)
+    meant = type("Game", (game,), {name: override(helper)})
+    assert getattr(type("Variant", (meant,), {}), name).__name__ == "helper"
+
+
+def test_a_variant_keeps_an_action_with_a_name_that_its_game_has_since_taken():
+    class Resting(AcidAge):
+        @action
+        def rest(self, figure: Figure) -> None:
+            figure.damage -= 1
+
+    Resting().rest(hurt := Figure(damage=3))
+    assert hurt.damage == 2
+
+
+def test_a_variants_field_is_not_taken_for_a_newer_one_of_its_games():
+    class Trooper(Figure, kw_only=True):
+        base: int = 2
+
+    with pytest.raises(TypeError, match=r"Trooper\.base clashes with Figure\.base"):
+        type("Game", (AcidAge,), {"kinds": (Trooper,)})
+
+
+def test_an_option_that_would_break_the_others_is_refused():
     with pytest.raises(TypeError, match="conflicts clashes"):
 
         class Market(Options, frozen=True):

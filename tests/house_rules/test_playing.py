@@ -221,6 +221,6 @@ def test_a_counter_carries_over_to_and_from_an_edition_that_has_it_as_a_field():
     assert convert_sheet(now, tried, moved.sheet).sheet.ticks == 4
 
 
-def test_a_counter_named_like_a_games_own_bookkeeping_is_refused():
+def test_a_games_own_bookkeeping_has_no_new_start():
     with pytest.raises(Invalid, match="Choose another name"):
-        load({"extends": "acid-age", "fields": {"moved": {"start": 2}}})
+        load({"extends": "acid-age", "fields": {"spent": {"start": ["move"]}}})

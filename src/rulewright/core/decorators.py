@@ -1,4 +1,4 @@
-"""`@action` and `@derived`."""
+"""`@action`, `@derived` and `@override`."""
 
 from collections.abc import Callable
 from functools import partial, wraps
@@ -61,4 +61,10 @@ def guarded(described: Action) -> Callable[..., Any]:
 def derived(method: Method) -> Method:
     """Mark a ruleset's method as a value worked out from one sheet, to be shown with it and measured in odds."""
     method.derived = True  # type: ignore[attr-defined]
+    return method
+
+
+def override(method: Method) -> Method:
+    """Say that a method is meant to replace an inherited one. One that is new in Rulewright 2.0 needs this."""
+    method.__override__ = True  # type: ignore[attr-defined]
     return method

@@ -1,6 +1,5 @@
 """The base of every game."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self, TypeVar, TypeVarTuple, cast
 
@@ -8,6 +7,7 @@ from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import hint, quoted
 from rulewright.core import conditions
 from rulewright.core.board.board import Board
+from rulewright.core.clashes import refuse_clashes
 from rulewright.core.decorators import action, guarded
 from rulewright.core.options import Options, changed
 from rulewright.core.presentation.guide import Conversion
@@ -47,6 +47,10 @@ class Ruleset(Presentation):
     """The names of the game's editions, between which `convert` can move a campaign."""
     options: Options = Options()
     """Its numbers and tables. Keyword arguments to the class change them."""
+    _later_names: ClassVar[str] = """
+        action_range after_removing appearance area_actions call_buttons carried_names forecast_party gm_inputs
+        pass_round played_with then token_aims token_base token_face token_movement token_sweeps turn_parts
+    """
 
     def __init__(self, **options: Any) -> None:
         self.options = changed(self.options, options, self.options, self.name)  # stored ones open even if they conflict
@@ -59,7 +63,7 @@ class Ruleset(Presentation):
     def __init_subclass__(cls) -> None:
         """A method that replaces an action is that action, with or without the decorator."""
         super().__init_subclass__()
-        _refuse_clashes(cls)
+        refuse_clashes(cls, Ruleset)
         for name, method in list(vars(cls).items()):
             old = getattr(getattr(super(cls, cls), name, None), "action", None)
             if isinstance(old, Action) and callable(method) and not hasattr(method, "action"):
@@ -202,25 +206,3 @@ class Ruleset(Presentation):
         """Replace your own notes on a sheet. The GM can read its player's, and no player can read the GM's."""
         sheet.notes = notes
         self.tell(f"{sheet.name}'s notes are saved.")
-
-
-def _refuse_clashes(game: type[Ruleset]) -> None:
-    """A name that every ruleset has may be replaced only by something of the same sort, or the table would break."""
-    for name in (name for name in ("dice", "chooser", "records", *dir(Ruleset)) if name[0] != "_"):
-        base, own = getattr(Ruleset, name, None), getattr(game, name, None)
-        if own is base or hasattr(base, "action") or name == "board":  # the table doesn't use this one
-            continue
-        a_rule = hasattr(own, "action") or hasattr(own, "derived")
-        if a_rule or not hasattr(Ruleset, name) or callable(own) != callable(base) or not _takes_the_same(own, base):
-            raise TypeError(f"{game.__name__}.{name} clashes with the {name} that every ruleset has. Rename it.")
-
-
-def _takes_the_same(own: Any, base: Any) -> bool:
-    if not inspect.isfunction(own):
-        return True
-    parameters = inspect.signature(base).parameters.values()
-    try:
-        inspect.signature(own).bind(*(it for it in parameters if it.kind <= it.POSITIONAL_OR_KEYWORD))
-    except TypeError:
-        return False
-    return True

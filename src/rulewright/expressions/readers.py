@@ -190,6 +190,8 @@ def operand(node: Node, lookup: Lookup, field: Field, name: str, *, setting: boo
         if isinstance(field, Number):
             raise Invalid(f"{name} is a number, so it can never be {quoted(written)}. {error}") from None
         return _possible(name, field, written)
+    if isinstance(field, Word) and written in field.choices and isinstance(found.field, Text | Id):
+        return _possible(name, field, written)  # one of its few words, though an input has that name too
     if _fits(field, found.field) if setting else _comparable(field, found.field):
         return found
     if written is not None and not isinstance(field, Number):  # a word that is also the name of a number

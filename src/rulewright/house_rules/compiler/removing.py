@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, at
 from rulewright.common.words import unknown
+from rulewright.core.clashes import later_names
 from rulewright.core.described import actions_of
 from rulewright.core.presentation.layout import Movement, Part, Track, TurnOrder, Value, Values
 from rulewright.core.ruleset import Ruleset
@@ -18,14 +19,9 @@ from rulewright.house_rules.format.shape import Definition, one_or_more
 
 
 def displaced(game: type[Ruleset], definition: Definition) -> frozenset[str]:
-    """The game's actions whose names the file has for its own, since it may have had them first.
-
-    A game lists in `_later_actions` those that came after files could extend it.
-    """
-    later = {"pass-round", *getattr(game, "_later_actions", ())}
-    return frozenset(
-        name for name, it in definition.get("actions", {}).items() if name in later and not it.get("replace")
-    )
+    """The game's actions whose names the file has for its own, since it may have had them first."""
+    own = [name for name, entry in definition.get("actions", {}).items() if not entry.get("replace")]
+    return frozenset(name for name in own if name in actions_of(game) and name.replace("-", "_") in later_names(game))
 
 
 def without_actions(actions: dict[str, Action], definition: Definition) -> dict[str, Action]:

@@ -134,8 +134,16 @@ def _compiled(
         for name, action in actions.items()
         if (attribute := name.replace("-", "_")) not in taken or name in context.originals
     }
+    for name in gone:
+        attribute = name.replace("-", "_")
+        methods[attribute] = _for_callers(guarded(actions[name]), getattr(game, attribute))
     tests = {name: offered(context, action, definition["actions"][name]) for name, action in added.items()}
     return base, values | methods | {"_actions": without_actions(actions, definition), "_offered": tests}
+
+
+def _for_callers(files: Callable[..., Any], games: Callable[..., Any]) -> Callable[..., Any]:
+    """The method is the file's action, but the game's own rules still take the one that it has displaced."""
+    return wraps(files)(lambda rules, /, *args, **named: (games if rules._running else files)(rules, *args, **named))
 
 
 @cached

@@ -10,6 +10,7 @@ from msgspec import defstruct
 from rulewright.catalog import Blank
 from rulewright.common.errors import Invalid, at
 from rulewright.common.words import unknown
+from rulewright.core.clashes import later_names
 from rulewright.core.described import readable_fields, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Basis
@@ -100,6 +101,10 @@ def _kinds_for(game: type[Ruleset], kinds: Mapping[str, type[Sheet]], name: str,
     wanted = kinds_named(kinds, entry)
     having = [kind for kind in wanted if name in fields_of(kind) and name not in fields_of(Sheet)]
     having = [kind for kind in having if not fields_of(kind)[name].about.bookkeeping]  # the game resets those itself
+    is_a_counter = type(entry.get("start", 0)) is int and type_of(entry) == "number"
+    for kind in wanted if is_a_counter and name in later_names(game) else ():
+        if kind.in_everyone:  # an earlier file's counter would pass for a new start
+            check_is_free(name, game, kind, f"Rename your counter to {name}_count, as a campaign that had it does.")
     if having and "start" in entry and entry.keys() <= {"start", "kinds", "help"}:
         with at("start"):
             for kind in having:

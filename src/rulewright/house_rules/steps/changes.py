@@ -113,7 +113,7 @@ def _stored(path: Any, scope: Scope) -> tuple[Path, Fields]:
     scope.lookup(path)
     if path.owner not in scope.sheets:
         raise Invalid(f"{path} is not a field of a sheet, so it can't be set. {hint(path.owner, scope.sheets)}")
-    kinds = [kind for kind in scope.kinds(path.owner) if path.field in fields_of(kind)]
+    kinds = [kind for kind in scope.kinds_with(path.owner, path.field) if path.field in fields_of(kind)]
     if not kinds:
         stored = {name: each for kind in scope.kinds(path.owner) for name, each in fields_of(kind).items()}
         numbers = listed((name for name, each in stored.items() if isinstance(each, Number)), "or")

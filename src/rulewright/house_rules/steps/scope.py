@@ -10,6 +10,7 @@ from msgspec import Struct
 from rulewright import expressions
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted, unknown
+from rulewright.core.clashes import later_names
 from rulewright.core.described import derived_of, readable_fields, sheet_kinds
 from rulewright.core.records import R
 from rulewright.core.ruleset import Ruleset
@@ -44,11 +45,16 @@ class Game:
         self.playable: dict[str, Any] = {}
         """The game's own actions, as any replacement has left them."""
         self.originals: dict[str, Any] = {}
-        self._readable: dict[type[Sheet], Mapping[str, Field]] = {}
+        kinds = sheet_kinds(ruleset).values()
+        added = {kind: fields_of(kind).keys() - fields_of(plain_kind(kind)).keys() for kind in kinds}
+        # A kid's counter called `harm` is not a threat's harm, though one hook may be given either sheet.
+        claimed = later_names(ruleset) & set().union(*added.values())
+        self._readable = {
+            kind: {name: it for name, it in readable_fields(ruleset, kind).items() if name not in claimed - added[kind]}
+            for kind in kinds
+        }
 
     def readable(self, kind: type[Sheet]) -> dict[str, Field]:
-        if kind not in self._readable:
-            self._readable[kind] = readable_fields(self.ruleset, kind)
         return {**self._readable[kind], **{name: it.field for name, it in self.values.items() if kind in it.kinds}}
 
     def is_derived(self, kind: type[Sheet], name: str) -> bool:
@@ -131,6 +137,9 @@ class Scope:
     def kinds(self, sheet: str) -> tuple[type[Sheet], ...]:
         """The kinds of sheet that a name can be."""
         return tuple(it for it in sheet_kinds(self.game.ruleset).values() if issubclass(it, self.sheets[sheet].kinds))
+
+    def kinds_with(self, sheet: str, field: str) -> list[type[Sheet]]:
+        return [kind for kind in self.kinds(sheet) if field == "kind" or field in self.game.readable(kind)]
 
     def sheet(self, name: str) -> Read:
         """Reads a sheet itself. An input that is a new sheet's id reads, after the action, as that sheet."""
@@ -255,7 +264,7 @@ class Scope:
 
     def _sheet_field(self, owner: str, name: str) -> Read:
         """Reads one field and no other, which is how the odds learn what a rule depends on. A sheet may lack it."""
-        sheet, kinds = self.sheet(owner), self.kinds(owner)
+        sheet, kinds = self.sheet(owner), self.kinds_with(owner, name)
         derived = {it for kind in kinds if self.game.is_derived(kind, name) for it in (kind, plain_kind(kind))}
         stored = {it for kind in kinds for it in (kind, plain_kind(kind)) if name in fields_of(it) or name == "kind"}
         stored -= derived

@@ -54,13 +54,22 @@ class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
     called_by_gm = ("react",)
     played_with = forms.played_with
     shared_kinds = (Stash,)
-    _later_actions = (
-        *("rest", "move", "close-in", "stand-up", "give", "drop", "add-item"),
-        *("take-control", "save-to-bestiary", "remove-from-bestiary"),
-    )
 
     forecast_party = outlook.forecast_party
     outlook = outlook.outlook
+
+    _later_names = """
+        act_alone add_item as_listed base become_minion bestiary board bring_minions burst carried_items choose_target
+        clear_turn close_in control_range controlled controlled_by controllers cost_of_standing defenders drop
+        face_hazard figure_base figure_speed find_items find_wound follow full_move gain_item give go_to go_wild
+        how_far inches_per_speed item_bonus item_name item_slots items listed_item longest_range lose_item may_go
+        minions_among move move_left moved must_be_acting must_be_another must_be_at_peace must_be_called_for
+        must_be_fighting must_be_free_to_move must_be_of_one_kind must_be_on_the_board must_carry_something
+        must_have_a_try must_have_room odd_stats overloaded place_beside power_of range_of remove_from_bestiary rest
+        restore_up_to roll_stat roll_with_item run_bonus save_to_bestiary share_successes slots slots_base
+        slots_per_fierce slots_used spend_move spent stand_up standing_up stat_block still_standing take_action
+        take_control usable_item weapon wear_on
+    """
 
     def demo(self) -> Demo:
         return guide.THE_FORD

@@ -33,7 +33,10 @@ class LittleFears(Creation[K], Threats[K]):
 
     outlook = outlook.outlook
     convert = conversion.convert
-    _later_actions = ("strike",)
+
+    _later_names = """
+        beaten belongings difficulty face fright harm max_health must_be_unbeaten rating roll_rating strike
+    """
 
     def demo(self) -> Demo:
         return guide.HAUNTED_HOUSE
