@@ -15,8 +15,6 @@ PRELOADED = [
         "flint",
         "lark",
         "matplotlib.figure",
-        "rich.console",
-        "rich.table",
         "scipy.sparse.csgraph",
         "scipy.sparse.linalg",
     ),

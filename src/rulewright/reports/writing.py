@@ -1,14 +1,10 @@
 """Writes a report's blocks as plain text, Markdown or one self-contained web page."""
 
-import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from textwrap import fill, indent
 
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Column, Table
-
+from rulewright.common.columns import cells, grid, widest
 from rulewright.reports.blocks import Block, Contrast, DataTable, Heading, Paragraph, PolicyGrid
 from rulewright.reports.charts import Chart, inline_svg
 
@@ -53,7 +49,7 @@ def _text(block: Heading | Paragraph | DataTable | PolicyGrid | Contrast, width:
         return "\n".join(lines)
     text = _wrapped(block.text, width)
     if isinstance(block, Heading) and block.level < 3:
-        return f"{text}\n{'=-'[block.level - 1] * min(cell_len(text), width)}"
+        return f"{text}\n{'=-'[block.level - 1] * min(cells(text), width)}"
     return text
 
 
@@ -74,39 +70,34 @@ def _text_tables(table: DataTable, width: int) -> Iterator[str]:
         bars = (
             [["", *("█" * round(length * bar) for length in each.bars)]] if each.bars and bar >= _SHORTEST_BAR else []
         )
-        figures = (Column(justify="right", no_wrap=True) for _ in part)
-        grid = Table.grid(Column(overflow="fold"), *figures, *(Column(no_wrap=True) for _ in bars), padding=(0, 2))
-        for row in zip(labels, *part, *bars, strict=True):
-            grid.add_row(*row)
-        file, wide = io.StringIO(), width + max(0, _width(*part) - room)
-        Console(file=file, width=wide, color_system=None, markup=False, emoji=False, highlight=False).print(grid)
-        yield "\n".join(line.rstrip() for line in file.getvalue().splitlines())
+        widths = [min(widest(labels), width - min(_width(*part), room)), *map(widest, [*part, *bars])]
+        yield grid(zip(labels, *part, *bars, strict=True), widths, right=range(1, len(part) + 1))
 
 
 def _width(*columns: Sequence[str]) -> int:
     """With the gap beside each."""
-    return sum(max(map(cell_len, column)) + 2 for column in columns)
+    return sum(widest(column) + 2 for column in columns)
 
 
 def _written_out(whole: PolicyGrid) -> DataTable:
-    grid = whole.thinned(_MOST_GRID_ROWS, len(whole.columns))
-    words = [["—" if cell is None else grid.options[cell] for cell in cells] for cells in grid.cells]
-    rows = [[label, *cells] for label, cells in zip(grid.rows, words, strict=True)]
-    return DataTable([f"{grid.down} ↓  {grid.across} →", *grid.columns], rows)
+    shown = whole.thinned(_MOST_GRID_ROWS, len(whole.columns))
+    words = [["—" if cell is None else shown.options[cell] for cell in row] for row in shown.cells]
+    rows = [[label, *row] for label, row in zip(shown.rows, words, strict=True)]
+    return DataTable([f"{shown.down} ↓  {shown.across} →", *shown.columns], rows)
 
 
 def _map(whole: PolicyGrid, width: int) -> str:
     """A grid that is too wide for words, with one character for each situation and a label on every tenth column."""
     margin = _width(whole.rows)
-    grid = whole.thinned(_MOST_GRID_ROWS, max(width - margin, 10))
-    marks = [_MARKS[at % len(_MARKS)] for at in range(len(grid.options))]
-    key = ", ".join(f"{mark} {option}" for mark, option in zip(marks, grid.options, strict=True))
+    shown = whole.thinned(_MOST_GRID_ROWS, max(width - margin, 10))
+    marks = [_MARKS[at % len(_MARKS)] for at in range(len(shown.options))]
+    key = ", ".join(f"{mark} {option}" for mark, option in zip(marks, shown.options, strict=True))
     lines = [
-        _wrapped(f"{grid.caption}: {key}", width),
-        " " * margin + "".join(f"{it:<10.9}" for it in grid.columns[::10]),
+        _wrapped(f"{shown.caption}: {key}", width),
+        " " * margin + "".join(f"{it:<10.9}" for it in shown.columns[::10]),
     ]
-    for label, cells in zip(grid.rows, grid.cells, strict=True):
-        lines.append(f"{label:>{margin - 2}}  " + "".join(" " if cell is None else marks[cell] for cell in cells))
+    for label, row in zip(shown.rows, shown.cells, strict=True):
+        lines.append(f"{label:>{margin - 2}}  " + "".join(" " if cell is None else marks[cell] for cell in row))
     return "\n".join(line.rstrip() for line in lines)
 
 

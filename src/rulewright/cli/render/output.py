@@ -1,21 +1,20 @@
-"""Printing. A terminal gets colour and wrapping from Rich. A pipe gets whole lines, and no wait for Rich to load."""
+"""Printing. A terminal gets colour and wrapping, and a pipe gets whole lines."""
 
 import codecs
 import errno
 import io
 import os
+import re
 import stat
 import sys
 import unicodedata
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from rulewright.common.columns import wrap
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless
-
-if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON, for scripts.")
 
@@ -28,49 +27,42 @@ _HIGHLIGHTS = {
 }
 
 
-def console(err: bool = False) -> "Console":
-    """A console that takes nothing in a text for markup."""
-    from rich.console import Console
-
-    made = Console(
-        stderr=err, markup=False, emoji=False, highlight=False, color_system=None if os.getenv("NO_COLOR") else "auto"
-    )
-    made.width = max(_NARROWEST, made.width)
-    return made
+def text(words: object, style: str = "") -> str:
+    """Anyone's words, safe to print. A style is a colour, "bold", "dim" or "italic", or several: "bold cyan"."""
+    safe, settings = harmless(str(words)), dict[str, Any]()
+    for word in style.split():
+        settings |= {word: True} if word in ("bold", "dim", "italic") else {"fg": word}
+    return click.style(safe, **settings) if settings and safe.strip() else safe
 
 
 def screen_width(otherwise: int = 80) -> int:
-    return console().width if sys.stdout.isatty() or os.getenv("COLUMNS") else otherwise
+    if not (sys.stdout.isatty() or os.getenv("COLUMNS")):
+        return otherwise
+    from shutil import get_terminal_size
+
+    return max(_NARROWEST, get_terminal_size().columns)
 
 
-def draw(*parts: "RenderableType", err: bool = False) -> None:
-    """Print tables and the like, with no spaces at the ends of their lines."""
-    from rich.console import Group
-    from rich.segment import Segment, Segments
-
-    screen, pieces = console(err), []
-    for line in screen.render_lines(Group(*parts), pad=False):
-        while line and not line[-1].text.strip(" "):
-            line.pop()
-        pieces += [*line[:-1], *(Segment(last.text.rstrip(" "), last.style) for last in line[-1:]), Segment.line()]
-    screen.print(Segments(pieces), crop=False)
+def draw(*parts: str) -> None:
+    """Print tables and the like, which are made of `text`, fitted to the screen."""
+    drawn = "\n".join(line.rstrip(" ") for line in wrap("\n".join(parts), screen_width()))
+    _echo(drawn.replace("\N{NO-BREAK SPACE}", " "), sys.stdout)
 
 
 def say(words: str = "", style: str = "", *, err: bool = False, lead: str = "", highlight: bool = False) -> None:
     """Print anyone's words, indented under `lead`. `highlight` picks out the verdicts and changes in a narration."""
-    stream = sys.stderr if err else sys.stdout
-    indent = "\n" + " " * len(lead)
-    if not stream.isatty():
-        click.echo(lead + harmless(words).replace("\n", indent), stream)
-        return
-    from rich.text import Text
+    stream, shown = sys.stderr if err else sys.stdout, text(words, style)
+    if stream.isatty():
+        for pattern, colour in _HIGHLIGHTS.items() if highlight else ():
+            shown = re.sub(pattern, text("…", colour).replace("…", r"\g<0>"), shown)
+        if " " in words:  # a link is never folded, so that it can be copied
+            shown = "\n".join(wrap(shown, max(10, screen_width() - len(lead))))
+    _echo(text(lead, "dim") + shown.replace("\n", "\n" + " " * len(lead)), stream)
 
-    screen, text = console(err), Text(harmless(words), style)
-    for pattern, colour in _HIGHLIGHTS.items() if highlight else ():
-        text.highlight_regex(pattern, colour)
-    # A link is never folded or cut, so that it can be copied.
-    lines = [text] if " " not in words else text.wrap(screen, max(10, screen.width - len(lead)))
-    screen.print(Text.assemble((lead, "dim"), Text(indent).join(lines)), soft_wrap=True)
+
+def _echo(shown: str, stream: Any) -> None:
+    coloured = stream.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    click.echo(shown, stream, color=coloured)
 
 
 def warn(words: object, *_: object) -> None:
@@ -122,10 +114,14 @@ def suit_any_console() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         # Piped text is UTF-8, whatever the console's code page. Unreadable bytes are refused by name, like arguments.
         sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8-sig", errors="surrogateescape")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # which otherwise prints the codes for colours
 
 
 class _WindowsPipe(io.FileIO):
-    """Windows calls a closed pipe an invalid argument. Click and Rich stop quietly only for a broken pipe."""
+    """Windows calls a closed pipe an invalid argument. Click stops quietly only for a broken pipe."""
 
     def write(self, data: Any, /) -> int:
         try:

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rich.console import RenderableType
-from rich.text import Text
-
 from rulewright.cli.action_command import explain
 from rulewright.cli.parse.action_inputs import flag_for, usage
 from rulewright.cli.parse.assignments import as_typed
 from rulewright.cli.parse.names import matches, pick
-from rulewright.cli.render.tables import Row, definitions, text
+from rulewright.cli.render.output import text
+from rulewright.cli.render.tables import Row, definitions
 from rulewright.common.plain_data import as_json
 from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
@@ -33,7 +31,7 @@ ruling: our reading of a silence
 _PARTS = ("actions", "sheets", "options", "house-rules", "rulings")
 
 
-def whole_game(rules: Ruleset, mechanics: dict[str, Any]) -> Iterator[RenderableType]:
+def whole_game(rules: Ruleset, mechanics: dict[str, Any]) -> Iterator[str]:
     """Every topic, under the game's title and credit."""
     yield text(rules.title or rules.name, "bold") + text(f"  {rules.name}\n{rules.credit}", "dim")
     for part in _PARTS:
@@ -41,10 +39,10 @@ def whole_game(rules: Ruleset, mechanics: dict[str, Any]) -> Iterator[Renderable
     yield text(_KEY, "dim")
 
 
-def one_topic(rules: Ruleset, mechanics: dict[str, Any], typed: str) -> Iterator[RenderableType]:
+def one_topic(rules: Ruleset, mechanics: dict[str, Any], typed: str) -> Iterator[str]:
     """A part of the game, or one action, option or field."""
 
-    def section(title: str, rows: Sequence[Row]) -> list[RenderableType]:
+    def section(title: str, rows: Sequence[Row]) -> list[str]:
         return ["", text(title, "bold"), definitions(rows, indent=2)] if rows else []
 
     options, actions = fields_of(type(rules.options)), actions_of(rules)
@@ -126,6 +124,6 @@ def _shown(value: Any, whole: bool) -> str:
     return ", ".join(value) if isinstance(value, dict) else f"{len(rows)} rows"
 
 
-def _basis(basis: Basis) -> Text:
+def _basis(basis: Basis) -> str:
     words, colour = BASES[basis]
     return text(words, colour)

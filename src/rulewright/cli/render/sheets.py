@@ -3,17 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rich import box
-from rich.columns import Columns
-from rich.console import Group, RenderableType
-from rich.padding import Padding
-from rich.panel import Panel
-from rich.table import Column, Table
-from rich.text import Text
-
 from rulewright.cli.render.events import MOST_POOLS, NEEDS, options_in_words
-from rulewright.cli.render.output import screen_width
-from rulewright.cli.render.tables import Row, definitions, text
+from rulewright.cli.render.output import screen_width, text
+from rulewright.cli.render.tables import Row, definitions, in_a_row
+from rulewright.common.columns import cells, grid, widest, wrap
 from rulewright.common.words import listed
 from rulewright.core.described import sheet_kinds
 from rulewright.core.presentation.layout import Boxes, Meter, Part, Tags, Track, TurnOrder, Value, Values
@@ -30,7 +23,7 @@ _MARKED = "bold cyan"
 _SECRET = "magenta"
 
 
-def heading(view: View) -> Text:
+def heading(view: View) -> str:
     """The campaign's title and rules."""
     choice = view.choice
     about = [view.rules.title or view.rules.name, choice.name or ("house rules" if choice.is_changed else "")]
@@ -38,46 +31,48 @@ def heading(view: View) -> Text:
     return text(view.title, "bold") + text(f"  {' · '.join(filter(None, about))}", "dim")
 
 
-def overview(view: View) -> Iterator[RenderableType]:
+def overview(view: View) -> Iterator[str]:
     """How everyone stands, whose turn it is, and what is waiting."""
     yield from _party(view.rules, list(view.sheets.values()))
     if view.turn_order:
-        yield Group("", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order))
+        yield from ("", text(f"Round {view.turn_order.round}", "bold"), _turns(view, view.turn_order))
     if parts := view.turn_parts:
         left = listed(f"{part.label.lower()} {part.note}".strip() for part in parts if part.left)
         yield text(f"Left of this turn: {left or 'nothing'}.", "dim")
     if view.board:
-        yield Group("", on_the_board(view, view.board))
+        yield from ("", on_the_board(view, view.board))
     seats = [
         f"{it.name} plays {listed(view.sheets[id].label for id in it.sheets)}." for it in view.players if it.sheets
     ]
     if offered := listed(seen.label for seen in view.offered):
         seats.append(f"Playable: {offered}.")
     if seats:
-        yield Group("", text(" ".join(seats), "dim"))
+        yield from ("", text(" ".join(seats), "dim"))
     secrets = [(text(seen.label), _secrets(seen)) for seen in view.sheets.values() if seen.masked]
     others = (it.text.partition(": ") for it in view.secrets if it.record.removeprefix("sheet/") not in view.sheets)
     if secrets := secrets + [(text(name), text(told, _SECRET)) for name, _, told in others]:
-        yield Group("", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2))
+        yield from ("", text("* Secret from the players", f"bold {_SECRET}"), definitions(secrets, indent=2))
     if requests := [(text(it.id, "dim"), _request(it)) for it in view.requests if it.needs != "nothing"]:
-        yield Group("", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2))
+        yield from ("", text("Waiting for an answer", "bold yellow"), definitions(requests, indent=2))
 
 
-def on_the_board(view: View, board: SeenBoard) -> Group:
+def on_the_board(view: View, board: SeenBoard) -> str:
     """Who stands where."""
     rows = [
         (text(view.sheets[id].label), text(f"({it.x:g}, {it.y:g})" + (f", base {it.base:g}" if it.base != 1 else "")))
         for id, it in board.tokens.items()
     ]
-    return Group(text(f"The board, {board.width:g} by {board.height:g} inches", "bold"), definitions(rows, indent=2))
+    return "\n".join(
+        [text(f"The board, {board.width:g} by {board.height:g} inches", "bold"), definitions(rows, 2)]
+    ).rstrip()
 
 
-def _secrets(seen: SeenSheet) -> Text:
+def _secrets(seen: SeenSheet) -> str:
     lines = [f"{it.label} is {it.true}, and they see {it.seen}." for it in seen.secrets]
     return text("They don't know that it exists." if seen.secret else "\n".join(lines), _SECRET)
 
 
-def _request(request: SeenRequest) -> Text:
+def _request(request: SeenRequest) -> str:
     lines = [f"{request.title} needs {NEEDS[request.needs]}.", request.prompt]
     if request.question:
         lines += [f"{pool.label}: {pool.told}" for pool in request.pools[-MOST_POOLS:]]
@@ -85,7 +80,7 @@ def _request(request: SeenRequest) -> Text:
     return text("\n".join(filter(None, lines)))
 
 
-def on_paper(rules: Ruleset, seen: SeenSheet) -> Panel:
+def on_paper(rules: Ruleset, seen: SeenSheet) -> str:
     """A whole sheet, in a frame."""
     sheet = _sheet(seen)
     parts = [*rules.layout(sheet), Tags("Conditions", sheet.conditions)]
@@ -97,10 +92,19 @@ def on_paper(rules: Ruleset, seen: SeenSheet) -> Panel:
         rows.append((text("Secret", f"bold {_SECRET}"), _secrets(seen)))
     seat = f"played by {seen.player.name}" if seen.player else "playable" if seen.playable else ""
     about = " · ".join(filter(None, [sheet.id, sheet.kind, _secrecy(seen), seat]))
-    title, width = text(sheet.name, "bold not dim") + text(f"  {about}", "dim"), min(SHEET_WIDTH, screen_width())
-    if title.cell_len > width - len("+-  -+"):  # the frame would cut it short
-        return Panel(Group(title, definitions(rows)), width=width, border_style="dim")
-    return Panel(definitions(rows), title=title, title_align="left", width=width, border_style="dim")
+    title, width = text(sheet.name, "bold") + text(f"  {about}", "dim"), min(SHEET_WIDTH, screen_width()) - len("│  │")
+    return _framed(title, definitions(rows, width=width), width)
+
+
+def _framed(title: str, body: str, width: int) -> str:
+    """A title that the top edge can't hold goes inside."""
+    side, spare = text("│", "dim"), width - cells(title) - 1
+    if spare > 0 and "\n" not in title:
+        top = f"{text('╭─', 'dim')} {title} {text('─' * spare + '╮', 'dim')}"
+    else:
+        top, body = text(f"╭─{'─' * width}─╮", "dim"), f"{title}\n{body}"
+    lines = (f"{side} {line}{' ' * (width - cells(line))} {side}" for line in wrap(body, width))
+    return "\n".join([top, *lines, text(f"╰─{'─' * width}─╯", "dim")])
 
 
 def _sheet(seen: SeenSheet) -> Sheet:
@@ -112,40 +116,36 @@ def _secrecy(seen: SeenSheet) -> str:
     return "secret" if seen.secret else "hidden" if seen.hidden else ""
 
 
-def _part(part: Part) -> RenderableType:
+def _part(part: Part) -> str:
     if isinstance(part, Values):
-        return _in_a_row([_value(value) for value in part.values])
+        return in_a_row([_value(value) for value in part.values])
     if isinstance(part, Tags):
         return text(", ".join(part.tags))
     return _bar(part.left, part.full) if isinstance(part, Meter) else _track(part)
 
 
-def _in_a_row(items: Sequence[Text]) -> Columns:
-    return Columns(filter(None, items), padding=(0, 3))
-
-
-def _value(value: Value, labelled: bool = True) -> Text:
+def _value(value: Value, labelled: bool = True) -> str:
     note = text(f" ({value.note})" if value.note else "", "yellow")
     return text(f"{value.label} " if labelled else "") + text(value.value, _MARKED) + note
 
 
-def _track(track: Track) -> RenderableType:
+def _track(track: Track) -> str:
     rating = [_value(track.rating, track.rating.label != track.title)] if track.rating else []
     widest = max((len(row.label) for row in track.rows), default=0)
     labels = [text(row.label.ljust(widest + 1) if widest else "", "bold" if row.current else "") for row in track.rows]
     rows = [label + _boxes(row) for label, row in zip(labels, track.rows, strict=True)]
-    return _in_a_row(rating + rows) if len(rows) <= 1 else Group(*rating, *rows)
+    return ("   " if len(rows) <= 1 else "\n").join([*rating, *rows])
 
 
-def _boxes(row: Boxes) -> Text:
+def _boxes(row: Boxes) -> str:
     if row.size > MOST_BOXES:
         drawn = _bar(row.filled, row.size)
     else:
-        drawn = text(" ").join(text("■", "yellow") if at < row.filled else text("□", "dim") for at in range(row.size))
-    return text("  ").join(filter(None, [drawn, text(row.note, "dim"), text("◀" if row.current else "", _MARKED)]))
+        drawn = " ".join(text("■", "yellow") if at < row.filled else text("□", "dim") for at in range(row.size))
+    return "  ".join(filter(None, [drawn, text(row.note, "dim"), text("◀" if row.current else "", _MARKED)]))
 
 
-def _bar(left: int, full: int) -> Text:
+def _bar(left: int, full: int) -> str:
     share = min(1, max(0, left / full)) if full > 0 else 0
     lit = round(share * _BAR)
     if 0 < share < 1:  # full or empty only when it really is
@@ -154,7 +154,7 @@ def _bar(left: int, full: int) -> Text:
     return text("█" * lit, colour) + text("░" * (_BAR - lit), "dim") + text(f" {left:,}/{full:,}", "bold")
 
 
-def _party(rules: Ruleset, sheets: Sequence[SeenSheet]) -> Iterator[RenderableType]:
+def _party(rules: Ruleset, sheets: Sequence[SeenSheet]) -> Iterator[str]:
     """Every sheet at a glance: a table for each kind, or a list where a table won't fit."""
     kinds = list(sheet_kinds(rules))
     everyone = [(seen, rules.glance(_sheet(seen))) for seen in sorted(sheets, key=lambda it: kinds.index(it.kind))]
@@ -169,40 +169,31 @@ def _party(rules: Ruleset, sheets: Sequence[SeenSheet]) -> Iterator[RenderableTy
             continue
         for (seen, values), more in zip(glances, conditions, strict=True):
             yield _name(seen)
-            yield Padding.indent(Group(_in_a_row([*map(_value, values)]), *filter(None, [more])), 2)
+            yield grid([[it] for it in (in_a_row(map(_value, values)), more) if it], [screen_width() - 2], indent=2)
 
 
-def _table(headings: Sequence[Text], rows: Sequence[Sequence[Text]], conditions: Sequence[Text]) -> Table | None:
+def _table(headings: Row, rows: Sequence[Row], conditions: Sequence[str]) -> str:
     """Only the conditions may wrap. Where that isn't enough, there is no table."""
-    widths = [max(cell.cell_len for cell in column) for column in zip(headings, *rows, strict=True)]
-    last = ["Conditions"] if any(conditions) else []
-    if sum(width + 2 for width in [*widths, *map(len, last)]) - 2 > screen_width():
-        return None
-
-    def joined(cells: Sequence[Text]) -> Text:
-        """The fixed columns as one cell. With a cell each, Rich takes a quarter of a second more for 300 sheets."""
-        for cell, width in zip(cells, widths, strict=True):
-            cell.align("left", width)
-        return Text("  ").join(cells)
-
-    first = Column(joined(headings), width=sum(widths) + 2 * len(widths[1:]), no_wrap=True)
-    table = Table(first, *last, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0), pad_edge=False, show_edge=False)
-    table.header_style = table.border_style = "dim"
-    for row, more in zip(rows, conditions, strict=True):
-        table.add_row(joined(row), *([more] if last else []))
-    return table
+    widths, last = [*map(widest, zip(headings, *rows, strict=True))], "Conditions" if any(conditions) else ""
+    room = screen_width() - sum(width + 2 for width in widths)
+    if room < (len(last) if last else -2):
+        return ""
+    widths += [min(room, widest([last, *conditions]))] if last else []
+    rule = text("─" * (sum(width + 2 for width in widths) - 2), "dim")
+    body = [[*row, more] for row, more in zip(rows, conditions, strict=True)]
+    return "\n".join([text(grid([[*headings, last]], widths), "dim"), rule, grid(body, widths)])
 
 
-def _name(seen: SeenSheet) -> Text:
+def _name(seen: SeenSheet) -> str:
     notes = ", ".join(filter(None, [seen.id if seen.id.casefold() != seen.name.casefold() else "", _secrecy(seen)]))
     name = text(" ".join(seen.name.splitlines()), "bold") + text(f" ({notes})" if notes else "", "dim")
     return name + text(" *", _SECRET) if seen.secrets else name
 
 
-def _turns(view: View, order: TurnOrder) -> Table:
-    table = Table.grid(Column(no_wrap=True), Column(), padding=(0, 1))
+def _turns(view: View, order: TurnOrder) -> str:
+    rows = []
     for place, turn in enumerate(order.turns, 1):
-        name = text(view.sheets[turn.id].label, _MARKED if turn.current else "")
-        mark = text("▶" if turn.current else " ", _MARKED)
-        table.add_row(mark + text(f" {place:2}", "dim"), name + text(f"  {turn.note}", "dim"))
-    return table
+        name = text(view.sheets[turn.id].label, _MARKED if turn.current else "") + text(f"  {turn.note}", "dim")
+        lead = text("▶" if turn.current else " ", _MARKED) + text(f" {place:2} ", "dim")
+        rows.append(lead + ("\n" + " " * cells(lead)).join(wrap(name, screen_width() - cells(lead))))
+    return "\n".join(rows)

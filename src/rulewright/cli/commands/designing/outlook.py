@@ -8,8 +8,9 @@ import click
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.parse.names import pick
 from rulewright.cli.real_dice import CommandDice
-from rulewright.cli.render.output import draw, json_option, print_json, say, screen_width
+from rulewright.cli.render.output import draw, json_option, print_json, say, screen_width, text
 from rulewright.cli.waiting import play_through
+from rulewright.common.columns import grid, widest
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 
@@ -77,17 +78,14 @@ def _setting(word: str) -> tuple[str, int | str]:
 
 
 def _chart(bars: Sequence[dict[str, Any]]) -> None:
-    from rich.table import Table
-
-    from rulewright.cli.render.tables import text
-
-    table, width = Table.grid(padding=(0, 2, 0, 0)), min(20, screen_width() // 5)
+    rows, width = list[list[str]](), min(20, screen_width() // 5)
     for heading in dict.fromkeys(bar["heading"] for bar in bars):
-        table.add_row()
-        if heading:
-            table.add_row(text(heading, "bold"))
+        rows.append([text(f"\n{heading}" if heading else "", "bold"), "", ""])
         for bar in (each for each in bars if each["heading"] == heading):
             filled = round(bar["share"] * width)
-            plot = text("█" * filled, "cyan").append("·" * (width - filled), "dim")
-            table.add_row(text(bar["label"]), plot, text(bar["text"]))
-    draw(table)
+            plot = text("█" * filled, "cyan") + text("·" * (width - filled), "dim")
+            rows.append([text(bar["label"]), plot, text(bar["text"])])
+    labels, _, figures = map(widest, zip(*rows, strict=True))
+    room = screen_width() - width - 4
+    figures = min(figures, max(room - labels, room // 2))
+    draw(grid(rows, [min(labels, room - figures), width, figures]))

@@ -9,9 +9,9 @@ from rulewright.catalog import game, games
 from rulewright.cli.completions import complete_game
 from rulewright.cli.invocation import Invocation, pass_invocation
 from rulewright.cli.parse.names import game_or_file, matches
-from rulewright.cli.render.output import draw, json_option, print_json, say
+from rulewright.cli.render.output import draw, json_option, print_json, say, text
 from rulewright.cli.render.rules import one_topic, whole_game
-from rulewright.cli.render.tables import definitions, text
+from rulewright.cli.render.tables import definitions
 from rulewright.common.plain_data import as_json
 from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
