@@ -9,7 +9,7 @@ from click import Context, HelpFormatter, Option, Parameter
 
 from rulewright.cli.completions import starting_with
 from rulewright.cli.into_sets import add_to_set
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, json_option, pass_invocation
 from rulewright.cli.parse.action_inputs import (
     Typed,
     concerned,
@@ -25,8 +25,7 @@ from rulewright.cli.parse.areas import area_in, area_options
 from rulewright.cli.parse.assignments import as_typed, choices
 from rulewright.cli.real_dice import CommandDice, dice_options
 from rulewright.cli.render.help import FittedContext
-from rulewright.cli.render.output import json_option
-from rulewright.cli.waiting import choose_option, play_through, reveal_option
+from rulewright.cli.waiting import choose_option, play_through, reveal_option, secret_option
 from rulewright.common.errors import Invalid, NotAllowed, RulewrightError
 from rulewright.common.plain_data import as_json
 from rulewright.common.text import harmless
@@ -58,9 +57,8 @@ class ActionCommand(click.Command):
             params.append(Option(["--hidden"], is_flag=True, help="Players see the new sheet's name, not its numbers."))
             if not action.sheet_inputs and "to" not in action.inputs:
                 params.append(Option(["--to"], metavar="SET", help="Add it to a prepared set, out of play."))
-        params.append(Option(["--secret"], is_flag=True, help="Keep it from the players."))
         super().__init__(action.name, callback=pass_invocation(self._play), params=params, help=action.doc)
-        json_option(choose_option(reveal_option(dice_options(self))))
+        json_option(choose_option(reveal_option(dice_options(secret_option(self)))))
 
     def request(self, params: Mapping[str, Any]) -> dict[str, Any]:
         """The `action`, `args` and `each` that a parsed command line asks for."""
@@ -78,7 +76,7 @@ class ActionCommand(click.Command):
         if params.get("to") is not None:
             for_play = any(params[name] for name in ("hidden", "secret", "dice", "ask", "seed"))
             given = move | {"choices": list(params["choose"])}
-            add_to_set(invocation, params["to"], given, params["as_json"], for_play=for_play)
+            add_to_set(invocation, params["to"], given, for_play=for_play)
             return
         if area := area_in(params):
             move |= {"each": None, "area": area}
@@ -86,8 +84,8 @@ class ActionCommand(click.Command):
             move["each"] = self._everyone(invocation, move)
         request = {**move, "secret": params["secret"], "reveal": params["reveal"]}
         dice = CommandDice(invocation, params["dice"], params["ask"], params["seed"])
-        reply = dice.send({"op": "play", **request, "hidden": params.get("hidden"), "brief": not params["as_json"]})
-        play_through(invocation, dice, reply, params["choose"], params["as_json"], reveal=params["reveal"])
+        reply = dice.send({"op": "play", **request, "hidden": params.get("hidden"), "brief": not invocation.as_json})
+        play_through(dice, reply, params["choose"], reveal=params["reveal"])
 
     def _everyone(self, invocation: Invocation, move: Mapping[str, Any]) -> list[str]:
         if able := invocation.campaign.view().everyone(self.action.name, move["args"]):

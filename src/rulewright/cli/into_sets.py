@@ -5,11 +5,10 @@ from typing import Any
 
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.parse.names import whole_matches
-from rulewright.cli.render.events import print_reply
 from rulewright.common.errors import Invalid
 
 
-def add_to_set(invocation: Invocation, typed: str, given: Mapping[str, Any], as_json: bool, *, for_play: bool) -> None:
+def add_to_set(invocation: Invocation, typed: str, given: Mapping[str, Any], *, for_play: bool) -> None:
     """A set that isn't there yet is made. `for_play` says that there were options that only make sense in play."""
     if for_play:
         raise Invalid("--to keeps it out of play, so leave out the options for dice and for who sees it.")
@@ -19,4 +18,4 @@ def add_to_set(invocation: Invocation, typed: str, given: Mapping[str, Any], as_
         if name not in sets:
             invocation.ask({"op": "prepare", "name": name, "replace": False})
         reply = invocation.ask({"op": "add-to-set", "name": name, **given})
-    print_reply(reply, as_json)
+    invocation.print(reply)

@@ -1,12 +1,15 @@
 """What every command shares: the campaign, found and opened on first use, and the way to ask it things."""
 
 import os
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from rulewright.cli.render.events import print_story
+from rulewright.cli.render.output import print_json, say
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import listed
 from rulewright.core.ruleset import Ruleset
@@ -29,6 +32,8 @@ class Invocation:
         self.real_dice = False
         """Ask for the faces of real dice, unless a command says otherwise."""
         self.at_prompt = False
+        self.as_json = False
+        """The command under way has `--json`."""
         self._campaign: Campaign | None = None
 
     def find_path(self) -> Path | None:
@@ -84,6 +89,24 @@ class Invocation:
 
         return answer({name: value for name, value in request.items() if value is not None}, self.campaign)
 
+    def send(self, request: dict[str, Any]) -> None:
+        """Ask, and print the reply."""
+        self.print(self.ask(request))
+
+    def print(self, reply: Mapping[str, Any], words: str | None = None) -> None:
+        """Print a reply whole for a script. A person gets these words, or else its story."""
+        if self.as_json:
+            print_json(reply)
+        elif words is None:
+            print_story(reply)
+        else:
+            say(words, highlight=True)
+
+    def aside(self, words: str) -> None:
+        """Print a hint, for a person only."""
+        if not self.as_json:
+            say(words, "dim")
+
     def command(self, words: str, file: Path | None = None) -> str:
         """A command as this user would type it, for hints. `file` is a campaign other than the present one."""
         if self.at_prompt and file is None:
@@ -108,4 +131,16 @@ class Invocation:
             self._campaign = None
 
 
+def _use_json(ctx: click.Context, _: click.Parameter, given: bool) -> None:
+    ctx.ensure_object(Invocation).as_json = given
+
+
 pass_invocation = click.make_pass_decorator(Invocation)
+json_option = click.option(
+    "--json", is_flag=True, callback=_use_json, expose_value=False, help="Print the reply as JSON, for scripts."
+)
+
+
+def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., Any]], click.Command]:
+    """Like `click.command`, for one that has `--json` and whose function is given the `Invocation`."""
+    return lambda function: json_option(click.command(name, **settings)(pass_invocation(function)))

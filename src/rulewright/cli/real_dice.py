@@ -38,17 +38,19 @@ def dice_options(command: Function) -> Function:
 class CommandDice:
     """The dice for one command, which may take several requests if its action stops at a choice."""
 
-    def __init__(self, invocation: Invocation, dice: str | None, ask: bool | None, seed: int | None) -> None:
+    def __init__(
+        self, invocation: Invocation, dice: str | None = None, ask: bool | None = False, seed: int | None = None
+    ) -> None:
         if seed is not None and (dice is not None or ask):
             raise Invalid("--seed is for dice that Rulewright rolls, so it can't go with --dice or --ask.")
         self.asking = seed is None and (invocation.real_dice if ask is None else ask)
-        self._invocation, self._seed = invocation, seed
+        self.invocation, self._seed = invocation, seed
         self._faces = read_faces(dice or "") if self.asking or dice is not None else None
         self._skipped = 0
 
     def send(self, request: dict[str, Any], to: Send | None = None) -> dict[str, Any]:
         """Send a request, to the campaign by default, with its dice, asking for real ones if that is wanted."""
-        send = to or self._invocation.ask
+        send = to or self.invocation.ask
         if self._faces is None:
             return send(request if self._seed is None else request | {"seed": self._seed})
         try:

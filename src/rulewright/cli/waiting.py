@@ -10,7 +10,7 @@ from msgspec import convert, to_builtins
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.parse.names import expand
 from rulewright.cli.real_dice import CommandDice
-from rulewright.cli.render.events import NEEDS, option_word, options_in_words, print_dice, print_reply
+from rulewright.cli.render.events import NEEDS, option_word, options_in_words, print_dice
 from rulewright.cli.render.output import read_line, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
@@ -25,22 +25,15 @@ Json = dict[str, Any]
 choose_option = click.option(
     "--choose", multiple=True, metavar="ANSWER", help="Answer a choice that the rule asks. Give it again for the next."
 )
+secret_option = click.option("--secret", is_flag=True, help="Keep it from the players.")
 reveal_option = click.option(
     "--reveal", is_flag=True, help="If a secret makes a difference, let it out without asking."
 )
 
 
-def play_through(
-    invocation: Invocation,
-    dice: CommandDice,
-    reply: Json,
-    answers: Sequence[str],
-    as_json: bool,
-    *,
-    reveal: bool = False,
-) -> None:
+def play_through(dice: CommandDice, reply: Json, answers: Sequence[str] = (), *, reveal: bool = False) -> None:
     """Answer each choice that an action stops at, for as long as there are answers, and print how it ends."""
-    answers = list(answers)
+    invocation, as_json, answers = dice.invocation, dice.invocation.as_json, list(answers)
     for made in convert(reply.get("waiting", {}).get("choices", []), list[Choice]):
         if answers[1:] and _option(answers[0], made.options) == made.answer:  # the same command, typed again
             del answers[0]
@@ -70,7 +63,7 @@ def play_through(
             say("That question has changed since it was first asked, so it is asked again on the same dice.", err=True)
             answers = []
     if as_json or not waiting:
-        print_reply(reply, as_json)
+        invocation.print(reply)
         return
     say(f"{waiting['title']} is waiting for {NEEDS[waiting['needs']]}.", "yellow")
     print_dice(waiting["pools"], "  ")

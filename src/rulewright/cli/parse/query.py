@@ -53,6 +53,7 @@ class QueryCommand:
             if flag := next((word for word in words if word.startswith("--") and word[2:4].isalpha()), None):
                 raise Invalid(f"There is no option {quoted(flag)}. See {invocation.command('odds --help')}.")
             given, words = {"notation": " ".join(words)}, ()
+        self.invocation = invocation
         self.notes: list[str] = []
         self.as_it_stands = False
         """It asks about the campaign, and supposes nothing."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from rulewright.cli.render.output import print_json, say
+from rulewright.cli.render.output import say
 from rulewright.common.words import counted, listed
 from rulewright.core.run.choices import Choice
 from rulewright.dice.source import Pool
@@ -19,11 +19,8 @@ NEEDS = {"choice": "a choice", "dice": "dice", "approval": "your approval"}
 """What a request can be waiting for."""
 
 
-def print_reply(reply: Mapping[str, Any], as_json: bool) -> None:
-    """Print a protocol reply: whole for a script, and as a story for a person."""
-    if as_json:
-        print_json(reply)
-        return
+def print_story(reply: Mapping[str, Any]) -> None:
+    """Print a protocol reply for a person."""
     event = reply.get("event") or {}
     say(reply["narration"] + (" [secret]" if event.get("secret") else ""), highlight=True)
     _print_rolls(event, "  ")

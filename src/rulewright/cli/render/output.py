@@ -16,8 +16,6 @@ from rulewright.common.columns import wrap
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the reply as JSON, for scripts.")
-
 _NARROWEST = 20
 _ASCII = dict(zip("▶◀×■█□░−–—·‘’“”", "><x##..----''\"\"", strict=True)) | {"→": "->", "≥": ">=", "≤": "<="}
 _HIGHLIGHTS = {

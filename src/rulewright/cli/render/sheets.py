@@ -62,9 +62,8 @@ def on_the_board(view: View, board: SeenBoard) -> str:
         (text(view.sheets[id].label), text(f"({it.x:g}, {it.y:g})" + (f", base {it.base:g}" if it.base != 1 else "")))
         for id, it in board.tokens.items()
     ]
-    return "\n".join(
-        [text(f"The board, {board.width:g} by {board.height:g} inches", "bold"), definitions(rows, 2)]
-    ).rstrip()
+    title = text(f"The board, {board.width:g} by {board.height:g} inches", "bold")
+    return f"{title}\n{definitions(rows, indent=2)}" if rows else title
 
 
 def _secrets(seen: SeenSheet) -> str:

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from rulewright.catalog import games
 from rulewright.cli.action_command import ActionCommand
 from rulewright.cli.completions import complete_game, complete_option, starting_with
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.output_files import FILE, save
 from rulewright.cli.parse.names import matches
-from rulewright.cli.render.output import json_option, print_json, say, screen_width
+from rulewright.cli.render.output import print_json, say, screen_width
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.text import harmless
 from rulewright.common.words import counted
@@ -36,12 +36,12 @@ def _complete(ctx: Context, _: Parameter, start: str) -> list[str]:
     step = [*takewhile(lambda word: word != "then", reversed(ctx.params.get("words") or ()))][::-1]
     if rules is None or not step or len(found := matches(step[0], actions_of(rules))) != 1:
         return starting_with(start, actions_of(rules) if rules else ())
-    command = ActionCommand(action_named(rules, found[0]), rules)
-    own = command.make_context(found[0], step[1:], ctx, resilient_parsing=True)
-    return [item.value for item in command.params[0].shell_complete(own, start)]
+    action = ActionCommand(action_named(rules, found[0]), rules)
+    own = action.make_context(found[0], step[1:], ctx, resilient_parsing=True)
+    return [item.value for item in action.params[0].shell_complete(own, start)]
 
 
-def _question_options(command: Function) -> Function:
+def _question_options(function: Function) -> Function:
     options = (
         click.argument("words", nargs=-1, type=click.UNPROCESSED, shell_complete=_complete, metavar="QUESTION"),
         click.option("--measure", multiple=True, metavar="PATH", help="What to read at the end, or a condition."),
@@ -76,16 +76,14 @@ def _question_options(command: Function) -> Function:
         click.option("--save", type=FILE, metavar="FILE", help="Save the question as a .toml scenario."),
         click.option("--snapshot", is_flag=True, help="With --save, put in the campaign as it is now."),
         click.option("--force", is_flag=True, help="Replace files that exist."),
-        json_option,
     )
     for option in reversed(options):
-        command = option(command)
-    return command
+        function = option(function)
+    return function
 
 
-@click.command(context_settings=_WITH_ACTIONS_FLAGS)
+@command(context_settings=_WITH_ACTIONS_FLAGS)
 @_question_options
-@pass_invocation
 def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
     """Work out exact odds for dice, an action or a forecast.
 
@@ -105,13 +103,12 @@ def odds(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
 
     if not words:
         raise Invalid(f"Say what to ask about, such as 4d6kh3 or an action. See {invocation.command('odds --help')}.")
-    _check_files(flags)
+    _check_files(flags, invocation.as_json)
     _answer(QueryCommand(invocation, words, flags), flags, _in_brief(words, flags))
 
 
-@click.command(context_settings=_WITH_ACTIONS_FLAGS, options_metavar="[OPTIONS] SIDE...")
+@command(context_settings=_WITH_ACTIONS_FLAGS, options_metavar="[OPTIONS] SIDE...")
 @_question_options
-@pass_invocation
 def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> None:
     """Ask one question of several rules, side by side.
 
@@ -127,24 +124,24 @@ def compare(invocation: Invocation, /, words: Sequence[str], **flags: Any) -> No
     from rulewright.cli.parse.query_words import is_notation
     from rulewright.odds.query.parts import Side
 
-    _check_files(flags)
+    _check_files(flags, invocation.as_json)
     if words and is_notation(words[0]):
         if len(set(words)) < 2 or flags["save"]:
             raise Invalid('Give two or more different rolls, each as one word, and no --save: compare 2d6 "1d12 + 1".')
-        command = QueryCommand(invocation, words[:1], flags)
+        question = QueryCommand(invocation, words[:1], flags)
         rolls = tuple(Side(label=word, notation=word) for word in dict.fromkeys(words))
-        command.query = replace(command.query, notation=None, sides=rolls)
-        return _answer(command, flags, "")
+        question.query = replace(question.query, notation=None, sides=rolls)
+        return _answer(question, flags, "")
     count = next((index for index, word in enumerate(words) if not _is_side(word)), len(words))
     if count == len(words):
         diff = invocation.command("diff BEFORE NOW")
         raise Invalid(
             f"Give the sides, and then an action or a scenario file. For every standard question, use {diff}."
         )
-    command = QueryCommand(invocation, words[count:], flags, words[:count])
-    if not command.query.sides:
+    question = QueryCommand(invocation, words[count:], flags, words[:count])
+    if not question.query.sides:
         raise Invalid(f"Start with what to compare: house-rule files, OPTION=VALUE, or games ({', '.join(games())}).")
-    return _answer(command, flags, _in_brief(words[count:], flags))
+    return _answer(question, flags, _in_brief(words[count:], flags))
 
 
 def _is_side(word: str) -> bool:
@@ -163,7 +160,7 @@ def _in_brief(words: Sequence[str], flags: Mapping[str, Any]) -> str:
     return ", ".join(filter(None, [" ".join(words), until and f"until {until}", rounds]))
 
 
-def _check_files(flags: Mapping[str, Any]) -> None:
+def _check_files(flags: Mapping[str, Any], as_json: bool) -> None:
     """Before the work, so that no answer is lost and no file is written without the others."""
     if flags["snapshot"] and not flags["save"]:
         raise Invalid("--snapshot is for saving the campaign with the question. Give --save FILE.toml too.")
@@ -171,7 +168,7 @@ def _check_files(flags: Mapping[str, Any]) -> None:
         raise Invalid("--csv and --advice need a file each.")
     for name, endings in (("chart", (".svg", ".png")), ("save", (".toml",)), ("csv", ()), ("advice", ())):
         file = flags[name]
-        if file and flags["as_json"]:
+        if file and as_json:
             raise Invalid(f"--json prints only the reply, so it can't go with --{name}.")
         if file is None or (str(file) == "-" and name != "chart"):
             continue
@@ -183,7 +180,7 @@ def _check_files(flags: Mapping[str, Any]) -> None:
             raise Invalid(f"There is no folder {file.parent} to write {file.name} in.")
 
 
-def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> None:
+def _answer(question: "QueryCommand", flags: Mapping[str, Any], typed: str) -> None:
     """Work it out, print it and write any files. `typed` is the question in brief, for a chart with no other title."""
     from rulewright.cli.parse.query_words import with_choices
     from rulewright.cli.render.progress import ProgressLine
@@ -192,12 +189,12 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
     from rulewright.reports.charts import draw
     from rulewright.reports.distributions import MOST_ROWS
 
-    query, csv, chart, scenario = command.query, flags["csv"], flags["chart"], flags["save"]
+    query, csv, chart, scenario = question.query, flags["csv"], flags["chart"], flags["save"]
     result = with_choices(query, flags["choose"], ProgressLine().evaluate)
     query = replace(query, choices=result.query.choices, measure=result.query.measure)
     if query.method == "auto" and not result.exact:
         say("That is too big to work out exactly, so it is an estimate.", err=True)
-    if flags["as_json"]:
+    if question.invocation.as_json:
         print_json(result.to_json())
         return
     if len(query.steps) == 1 and not (query.sides or query.over):
@@ -207,12 +204,12 @@ def _answer(command: "QueryCommand", flags: Mapping[str, Any], typed: str) -> No
     if scenario:
         from rulewright.cli.parse.scenario_file import as_toml
 
-        saved = as_toml(query, scenario.parent, as_it_stands=command.as_it_stands)
+        saved = as_toml(query, scenario.parent, as_it_stands=question.as_it_stands)
     advice = results.advice_as_csv(result) if flags["advice"] else b""
     if Path("-") not in (csv, scenario, flags["advice"]):
         rows, the_rest = None if flags["every"] else MOST_ROWS, "To have them all, give --advice FILE.csv."
         body = results.blocks(result, fractions=flags["fractions"], rows=rows, the_rest=the_rest)
-        print_blocks([*([Heading(query.title)] if query.title else []), *body, *map(Paragraph, command.notes)])
+        print_blocks([*([Heading(query.title)] if query.title else []), *body, *map(Paragraph, question.notes)])
     if csv:
         save(csv, results.as_csv(result), flags["force"], "every chance")
     if advice:

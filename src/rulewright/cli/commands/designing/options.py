@@ -5,19 +5,18 @@ from collections.abc import Sequence
 import click
 
 from rulewright.cli.completions import complete_game, complete_option
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.assignments import read_options
 from rulewright.cli.parse.names import game_or_file, pick
-from rulewright.cli.render.events import print_reply
-from rulewright.cli.render.output import draw, json_option, print_json, say
+from rulewright.cli.render.output import draw, print_json
 from rulewright.cli.render.rules import option_row
 from rulewright.cli.render.tables import definitions
-from rulewright.common import plain_data
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules import choose
 
 
-@click.command()
+@command()
 @click.argument("words", metavar="[OPTION[=VALUE]]...", nargs=-1, shell_complete=complete_option)
 @click.option(
     "--rules",
@@ -28,11 +27,7 @@ from rulewright.house_rules import choose
 )
 @click.option("--name", help="What to call these house rules.")
 @click.option("--check", is_flag=True, help="Say what would change, but change nothing.")
-@json_option
-@pass_invocation
-def options(
-    invocation: Invocation, words: Sequence[str], game: str | None, name: str | None, check: bool, as_json: bool
-) -> None:
+def options(invocation: Invocation, words: Sequence[str], game: str | None, name: str | None, check: bool) -> None:
     """Show the campaign's options, or change some.
 
     A change applies from now on. It is logged, and can be undone. Changing to another version of the game converts
@@ -42,14 +37,14 @@ def options(
         game = game and game_or_file(game)
         changes = read_options(words, choose(game).make() if game else invocation.rules)
         request = {"op": "preview-rules" if check else "options", "rules": game, "options": changes, "name": name}
-        print_reply(invocation.ask(request), as_json)
-        if check and not as_json:
-            say("Nothing has changed yet. Leave out --check to go ahead.", "dim")
+        invocation.send(request)
+        if check:
+            invocation.aside("Nothing has changed yet. Leave out --check to go ahead.")
         return
     rules = invocation.rules
     fields = fields_of(type(rules.options))
     wanted = [pick("option", word, fields) for word in words] or list(fields)
-    if as_json:
-        print_json({"options": {each: plain_data.as_json(getattr(rules.options, each)) for each in wanted}})
+    if invocation.as_json:
+        print_json({"options": {each: as_json(getattr(rules.options, each)) for each in wanted}})
         return
     draw(definitions([option_row(fields[each], rules, whole=bool(words)) for each in wanted]))

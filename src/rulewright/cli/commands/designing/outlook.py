@@ -5,32 +5,24 @@ from typing import Any
 
 import click
 
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import pick
 from rulewright.cli.real_dice import CommandDice
-from rulewright.cli.render.output import draw, json_option, print_json, say, screen_width, text
+from rulewright.cli.render.output import draw, print_json, say, screen_width, text
 from rulewright.cli.waiting import play_through
 from rulewright.common.columns import grid, widest
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 
 
-@click.command()
+@command()
 @click.argument("settings", metavar="[DIAL=VALUE]...", nargs=-1)
 @click.option("--even", metavar="DIAL", help="Find the value of a dial, such as a mob's size, that makes it even.")
 @click.option("--apply", is_flag=True, help="Keep what --even finds, on the sheet.")
 @click.option("--prepared", metavar="NAME", help="Forecast the players against this prepared set alone.")
 @click.option("--best/--no-best", default=True, help="Add the players' best play, where that is small enough.")
-@json_option
-@pass_invocation
 def outlook(
-    invocation: Invocation,
-    settings: Sequence[str],
-    even: str | None,
-    apply: bool,
-    prepared: str | None,
-    best: bool,
-    as_json: bool,
+    invocation: Invocation, settings: Sequence[str], even: str | None, apply: bool, prepared: str | None, best: bool
 ) -> None:
     """How will this go? Forecast the fight or the evening ahead.
 
@@ -42,7 +34,7 @@ def outlook(
     prepared = prepared and pick("prepared set", prepared, invocation.campaign.view().prepared)
     reply = invocation.ask({"op": "outlook", "dials": dials, "even": even, "best": best, "prepared": prepared})
     applied = invocation.ask(reply["apply"]) if apply and "apply" in reply else None
-    if as_json:
+    if invocation.as_json:
         print_json(reply)
         return
     say(reply["title"], "bold")
@@ -64,7 +56,7 @@ def outlook(
         flag = f"--even {evens[0]}"
         say(f"For an even chance: {f'add {flag}' if prepared else invocation.command(f'outlook {flag}')}")
     if applied:
-        play_through(invocation, CommandDice(invocation, None, False, None), applied, [], as_json)
+        play_through(CommandDice(invocation), applied)
     elif "apply" in reply:
         say("To keep that, add --apply.")
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from rulewright.catalog import games
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command, pass_invocation
 from rulewright.cli.output_files import FILE, save
 from rulewright.cli.parse.names import Aliased, expand, game_or_file, pick
-from rulewright.cli.render.output import json_option, print_json, say, warn
+from rulewright.cli.render.output import say, warn
 from rulewright.common.errors import Invalid
 from rulewright.common.text import read_bytes
 from rulewright.common.words import counted, listed
@@ -17,17 +17,13 @@ from rulewright.house_rules import choose
 _force = click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 
 
-@click.command("import")
+@command("import")
 @click.argument("file", type=FILE)
 @click.option("--hidden", is_flag=True, help="Hide their numbers from the players.")
 @click.option("--playable", is_flag=True, help="Offer them to the players who join.")
 @click.option("--encoding", default="", metavar="NAME", help="Of a file that is not Unicode, such as windows-1250.")
 @click.option("--check", is_flag=True, help="Read the file and show any warnings, but add nothing.")
-@json_option
-@pass_invocation
-def import_(
-    invocation: Invocation, file: Path, hidden: bool, playable: bool, encoding: str, check: bool, as_json: bool
-) -> None:
+def import_(invocation: Invocation, file: Path, hidden: bool, playable: bool, encoding: str, check: bool) -> None:
     """Add sheets from a .csv, .xlsx, .ods, .toml or .json file.
 
     They are added all or none, as one event that can be undone. A spreadsheet has a sheet on each row, and fields as
@@ -39,13 +35,11 @@ def import_(
     sheets, warnings = read_sheets(campaign.rules, read_bytes(file, MAX_BYTES), str(file), campaign.sheets, encoding)
     request = {"op": "add", "sheets": sheets, "hidden": hidden, "playable": playable}
     reply = {"sheets": sheets} if check else invocation.ask(request)
-    if as_json:
-        print_json(reply | {"warnings": warnings})
-        return
-    for warning in warnings:
+    for warning in () if invocation.as_json else warnings:
         warn(warning)
     ids = ", ".join(list(sheets)[:20]) + (", …" if len(sheets) > 20 else ".")
-    say(f"{'Would add' if check else 'Added'} {counted(len(sheets), 'sheet')}: {ids}", highlight=True)
+    words = f"{'Would add' if check else 'Added'} {counted(len(sheets), 'sheet')}: {ids}"
+    invocation.print(reply | {"warnings": warnings}, words)
 
 
 class _Exports(click.Group):

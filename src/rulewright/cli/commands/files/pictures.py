@@ -7,11 +7,9 @@ from pathlib import Path
 import click
 
 from rulewright.cli.completions import complete_sheet
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.output_files import FILE, save
 from rulewright.cli.parse.names import Aliased, find_sheet, pick
-from rulewright.cli.render.events import print_reply
-from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 
@@ -20,19 +18,17 @@ picture_option = click.option(
 )
 
 
-@click.command()
+@command()
 @click.argument("given", metavar="FILE", type=FILE)
 @click.option("--save", "copy", type=FILE, metavar="FILE.webp", help="Write out the picture whose id is given instead.")
-@json_option
-@pass_invocation
-def picture(invocation: Invocation, given: Path, copy: Path | None, as_json: bool) -> None:
+def picture(invocation: Invocation, given: Path, copy: Path | None) -> None:
     """Add a JPEG, PNG, WebP or HEIC to the campaign, and print its id.
 
     No player sees it until a handout, a portrait or the board shows it to her.
     """
     if copy is None:
         id = picture_from(invocation, given)
-        print_json({"picture": id}) if as_json else say(id)
+        invocation.print({"picture": id}, id)
         return
     if copy.suffix.lower() != ".webp":
         raise Invalid("Pictures are kept as WebP, so --save needs a file whose name ends in .webp.")
@@ -41,16 +37,12 @@ def picture(invocation: Invocation, given: Path, copy: Path | None, as_json: boo
     save(copy, data, False, "the picture", invocation.path)
 
 
-@click.command()
+@command()
 @click.argument("name", metavar="SHEET", shell_complete=complete_sheet)
 @click.argument("given", metavar="[FILE]", type=FILE, required=False)
 @click.option("--remove", is_flag=True, help="Take its portrait away.")
 @click.option("--prepared", metavar="SET", help="The prepared set that the sheet is in.")
-@json_option
-@pass_invocation
-def portrait(
-    invocation: Invocation, name: str, given: Path | None, remove: bool, prepared: str | None, as_json: bool
-) -> None:
+def portrait(invocation: Invocation, name: str, given: Path | None, remove: bool, prepared: str | None) -> None:
     """Give a sheet a portrait, which whoever knows of the sheet sees.
 
     FILE is a picture, or the id of one that the campaign has.
@@ -64,7 +56,7 @@ def portrait(
         sheets = sets[prepared := pick("prepared set", prepared, sets)].sheets
         sheet = pick("sheet", name, Aliased({id: each["name"] for id, each in sheets.items()}))
     request = {"op": "portrait", "sheet": sheet, "prepared": prepared}
-    print_reply(invocation.ask(request | {"picture": given and picture_from(invocation, given)}), as_json)
+    invocation.send(request | {"picture": given and picture_from(invocation, given)})
 
 
 def picture_from(invocation: Invocation, given: str | Path) -> str:

@@ -6,31 +6,26 @@ from pathlib import Path
 import click
 
 from rulewright.cli.commands.files.pictures import picture_from, picture_option
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import Aliased, find_players, pick
-from rulewright.cli.render.events import print_reply
-from rulewright.cli.render.output import json_option, print_json, say
+from rulewright.cli.render.output import print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
 
 
-@click.command()
+@command()
 @click.argument("title", required=False)
 @click.argument("words", metavar="[TEXT]...", nargs=-1)
 @picture_option
-@json_option
-@pass_invocation
-def handout(
-    invocation: Invocation, title: str | None, words: Sequence[str], picture: Path | None, as_json: bool
-) -> None:
+def handout(invocation: Invocation, title: str | None, words: Sequence[str], picture: Path | None) -> None:
     """Prepare a handout, unseen until you share it, or list them."""
     if title is not None:
         request = {"op": "handout", "title": title, "text": " ".join(words)}
-        print_reply(invocation.ask(request | {"picture": picture and picture_from(invocation, picture)}), as_json)
+        invocation.send(request | {"picture": picture and picture_from(invocation, picture)})
         return
     if picture:
         raise Invalid("A handout needs a title: handout TITLE --picture FILE")
-    if as_json:
+    if invocation.as_json:
         print_json({"handouts": invocation.ask({"op": "show"})["handouts"]})
         return
     view = invocation.campaign.view()
@@ -42,20 +37,16 @@ def handout(
         say(f"There are no handouts. Make one with {invocation.command('handout TITLE TEXT')}.")
 
 
-@click.command()
+@command()
 @click.argument("title", metavar="HANDOUT")
 @click.argument("names", metavar="[PLAYER]...", nargs=-1)
 @click.option("--all", "everyone", is_flag=True, help="With everyone, including those who join later.")
 @click.option("--nobody", is_flag=True, help="Take it back.")
-@json_option
-@pass_invocation
-def share(
-    invocation: Invocation, title: str, names: Sequence[str], everyone: bool, nobody: bool, as_json: bool
-) -> None:
+def share(invocation: Invocation, title: str, names: Sequence[str], everyone: bool, nobody: bool) -> None:
     """Say who has a handout from now on."""
     if bool(names) + everyone + nobody != 1:
         raise Invalid("Name the players who get it, or give --all or --nobody.")
     view = invocation.campaign.view()
     id = pick("handout", title, Aliased({each.id: each.title for each in view.handouts}))
     to = "all" if everyone else find_players(view.players, names)
-    print_reply(invocation.ask({"op": "share", "handout": id, "to": to}), as_json)
+    invocation.send({"op": "share", "handout": id, "to": to})

@@ -7,24 +7,21 @@ from typing import Any
 import click
 
 from rulewright.cli.completions import complete_sheet
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.output_files import FILE
 from rulewright.cli.parse.names import Aliased, find_sheet, pick, whole_matches
-from rulewright.cli.render.events import print_reply
-from rulewright.cli.render.output import json_option, print_json, say, warn
+from rulewright.cli.render.output import print_json, say, warn
 from rulewright.common.text import read_bytes
 from rulewright.common.words import listed
 
 
-@click.command()
+@command()
 @click.argument("name", required=False)
 @click.argument("names", metavar="[SHEET]...", nargs=-1, shell_complete=complete_sheet)
 @click.option("--from", "file", type=FILE, metavar="FILE", help="A file of sheets, as for import.")
 @click.option("--notes", metavar="TEXT", help="Your notes on the set.")
-@json_option
-@pass_invocation
 def prepare(
-    invocation: Invocation, name: str | None, names: Sequence[str], file: Path | None, notes: str | None, as_json: bool
+    invocation: Invocation, name: str | None, names: Sequence[str], file: Path | None, notes: str | None
 ) -> None:
     """Keep a set of sheets out of play until you deploy it, or list the sets.
 
@@ -32,7 +29,7 @@ def prepare(
     --to NAME to add, or to any action that makes a sheet.
     """
     if name is None or not (names or file or notes is not None):
-        _list(invocation, name, as_json)
+        _list(invocation, name)
         return
     sets, copied = invocation.campaign.view().prepared, [find_sheet(invocation.rules, each) for each in names]
     name = next(iter(whole_matches(name, sets)), name)
@@ -44,45 +41,39 @@ def prepare(
         board = board | {"tokens": board["tokens"] | tokens}
     notes = sets[name].notes if notes is None and name in sets else notes
     request = {"op": "prepare", "name": name, "sheets": sheets, "notes": notes, "board": board}
-    print_reply(invocation.ask(request), as_json)
+    invocation.send(request)
 
 
-@click.command()
+@command()
 @click.argument("name")
 @click.option("--hidden", is_flag=True, help="Players see their names, but not their numbers.")
 @click.option("--secret", is_flag=True, help="Players don't know that they exist.")
-@json_option
-@pass_invocation
-def deploy(invocation: Invocation, name: str, hidden: bool, secret: bool, as_json: bool) -> None:
+def deploy(invocation: Invocation, name: str, hidden: bool, secret: bool) -> None:
     """Bring copies of a prepared set's sheets into play."""
     request = {"op": "deploy", "name": find_set(invocation, name), "hidden": hidden, "secret": secret}
-    _print_added(invocation.ask(request), as_json)
+    _bring_in(invocation, request)
 
 
-@click.command()
+@command()
 @click.argument("name")
 @click.option("--handout", is_flag=True, help="NAME is a handout's title.")
-@json_option
-@pass_invocation
-def discard(invocation: Invocation, name: str, handout: bool, as_json: bool) -> None:
+def discard(invocation: Invocation, name: str, handout: bool) -> None:
     """Throw away a prepared set, or a handout."""
-    print_reply(invocation.ask({"op": "discard", "handout" if handout else "name": name}), as_json)
+    invocation.send({"op": "discard", "handout" if handout else "name": name})
 
 
-@click.command()
+@command()
 @click.argument("names", metavar="[SHEET]...", nargs=-1, shell_complete=complete_sheet)
 @click.option("--fallen", is_flag=True, help="All who are down, and are not the players'.")
-@json_option
-@pass_invocation
-def offstage(invocation: Invocation, names: Sequence[str], fallen: bool, as_json: bool) -> None:
+def offstage(invocation: Invocation, names: Sequence[str], fallen: bool) -> None:
     """Put sheets away whole, or list those that are."""
     view = invocation.campaign.view()
     ids = [find_sheet(view.rules, name).id for name in names]
     others = [it for it in view.sheets.values() if fallen and not (it.player or it.playable)]
     ids += [it.id for it in others if view.rules.appearance(it.sheet).down]
     if ids:
-        print_reply(invocation.ask({"op": "offstage", "sheets": ids}), as_json)
-    elif as_json:
+        invocation.send({"op": "offstage", "sheets": ids})
+    elif invocation.as_json:
         print_json({"offstage": invocation.ask({"op": "show"})["offstage"]})
     elif fallen:
         say("Nobody has fallen, apart from any of the players' own.")
@@ -90,35 +81,31 @@ def offstage(invocation: Invocation, names: Sequence[str], fallen: bool, as_json
         say("\n".join(f"{sheet.name} ({id})" for id, sheet in view.offstage.items()) or "Nobody is offstage.")
 
 
-@click.command()
+@command()
 @click.argument("names", metavar="SHEET...", nargs=-1, required=True)
 @click.option("--secret", is_flag=True, help="Players don't know that they are back.")
-@json_option
-@pass_invocation
-def onstage(invocation: Invocation, names: Sequence[str], secret: bool, as_json: bool) -> None:
+def onstage(invocation: Invocation, names: Sequence[str], secret: bool) -> None:
     """Bring sheets back from offstage."""
     away = Aliased({id: sheet.name for id, sheet in invocation.campaign.view().offstage.items()})
     ids = [pick("sheet that is offstage", name, away) for name in names]
-    _print_added(invocation.ask({"op": "onstage", "sheets": ids, "secret": secret}), as_json)
+    _bring_in(invocation, {"op": "onstage", "sheets": ids, "secret": secret})
 
 
-@click.command()
+@command()
 @click.argument("name", metavar="SHEET", shell_complete=complete_sheet)
-@json_option
-@pass_invocation
-def duplicate(invocation: Invocation, name: str, as_json: bool) -> None:
+def duplicate(invocation: Invocation, name: str) -> None:
     """Add a copy of a sheet."""
-    _print_added(invocation.ask({"op": "duplicate", "sheet": find_sheet(invocation.rules, name).id}), as_json)
+    _bring_in(invocation, {"op": "duplicate", "sheet": find_sheet(invocation.rules, name).id})
 
 
 def find_set(invocation: Invocation, typed: str) -> str:
     return pick("prepared set", typed, invocation.campaign.view().prepared)
 
 
-def _list(invocation: Invocation, name: str | None, as_json: bool) -> None:
+def _list(invocation: Invocation, name: str | None) -> None:
     sets = invocation.ask({"op": "show"})["prepared"]
     sets = sets if name is None else {(name := find_set(invocation, name)): sets[name]}
-    if as_json:
+    if invocation.as_json:
         print_json({"prepared": sets})
         return
     for each, kept in sets.items():
@@ -141,7 +128,7 @@ def _read(invocation: Invocation, file: Path, taken: Mapping[str, Any]) -> dict[
     return dict(sheets)
 
 
-def _print_added(reply: Mapping[str, Any], as_json: bool) -> None:
-    print_reply(reply, as_json)
-    if not as_json and reply["added"]:
-        say(f"{'Its id' if len(reply['added']) == 1 else 'Their ids'}: {', '.join(reply['added'])}.", "dim", lead="  ")
+def _bring_in(invocation: Invocation, request: dict[str, Any]) -> None:
+    invocation.print(reply := invocation.ask(request))
+    if added := reply["added"]:
+        invocation.aside(f"  {'Its id' if len(added) == 1 else 'Their ids'}: {', '.join(added)}.")

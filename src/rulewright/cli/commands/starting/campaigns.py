@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 from msgspec import to_builtins
 
-from rulewright.cli.invocation import Invocation
-from rulewright.cli.render.output import json_option, print_json, say
+from rulewright.cli.invocation import Invocation, json_option
+from rulewright.cli.render.output import print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed, plain, quoted, unknown
 from rulewright.web.server import recent_campaigns
@@ -19,7 +19,7 @@ _which = click.argument("which", metavar="CAMPAIGN")
 @click.option("--all", "everything", is_flag=True, help="Include those that are put away.")
 @json_option
 @click.pass_context
-def campaigns(ctx: click.Context, everything: bool, as_json: bool) -> None:
+def campaigns(ctx: click.Context, everything: bool) -> None:
     """List the campaigns on this computer, rename one, or put one away.
 
     The list has those in this folder, and those that the browser lists. Name one by its title or its file.
@@ -28,7 +28,7 @@ def campaigns(ctx: click.Context, everything: bool, as_json: bool) -> None:
         return
     invocation, known = ctx.ensure_object(Invocation), _known()
     shown = {path: each for path, each in known.items() if everything or not each.put_away}
-    if as_json:
+    if invocation.as_json:
         print_json({"campaigns": [to_builtins(each) | {"path": str(path)} for path, each in shown.items()]})
         return
     for path, each in shown.items():

@@ -12,7 +12,7 @@ from rulewright.cli.invocation import SUFFIX, Invocation, pass_invocation
 from rulewright.cli.output_files import FileName
 from rulewright.cli.parse.action_inputs import as_command
 from rulewright.cli.parse.names import pick
-from rulewright.cli.render.events import print_reply
+from rulewright.cli.render.events import print_story
 from rulewright.cli.render.output import draw, say
 from rulewright.cli.render.sheets import heading, overview
 from rulewright.common.errors import Invalid, NotAllowed
@@ -81,7 +81,7 @@ def _play_scene(name: str, demo: Demo) -> None:
                     reply = answer(
                         {"op": "answer", "request": waiting["id"], "choice": waiting["options"][0]}, campaign
                     )
-                print_reply(reply, as_json=False)
+                print_story(reply)
             except NotAllowed as refusal:  # the rolls are real, so the story may have gone another way
                 say(str(refusal))
         say()

@@ -8,12 +8,10 @@ import click
 from rulewright.catalog import games
 from rulewright.cli.completions import complete_game
 from rulewright.cli.into_sets import add_to_set
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.output_files import FILE
 from rulewright.cli.parse.assignments import read_new_sheet, read_options
 from rulewright.cli.parse.names import game_or_file, new_sheet, pick
-from rulewright.cli.render.events import print_reply
-from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import listed
 from rulewright.core.described import actions_of, sheet_kinds
@@ -21,22 +19,14 @@ from rulewright.house_rules import choose
 from rulewright.table import Campaign
 
 
-@click.command()
+@command()
 @click.argument("file", type=FILE)
 @click.argument("settings", metavar="[OPTION=VALUE]...", nargs=-1)
 @click.option("--rules", "-r", "game", metavar="GAME", shell_complete=complete_game, help="A game or house-rule file.")
 @click.option("--option", "-o", "options", metavar="OPTION=VALUE", multiple=True, help="An option on top of the rules.")
 @click.option("--title", default="", help="What the table calls it. The default is the file's name.")
-@json_option
-@pass_invocation
 def new(
-    invocation: Invocation,
-    file: Path,
-    settings: Sequence[str],
-    game: str | None,
-    options: Sequence[str],
-    title: str,
-    as_json: bool,
+    invocation: Invocation, file: Path, settings: Sequence[str], game: str | None, options: Sequence[str], title: str
 ) -> None:
     """Start a campaign in a new file.
 
@@ -47,17 +37,15 @@ def new(
     choice = choose(game_or_file(game))
     with Campaign.create(file, choice, read_options([*settings, *options], choice.make()), title) as campaign:
         rules, title = campaign.rules, campaign.title
-    if as_json:
-        print_json({"file": str(file), "title": title, "rules": rules.name})
-        return
-    say(f"Made {file}, a campaign of {choice.name or rules.title or rules.name}.")
+    made = f"Made {file}, a campaign of {choice.name or rules.title or rules.name}."
+    invocation.print({"file": str(file), "title": title, "rules": rules.name}, made)
     maker = next(
         (name for name, it in actions_of(rules).items() if any(f.about.new for f in it.inputs.values())), "add"
     )
-    say(f"Next: {invocation.command(f'{maker} --help', file)}, or {invocation.command('play', file)}.", style="dim")
+    invocation.aside(f"Next: {invocation.command(f'{maker} --help', file)}, or {invocation.command('play', file)}.")
 
 
-@click.command()
+@command()
 @click.argument("name")
 @click.argument("fields", metavar="[FIELD=VALUE]...", nargs=-1)
 @click.option("--kind", help="The kind of sheet, if the game has several.")
@@ -65,8 +53,6 @@ def new(
 @click.option("--secret", is_flag=True, help="Players don't know that it exists.")
 @click.option("--playable", is_flag=True, help="Offer it to the players who join.")
 @click.option("--to", metavar="SET", help="Add it to a prepared set, out of play.")
-@json_option
-@pass_invocation
 def add(
     invocation: Invocation,
     name: str,
@@ -76,7 +62,6 @@ def add(
     secret: bool,
     playable: bool,
     to: str | None,
-    as_json: bool,
 ) -> None:
     """Add a sheet as it is, with no limits on making one.
 
@@ -91,7 +76,7 @@ def add(
     values = read_new_sheet([word for word in fields if word not in said], kind, rules)
     sheet = {"kind": kind, "name": name} | values
     if to is not None:
-        add_to_set(invocation, to, {"sheets": {new_sheet(name): sheet}}, as_json, for_play=hidden or secret or playable)
+        add_to_set(invocation, to, {"sheets": {new_sheet(name): sheet}}, for_play=hidden or secret or playable)
         return
     request = {"op": "add", "sheets": {new_sheet(name): sheet}, "hidden": hidden, "secret": secret}
-    print_reply(invocation.ask(request | {"playable": playable}), as_json)
+    invocation.send(request | {"playable": playable})

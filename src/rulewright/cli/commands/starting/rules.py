@@ -7,9 +7,9 @@ import click
 
 from rulewright.catalog import game, games
 from rulewright.cli.completions import complete_game
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import game_or_file, matches
-from rulewright.cli.render.output import draw, json_option, print_json, say, text
+from rulewright.cli.render.output import draw, print_json, say, text
 from rulewright.cli.render.rules import one_topic, whole_game
 from rulewright.cli.render.tables import definitions
 from rulewright.common.plain_data import as_json
@@ -20,27 +20,25 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.house_rules import choose
 
 
-@click.command()
+@command()
 @click.argument("name", metavar="[GAME]", required=False, shell_complete=complete_game)
 @click.argument("topic", required=False)
 @click.option("--games", "only_games", is_flag=True, help="List the games, even in a campaign.")
-@json_option
-@pass_invocation
-def rules(invocation: Invocation, name: str | None, topic: str | None, only_games: bool, as_json: bool) -> None:
+def rules(invocation: Invocation, name: str | None, topic: str | None, only_games: bool) -> None:
     """List the games, or a game's actions, options and rulings.
 
     GAME is a name or a house-rule file, and the campaign's own by default. TOPIC is actions, sheets, options,
     house-rules or rulings, or the name of one action, option or field.
     """
     if only_games or (name is None and invocation.find_path() is None):
-        _list_games(invocation, as_json)
+        _list_games(invocation)
         return
     if name is None or not (topic or matches(name, games()) or "." in name or invocation.find_path() is None):
         choice, topic = invocation.campaign.view().choice, name
     else:
         choice = choose(game_or_file(name))
     chosen = choice.make()
-    if as_json:
+    if invocation.as_json:
         print_json(_described(chosen))
         return
     draw(*(one_topic(chosen, choice.mechanics, topic) if topic else whole_game(chosen, choice.mechanics)))
@@ -49,9 +47,9 @@ def rules(invocation: Invocation, name: str | None, topic: str | None, only_game
         say(f"For the other games: {invocation.command('rules --games')}.", style="dim")
 
 
-def _list_games(invocation: Invocation, as_json: bool) -> None:
+def _list_games(invocation: Invocation) -> None:
     found = {name: game(name) for name in games()}
-    if as_json:
+    if invocation.as_json:
         print_json({"games": [{"name": name, "title": it.title, "credit": it.credit} for name, it in found.items()]})
         return
     rows = [(text(name, "cyan"), text(it.title) + text(f"\n{it.credit}", "dim")) for name, it in found.items()]

@@ -7,11 +7,10 @@ import click
 from msgspec import to_builtins
 
 from rulewright.cli.completions import starting_with
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import pick
 from rulewright.cli.real_dice import CommandDice, dice_options
 from rulewright.cli.render.events import option_word
-from rulewright.cli.render.output import json_option, print_json, say
 from rulewright.cli.waiting import play_through, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.core.schema.fields import Flag
@@ -25,15 +24,13 @@ def _complete(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
     return starting_with(start, dict.fromkeys(option_word(each) for it in requests for each in it.options))
 
 
-@click.command()
+@command()
 @click.argument("words", metavar="[CHOICE]", nargs=-1, shell_complete=_complete)
 @click.option("--request", "id", metavar="ID", help="Which one, if several are waiting. `show` lists them.")
 @click.option("--cancel", is_flag=True, help="Drop the request. Dice rolled before a choice are kept for the next try.")
 @click.option("--correct", type=click.IntRange(1), metavar="N", help="Enter its Nth pool of real dice again.")
 @reveal_option
 @dice_options
-@json_option
-@pass_invocation
 def answer(
     invocation: Invocation,
     /,
@@ -42,7 +39,6 @@ def answer(
     cancel: bool,
     correct: int | None,
     reveal: bool,
-    as_json: bool,
     **flags: Any,
 ) -> None:
     """Answer a waiting request: make its choice, or roll its dice.
@@ -51,22 +47,16 @@ def answer(
     options are for the dice that are still to come.
     """
     request, typed = _waiting(invocation, id), " ".join(words)
+    dice = CommandDice(invocation, **flags)
     if correct is not None:
-        dice = CommandDice(invocation, **flags)
-        play_through(
-            invocation, dice, dice.send({"op": "correct", "request": request.id, "pool": correct}), [], as_json
-        )
+        play_through(dice, dice.send({"op": "correct", "request": request.id, "pool": correct}))
         return
     secret = request.needs == "approval" and typed == "secret"
     agreed = secret or (from_text(Flag(), typed) if request.needs == "approval" else None)
     if cancel or agreed is False:
         reply = invocation.ask({"op": "cancel", "request": request.id})
-        if as_json:
-            print_json(reply)
-        else:
-            say(f"{'Refused' if request.needs == 'approval' else 'Cancelled'}: {request.title}.")
+        invocation.print(reply, f"{'Refused' if request.needs == 'approval' else 'Cancelled'}: {request.title}.")
         return
-    dice = CommandDice(invocation, **flags)
     if request.needs == "choice":
         reply = {"waiting": to_builtins(request)}
         dice.start_after(reply["waiting"]["pools"])
@@ -80,9 +70,7 @@ def answer(
     else:
         why = " ".join([request.prompt, *(f"It would reveal {each}." for each in request.reveals)]).strip()
         raise Invalid(f"{request.title} needs your approval. {why} Answer yes or no.")
-    play_through(
-        invocation, dice, reply, [typed] if typed and request.needs == "choice" else [], as_json, reveal=reveal
-    )
+    play_through(dice, reply, [typed] if typed and request.needs == "choice" else [], reveal=reveal)
 
 
 def _waiting(invocation: Invocation, id: str | None) -> SeenRequest:

@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from rulewright.cli.action_command import flagged, input_options
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.action_inputs import read_inputs
 from rulewright.cli.parse.assignments import choices
 from rulewright.cli.parse.names import expand, pick
 from rulewright.cli.real_dice import CommandDice, dice_options
-from rulewright.cli.render.events import Event, local_time, print_event, print_reply
-from rulewright.cli.render.output import confirm, json_option, print_json, say
+from rulewright.cli.render.events import Event, local_time, print_event
+from rulewright.cli.render.output import confirm, print_json, say
 from rulewright.cli.waiting import amend_through, choose_option, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.words import counted, quoted
@@ -28,16 +28,12 @@ _PAGE = 1_000
 cascade_option = click.option("--cascade", "-y", is_flag=True, help="Also undo what depends on it, without asking.")
 
 
-@click.command()
+@command()
 @click.option("--limit", "-n", type=click.IntRange(0), metavar="N", help=f"How many. The default is {LATEST}.")
 @click.option("--after", type=click.IntRange(0), metavar="EVENT", help="Start after this one, not at the end.")
 @click.option("--all", "everything", is_flag=True, help="Go on to the end, however many there are.")
 @click.option("--search", metavar="TEXT", help="Only the events whose words contain this.")
-@json_option
-@pass_invocation
-def log(
-    invocation: Invocation, limit: int | None, after: int | None, everything: bool, search: str | None, as_json: bool
-) -> None:
+def log(invocation: Invocation, limit: int | None, after: int | None, everything: bool, search: str | None) -> None:
     """List the latest events, with the numbers that undo takes."""
     if everything:
         events, more = _all_events(invocation, after or 0, search), False
@@ -45,7 +41,7 @@ def log(
         limit = LATEST if limit is None else limit
         reply = invocation.ask({"op": "log", "after": after, "limit": limit, "latest": after is None, "search": search})
         events, more = reply["events"], reply["more"]
-    if as_json:
+    if invocation.as_json:
         print_json({"events": list(events), "more": more})
         return
     day = ""
@@ -54,9 +50,7 @@ def log(
             say(day, style="bold")
         print_event(event)
     if more:
-        say(
-            "There is more: add --all." if search else f"There is more: {invocation.command('log --all')}.", style="dim"
-        )
+        invocation.aside(f"There is more: {'add --all' if search else invocation.command('log --all')}.")
     elif not day and search:
         say(f"No event has {quoted(search)} in it.")
     elif not day:
@@ -69,12 +63,10 @@ def _all_events(invocation: Invocation, after: int, search: str | None) -> Itera
         after = events[-1]["id"]
 
 
-@click.command()
+@command()
 @click.argument("event", type=click.IntRange(0), required=False)
 @cascade_option
-@json_option
-@pass_invocation
-def undo(invocation: Invocation, event: int | None, cascade: bool, as_json: bool) -> None:
+def undo(invocation: Invocation, event: int | None, cascade: bool) -> None:
     """Take back the latest event, or any other by its number.
 
     If later events depend on it, they are shown first, and go with it only if you agree.
@@ -82,18 +74,16 @@ def undo(invocation: Invocation, event: int | None, cascade: bool, as_json: bool
     request = {"op": "undo", "event": event, "cascade": cascade, "plan": None if cascade else ""}
     while "plan" in (reply := invocation.ask(request)):
         request["plan"] = _agreed(reply["plan"], cascade=False, reveal=False)
-    print_reply(reply, as_json)
+    invocation.print(reply)
 
 
-@click.command()
-@json_option
-@pass_invocation
-def redo(invocation: Invocation, as_json: bool) -> None:
+@command()
+def redo(invocation: Invocation) -> None:
     """Restore what was last undone, with the same dice."""
-    print_reply(invocation.ask({"op": "redo"}), as_json)
+    invocation.send({"op": "redo"})
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="[EVENT] [INPUT=VALUE]...", nargs=-1, type=click.UNPROCESSED)
 @click.option("--force", metavar="RESULT", help="The result that you want, whatever the dice say.")
 @click.option("--secret/--no-secret", default=None, help="Keep it from the players, or let them see it.")
@@ -101,8 +91,6 @@ def redo(invocation: Invocation, as_json: bool) -> None:
 @reveal_option
 @choose_option
 @dice_options
-@json_option
-@pass_invocation
 def amend(
     invocation: Invocation,
     /,
@@ -112,7 +100,6 @@ def amend(
     cascade: bool,
     reveal: bool,
     choose: Sequence[str],
-    as_json: bool,
     **dice: Any,
 ) -> None:
     """Change an action's inputs and keep its dice, or force a result.
@@ -132,7 +119,7 @@ def amend(
     request = {"op": "amend", "event": event.id, "secret": secret, "plan": ""}
     request |= {"args": _changes(action, words, rules, event.args), "force": force and expand(force, results)}
     agree = partial(_agreed, cascade=cascade, reveal=reveal)
-    print_reply(amend_through(CommandDice(invocation, **dice), request, choose, agree), as_json)
+    invocation.print(amend_through(CommandDice(invocation, **dice), request, choose, agree))
 
 
 def _changes(action: Action, words: Sequence[str], rules: Ruleset, old: dict[str, Any]) -> dict[str, Any]:

@@ -5,36 +5,30 @@ from collections.abc import Sequence
 import click
 
 from rulewright.cli.completions import complete_sheet
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import find_sheet
-from rulewright.cli.render.output import json_option, print_json, say
+from rulewright.cli.render.output import print_json, say
 from rulewright.common.words import listed
 
 
-@click.command()
+@command()
 @click.argument("names", metavar="SHEET...", nargs=-1, required=True, shell_complete=complete_sheet)
 @click.option("--withdraw", is_flag=True, help="Stop offering them.")
-@json_option
-@pass_invocation
-def offer(invocation: Invocation, names: Sequence[str], withdraw: bool, as_json: bool) -> None:
+def offer(invocation: Invocation, names: Sequence[str], withdraw: bool) -> None:
     """Make sheets playable, so that a player who joins can pick one."""
     rules = invocation.rules
     sheets = [find_sheet(rules, name) for name in names]
     with invocation.campaign.session() as session:
         for sheet in sheets:
             session.offer(sheet.id, playable=not withdraw)
-    if as_json:
-        print_json({"offered": [seen.id for seen in invocation.campaign.view().offered]})
-    else:
-        say(f"{'No longer playable' if withdraw else 'Playable'}: {listed(sheet.name for sheet in sheets)}.")
+    words = f"{'No longer playable' if withdraw else 'Playable'}: {listed(sheet.name for sheet in sheets)}."
+    invocation.print({"offered": [seen.id for seen in invocation.campaign.view().offered]}, words)
 
 
-@click.command()
+@command()
 @click.argument("name")
 @click.argument("names", metavar="[SHEET]...", nargs=-1, shell_complete=complete_sheet)
-@json_option
-@pass_invocation
-def seat(invocation: Invocation, name: str, names: Sequence[str], as_json: bool) -> None:
+def seat(invocation: Invocation, name: str, names: Sequence[str]) -> None:
     """Seat a program as a player, and print its token.
 
     It is given the named sheets, with their notes. It sends the token to the served table as a Bearer token.
@@ -45,7 +39,7 @@ def seat(invocation: Invocation, name: str, names: Sequence[str], as_json: bool)
         player, token = session.seat(name)
         for sheet in sheets:
             session.assign(sheet.id, player.id)
-    if as_json:
+    if invocation.as_json:
         print_json({"player": player.id, "token": token})
         return
     playing = f", playing {listed(sheet.name for sheet in sheets)}" if sheets else ""

@@ -5,21 +5,19 @@ from collections.abc import Sequence
 import click
 
 from rulewright.cli.completions import complete_sheet
-from rulewright.cli.invocation import Invocation, pass_invocation
+from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import find_sheet
-from rulewright.cli.render.output import draw, json_option, print_json, say
+from rulewright.cli.render.output import draw, print_json, say
 
 
-@click.command()
+@command()
 @click.argument("names", metavar="[SHEET]...", nargs=-1, shell_complete=complete_sheet)
 @click.option("--all", "everyone", is_flag=True, help="Draw every sheet in full.")
-@json_option
-@pass_invocation
-def show(invocation: Invocation, names: Sequence[str], everyone: bool, as_json: bool) -> None:
+def show(invocation: Invocation, names: Sequence[str], everyone: bool) -> None:
     """Draw the party and the turn order, or sheets as on paper."""
     view = invocation.campaign.view()
     ids = list(view.sheets) if everyone else [find_sheet(view.rules, name).id for name in names]
-    if as_json:
+    if invocation.as_json:
         reply = invocation.ask({"op": "show"})
         print_json(reply | {"sheets": {id: sheet for id, sheet in reply["sheets"].items() if id in ids or not ids}})
         return
