@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rulewright.core.schema.fields import Field
 from rulewright.odds.query.parts import NOTATION
-from rulewright.protocol.operations import OPERATIONS
+from rulewright.protocol.operations import IN_A_CAMPAIGN, WITH_NO_CAMPAIGN, operation_named
 from rulewright.protocol.parameters import COMMON
 from scripts.reference.markdown import code, fields_table, prose
 
@@ -24,7 +24,7 @@ def page() -> Iterator[str]:
         for name, description, fields in operations(place):
             yield from (f"### {name}", prose(description))
             if place == ANYWHERE and name != "odds":
-                fields = {key: it for key, it in fields.items() if key not in OPERATIONS["odds", True].fields}
+                fields = {key: it for key, it in fields.items() if key not in operation_named("odds").fields}
                 yield "It takes the fields of [`odds`](#odds), and these:"
             yield fields_table("Field", fields)
             for key, field in fields.items():
@@ -35,10 +35,11 @@ def page() -> Iterator[str]:
 
 
 def operations(place: str) -> Iterator[tuple[str, str, Mapping[str, Field]]]:
-    for (name, in_campaign), operation in sorted(OPERATIONS.items()):
-        same = OPERATIONS.get((name, not in_campaign)) is operation
-        if (ANYWHERE if same else CAMPAIGN if in_campaign else ALONE) == place and (in_campaign or not same):
-            yield name, operation.description, operation.fields
+    shared = {name for name, topic in WITH_NO_CAMPAIGN.items() if IN_A_CAMPAIGN[name] == topic}
+    names = {ANYWHERE: shared, CAMPAIGN: IN_A_CAMPAIGN.keys() - shared, ALONE: WITH_NO_CAMPAIGN.keys() - shared}
+    for name in sorted(names[place]):
+        operation = operation_named(name, place != ALONE)
+        yield name, operation.description, operation.fields
 
 
 def nested(field: Field) -> Mapping[str, Field]:

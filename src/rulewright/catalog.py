@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
-from pkgutil import resolve_name
 from types import FunctionType, ModuleType
 
 from rulewright.common.errors import Invalid
@@ -43,7 +43,8 @@ def game(name: str) -> type[Ruleset]:
     if (place := _place_of(name)) is None:
         raise unknown("ruleset", name, games())
     try:
-        found: type[Ruleset] = resolve_name(place)
+        module, _, path = place.partition(":")
+        found: type[Ruleset] = attrgetter(path)(import_module(module))
     except Exception as error:
         raise Invalid(f"The game {name} is installed but won't load ({error}). Reinstall its package.") from error
     return found

@@ -6,8 +6,9 @@ from math import comb
 import pytest
 
 from rulewright import Dice, Invalid, NeedDice, Random, Sheet, TooBig, load, notation
-from rulewright.dice.rollers import MAX_COUNTED_DICE, MAX_DICE, Entered, Kept, dice_from, faces_of
-from rulewright.dice.source import Pool
+from rulewright.dice.entering import MAX_COUNTED_DICE
+from rulewright.dice.pool import MAX_DICE, Pool
+from rulewright.dice.rollers import Entered, Kept, dice_from, faces_of
 
 MAYA = Sheet(id="maya", name="Maya")
 

@@ -4,7 +4,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from rulewright import Campaign, Invalid
-from rulewright.protocol import answer, schema
+from rulewright.protocol import answer
+from rulewright.protocol.json_schema import schema
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,10 @@ from rulewright.cli.invocation import Invocation
 from rulewright.cli.render.output import read_line, say
 from rulewright.common.errors import Invalid
 from rulewright.core.schema.from_text import split_list
-from rulewright.dice.rollers import Entered, Face, Random, faces_of
-from rulewright.dice.source import NeedDice, Pool
+from rulewright.dice.entering import Face
+from rulewright.dice.pool import Pool
+from rulewright.dice.rollers import Entered, Random, faces_of
+from rulewright.dice.source import NeedDice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Send = Callable[[dict[str, Any]], dict[str, Any]]

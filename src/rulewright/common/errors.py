@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from string import Formatter
 from typing import Any, ClassVar, Self
 
 Place = tuple[str | int, ...]
@@ -36,6 +35,8 @@ class RulewrightError(Exception):
 
     def worded(self, name_of: Callable[[Place], str]) -> str:
         """The whole message, given what a front end calls each place."""
+        from string import Formatter
+
         said = str(self.cause)
         if self.place:
             said = name_of(self.place) + (said[2:] if said.startswith("It ") else f": {said}")

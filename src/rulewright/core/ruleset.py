@@ -22,7 +22,8 @@ from rulewright.core.schema.fields import About, read_some
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import read_sheet
 from rulewright.core.sheets import Name, Record, Sheet
-from rulewright.dice.rollers import Entered, Face, Random
+from rulewright.dice.entering import Face
+from rulewright.dice.rollers import Entered, Random
 from rulewright.dice.source import Dice
 
 Offered = TypeVar("Offered", bound=Option)

@@ -14,12 +14,9 @@ from msgspec.structs import replace
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.plain_data import from_numpy
 from rulewright.common.words import counted
-from rulewright.dice.entering import MAX_COUNTED_DICE as MAX_COUNTED_DICE
-from rulewright.dice.entering import Face as Face
-from rulewright.dice.entering import checked_face, read_face, value_of_count
+from rulewright.dice.entering import MAX_COUNTED_DICE, Face, checked_face, read_face, value_of_count
 from rulewright.dice.handfuls import roll_handful
-from rulewright.dice.pool import MAX_DICE as MAX_DICE
-from rulewright.dice.pool import Alike, Handful, Pool, Reading
+from rulewright.dice.pool import MAX_DICE, Alike, Handful, Pool, Reading
 from rulewright.dice.source import Dice, NeedDice, Who
 
 MAX_FACES_KEPT = 1_000

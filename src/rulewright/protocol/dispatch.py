@@ -7,9 +7,9 @@ from typing import Any
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.words import hint, quoted
 from rulewright.core.schema.fields import read_all
-from rulewright.protocol.operations import OPERATIONS
+from rulewright.protocol.operation import Job, Operation, Reply
+from rulewright.protocol.operations import IN_A_CAMPAIGN, WITH_NO_CAMPAIGN, operation_named
 from rulewright.protocol.parameters import COMMON
-from rulewright.protocol.registry import Job, Operation, Reply
 from rulewright.protocol.replies import once
 from rulewright.protocol.wire import decode, encode
 from rulewright.table import GM, Actor, Campaign
@@ -63,12 +63,12 @@ def reply_to(line: bytes | str, campaign: Campaign | None = None) -> bytes:
 
 
 def _operation(request: Mapping[str, Any], campaign: Campaign | None) -> Operation:
-    op, here = request.get("op"), campaign is not None
-    if isinstance(op, str) and (op, here) in OPERATIONS:
-        return OPERATIONS[op, here]
-    if isinstance(op, str) and (op, True) in OPERATIONS:
+    op, known = request.get("op"), WITH_NO_CAMPAIGN if campaign is None else IN_A_CAMPAIGN
+    if isinstance(op, str) and op in known:
+        return operation_named(op, campaign is not None)
+    if isinstance(op, str) and op in IN_A_CAMPAIGN:
         raise Invalid(f"{op} needs a campaign. Start with: rulewright -c FILE batch")
-    raise Invalid(f"op can't be {quoted(op)}. {hint(op, [name for name, place in OPERATIONS if place == here])}")
+    raise Invalid(f"op can't be {quoted(op)}. {hint(op, known)}")
 
 
 def _fields(request: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from rulewright.core.run.action import Action, DiceInput
 from rulewright.core.schema import fields
 from rulewright.core.schema.fields import Field
 from rulewright.core.schema.hints import fields_of
-from rulewright.protocol.operations import OPERATIONS
+from rulewright.protocol.operations import IN_A_CAMPAIGN, operation_named
 from rulewright.protocol.parameters import COMMON
 
 Schema = dict[str, Any]
@@ -22,9 +22,8 @@ def schema(rules: Ruleset) -> Schema:
 
     sheets = [_object(fields_of(kind), kind={"const": name}, derived={}) for name, kind in sheet_kinds(rules).items()]
     requests = [_request("odds", "The odds of dice notation.", NOTATION)]
-    for (name, in_campaign), operation in OPERATIONS.items():
-        if not in_campaign:
-            continue
+    for name in IN_A_CAMPAIGN:
+        operation = operation_named(name)
         own = operation.fields
         own = {key: it for key, it in own.items() if key not in SETTING} if operation.slow else own | COMMON
         request = _request(name, operation.description, own)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from rulewright.common.errors import Invalid
 from rulewright.core.schema.fields import About, Text, read_at
 from rulewright.core.schema.hints import describe
-from rulewright.dice.rollers import MAX_DICE
+from rulewright.dice.pool import MAX_DICE
 from rulewright.house_rules import RulesChoice, choose
 
 Json = dict[str, Any]

@@ -9,9 +9,10 @@ from rulewright.common.errors import RulewrightError
 from rulewright.core.described import action_named
 from rulewright.core.run.choices import Choice, NeedChoice
 from rulewright.core.run.performing import main_measure
-from rulewright.dice.source import NeedDice, Pool
+from rulewright.dice.pool import Pool
+from rulewright.dice.source import NeedDice
 from rulewright.odds.previews import preview
-from rulewright.protocol.registry import Reply
+from rulewright.protocol.operation import Reply
 from rulewright.table import Session
 from rulewright.table.actions import worlds
 from rulewright.table.actions.plays import Play

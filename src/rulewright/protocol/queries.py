@@ -20,7 +20,7 @@ from rulewright.odds.outlook import work_out
 from rulewright.odds.query.parts import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
 from rulewright.odds.query.starting_state import starting_rules, stored
 from rulewright.odds.results.result import Json
-from rulewright.protocol.registry import Job, Operation
+from rulewright.protocol.operation import Job, Operation
 from rulewright.reports.advice.sentences import in_sentences
 from rulewright.table import View
 from rulewright.table.preparing.forecasts import with_values

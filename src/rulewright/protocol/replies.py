@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rulewright.common.plain_data import as_json
-from rulewright.protocol.registry import Reply
+from rulewright.protocol.operation import Reply
 from rulewright.store import Entry
 from rulewright.table import Session
 from rulewright.table.history.plans import Plan

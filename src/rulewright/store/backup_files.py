@@ -1,6 +1,5 @@
 """What backups are called, and how many are kept."""
 
-import filecmp
 import os
 import re
 import time
@@ -30,10 +29,12 @@ def backups_of(path: Path, kind: str) -> list[Path]:
 
 def remove_old_backups(path: Path, kind: str, newest: Path) -> None:
     """A backup that is dated after the one just made comes from a clock that was wrong, and is older than it looks."""
+    from filecmp import cmp
+
     with suppress(OSError):
         made, others = newest.stat().st_mtime_ns, (file for file in backups_of(path, kind) if file != newest)
         oldest_first = sorted(others, key=lambda file: file.stat().st_mtime_ns <= made)
-        if oldest_first and filecmp.cmp(oldest_first[-1], newest, shallow=False):
+        if oldest_first and cmp(oldest_first[-1], newest, shallow=False):
             oldest_first.pop().unlink()  # or copies of one state would push out all the rest
         for file in oldest_first[: 1 - BACKUPS_KEPT]:
             file.unlink()

@@ -5,7 +5,6 @@ The table's own records, whose keys start with @, change whole. None means that 
 """
 
 from collections.abc import Mapping
-from hashlib import blake2b
 from typing import Any
 
 from msgspec import json
@@ -69,6 +68,8 @@ def record_of(key: str) -> str:
 
 
 def digest(value: Any) -> str:
+    from hashlib import blake2b  # it loads OpenSSL, which few commands need
+
     return blake2b(json.encode(value, order="sorted"), digest_size=12).hexdigest()
 
 

@@ -12,7 +12,7 @@ from weakref import WeakSet
 import msgspec
 
 from rulewright.common.errors import RulewrightError, StorageError
-from rulewright.store import backup_files, backup_pictures, files, migrations, schema, tables
+from rulewright.store import backup_files, backup_pictures, files, schema, tables
 
 PATIENCE = 8.0
 """Seconds to wait for another program to finish with the file."""
@@ -261,6 +261,8 @@ class Database:
         return found
 
     def _migrate(self) -> None:
+        from rulewright.store import migrations
+
         if not self._read_only:
             with self._locked(write=False):
                 # Two programs may be opening the file at once, so each backup has a name of its own.

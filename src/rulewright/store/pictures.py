@@ -1,7 +1,6 @@
 """The campaign's pictures. One is never changed or deleted, since an undo may bring back whatever used it."""
 
 from collections.abc import Iterator
-from hashlib import sha256
 
 from msgspec import Struct
 
@@ -17,6 +16,8 @@ class KeptPicture(Struct, frozen=True):
     @property
     def id(self) -> str:
         """The same for the same picture from the same person. So it tells nobody what another has given."""
+        from hashlib import sha256
+
         return sha256(f"{self.by}/".encode() + self.picture.data).hexdigest()[:24]
 
 

@@ -10,7 +10,6 @@ from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.store.changes import digest
 from rulewright.store.database import Database
-from rulewright.store.migrations.format_2 import format_1_digest
 
 _USUAL_WORDS = (
     b'{"outcome":{"result":"success","who":""},"narration":"","event":{"id":,"at":"20","kind":"play","by":"","mine":'
@@ -31,7 +30,7 @@ class Replies:
         """The reply that this person got for this key, or None if the key is new."""
         rows = self._database.execute("SELECT request, reply FROM replies WHERE actor = ? AND key = ?", actor, key)
         for first, reply in rows.fetchall():
-            if first not in (digest(request), format_1_digest(request)):
+            if first not in (digest(request), _format_1_digest(request)):
                 raise Invalid(f"The key {quoted(key)} was used for a different request. Give each request its own.")
             try:
                 return json.decode(zlib.decompressobj(zdict=_USUAL_WORDS).decompress(reply))
@@ -43,6 +42,12 @@ class Replies:
         packer = zlib.compressobj(zdict=_USUAL_WORDS)
         packed = packer.compress(json.encode(reply)) + packer.flush()
         self._database.execute("INSERT INTO replies VALUES (?, ?, ?, ?)", actor, key, digest(request), packed)
+
+
+def _format_1_digest(value: Any) -> str:
+    """How format 1 remembered the request that used a key. The request itself is gone, so this can't be redone."""
+    data = json.encode(value, order="sorted")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
 class Private(MutableMapping[str, Any]):

@@ -14,7 +14,7 @@ from rulewright.core.run.outcomes import Outcome
 from rulewright.core.schema.fields import Text, read_at
 from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet
-from rulewright.dice.rollers import Face
+from rulewright.dice.entering import Face
 from rulewright.house_rules import RulesChoice, choose
 from rulewright.store import Entry, Event, Store, backups
 from rulewright.store.database import Database

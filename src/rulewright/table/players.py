@@ -2,7 +2,6 @@
 
 import os
 import unicodedata
-from hashlib import sha256
 
 from msgspec.structs import replace
 
@@ -43,6 +42,8 @@ def join(tx: Transaction, name: str) -> Actor:
 
 def seat(tx: Transaction, name: str) -> tuple[Actor, str]:
     """Seat a new player, and give the token that she shows to the server. The file keeps only its digest."""
+    from hashlib import sha256
+
     tx.gm_only("seat a player")
     player, token = join(tx, name), os.urandom(18).hex()
     tx.private[f"seat/{sha256(token.encode()).hexdigest()}"] = player.id

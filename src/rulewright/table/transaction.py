@@ -6,7 +6,8 @@ from copy import copy
 from typing import Any
 
 from rulewright.common.errors import Forbidden
-from rulewright.dice.rollers import Face, Roller, dice_from
+from rulewright.dice.entering import Face
+from rulewright.dice.rollers import Roller, dice_from
 from rulewright.store import Entry, Event, Store
 from rulewright.store.events import BOOKKEEPING, PERMANENT
 from rulewright.table.records import GM, PLAYER, Actor

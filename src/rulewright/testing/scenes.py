@@ -19,8 +19,10 @@ from rulewright.core.run.performing import perform
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import check_sheet, read_record, read_sheet
 from rulewright.core.sheets import Record, Sheet
-from rulewright.dice.rollers import Face, Random, faces_of
-from rulewright.dice.source import Dice, Pool
+from rulewright.dice.entering import Face
+from rulewright.dice.pool import Pool
+from rulewright.dice.rollers import Random, faces_of
+from rulewright.dice.source import Dice
 from rulewright.testing.generating import Maker
 
 _TRIES = 6

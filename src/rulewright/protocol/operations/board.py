@@ -6,8 +6,8 @@ from rulewright.common.errors import Invalid
 from rulewright.core.board.actions import Picture, Stretch
 from rulewright.core.board.records import Base, Side, X, Y
 from rulewright.core.schema.fields import About
+from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.parameters import Reveal, Secret
-from rulewright.protocol.registry import Reply, reading, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Any
 
 from rulewright.core.schema.fields import About, ListOf, Text, read_at
+from rulewright.protocol.operation import Reply, writing
 from rulewright.protocol.parameters import Was, text_in
-from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from rulewright.core.schema.fields import About
+from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.parameters import (
     Args,
     Choices,
@@ -11,7 +12,6 @@ from rulewright.protocol.parameters import (
     Reveal,
     Seed,
 )
-from rulewright.protocol.registry import Reply, reading, writing
 from rulewright.protocol.replies import result, shown_plan
 from rulewright.table import Session
 from rulewright.table.history.amending import Amendment

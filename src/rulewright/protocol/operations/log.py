@@ -7,7 +7,7 @@ from msgspec import json
 
 from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import About
-from rulewright.protocol.registry import Reply, reading, writing
+from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 from rulewright.table.telling.evenings import MAX_RECAP

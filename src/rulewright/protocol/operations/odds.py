@@ -5,8 +5,8 @@ from functools import cached_property, partial
 from typing import Annotated, Any
 
 from rulewright.core.schema.fields import About, Field
+from rulewright.protocol.operation import Job, Operation, slow
 from rulewright.protocol.parameters import Json
-from rulewright.protocol.registry import OPERATIONS, Job, Operation, slow
 from rulewright.table import View
 
 
@@ -16,7 +16,6 @@ class _OfQuery(Operation):
     def __init__(self, name: str, description: str, needs: tuple[str, ...] = (), takes: tuple[str, ...] = ()) -> None:
         self.name, self.description, self.writes, self.slow = name, description, False, True
         self._needs, self._takes = needs, takes
-        OPERATIONS[name, True] = OPERATIONS[name, False] = self
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -30,10 +29,10 @@ class _OfQuery(Operation):
         return query_job(self, request, *context)
 
 
-_OfQuery("odds", "The odds of a measure after some rounds of steps.")
-_OfQuery("compare", "One query under several rules.", needs=("sides",), takes=("over",))
-_OfQuery("sweep", "One query for every value of one or two things.", needs=("over",))
-_OfQuery("seek", "A sweep, and the cell whose mean is nearest a target.", needs=("over", "target"))
+odds = _OfQuery("odds", "The odds of a measure after some rounds of steps.")
+compare = _OfQuery("compare", "One query under several rules.", needs=("sides",), takes=("over",))
+sweep = _OfQuery("sweep", "One query for every value of one or two things.", needs=("over",))
+seek = _OfQuery("seek", "A sweep, and the cell whose mean is nearest a target.", needs=("over", "target"))
 
 
 @slow

@@ -8,7 +8,7 @@ from rulewright.common.errors import Invalid
 from rulewright.common.pictures import MAX_BYTES, read_picture
 from rulewright.common.text import read_bytes
 from rulewright.core.schema.fields import About
-from rulewright.protocol.registry import Reply, unlocked, writing
+from rulewright.protocol.operation import Reply, unlocked, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Actor, Campaign, Session
 

@@ -1,9 +1,9 @@
 """Who is at the table, and whose characters are whose."""
 
+from rulewright.protocol.operation import Reply, writing
 from rulewright.protocol.parameters import (
     Playable,
 )
-from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from rulewright.core.schema.fields import About, Text, read_at
+from rulewright.core.schema.fields import About
+from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.parameters import (
     Area,
     Args,
@@ -17,8 +18,8 @@ from rulewright.protocol.parameters import (
     Secret,
     Seed,
     one_of,
+    text_in,
 )
-from rulewright.protocol.registry import Reply, reading, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 from rulewright.table.actions.plays import Play
@@ -43,8 +44,7 @@ def play(
 ) -> Reply:
     """Take an action."""
     taken = Play(action, args or {}, each, secret, hidden, area=one_of(each, area))
-    notes = (was or {}).get("notes")
-    notes = notes if notes is None else read_at("was.notes", Text(high=20_000), notes)
+    notes = text_in(was, "notes")
     return result(session, session.play(taken, session.dice(dice, seed), choices, wait=wait, reveal=reveal, was=notes))
 
 

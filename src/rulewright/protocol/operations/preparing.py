@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from rulewright.common.errors import Invalid
 from rulewright.core.schema.fields import About, Field, ListOf, TableOf, Text, read_at
+from rulewright.protocol.operation import Reply, writing
 from rulewright.protocol.parameters import Args, Choices, Hidden, Json, Secret, Was, text_in
-from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 from rulewright.table.preparing import editing

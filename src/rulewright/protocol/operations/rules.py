@@ -8,12 +8,12 @@ from rulewright.common.errors import Invalid
 from rulewright.core.run.outcomes import narrate
 from rulewright.core.schema.fields import About
 from rulewright.house_rules import RulesChoice
+from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.parameters import (
     Json,
     Rules,
     chosen,
 )
-from rulewright.protocol.registry import Reply, reading, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session, rule_changes
 

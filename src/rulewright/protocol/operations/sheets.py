@@ -4,13 +4,13 @@ from typing import Annotated
 
 from rulewright.common.errors import Invalid
 from rulewright.core.schema.fields import About
+from rulewright.protocol.operation import Reply, writing
 from rulewright.protocol.parameters import (
     Hidden,
     Playable,
     Secret,
     Sheets,
 )
-from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 from rulewright.table.records import SHEET

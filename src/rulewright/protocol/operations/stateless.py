@@ -1,17 +1,21 @@
 """The operations that need no campaign, and store nothing."""
 
+from functools import partial
 from typing import Annotated
 
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.common.plain_data import as_json
 from rulewright.core.described import record_kinds
 from rulewright.core.records import Records
+from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import About
 from rulewright.core.sheet_data import read_record, read_sheet, with_derived
 from rulewright.core.sheets import Sheet
 from rulewright.dice.rollers import dice_from
+from rulewright.protocol.operation import Reply, stateless
 from rulewright.protocol.parameters import (
+    Area,
     Args,
     Choices,
     Each,
@@ -23,8 +27,11 @@ from rulewright.protocol.parameters import (
     Seed,
     Sheets,
     chosen,
+    one_of,
 )
-from rulewright.protocol.registry import Reply, stateless
+from rulewright.table.actions.areas import caught
+from rulewright.table.actions.plays import Play
+from rulewright.table.actions.runs import WatchedRecords
 from rulewright.table.requests.rolls import roll_notation
 
 
@@ -39,6 +46,7 @@ def play(
     records: Annotated[Json | None, About("Any other records, as an earlier reply gave them.")] = None,
     args: Args = None,
     each: Each = None,
+    area: Area = None,
     dice: Faces = None,
     seed: Seed = None,
     choices: Choices = (),
@@ -53,6 +61,8 @@ def play(
             raise Invalid(f"records: {game.name} keeps no record like {key!r}. Pass them on as a reply gave them.")
         held.add(read_record(game, id, data, {kind: kinds[kind]}))
     game = game.using(dice_from(dice, seed), held, choices)
+    if one_of(each, area) is not None:
+        each = tuple(caught(game, Play(action, args or {}, area=area), partial(_refusal, game)))
     outcome, report = perform(game, action, args or {}, each)
     return {
         "outcome": outcome.to_json(),
@@ -62,6 +72,15 @@ def play(
         "pools": as_json(report.pools),
         "choices": as_json(report.choices),
     }
+
+
+def _refusal(game: Ruleset, play: Play) -> RulewrightError | None:
+    """What stops a play before any dice. It is tried on copies of the records."""
+    try:
+        perform(game.using(dice_from([]), WatchedRecords(game.records.held, None, set()), ()), play.action, play.args)
+    except RulewrightError as error:
+        return error
+    return None
 
 
 @stateless

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import About
+from rulewright.protocol.operation import Reply, writing
 from rulewright.protocol.parameters import (
     Area,
     Args,
@@ -14,7 +15,6 @@ from rulewright.protocol.parameters import (
     Seed,
     one_of,
 )
-from rulewright.protocol.registry import Reply, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 from rulewright.table.actions.plays import Play

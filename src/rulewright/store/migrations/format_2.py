@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-from zlib import adler32, crc32
-
-from msgspec import json
 
 from rulewright.store.changes import difference, secrets_between
 
@@ -15,12 +12,6 @@ MASK = "@mask/"
 def upgraded(log: Callable[[], Iterable[dict[str, Any]]]) -> Iterator[dict[str, Any]]:
     upgrade = _Upgrade()
     return (entry | {"event": upgrade.event(entry["event"])} for entry in log())
-
-
-def format_1_digest(value: Any) -> str:
-    """How format 1 remembered the request that used a key. The request itself is gone, so this can't be redone."""
-    data = json.encode(value, order="sorted")
-    return f"{crc32(data):08x}{adler32(data):08x}"
 
 
 class _Upgrade:

@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from rulewright import protocol
 from rulewright.common.errors import Invalid
+from rulewright.protocol import json_schema
 from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run, visitor
 from rulewright.web.routes.replies import MAX_BODY, json_reply, read_body
@@ -39,7 +40,7 @@ async def answer(request: Request) -> Response:
 
 
 async def schema(request: Request) -> Response:
-    return json_reply(await run(request, lambda campaign, _: protocol.schema(campaign.rules)))
+    return json_reply(await run(request, lambda campaign, _: json_schema.schema(campaign.rules)))
 
 
 async def events(request: Request) -> Response:
