@@ -6,6 +6,7 @@ import pytest
 
 from rulewright import Campaign, Invalid, NotAllowed, TooBig, protocol
 from rulewright.common.budget import Budget
+from rulewright.protocol import json_schema
 from tests.odds.support import step
 
 ASK = {"op": "odds", "steps": [step("fear-check", kid="maya")], "measure": "maya.fear"}
@@ -55,7 +56,7 @@ def test_effort_multiplies_the_limits(campaign, monkeypatch):
 
 def test_the_schema_describes_questions(campaign):
     requests = {
-        (it["properties"]["op"]["const"], *it["required"][1:]): it for it in protocol.schema(campaign.rules)["oneOf"]
+        (it["properties"]["op"]["const"], *it["required"][1:]): it for it in json_schema.schema(campaign.rules)["oneOf"]
     }
     assert {("odds", "notation"), ("sweep", "steps", "over")} <= requests.keys()
     assert {"type": "string"} in requests["compare", "steps", "sides"]["properties"]["sides"]["items"]["anyOf"]
