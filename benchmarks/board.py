@@ -20,6 +20,7 @@ from table import AS_A_PAGE, milliseconds, verdict
 from table_clients import TOKEN, Connection, player, serving
 
 from rulewright import Campaign
+from rulewright.table import board
 
 MOST_GHOST_MS = 100
 MOST_DROP_MS = 250
@@ -44,10 +45,10 @@ def battle(path: Path, tokens: int) -> Path:
         campaign.play("end-encounter")
         for id in list(session.view().sheets):
             campaign.play("remove", sheet=id)
-        session.set_up_board({"width": 62, "height": max(40, place_of(tokens)["y"])})
+        board.set_up(session, {"width": 62, "height": max(40, place_of(tokens)["y"])})
         campaign.add({f"figure{number}": {"name": f"Figure {number}", "fierce": 2} for number in range(tokens)})
         for number in range(tokens):
-            session.place(f"figure{number}", place_of(number))
+            board.place(session, f"figure{number}", place_of(number))
     return path
 
 

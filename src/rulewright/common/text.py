@@ -9,7 +9,7 @@ from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import listed, quoted
 
 # Control characters, lone surrogates, and the marks that reorder the text around them.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]"
 
 MAX_KEY_PARTS = 16
 """Of a dotted key in TOML, which `tomllib` reads in quadratic time and memory."""
@@ -105,4 +105,6 @@ def _check_keys(text: str, filename: str) -> None:
 
 def harmless(text: str) -> str:
     """Text with its control characters spelled out, so that it can't drive a terminal. Line breaks stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n").replace("\t", " "))

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 
@@ -17,7 +18,8 @@ def refuse_clashes(game: type, ruleset: type) -> None:
         if own is base or hasattr(base, "action") or name == "board":  # the table doesn't use this one
             continue
         a_rule = hasattr(own, "action") or hasattr(own, "derived")
-        if a_rule or not hasattr(ruleset, name) or callable(own) != callable(base) or not _takes_the_same(own, base):
+        same_sort = hasattr(ruleset, name) and callable(own) == callable(base) and not a_rule
+        if not same_sort or (inspect.isfunction(own) and not _takes_the_same(own, base)):
             raise TypeError(f"{game.__name__}.{name} clashes with the {name} that every ruleset has. Rename it.")
     for name in () if _is_ours(game) else sorted(later_names(game)):
         _refuse_unless_meant(game, name)
@@ -50,9 +52,8 @@ def _is_ours(owner: type) -> bool:
     return owner.__module__.startswith("rulewright.")
 
 
+@cache  # a game is built up in many subclasses, which inherit the same methods
 def _takes_the_same(own: Any, base: Any) -> bool:
-    if not inspect.isfunction(own):
-        return True
     parameters = inspect.signature(base).parameters.values()
     try:
         inspect.signature(own).bind(*(it for it in parameters if it.kind <= it.POSITIONAL_OR_KEYWORD))

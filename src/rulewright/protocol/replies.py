@@ -7,31 +7,22 @@ from rulewright.common.plain_data import as_json
 from rulewright.protocol.operation import Reply
 from rulewright.store import Entry
 from rulewright.table import Session
-from rulewright.table.history.plans import Plan
 from rulewright.table.records import Request
 from rulewright.table.requests.waiting import ROLLED_IN_SECRET
 
 
-def result(session: Session, done: Entry | Request | Plan | None = None) -> Reply:
-    """The sheets as they now are, with the event that was logged, the request that waits, or a plan to agree to."""
+def result(session: Session, done: Entry | Request | None = None) -> Reply:
+    """The sheets as they now are, with the event that was logged or the request that waits."""
     view = session.view()
     reply: Reply = {} if session.brief else {"sheets": view.shown_sheets()}
     if done is None:
         return reply
-    if isinstance(done, Plan):
-        return reply | {"plan": shown_plan(session, done)}
     if (done.secret and not view.actor.gm) if isinstance(done, Request) else not view.gets(done):
         return reply | {"outcome": {}, "narration": ROLLED_IN_SECRET}
     if isinstance(done, Request):
         return reply | {"waiting": as_json(view.request(done))}
     event = as_json(view.event(done))
     return {"outcome": event["outcome"], **reply, "narration": event["narration"], "event": event}
-
-
-def shown_plan(session: Session, plan: Plan) -> Reply:
-    """For the GM. She agrees to it by sending its `id` back as `plan`."""
-    first, *others = as_json([session.view().event(entry) for entry in (plan.entry, *plan.taken)])
-    return {"id": plan.id, "event": first, "events": others, "warnings": plan.warnings, "reveals": plan.reveals}
 
 
 def once(session: Session, key: str, request: Any, answer: Callable[[], Reply]) -> Reply:

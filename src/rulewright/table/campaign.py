@@ -16,9 +16,8 @@ from rulewright.core.sheet_data import check_sheet
 from rulewright.core.sheets import Sheet
 from rulewright.dice.entering import Face
 from rulewright.house_rules import RulesChoice, choose
-from rulewright.store import Entry, Event, Store, backups
+from rulewright.store import Entry, Event, Store
 from rulewright.store.database import Database
-from rulewright.table import demos
 from rulewright.table.actions.committing import Played
 from rulewright.table.actions.plays import Play
 from rulewright.table.records import GM, RULES, TITLE, Actor, Request
@@ -64,6 +63,8 @@ class Campaign:
     @classmethod
     def demo(cls, path: str | Path, rules: str | RulesChoice) -> Self:
         """Start a campaign that is ready to play."""
+        from rulewright.table import demos
+
         demo = choose(rules).make().demo()
         if demo is None:
             raise Invalid(f"{rules} has no demo.")
@@ -161,15 +162,19 @@ class Campaign:
 
     def undo(self, event: int | None = None, *, cascade: bool = False) -> SeenEvent:
         """Take back the latest event, or any other. With `cascade`, whatever depends on it goes too."""
+        from rulewright.table.history.undo import undo
+
         with self.session() as session:
-            undone = session.undo(event, cascade=cascade)
+            undone = undo(session, event, cascade=cascade)
             assert isinstance(undone, Entry), "only one who was shown a plan is shown another"
             return self._seen(undone)
 
     def redo(self) -> SeenEvent:
         """Restore what the latest undo took back, with the same dice."""
+        from rulewright.table.history.redo import redo
+
         with self.session() as session:
-            return self._seen(session.redo())
+            return self._seen(redo(session))
 
     def note(self, text: str, *, secret: bool = True) -> SeenEvent:
         """Write in the log."""
@@ -196,7 +201,9 @@ class Campaign:
 
     def backup(self, path: str | Path) -> None:
         """Copy the campaign to a new file, even while it is being served. A damaged campaign is refused."""
-        backups.back_up(self._store, Path(path))
+        from rulewright.store.backups import back_up
+
+        back_up(self._store, Path(path))
 
     def _seen(self, entry: Entry) -> SeenEvent:
         return self.view().event(entry)

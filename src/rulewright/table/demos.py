@@ -5,6 +5,8 @@ from pathlib import Path
 from rulewright.common.pictures import Picture
 from rulewright.core.presentation.demo import Demo
 from rulewright.table.actions.plays import Play
+from rulewright.table.board import place, set_up
+from rulewright.table.preparing import sets
 from rulewright.table.session import Session
 
 
@@ -13,15 +15,15 @@ def fill(session: Session, demo: Demo) -> None:
     for move in demo.setup:
         session.play(Play(move.action, move.args), session.dice(None, move.seed))
     if board := demo.board:
-        session.set_up_board({"width": board.width, "height": board.height, "picture": _kept(session, board.picture)})
+        set_up(session, {"width": board.width, "height": board.height, "picture": _kept(session, board.picture)})
         for id, (x, y) in board.places.items():
-            session.place(id, {"x": x, "y": y})
+            place(session, id, {"x": x, "y": y})
     for id in demo.hidden:
         session.hide(id)
     for name, prepared in demo.prepared.items():
-        session.prepare(name, prepared.sheets, prepared.notes)
+        sets.prepare(session, name, prepared.sheets, prepared.notes)
         for id, file in prepared.portraits.items():
-            session.set_prepared_portrait(name, id, _kept(session, file))
+            sets.set_portrait(session, name, id, _kept(session, file))
     for handout in demo.handouts:
         session.write_handout(handout.title, handout.text, _kept(session, handout.picture))
 

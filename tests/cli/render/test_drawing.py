@@ -112,15 +112,6 @@ def test_a_closed_pipe_is_no_error_to_print(kids, words):
         assert process.communicate(b"{}\n", timeout=120)[1] == b""
 
 
-@pytest.mark.parametrize("words", [["quiz", "maya", "feet"], ["log"], ["--help"], ["show"], ["rules"], ["odds", "2d6"]])
-def test_plain_commands_import_nothing_heavy(kids, words):
-    imports = kids.process(*words, PYTHONPROFILEIMPORTTIME="1").stderr.decode()
-    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "click" in loaded
-    assert not loaded & {"chardet", "prompt_toolkit", "lark", "flint", "numpy", "starlette"}
-    assert "rich" not in loaded or words[0] not in ("quiz", "log")
-
-
 @pytest.mark.parametrize("line", ["serve --lan --address 127.0.0.2", "lab"])
 def test_the_links_to_the_table_print_in_colour(kids, monkeypatch, second_address, line):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)

@@ -8,9 +8,8 @@ _QUERIES = "odds compare sweep seek"
 # To add an operation, add its name to its module's line. A module is imported only when a request needs it.
 _TOPICS = {
     "board": "board place measure",
-    "handouts": "handout share",
     "history": "undo redo dependents amend",
-    "log": "show log note evening recap",
+    "log": "show log note",
     "odds": f"{_QUERIES} outlook",
     "pictures": "picture portrait",
     "players": "claim release offer seat assign remove-player",
@@ -18,6 +17,7 @@ _TOPICS = {
     "preparing": "prepare edit-set add-to-set edit-prepared deploy discard offstage onstage duplicate",
     "rules": "options preview-rules scene settings",
     "sheets": "add hide reveal",
+    "telling": "handout share evening recap",
     "waiting": "ask answer correct approve cancel",
 }
 IN_A_CAMPAIGN = {name: topic for topic, names in _TOPICS.items() for name in names.split()}

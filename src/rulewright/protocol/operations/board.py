@@ -10,6 +10,7 @@ from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.parameters import Reveal, Secret
 from rulewright.protocol.replies import result
 from rulewright.table import Session
+from rulewright.table import board as tokens
 
 
 @writing
@@ -29,7 +30,7 @@ def board(
     given = _given(width=width, height=height, picture=picture, stretch=stretch or None)
     if clear == bool(given):
         raise Invalid("Give the board's width, height or picture, or else clear, but not both.")
-    return result(session, session.set_up_board(given, secret=secret, reveal=reveal))
+    return result(session, tokens.set_up(session, given, secret=secret, reveal=reveal))
 
 
 @writing
@@ -49,7 +50,7 @@ def place(
     given = _given(x=x, y=y, base=base)
     if off == bool(given):
         raise Invalid("Give the token's x and y, or else off, but not both.")
-    return result(session, session.place(sheet, given, secret=secret, reveal=reveal))
+    return result(session, tokens.place(session, sheet, given, secret=secret, reveal=reveal))
 
 
 @reading

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rulewright.common.plain_data import as_json
 from rulewright.core.schema.fields import About
 from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.parameters import (
@@ -12,9 +13,12 @@ from rulewright.protocol.parameters import (
     Reveal,
     Seed,
 )
-from rulewright.protocol.replies import result, shown_plan
+from rulewright.protocol.replies import result
+from rulewright.store import Entry
 from rulewright.table import Session
-from rulewright.table.history.amending import Amendment
+from rulewright.table.history import redo as redoing
+from rulewright.table.history import undo as undoing
+from rulewright.table.history.plans import Plan
 
 Cascade = Annotated[bool, About("Also undo the later events that depend on it.")]
 PlanId = Annotated[str | None, About("The plan that the GM was shown. If it is stale, the reply is the new one.")]
@@ -23,19 +27,19 @@ PlanId = Annotated[str | None, About("The plan that the GM was shown. If it is s
 @writing
 def undo(session: Session, *, event: EventId = None, cascade: Cascade = False, plan: PlanId = None) -> Reply:
     """Take back an event."""
-    return result(session, session.undo(event, cascade=cascade, plan=plan))
+    return _done_or_planned(session, undoing.undo(session, event, cascade=cascade, plan=plan))
 
 
 @writing
 def redo(session: Session) -> Reply:
     """Restore what was last undone, with the same dice."""
-    return result(session, session.redo())
+    return result(session, redoing.redo(session))
 
 
 @reading
 def dependents(session: Session, *, event: EventId = None) -> Reply:
     """What would go with an event if it were undone, and the `plan` that stands for that."""
-    shown = shown_plan(session, session.plan_undo(event))
+    shown = _shown(session, undoing.planned(session, event))
     return {"plan": shown.pop("id"), **shown}
 
 
@@ -55,5 +59,18 @@ def amend(
     choices: Choices = (),
 ) -> Reply:
     """Play an event again with the same dice: with other inputs, a forced result, or in the open."""
-    wanted, more = Amendment(args or {}, force, secret, choices), session.dice(dice, seed)
-    return result(session, session.amend(event, wanted, more, cascade=cascade, reveal=reveal, plan=plan))
+    from rulewright.table.history import amending
+
+    wanted, more = amending.Amendment(args or {}, force, secret, choices), session.dice(dice, seed)
+    done = amending.amend(session, event, wanted, more, cascade=cascade, reveal=reveal, plan=plan)
+    return _done_or_planned(session, done)
+
+
+def _done_or_planned(session: Session, done: Entry | Plan) -> Reply:
+    return result(session) | {"plan": _shown(session, done)} if isinstance(done, Plan) else result(session, done)
+
+
+def _shown(session: Session, plan: Plan) -> Reply:
+    """For the GM. She agrees to it by sending its `id` back as `plan`."""
+    first, *others = as_json([session.view().event(entry) for entry in (plan.entry, *plan.taken)])
+    return {"id": plan.id, "event": first, "events": others, "warnings": plan.warnings, "reveals": plan.reveals}

@@ -1,7 +1,7 @@
 """Reading the campaign, and writing in its log."""
 
 from math import inf
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import json
 
@@ -10,7 +10,6 @@ from rulewright.core.schema.fields import About
 from rulewright.protocol.operation import Reply, reading, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Session
-from rulewright.table.telling.evenings import MAX_RECAP
 
 MAX_PAGE = 10_000
 MAX_PLAYERS_PAGE, MAX_PLAYERS_PAGE_BYTES = 1_000, 2_000_000
@@ -70,26 +69,3 @@ def note(
 ) -> Reply:
     """Write in the log. The GM's notes are secret unless she says otherwise."""
     return result(session, session.note(text, secret=secret, to=to))
-
-
-@writing
-def evening(
-    session: Session,
-    *,
-    do: Literal["start", "end"],
-    recap: Annotated[
-        str | None, About("Your own words: in place of the recap, or to open with.", high=MAX_RECAP)
-    ] = None,
-) -> Reply:
-    """Start an evening, or end it with a recap. The reply to a start offers the last `recap` again."""
-    if do == "end":
-        return result(session, session.end_evening(recap))
-    session.gm_only("start the evening")
-    last = session.recap()
-    return result(session, session.start_evening(recap)) | {"recap": last}
-
-
-@reading
-def recap(session: Session) -> Reply:
-    """The recap to edit: of the evening under way, or between evenings, of the last one."""
-    return {"recap": session.recap()}

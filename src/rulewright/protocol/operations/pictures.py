@@ -11,6 +11,7 @@ from rulewright.core.schema.fields import About
 from rulewright.protocol.operation import Reply, unlocked, writing
 from rulewright.protocol.replies import result
 from rulewright.table import Actor, Campaign, Session
+from rulewright.table.preparing import sets
 
 
 @unlocked
@@ -48,5 +49,5 @@ def portrait(
 ) -> Reply:
     """Give a sheet a portrait. Whoever knows of the sheet sees it."""
     if prepared is not None:
-        return result(session, session.set_prepared_portrait(prepared, sheet, picture))
+        return result(session, sets.set_portrait(session, prepared, sheet, picture))
     return result(session, session.set_portrait(sheet, picture))

@@ -8,7 +8,9 @@ from rulewright.protocol.operation import Reply, writing
 from rulewright.protocol.parameters import Args, Choices, Hidden, Json, Secret, Was, text_in
 from rulewright.protocol.replies import result
 from rulewright.table import Session
-from rulewright.table.preparing import editing
+from rulewright.table.preparing import copies as copying
+from rulewright.table.preparing import editing, sets
+from rulewright.table.preparing import offstage as staging
 
 Ids = Annotated[tuple[str, ...], About("Sheets' ids.", high=10_000)]
 
@@ -25,7 +27,7 @@ def prepare(
 ) -> Reply:
     """Keep a set of sheets out of play, in place of any set with that name."""
     session.gm_only("prepare")
-    return result(session, session.prepare(name, _sheets_or_ids(sheets), notes, board, overwrite=replace))
+    return result(session, sets.prepare(session, name, _sheets_or_ids(sheets), notes, board, overwrite=replace))
 
 
 @writing
@@ -39,7 +41,9 @@ def edit_set(
     remove: Annotated[str | None, About("The id of a sheet to take out of it.")] = None,
 ) -> Reply:
     """Change a prepared set's name or notes, or take a sheet out of it."""
-    return result(session, session.edit_set(name, rename=rename, notes=notes, was=text_in(was, "notes"), remove=remove))
+    return result(
+        session, editing.edit_set(session, name, rename=rename, notes=notes, was=text_in(was, "notes"), remove=remove)
+    )
 
 
 @writing
@@ -62,7 +66,7 @@ def add_to_set(
         sheets = editing.made_for_set(session, name, action, args or {}, choices)
     else:
         sheets = _sheets_or_ids(sheets) if duplicate is None else duplicate
-    return result(session, session.add_to_set(name, sheets, copies))
+    return result(session, editing.add_to_set(session, name, sheets, copies))
 
 
 @writing
@@ -75,13 +79,13 @@ def edit_prepared(
     was: Was = None,
 ) -> Reply:
     """Change some fields of one sheet in a prepared set."""
-    return result(session, session.edit_prepared(name, sheet, values, text_in(was, "notes")))
+    return result(session, editing.edit_sheet(session, name, sheet, values, text_in(was, "notes")))
 
 
 @writing
 def deploy(session: Session, *, name: str, secret: Secret = False, hidden: Hidden = False) -> Reply:
     """Bring copies of a prepared set's sheets into play. An id that is in use gets a number."""
-    entry, added = session.deploy(name, secret=secret, hidden=hidden)
+    entry, added = sets.deploy(session, name, secret=secret, hidden=hidden)
     return result(session, entry) | {"added": added}
 
 
@@ -96,26 +100,26 @@ def discard(
     session.gm_only("discard what is prepared")
     if (name is None) == (handout is None):
         raise Invalid("Give the name of a prepared set, or a handout, but not both.")
-    return result(session, session.discard(name) if name is not None else session.discard_handout(handout or ""))
+    return result(session, sets.discard(session, name) if name is not None else session.discard_handout(handout or ""))
 
 
 @writing
 def offstage(session: Session, *, sheets: Ids) -> Reply:
     """Put sheets away whole."""
-    return result(session, session.offstage(sheets))
+    return result(session, staging.offstage(session, sheets))
 
 
 @writing
 def onstage(session: Session, *, sheets: Ids, secret: Secret = False) -> Reply:
     """Bring sheets back from offstage. An id that is in use gets a number."""
-    entry, added = session.onstage(sheets, secret=secret)
+    entry, added = staging.onstage(session, sheets, secret=secret)
     return result(session, entry) | {"added": added}
 
 
 @writing
 def duplicate(session: Session, *, sheet: str) -> Reply:
     """Add a copy of a sheet, which is as hidden and as secret as the sheet is."""
-    entry, id = session.duplicate(sheet)
+    entry, id = copying.duplicate(session, sheet)
     return result(session, entry) | {"added": [id]}
 
 

@@ -25,7 +25,7 @@ def options(
     session: Session, *, options: Json | None = None, rules: Rules | None = None, name: RulesName = None
 ) -> Reply:
     """Change the campaign's rules. With `rules`, start again from those."""
-    entry = session.change_rules(_chosen(session, options, rules, name))
+    entry = rule_changes.change_rules(session, _chosen(session, options, rules, name))
     return result(session, entry) if entry else result(session) | {"outcome": {}, "narration": rule_changes.NO_CHANGE}
 
 

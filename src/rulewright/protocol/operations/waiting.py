@@ -18,6 +18,7 @@ from rulewright.protocol.parameters import (
 from rulewright.protocol.replies import result
 from rulewright.table import Session
 from rulewright.table.actions.plays import Play
+from rulewright.table.requests import approving
 
 
 @writing
@@ -65,7 +66,7 @@ def correct(
 @writing
 def approve(session: Session, *, request: str, secret: Secret = False) -> Reply:
     """Let a request go on. The secrets in its `reveals` come out, unless it goes on in secret."""
-    return result(session, session.approve(request, secret=secret))
+    return result(session, approving.approve(session, request, secret=secret))
 
 
 @writing

@@ -1,11 +1,10 @@
 """The GM's second thoughts: other inputs with the same dice, the result that she wants, or letting players see it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from msgspec import convert
+from msgspec import Struct, convert
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed, TooBig
@@ -33,15 +32,16 @@ from rulewright.table.transaction import Transaction
 from rulewright.table.visibility import secrets
 from rulewright.table.visibility.secret_ids import make_room
 from rulewright.table.visibility.secrets import Disclosure
+from rulewright.table.visibility.seen_events import SeenEvent
+from rulewright.table.visibility.view import View
 
 MAX_NUDGES = 4_000
 
 
-@dataclass
-class Amendment:
+class Amendment(Struct):
     """What the GM wants changed."""
 
-    args: Mapping[str, Any] = field(default_factory=dict)
+    args: Mapping[str, Any] = {}
     """The inputs that change. None drops one."""
     force: str | None = None
     secret: bool | None = None
@@ -104,6 +104,14 @@ def amendable(tx: Transaction, number: int | None) -> Entry:
     if entry.amended:
         raise NotAllowed(f"Event {entry.event.id} has been amended. Amend its latest version instead.")
     return entry
+
+
+def as_found(tx: Transaction, number: int | None) -> tuple[SeenEvent, View]:
+    """An action that the GM may amend, and the campaign as it found it, under the rules that it had."""
+    tx.gm_only("amend a roll")
+    entry = amendable(tx, number)
+    then = Timeline(tx.store, tx.state, entry.place).state
+    return View(tx.store, tx.actor).event(entry), View(tx.store, tx.actor, then)
 
 
 def forcible(tx: Transaction, number: int | None, results: Collection[str], args: Mapping[str, Any]) -> set[str]:

@@ -1,8 +1,8 @@
 """Everything that an undo, a redo or an amendment would do. It is shown, and then that very plan is carried out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, NotAllowed
@@ -14,15 +14,15 @@ from rulewright.table.history.timeline import Timeline
 from rulewright.table.transaction import Transaction
 
 
-@dataclass
-class Plan:
+class Plan(Struct):
     entry: Entry
     """The event that she is going back on."""
     timeline: Timeline
     taken: list[Entry]
     """The other events that would be undone."""
-    reveals: list[str] = field(default_factory=list)
+    reveals: list[str] = []
     """The secrets that would come out."""
+    warnings: list[str] = []
 
     def __post_init__(self) -> None:
         lost = [f"{_called(each.event)} can't come back, and stays undone." for each in self.timeline.lost]

@@ -23,8 +23,6 @@ from rulewright.table import notes
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.gm_controls import scene_inputs
-from rulewright.table.history import redo, undo
-from rulewright.table.preparing import forecasts
 from rulewright.table.records import (
     ENDED,
     EVENING,
@@ -47,7 +45,6 @@ from rulewright.table.requests import asking, waiting
 from rulewright.table.state import State, decoded
 from rulewright.table.telling.handouts import SeenHandout, seen_handouts
 from rulewright.table.visibility import searching
-from rulewright.table.visibility.recent_events import recent_events
 from rulewright.table.visibility.secrets import StandingSecret, standing
 from rulewright.table.visibility.seen_board import SeenBoard, seen_board
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
@@ -214,6 +211,8 @@ class View:
 
     def forecast_from(self, prepared: str | None) -> tuple[dict[str, Any], set[str], dict[str, Any]]:
         """For the GM: see `forecasts.starting_point`."""
+        from rulewright.table.preparing import forecasts
+
         if not self.actor.gm:
             raise Forbidden("Only the GM can ask that.")
         return forecasts.starting_point(self._state, prepared)
@@ -299,6 +298,8 @@ class View:
 
     def recent_events(self, count: int) -> list[SeenEvent]:
         """For a live page: the last so many that bear on what is in play, newest first."""
+        from rulewright.table.visibility.recent_events import recent_events
+
         with self._store.transaction():
             return recent_events(self._store, self._state, self.actor, count)
 
@@ -314,6 +315,8 @@ class View:
     @cached_property
     def undoable(self) -> SeenEvent | None:
         """What this person's Undo would take back."""
+        from rulewright.table.history import undo
+
         with self._store.transaction():
             entry = undo.undoable(self._store, self.actor)
             return self.event(entry) if entry else None
@@ -321,6 +324,8 @@ class View:
     @cached_property
     def undo_offer(self) -> SeenEvent | SeenRequest | None:
         """What a page's Undo takes back: `undoable`, or a later action that is still waiting. None if it couldn't."""
+        from rulewright.table.history import undo
+
         store, state, actor = self._store, self._state, self.actor
         with store.transaction():
             entry = undo.undoable(store, actor)
@@ -332,6 +337,8 @@ class View:
     @cached_property
     def redoable(self) -> SeenEvent | None:
         """The first event that this person's Redo would restore, if it would work."""
+        from rulewright.table.history import redo
+
         with self._store.transaction():
             entry = redo.redoable(self._store, self._state, self.actor)
             return self.event(entry) if entry and self.gets(entry) else None

@@ -19,6 +19,7 @@ from rulewright.core.schema.fields import Field, Id, ListOf, Number
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.table import Actor, Campaign, SeenRequest, Session, View
+from rulewright.table.history import amending
 from rulewright.transfer import ENCODINGS
 from rulewright.web.auth import joining
 from rulewright.web.auth.access import host, run
@@ -92,7 +93,7 @@ async def event(request: Request) -> Response:
 
     def draw(campaign: Campaign, actor: Actor) -> Response:
         with campaign.session(actor, write=False) as session:
-            chosen, then = session.as_found(number)
+            chosen, then = amending.as_found(session, number)
             form = forms.amending(then, chosen)
             results = {} if chosen.each else form.possible_results(then.rules)
             needs = _forcible(session, chosen.id, form, {*results} - {chosen.outcome.get("result", "")})
@@ -188,7 +189,7 @@ def _forcible(session: Session, event: int, form: forms.ActionForm, results: set
     for args in [{}, *boxes]:
         if lacking := results - found.keys():
             with suppress(Invalid):  # the box doesn't suit this roll
-                found |= dict.fromkeys(session.forcible(event, lacking, args), args)
+                found |= dict.fromkeys(amending.forcible(session, event, lacking, args), args)
     return found
 
 

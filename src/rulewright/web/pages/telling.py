@@ -8,6 +8,7 @@ from starlette.responses import Response
 from rulewright.common.errors import NotAllowed
 from rulewright.core.schema.fields import Text, read_at
 from rulewright.table import Actor, Campaign, View
+from rulewright.table.telling import evenings
 from rulewright.table.telling.evenings import MAX_RECAP
 from rulewright.table.telling.handouts import SeenHandout
 from rulewright.web.auth.access import Role, route, run
@@ -79,7 +80,9 @@ async def recap(request: Request) -> Response:
 
     def draw(campaign: Campaign, actor: Actor) -> Response:
         with campaign.session(actor, write=False) as session:
-            return render("dialogs/telling/recap.html", view=session.view(), recap=session.recap(), most=MAX_RECAP)
+            return render(
+                "dialogs/telling/recap.html", view=session.view(), recap=evenings.draft(session), most=MAX_RECAP
+            )
 
     return await run(request, draw)
 

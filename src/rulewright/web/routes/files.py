@@ -12,7 +12,7 @@ from rulewright.common.budget import Progress
 from rulewright.common.words import id_from
 from rulewright.house_rules.reading import MAX_BYTES as MAX_RULES_BYTES
 from rulewright.house_rules.reading import read_upload
-from rulewright.table import Actor, Campaign
+from rulewright.table import Actor, Campaign, rule_changes
 from rulewright.web.auth.access import Role, host, route, run, visitor
 from rulewright.web.pages.rendering import render
 from rulewright.web.routes import campaigns
@@ -40,7 +40,7 @@ async def import_rules(request: Request) -> Response:
         if request.query_params.get("seen") != fingerprint(campaign.view().choice):
             return render("dialogs/rules_file.html", name=choice.name, preview=preview(campaign, choice))
         with campaign.session(actor) as session:
-            session.change_rules(choice)
+            rule_changes.change_rules(session, choice)
         return json_reply({"name": choice.name})
 
     return await run(request, change)

@@ -107,12 +107,14 @@ def amend(
     It amends the latest event, unless a number comes first. Give inputs as INPUT=VALUE, or by the action's own
     flags; INPUT= drops one. The dice options and --choose are for anything new that the rule then asks for.
     """
+    from rulewright.table.history.amending import as_found
+
     number = int(words[0]) if words and words[0].isdecimal() and len(words[0]) < 20 else None
     words = words[number is not None :]
     if not words and force is None and secret is None:
         raise Invalid("Say what changes: INPUT=VALUE, one of the action's flags, --force RESULT or --no-secret.")
     with invocation.campaign.session(write=False) as session:
-        event, then = session.as_found(number)
+        event, then = as_found(session, number)
     rules = then.rules
     action = action_named(rules, event.action)
     results = choices(action.outcome["result"], rules) if "result" in action.outcome else []
