@@ -7,8 +7,8 @@ HEAVY = {"chardet", "prompt_toolkit", "lark", "flint", "numpy", "scipy", "matplo
 SELDOM = {"hashlib", "dataclasses", "logging", "tomllib", "importlib.metadata", "rulewright.store.migrations"}
 ELSEWHERE = {f"rulewright.{name}" for name in ("web", "transfer", "house_rules.compiler", "rulesets.acid_age")}
 ODDS = {"rulewright.odds", "rulewright.reports", "rulewright.expressions", "rulewright.dice.notation"}
-OTHER_TOPICS = {"rulewright.table.preparing.sets", "rulewright.table.history.amending", "rulewright.table.rule_changes"}
-GOING_BACK = {"rulewright.table.history", "rulewright.protocol.operations.history"}
+OTHER_TOPICS = {"rulewright.table.preparing.sets", "rulewright.table.history.amending"}
+GOING_BACK = {"rulewright.table.history", "rulewright.table.rule_changes", "rulewright.protocol.operations.history"}
 
 # In one process, so each list holds for the commands before it too.
 NEVER_LOADED = {
