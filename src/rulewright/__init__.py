@@ -3,108 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rulewright.common.errors import Endless, Invalid, NotAllowed, RulewrightError, StorageError, TooBig, TooFar
-from rulewright.core.board.geometry import Circle, Line
-from rulewright.core.clocks_and_lists import in_any_order, sum_of
-from rulewright.core.conditions import has_condition
-from rulewright.core.decorators import action, derived, override
-from rulewright.core.options import Options
-from rulewright.core.presentation.board import Aim, TokenFace
-from rulewright.core.presentation.demo import Demo, DemoBoard, DemoHandout, DemoSet, Move
-from rulewright.core.presentation.guide import Conversion, Question, Ruling
-from rulewright.core.presentation.layout import (
-    Appearance,
-    Boxes,
-    Call,
-    Meter,
-    Movement,
-    Part,
-    Tags,
-    Track,
-    Turn,
-    TurnOrder,
-    TurnPart,
-    Value,
-    Values,
-)
-from rulewright.core.presentation.outlook import Bar, Dial, Outlook, Scenario
-from rulewright.core.ruleset import Ruleset
-from rulewright.core.run.choices import NeedChoice
-from rulewright.core.run.outcomes import Outcome
-from rulewright.core.schema.fields import About
-from rulewright.core.sheets import Name, NewId, Record, Sheet
-from rulewright.dice.rollers import Random
-from rulewright.dice.source import Dice, Die, NeedDice
-
 if TYPE_CHECKING:
-    from rulewright.house_rules import load
-    from rulewright.table import Campaign
-
-__all__ = [
-    "About",
-    "Aim",
-    "Appearance",
-    "Bar",
-    "Boxes",
-    "Call",
-    "Campaign",
-    "Circle",
-    "Conversion",
-    "Demo",
-    "DemoBoard",
-    "DemoHandout",
-    "DemoSet",
-    "Dial",
-    "Dice",
-    "Die",
-    "Endless",
-    "Invalid",
-    "Line",
-    "Meter",
-    "Move",
-    "Movement",
-    "Name",
-    "NeedChoice",
-    "NeedDice",
-    "NewId",
-    "NotAllowed",
-    "Options",
-    "Outcome",
-    "Outlook",
-    "Part",
-    "Question",
-    "Random",
-    "Record",
-    "Ruleset",
-    "RulewrightError",
-    "Ruling",
-    "Scenario",
-    "Sheet",
-    "StorageError",
-    "Tags",
-    "TokenFace",
-    "TooBig",
-    "TooFar",
-    "Track",
-    "Turn",
-    "TurnOrder",
-    "TurnPart",
-    "Value",
-    "Values",
-    "action",
-    "derived",
-    "has_condition",
-    "in_any_order",
-    "load",
-    "override",
-    "sum_of",
-]
-
-_ON_FIRST_USE = {"load": "house_rules", "Campaign": "table"}
-
-if not TYPE_CHECKING:
+    from rulewright.for_games import *  # noqa: F403
+    from rulewright.house_rules import load as load
+    from rulewright.table import Campaign as Campaign
+else:
+    _ELSEWHERE = {"load": "house_rules", "Campaign": "table"}
 
     def __getattr__(name: str) -> Any:
-        if name not in _ON_FIRST_USE:
+        """Each name is imported on first use, so that importing one module of ours doesn't load the rest."""
+        if name == "__all__":
+            return __dir__()
+        if name not in __dir__():
             raise AttributeError(f"module 'rulewright' has no attribute {name!r}")
-        return getattr(import_module(f"rulewright.{_ON_FIRST_USE[name]}"), name)
+        return getattr(import_module(f"rulewright.{_ELSEWHERE.get(name, 'for_games')}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted([*import_module("rulewright.for_games").__all__, *_ELSEWHERE])

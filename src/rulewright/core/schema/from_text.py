@@ -22,10 +22,11 @@ NULL = "none"
 _YES = ("true", "yes", "y", "on", "1", "1.0", "x", "✓", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro")
 _NO = ("false", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "onwaar")
 _NOTHING = ("", "none", "null", "n/a", "-", "–", "—")
-_DECIMAL = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,2})?", re.ASCII)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,. '])\d{3}(\1\d{3}){0,5}", re.ASCII)
-_DICE = re.compile(r"(?<![a-z])d(?:[\d%({]|f(?![a-z]))|\ddf", re.IGNORECASE)
-_NAME_AND_DETAILS = re.compile(r"([^()]*)(?:\(([^()]*)\))?")
+# These are compiled on first use, since most commands need none of them.
+_DECIMAL = r"(?a)[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,2})?"
+_THOUSANDS = r"(?a)[+-]?[1-9]\d{0,2}([,. '])\d{3}(\1\d{3}){0,5}"
+_DICE = r"(?i)(?<![a-z])d(?:[\d%({]|f(?![a-z]))|\ddf"
+_NAME_AND_DETAILS = r"([^()]*)(?:\(([^()]*)\))?"
 
 
 def heading(text: str) -> str:
@@ -61,7 +62,7 @@ def input_from_text(field: Field, text: str) -> Any:
 
 def is_dice(text: str) -> bool:
     """Whether there is a die in this text. The notation's own parser judges the rest."""
-    return _DICE.search(text) is not None
+    return re.search(_DICE, text) is not None
 
 
 def from_data(field: Field, value: Any) -> Any:
@@ -98,7 +99,7 @@ def takes_null_as_text(field: Field) -> bool:
 def read_number(text: str) -> int | float | str:
     """A number, or the text itself if it isn't one."""
     number = text.strip().replace("−", "-")
-    if not _DECIMAL.fullmatch(number):
+    if not re.fullmatch(_DECIMAL, number):
         return text
     if number.lstrip("+-").isdigit():
         return int(number)
@@ -159,7 +160,7 @@ def _number(field: Number, word: str, text: str) -> Any:
     readings: list[float] = []
     if not isinstance(number := read_number(word), str):
         readings.append(number if number % 1 else int(number))
-    if _THOUSANDS.fullmatch(word) and (isinstance(field, Whole) or word.count(".") != 1):
+    if re.fullmatch(_THOUSANDS, word) and (isinstance(field, Whole) or word.count(".") != 1):
         readings.append(int(re.sub("[,. ']", "", word)))
     fitting = [
         each for each in readings if field.low <= each <= field.high and not (each % 1 and isinstance(field, Whole))
@@ -190,7 +191,7 @@ def _details(group: Group, text: str) -> dict[str, Any]:
     """A row of a list, written `Name (field=value, …)`, or as its sheet shows it if its struct can read that."""
     if hasattr(group.struct, "read_label") and (shown := group.struct.read_label(text.strip())):
         return dict(shown)
-    match = _NAME_AND_DETAILS.fullmatch(text.strip())
+    match = re.fullmatch(_NAME_AND_DETAILS, text.strip())
     pairs = [re.split("[=:]", pair, maxsplit=1) for pair in split_list(match[2] or "")] if match else []
     if match is None or any(len(pair) != 2 for pair in pairs):
         raise Invalid(f"It must be written as Name (field=value, …), with any of {', '.join(group.fields)}.")
