@@ -39,9 +39,17 @@ def odds(name, **question):
     return evaluate(replace(read_query(question), rules=rules_in(name))).answers[0].cells[0].odds
 
 
-@pytest.mark.parametrize("name", ["lf2.toml", "reactions.toml", "night_watch.toml", "luck.toml"])
-def test_it_conforms(name):
-    assert check_ruleset(EXAMPLES / name, scenes=3) == []
+@pytest.mark.parametrize(
+    ("name", "only"),
+    [
+        ("lf2.toml", [*ROLLS, "create", "spend", "set"]),
+        ("reactions.toml", []),
+        ("night_watch.toml", []),
+        ("luck.toml", ["check", "attack", "react", "treat", "award-luck", "create", "summon", "split"]),
+    ],
+)
+def test_it_conforms(name, only):
+    assert check_ruleset(EXAMPLES / name, scenes=3, only=only) == []
 
 
 def test_the_small_game_is_small():

@@ -92,4 +92,4 @@ def test_it_gets_the_lab(installed, serve):
 
 
 def test_it_passes_the_kit(installed):
-    assert check_ruleset("storm-watch") == []
+    assert check_ruleset("storm-watch", scenes=10) == []

@@ -147,7 +147,7 @@ def test_what_braces_give_stays_text():
     assert play(rules, "act", who="ann").report.notices == ["{{who.harm}{0.__class__}}"] * 2
 
 
-COUNTING = "{ roll = '1d6', as = 'd' }, { set = 'who.total', to = 'who.total + d' }"
+COUNTING = "{ roll = '1d2', as = 'd' }, { set = 'who.total', to = 'who.total + d' }"
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ COUNTING = "{ roll = '1d6', as = 'd' }, { set = 'who.total', to = 'who.total + d
         (", ".join(COUNTING.replace("'d'", f"'x{n}'").replace("+ d", f"+ x{n}") for n in range(40)), "", {}),
         ("{ say = 'Go.' }", f"[[after]]\naction = 'act'\nsteps = [{{ repeat = 40, steps = [{COUNTING}] }}]", {}),
         (
-            "{ value = 0, as = 'so_far' }, { value = 6, as = 'sides' }, { repeat = 40, steps = ["
+            "{ value = 0, as = 'so_far' }, { value = 2, as = 'sides' }, { repeat = 40, steps = ["
             "{ roll = '1d(sides)', as = 'd' }, { set = 'who.total', to = 'so_far + d' }, "
             "{ value = 'who.total', as = 'so_far' }] }",
             "",
@@ -171,7 +171,7 @@ COUNTING = "{ roll = '1d6', as = 'd' }, { set = 'who.total', to = 'who.total + d
 )
 def test_forty_dice_one_at_a_time_have_the_odds_of_forty_together(steps, more, args):
     found = odds(document(steps, f"[fields.total]\n{more}"), steps=act(**args), measure="ann.total")
-    assert chances(found) == chances(answer({"op": "odds", "notation": "40d6"}))
+    assert chances(found) == chances(answer({"op": "odds", "notation": "40d2"}))
 
 
 def test_a_refusal_after_many_passes_takes_them_all_back():

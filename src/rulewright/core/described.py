@@ -47,7 +47,7 @@ def derived_attribute(rules: Any, name: str) -> str:
 
 def readable_fields(rules: Any, kind: type[Record]) -> Mapping[str, Field]:
     """Stored and derived fields together, a derived one hiding a stored one of the same name."""
-    return {**fields_of(kind), **derived_of(rules, kind)}
+    return _readable(_class_of(rules), kind)
 
 
 def sheet_kinds(rules: Any) -> dict[str, type[Sheet]]:
@@ -82,6 +82,11 @@ def _actions(cls: type) -> Mapping[str, Action]:
     names = dict.fromkeys(name for owner in cls.__mro__[:-1] for name in vars(owner) if name[0] != "_")
     described = (getattr(getattr(cls, name), "action", None) for name in names)
     return {each.name: each for each in described if isinstance(each, Action)}
+
+
+@cached
+def _readable(cls: type, kind: type[Record]) -> Mapping[str, Field]:
+    return {**fields_of(kind), **_derived(cls, kind)}
 
 
 @cached

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from msgspec import json
+
 from rulewright.common.budget import Budget
 from rulewright.common.errors import NotAllowed
 from rulewright.core.presentation.demo import Move
@@ -74,15 +76,21 @@ def every_way(
 def play_out(
     rules: Ruleset, records: list[Record], moves: Sequence[Move], budget: Budget, choices: Mapping[str, Any] = {}
 ) -> list[Way]:
-    """Each way that some moves can go, one after another. Only ways with the very same records are merged."""
+    """Each way that some moves can go, one after another."""
     ways: list[Way] = [(records, None, Fraction(1))]
     for move in moves:
-        merged: dict[str, tuple[list[Record], Fraction]] = {}
-        for before, _, chance in ways:
-            merged[repr(before)] = before, chance + merged.get(repr(before), (before, 0))[1]
-        ways = [
-            (after, outcome, chance * share)
-            for before, chance in merged.values()
-            for after, outcome, share in every_way(rules, before, move, budget, choices)
-        ]
+        ways = play_on(rules, ways, move, budget, choices)
     return ways
+
+
+def play_on(rules: Ruleset, ways: list[Way], move: Move, budget: Budget, choices: Mapping[str, Any]) -> list[Way]:
+    """One more move. Only ways with the very same records are merged."""
+    merged: dict[bytes, tuple[list[Record], Fraction]] = {}
+    for before, _, chance in ways:
+        key = json.encode(before)
+        merged[key] = before, chance + merged.get(key, (before, 0))[1]
+    return [
+        (after, outcome, chance * share)
+        for before, chance in merged.values()
+        for after, outcome, share in every_way(rules, before, move, budget, choices)
+    ]

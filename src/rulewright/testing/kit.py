@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rulewright.catalog import offered
 from rulewright.common.errors import RulewrightError, TooBig
-from rulewright.core.described import actions_of, sheet_kinds
+from rulewright.core.described import action_named, actions_of, sheet_kinds
 from rulewright.core.options import changed
 from rulewright.core.presentation.demo import Demo
 from rulewright.core.ruleset import Ruleset
@@ -20,29 +20,34 @@ from rulewright.protocol import answer
 from rulewright.testing.campaign_check import check_campaign
 from rulewright.testing.generating import Maker, limits
 from rulewright.testing.odds_check import check_odds
-from rulewright.testing.scenes import Nonconforming, PlayedMove, Scene, require
+from rulewright.testing.scenes import Nonconforming, PlayedMove, Scene, options_read, require
 
 _MOVES = 12
 """The most in one made-up scene."""
 _SCENES_TO_REACH = 300
+_SCENES_TO_JOIN_IN = 30
+"""After so many, an action that only written scenes have reached is left to them."""
 _WANTED = 8
 _COMPARED = 3
 
 
-def check_ruleset(rules: type[Ruleset] | str | Path, *, scenes: int = 50, extra: Sequence[Demo] = ()) -> list[str]:
+def check_ruleset(
+    rules: type[Ruleset] | str | Path, *, scenes: int = 50, extra: Sequence[Demo] = (), only: Sequence[str] = ()
+) -> list[str]:
     """Raise `Nonconforming` if a ruleset (a class, a name or a house-rule file) breaks a promise.
 
     `scenes` is how many Hypothesis makes up. Give `extra` ones for any action that made-up play never reaches.
+    `only` names the actions to dwell on, such as those that a variant changes. The rest are played just in passing.
     Everything is seeded, so a run can be repeated. Gives the actions whose odds were always too big to compare.
     """
     if isinstance(rules, type):
         require(bool(rules.name and sheet_kinds(rules)), "A ruleset needs a name, and a kind of sheet in its kinds.")
         with offered(rules) as name:
-            return check_ruleset(name, scenes=scenes, extra=extra)
+            return check_ruleset(name, scenes=scenes, extra=extra, only=only)
     choice = choose(rules)
     game = choice.make()
     written = [_act_out(game, demo) for demo in filter(None, [game.demo(), *extra])]
-    reached = _reach_every_action(choice, written)
+    reached = _reach(choice, [action_named(game, name).name for name in only or actions_of(game)], written)
     _try_each_option(choice, reached)
     _explore(choice, scenes)
     _ask_questions(choice, game)
@@ -57,13 +62,13 @@ def _act_out(rules: Ruleset, demo: Demo) -> Scene:
     return scene
 
 
-def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[str, list[PlayedMove]]:
+def _reach(choice: RulesChoice, actions: Sequence[str], written: Sequence[Scene]) -> dict[str, list[PlayedMove]]:
     """Play until each action has been allowed several times, so that no check passes by never running."""
     rules, random = choice.make(), Random(0)
-    reached: dict[str, list[PlayedMove]] = {name: [] for name in actions_of(rules)}
+    reached: dict[str, list[PlayedMove]] = {name: [] for name in actions}
 
     def keep(scene: Scene) -> None:
-        own = [played for played in scene.played if played.move.action in reached]  # and not the board's
+        own = [played for played in scene.played if played.move.action in reached]
         if any(not reached[played.move.action] for played in own):
             check_campaign(choice, scene)
         for played in own:
@@ -71,8 +76,12 @@ def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[s
 
     for scene in written:
         keep(scene)
-    for _ in range(_SCENES_TO_REACH):
-        if not (lacking := [name for name, moves in reached.items() if len(moves) < _WANTED]):
+    by_the_writers = {name: len(moves) for name, moves in reached.items()}
+    for number in range(_SCENES_TO_REACH):
+        lacking = [name for name, moves in reached.items() if len(moves) < _WANTED]
+        if number >= _SCENES_TO_JOIN_IN:
+            lacking = [name for name in lacking if not 0 < len(reached[name]) == by_the_writers[name]]
+        if not lacking:
             break
         maker = Maker(rules, random)
         scene = Scene(rules, maker.sheets())
@@ -80,7 +89,7 @@ def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[s
         for move in maker.board() if maker.one_in(2) else ():
             scene.play(move)
         for _ in range(_MOVES):
-            scene.improvise(maker, random.choice(list(reached)))  # which may be what a lacking one needs first
+            scene.improvise(maker, random.choice(list(actions_of(rules))))  # which a lacking one may need first
             scene.improvise(maker, random.choice(lacking))
         keep(scene)
     never = ", ".join(name for name, moves in reached.items() if not moves)
@@ -89,12 +98,20 @@ def _reach_every_action(choice: RulesChoice, written: Sequence[Scene]) -> dict[s
 
 
 def _try_each_option(base: RulesChoice, reached: Mapping[str, Sequence[PlayedMove]]) -> None:
-    """Make a move of each action again, with one option at a time at each of its limits."""
-    random = Random(0)
-    for name, field in fields_of(type(base.make().options)).items():
+    """Set one option at a time to each of its limits, and make a move again of each action whose rule reads it.
+
+    A few other moves are made too, since an option may matter to how their sheets are shown.
+    """
+    random, game = Random(0), base.make()
+    reading: dict[str, dict[str, list[PlayedMove]]] = {name: {} for name in fields_of(type(game.options))}
+    for action, moves in reached.items():
+        for played in moves[: 4 * _WANTED]:
+            for name in options_read(game, played) & reading.keys():
+                reading[name].setdefault(action, []).append(played)
+    for name, field in fields_of(type(game.options)).items():
         for value in limits(field):
             rules = _house_ruled(base, {name: value}).make()
-            for moves in reached.values():
+            for moves in (*reading[name].values(), *random.choices(list(reached.values()), k=_WANTED)):
                 played = random.choice(moves)
                 try:
                     Scene.resume(rules, played)

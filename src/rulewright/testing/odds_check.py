@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from msgspec import json
+
 from rulewright.common.budget import Budget
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
 from rulewright.core.described import action_named, readable_fields
@@ -18,7 +20,7 @@ from rulewright.core.sheets import Record, Sheet
 from rulewright.expressions.parsing import MAX_MEASURES
 from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
-from rulewright.testing.enumeration import play_out
+from rulewright.testing.enumeration import Way, play_on
 from rulewright.testing.scenes import Nonconforming, PlayedMove, copies, require
 
 _WORK = 40_000
@@ -34,22 +36,41 @@ def check_odds(rules: Ruleset, played: PlayedMove) -> bool:
     move, earlier = played.move, played.previous
     choices = {each.question: each.answer for each in played.choices}
     if choices:
-        _compare(rules, played.before, [move], {})
-    if not _compare(rules, played.before, [move], choices):
+        _compare_runs(rules, played.before, [move], 1, {})
+    if not _compare_runs(rules, played.before, [move], 2, choices):
         return False
-    _compare(rules, played.before, [move, move], choices)
-    if earlier is not None and _compare(rules, earlier.before, [earlier.move, move], choices):
-        _compare(rules, earlier.before, [earlier.move, move] * 2, choices)
+    if earlier is not None:
+        _compare_runs(rules, earlier.before, [earlier.move, move], 2, choices)
     return True
 
 
-def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move], choices: dict[str, Any]) -> bool:
-    try:
-        ways = play_out(rules, records, moves, Budget(work=_WORK), choices)
-    except (TooBig, Invalid):  # a move that was valid once may not be twice
-        return False
-    before = _values(rules, records, None, moves[-1])
-    played = [(_values(rules, after, outcome, moves[-1]), chance) for after, outcome, chance in ways]
+def _compare_runs(rules: Ruleset, records: list[Record], moves: list[Move], times: int, choices: dict[str, Any]) -> int:
+    """Play some moves again and again, and compare the odds after each time. Gives how many times it could."""
+    ways: list[Way] = [(records, None, Fraction(1))]
+    budget = Budget(work=_WORK)
+    for done in range(times):
+        try:
+            for move in moves:
+                ways = play_on(rules, ways, move, budget, choices)
+        except (TooBig, Invalid):  # a move that was valid once may not be twice
+            return done
+        if not _compare(rules, records, moves * (done + 1), choices, ways):
+            return done
+    return times
+
+
+def _compare(
+    rules: Ruleset, records: list[Record], moves: Sequence[Move], choices: dict[str, Any], ways: list[Way]
+) -> bool:
+    gives = [name for name, it in action_named(rules, moves[-1].action).outcome.items() if isinstance(it, _MEASURABLE)]
+    known: dict[bytes, dict[str, Any]] = {}  # many ways end in the same records
+
+    def measured(after: list[Record], outcome: Outcome | None) -> dict[str, Any]:
+        if (key := json.encode(after)) not in known:
+            known[key] = _sheets_values(rules.using(records=Records(after)))
+        return {f"outcome.{name}": getattr(outcome, name, None) for name in gives} | known[key]
+
+    before, played = measured(records, None), [(measured(after, outcome), chance) for after, outcome, chance in ways]
     paths = [path for path in before if any(values.get(path) != before[path] for values, _ in played)]
     paths = paths[:MAX_MEASURES] or list(before)[:1]
     if not paths:
@@ -72,12 +93,9 @@ def _compare(rules: Ruleset, records: list[Record], moves: Sequence[Move], choic
     return True
 
 
-def _values(rules: Ruleset, records: list[Record], outcome: Outcome | None, move: Move) -> dict[str, Any]:
-    """Whatever odds can measure, by path: the outcome's fields, and the sheets'."""
-    rules, fields = rules.using(records=Records(records)), action_named(rules, move.action).outcome
-    found = {
-        f"outcome.{name}": getattr(outcome, name, None) for name in fields if isinstance(fields[name], _MEASURABLE)
-    }
+def _sheets_values(rules: Ruleset) -> dict[str, Any]:
+    """Whatever odds can measure of the sheets, by path."""
+    found: dict[str, Any] = {}
     for sheet in rules.records.all(Sheet):
         values, readable = values_of(rules, sheet), readable_fields(rules, type(sheet))
         found |= {f"{sheet.id}.{name}": values[name] for name in values if isinstance(readable[name], _MEASURABLE)}

@@ -5,8 +5,10 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
+from msgspec.structs import asdict
 
+from rulewright.common.caching import cached
 from rulewright.common.errors import Invalid, RulewrightError, TooBig
 from rulewright.core.described import action_named, derived_attribute, derived_of, record_kinds
 from rulewright.core.presentation.demo import Move
@@ -203,6 +205,24 @@ def replay(rules: Ruleset, played: PlayedMove, dice: Dice | list[Face]) -> tuple
     """Make a move again, on copies of the records that it started from."""
     fresh = rules.using(dice, Records(copies(played.before)), KeptChoices(played.choices, Answers()))
     return perform(fresh, played.move.action, played.move.args)[0], fresh
+
+
+def options_read(rules: Ruleset, played: PlayedMove) -> set[str]:
+    """The options that a move's rule reads."""
+    noting = rules.using()
+    noting.options, noting._checked = _noting(type(rules.options))(**asdict(rules.options)), {}
+    read = vars(noting.options)["_read"] = set[str]()
+    replay(noting, played, played.faces)
+    return read
+
+
+@cached
+def _noting(options: Any) -> Any:
+    def note(self: Any, name: str) -> Any:
+        object.__getattribute__(self, "__dict__").get("_read", set()).add(name)
+        return object.__getattribute__(self, name)
+
+    return defstruct(options.__name__, [], bases=(options,), namespace={"__getattribute__": note}, dict=True)
 
 
 def copies(records: Iterable[Record]) -> list[Record]:

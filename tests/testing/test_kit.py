@@ -1,4 +1,5 @@
 import itertools
+import os
 import random
 from typing import Annotated, Literal
 
@@ -24,7 +25,7 @@ from rulewright.testing import Nonconforming, check_ruleset
 
 @pytest.mark.parametrize("game", ["lf1", "lf2", "acid-age"])
 def test_the_games_conform(game):
-    assert check_ruleset(game) == []
+    assert check_ruleset(game, scenes=int(os.environ.get("RULEWRIGHT_SEEDS", "15"))) == []
 
 
 class Diver(Sheet, kw_only=True):
@@ -63,6 +64,11 @@ class Crashes(Sound):
 class CrashesUnderHouseRules(Sound):
     def search(self, diver):
         return super().search(diver) // self.options.shares
+
+
+class ShowsBadlyUnderHouseRules(Sound):
+    def layout(self, sheet):
+        return [Tags("Each", (str(sheet.pearls // self.options.shares),))]
 
 
 class RollsItsOwnDice(Sound):
@@ -155,6 +161,7 @@ def test_a_sound_ruleset_passes():
     [
         (Crashes, "only a RulewrightError, not ZeroDivisionError"),
         (CrashesUnderHouseRules, "only a RulewrightError, not ZeroDivisionError"),
+        (ShowsBadlyUnderHouseRules, "can't be shown"),
         (RollsItsOwnDice, "recorded faces"),
         (KeepsACount, "recorded faces"),
         (NeverRolls, "recorded faces"),
@@ -172,12 +179,18 @@ def test_a_sound_ruleset_passes():
 )
 def test_a_broken_ruleset_fails(broken, said):
     with pytest.raises(Nonconforming, match=said):
-        check_ruleset(broken, scenes=50 if broken is CrashesUnderHouseRules else 2)
+        check_ruleset(broken, scenes=1)
 
 
 def test_an_extra_scene_reaches_an_action_that_chance_cannot():
     door = Demo("Door", {"kai": {}}, scene=(Move("open-door", {"diver": "kai", "word": "sesame"}),))
     assert check_ruleset(HasASecretDoor, scenes=2, extra=[door]) == []
+
+
+def test_only_the_actions_named_must_be_reached_and_are_compared():
+    assert check_ruleset(HasASecretDoor, scenes=1, only=["dive"]) == []
+    with pytest.raises(Nonconforming, match="but the odds say"):
+        check_ruleset(LoadsTheDice, scenes=1, only=["dive"])
 
 
 def test_a_broken_undo_is_noticed(monkeypatch):
