@@ -91,6 +91,25 @@ def test_going_back_to_an_old_backup_costs_the_later_ones_no_picture(played):
     assert held(later, pictures) == list(pictures)
 
 
+@pytest.mark.parametrize("aside", ["ours old.rulewright", "ours.old", "spoilt.rulewright"])
+def test_going_back_twice_as_the_manual_says_loses_no_picture(played, aside):
+    path, pictures = played
+    *_, earlier, newest = backups_of(path, "evening")
+    for number, backup in enumerate((newest, earlier)):
+        path.rename(path.with_name(f"{number} {aside}"))
+        backup.rename(path)
+        assert held(path, pictures) == list(pictures)
+
+
+def test_every_backup_that_is_kept_has_its_pictures_once_the_oldest_are_removed(played):
+    path, pictures = played
+    with Campaign.open(path) as campaign:
+        for do in ("start", "end") * 5:
+            answer({"op": "evening", "do": do}, campaign)
+    path.unlink()
+    assert [held(file, pictures) for file in backups_of(path, "evening")] == [list(pictures)] * 10
+
+
 def test_an_export_has_the_pictures_under_its_checksum(played, tmp_path):
     path, pictures = played
     with Campaign.open(path) as campaign:

@@ -184,6 +184,16 @@ class Arithmetic:
             yield step
             self.budget.foresee((self.budget.spent - spent) * (len(steps) - done) / 3)
 
+    def foresee_adding(self, part: Distribution, times: int) -> None:
+        """Give up now unless `part` can be added so many times over. Each sum is longer, and has longer weights."""
+        values, size = len(part.raw), bits(part) - 1
+        work = 0.0
+        for done in range(times):
+            in_pairs = done * values * _product_work(done * size, size)
+            as_polynomials = (done + 1) * (1 + (done + 1) * size / 150)
+            work += (values - 1) * min(in_pairs, as_polynomials)
+        self.budget.foresee(work)
+
     def afford(self, values: int, size: float, products: int = 0, parts: int = 0) -> None:
         """Pay for a formula: its values, the bits and long products in each weight, and the parts in each value."""
         self.budget.hold(values, 3 * size)

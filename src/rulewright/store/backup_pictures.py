@@ -37,10 +37,9 @@ def fetch_back(connection: sqlite3.Connection, file: Path) -> None:
     for (place,) in connection.execute("SELECT body FROM private WHERE key = ?", [_CAMPAIGN]).fetchall():
         was = Path(os.fsdecode(place))
         missing = {id for (id,) in connection.execute("SELECT id FROM pictures WHERE data ISNULL")}
-        for campaign in dict.fromkeys([file.with_name(was.name), was]):
-            for source in [*reversed(backups_of(campaign, KIND)), campaign]:
-                if missing and source != file:
-                    missing -= _copy(missing, source, connection)
+        for source in (each for folder in dict.fromkeys([file.parent, was.parent]) for each in _sources(folder, was)):
+            if missing and source != file:
+                missing -= _copy(missing, source, connection)
         if missing:
             files.warn(
                 f"{len(missing):,} of the pictures of {file} are kept in the newest backup of {was.name}, which is not "
@@ -48,6 +47,14 @@ def fetch_back(connection: sqlite3.Connection, file: Path) -> None:
             )
         else:
             connection.execute("DELETE FROM private WHERE key = ?", [_CAMPAIGN])
+
+
+def _sources(folder: Path, campaign: Path) -> list[Path]:
+    """Going back renames campaigns and backups. A picture's id is its digest, so any file that has it will do."""
+    names = (
+        it for it in files.names_in(folder) if any(part in it for part in (campaign.stem, ".rulewright", ".backup"))
+    )
+    return [folder / name for name in sorted(names, reverse=True) if (folder / name).is_file()]
 
 
 def _thin(file: Path, newest: Path, campaign: Path) -> bool:
@@ -68,7 +75,7 @@ def _thin(file: Path, newest: Path, campaign: Path) -> bool:
 def _copy(ids: set[str], source: Path, connection: sqlite3.Connection) -> set[str]:
     """Gives the ids that the source had."""
     found = set()
-    with suppress(sqlite3.Error), closing(_connect(source)) as other:
+    with suppress(sqlite3.Error), closing(_connect(source, "ro")) as other:
         for id in ids:
             for row in other.execute("SELECT thumbnail, data, id FROM pictures WHERE id = ? AND data NOTNULL", [id]):
                 connection.execute("UPDATE pictures SET thumbnail = ?, data = ? WHERE id = ?", row)
@@ -76,5 +83,5 @@ def _copy(ids: set[str], source: Path, connection: sqlite3.Connection) -> set[st
     return found
 
 
-def _connect(file: Path) -> sqlite3.Connection:
-    return sqlite3.connect(files.address_of(file), uri=True, timeout=1)
+def _connect(file: Path, mode: str = "rw") -> sqlite3.Connection:
+    return sqlite3.connect(files.address_of(file, mode), uri=True, timeout=1)

@@ -59,10 +59,10 @@ def may_write(path: Path) -> bool:
     return all(os.access(each, os.W_OK, effective_ids=effective) for each in (path, path.parent))
 
 
-def address_of(path: PurePath) -> str:
+def address_of(path: PurePath, mode: str = "rw") -> str:
     """A file's URI for SQLite. `Path.as_uri` is slow to import, and gives a Windows share a host, which is refused."""
     place = quote(os.fsencode(path.as_posix()), safe="/:")
-    return f"file:///{place.removeprefix('/')}?mode=rw"
+    return f"file:///{place.removeprefix('/')}?mode={mode}"
 
 
 def journal_of(path: Path) -> Path:

@@ -7,6 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, Random, TooBig, notation
+from rulewright.common.budget import Budget
+from rulewright.dice.arithmetic import Arithmetic
+from rulewright.dice.notation.grammar import read
+from rulewright.dice.notation.odds import chances
 from rulewright.dice.rollers import Entered, Roller, faces_of
 from tests.odds.asking import odds
 
@@ -199,6 +203,14 @@ def test_bad_requests(fields):
 def test_too_big(text):
     with pytest.raises(TooBig, match="simulate"):
         odds({"notation": text})
+
+
+@pytest.mark.parametrize("text", ["1d6xxx", "1d10xxxxcs", "1d10xxxxxxxxxxxx>7"])
+def test_explosions_of_explosions_are_refused_before_most_of_the_work(text):
+    budget = Budget(work=10_000_000)
+    with pytest.raises(TooBig):
+        chances(read(text)[0].root, 20, Arithmetic(budget))
+    assert budget.spent < 1_000_000
 
 
 def test_floats_reach_past_exact_odds():

@@ -58,7 +58,8 @@ class OneDie:
 
     def _chain(self, explode: tree.Explode, hit: Distribution, miss: Distribution) -> Distribution:
         """What the new dice of one explosion add up to, built from the last allowed back to the first."""
-        chain = certain(0)
-        for _ in self.arithmetic.paced(range(explode.most(self.explode_limit))):
+        chain, most = certain(0), explode.most(self.explode_limit)
+        self.arithmetic.foresee_adding(hit, most)
+        for _ in self.arithmetic.paced(range(most)):
             chain = self.arithmetic.either([miss, self.arithmetic.add(hit, chain)])
         return chain
