@@ -27,6 +27,11 @@ class Blank(Ruleset):
     title = "A new game"
 
 
+def called(game: type[Ruleset] | Ruleset) -> str:
+    """What a message calls the game that a file starts from."""
+    return "a new game" if game.name == Blank.name else game.name
+
+
 def games() -> list[str]:
     """The name of every ruleset at hand."""
     return [*sorted(_installed()), *_variants]

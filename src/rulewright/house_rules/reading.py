@@ -58,7 +58,7 @@ def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -
     except Invalid as error:
         names_what_a_game_has = error.place[-1:] == ("action",) or error.place[:1] not in [(part,) for part in PARTS]
         if "extends" not in document and names_what_a_game_has:
-            error.remedy = 'With no extends = "…" at the top, this file starts from a blank game.'
+            error.remedy = 'With no extends = "…" at the top, this file is a new game.'
         raise
 
 

@@ -106,7 +106,7 @@ def _found(rules: Rules, files: bool) -> Rules:
 
 def _label(rules: Rules, options: Json) -> str:
     if isinstance(rules, dict):
-        rules = rules.get("name") or rules.get("extends")
+        rules = rules.get("name") or rules.get("extends") or "a new game"
     name = rules.game if isinstance(rules, RulesChoice) else rules.name if isinstance(rules, Ruleset) else str(rules)
     changes = [key if isinstance(value, list | dict) else f"{key}={quoted(value)}" for key, value in options.items()]
     return " ".join([name.replace("\\", "/").rpartition("/")[2], *changes])

@@ -78,7 +78,7 @@ def rewrite(state: State, choice: RulesChoice) -> Told:
         for record in state.rules().records.held.values():
             check_sheet(new, record)
     except (ValidationError, Invalid, NotAllowed) as error:
-        raise NotAllowed(f"This campaign's sheets don't fit {choice.name or choice.game}: {error}") from None
+        raise NotAllowed(f"This campaign's sheets don't fit {choice.name or new.name}: {error}") from None
     inputs = {name for action in actions_of(new).values() for name in action.inputs}
     state.put(SCENE, {name: value for name, value in (state.get(SCENE) or {}).items() if name in inputs} or None)
     found = _differences(old, new) or ([choice.name or "the house rules' own steps"] if choice != old_choice else [])

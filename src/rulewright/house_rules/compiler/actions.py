@@ -197,7 +197,7 @@ def _replaced(game: Game, name: str, entry: Entry) -> Action | None:
     if own and own.common:
         raise Invalid(f"Every game has the action {name!r}. Choose another name, or give it a hook.")
     if own and not entry.get("replace"):
-        raise Invalid(f"{game.ruleset.name} already has the action {name!r}. Add replace = true, or give it a hook.")
+        raise Invalid(f"The game already has the action {name!r}. Add replace = true, or give it a hook.")
     if not own and entry.get("replace"):
         raise unknown("action to replace called", name, [each for each, it in game.originals.items() if not it.common])
     if own and "kinds" in entry:

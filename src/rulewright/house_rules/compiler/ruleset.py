@@ -91,8 +91,8 @@ def _check(game: Any, text: str, options: str) -> None:
 def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
     definition = json.loads(text)
     base, own = _compiled(game, definition, None)
-    if game is Blank and title:
-        own |= {"title": title, "name": id_from(title).replace("_", "-")}
+    if game is Blank:
+        own |= {"title": title or Blank.title, "name": id_from(title or "new game").replace("_", "-")}
     own["_displaced"] = gone = displaced(game, definition)
     own["called_by_gm"] = tuple(
         name

@@ -7,7 +7,7 @@ from typing import Any, cast, get_type_hints
 
 from msgspec import defstruct
 
-from rulewright.catalog import Blank
+from rulewright.catalog import Blank, called
 from rulewright.common.errors import Invalid, at
 from rulewright.common.words import unknown
 from rulewright.core.clashes import later_names
@@ -65,7 +65,7 @@ def kinds_named(kinds: Mapping[str, type[Sheet]], entry: Entry) -> list[type[She
 def check_is_free(name: str, game: type[Ruleset], kind: type[Sheet], fix: str = "Choose another name.") -> None:
     own = readable_fields(game, kind)
     if name in ("derived", *own, *(field.about.alias for field in own.values())) or hasattr(kind, name):
-        raise Invalid(f"A {kind_name(kind)} in {game.name} already has {name!r}. {fix}")
+        raise Invalid(f"A {kind_name(kind)} in {called(game)} already has {name!r}. {fix}")
 
 
 def added_fields(kind: type[Record]) -> Mapping[str, Entry]:

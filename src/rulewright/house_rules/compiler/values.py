@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from types import FunctionType
 from typing import Any, Union
 
+from rulewright.catalog import called
 from rulewright.common.errors import Invalid, TooBig, at
 from rulewright.common.words import unknown
 from rulewright.core.decorators import derived
@@ -89,7 +90,7 @@ def _kinds(game: Game, name: str, entry: Entry) -> tuple[tuple[type[Sheet], ...]
         return tuple(having), derived_of(ruleset, having[0])[name]
     for kind in every.values():  # one method serves a value of every kind of sheet
         if kind not in kinds and name in derived_of(ruleset, kind):
-            raise Invalid(f"{name!r} already means something else in {ruleset.name}. Choose another name.")
+            raise Invalid(f"{name!r} already means something else in {called(ruleset)}. Choose another name.")
     for kind in kinds:
         check_is_free(name, ruleset, kind, "Add replace = true." if having else "Choose another name.")
     return tuple(kinds), None

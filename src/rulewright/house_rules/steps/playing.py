@@ -61,7 +61,7 @@ def playing(entry: Entry, scope: Scope) -> tuple[Reader, frozenset[Use]]:
     """The `play` step. Among a replacement's own steps, the action that it replaces is the game's."""
     name, game = entry["play"], scope.game
     if name not in game.playable:
-        raise unknown(f"action of {game.ruleset.name}'s own called", name, game.playable).inside("play")
+        raise unknown("action of the game's own called", name, game.playable).inside("play")
     action: Action = game.playable[name]
     with at("args"):
         reads = arguments_for(action, entry.get("args", {}), scope)

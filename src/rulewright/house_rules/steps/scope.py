@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from rulewright import expressions
+from rulewright.catalog import called
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.clashes import later_names
@@ -197,7 +198,7 @@ class Scope:
         if way:
             self.lookup(expressions.path_named(term.owner))  # so that an error names the first part that is wrong
         if name not in fields:
-            of = {"options": f"option of {self.game.ruleset.name}", "who": "field"}.get(term.owner)
+            of = {"options": f"option of {called(self.game.ruleset)}", "who": "field"}.get(term.owner)
             raise unknown(f"{of or 'field of ' + term.owner} called", name, fields)
         field = fields[name]
         if self.game.strict is not None and isinstance(field, Text) and field.about.among is not None:

@@ -132,4 +132,4 @@ def house_rules(invocation: Invocation, file: Path, rules: str | None, force: bo
     if rules is None and invocation.find_path() is None:
         raise Invalid(f"Say which game to start from, with --rules. Choose from {', '.join(games())}.")
     choice = invocation.campaign.view().choice if rules is None else choose(game_or_file(rules))
-    save(file, starter_house_rules(choice).encode(), force, f"every option of {choice.game}")
+    save(file, starter_house_rules(choice).encode(), force, f"every option of {choice.make().name}")
