@@ -47,7 +47,11 @@ def an_action(self, trader: Trader) -> None: ...
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("layout", an_action), ("dice", an_action), ("tell", an_action), ("offers", lambda self, it: 1), ("demo", "yes")],
+    [
+        *((name, an_action) for name in ("layout", "dice", "tell", "set", "write_notes")),
+        ("offers", lambda self, it: 1),
+        ("demo", "yes"),
+    ],
 )
 def test_a_name_that_would_break_the_table_is_refused_when_the_game_is_defined(name, value):
     with pytest.raises(TypeError, match=f"Game.{name} clashes"):

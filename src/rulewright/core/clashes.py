@@ -1,8 +1,6 @@
 """Refuses a game whose names would break the table, or would replace a rule or a hook by accident."""
 
 import inspect
-from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 
@@ -13,15 +11,16 @@ def later_names(game: type) -> frozenset[str]:
 
 def refuse_clashes(game: type, ruleset: type) -> None:
     """A name that every ruleset has may be replaced only by something of the same sort."""
+    if _is_ours(game):
+        return
     for name in (name for name in ("dice", "chooser", "records", *dir(ruleset)) if name[0] != "_"):
         base, own = getattr(ruleset, name, None), getattr(game, name, None)
-        if own is base or hasattr(base, "action") or name == "board":  # the table doesn't use this one
+        if own is base or name == "board":  # the table doesn't use this one
             continue
-        a_rule = hasattr(own, "action") or hasattr(own, "derived")
-        same_sort = hasattr(ruleset, name) and callable(own) == callable(base) and not a_rule
-        if not same_sort or (inspect.isfunction(own) and not _takes_the_same(own, base)):
+        alike = hasattr(ruleset, name) and callable(own) == callable(base) and _sorts(own) <= _sorts(base)
+        if not (alike and _takes_the_same(own, base)):
             raise TypeError(f"{game.__name__}.{name} clashes with the {name} that every ruleset has. Rename it.")
-    for name in () if _is_ours(game) else sorted(later_names(game)):
+    for name in sorted(later_names(game)):
         _refuse_unless_meant(game, name)
         for struct in (*game.kinds, type(game.options)):  # type: ignore[attr-defined]
             owners = [each for each in struct.__mro__ if name in inspect.get_annotations(each)]
@@ -36,7 +35,7 @@ def _refuse_unless_meant(game: type, name: str) -> None:
     if ours is None or ours is owners[0]:
         return
     own, base = vars(owners[0])[name], vars(ours)[name]
-    alike = name != "pass_round" and set(_sorts(own)) & set(_sorts(base))
+    alike = name != "pass_round" and _sorts(own) & _sorts(base)
     if callable(own) and not alike and not hasattr(own, "__override__"):
         raise TypeError(
             f"{owners[0].__name__}.{name} would replace {ours.__name__}.{name}, which is new in Rulewright 2.0. "
@@ -44,16 +43,17 @@ def _refuse_unless_meant(game: type, name: str) -> None:
         )
 
 
-def _sorts(method: Any) -> Iterator[str]:
-    return (sort for sort in ("action", "derived") if hasattr(method, sort))
+def _sorts(method: Any) -> set[str]:
+    return {sort for sort in ("action", "derived") if hasattr(method, sort)}
 
 
 def _is_ours(owner: type) -> bool:
     return owner.__module__.startswith("rulewright.")
 
 
-@cache  # a game is built up in many subclasses, which inherit the same methods
 def _takes_the_same(own: Any, base: Any) -> bool:
+    if not inspect.isfunction(own):
+        return True
     parameters = inspect.signature(base).parameters.values()
     try:
         inspect.signature(own).bind(*(it for it in parameters if it.kind <= it.POSITIONAL_OR_KEYWORD))
