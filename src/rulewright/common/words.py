@@ -76,7 +76,7 @@ def titled(name: str) -> str:
 
 
 def in_inches(inches: float) -> str:
-    return f"{inches:g} {'inch' if inches == 1 else 'inches'}"
+    return f"{inches:,.10g} {'inch' if inches == 1 else 'inches'}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -24,6 +24,12 @@ class Board:
         """A sheet's `x`, `y` and `base`, or None if it is off the board."""
         return self._records.find(Token, sheet.id)
 
+    def placed(self, sheet: Sheet) -> Token:
+        """The same, for a sheet that has to be on the board."""
+        if (token := self.token(sheet)) is None:
+            raise NotAllowed(f"{sheet.name} is not on the board. The GM can place them.")
+        return token
+
     def distance(self, a: Sheet, b: Sheet) -> float | None:
         """From edge to edge, to a hundredth of an inch. None if either is off the board."""
         one = self.token(a)
@@ -32,7 +38,7 @@ class Board:
 
     def distance_to(self, sheet: Sheet, x: float, y: float) -> float:
         """How far a sheet's token would go to have its centre there."""
-        token = self._needed(sheet)
+        token = self.placed(sheet)
         return length((token.x, token.y), (x, y))
 
     def within(self, area: Area) -> list[Any]:
@@ -41,18 +47,18 @@ class Board:
 
     def in_the_way(self, sheet: Sheet, x: float, y: float) -> list[Any]:
         """The others whose bases a sheet would sweep over in going straight there, in the order that it meets them."""
-        own = self._needed(sheet)
+        own = self.placed(sheet)
         path = Line((own.x, own.y), (x, y), own.base)
         swept = [token for token in self._records.all(Token) if token.id != own.id and overlaps(path, token.circle)]
         return self._sheets(sorted(swept, key=lambda token: met_after(path, token.circle)))
 
     def underfoot(self, sheet: Sheet, x: float, y: float) -> list[Any]:
         """The others whose bases a sheet's would overlap if it stood there."""
-        return [other for other in self.within(Circle(x, y, self._needed(sheet).base / 2)) if other.id != sheet.id]
+        return [other for other in self.within(Circle(x, y, self.placed(sheet).base / 2)) if other.id != sheet.id]
 
     def move(self, sheet: Sheet, x: float, y: float) -> None:
         """Put the centre of a sheet's token there. It is refused if either is off the board."""
-        self.place(sheet, x, y, self._needed(sheet).base)
+        self.place(sheet, x, y, self.placed(sheet).base)
 
     def place(self, sheet: Sheet, x: float, y: float, base: float = 1) -> None:
         """Give a sheet a token, or change the one that it has."""
@@ -70,11 +76,6 @@ class Board:
         """Take a sheet's token off the board, if it has one."""
         if token := self.token(sheet):
             self._records.remove(token)
-
-    def _needed(self, sheet: Sheet) -> Token:
-        if (token := self.token(sheet)) is None:
-            raise NotAllowed(f"{sheet.name} is not on the board. The GM can place them.")
-        return token
 
     def _sheets(self, tokens: list[Token]) -> list[Any]:
         return [sheet for token in tokens if (sheet := self._records.find(Sheet, token.id))]

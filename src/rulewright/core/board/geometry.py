@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from rulewright.common.errors import Invalid
+from rulewright.common.errors import Invalid, at
 from rulewright.core.schema.fields import About, Field, ListOf, Number, TableOf, read_all, read_at
 from rulewright.core.schema.hints import fields_of
 
@@ -80,14 +80,12 @@ def read_area(data: Any) -> Area:
     shapes = read_at("area", TableOf(item=TableOf(item=Field())), data)
     if list(shapes) not in (["circle"], ["line"]):
         raise Invalid('It must be {"circle": {x, y, radius}} or {"line": {from, to, width}}.', "area")
-    try:
+    with at("area", *shapes):
         if "circle" in shapes:
             circle = read_all(fields_of(Circle), shapes["circle"], "field of a circle")
             return Circle(**{name: to_hundredth(value) for name, value in circle.items()})
         line = read_all(_LINE, shapes["line"], "field of a line")
         return Line(line["from"], line["to"], line["width"])
-    except Invalid as error:
-        raise error.inside("area", *shapes) from None
 
 
 _LINE: dict[str, Field] = {

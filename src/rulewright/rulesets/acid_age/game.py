@@ -5,70 +5,36 @@ from pathlib import Path
 
 from rulewright import Demo, Question
 
-from .chapters.control import TakingControl
-from .chapters.creation import Creation
-from .chapters.mobs import Mobs
-from .chapters.movement import Moving
-from .chapters.powers import Powers
-from .chapters.wounds import Wounds
 from .options import AcidAgeOptions
-from .presentation import board, forms, guide, layout, outlook
+from .presentation import guide
+from .presentation.board import Tokens
+from .presentation.forms import Forms
+from .presentation.layout import Layout
+from .presentation.outlook import Forecast
 from .presentation.questions import QUESTIONS
 from .sheets import Encounter, Figure, Mob, SavedBlock, SavedHazard, Stash
 
 
-class AcidAge(Creation, TakingControl, Wounds, Powers, Moving, Mobs):
+class AcidAge(Layout, Forms, Tokens, Forecast):
     name = "acid-age"
     title = "Acid Age"
     credit = "Acid Age and its design posts are from crumblingkeep.com."
     kinds = (Figure, Mob, Stash, Encounter, SavedHazard, SavedBlock)
     options: AcidAgeOptions = AcidAgeOptions()
-
     rulings = guide.RULINGS
-
     look = Path(__file__).parent / "look"
-    glance = layout.glance
-    appearance = layout.appearance
-    blank = layout.blank
-    turn_order = layout.turn_order
-    carried_names = layout.carried_names
-    turn_parts = layout.turn_parts
-    token_base = layout.token_base
-    token_movement = layout.token_movement
-    layout = layout.layout
-
-    token_face = board.token_face
-    token_aims = board.token_aims
-    action_range = board.action_range
-    area_actions = board.area_actions
-    token_sweeps = board.token_sweeps
-
-    buttons = forms.buttons
-    gm_buttons = forms.gm_buttons
-    available = forms.available
-    offers = forms.offers
-    gm_inputs = forms.gm_inputs
-    form_values = forms.form_values
-    targetable = forms.targetable
-    main_measure = forms.main_measure
-    called_by_gm = ("react",)
-    played_with = forms.played_with
-    shared_kinds = (Stash,)
-
-    forecast_party = outlook.forecast_party
-    outlook = outlook.outlook
 
     _later_names = """
         act_alone add_item as_listed base become_minion bestiary board bring_minions burst carried_items choose_target
         clear_turn close_in control_range controlled controlled_by controllers cost_of_standing defenders drop
         face_hazard figure_base figure_speed find_items find_wound follow full_move gain_item give go_to go_wild
-        how_far inches_per_speed item_bonus item_name item_slots items listed_item longest_range lose_item may_go
-        minions_among move move_left moved must_be_acting must_be_another must_be_at_peace must_be_called_for
-        must_be_fighting must_be_free_to_move must_be_of_one_kind must_be_on_the_board must_carry_something
-        must_have_a_try must_have_room odd_stats overloaded place_beside power_of range_of remove_from_bestiary rest
-        restore_up_to roll_stat roll_with_item run_bonus save_to_bestiary share_successes slots slots_base
-        slots_per_fierce slots_used spend_move spent stand_up standing_up stat_block still_standing take_action
-        take_control usable_item weapon wear_on
+        how_far inches_per_speed item_bonus item_name item_slots items items_to_roll listed_item longest_range
+        lose_item may_go minions_among move move_left moved must_be_acting must_be_another must_be_at_peace
+        must_be_called_for must_be_fighting must_be_free_to_move must_be_of_one_kind must_be_on_the_board
+        must_carry_something must_have_a_try must_have_room odd_stats overloaded place_beside power_of range_of
+        remove_from_bestiary rest restore_up_to roll_stat roll_with_item run_bonus save_to_bestiary share_successes
+        slots slots_base slots_per_fierce slots_used spend_move spent stand_up standing_up stat_block still_standing
+        take_action take_control usable_item weapon wear_on
     """
 
     def demo(self) -> Demo:

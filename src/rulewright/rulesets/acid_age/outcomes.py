@@ -5,13 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Struct
 
 from rulewright import About, Outcome
-from rulewright.common.words import counted, listed
+from rulewright.common.words import counted, in_inches, listed
 
 from .sheets import Hazard
-
-
-def inches(number: float) -> str:
-    return f"{number:,.10g} {'inch' if number == 1 else 'inches'}"
 
 
 def _successes(number: int) -> str:
@@ -160,13 +156,14 @@ class Moved(Outcome):
 
     def story(self) -> str:
         left = "" if self.left is None else f", with {self.left:g} left"
-        return "\n".join([f"{self._moves()}{left}.", *(each.story() for each in self.reactions.values())])
+        return "\n".join([f"{_goes(self)}{left}.", *(each.story() for each in self.reactions.values())])
 
     def gist(self) -> str:
-        return "\n".join([f"{self._moves()}.", *(each.gist() for each in self.reactions.values())])
+        return "\n".join([f"{_goes(self)}.", *(each.gist() for each in self.reactions.values())])
 
-    def _moves(self) -> str:
-        return f"{self.who} {'runs' if self.ran else 'moves'} {inches(self.distance)}"
+
+def _goes(move: "Moved | Approach") -> str:
+    return f"{move.who} {'runs' if move.ran else 'moves'} {in_inches(move.distance)}"
 
 
 class Approach(Outcome):
@@ -180,8 +177,8 @@ class Approach(Outcome):
 
     def story(self) -> str:
         if not self.distance:
-            return f"{self.who} stays {inches(self.gap)} from {self.foe}."
-        return f"{self.who} {'runs' if self.ran else 'moves'} {inches(self.distance)}, to {self.gap:g} from {self.foe}."
+            return f"{self.who} stays {in_inches(self.gap)} from {self.foe}."
+        return f"{_goes(self)}, to {self.gap:g} from {self.foe}."
 
     def gist(self) -> str:
         return self.story()

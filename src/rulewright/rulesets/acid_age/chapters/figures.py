@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, cast
 
 from rulewright import About, Invalid, NotAllowed, Ruleset, Sheet, TooFar, derived, sum_of
-from rulewright.common.words import plain, quoted
+from rulewright.common.words import in_inches, plain, quoted
 
 from ..options import AcidAgeOptions
-from ..outcomes import inches
 from ..sheets import CURRENT, MOST, Carrier, Combatant, Encounter, Figure, Member, Mob, Stash, Stat
 
 Quiet = Annotated[int, About(quiet=True)]
@@ -171,7 +170,7 @@ class Figures(Ruleset):
         limit = self.options.reach if range is None else range
         if distance is not None and distance > limit:
             what = "Reach" if range is None else "the range"
-            raise TooFar(f"That is {inches(distance)} away, and {what} is {limit:g}.")
+            raise TooFar(f"That is {in_inches(distance)} away, and {what} is {limit:g}.")
 
     def pool(self, target: Combatant, stat: Stat, bonus: int, involved: int | None) -> int:
         """A figure rolls its stat and bonus in dice. A mob adds up the dice of all its standing figures."""

@@ -137,7 +137,7 @@ class Items(Figures):
     @derived
     def item_bonus(self, figure: Figure) -> Quiet:
         """The best bonus among its items. It is -1 if they are all broken, or none has one."""
-        return max([-1, *[item.bonus for item in self.carried_items(figure) if item.bonus is not None]])
+        return max([item.bonus or 0 for item in self.items_to_roll(figure)], default=-1)
 
     def find_items(self, target: Carrier, name: str) -> list[int]:
         """Where the items of that name are on a sheet."""
@@ -150,6 +150,11 @@ class Items(Figures):
 
     def carried_items(self, target: Carrier) -> list[Item]:
         return [self.as_listed(item) for item in target.items]
+
+    def items_to_roll(self, target: Carrier) -> list[Item]:
+        """Those that have a bonus and aren't broken. A mob rolls none."""
+        carried = self.carried_items(target) if isinstance(target, Figure) else []
+        return [item for item in carried if item.bonus is not None and not item.broken]
 
     def as_listed(self, item: Item) -> Item:
         """Whatever an item leaves blank is as the rules list it, so that a sheet need only say "spear"."""

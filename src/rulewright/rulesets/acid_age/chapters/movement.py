@@ -4,11 +4,12 @@ from math import hypot, trunc
 from typing import Annotated
 
 from rulewright import About, NotAllowed, TooFar, action, has_condition
+from rulewright.common.words import in_inches
 from rulewright.core.board.geometry import Coordinate, to_hundredth
 from rulewright.core.board.records import Token
 from rulewright.core.conditions import is_called
 
-from ..outcomes import Approach, Moved, inches
+from ..outcomes import Approach, Moved
 from ..sheets import Combatant, Figure, Inches
 from .inputs import GM
 from .reactions import HazardName, Reactions
@@ -21,8 +22,7 @@ _ROUNDING = 0.02
 
 class Moving(Reactions, Turns):
     def must_be_on_the_board(self, target: Combatant) -> None:
-        if self.board.token(target) is None:
-            raise NotAllowed(f"{target.name} is not on the board. The GM can place them.")
+        self.board.placed(target)
 
     def must_be_free_to_move(self, target: Combatant) -> None:
         if (encounter := self.encounter()) and encounter.turn != target.id:
@@ -77,7 +77,7 @@ class Moving(Reactions, Turns):
         """Stand up from prone, which costs half of the turn's move and clears any condition "prone"."""
         if self.encounter():
             cost = self.cost_of_standing(target)
-            self.spend_move(target, cost, f"Standing up takes {inches(cost)}")
+            self.spend_move(target, cost, f"Standing up takes {in_inches(cost)}")
         target.conditions = tuple(each for each in target.conditions if not is_called(each, PRONE))
         self.tell(f"{target.name} stands up.")
 
@@ -90,7 +90,7 @@ class Moving(Reactions, Turns):
         if has_condition(target, PRONE):
             self.stand_up(target)
         if fighting:
-            self.spend_move(target, distance, f"That is {inches(distance)} away")
+            self.spend_move(target, distance, f"That is {in_inches(distance)} away")
         self.board.move(target, x, y)
         return distance
 

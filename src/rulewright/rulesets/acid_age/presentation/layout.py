@@ -6,124 +6,116 @@ from rulewright import Appearance, Boxes, Meter, Movement, Part, Tags, Track, Tu
 from rulewright.common.words import signed
 from rulewright.core.board.geometry import MAX_SIDE, to_hundredth
 
-from ..chapters.figures import Figures
-from ..chapters.items import Items
-from ..chapters.movement import Moving
-from ..chapters.turns import Turns
+from ..rules import Rules
 from ..sheets import STATS, Attack, Carrier, Combatant, Figure, Item, Member, Mob, Power, Stash
 
 
-def layout(rules: Items, sheet: Carrier) -> list[Part]:
-    items = Tags("Items", tuple(map(_item, rules.carried_items(sheet))), "items")
-    if isinstance(sheet, Stash):
-        return [Values("", (Value("Slots", f"{rules.slots_used(sheet):g}", "items"),)), items]
-    state = [Tags("State", (_down(sheet),))] if rules.down(sheet) else []
-    slots = [Value("Slots", f"{rules.slots_used(sheet):g}/{rules.slots(sheet)}")] if sheet.items else []
-    health = Meter("Health", rules.health(sheet), rules.max_health(sheet), "damage")
-    defense = Value("Defense", rules.defense(sheet), note="defended" if rules.defenders(sheet) else "")
-    tags = [
-        Tags("Wounds", tuple(f"D{wound}" for wound in sheet.wounds), "wounds"),
-        Tags("Attacks", tuple(map(_attack, sheet.attacks)), "attacks"),
-        Tags("Powers", tuple(map(_power, sheet.powers)), "powers"),
-        items,
-        *_controlled(rules, sheet),
-    ]
-    if isinstance(sheet, Mob):
-        dice = tuple(Value(stat.title(), rules.pool(sheet, stat, 0, None), stat) for stat in STATS)
-        survivors = Track("Standing", _survivors(rules, sheet), rating=Value("Standing", rules.size(sheet)))
-        facts = Values("", (defense, *slots))
-        return [*state, Values("Pooled dice", dice, action="check"), survivors, health, facts, *tags]
-    assert isinstance(sheet, Figure)
-    return [
-        *state,
-        Values("Stats", tuple(Value(stat.title(), getattr(sheet, stat), stat) for stat in STATS), action="check"),
-        health,
-        Meter("Willpower", rules.willpower(sheet), rules.max_willpower(sheet), "drained"),
-        Values("", (defense, Value("Resolve", rules.resolve(sheet)), Value("Speed", rules.speed(sheet)), *slots)),
-        *tags,
-    ]
+class Layout(Rules):
+    def layout(self, sheet: Carrier) -> list[Part]:
+        items = Tags("Items", tuple(map(_item, self.carried_items(sheet))), "items")
+        if isinstance(sheet, Stash):
+            return [Values("", (Value("Slots", f"{self.slots_used(sheet):g}", "items"),)), items]
+        state = [Tags("State", (_down(sheet),))] if self.down(sheet) else []
+        slots = [Value("Slots", f"{self.slots_used(sheet):g}/{self.slots(sheet)}")] if sheet.items else []
+        health = Meter("Health", self.health(sheet), self.max_health(sheet), "damage")
+        defense = Value("Defense", self.defense(sheet), note="defended" if self.defenders(sheet) else "")
+        tags = [
+            Tags("Wounds", tuple(f"D{wound}" for wound in sheet.wounds), "wounds"),
+            Tags("Attacks", tuple(map(_attack, sheet.attacks)), "attacks"),
+            Tags("Powers", tuple(map(_power, sheet.powers)), "powers"),
+            items,
+            *_controlled(self, sheet),
+        ]
+        if isinstance(sheet, Mob):
+            dice = tuple(Value(stat.title(), self.pool(sheet, stat, 0, None), stat) for stat in STATS)
+            survivors = Track("Standing", _survivors(self, sheet), rating=Value("Standing", self.size(sheet)))
+            facts = Values("", (defense, *slots))
+            return [*state, Values("Pooled dice", dice, action="check"), survivors, health, facts, *tags]
+        assert isinstance(sheet, Figure)
+        return [
+            *state,
+            Values("Stats", tuple(Value(stat.title(), getattr(sheet, stat), stat) for stat in STATS), action="check"),
+            health,
+            Meter("Willpower", self.willpower(sheet), self.max_willpower(sheet), "drained"),
+            Values("", (defense, Value("Resolve", self.resolve(sheet)), Value("Speed", self.speed(sheet)), *slots)),
+            *tags,
+        ]
 
+    def glance(self, sheet: Carrier) -> list[Value]:
+        if isinstance(sheet, Stash):
+            return [Value("Items", sum(item.count for item in sheet.items), "items")]
+        if isinstance(sheet, Figure):
+            own = Value("Willpower", f"{self.willpower(sheet)}/{self.max_willpower(sheet)}", "drained")
+        else:
+            own = Value("Standing", self.size(sheet))
+        health = f"{self.health(sheet)}/{self.max_health(sheet)}"
+        return [
+            Value("Health", _down(sheet) if self.down(sheet) else health, "damage"),
+            own,
+            Value("Defense", self.defense(sheet)),
+            Value("Wounds", " ".join(f"D{wound}" for wound in sheet.wounds) or "none", "wounds"),
+        ]
 
-def glance(rules: Items, sheet: Carrier) -> list[Value]:
-    if isinstance(sheet, Stash):
-        return [Value("Items", sum(item.count for item in sheet.items), "items")]
-    if isinstance(sheet, Figure):
-        own = Value("Willpower", f"{rules.willpower(sheet)}/{rules.max_willpower(sheet)}", "drained")
-    else:
-        own = Value("Standing", rules.size(sheet))
-    health = f"{rules.health(sheet)}/{rules.max_health(sheet)}"
-    return [
-        Value("Health", _down(sheet) if rules.down(sheet) else health, "damage"),
-        own,
-        Value("Defense", rules.defense(sheet)),
-        Value("Wounds", " ".join(f"D{wound}" for wound in sheet.wounds) or "none", "wounds"),
-    ]
-
-
-def appearance(rules: Figures, sheet: Carrier) -> Appearance:
-    if isinstance(sheet, Stash):
+    def appearance(self, sheet: Carrier) -> Appearance:
+        if isinstance(sheet, Stash):
+            return Appearance()
+        if self.down(sheet):
+            return Appearance(state=_down(sheet), down=True)
+        if isinstance(sheet, Mob):
+            return Appearance((Value("Standing", self.size(sheet)),), figures=self.size(sheet))
         return Appearance()
-    if rules.down(sheet):
-        return Appearance(state=_down(sheet), down=True)
-    if isinstance(sheet, Mob):
-        return Appearance((Value("Standing", rules.size(sheet)),), figures=rules.size(sheet))
-    return Appearance()
+
+    def blank(self, sheet: Carrier) -> Carrier:
+        if isinstance(sheet, Mob):
+            sheet.members = (Member(count=20),)
+        return sheet
+
+    def turn_order(self) -> TurnOrder | None:
+        encounter = self.encounter()
+        if encounter is None:
+            return None
+        turns = []
+        for place in encounter.order:
+            sheet = self.records.find(Combatant, place.id)
+            down = sheet is not None and self.down(sheet)
+            note = "down" if down else "minion" if place.controller else ""
+            turns.append(Turn(place.id, place.id == encounter.turn, note, down))
+        return TurnOrder(encounter.round, tuple(turns), "next")
+
+    def turn_parts(self, sheet: Combatant) -> tuple[TurnPart, ...]:
+        if self.down(sheet):
+            return ()
+        inches = self.move_left(sheet)
+        return (
+            TurnPart("Move", inches > 0, f"{inches:g} in" if inches else ""),
+            TurnPart("Action", "action" not in sheet.spent),
+            TurnPart("Minor action", sheet.treatments < self.options.treatments_per_turn),
+        )
+
+    def carried_names(self, sheet: Carrier) -> list[str]:
+        return [item.name for item in sheet.items for _ in range(item.count)]
+
+    def token_base(self, sheet: Carrier) -> float:
+        """A mob is one round token, as wide as the square root of its size."""
+        if isinstance(sheet, Figure) and sheet.base is not None:
+            return sheet.base
+        size = max(1, self.size(sheet)) if isinstance(sheet, Mob) else 1
+        return min(MAX_SIDE, to_hundredth(sqrt(size) * self.options.figure_base))
+
+    def token_movement(self, sheet: Carrier) -> Movement:
+        if isinstance(sheet, Stash):
+            return super().token_movement(sheet)
+        encounter = self.encounter()
+        if self.down(sheet) or (encounter and encounter.turn != sheet.id):
+            return Movement("move", 0)
+        if encounter is None:
+            return Movement("move")
+        return Movement(
+            "move", self.may_go(sheet), None if "action" in sheet.spent else self.may_go(sheet, running=True)
+        )
 
 
-def blank(rules: Figures, sheet: Carrier) -> Carrier:
-    if isinstance(sheet, Mob):
-        sheet.members = (Member(count=20),)
-    return sheet
-
-
-def turn_order(rules: Figures) -> TurnOrder | None:
-    encounter = rules.encounter()
-    if encounter is None:
-        return None
-    turns = []
-    for place in encounter.order:
-        sheet = rules.records.find(Combatant, place.id)
-        down = sheet is not None and rules.down(sheet)
-        note = "down" if down else "minion" if place.controller else ""
-        turns.append(Turn(place.id, place.id == encounter.turn, note, down))
-    return TurnOrder(encounter.round, tuple(turns), "next")
-
-
-def turn_parts(rules: Turns, sheet: Combatant) -> tuple[TurnPart, ...]:
-    if rules.down(sheet):
-        return ()
-    inches = rules.move_left(sheet)
-    return (
-        TurnPart("Move", inches > 0, f"{inches:g} in" if inches else ""),
-        TurnPart("Action", "action" not in sheet.spent),
-        TurnPart("Minor action", sheet.treatments < rules.options.treatments_per_turn),
-    )
-
-
-def carried_names(rules: Figures, sheet: Carrier) -> list[str]:
-    return [item.name for item in sheet.items for _ in range(item.count)]
-
-
-def token_base(rules: Figures, sheet: Carrier) -> float:
-    """A mob is one round token, as wide as the square root of its size."""
-    if isinstance(sheet, Figure) and sheet.base is not None:
-        return sheet.base
-    size = max(1, rules.size(sheet)) if isinstance(sheet, Mob) else 1
-    return min(MAX_SIDE, to_hundredth(sqrt(size) * rules.options.figure_base))
-
-
-def token_movement(rules: Moving, sheet: Carrier) -> Movement:
-    if isinstance(sheet, Stash):
-        return Moving.token_movement(rules, sheet)
-    encounter = rules.encounter()
-    if rules.down(sheet) or (encounter and encounter.turn != sheet.id):
-        return Movement("move", 0)
-    if encounter is None:
-        return Movement("move")
-    return Movement("move", rules.may_go(sheet), None if "action" in sheet.spent else rules.may_go(sheet, running=True))
-
-
-def _controlled(rules: Figures, sheet: Combatant) -> list[Tags]:
+def _controlled(rules: Rules, sheet: Combatant) -> list[Tags]:
     if not (isinstance(sheet, Figure) and sheet.controlled_by):
         return []
     controller = rules.records.find(Figure, sheet.controlled_by)  # None if its numbers are hidden
@@ -138,7 +130,7 @@ def _down(sheet: Combatant) -> str:
     return "Wiped out" if isinstance(sheet, Mob) else "Down"
 
 
-def _survivors(rules: Figures, mob: Mob) -> tuple[Boxes, ...]:
+def _survivors(rules: Rules, mob: Mob) -> tuple[Boxes, ...]:
     rows, fallen = [], rules.fallen(mob)
     for member in mob.members:
         standing = max(0, member.count - fallen)

@@ -5,9 +5,8 @@ from typing import Any
 
 from rulewright import Dial, Outlook, TooBig
 
-from ..chapters.figures import Figures
-from ..chapters.items import Items
 from ..chapters.mobs import resized
+from ..rules import Rules
 from ..sheets import Combatant, Figure, Mob
 from .tactics import Fight, FightOnTheBoard, harmful_power
 
@@ -17,54 +16,56 @@ MOST_FIGHTERS = 20
 MOST_IN_A_MOB = 200
 
 
-def outlook(rules: Items, players: Collection[str], dials: Mapping[str, Any]) -> Outlook:
-    encounter, standing = rules.encounter(), _in_turn(rules)
-    title = "The fight as it stands" if encounter else "The fight, if it started now"
-    if len(standing) > MOST_FIGHTERS:
-        raise TooBig(f"This forecasts up to {MOST_FIGHTERS} figures and mobs. Start an encounter with those who fight.")
-    usual = _usual_sides(rules, standing, players)
-    sides = {each.id: dials.get(f"{each.id}.side", usual[each.id]) for each in standing}
-    sizes = {each.id: dials.get(f"{each.id}.size", rules.size(each)) for each in standing if isinstance(each, Mob)}
-    powers = dials.get("powers", POWERS[0])
-    shown = [
-        Dial(
-            f"{it.id}.size",
-            it.name,
-            sizes[it.id],
-            1,
-            max(MOST_IN_A_MOB, rules.size(it)),
-            evens=sides[it.id] == "foes",
-            sheet=it.id,
-        )
-        for it in standing
-        if it.id in sizes
-    ]
-    shown += [Dial(f"{each.id}.side", each.name, sides[each.id], words=SIDES) for each in standing]
-    if any(harmful_power(each) for each in standing):
-        shown.append(Dial("powers", "Harmful powers are used", powers, words=POWERS))
+class Forecast(Rules):
+    def outlook(self, players: Collection[str], dials: Mapping[str, Any]) -> Outlook:
+        encounter, standing = self.encounter(), _in_turn(self)
+        title = "The fight as it stands" if encounter else "The fight, if it started now"
+        if len(standing) > MOST_FIGHTERS:
+            raise TooBig(
+                f"This forecasts up to {MOST_FIGHTERS} figures and mobs. Start an encounter with those who fight."
+            )
+        usual = _usual_sides(self, standing, players)
+        sides = {each.id: dials.get(f"{each.id}.side", usual[each.id]) for each in standing}
+        sizes = {each.id: dials.get(f"{each.id}.size", self.size(each)) for each in standing if isinstance(each, Mob)}
+        powers = dials.get("powers", POWERS[0])
+        shown = [
+            Dial(
+                f"{it.id}.size",
+                it.name,
+                sizes[it.id],
+                1,
+                max(MOST_IN_A_MOB, self.size(it)),
+                evens=sides[it.id] == "foes",
+                sheet=it.id,
+            )
+            for it in standing
+            if it.id in sizes
+        ]
+        shown += [Dial(f"{each.id}.side", each.name, sides[each.id], words=SIDES) for each in standing]
+        if any(harmful_power(each) for each in standing):
+            shown.append(Dial("powers", "Harmful powers are used", powers, words=POWERS))
 
-    fighters = [
-        resized(each, rules.fallen(each) + sizes[each.id]) if isinstance(each, Mob) else each
-        for each in standing
-        if sides[each.id] != "out"
-    ]
-    party = [each for each in fighters if sides[each.id] == "players"]
-    foes = [each for each in fighters if sides[each.id] == "foes"]
-    if not party or not foes:
-        lacking = f"Nobody is standing on the {'foes' if party else 'players'}' side. Add someone, or change a side."
-        return Outlook(title, (), (lacking,), tuple(shown))
-    placed = all(any(map(rules.board.token, side)) for side in (party, foes))
-    fight = (FightOnTheBoard if placed else Fight)(rules, fighters, party, foes, powers)
-    return Outlook(title, (fight.usual(),), fight.assumptions(), tuple(shown), fight.best_play())
+        fighters = [
+            resized(each, self.fallen(each) + sizes[each.id]) if isinstance(each, Mob) else each
+            for each in standing
+            if sides[each.id] != "out"
+        ]
+        party = [each for each in fighters if sides[each.id] == "players"]
+        foes = [each for each in fighters if sides[each.id] == "foes"]
+        if not party or not foes:
+            lacking = f"Nobody is standing on the {'foes' if party else 'players'}' side."
+            return Outlook(title, (), (f"{lacking} Add someone, or change a side.",), tuple(shown))
+        placed = all(any(map(self.board.token, side)) for side in (party, foes))
+        fight = (FightOnTheBoard if placed else Fight)(self, fighters, party, foes, powers)
+        return Outlook(title, (fight.usual(),), fight.assumptions(), tuple(shown), fight.best_play())
+
+    def forecast_party(self, players: Collection[str]) -> list[Combatant]:
+        everyone = self.records.all(Combatant)
+        sides = _usual_sides(self, everyone, players)
+        return [each for each in everyone if sides[each.id] == "players"]
 
 
-def forecast_party(rules: Figures, players: Collection[str]) -> list[Combatant]:
-    everyone = rules.records.all(Combatant)
-    sides = _usual_sides(rules, everyone, players)
-    return [each for each in everyone if sides[each.id] == "players"]
-
-
-def _in_turn(rules: Figures) -> list[Combatant]:
+def _in_turn(rules: Rules) -> list[Combatant]:
     """Those standing, from whoever acts next. Before initiative is rolled, the most Presence dice go first."""
     encounter = rules.encounter()
     if encounter is None:
@@ -77,7 +78,7 @@ def _in_turn(rules: Figures) -> list[Combatant]:
     return [each for each in everyone if not rules.down(each)]
 
 
-def _usual_sides(rules: Figures, standing: Sequence[Combatant], players: Collection[str]) -> dict[str, str]:
+def _usual_sides(rules: Rules, standing: Sequence[Combatant], players: Collection[str]) -> dict[str, str]:
     """The players have their own sheets and their minions. With none, they have the figures that list no stats."""
     if not players:
         players = {it.id for it in rules.records.all(Figure) if it.max_health is None and it.defense is None}

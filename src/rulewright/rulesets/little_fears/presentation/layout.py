@@ -6,60 +6,59 @@ from rulewright import Appearance, Boxes, Part, Tags, Track, Value, Values
 from rulewright.common.words import signed
 
 from ..options import LF2Options
-from ..rules import SharedRules
+from ..rules import K, SharedRules
 from ..sheets import STATS, AnyKid, Kid, LF1Kid, Threat
 from ..threats import Threats
 
 
-def layout(rules: SharedRules[Any], sheet: AnyKid | Threat) -> list[Part]:
-    if isinstance(sheet, Threat):
-        track = [Track("Hurt", (Boxes("", sheet.damage, sheet.max_health),), "damage")] if sheet.max_health else []
-        return [Values("", _threat(rules, sheet)), *track]
-    facts = [Value("Age", sheet.age, "age"), Value("Playaround Points", sheet.points, "points")]
-    if isinstance(sheet, LF1Kid):
-        facts.append(Value("Soul", sheet.soul, "soul"))
-    boxes = Boxes("", sheet.innocence_boxes, rules.options.boxes_per_innocence)
-    hurt = Value("Hurt", sheet.damage, note=rules.feeling(sheet).title())
-    return [
-        Values("Stats", tuple(Value(stat.title(), sheet.stat(stat), stat) for stat in STATS), action="quiz"),
-        Tags("Positive Qualities", sheet.positive, "positive"),
-        Tags("Negative Qualities", sheet.negative, "negative"),
-        _fear_track(rules, sheet),
-        Track("Innocence", (boxes,), "innocence_boxes", Value("Innocence", sheet.innocence, "innocence")),
-        Track("Hurt", _health_rows(rules, sheet), "damage", hurt),
-        Tags("Belongings", sheet.belongings, "belongings"),
-        Values("", tuple(facts)),
-    ]
+class Layout(Threats[K]):
+    def layout(self, sheet: K | Threat) -> list[Part]:
+        if isinstance(sheet, Threat):
+            track = [Track("Hurt", (Boxes("", sheet.damage, sheet.max_health),), "damage")] if sheet.max_health else []
+            return [Values("", _threat(self, sheet)), *track]
+        facts = [Value("Age", sheet.age, "age"), Value("Playaround Points", sheet.points, "points")]
+        if isinstance(sheet, LF1Kid):
+            facts.append(Value("Soul", sheet.soul, "soul"))
+        boxes = Boxes("", sheet.innocence_boxes, self.options.boxes_per_innocence)
+        hurt = Value("Hurt", sheet.damage, note=self.feeling(sheet).title())
+        return [
+            Values("Stats", tuple(Value(stat.title(), sheet.stat(stat), stat) for stat in STATS), action="quiz"),
+            Tags("Positive Qualities", sheet.positive, "positive"),
+            Tags("Negative Qualities", sheet.negative, "negative"),
+            _fear_track(self, sheet),
+            Track("Innocence", (boxes,), "innocence_boxes", Value("Innocence", sheet.innocence, "innocence")),
+            Track("Hurt", _health_rows(self, sheet), "damage", hurt),
+            Tags("Belongings", sheet.belongings, "belongings"),
+            Values("", tuple(facts)),
+        ]
 
+    def glance(self, sheet: K | Threat) -> list[Value]:
+        if isinstance(sheet, Threat):
+            hurt = [Value("Hurt", f"{sheet.damage}/{sheet.max_health}", "damage")] if sheet.max_health else []
+            return [*_threat(self, sheet), *hurt]
+        ticks = [Value("Ticks", sheet.ticks, "ticks")] if isinstance(sheet, Kid) else []
+        return [
+            Value("Feeling", self.feeling(sheet)),
+            Value("Hurt", f"{sheet.damage}/{self.boxes(sheet)}", "damage"),
+            Value("Fear", sheet.fear, "fear"),
+            *ticks,
+            Value("Innocence", sheet.innocence, "innocence"),
+        ]
 
-def glance(rules: SharedRules[Any], sheet: AnyKid | Threat) -> list[Value]:
-    if isinstance(sheet, Threat):
-        hurt = [Value("Hurt", f"{sheet.damage}/{sheet.max_health}", "damage")] if sheet.max_health else []
-        return [*_threat(rules, sheet), *hurt]
-    ticks = [Value("Ticks", sheet.ticks, "ticks")] if isinstance(sheet, Kid) else []
-    return [
-        Value("Feeling", rules.feeling(sheet)),
-        Value("Hurt", f"{sheet.damage}/{rules.boxes(sheet)}", "damage"),
-        Value("Fear", sheet.fear, "fear"),
-        *ticks,
-        Value("Innocence", sheet.innocence, "innocence"),
-    ]
+    def blank(self, sheet: K | Threat) -> K | Threat:
+        if isinstance(sheet, Threat):
+            sheet.max_health = 12
+        else:
+            sheet.muscle = self.options.highest_stat
+        return sheet
 
+    def appearance(self, sheet: K | Threat) -> Appearance:
+        return (
+            Appearance(state="Beaten", down=True) if isinstance(sheet, Threat) and self.beaten(sheet) else Appearance()
+        )
 
-def blank(rules: SharedRules[Any], sheet: AnyKid | Threat) -> AnyKid | Threat:
-    if isinstance(sheet, Threat):
-        sheet.max_health = 12
-    else:
-        sheet.muscle = rules.options.highest_stat
-    return sheet
-
-
-def appearance(rules: Threats[Any], sheet: AnyKid | Threat) -> Appearance:
-    return Appearance(state="Beaten", down=True) if isinstance(sheet, Threat) and rules.beaten(sheet) else Appearance()
-
-
-def carried_names(rules: SharedRules[Any], sheet: AnyKid | Threat) -> tuple[str, ...]:
-    return () if isinstance(sheet, Threat) else sheet.belongings
+    def carried_names(self, sheet: K | Threat) -> tuple[str, ...]:
+        return () if isinstance(sheet, Threat) else sheet.belongings
 
 
 def _threat(rules: SharedRules[Any], threat: Threat) -> tuple[Value, ...]:

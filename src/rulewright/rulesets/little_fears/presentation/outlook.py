@@ -9,7 +9,7 @@ from rulewright import Bar, Dial, Outlook, Scenario, TooBig
 from rulewright.common.words import counted
 
 from ..options import LF2Options
-from ..rules import SharedRules
+from ..rules import K, SharedRules
 from ..sheets import AnyKid, Threat
 from ..threats import Threats
 
@@ -25,29 +25,30 @@ _NO_THREAT = "no threat"
 _DIFFICULTY = Dial("difficulty", "Difficulty", 0, -5, 5)
 
 
-def outlook(rules: Threats[Any], players: Collection[str], dials: Mapping[str, Any]) -> Outlook:
-    kids = [kid for kid in rules.records.all(AnyKid) if kid.id in players or not players]
-    if len(kids) > MOST_KIDS:
-        raise TooBig(f"This forecasts up to {MOST_KIDS} kids. Ask the odds for the ones that you want.")
-    offered: tuple[Dial, ...] = (*_DIALS, _DIFFICULTY) if isinstance(rules.options, LF2Options) else _DIALS
-    threats = {threat.id: threat for threat in rules.records.all(Threat) if not rules.beaten(threat)}
-    if threats:
-        offered = (*offered, Dial("threat", "Threat", next(iter(threats)), words=(*threats, _NO_THREAT)))
-    values = {dial.name: dials.get(dial.name, dial.value) for dial in offered}
-    threat = threats.get(values.get("threat", ""))
-    counts = {name: value for name, value in values.items() if name != "threat"}
-    assumptions = (
-        f"Each kid faces {counted(values['checks'], 'Fear check')}, with {counted(values['hurts'], 'hurt')} "
-        f"and {counted(values['sleeps'], 'safe sleep')} spread evenly between them.",
-        "She starts from her sheet as it stands. No Quality helps or hinders a check, and nobody heals.",
-        *([f"Each check is against {threat.name}, and each hurt is its strike."] if threat else []),
-    )
-    return Outlook(
-        "The evening ahead",
-        tuple(_evening(rules, kid, threat, **counts) for kid in kids),
-        assumptions if kids else ("There are no kids yet. Make one first.",),
-        tuple(replace(dial, value=values[dial.name]) for dial in offered),
-    )
+class Forecast(Threats[K]):
+    def outlook(self, players: Collection[str], dials: Mapping[str, Any]) -> Outlook:
+        kids = [kid for kid in self.records.all(AnyKid) if kid.id in players or not players]
+        if len(kids) > MOST_KIDS:
+            raise TooBig(f"This forecasts up to {MOST_KIDS} kids. Ask the odds for the ones that you want.")
+        offered: tuple[Dial, ...] = (*_DIALS, _DIFFICULTY) if isinstance(self.options, LF2Options) else _DIALS
+        threats = {threat.id: threat for threat in self.records.all(Threat) if not self.beaten(threat)}
+        if threats:
+            offered = (*offered, Dial("threat", "Threat", next(iter(threats)), words=(*threats, _NO_THREAT)))
+        values = {dial.name: dials.get(dial.name, dial.value) for dial in offered}
+        threat = threats.get(values.get("threat", ""))
+        counts = {name: value for name, value in values.items() if name != "threat"}
+        assumptions = (
+            f"Each kid faces {counted(values['checks'], 'Fear check')}, with {counted(values['hurts'], 'hurt')} "
+            f"and {counted(values['sleeps'], 'safe sleep')} spread evenly between them.",
+            "She starts from her sheet as it stands. No Quality helps or hinders a check, and nobody heals.",
+            *([f"Each check is against {threat.name}, and each hurt is its strike."] if threat else []),
+        )
+        return Outlook(
+            "The evening ahead",
+            tuple(_evening(self, kid, threat, **counts) for kid in kids),
+            assumptions if kids else ("There are no kids yet. Make one first.",),
+            tuple(replace(dial, value=values[dial.name]) for dial in offered),
+        )
 
 
 def _evening(
