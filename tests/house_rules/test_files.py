@@ -11,7 +11,7 @@ from rulewright.house_rules import choose
 from rulewright.house_rules.reading import MAX_BYTES, MAX_EXTENDS
 from rulewright.house_rules.writing import starter_house_rules, write_house_rules
 from rulewright.rulesets.acid_age import AcidAge
-from rulewright.testing.strategies import option_changes
+from rulewright.testing.generating import Maker
 
 GAMES = ["lf1", "lf2", "acid-age"]
 GENTLE = 'name = "Gentle Café"\nextends = "lf2"\n[options]\ntick_limit = 12\n'
@@ -157,7 +157,7 @@ def test_the_starter_file_changes_nothing_even_with_every_option_switched_on(tmp
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_written_rules_read_back(tmp_path_factory, game, write, data):
-    changes = data.draw(option_changes(load(game), wild=True))
+    changes = Maker(load(game), data.draw(st.randoms()), wild=True).option_changes()
     assume(not type(load(game))(**changes).options.conflicts())
     choice = choose(game, changes)
     path = save(tmp_path_factory.getbasetemp(), write(choice))

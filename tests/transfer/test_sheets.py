@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulewright import Invalid, RulewrightError, TooBig, load
-from rulewright.testing.strategies import sheets
+from rulewright.testing.generating import Maker
 from rulewright.transfer import ENCODINGS, FORMATS, read_sheets, write_sheets
 from rulewright.transfer.sheets import MAX_SHEETS
 
@@ -323,7 +323,7 @@ def test_awkward_text_comes_back_exactly(format):
 @given(data=st.data())
 def test_any_sheets_come_back_exactly(game, format, data):
     rules = load(game)
-    assert_round_trip(rules, data.draw(sheets(rules, wild=True)), format)
+    assert_round_trip(rules, Maker(rules, data.draw(st.randoms()), wild=True).sheets(), format)
 
 
 def test_no_sheets_give_a_header_to_fill_in():

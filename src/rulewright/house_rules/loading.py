@@ -1,6 +1,5 @@
 """Rules as people give them: a ruleset's name, the path of a house-rule file, or such a file as a table."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,19 +32,15 @@ def load(rules: str | Path | Mapping[str, Any], /, **options: Any) -> Any:
 
 
 def _house_rules(rules: str | Path | Mapping[str, Any], files: bool) -> RulesChoice:
-    from rulewright.house_rules.reading import read_document, read_house_rules
+    from rulewright.house_rules.reading import is_file, read_document, read_house_rules
 
     if isinstance(rules, Mapping):
         return read_document(rules)
     name = str(rules)
     if name.lower().endswith(".py"):
         raise Invalid(f"{quoted(name)} is code, so it loads only with --load. Then choose its ruleset by name.")
-    if files and (isinstance(rules, Path) or name.lower().endswith(".toml") or _is_file(name)):
+    if files and (isinstance(rules, Path) or name.lower().endswith(".toml") or is_file(name)):
         return read_house_rules(Path(rules))
-    known = [*games(), f"{name}.toml"] if files and _is_file(f"{name}.toml") else games()
+    known = [*games(), f"{name}.toml"] if files and is_file(f"{name}.toml") else games()
     advice = did_you_mean(name, known) or f"{hint(name, known)} A variant needs --load FILE.py."
     raise Invalid(f"rules: There is no ruleset {quoted(name)}. {advice}")
-
-
-def _is_file(name: str) -> bool:
-    return os.path.isfile(name)  # noqa: PTH113 - Path.is_file raises for a name that is too long

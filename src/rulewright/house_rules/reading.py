@@ -27,8 +27,10 @@ _TITLE = Text(high=200)
 
 def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoice:
     """The rules that a file describes, on top of whatever it extends. `extending` are the files that led here."""
-    document = read_toml(path, MAX_BYTES)
-    base = _extended(path, document, (*extending, path))
+    document, chain = read_toml(path, MAX_BYTES), (*extending, path)
+    with at(source=path):
+        other = None if is_game(name := _extends(document)) else _extended(path, name, chain)
+    base = RulesChoice.of_game(name) if other is None else read_house_rules(other, chain)
     with at(source=path):
         return _on_top(base, document, path.stem)
 
@@ -49,6 +51,10 @@ def read_document(document: Mapping[str, Any], default_name: str = "") -> RulesC
         advice = alone if name.lower().endswith(".toml") else f"{hint(name, games())} A variant needs --load FILE.py."
         raise Invalid(f"extends {quoted(name)}, which is no ruleset. {advice}")
     return _on_top(RulesChoice.of_game(name), document, default_name)
+
+
+def is_file(path: str | Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 - Path.is_file raises for a name that is too long
 
 
 def _on_top(base: RulesChoice, document: Mapping[str, Any], default_name: str) -> RulesChoice:
@@ -86,26 +92,19 @@ def _extends(document: Mapping[str, Any]) -> str:
     )
 
 
-def _extended(path: Path, document: Mapping[str, Any], chain: tuple[Path, ...]) -> RulesChoice:
-    with at(source=path):
-        name = _extends(document)
-    if is_game(name):
-        return RulesChoice.of_game(name)
+def _extended(path: Path, name: str, chain: tuple[Path, ...]) -> Path:
+    """The other file that one extends."""
     if name.lower().endswith(".py"):
-        raise Invalid(f"{path}: extends can't name code. Load {quoted(name)} with --load, and extend its ruleset.")
-    other = path.parent / name.replace("\\", "/")
-    if not os.path.isfile(other):  # noqa: PTH113 - Path.is_file raises for a name that is too long
-        beside = [each.name for each in path.parent.glob("*.toml") if each.name != path.name]
-        near = hint(name, [*games(), *beside])
-        raise Invalid(
-            f"{path}: extends {quoted(name)}, which is no ruleset or file. {near} A variant needs --load FILE.py."
-        )
+        raise Invalid(f"extends can't name code. Load {quoted(name)} with --load, and extend its ruleset.")
+    if not is_file(other := path.parent / name.replace("\\", "/")):
+        near = hint(name, [*games(), *(each.name for each in path.parent.glob("*.toml") if each.name != path.name)])
+        raise Invalid(f"extends {quoted(name)}, which is no ruleset or file. {near} A variant needs --load FILE.py.")
     if any(other.samefile(each) for each in chain):
         loop = " → ".join(each.name for each in (*chain, other))
-        raise Invalid(f"{path}: extends goes round in a loop ({loop}). One of them must extend a ruleset.")
+        raise Invalid(f"extends goes round in a loop ({loop}). One of them must extend a ruleset.")
     if len(chain) >= MAX_EXTENDS:
-        raise TooBig(f"{path}: extends goes through more than {MAX_EXTENDS} files. Merge some of them.")
-    return read_house_rules(other, chain)
+        raise TooBig(f"extends goes through more than {MAX_EXTENDS} files. Merge some of them.")
+    return other
 
 
 def _changes(base: RulesChoice, document: Mapping[str, Any]) -> dict[str, Any]:

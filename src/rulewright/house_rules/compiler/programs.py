@@ -100,10 +100,3 @@ def _games_own(action: Action) -> Step:
     staged = "then" in unwrap(action.function).__code__.co_names
     uses = frozenset((name,) for name in names)
     return Step(do=play, begin=begin if staged else None, slot=OUTCOME, uses=uses, acts=True, forks=True, size=10)
-
-
-def with_function(action: Action, function: Callable[..., Any]) -> Action:
-    """The same action, played by another function."""
-    other = copy(action)
-    other.function = wraps(action.function)(function)
-    return other

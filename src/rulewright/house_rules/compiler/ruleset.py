@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from functools import lru_cache, partial, wraps
 from typing import Any, cast
 
@@ -24,7 +25,6 @@ from rulewright.core.sheets import Record, Sheet
 from rulewright.house_rules.compiler import presentation
 from rulewright.house_rules.compiler.actions import compile_actions, offered
 from rulewright.house_rules.compiler.hooks import with_hooks
-from rulewright.house_rules.compiler.programs import with_function
 from rulewright.house_rules.compiler.removing import Removing, displaced, without_actions, without_inputs
 from rulewright.house_rules.compiler.sheets import (
     as_kind,
@@ -194,7 +194,9 @@ def _giving_fields(action: Action) -> Action:
 
         return play
 
-    return with_function(action, giving(action.function))
+    other = copy(action)
+    other.function = giving(action.function)
+    return other
 
 
 def _passes_no_new_sheet(rules: Any, then: Then) -> bool:

@@ -19,10 +19,7 @@ def check_name(name: Any, *, of_input: bool = False, of_column: bool = False) ->
         raise Invalid(f"A name must be text, not {quoted(name)}.")
     tidy = unicodedata.normalize("NFKC", name).lower()
     if name != tidy or len(name) > MAX_NAME or not name.isidentifier() or not re.fullmatch(r"[^\W_]\w*", name):
-        offer = id_from(name[:MAX_NAME]).lstrip("0123456789_") if re.search(r"[^\W\d_]", name) else "luck"
-        raise Invalid(
-            f"{quoted(name)} can't be a name. Use up to {MAX_NAME} small letters, digits or _, such as {offer!r}."
-        )
+        raise _no_name(name, "_", "luck")
     if (_RESERVED.fullmatch(name) and not of_column) or (of_input and keyword.iskeyword(name)):
         raise Invalid(f"{name!r} already means something else. Choose another name.")
     return name
@@ -40,7 +37,10 @@ def check_action_name(name: str) -> None:
     if "_" in name:
         raise Invalid(f"An action's name has hyphens: write {quoted(name.replace('_', '-'))}.")
     if not re.fullmatch(r"[^\W\d_][\w-]*", name) or name != name.lower() or len(name) > MAX_NAME:
-        offer = id_from(name[:MAX_NAME]).lstrip("0123456789_").replace("_", "-") or "rest"
-        raise Invalid(
-            f"{quoted(name)} can't be a name. Use up to {MAX_NAME} small letters, digits or -, such as {offer!r}."
-        )
+        raise _no_name(name, "-", "rest")
+
+
+def _no_name(name: str, joint: str, usual: str) -> Invalid:
+    like = id_from(name[:MAX_NAME]).lstrip("0123456789_") if re.search(r"[^\W\d_]", name) else ""
+    fix = f"Use up to {MAX_NAME} small letters, digits or {joint}, such as {like.replace('_', joint) or usual!r}."
+    return Invalid(f"{quoted(name)} can't be a name. {fix}")
