@@ -11,7 +11,7 @@ from .encounters import Encounters
 from .inputs import Distance
 
 
-class TakingControl(Encounters, Attacks):
+class TakingControl(Attacks, Encounters):
     @action(basis="base", needs=Attacks.must_stand)
     def take_control(
         self,

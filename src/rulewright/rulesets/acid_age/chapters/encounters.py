@@ -1,18 +1,19 @@
 """Initiative, turns and defending."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from rulewright import About, Invalid, NotAllowed, action
 from rulewright.common.words import hint, quoted
 
-from ..outcomes import Turn, TurnEnd
+from ..outcomes import Turn
 from ..sheets import CURRENT, Carrier, Combatant, Encounter, Figure, Mob, Place, Stash
 from .figures import Figures
 from .inputs import Distance, SkipBleed
 from .turns import Turns
+from .wounds import Wounds
 
 
 def places(rules: Figures, target: Combatant) -> list[str]:
@@ -24,11 +25,7 @@ def places(rules: Figures, target: Combatant) -> list[str]:
 Position = Annotated[int | str, About("A place in the order: from 1, `before ID` or `last`.", positions=places)]
 
 
-class Encounters(Turns):
-    if TYPE_CHECKING:  # from wounds.py
-
-        def end_turn(self, target: Combatant, *, skip_bleed: bool = False) -> TurnEnd: ...
-
+class Encounters(Wounds, Turns):
     def must_be_at_peace(self) -> None:
         if self.encounter():
             raise NotAllowed("An encounter is under way. End it first, or have newcomers enter it.")

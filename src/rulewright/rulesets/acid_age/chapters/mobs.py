@@ -1,7 +1,7 @@
 """Splitting and joining mobs, with their damage kept."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -9,16 +9,12 @@ from rulewright import About, Invalid, NewId, NotAllowed, action
 from rulewright.common.words import counted
 
 from ..sheets import Member, Mob
-from .figures import Figures
+from .encounters import Encounters
 
 Members = tuple[Member, ...]
 
 
-class Mobs(Figures):
-    if TYPE_CHECKING:  # from encounters.py
-
-        def after_splitting(self, old: Mob, new: Mob) -> None: ...
-
+class Mobs(Encounters):
     @action(basis="base")
     def split(
         self, mob: Mob, new: NewId, count: Annotated[int, About("How many figures leave.", low=1)], *, name: str = ""

@@ -11,16 +11,16 @@ from rulewright.core.conditions import is_called
 
 from ..outcomes import Approach, Moved
 from ..sheets import Combatant, Figure, Inches
+from .figures import Figures
 from .inputs import GM
 from .reactions import HazardName, Reactions
-from .turns import Turns
 
 PRONE = "prone"
 _ROUNDING = 0.02
 """How far short a slanting move can fall, since places are kept to a hundredth."""
 
 
-class Moving(Reactions, Turns):
+class Moving(Reactions):
     def must_be_on_the_board(self, target: Combatant) -> None:
         self.board.placed(target)
 
@@ -30,7 +30,7 @@ class Moving(Reactions, Turns):
         if "move" in target.spent and encounter:
             raise NotAllowed(f"{target.name} has moved and then acted, and a move can't be on both sides of an action.")
 
-    @action(basis="base", needs=(Turns.must_stand, must_be_on_the_board, must_be_free_to_move))
+    @action(basis="base", needs=(Figures.must_stand, must_be_on_the_board, must_be_free_to_move))
     def move(
         self,
         target: Combatant,
@@ -48,7 +48,7 @@ class Moving(Reactions, Turns):
         reactions = {each.id: self.face_hazard(each, *check) for each in swept} if check else {}
         return Moved(distance, self.move_left(target) if self.encounter() else None, target.name, run, reactions)
 
-    @action(basis="ruling", needs=(Turns.must_stand, must_be_on_the_board, must_be_free_to_move))
+    @action(basis="ruling", needs=(Figures.must_stand, must_be_on_the_board, must_be_free_to_move))
     def close_in(
         self,
         target: Combatant,
@@ -72,7 +72,7 @@ class Moving(Reactions, Turns):
             self.must_have_room(target, x, y)
         return Approach(distance, self.board.distance(target, foe) or 0, running, target.name, foe.name)
 
-    @action(basis="base", needs=(Turns.must_stand, must_be_free_to_move))
+    @action(basis="base", needs=(Figures.must_stand, must_be_free_to_move))
     def stand_up(self, target: Combatant) -> None:
         """Stand up from prone, which costs half of the turn's move and clears any condition "prone"."""
         if self.encounter():

@@ -9,12 +9,11 @@ from ..outcomes import PowerUsed
 from ..sheets import Combatant, Difficulty, Increment, Power, PowerRange, PowerText, Radius, Stat, Wound
 from .inputs import Distance, named
 from .reactions import Reactions
-from .turns import Turns
 
 PowerName = Annotated[Name, About("A power on its sheet.", among=lambda _, user: [each.name for each in user.powers])]
 
 
-class Powers(Reactions, Turns):
+class Powers(Reactions):
     def power_of(self, user: Combatant, power: str) -> Power:
         return named(f"power of {user.name}'s called", power, user.powers)
 

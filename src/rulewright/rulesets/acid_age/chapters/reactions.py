@@ -1,6 +1,6 @@
 """Reaction Checks, and the hazards that call for them."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from ..sheets import Bonus, Combatant, Difficulty, Figure, Hazard, Increment, Mo
 from .figures import Figures
 from .inputs import GM, Involved, named
 from .items import Items, UsedItem
+from .mobs import Mobs
 
 HazardName = Annotated[Name, About("A saved Reaction Check.", among=lambda rules, _: rules.hazards())]
 SavedName = Annotated[Name, About(among=lambda rules, _: [each.name for each in rules.records.all(SavedHazard)])]
@@ -21,11 +22,7 @@ FailureWound = Annotated[Wound | None, About("The wound that failure leaves.")]
 SplitName = Annotated[Name | None, About("If only some pass, the rest become a mob with this name.", high=190)]
 
 
-class Reactions(Items):
-    if TYPE_CHECKING:  # from mobs.py
-
-        def split_off(self, mob: Mob, id: str, skip: int, count: int, name: str = "") -> Mob: ...
-
+class Reactions(Items, Mobs):
     def must_be_called_for(self, hazard: str | None, stat: Stat | None, difficulty: int | None) -> None:
         self.called_for(hazard, stat=stat, difficulty=difficulty)
 
