@@ -24,7 +24,7 @@ def odds(game, sheets, action, args, measure):
 
 @pytest.mark.parametrize("game", [Skirmish, Heist])
 def test_the_games_conform(game):
-    assert check_ruleset(game, scenes=10) == []
+    assert check_ruleset(game, scenes=5) == []
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pytest
 
 from rulewright import load
 from rulewright.testing import check_ruleset
+from tests.cli.conftest import Terminal
 
 PACKAGE = Path(__file__).parents[2] / "examples" / "storm_watch"
 
@@ -37,14 +38,9 @@ def installed(site, monkeypatch):
 
 
 @pytest.fixture
-def rulewright(installed, tmp_path):
-    def call(line, given=""):
-        command = [sys.executable, "-X", "utf8", "-m", "rulewright", *line.split()]
-        done = subprocess.run(command, cwd=tmp_path, input=given, capture_output=True, encoding="utf-8")
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    return call
+def rulewright(installed, tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Terminal(capsys, monkeypatch)
 
 
 def test_it_gets_commands_real_dice_undo_and_odds(rulewright):
@@ -55,9 +51,8 @@ def test_it_gets_commands_real_dice_undo_and_odds(rulewright):
     rulewright("undo")
     risk = {"action": "risk", "args": {"keeper": "ada", "stat": "nerve"}}
     requests = [{"op": "play", **risk, "dice": [3]}, {"op": "odds", "steps": [risk], "measure": "ada.stress"}]
-    short, odds = map(
-        json.loads, rulewright("-c light.rulewright batch", "\n".join(map(json.dumps, requests))).splitlines()
-    )
+    batch = rulewright.process("-c", "light.rulewright", "batch", stdin="\n".join(map(json.dumps, requests)).encode())
+    short, odds = map(json.loads, batch.stdout.splitlines())
     assert (short["error"]["code"], short["error"]["count"], short["error"]["sides"]) == ("need_dice", 1, 6)
     assert odds["distribution"] == [[0, "5/12"], [1, "5/12"], [2, "1/6"]]  # 2d6 of 8 or more, 5 to 7, and less
 

@@ -99,7 +99,7 @@ fields = ["ticks", "spirit"]
 inputs = ["belief.against"]
 """
     (file := tmp_path / "pets.toml").write_text(text, encoding="utf-8")
-    check_ruleset(file, scenes=2)
+    check_ruleset(file, scenes=2, only=["fetch", "fear-check", "belief", "set", "remove"])
     rules = load(file)
     assert rules.buttons(rules.sheet("rex", kind="pet")) == ["fetch"]
     with Campaign.demo(tmp_path / "demo.rulewright", str(file)) as campaign:

@@ -61,7 +61,7 @@ def hook(text, part="after"):
         (step("value = 'who.notes', as = 'n'"), "actions.a.steps #2.value", "no field"),
         (step("choose = 'Go?', among = []"), "actions.a.steps #2.among", "must list"),
         (step("play = 'hrut'"), "actions.a.steps #2.play", "Did you mean 'hurt'?"),
-        (step("play = 'a'"), "actions.a.steps #2.play", "of lf2's own"),
+        (step("play = 'a'"), "actions.a.steps #2.play", "of the game's own"),
         (step("play = 'hurt', args = { kid = 'who' }"), "actions.a.steps #2.args.boxes", "missing"),
         (step("play = 'sleep', args = { kid = 'woh' }"), "actions.a.steps #2.args.kid", "Did you mean 'who'?"),
         (step("retry = true"), "actions.a.steps #2.retry", "Only an after hook"),

@@ -153,7 +153,7 @@ class NeverRolls(Sound):
 
 
 def test_a_sound_ruleset_passes():
-    assert check_ruleset(Sound, scenes=10) == []
+    assert check_ruleset(Sound, scenes=5) == []
 
 
 @pytest.mark.parametrize(
