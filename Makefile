@@ -66,6 +66,7 @@ lowest: .venv-lowest/installed
 
 soak: .venv/installed-dev
 	RULEWRIGHT_KILLS=300 $(BIN)/pytest -q tests/store/test_kills.py
+	RULEWRIGHT_EXAMPLES=20 $(BIN)/pytest -q -m hypothesis tests/cli tests/dice tests/expressions tests/reports tests/store tests/transfer
 
 mutants: .venv/installed-dev
 	$(BIN)/python $(INSTALL) mutmut==3.10.0

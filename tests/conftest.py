@@ -1,6 +1,7 @@
 """Fixtures for every test: a home folder of its own, and real servers on loopback."""
 
 import asyncio
+import gc
 import json
 import os
 import socket
@@ -28,6 +29,12 @@ if _MEMORY and _MEMORY.f_bavail * _MEMORY.f_frsize > 2**31 and not _MEMORY.f_fla
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since a test often waits for a disk, a server or a browser."""
     return min(8, (os.cpu_count() or 1) + 1)
+
+
+def pytest_collection_finish():
+    """All that is imported by now lives until the end, so no collection need go through it again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_make_parametrize_id(val):

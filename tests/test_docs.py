@@ -10,13 +10,14 @@ A page's blocks run in order, in a folder of their own. To test one page: pytest
 A block whose first line is `# name.toml` or `# name.py` is saved as that file, and so is one with `title="name.csv"`.
 """
 
+import io
 import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from decimal import Decimal
 from importlib.util import find_spec
 from itertools import pairwise
@@ -25,23 +26,36 @@ from pathlib import Path
 import pytest
 
 from rulewright import Campaign
+from rulewright.cli.invocation import Invocation
+from rulewright.cli.root import run
 from rulewright.protocol import reply_to
 from scripts import reference
 from tests.pictures import picture_file
-from tests.programs import run_python
+from tests.programs import Started, run_python
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="([\w.]+)")?\n(.*?)^```$(?=\n+```text\n(.*?)^```$|)', re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(python|console|json|sh)", page.read_text("utf-8"), re.MULTILINE)]
 ANY = "…"
+INSTALLED = "site"
 END_OF_BLOCK = "<end of block>"
 
 
 def python(*arguments, fails=False):
-    done = run_python(arguments, os.environ | {"COLUMNS": "100"})
+    done = run_python(arguments, dict(os.environ))
     assert bool(done.returncode) == fails, f"{arguments}\n{done.stderr}"
     return done.stderr if fails else done.stdout
+
+
+def rulewright(*words, fails=False):
+    """A command has a process of its own only if it loads a variant or an installed game, which would stay loaded."""
+    if "--load" in words or Path(INSTALLED).exists():
+        return python("-m", "rulewright", *words, fails=fails)
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        status = run(words, Invocation())
+    assert bool(status) == fails, f"{words}\n{err.getvalue()}"
+    return (err if fails else out).getvalue()
 
 
 def shows(shown, printed):
@@ -82,7 +96,7 @@ def run_commands(block):
         assert program == "rulewright", command
         for photograph in (word for word in arguments if word.endswith(".jpg")):
             Path(photograph).write_bytes(picture_file("JPEG"))
-        printed = python("-m", program, *arguments, fails=shown.startswith("Error:"))
+        printed = rulewright(*arguments, fails=shown.startswith("Error:"))
         assert shows(shown, printed), f"$ {command}\n{printed}"
 
 
@@ -91,11 +105,11 @@ class Shell:
 
     def __init__(self, monkeypatch, fixture):
         self.monkeypatch, self.fixture = monkeypatch, fixture
-        self.server, self.address = None, ""
+        self.servers, self.address = ExitStack(), ""
 
     def run(self, line):
         if completion := re.search(r"rulewright completion (\w+)", line):
-            script = python("-m", *completion[0].split())
+            script = rulewright("completion", completion[1])
             if os.name == "posix" and shutil.which(completion[1]):
                 subprocess.run([completion[1], "-c", script], check=True)
             return
@@ -109,8 +123,8 @@ class Shell:
                 self.curl([word.replace("127.0.0.1:7700", self.address) for word in words])
             case ["pip", "install", folder] if folder.startswith("./"):
                 offline = ["--no-build-isolation"] if find_spec("hatchling") else []
-                python("-m", "pip", "install", "--no-deps", *offline, "--target", "site", folder)
-                self.monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()), prepend=os.pathsep)
+                python("-m", "pip", "install", "--no-deps", *offline, "--no-compile", "--target", INSTALLED, folder)
+                self.monkeypatch.setenv("PYTHONPATH", str(Path(INSTALLED).resolve()), prepend=os.pathsep)
             # These would run the tests from inside the tests, or take minutes.
             case ["make", target, *_]:
                 assert re.search(rf"^{target}:", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE), line
@@ -122,17 +136,17 @@ class Shell:
 
     def rulewright(self, words):
         if not {"serve", "lab"} & {*words}:
-            python("-m", "rulewright", *words)
+            rulewright(*words)
             return
         if "-c" in words and not Path(file := words[words.index("-c") + 1]).exists():
             Campaign.demo(file, "lf2").close()
-        self.stop()
+        self.servers.close()
         private = ["--port", "0", "--no-open"]
         if "--lan" in words:
             private += ["--address", self.fixture("second_address")]
-        command = [sys.executable, "-m", "rulewright", *(word for word in words if word != "&"), *private]
-        self.server = subprocess.Popen(command, stdout=subprocess.PIPE)
-        links = (re.search(rb"http://([^/]+)/", line) for line in self.server.stdout)
+        command = ["-m", "rulewright", *(word for word in words if word != "&"), *private]
+        server = self.servers.enter_context(Started(command, os.environ))
+        links = (re.search(rb"http://([^/]+)/", line) for line in server.stdout)
         link = next(filter(None, links), None)
         assert link, words
         self.address = link[1].decode()
@@ -145,18 +159,12 @@ class Shell:
                 curl.kill()  # an event stream never ends
             assert b" 200 " in status, words
 
-    def stop(self):
-        if self.server is not None:
-            self.server.kill()
-            self.server.communicate()
-            self.server = None
-
 
 @pytest.fixture
 def shell(monkeypatch, request):
     shell = Shell(monkeypatch, request.getfixturevalue)
     yield shell
-    shell.stop()
+    shell.servers.close()
 
 
 def run_requests(block):
@@ -188,6 +196,7 @@ def send(request):
 def test_samples(page, tmp_path, monkeypatch, shell):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
     program, shown = [], []
     for language, title, block, output in BLOCK.findall(page.read_text("utf-8")):
         if name := title or "".join(re.findall(r"\A# ([\w-]+\.(?:toml|py))\n", block)):

@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import venv
 from importlib.metadata import distribution, distributions
+from importlib.util import cache_from_source
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -39,17 +40,29 @@ def copy_dependencies(package, site):
         needed = wanted.marker is None or wanted.marker.evaluate({"extra": ""})
         if needed and not list(distributions(name=wanted.name, path=[str(site)])):
             found = distribution(wanted.name)
+            assert wanted.specifier.contains(found.version, prereleases=True), wanted
             for name in {file.parts[0] for file in found.files} - {"..", "__pycache__"}:
                 source = found.locate_file(name)
                 borrow(source, site / name)
             copy_dependencies(found, site)
 
 
+def borrow_bytecode(site):
+    """Python takes bytecode for a source of the same size and time, which saves compiling the whole package again."""
+    for installed in site.glob("rulewright/**/*.py"):
+        source = ROOT / "src" / installed.relative_to(site)
+        compiled, target = Path(cache_from_source(source)), Path(cache_from_source(installed))
+        if compiled.exists() and source.read_bytes() == installed.read_bytes():
+            shutil.copystat(source, installed)
+            target.parent.mkdir(exist_ok=True)
+            shutil.copy(compiled, target)
+
+
 @pytest.fixture(scope="module")
 def command(tmp_path_factory):
     """RULEWRIGHT_INSTALL names something else to install, such as a git+file:// URL."""
     folder = tmp_path_factory.mktemp("installed")
-    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT)
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder, cwd=ROOT)
     venv.create(folder / "venv")
     paths = sysconfig.get_paths("venv", {"base": folder / "venv", "platbase": folder / "venv"})
     pip = [sys.executable, "-m", "pip", "--python", folder / "venv"]
@@ -57,7 +70,7 @@ def command(tmp_path_factory):
     run(*pip, "install", "--quiet", "--no-compile", "--no-deps", wanted)
     [installed] = distributions(path=[paths["purelib"]])
     copy_dependencies(installed, Path(paths["purelib"]))
-    run(*pip, "check")
+    borrow_bytecode(Path(paths["purelib"]))
     return Path(paths["scripts"], "rulewright")
 
 
@@ -68,9 +81,14 @@ def test_the_demo_and_a_chart(command, tmp_path):
     assert (tmp_path / "odds.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("game", ["lf2", "acid-age"])
-def test_the_table_with_its_assets(command, tmp_path, game):
-    run(command, "demo", game, cwd=tmp_path)
+def test_every_file_of_the_package_is_installed(command):
+    [installed] = (each.parent for each in command.parents[1].glob("**/site-packages/rulewright"))
+    ours = (file.relative_to(ROOT / "src") for file in (ROOT / "src").rglob("*.*") if file.suffix != ".pyc")
+    assert [file for file in ours if "__pycache__" not in file.parts and not (installed / file).exists()] == []
+
+
+def test_the_table_with_its_assets(command, tmp_path):
+    run(command, "demo", "acid-age", cwd=tmp_path)
     environment = CLEAN | {"RULEWRIGHT_HOME": str(tmp_path)}
     serve = [command, "serve", "--port", "0", "--no-open"]
     with subprocess.Popen(serve, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as server:

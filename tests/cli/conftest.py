@@ -11,6 +11,7 @@ import pytest
 from rulewright import Campaign
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.root import run
+from tests.programs import run_python
 
 
 class Ran(NamedTuple):
@@ -48,6 +49,11 @@ class Terminal:
 
     def sheet(self, id):
         return self.json("show")["sheets"][id]
+
+    def apart(self, *words, typed=""):
+        """In a process that has loaded no variant."""
+        done = run_python(["-m", "rulewright", *words], dict(os.environ), typed)
+        return Ran(done.returncode, done.stdout, done.stderr)
 
     def process(self, *words, stdin=b"", **environment):
         """The real program, for what depends on its streams."""

@@ -219,12 +219,12 @@ def test_a_built_in_and_an_action_share_a_name(fight):
 def test_a_variant_whose_names_clash_with_ours(cli):
     Path("clashing.py").write_text(VARIANT, encoding="utf-8")
     script = "add maya age=9\ndo note maya --input-seed 2 --loud\nstumble maya\nshow maya --json\n"
-    assert cli.process("--load", "clashing.py", "new", "x.rulewright", "--rules", "clashing").returncode == 0
-    assert b"--load clashing.py" in cli.process("quiz", "maya", "feet").stderr
-    assert b"--input-seed" in cli.process("--load", "clashing.py", "rules", "actions").stdout
-    ran = cli.process("--load", "clashing.py", "play", stdin=script.encode())
-    assert json.loads(ran.stdout.splitlines()[-1])["sheets"]["maya"]["fear"] == 3
-    assert (ran.returncode, b"ZeroDivisionError" in ran.stderr, b"Traceback" in ran.stderr) == (1, True, False)
+    cli("--load clashing.py new x.rulewright --rules clashing")
+    assert "--load clashing.py" in cli.apart("quiz", "maya", "feet").err
+    assert "--input-seed" in cli("--load clashing.py rules actions")
+    ran = cli.run("--load clashing.py play", script)
+    assert json.loads(ran.out.splitlines()[-1])["sheets"]["maya"]["fear"] == 3
+    assert (ran.status, "ZeroDivisionError" in ran.err, "Traceback" in ran.err) == (1, True, False)
 
 
 def test_a_new_sheet_is_called_what_was_typed(kids):

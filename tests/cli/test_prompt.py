@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.completion import CompleteEvent
@@ -16,6 +16,7 @@ from rulewright.cli import prompt
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.parse.quoting import quote, split_line
 from rulewright.cli.root import root, run
+from tests.properties import examples
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_splitting(line, words):
     assert split_line(line) == words
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@examples(30)
 @given(st.lists(st.text("ab '\\", min_size=1)))
 def test_quoted_words_read_back(words):
     assert split_line(" ".join(map(quote, words))) == words

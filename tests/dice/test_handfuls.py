@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import Dice, Die, Invalid, NeedDice, NotAllowed, Random, TooBig, notation
@@ -16,6 +16,7 @@ from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.pool import Pool
 from rulewright.dice.rollers import IN_ODDS, Entered, Kept, faces_of
 from rulewright.dice.sampling import Sampler
+from tests.properties import examples
 
 SKILL = Die("Skill", ("", "hit", "hit hit", "hit edge"))
 HARD = Die("Hard", ("", "miss", "miss"))
@@ -27,7 +28,7 @@ CALLS = {
     "symbols": lambda dice: dice.symbols({SKILL: 2, HARD: 1}, None, "Roll"),
     "draw": lambda dice: dice.draw(DECK, None, "Roll"),
 }
-quick = settings(derandomize=True, max_examples=60, deadline=None)
+quick = examples(30)
 
 
 def odds(*handful):

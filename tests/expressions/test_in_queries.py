@@ -1,12 +1,13 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig, load
 from tests.odds.asking import odds
 from tests.odds.support import seated, step
+from tests.properties import examples
 
 RULES = seated(load("lf2"), {"maya": {"age": 9, "spirit": 6, "negative": ["Bed Wetter"]}, "7": {"age": 6}})
 WORDS = (
@@ -65,7 +66,7 @@ TERMS = st.recursive(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@examples(50)
 @given(st.text() | st.lists(PIECES).map(" ".join) | TERMS, st.sampled_from(["measure", "until", "when"]))
 def test_random_text_never_crashes(text, place):
     check = step("fear-check", kid="maya") | ({"when": text} if place == "when" else {})

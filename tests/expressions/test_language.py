@@ -3,12 +3,13 @@ import sys
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig
 from rulewright.core.schema.fields import Flag, ListOf, Text, Whole, Word
 from rulewright.expressions import Lacking, Path, Reader, owned_by, parse, reader, uses
+from tests.properties import examples
 
 KNOWN = {
     "ann.gold": (7, Whole()),
@@ -113,7 +114,7 @@ TEXTS = st.recursive(
 )
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@examples(50)
 @given(TEXTS)
 def test_a_tree_is_written_as_text_that_parses_to_it(text):
     with suppress(Invalid):

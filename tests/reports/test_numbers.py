@@ -1,11 +1,12 @@
 from fractions import Fraction as F
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright.dice.digits import percent
 from rulewright.reports.numbers import change, number, one_in, with_error
+from tests.properties import examples
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def test_chances(chance, as_percent, as_one_in):
     assert (percent(chance), one_in(chance)) == (as_percent, as_one_in)
 
 
-@settings(derandomize=True)
+@examples(50)
 @given(st.integers(2, 10**9))
 def test_a_possibility_never_looks_certain(size):
     assert float(percent(F(1, size))[:-1]) == pytest.approx(100 / size, rel=0.06)

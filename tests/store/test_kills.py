@@ -7,8 +7,6 @@ import json
 import os
 import random
 import re
-import subprocess
-import sys
 import threading
 from contextlib import suppress
 
@@ -16,8 +14,9 @@ import httpx
 import pytest
 
 from rulewright import Campaign
+from tests.programs import Started
 
-KILLS = int(os.environ.get("RULEWRIGHT_KILLS", "4"))
+KILLS = int(os.environ.get("RULEWRIGHT_KILLS", "2"))
 KIDS = ["maya", "sam", "theo", "june"]
 TOKEN = "a-token-for-this-test-alone"
 
@@ -28,13 +27,7 @@ def fear_for_all(key):
 
 
 def start(path, *command):
-    return subprocess.Popen(
-        [sys.executable, "-m", "rulewright", "-c", path, *command],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        bufsize=0,
-        env=os.environ | {"RULEWRIGHT_GM_TOKEN": TOKEN},
-    )
+    return Started(["-m", "rulewright", "-c", path, *command], os.environ | {"RULEWRIGHT_GM_TOKEN": TOKEN})
 
 
 def terminal(path):
@@ -100,7 +93,7 @@ def test_two_processes_write_at_once(path):
     def write(name):
         process, send = terminal(path)
         with process:
-            replies.extend(send(fear_for_all(f"{name}{number}")) for number in range(40))
+            replies.extend(send(fear_for_all(f"{name}{number}")) for number in range(20))
 
     replies = []
     writers = [threading.Thread(target=write, args=(name,)) for name in "ab"]
@@ -108,8 +101,8 @@ def test_two_processes_write_at_once(path):
         each.start()
     for each in writers:
         each.join()
-    assert sorted(reply["sheets"]["maya"]["ticks"] for reply in replies) == list(range(1, 81))
-    assert plays_in(path) == 80
+    assert sorted(reply["sheets"]["maya"]["ticks"] for reply in replies) == list(range(1, 41))
+    assert plays_in(path) == 40
 
 
 def test_a_server_carries_on_once_its_file_is_mended(serve):

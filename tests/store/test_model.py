@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from rulewright import Campaign, NotAllowed
 from rulewright.protocol import answer
 from rulewright.table import GM
+from tests.properties import examples
 
 kids = st.sampled_from(["maya", "sam"])
 people = st.sampled_from(["gm", "maya", "sam"])  # each player goes by her kid's id
@@ -156,4 +156,4 @@ class Evening(RuleBasedStateMachine):
 
 
 TestEvening = Evening.TestCase
-TestEvening.settings = settings(max_examples=12, stateful_step_count=30, derandomize=True, deadline=None)
+TestEvening.settings = examples(5, stateful_step_count=30)

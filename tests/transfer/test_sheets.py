@@ -4,13 +4,14 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import Invalid, RulewrightError, TooBig, load
 from rulewright.testing.generating import Maker
 from rulewright.transfer import ENCODINGS, FORMATS, read_sheets, write_sheets
 from rulewright.transfer.sheets import MAX_SHEETS
+from tests.properties import examples
 
 LF2, ACID = load("lf2"), load("acid-age")
 CLEAN = "name,age,spirit,positive,negative\nZoë,9,3,Brave; Fleet of Foot,Screamer\nSam O’Neil,7,2,,\n"
@@ -20,7 +21,7 @@ KIDS = {
 }
 EXPECTED = {id: kid.to_json() for id, kid in KIDS.items()}
 TABS = CLEAN.replace(",", "\t")
-quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+quick = examples(8)
 
 
 def read(text, name="party.csv", rules=LF2, taken=()):
@@ -338,7 +339,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(quick, max_examples=150)
+@examples(50)
 @given(ANY_JSON, st.lists(WORDS | st.sampled_from(',,,\n";[{(')).map("".join), st.binary())
 def test_nonsense_is_read_or_refused_but_never_crashes(value, text, junk):
     for data, name in ((json.dumps(value), "a.json"), ("name,attacks\n" + text, "a.csv"), (junk, "a.csv")):

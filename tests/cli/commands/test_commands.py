@@ -271,8 +271,8 @@ def test_an_unknown_ruleset_may_be_a_file_or_a_variant(cli):
 def test_slips_in_a_variant(cli, method, line, said):
     head = 'from rulewright.rulesets.little_fears import LF2\nclass Jumpy(LF2):\n  name = "jumpy"\n'
     Path("jumpy.py").write_text(f"{head}  def {method}(self, kid):\n    return 1 / 0\n", encoding="utf-8")
-    ran = cli.process("--load", "jumpy.py", *line.split())
-    assert said.encode() in ran.stdout + ran.stderr
+    ran = cli.run(f"--load jumpy.py {line}")
+    assert said in ran.out + ran.err
 
 
 def test_what_runs_no_rule_needs_no_variant(cli):
@@ -281,11 +281,9 @@ def test_what_runs_no_rule_needs_no_variant(cli):
     cli("add 007 age=9 positive=Brave,Quick notes==x")
     sheets = cli.json("show")["sheets"]
     script = "show\nlog\ncheck\nbackup copy.db\nexport log\nexport campaign all.json\n"
-    ran = cli.process(
-        "play", stdin=(script + "export sheets a.csv\nexport sheets a.toml\nexport sheets a.json").encode()
-    )
-    assert (ran.stderr.count(b"Error"), b"--load lucky_six.py" in ran.stderr) == (1, True)
-    assert (ran.stdout.count(b"New in the story: 007"), b"is sound" in ran.stdout) == (2, True)
+    ran = cli.apart("play", typed=script + "export sheets a.csv\nexport sheets a.toml\nexport sheets a.json")
+    assert (ran.err.count("Error"), "--load lucky_six.py" in ran.err) == (1, True)
+    assert (ran.out.count("New in the story: 007"), "is sound" in ran.out) == (2, True)
     for file in ("a.csv", "a.toml", "a.json"):
         cli([*load, "remove", "007"])
         cli(f"import {file}")

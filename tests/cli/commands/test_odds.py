@@ -161,7 +161,7 @@ def test_diff(cli):
 
 def test_diff_of_a_variant(cli):
     variant = Path(__file__).parents[3] / "examples" / "lucky_six.py"
-    text = words(cli.process("--load", str(variant), "diff", "lf2", "lucky-six").stdout.decode(errors="replace"))
+    text = words(cli(["--load", str(variant), "diff", "lf2", "lucky-six"]))
     assert "passing on a kept 6 removes one" in text
     assert "Fear after 20 checks at Spirit 3" in text.partition("What stays the same")[0]
 

@@ -1,9 +1,10 @@
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from math import prod
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import Invalid, Random, TooBig, notation
@@ -11,8 +12,10 @@ from rulewright.common.budget import Budget
 from rulewright.dice.arithmetic import Arithmetic
 from rulewright.dice.notation.grammar import read
 from rulewright.dice.notation.odds import chances
+from rulewright.dice.notation.rolling import Throw, roll_term
 from rulewright.dice.rollers import Entered, Roller, faces_of
 from tests.odds.asking import odds
+from tests.properties import examples
 
 
 class EveryFace(Roller):
@@ -42,12 +45,16 @@ class EveryFace(Roller):
 
 
 def by_every_face(text, explode_limit):
-    dice, chances = EveryFace(), Counter()
+    dice, ways, root = EveryFace(), Counter(), read(text)[0].root
     while True:
-        total = notation.roll(text, dice, explode_limit=explode_limit).total
-        chances[total] += Fraction(1, prod(size for _, size in dice.wheels))
+        total = Throw(partial(roll_term, dice.fill), explode_limit).value(root)
+        ways[total, prod(size for _, size in dice.wheels)] += 1
         if not dice.turn():
-            return chances
+            break
+    found = Counter()
+    for (total, out_of), count in ways.items():
+        found[total] += Fraction(count, out_of)
+    return found
 
 
 def check(text, explode_limit=2):
@@ -60,7 +67,7 @@ KEEPS = ["kh1", "kh2", "kl1", "kl2", "dh1", "dl1", "dl2", "k0", "k9"]
 OTHERS = ["ro<2", "xo1", "e3", "!!1", "min2", "max2", "min1", "max0"]
 
 
-@settings(derandomize=True, max_examples=120, deadline=None)
+@examples(60)
 @given(
     st.sampled_from(["1d3", "2d3", "3d2", "2dF", "4d2"]),
     st.lists(st.sampled_from(KEEPS), max_size=2),
@@ -125,7 +132,7 @@ def forms(parts):
     return st.builds(lambda shape, pair: shape.format(*pair), st.sampled_from(shapes), two)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@examples(30)
 @given(st.recursive(st.sampled_from(["a", "1", "d2", "dF", "d{0,2,2}", "d2xo", "2d2kh(a)"]), forms, max_leaves=3))
 def test_forms_in_any_mix_equal_trying_every_face_and_roll_alike_in_a_rule(text):
     text = f"let a = d2; {text}"

@@ -1,13 +1,14 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import Invalid, NeedDice, Random, RulewrightError, TooBig, notation
 from rulewright.dice.notation import rolling
 from rulewright.dice.rollers import Entered, faces_of
 from rulewright.dice.source import Pool
+from tests.properties import examples
 
 
 def roll(text, *faces, **options):
@@ -186,7 +187,7 @@ PIECES = [*"0126dDfF%+-*/()[]<>=!#xekr .é²\n", "kh", "dl", "ro", "xo", "min", 
 PIECES += [*"{},;@a", "let a=", "if(", "max(", "repeat(", "d(", "d{", "!=", "f1", " adv", " drop lowest", "@hit"]
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
+@examples(150)
 @given(
     st.tuples(
         st.sampled_from(["", "2d4", "d6", "{d4,", "let a=d4;2d6"]),
