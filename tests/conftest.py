@@ -8,6 +8,8 @@ import socket
 import threading
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
+from tempfile import mkdtemp
 from unittest.mock import patch
 
 import pytest
@@ -18,6 +20,8 @@ from tests.programs import START_METHOD
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Each process would also start a BLAS thread for every core, and the cores are already busy with other tests.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Hypothesis reads every module of ours for constants to try. Processes in other folders share what it found.
+os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(Path(__file__).parents[1] / ".hypothesis"))
 
 # Campaigns are kept in memory where there is room, so that no commit waits for a disk. One test runs a program there.
 _MEMORY = os.statvfs("/dev/shm") if os.name == "posix" and os.access("/dev/shm", os.W_OK) else None
@@ -42,10 +46,16 @@ def pytest_make_parametrize_id(val):
     return ascii(val[:60]) if isinstance(val, str | bytes) and len(val) > 200 else None
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """pytest lists its own folder to name each new one in it, which is slow once there are thousands."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch):
+def own_home(homes, monkeypatch):
     """No test reads or writes the user's real campaigns."""
-    monkeypatch.setenv("RULEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("RULEWRIGHT_HOME", mkdtemp(dir=homes))
     monkeypatch.delenv("RULEWRIGHT_GM_TOKEN", raising=False)
 
 

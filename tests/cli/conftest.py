@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from typing import NamedTuple
@@ -70,13 +71,21 @@ def cli(tmp_path, capsys, monkeypatch):
     return Terminal(capsys, monkeypatch)
 
 
+@pytest.fixture(scope="session")
+def demos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demos")
+    for game in ("lf2", "acid-age"):
+        Campaign.demo(folder / game, game).close()
+    return folder
+
+
 @pytest.fixture
-def kids(cli):
-    Campaign.demo("kids.rulewright", "lf2").close()
+def kids(cli, demos):
+    shutil.copy(demos / "lf2", "kids.rulewright")
     return cli
 
 
 @pytest.fixture
-def fight(cli):
-    Campaign.demo("fight.rulewright", "acid-age").close()
+def fight(cli, demos):
+    shutil.copy(demos / "acid-age", "fight.rulewright")
     return cli

@@ -155,8 +155,9 @@ def test_diff(cli):
     assert "Before: Roll a die under a stat. Now: Roll a die and add a stat, to reach 7." in text
     assert "Passing a Quiz with a stat of 3 33.33% 50.00% +16.67 pts" in text
     assert "the same rules and options" in cli("diff lf2 lf2")
-    cli("diff lf2 'lf2 tick_limit=4' -o page.md")
-    assert "### Tick limit" in Path("page.md").read_text(encoding="utf-8")
+    Path("dive.toml").write_text("[new_options]\nair_limit = 6\n[fields.air]", encoding="utf-8")
+    cli("diff dive.toml 'dive.toml air_limit=4' -o page.md")
+    assert "| Air limit. | 6 | 4 |" in Path("page.md").read_text(encoding="utf-8")
 
 
 def test_diff_of_a_variant(cli):
