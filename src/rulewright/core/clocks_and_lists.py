@@ -76,8 +76,11 @@ def _look_closer(stand_in: StandIn, *_: Any) -> NoReturn:
 _READINGS = "eq ne lt le gt ge hash bool repr str format int float index round trunc floor ceil neg pos abs invert"
 _READINGS += " len iter reversed getitem contains"
 _OPERATORS = "sub mul truediv floordiv mod divmod pow lshift rshift and or xor"
-for _name in [*_READINGS.split(), *(side + name for name in _OPERATORS.split() for side in ("", "r"))]:
-    setattr(StandIn, f"__{_name}__", _look_closer)
+OTHER_USES = [f"__{name}__" for name in _READINGS.split()]
+"""The special methods by which Python can learn about a number or a list, but for adding."""
+OTHER_USES += [f"__{side}{name}__" for name in _OPERATORS.split() for side in ("", "r")]
+for _name in OTHER_USES:
+    setattr(StandIn, _name, _look_closer)
 Sequence.register(ListStandIn)  # so that `match` asks for its length
 
 STAND_INS = (ClockStandIn, ListStandIn)

@@ -41,6 +41,8 @@ class Tuning(Struct, frozen=True):
     """The work that a game's graph may take before bundles are tried. With 0 they are, whether or not they suit."""
     least_group: float = 100
     """The fewest nodes at a time for which a one-way graph is solved by levels."""
+    few: float = 4
+    """The most cases of a rule, and values of a field, that are not worth running on symbols."""
 
 
 class Solver:

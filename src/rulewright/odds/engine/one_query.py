@@ -100,6 +100,7 @@ def _answer(
     while True:
         try:
             with _running(rules, budget, lessons) as runner:
+                runner.few = tuning.few
                 return _OfRules(planned(runner, query), planned, tuning, lenient).odds()
         except TooBig as error:
             raise _with_staging_hint(error, runner.paths) from None

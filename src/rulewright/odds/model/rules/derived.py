@@ -1,6 +1,7 @@
 """Derived values as features. A rule that asks only whether a figure is down then needn't depend on its damage."""
 
 from collections.abc import Callable, Collection
+from math import inf
 from typing import Any, NoReturn
 
 from msgspec import Struct
@@ -86,6 +87,8 @@ class Runner:
         self._trackers: list[Tracker] = []
         self.paths: dict[str, float] = {}
         """For each rule and stage, the most paths that it has had in one state."""
+        self.few: float = inf
+        """Rules that are run in more cases than this are run on symbols, for the fields with more values than this."""
 
     def tracker(self) -> Tracker:
         self._trackers.append(Tracker(everything=can_hide_reads(type(self.space.rules))))

@@ -92,13 +92,14 @@ class PatchReader:
         self._written: dict[tuple[Tracked, str], tuple[Variable, dict[Any, int]]] = {}
         """Each field's variable, and the codes of the values that have passed its check."""
 
-    def patch(self, view: StateView) -> Patch:
+    def patch(self, view: StateView, writes: Sequence[Write] = ()) -> Patch:
+        """That of all the tracker's writes, or else of these."""
         moved, state = self._tracker.moved, view.state
         patch: dict[Variable, int] = {}
         same: list[Variable] = []
         changed: dict[Tracked, None] = {}
         try:
-            for tracked, name, value in reversed(self._tracker.writes):
+            for tracked, name, value in reversed(writes or self._tracker.writes):
                 if moved and tracked.key in moved:
                     changed[tracked] = None
                     continue
@@ -113,9 +114,7 @@ class PatchReader:
                 else:
                     patch[variable], changed[tracked] = code, None
             for tracked in changed if moved or self._validate else ():
-                record = self._replace(tracked, patch) if tracked.key in moved else tracked.record
-                if self._validate and isinstance(record, Sheet):
-                    self._validate(record)
+                self.validate(self._replace(tracked, patch) if tracked.key in moved else tracked.record)
         except Invalid as error:
             raise OutOfRange(f"That would take {tracked.key.partition('/')[2]} out of range: {error}") from None
         if moved:
@@ -124,23 +123,32 @@ class PatchReader:
             patch[added] = added.write((*earlier, *filter(self._tracker.at, moved)))
         return tuple(patch.items())
 
+    def validate(self, record: Record | None) -> None:
+        if self._validate and isinstance(record, Sheet):
+            self._validate(record)
+
+    def code(self, tracked: Tracked, name: str, value: Any) -> int:
+        """The code of a field's new value, which is checked as in play."""
+        return self._check(tracked, name, value, (self._written.get((tracked, name)) or self._first_written(tracked, name))[1])
+
     def _first_written(self, tracked: Tracked, name: str) -> tuple[Variable, dict[Any, int]]:
         return self._written.setdefault((tracked, name), (self._space.field(tracked.key, name), {}))
 
     def _check(self, tracked: Tracked, name: str, value: Any, codes: dict[Any, int]) -> int:
         key = value if type(value) is int else (type(value), comparable(value))
         try:
-            return codes[key]
-        except KeyError:
-            return codes.setdefault(key, self._code(tracked.key, tracked.record, name)[1])
+            code = codes.get(key)
         except TypeError:
-            return self._code(tracked.key, tracked.record, name)[1]
+            return self._code(tracked.key, tracked.record, name, value)[1]
+        if code is None:
+            code = codes[key] = self._code(tracked.key, tracked.record, name, value)[1]
+        return code
 
-    def _code(self, key: str, record: Record, name: str) -> tuple[Variable, int]:
+    def _code(self, key: str, record: Record, name: str, value: Any) -> tuple[Variable, int]:
         fields = fields_of(type(record))
         if name not in fields:
             raise Invalid(f"a rule can't change its {name}.")
-        variable, coarse, value = self._space.field(key, name), self._space.coarse.get(name), getattr(record, name)
+        variable, coarse = self._space.field(key, name), self._space.coarse.get(name)
         value = coarse.written(fields[name], value) if coarse else read_at(name, fields[name], value)
         self._space.budget.spend(3 + (len(value) if isinstance(value, tuple | dict) else 0))
         return variable, variable.write(value)
@@ -154,7 +162,7 @@ class PatchReader:
             patch[variable] = variable.write(variable.values[0])
         patch[kind] = kind.write(record and type(record))
         if record is not None:
-            patch |= dict(self._code(key, record, name) for name in fields_of(type(record)))
+            patch |= dict(self._code(key, record, name, getattr(record, name)) for name in fields_of(type(record)))
             self._space.examples.setdefault(type(record), record)
             if isinstance(record, Sheet) and record.id not in (self._space.starred or [record.id]):
                 self._space.lessons.added.append(record.id)

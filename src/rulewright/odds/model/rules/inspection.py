@@ -41,6 +41,12 @@ def has_foreign_code(ruleset: type[Any]) -> bool:
 
 
 @cached
+def asks_for_types(ruleset: type[Any]) -> bool:
+    """Whether a rule may call `type`, which would tell a symbol from the number that it stands for."""
+    return any("type" in code.co_names for code in foreign_code(ruleset))
+
+
+@cached
 def can_hide_reads(ruleset: type[Any]) -> bool:
     """Whether a rule could catch the error that reports an unseen read, or a record answers for its own fields."""
     hooked = any(getattr(kind, "__getattr__") is not vars(Record)["__getattr__"] for kind in ruleset.kinds)  # noqa: B009

@@ -22,7 +22,8 @@ from rulewright.odds.model.rules.effects import Changed, Decision, Effect, Effec
 from rulewright.odds.model.rules.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
 from rulewright.odds.model.rules.inspection import has_foreign_code
 from rulewright.odds.model.rules.memo import Memo
-from rulewright.odds.model.states import StateView, as_bits, frozen
+from rulewright.odds.model.states import StateView, Variable, as_bits, frozen
+from rulewright.odds.model.symbolic.summarising import Summariser
 
 MAX_DECISIONS = 100
 """One after another, in one stage."""
@@ -48,6 +49,9 @@ class _RefusedAfterChoice(BaseException):
 class Rule(Memo):
     """The lottery that a rule gives in each state."""
 
+    calls: Variable | None = None
+    """For a later stage, the variable that holds its call."""
+
     def __init__(self, shared: Shared, name: str, chooser: Chooser | None = None) -> None:
         super().__init__(shared.runner.space, self.listed)
         self.shared, self.name, self.tracker = shared, name, shared.runner.tracker()
@@ -60,6 +64,7 @@ class Rule(Memo):
         self._foreign, self._listed = has_foreign_code(type(self.rules)), 0
         self._most_paths: float = 0
         self._rolled = False
+        self._summariser: Summariser | None = None
         self._goes_back = chooser is not None  # until it is seen to be needed, the bare rule gives the same, quicker
 
     def bound(self, view: StateView) -> Callable[[], Any]:
@@ -70,14 +75,16 @@ class Rule(Memo):
         """Given the value of a stage that has named another: the action's outcome, or the stage's own effect."""
         raise NotImplementedError
 
-    def call(self, view: StateView) -> tuple[Any, ...]:
-        """A later stage's call. The state has let go of it by the stage's second choice, whose advice needs it."""
-        return ()
+    def next_stage(self, function: Callable[..., Any]) -> tuple[Variable, Memo] | None:
+        """If this rule may stop before a stage: the variable for its call, and the stage."""
+        return None
 
     def listed(self, view: StateView) -> Lottery:
         dice, self._listed = self.shared.dice, self._listed + 1
         runs = dice.runs
         try:
+            if self._listed > self.shared.runner.few and (lottery := self._from_a_summary(view)):
+                return lottery
             watched = self._foreign and (self._listed <= _RUNS_TO_TRUST or self.space.lessons.random_moved)
             return self._watched(view, dice) if watched else self.play(view, dice)
         except Unrepeatable:
@@ -94,14 +101,18 @@ class Rule(Memo):
                 paths = self.shared.runner.paths
                 paths[self.name] = max(paths.get(self.name, 0), self._most_paths)
 
-    def play(self, view: StateView, dice: Enumerating, first: Sequence[Any] = ()) -> Lottery:
-        """The lottery in one state, not memoised."""
+    def start(self, view: StateView, dice: Enumerating) -> None:
+        """Get ready to run in a state."""
         deciding, running = self.shared.deciding, self.running
         self.rules.dice, deciding.rules = dice, self.rules
         deciding.asked.clear()
         if running.notices or running.approvals:
             running.roll_back(_NOTHING_SAID)
         self.tracker.start(view, self.shared.runner.is_constant, self.space.varying)
+
+    def play(self, view: StateView, dice: Enumerating, first: Sequence[Any] = ()) -> Lottery:
+        """The lottery in one state, not memoised."""
+        self.start(view, dice)
         try:
             effects = self.tracker.attempt(partial(self._run, view, dice, first))
         except _RefusedAfterChoice:
@@ -110,7 +121,7 @@ class Rule(Memo):
         except TypeError:
             self.space.suspect_stand_ins()
             raise
-        return Lottery(effects, tuple(deciding.asked), self._rolled)
+        return Lottery(effects, tuple(self.shared.deciding.asked), self._rolled)
 
     def left_its_range(self, refusal: str) -> Invalid:
         """Play refuses such a roll, so any odds would be those of a game that drops it. No designer means that."""
@@ -118,6 +129,18 @@ class Rule(Memo):
             f"On some dice and not on others, {self.shared.action} is refused. {refusal} Keep the value in its range "
             "with max(…) or min(…), or widen the range, or have the rule refuse before it rolls."
         )
+
+    def _from_a_summary(self, view: StateView) -> Lottery | None:
+        if self._goes_back or self.tracker.everything or self.space.lessons.random_moved:
+            return None
+        if self._summariser is None:
+            self._summariser, self._tree = Summariser(self), None  # the tree asks for more than summaries need
+        return self._summariser.lottery(view)
+
+    def _forget(self) -> None:
+        super()._forget()
+        if self._summariser is not None:
+            self._summariser.forget()
 
     def _watched(self, view: StateView, dice: Enumerating) -> Lottery:
         """Repeat a rule with too few paths for spot checks, and watch `random`. The kit does this for our own."""
@@ -224,7 +247,8 @@ class Rule(Memo):
                 dice.endless = True
                 raise dice.budget.too_big(f"more than {MAX_DECISIONS} choices in a row in one action")
             options = [self._effects(view, dice, rule, (*so_far, option), depth + 1) for option in choice.options]
-            told = (*(self.call(view) if depth else ()), *so_far, *changed)
+            call = [view.read(self.calls)] if depth and self.calls else []  # the state has let go of it by then
+            told = (*call, *so_far, *changed)
             return Effect(decision=Decision(choice, told, tuple(options)))
 
         effects = [each if isinstance(each, Effect) else decide(*each) for each in numbers]

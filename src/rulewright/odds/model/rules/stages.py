@@ -17,6 +17,7 @@ from rulewright.odds.model.rules.calls import Call, NotAValue, can_change, packe
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.effects import Effect, Lottery
 from rulewright.odds.model.rules.elimination import Row, Trapped, endings
+from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.running import Rule, Shared
 from rulewright.odds.model.states import StateView, Variable
 
@@ -39,9 +40,7 @@ class Stage(Rule):
 
     def __init__(self, stages: "Stages", function: Callable[..., Any] | None) -> None:
         super().__init__(stages.shared, function.__name__ if function else stages.shared.action)
-        self.function, self._stages = function, stages
-        self._bound: dict[int, Callable[[], Any]] = {}
-        """By the code of the call, where the same objects can serve every run."""
+        self.function, self._stages, self.calls = function, stages, function and stages.variable
         self._next: dict[tuple[Any, ...], tuple[Variable, int]] = {}
         self._paused: Effect | None = None
 
@@ -50,17 +49,15 @@ class Stage(Rule):
         if function is None:
             return self._stages.bind(self)
         args = view.read(variable).args
-        if self.tracker.everything or self.space.added.varies:
-            self._bound.clear()
-        elif rule := self._bound.get(view.seen[variable]):
-            return rule
         if self.tracker.everything or any(map(can_change, args)):
             return lambda: function(self.rules, *[unpacked(each, at) for each in args])
         values = [unpacked(each, at) if type(each) is tuple else each for each in args]
-        return self._bound.setdefault(view.seen[variable], partial(function, self.rules, *values))
+        return partial(function, self.rules, *values)
 
-    def call(self, view: StateView) -> tuple[Any, ...]:
-        return (view.read(self._stages.variable),) if self.function else ()
+    def next_stage(self, function: Callable[..., Any]) -> tuple[Variable, Memo] | None:
+        if (joined := self.space.lessons.joined) and (self.shared.action, function.__name__) in joined:
+            return None
+        return self._stages.variable, self._stages.of(function)
 
     def go_on(self, view: StateView, value: Any) -> Any:
         if type(value) is Then and value is self.running.then:  # as is usual, and quicker
@@ -79,7 +76,7 @@ class Stage(Rule):
 
     def _can_pause(self, view: StateView, then: Then) -> bool:
         """Not while a state couldn't hold it all. A value may leave its range, so long as it is back by the end."""
-        if (joined := self.space.lessons.joined) and (self.shared.action, then.function.__name__) in joined:
+        if self.space.lessons.joined and self.next_stage(then.function) is None:
             return False
         # Most calls pass only whole numbers and sheets, and come again and again.
         key = then.function, *[each if type(each) is int else TRACKED.get(id(each)) for each in then.args]
