@@ -9,6 +9,7 @@ from enum import IntEnum
 from types import CodeType, FrameType
 
 _ENGINE = ("rulewright.core.", "rulewright.odds.")  # which call a rule, and play any stage that it returns
+_CACHE, _RETURN = dis.opmap["CACHE"], dis.opmap["RETURN_VALUE"]
 _JUMPS = ("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT")
 _WORK = ("CALL", "STORE_ATTR", "STORE_SUBSCR", "DELETE_ATTR", "DELETE_SUBSCR", "POP_JUMP", "JUMP_IF", "FOR_ITER")
 
@@ -43,6 +44,9 @@ def left_to_do(frame: FrameType | None) -> Left:
 
 
 def _after(code: CodeType, at: int) -> Left:
+    following = next((each for each in code.co_code[at + 2 :: 2] if each != _CACHE), None)
+    if following == _RETURN and not code.co_exceptiontable:  # as is usual, and needs no slow disassembly
+        return Left.NOTHING
     bytecode = dis.Bytecode(code)
     handlers = [it for it in bytecode.exception_entries if it.start <= at < it.end]  # type: ignore[attr-defined]
     if any(not handler.lasti for handler in handlers):  # a try, as the others only clean up

@@ -33,7 +33,7 @@ class Enumerating(Dice):
     """
 
     def __init__(self, budget: Budget, rolled: Sequence[Pool] = ()) -> None:
-        self.budget, self._rolled = budget, rolled
+        self.budget, self.rolled = budget, rolled
         self.answers: list[Any] = []
         """Those of the dice and choices along this path."""
         self.replay: Iterator[Any] = iter(())
@@ -55,7 +55,7 @@ class Enumerating(Dice):
         return self._fork((reading, count, sides, at_least))
 
     def all_succeed(self, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> bool:
-        if self._rolled:
+        if self.rolled:
             return super().all_succeed(count, sides, at_least, who, purpose)
         return self.successes(count, sides, at_least, who, purpose) == count
 
@@ -89,7 +89,7 @@ class Enumerating(Dice):
                 forks.pop()
                 answers.pop()
             if not forks:
-                return _over_one_total(by_total)
+                return over_one_total(by_total)
             _, weight, self._out_of = forks[-1]
             answers[-1], share = following  # type: ignore[misc]
             self._weight = weight * share
@@ -113,7 +113,7 @@ class Enumerating(Dice):
         if len(self.answers) >= MAX_POOLS:
             self.endless = True
             raise self.budget.too_big(f"more than {MAX_POOLS:,} rolls in one action")
-        answers, total = self._already_rolled(handful) if self._rolled else self._odds(handful)
+        answers, total = self._already_rolled(handful) if self.rolled else self.odds(handful)
         untried = iter(answers)
         answer, weight = next(untried)
         self._out_of *= total
@@ -122,7 +122,7 @@ class Enumerating(Dice):
         self.answers.append(answer)
         return answer
 
-    def _odds(self, handful: Handful) -> PoolOdds:
+    def odds(self, handful: Handful) -> PoolOdds:
         if handful in self._known:
             return self._known[handful]
         odds = pool_odds(handful, self.budget)
@@ -131,10 +131,10 @@ class Enumerating(Dice):
         return odds
 
     def _already_rolled(self, handful: Handful) -> PoolOdds:
-        for pool in self._rolled[len(self._forks) :][:1]:
+        for pool in self.rolled[len(self._forks) :][:1]:
             if handful == pool.handful:
                 return [(pool.answer, 1)], 1
-        return self._odds(handful)
+        return self.odds(handful)
 
 
 class Sampled(Enumerating):
@@ -180,7 +180,7 @@ class Deciding(Chooser):
         raise Undecided(choice)
 
 
-def _over_one_total(by_total: dict[int, dict[int, int]]) -> dict[int, int]:
+def over_one_total(by_total: dict[int, dict[int, int]]) -> dict[int, int]:
     if len(by_total) == 1:
         return by_total.popitem()[1]
     common = lcm(*by_total)

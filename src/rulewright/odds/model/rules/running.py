@@ -17,6 +17,7 @@ from rulewright.core.run.choices import Choice, Chooser
 from rulewright.core.run.refusals import Attempt, Offers
 from rulewright.core.run.stages import not_returned
 from rulewright.core.run.transaction import Running
+from rulewright.dice.source import Dice
 from rulewright.odds.model.rules.derived import Runner
 from rulewright.odds.model.rules.effects import Changed, Decision, Effect, Effects, Lottery, PatchReader, comparable
 from rulewright.odds.model.rules.enumerating import Deciding, Enumerating, Sampled, Undecided, Unrepeatable
@@ -61,8 +62,10 @@ class Rule(Memo):
         self.running = self.rules._running = Running()
         self.refuses = False
         """Whether it has ever been refused."""
+        self.cases = 0
+        """How many it has had to tell apart."""
         self._foreign, self._listed = has_foreign_code(type(self.rules)), 0
-        self._most_paths: float = 0
+        self.most_paths: float = 0
         self._rolled = False
         self._summariser: Summariser | None = None
         self._goes_back = chooser is not None  # until it is seen to be needed, the bare rule gives the same, quicker
@@ -83,7 +86,7 @@ class Rule(Memo):
         dice, self._listed = self.shared.dice, self._listed + 1
         runs = dice.runs
         try:
-            if self._listed > self.shared.runner.few and (lottery := self._from_a_summary(view)):
+            if self._listed > self.shared.runner.few and (lottery := self._on_symbols(view)):
                 return lottery
             watched = self._foreign and (self._listed <= _RUNS_TO_TRUST or self.space.lessons.random_moved)
             return self._watched(view, dice) if watched else self.play(view, dice)
@@ -96,12 +99,12 @@ class Rule(Memo):
             dice.endless = True
             raise dice.budget.too_big(f"more calls, one inside another, than Python allows in {self.name}") from None
         finally:
-            if dice.runs - runs > self._most_paths or dice.endless:
-                self._most_paths, dice.endless = inf if dice.endless else dice.runs - runs, False
+            if dice.runs - runs > self.most_paths or dice.endless:
+                self.most_paths, dice.endless = inf if dice.endless else dice.runs - runs, False
                 paths = self.shared.runner.paths
-                paths[self.name] = max(paths.get(self.name, 0), self._most_paths)
+                paths[self.name] = max(paths.get(self.name, 0), self.most_paths)
 
-    def start(self, view: StateView, dice: Enumerating) -> None:
+    def start(self, view: StateView, dice: Dice) -> None:
         """Get ready to run in a state."""
         deciding, running = self.shared.deciding, self.running
         self.rules.dice, deciding.rules = dice, self.rules
@@ -130,12 +133,21 @@ class Rule(Memo):
             "with max(…) or min(…), or widen the range, or have the rule refuse before it rolls."
         )
 
-    def _from_a_summary(self, view: StateView) -> Lottery | None:
-        if self._goes_back or self.tracker.everything or self.space.lessons.random_moved:
+    def _on_symbols(self, view: StateView) -> Lottery | None:
+        if self._goes_back or self.tracker.everything or self.space.lessons.random_moved or self.shared.dice.rolled:
             return None
         if self._summariser is None:
             self._summariser, self._tree = Summariser(self), None  # the tree asks for more than summaries need
-        return self._summariser.lottery(view)
+        return self._summariser.run(view)
+
+    def _learn(self, state: int) -> int:
+        self._forgotten, self.cases = False, self.cases + 1
+        if self._summariser is None or (found := self._summariser.find(state)) is None:
+            return super()._learn(state)
+        code, reads = found
+        if not self._forgotten:
+            self._remember(state, {each: each.code(state) for each in (*reads, self.calls) if each}, code)
+        return code
 
     def _forget(self) -> None:
         super()._forget()

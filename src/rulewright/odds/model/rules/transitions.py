@@ -46,8 +46,6 @@ class Transitions(Rule):
         self._keys = [key_for(Sheet, id) for id in self.ids]
         self._bound: dict[tuple[Any, ...], Callable[[], Any]] = {}
         self._in_two = IN_TWO.get(action.function)
-        self.cases = 0
-        """How many times it has been listed."""
         self._stages: Stages | None = None
         self._sampling = False
 
@@ -75,7 +73,7 @@ class Transitions(Rule):
         return lottery
 
     def listed(self, view: StateView) -> Lottery:
-        self._sampling, self.cases = False, self.cases + 1
+        self._sampling = False
         if self.allowance is None:
             return self._in_range(view)
         if self.allowance < 100:

@@ -4,7 +4,6 @@ This is concolic execution. A symbol has a real value, so each comparison has an
 range of the input that the symbol came from. Any use but adding, scaling and comparing raises `NeedsItsValue`.
 """
 
-from collections.abc import Sequence
 from math import inf
 from typing import Any, NoReturn
 
@@ -13,22 +12,28 @@ from msgspec import Struct
 from rulewright.core.clocks_and_lists import OTHER_USES
 
 
+class Input(Struct, eq=False):
+    """A field, an argument or a roll. With any value from `low` to `high`, each comparison so far would go the same."""
+
+    number: int
+    """From 0 up for those of the state, and from -1 down for rolls."""
+    place: Any
+    value: int
+    breadth: float
+    """About how many values it takes. Where two inputs meet, the narrower is the one to give as a plain number."""
+    low: float = -inf
+    high: float = inf
+
+
 class NeedsItsValue(BaseException):
     """The rule must be given this input as a plain number. No rule should catch this."""
 
-    def __init__(self, input: "Input") -> None:
-        self.input = input
+    def __init__(self, input: Input) -> None:
+        self.place = input.place
 
 
-class Input:
-    """A field or an argument. With any value from `low` to `high`, every comparison so far would have gone the same."""
-
-    __slots__ = ("high", "low", "number", "place", "value")
-
-    def __init__(self, number: int, place: Any, value: int) -> None:
-        self.number, self.place, self.value = number, place, value
-        self.low: float = -inf
-        self.high: float = inf
+class NoSummary(BaseException):
+    """The rule does something that a summary can't hold."""
 
 
 class Symbol:
@@ -47,11 +52,16 @@ class Symbol:
     def __getattr__(self, name: str) -> NoReturn:
         raise NeedsItsValue(self._input)
 
+    def __hash__(self) -> NoReturn:
+        raise NeedsItsValue(self._input)
+
     def __add__(self, other: Any) -> Any:
         if type(other) is int or type(other) is bool:
             return Symbol(self._input, self._slope, self._offset + other)
-        if type(other) is not Symbol or other._input is not self._input:
-            raise NeedsItsValue(other._input if type(other) is Symbol else self._input)
+        if type(other) is not Symbol:
+            raise NeedsItsValue(self._input)
+        if other._input is not self._input:
+            raise NeedsItsValue(self._input if self._input.breadth < other._input.breadth else other._input)
         slope, offset = self._slope + other._slope, self._offset + other._offset
         return Symbol(self._input, slope, offset) if slope else offset
 
@@ -66,40 +76,35 @@ class Symbol:
         return Symbol(self._input, -self._slope, -self._offset)
 
     def __sub__(self, other: Any) -> Any:
-        return self + (-other if type(other) in _WHOLE else other)
+        return self + (-other if type(other) in (int, bool, Symbol) else other)
 
     def __rsub__(self, other: Any) -> Any:
         return -self + other
 
     def __ge__(self, other: Any) -> bool:
-        return _not_negative(self - other)
+        return _is_ahead(self, other, 0)
 
     def __gt__(self, other: Any) -> bool:
-        return _not_negative(self - other - 1)
+        return _is_ahead(self, other, 1)
 
     def __lt__(self, other: Any) -> bool:
-        return not self >= other
+        return not _is_ahead(self, other, 0)
 
     def __le__(self, other: Any) -> bool:
-        return not self > other
+        return not _is_ahead(self, other, 1)
 
     def __eq__(self, other: Any) -> bool:
-        return other is not None and self >= other and not self > other
+        return other is not None and _is_ahead(self, other, 0) and not _is_ahead(self, other, 1)
 
     def __ne__(self, other: Any) -> bool:
         return not self == other
 
     def __bool__(self) -> bool:
-        return not _not_negative(self) or _not_negative(self - 1)
+        return _is_ahead(self, 0, 1) or not _is_ahead(self, 0, 0)
 
-    def __hash__(self) -> NoReturn:
-        raise NeedsItsValue(self._input)
-
-
-_WHOLE = (int, bool, Symbol)
 
 for _name in {*OTHER_USES, "__reduce_ex__"} - vars(Symbol).keys():
-    setattr(Symbol, _name, lambda symbol, *_: symbol.__hash__())
+    setattr(Symbol, _name, lambda symbol, *_: hash(symbol))
 
 
 class Linear(Struct, frozen=True):
@@ -113,19 +118,24 @@ class Linear(Struct, frozen=True):
     def of(cls, symbol: Symbol) -> "Linear":
         return cls(symbol._input.number, symbol._slope, symbol._offset)
 
-    def at(self, inputs: Sequence[int]) -> int:
-        return self.slope * inputs[self.input] + self.offset
+    def at(self, inputs: Any) -> int:
+        """`inputs` has each one's value, by number."""
+        value: int = self.slope * inputs[self.input] + self.offset
+        return value
 
 
-def _not_negative(number: Symbol | int) -> bool:
-    """Answer for the real value, and narrow the input's range to the values that give the same answer."""
-    if type(number) is not Symbol:
-        return number >= 0
-    input, slope = number._input, number._slope
-    value = slope * input.value + number._offset
-    room = (value if value >= 0 else -value - 1) // abs(slope)
-    if (value >= 0) == (slope > 0):
-        input.low = max(input.low, input.value - room)
-    else:
-        input.high = min(input.high, input.value + room)
-    return value >= 0
+def _is_ahead(symbol: Symbol, other: Any, by: int) -> bool:
+    """Whether `symbol >= other + by`. It narrows the input's range to the values that give the same answer."""
+    if type(other) is not int:
+        symbol, other = symbol - other, 0
+        if type(symbol) is not Symbol:
+            return symbol >= by
+    input, slope = symbol._input, symbol._slope
+    lead = slope * input.value + symbol._offset - other - by
+    room = (lead if lead >= 0 else -lead - 1) // abs(slope)
+    if (lead >= 0) == (slope > 0):
+        if input.value - room > input.low:
+            input.low = input.value - room
+    elif input.value + room < input.high:
+        input.high = input.value + room
+    return lead >= 0

@@ -1,0 +1,146 @@
+"""Runs a rule on symbols in one state, down every way that the dice can fall, to make a summary of it."""
+
+from collections.abc import Callable, Container, Sequence
+from math import gcd
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from rulewright.core.run.stages import Then
+from rulewright.odds.model.rules.calls import Call, packed
+from rulewright.odds.model.rules.derived import Derived, Unusual
+from rulewright.odds.model.rules.effects import Effect, Lottery
+from rulewright.odds.model.rules.enumerating import over_one_total
+from rulewright.odds.model.states import Feature, StateView, Variable, frozen
+from rulewright.odds.model.symbolic.dice import SymbolicDice
+from rulewright.odds.model.symbolic.summaries import Formula, Summary
+from rulewright.odds.model.symbolic.symbols import Input, Linear, NoSummary, Symbol
+
+if TYPE_CHECKING:
+    from rulewright.odds.model.rules.running import Rule
+
+Shape = tuple[tuple[Feature, ...], tuple[bool, ...], tuple[Variable, ...]]
+"""What a run read, as `Summaries` takes it."""
+
+_Setting = tuple[Any, ...]
+"""A record, a field and its value; or else the variable of calls, a stage and its arguments. Any may be `Linear`."""
+
+
+class SymbolicView(StateView):
+    """Gives a symbol for each whole number that has many values, unless its place is among the `plain`."""
+
+    def __init__(self, rule: "Rule", view: StateView, plain: Container[Any]) -> None:
+        super().__init__(rule.space, view.state, view._known, view._on_read)
+        self._calls, self.plain, self._few = rule.calls, plain, rule.shared.runner.few
+        self.inputs: list[Input] = []
+        self.symbols: dict[Variable, Symbol] = {}
+        given = enumerate(view.read(rule.calls).args if rule.calls else ())
+        self.args = [self._symbol(at, it, 1) if type(it) is int and at not in plain else it for at, it in given]
+
+    def read(self, feature: Feature) -> Any:
+        if feature is self._calls:
+            return Call(feature.read(self.state).stage, tuple(self.args))
+        if isinstance(feature, Derived) and any(it in self._known and self._suits(it) for it in feature.variables()):
+            return Unusual()  # so the rule works it out, from a symbol
+        return super().read(feature)
+
+    def value(self, key: str, name: str) -> Any:
+        value, variable = super().value(key, name), self.space.field(key, name)
+        if type(value) is not int or not self._suits(variable):
+            return value
+        if variable not in self.symbols:
+            self.symbols[variable] = self._symbol(variable, value, len(variable.values))
+        return self.symbols[variable]
+
+    def shape(self) -> Shape:
+        exact = [each for each in self.seen if each.varies and each not in self.symbols]
+        return tuple(exact), tuple([type(each) is Symbol for each in self.args]), tuple(self.symbols)
+
+    def _suits(self, variable: Variable) -> bool:
+        return variable.varies and len(variable.values) > self._few and variable not in self.plain
+
+    def _symbol(self, place: Any, value: int, breadth: int) -> Symbol:
+        self.inputs.append(Input(len(self.inputs), place, value, breadth))
+        return Symbol(self.inputs[-1])
+
+
+def summarise(rule: "Rule", view: SymbolicView) -> Summary:
+    listing, ways = rule.shared.dice, dict[tuple[Effect, tuple[_Setting, ...]], int]()
+    dice, by_total = SymbolicDice(listing.odds, view.plain), dict[int, dict[int, int]]()
+    rule.start(view, dice)
+    listing.replay, play, rolled = iter(()), rule.bound(view), False  # where a choice would look for its answer
+    for _ in dice.runs():
+        effect, settings = _one_path(rule, view, play)
+        rolls = {it.input for each in settings for it in each if type(it) is Linear and it.input < 0}
+        for answers, weight, total in dice.covered(rolls):
+            number = ways.setdefault((effect, _as_rolled(settings, answers) if rolls else settings), len(ways))
+            weights = by_total.setdefault(total, {})
+            weights[number] = weights.get(number, 0) + weight
+            listing.budget.spend(4 + total.bit_length() / 500)
+        listing.runs, rolled = listing.runs + 1, rolled or bool(dice.rolled)
+        listing.budget.spend(20 + 2 * listing.run_work)
+    weights = over_one_total(by_total)
+    common, settings = gcd(*weights.values()), tuple({each: None for _, some in ways for each in some})
+    effects = tuple([(effect, weights[number] // common) for (effect, _), number in ways.items()])
+    formulas = {each: _formula(rule, each) for each in settings}
+    return Summary(
+        [(each.low, each.high) for each in view.inputs],
+        Lottery(effects, tuple(rule.shared.deciding.asked), rolled),
+        [tuple(map(formulas.__getitem__, some)) for _, some in ways],
+        _picker([part for each in settings for part in each]),
+    )
+
+
+def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tuple[Effect, tuple[_Setting, ...]]:
+    """What is the same for every input, and the rest."""
+    outcome, tracker = play(), rule.tracker
+    then, rule.running.then = rule.running.then, None
+    if tracker.moved or (then is not None and then is not outcome):
+        raise NoSummary
+    fixed, settings = [], list[_Setting]()
+    for (tracked, name), value in {(tracked, name): value for tracked, name, value in tracker.writes}.items():
+        if type(value) is Symbol:
+            settings.append((tracked, name, Linear.of(value)))
+            rule.patches.validate(tracked.record)
+        elif type(value) is int and type(tracked.filled.get(name)) is Symbol:  # a change, if only in other states
+            settings.append((tracked, name, value))
+            rule.patches.validate(tracked.record)
+        else:
+            fixed.append((tracked, name, value))
+    patch = rule.patches.patch(view, fixed) if fixed else ()
+    if then is None:
+        effect = Effect(patch, tuple([frozen(getattr(outcome, name)) for name in rule.shared.wanted]))
+    else:
+        effect = Effect(patch, goes_on=True)
+        settings.append(_calling(rule, then))
+    tracker.undo()
+    return effect, tuple(settings)
+
+
+def _calling(rule: "Rule", then: Then) -> _Setting:
+    if (stage := rule.next_stage(then.function)) is None:
+        raise NoSummary
+    plain = packed(tuple([0 if type(each) is Symbol else each for each in then.args]), rule.tracker)
+    return *stage, *[Linear.of(it) if type(it) is Symbol else each for it, each in zip(then.args, plain, strict=True)]
+
+
+def _as_rolled(settings: tuple[_Setting, ...], answers: dict[int, int]) -> tuple[_Setting, ...]:
+    return tuple(
+        [tuple([it.at(answers) if type(it) is Linear and it.input < 0 else it for it in each]) for each in settings]
+    )
+
+
+def _formula(rule: "Rule", setting: _Setting) -> Formula:
+    where, what, *values = setting
+
+    def code(inputs: Sequence[int]) -> int:
+        found = [each.at(inputs) if type(each) is Linear else each for each in values]
+        if type(where) is Variable:
+            return where.write(Call(what, tuple(found)))
+        return rule.patches.code(where, what, found[0])
+
+    return Formula(where if type(where) is Variable else rule.space.field(where.key, what), _picker(values), code)
+
+
+def _picker(parts: Sequence[Any]) -> Callable[[Sequence[int]], Any]:
+    used = {each.input for each in parts if type(each) is Linear}
+    return itemgetter(*used) if used else len
