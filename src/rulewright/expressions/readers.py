@@ -12,7 +12,8 @@ from rulewright.common.words import hint, quoted, unknown
 from rulewright.core.schema.fields import Field, Flag, Id, ListOf, Number, Text, Whole, Word
 from rulewright.expressions.nodes import ARITHMETIC, Binary, Call, Literal, Logic, Node, Path, as_written
 
-_LARGEST = 1e300
+_LARGEST = 10**300
+_LEAST = -_LARGEST
 _TRUTHS = {"true": True, "false": False}
 _SIGNS: Mapping[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -130,7 +131,7 @@ def _calculating(node: Binary, lookup: Lookup) -> Reader:
     def calculate(context: Any) -> Any:
         if (a := left(context)) is None or (b := right(context)) is None or (result := apply(a, b)) is None:
             return None
-        if not -_LARGEST < result < _LARGEST:
+        if not _LEAST < result < _LARGEST:
             raise TooBig(f"{quoted(str(node))} comes to more than 300 digits. Use smaller numbers.")
         return int(result) if rounded else result
 

@@ -75,6 +75,14 @@ class Symbol:
     def __neg__(self) -> Any:
         return Symbol(self._input, -self._slope, -self._offset)
 
+    def __pos__(self) -> Any:
+        return self
+
+    __floor__ = __ceil__ = __pos__
+
+    def __abs__(self) -> Any:
+        return self if self >= 0 else -self
+
     def __sub__(self, other: Any) -> Any:
         return self + (-other if type(other) in (int, bool, Symbol) else other)
 
