@@ -103,15 +103,15 @@ def not_returned(then: Then) -> Invalid:
 def records_in(value: Any) -> list[Record]:
     """The records among a stage's arguments, which must otherwise be values that could be in a field."""
     parts: Iterable[Any] = ()
-    if isinstance(value, Record):
-        return [value]
     if isinstance(value, (tuple, list)):
         parts = value
+    elif isinstance(value, Record):
+        return [value]
     elif isinstance(value, dict):
         parts = value.items()
     elif isinstance(value, Struct):
         parts = astuple(value)
-    elif not isinstance(value, Real):
+    elif not isinstance(value, (int, Real)):
         kind = type(value).__name__
         raise Invalid(f"then can pass on sheets, and values that could be in a field, but no {kind}. Use a tuple.")
     return [record for each in parts if type(each) not in _PLAIN for record in records_in(each)]

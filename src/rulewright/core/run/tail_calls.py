@@ -9,7 +9,7 @@ from enum import IntEnum
 from types import CodeType, FrameType
 
 _ENGINE = ("rulewright.core.", "rulewright.odds.")  # which call a rule, and play any stage that it returns
-_CACHE, _RETURN = dis.opmap["CACHE"], dis.opmap["RETURN_VALUE"]
+_CACHE, _RETURN = bytes([dis.opmap["CACHE"]]), bytes([dis.opmap["RETURN_VALUE"]])
 _JUMPS = ("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT")
 _WORK = ("CALL", "STORE_ATTR", "STORE_SUBSCR", "DELETE_ATTR", "DELETE_SUBSCR", "POP_JUMP", "JUMP_IF", "FOR_ITER")
 
@@ -23,29 +23,29 @@ class Left(IntEnum):
     """A call, a change, a test, or an `except` that would catch what the call raises."""
 
 
-_known: dict[tuple[int, int], tuple[Left | None, CodeType]] = {}
-"""By the id of some code, which is kept alive, and a place in it. None is for the engine's own."""
+_known: dict[int, tuple[dict[int, Left] | None, CodeType]] = {}
+"""By the id of some code, which is kept alive: what is left after each place in it. None is for the engine's own."""
 
 
 def left_to_do(frame: FrameType | None) -> Left:
     """The most that is left in this frame, or in any rule that called it."""
     most = Left.NOTHING
     while frame is not None:
-        code, at = frame.f_code, frame.f_lasti
-        if (found := _known.get((id(code), at))) is None:
-            ours = frame.f_globals.get("__name__", "").startswith(_ENGINE)
-            found = _known[id(code), at] = None if ours else _after(code, at), code
-        if (left := found[0]) is None:
+        code = frame.f_code
+        if (found := _known.get(id(code))) is None:
+            found = _known[id(code)] = None if frame.f_globals.get("__name__", "").startswith(_ENGINE) else {}, code
+        if (places := found[0]) is None:
             break
-        if left > most:
+        if (left := places.get(frame.f_lasti)) is None:
+            left = places[frame.f_lasti] = _after(code, frame.f_lasti)
+        if left and left > most:
             most = left
         frame = frame.f_back
     return most
 
 
 def _after(code: CodeType, at: int) -> Left:
-    following = next((each for each in code.co_code[at + 2 :: 2] if each != _CACHE), None)
-    if following == _RETURN and not code.co_exceptiontable:  # as is usual, and needs no slow disassembly
+    if code.co_code[at + 2 :: 2].lstrip(_CACHE)[:1] == _RETURN and not code.co_exceptiontable:  # dis is slow
         return Left.NOTHING
     bytecode = dis.Bytecode(code)
     handlers = [it for it in bytecode.exception_entries if it.start <= at < it.end]  # type: ignore[attr-defined]

@@ -16,7 +16,7 @@ from rulewright.core.sheets import Sheet, kind_name
 from rulewright.dice.distribution import in_order
 from rulewright.odds.engine.best_play import following, value_of
 from rulewright.odds.engine.priorities import priorities
-from rulewright.odds.model.arrays import Index, States
+from rulewright.odds.model.arrays import Index, States, distinct
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.calls import Call, unpacked
@@ -205,7 +205,7 @@ def _table(plan: Plan, occasions: _Occasions, game: Game, play: Policy, which: A
     found = {"options": [options.values[code] for code in offered]} | listed(columns, rows)
     found["more"] = max(0, len(rows) - most) + unlisted
     may_stall = partial(some_policy_stalls, game.edges, game.wants != 0)
-    if order := [] if unlisted else priorities(game, play, np.unique(nodes), codes, may_stall):
+    if order := [] if unlisted else priorities(game, play, distinct(nodes), codes, may_stall):
         found["order"] = [options.values[code] for code in order]
     elif not found["more"] and len(columns) > 1 and (asked := occasions.as_asked(which)):
         fewer, rows = _deciding(plan, asked, chosen, whole=False)

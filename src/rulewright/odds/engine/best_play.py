@@ -7,11 +7,12 @@ import numpy as np
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
-from rulewright.odds.model.arrays import Lookups, spans
+from rulewright.odds.model.arrays import Lookups, distinct, spans
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.solvers.best_play.attractors import reached
+from rulewright.odds.solvers.best_play.no_loops import best_play_by_layers
 from rulewright.odds.solvers.best_play.one_way import best_play_by_levels
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy, best_play
 from rulewright.odds.solvers.edges import Edges
@@ -37,11 +38,11 @@ def solve_game(plan: Plan, graph: ArrayGraph, least_group: float, *, exact: bool
     ends, final = np.flatnonzero(edges.ends), np.zeros(edges.size, dtype=object if exact else float)
     codes = Lookups(plan.space).codes(plan.result, graph.states.take(ends))
     worth = np.zeros(len(plan.result.values), dtype=final.dtype)
-    for code in np.unique(codes).tolist():
+    for code in distinct(codes).tolist():
         worth[code] = +worth_of(plan.result.values[code])
     final[ends] = worth[codes]
     game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))
-    if not exact and (play := best_play_by_levels(game, least_group)):
+    if not exact and (play := best_play_by_levels(game, least_group) or best_play_by_layers(game, least_group / 4)):
         return game, play
     graph.budget.spend(len(graph.targets) / 6)  # policy iteration makes several more passes over the edges
     return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)

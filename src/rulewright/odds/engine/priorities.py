@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.arrays import distinct, spans
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
 
 MOST_OPTIONS = 8
@@ -34,8 +34,8 @@ def _order(candidates: list[int], options: Any, owners: Any, best: Any) -> list[
     """An option can come next if it is best wherever it is on offer and no earlier one is."""
     order: list[int] = []
     while len(options):
-        ever_worse = set(np.unique(options[~best]).tolist())
-        offered = set(np.unique(options).tolist())
+        ever_worse = set(distinct(options[~best]).tolist())
+        offered = set(distinct(options).tolist())
         following = next((each for each in candidates if each in offered and each not in ever_worse), None)
         if following is None or len(order) == MOST_OPTIONS:
             return []

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ import numpy as np
 from rulewright.odds.model.rules.calls import Call
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.memo import Memo
-from rulewright.odds.model.states import Feature, StateSpace, Variable
+from rulewright.odds.model.states import BITS, Feature, StateSpace, Variable
 from rulewright.odds.model.steps import END, Branch
 
 _DIRECT_BITS = 22  # keys this short index a table directly
 _FEW_MOVES = 5
+_SET = 1 << BITS
 _NONE = np.zeros(0, int)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
@@ -34,14 +36,17 @@ class States:
     def without(self, variables: Collection[Variable]) -> "States":
         return States(self.size, {each: column for each, column in self.columns.items() if each not in variables})
 
-    def as_numbers(self) -> list[int]:
-        """Each row as the one integer that a `Feature` reads."""
-        numbers = [0] * self.size
-        for variable, column in self.columns.items():
-            if isinstance(variable, Variable) and variable.varies:
-                shift = variable.shift
-                numbers = [number | code << shift for number, code in zip(numbers, column.tolist(), strict=True)]
-        return numbers
+    def as_numbers(self, rows: Any) -> list[int]:
+        """Some rows, each as the one integer that a `Feature` reads."""
+        varying = [it for it in self.columns if isinstance(it, Variable) and it.varies]
+        if not varying:
+            return [0] * len(rows)
+        codes = np.zeros((len(rows), varying[0].space.width // BITS), "<i4")
+        for variable in varying:
+            codes[:, variable.shift // BITS] = self.columns[variable][rows]
+        packed = codes.view(np.uint8).reshape(*codes.shape, 4)[:, :, : BITS // 8].tobytes()
+        size = codes.shape[1] * BITS // 8
+        return [int.from_bytes(packed[at : at + size], "little") for at in range(0, len(packed), size)]
 
     @staticmethod
     def of(numbers: Sequence[int], variables: Iterable[Variable]) -> "States":
@@ -79,8 +84,9 @@ class Index:
                 self._widths = {each: (len(each.values) - 1).bit_length() + 2 for each in self._widths}
             self._rebuild(states.size)
         keys = self._keys(states)
-        if not len(self._held) and (numbers := self._numbers.take(keys)).all():
-            return numbers - 1, _NONE
+        if not len(self._held) and np.count_nonzero(numbers := self._numbers.take(keys)) == states.size:
+            numbers -= 1
+            return numbers, _NONE
         slots, new = self._claim(keys) if len(self._held) else (keys, self._first_in(keys, (numbers == 0).nonzero()[0]))
         if len(new):
             self._numbers[slots[new]] = np.arange(self.size + 1, self.size + 1 + len(new))
@@ -110,11 +116,12 @@ class Index:
         kind: Any = np.int32 if self._bits < 32 else np.int64 if self._bits < 63 else object
         keys = None
         for feature, width in self._widths.items():
+            column = states[feature].astype(kind, copy=False)
             if keys is None:
-                keys = states[feature].astype(kind)
+                keys = column
             else:
-                keys <<= width
-                keys |= states[feature].astype(kind, copy=False)
+                keys = keys << width
+                keys |= column
         if keys is None:
             return np.zeros(states.size, np.int64)
         if self._bits < 63:
@@ -158,7 +165,7 @@ class Lookups:
             _, index, codes = self._known[memo]
             numbers, new = index.number(self.columns(features, states))
             self._space.budget.spend(15 + states.size * (1 + len(features)) / 150 + len(new) * (1 + len(features)))
-            for state in states.take(new).as_numbers() if len(new) else ():
+            for state in states.as_numbers(new) if len(new) else ():
                 codes.append(memo.code(state))
                 if self._space.version != self._keys[memo][0] and self.key(memo) != features:
                     break
@@ -204,7 +211,7 @@ class MoveTable:
         self._stages, self._stage_by_code = dict[Memo, int](), array("i")
         self._starts = array("q", [0])
         self._sets: dict[Variable, array[int]] = {}
-        """Each move's new code for a variable, or -1."""
+        """Each move's new code for a variable plus `_SET`, or else 0."""
         self._bounds = array("d")
         """The chance of each move or an earlier one of its branch."""
         self._rewards, self._rarest = list[Any](), array("i")
@@ -212,9 +219,10 @@ class MoveTable:
 
     def numbers(self, feature: Feature, codes: Any) -> Any:
         """The numbers of the branches that are a feature's values. Any other value counts as `END`."""
-        known = self._by_code.setdefault(feature, array("i"))
-        known.extend(self.number(it) if type(it) is Branch else 0 for it in feature.values[len(known) :])
-        return np.frombuffer(known, np.int32).take(codes)
+        known = self._by_code.setdefault(feature, array("q"))
+        if len(known) < len(feature.values):
+            known.extend([self.number(it) if type(it) is Branch else 0 for it in feature.values[len(known) :]])
+        return np.frombuffer(known, np.int64).take(codes)
 
     def stages(self, pending: Variable, codes: Any) -> tuple[list[Memo], Any]:
         """For codes whose values are calls: the stages met so far, and which of them each one calls."""
@@ -260,11 +268,13 @@ class MoveTable:
 
     def apply(self, states: States, moves: Any, variables: Collection[Variable]) -> None:
         """Make a move in each row, setting only these variables."""
-        for variable, sets in self._sets.items():
-            if variable.varies and variable in variables:
-                sets.extend([-1] * (len(self._bounds) - len(sets)))
+        for variable in sorted(variables, key=attrgetter("shift")):
+            if variable.varies and (sets := self._sets.get(variable)) is not None:
+                sets.extend([0] * (len(self._bounds) - len(sets)))
                 codes = np.frombuffer(sets, np.int32).take(moves)
-                states.columns[variable] = codes + (codes >> 31 & states[variable] + 1)  # as `where`, with no branches
+                np.maximum(codes, states[variable], out=codes)  # this and the mask are quicker than `where`
+                codes &= _SET - 1
+                states.columns[variable] = codes
 
     def number(self, branch: Branch) -> int:
         if branch not in self._numbers:
@@ -273,16 +283,22 @@ class MoveTable:
             for move, (patch, reward) in enumerate(branch.moves, len(self._bounds)):
                 self._rewards.append(reward)
                 for variable, code in patch:
-                    sets = self._sets.setdefault(variable, array("i"))
-                    sets.extend([*[-1] * (move - len(sets)), code])
-            self._bounds.extend(weight / branch.total for weight in accumulate(branch.weights))
+                    sets = self._sets.get(variable) or self._sets.setdefault(variable, array("i"))
+                    sets.extend([*[0] * (move - len(sets)), code + _SET])
+            self._bounds.extend([weight / branch.total for weight in accumulate(branch.weights)])
             self._starts.append(len(self._bounds))
         return self._numbers[branch]
 
 
+def distinct(numbers: Any) -> Any:
+    """In order. NumPy's own `unique` hashes, which is several times slower on these."""
+    numbers, first = np.sort(numbers), np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=first[1:])
+    return numbers[first]
+
+
 def spans(starts: Any, counts: Any) -> Any:
     """`range(start, start + count)` for each pair, end to end."""
-    ends = np.cumsum(counts)
-    found = np.repeat(starts - ends + counts, counts)
+    found = (starts - counts.cumsum() + counts).repeat(counts)
     found += np.arange(len(found))
     return found

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
+from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States, distinct
 from rulewright.odds.model.graph import Graph
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable
@@ -30,7 +30,7 @@ class ArrayGraph(Graph):
         return [self.branches[at] for at in np.flatnonzero(np.bincount(self.branch_of)).tolist()]
 
     def _numbers(self, nodes: Any) -> list[int]:
-        return self.states.take(np.asarray(nodes, np.int64)).as_numbers()
+        return self.states.as_numbers(np.asarray(nodes, np.int64))
 
 
 class _Nodes:
@@ -140,7 +140,7 @@ def _resume_stages(branches: Any, states: States, place: Feature, lookups: Looku
     if len(rows := np.flatnonzero((branches == 0) & (codes != 0))):
         stages, which = table.stages(place.space.pending, codes.take(rows))
         groups = which * len(place.values) + states[place].take(rows)
-        for group in np.unique(groups).tolist():
+        for group in distinct(groups).tolist():
             (stage, at), ours = divmod(group, len(place.values)), rows[groups == group]
             memo = place.values[at].resumed(stages[stage])
             branches[ours] = table.numbers(memo, lookups.codes(memo, states.take(ours)))

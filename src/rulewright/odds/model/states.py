@@ -20,7 +20,8 @@ from rulewright.odds.model.rules.tracking import KIND
 MAX_VALUES = 1_200_000
 """Held by Python at once, whatever the effort. Each takes up to a kilobyte."""
 
-_BITS = 24
+BITS = 24
+"""For each variable, in whole bytes."""
 _NO_VALUE = object()
 
 Patch = tuple[tuple["Variable", int], ...]
@@ -85,8 +86,8 @@ class Variable(Feature):
     def write(self, value: Any) -> int:
         """The code of a value that a move will set."""
         if not self.mask:
-            self.shift, self.mask = self.space.width, (1 << _BITS) - 1 << self.space.width
-            self.space.width += _BITS
+            self.shift, self.mask = self.space.width, (1 << BITS) - 1 << self.space.width
+            self.space.width += BITS
         code = self.number(value)
         if code and not self.varies:
             self.varies = True

@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 
 from rulewright.common.errors import RulewrightError, TooBig
-from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States
+from rulewright.odds.model.arrays import Index, Lookups, MoveTable, States, distinct
 from rulewright.odds.model.frontier import ArrayGraph, explore_frontiers
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.memo import Memo
@@ -142,7 +142,7 @@ def _try_everything(
             part.check()
             if phase not in part.active:
                 refusals |= {
-                    it: None for at in np.unique(branches).tolist() if (it := table.branches[at]).refusal or it.asked
+                    it: None for at in distinct(branches).tolist() if (it := table.branches[at]).refusal or it.asked
                 }
             rows, moves = table.all_moves(branches)
             budget.spend(100 + len(rows) / 8)

@@ -149,6 +149,9 @@ def _written(value: Any, text: Callable[[Fraction], str]) -> Any:
 
 def _rows(rows: list[list[Any]]) -> Any:
     """There can be thousands, and they share a few values, most of which are plain already."""
-    others = {id(item): item for row in rows for item in row if type(item) not in (int, bool, str)}
-    written = dict(zip(others, as_json(list(others.values())), strict=True))
-    return [[written.get(id(item), item) for item in row] for row in rows] if written else rows
+    columns: list[Any] = list(zip(*rows, strict=True))
+    for at, column in enumerate(columns):
+        if not {int, bool, str}.issuperset(map(type, column)):
+            values = dict(zip(map(id, column), column, strict=True))
+            columns[at] = map(dict(zip(values, as_json(list(values.values())), strict=True)).get, map(id, column))
+    return list(map(list, zip(*columns, strict=True)))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.arrays import distinct, spans
 from rulewright.odds.model.graph import Graph
 
 
@@ -109,7 +109,7 @@ def by_level(component: Any, sources: Any, targets: Any, most_levels: int) -> An
     while len(levels[-1]) and len(levels) < most_levels:
         following = leads.indices.take(spans(leads.indptr.take(levels[-1]), widths.take(levels[-1])))
         np.subtract.at(waiting, following, 1)
-        levels.append(np.unique(following[waiting.take(following) == 0]))
+        levels.append(distinct(following[waiting.take(following) == 0]))
     numbers = np.empty(count, np.int32)
     numbers[np.concatenate([*levels, np.flatnonzero(waiting)])] = np.arange(count)
     return numbers.take(component)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.arrays import distinct
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.states import Variable
 from rulewright.odds.solvers.edges import Edges
@@ -93,8 +93,9 @@ def _pass_on(times: Any, edges: Edges, levels: Levels, rank: Any, batch: list[li
     counts, opens = edges.counts.take(nodes), edges.rounds.take(nodes)
     sources, starts = np.arange(len(nodes)).repeat(counts), np.concatenate([[0], counts.cumsum()])
     edges.budget.spend(200 + 10 * sum(map(len, batch)) + len(sources) / 30)
-    targets = rank.take(edges.targets.take(spans(edges.starts.take(nodes), counts))).astype(np.intp)
-    chances = edges.chance_of_move.take(spans(edges.first_moves.take(edges.branch_of.take(nodes)), counts))
+    within = np.arange(len(sources)) - starts.take(sources)
+    targets = rank.take(edges.targets.take(edges.starts.take(nodes).take(sources) + within)).astype(np.intp)
+    chances = edges.chance_of_move.take(edges.first_moves.take(edges.branch_of.take(nodes)).take(sources) + within)
 
     bounds = np.array([first, *(cuts[-1] for cuts in batch)])
     idle = np.flatnonzero(targets < bounds[1:].repeat(np.diff(starts.take(bounds - first))))
@@ -137,7 +138,7 @@ def _heights(graph: ArrayGraph) -> Any:
     inside = np.flatnonzero(graph.states.columns.get(pending, ()))
     pairs = graph.states[pending].take(inside).astype(np.int64) << 32 | graph.branch_of.take(inside)
     before: dict[int, set[int]] = {}
-    for pair in np.unique(pairs).tolist():
+    for pair in distinct(pairs).tolist():
         before.setdefault(pair >> 32, set())
         for _, bits in graph.branches[pair & 0xFFFFFFFF].bits:
             if following := pending.code(bits):

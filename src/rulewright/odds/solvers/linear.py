@@ -13,7 +13,7 @@ import numpy as np
 from flint import fmpz, fmpz_mat
 
 from rulewright.common.budget import Budget
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.arrays import distinct, spans
 from rulewright.odds.solvers.edges import whole
 from rulewright.odds.solvers.refinement import refine
 
@@ -98,7 +98,7 @@ class _Rows:
 def _levels(component: Any, sources: Any, targets: Any) -> Any:
     """For each node, the most components that a path to it passes through first."""
     count = int(component.max()) + 1
-    pairs = np.unique(component[sources].astype(np.int64) * count + component[targets])
+    pairs = distinct(component[sources].astype(np.int64) * count + component[targets])
     levels = [0] * count
     for source, target in zip((pairs // count).tolist(), (pairs % count).tolist(), strict=True):
         if levels[target] <= levels[source]:
@@ -114,7 +114,7 @@ def _inverses(within: Terms, totals: Any, firsts: Any, sizes: Any, small: int, b
     terms = [(plain, plain, np.ones(len(plain), dtype=object))]
     divisors = np.where(size_of == 1, totals, 1)
     np.subtract.at(divisors, sources[size_of[sources] == 1], weights[size_of[sources] == 1])
-    for size in np.unique(sizes[(sizes > 1) & (sizes <= small)]).tolist():
+    for size in distinct(sizes[(sizes > 1) & (sizes <= small)]).tolist():
         starts, ours = firsts[sizes == size], size_of[sources] == size
         budget.spend(len(starts) * (1 + size**2 / 5))
         nodes, first = spans(starts, np.full(len(starts), size)).reshape(-1, size), first_of[sources[ours]]

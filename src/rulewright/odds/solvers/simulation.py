@@ -131,7 +131,7 @@ class Simulation:
         for each in phase.actions:
             each.allowance = (each.allowance or 0) + _ROLL_WORK * states.size / len(phase.actions)
         table = self._table
-        branches = table.numbers(phase, self._lookups.codes(phase, states)).astype(np.intp)
+        branches = table.numbers(phase, self._lookups.codes(phase, states))
         taken = [table.branches[at] for at in np.bincount(branches).nonzero()[0].tolist()]
         self._direct_work += states.size * (self._plan.dice.run_work + 5 * len(phase.alternatives))
         if ROLL_EACH in taken:
@@ -140,15 +140,17 @@ class Simulation:
             self._rolls += len(rows)
             if daring is None and self._rolls > max(_MANY_ROLLS, self._direct_work / _ROLL_COST):
                 raise _SeldomAlike
-            rolled = [self._roll(phase, state) for state in states.take(rows).as_numbers()]
+            rolled = [self._roll(phase, state) for state in states.as_numbers(rows)]
             branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]
         self.branches |= {each: None for each in taken if each.refusal or each.asked}
-        uniform = self._uniform(states.size)
-        if daring is None:
-            moves = table.sample(branches, uniform, max([len(each.moves) for each in taken]))
+        widest = max([len(each.moves) for each in taken])
+        uniform = self._uniform(states.size) if widest > 1 else None
+        if daring is None or uniform is None:
+            moves = table.sample(branches, uniform, widest)
         else:
             moves = table.sample_oddly(branches, uniform, self._uniform(states.size) < daring)
-        table.apply(states, moves, phase.writes)
+        if any(patch for each in taken for patch, _ in each.moves):
+            table.apply(states, moves, phase.writes)
         return moves
 
     def _roll(self, phase: Phase, state: int) -> Branch:

@@ -33,10 +33,10 @@ def packed(args: tuple[Any, ...], tracker: Tracker) -> tuple[Any, ...]:
         kind = type(value)
         if kind in _ITSELF:
             return value
+        if kind is tuple:
+            return (tuple, *[each if type(each) in _ITSELF else pack(each) for each in value])
         if id(value) in TRACKED and not tracker.moved:
             return Record, TRACKED[id(value)].key
-        if kind is tuple:
-            return (tuple, *value) if _ITSELF.issuperset(map(type, value)) else (tuple, *map(pack, value))
         if isinstance(value, Record):
             if tracker.at(value.key) is not value:
                 raise NotAValue

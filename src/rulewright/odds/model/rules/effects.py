@@ -129,7 +129,8 @@ class PatchReader:
 
     def code(self, tracked: Tracked, name: str, value: Any) -> int:
         """The code of a field's new value, which is checked as in play."""
-        return self._check(tracked, name, value, (self._written.get((tracked, name)) or self._first_written(tracked, name))[1])
+        _, codes = self._written.get((tracked, name)) or self._first_written(tracked, name)
+        return self._check(tracked, name, value, codes)
 
     def _first_written(self, tracked: Tracked, name: str) -> tuple[Variable, dict[Any, int]]:
         return self._written.setdefault((tracked, name), (self._space.field(tracked.key, name), {}))

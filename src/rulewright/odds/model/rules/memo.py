@@ -55,12 +55,7 @@ class Memo(Feature):
         code = self.number(self.compute(view))
         if self._forgotten:  # a rule is not asked again for a constant, so it may have used one that is not in `seen`
             view.seen |= {each: each.code(state) for each in self.features if isinstance(each, Variable)}
-        self._remember(state, view.seen, code)
-        return code
-
-    def _remember(self, state: int, path: dict[Feature, int], code: int) -> None:
-        """Put a result in the tree. `path` has the codes of all that it depends on."""
-        node = self._tree
+        path, node = view.seen, self._tree
         top = holder = {0: node}
         key = 0
         while type(node) is tuple:
@@ -74,3 +69,4 @@ class Memo(Feature):
                 holder, key = children, seen
         holder[key] = code
         self._tree = top[0]
+        return code

@@ -141,13 +141,11 @@ class Rule(Memo):
         return self._summariser.run(view)
 
     def _learn(self, state: int) -> int:
-        self._forgotten, self.cases = False, self.cases + 1
-        if self._summariser is None or (found := self._summariser.find(state)) is None:
-            return super()._learn(state)
-        code, reads = found
-        if not self._forgotten:
-            self._remember(state, {each: each.code(state) for each in (*reads, self.calls) if each}, code)
-        return code
+        """What a summary gives is not put in the tree, since it is found again almost as quickly."""
+        if self._summariser is not None and (code := self._summariser.code(state)) is not None:
+            return code
+        self.cases += 1
+        return super()._learn(state)
 
     def _forget(self) -> None:
         super()._forget()

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Container, Sequence
 from math import gcd
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from rulewright.core.run.stages import Then
 from rulewright.odds.model.rules.calls import Call, packed
 from rulewright.odds.model.rules.derived import Derived, Unusual
-from rulewright.odds.model.rules.effects import Effect, Lottery
+from rulewright.odds.model.rules.effects import Effect
 from rulewright.odds.model.rules.enumerating import over_one_total
 from rulewright.odds.model.states import Feature, StateView, Variable, frozen
 from rulewright.odds.model.symbolic.dice import SymbolicDice
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 Shape = tuple[tuple[Feature, ...], tuple[bool, ...], tuple[Variable, ...]]
 """What a run read, as `Summaries` takes it."""
 
-_Setting = tuple[Any, ...]
+Setting = tuple[Any, ...]
 """A record, a field and its value; or else the variable of calls, a stage and its arguments. Any may be `Linear`."""
 
 
@@ -63,40 +62,42 @@ class SymbolicView(StateView):
         return Symbol(self.inputs[-1])
 
 
-def summarise(rule: "Rule", view: SymbolicView) -> Summary:
-    listing, ways = rule.shared.dice, dict[tuple[Effect, tuple[_Setting, ...]], int]()
+def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]) -> Summary:
+    """`formulas` are those of the rule's summaries so far, which this one shares."""
+    listing, ways = rule.shared.dice, dict[tuple[Effect, tuple[Setting, ...]], int]()
     dice, by_total = SymbolicDice(listing.odds, view.plain), dict[int, dict[int, int]]()
     rule.start(view, dice)
     listing.replay, play, rolled = iter(()), rule.bound(view), False  # where a choice would look for its answer
     for _ in dice.runs():
         effect, settings = _one_path(rule, view, play)
         rolls = {it.input for each in settings for it in each if type(it) is Linear and it.input < 0}
-        for answers, weight, total in dice.covered(rolls):
+        falls, total = dice.covered(rolls)
+        listing.budget.spend(15 + 2 * listing.run_work + len(falls) * (5 + total.bit_length() / 500))
+        weights = by_total.setdefault(total, {})
+        for answers, weight in falls:
             number = ways.setdefault((effect, _as_rolled(settings, answers) if rolls else settings), len(ways))
-            weights = by_total.setdefault(total, {})
             weights[number] = weights.get(number, 0) + weight
-            listing.budget.spend(4 + total.bit_length() / 500)
         listing.runs, rolled = listing.runs + 1, rolled or bool(dice.rolled)
-        listing.budget.spend(20 + 2 * listing.run_work)
     weights = over_one_total(by_total)
-    common, settings = gcd(*weights.values()), tuple({each: None for _, some in ways for each in some})
-    effects = tuple([(effect, weights[number] // common) for (effect, _), number in ways.items()])
-    formulas = {each: _formula(rule, each) for each in settings}
-    return Summary(
-        [(each.low, each.high) for each in view.inputs],
-        Lottery(effects, tuple(rule.shared.deciding.asked), rolled),
-        [tuple(map(formulas.__getitem__, some)) for _, some in ways],
-        _picker([part for each in settings for part in each]),
-    )
+    common = gcd(*weights.values())
+    found = [
+        (
+            effect,
+            weights[number] // common,
+            [formulas.get(it) or formulas.setdefault(it, _formula(rule, it)) for it in some],
+        )
+        for (effect, some), number in ways.items()
+    ]
+    return Summary([(it.low, it.high) for it in view.inputs], found, tuple(rule.shared.deciding.asked), rolled)
 
 
-def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tuple[Effect, tuple[_Setting, ...]]:
+def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tuple[Effect, tuple[Setting, ...]]:
     """What is the same for every input, and the rest."""
     outcome, tracker = play(), rule.tracker
     then, rule.running.then = rule.running.then, None
     if tracker.moved or (then is not None and then is not outcome):
         raise NoSummary
-    fixed, settings = [], list[_Setting]()
+    fixed, settings = [], list[Setting]()
     for (tracked, name), value in {(tracked, name): value for tracked, name, value in tracker.writes}.items():
         if type(value) is Symbol:
             settings.append((tracked, name, Linear.of(value)))
@@ -116,20 +117,20 @@ def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tupl
     return effect, tuple(settings)
 
 
-def _calling(rule: "Rule", then: Then) -> _Setting:
+def _calling(rule: "Rule", then: Then) -> Setting:
     if (stage := rule.next_stage(then.function)) is None:
         raise NoSummary
     plain = packed(tuple([0 if type(each) is Symbol else each for each in then.args]), rule.tracker)
     return *stage, *[Linear.of(it) if type(it) is Symbol else each for it, each in zip(then.args, plain, strict=True)]
 
 
-def _as_rolled(settings: tuple[_Setting, ...], answers: dict[int, int]) -> tuple[_Setting, ...]:
+def _as_rolled(settings: tuple[Setting, ...], answers: dict[int, int]) -> tuple[Setting, ...]:
     return tuple(
         [tuple([it.at(answers) if type(it) is Linear and it.input < 0 else it for it in each]) for each in settings]
     )
 
 
-def _formula(rule: "Rule", setting: _Setting) -> Formula:
+def _formula(rule: "Rule", setting: Setting) -> Formula:
     where, what, *values = setting
 
     def code(inputs: Sequence[int]) -> int:
@@ -138,9 +139,5 @@ def _formula(rule: "Rule", setting: _Setting) -> Formula:
             return where.write(Call(what, tuple(found)))
         return rule.patches.code(where, what, found[0])
 
-    return Formula(where if type(where) is Variable else rule.space.field(where.key, what), _picker(values), code)
-
-
-def _picker(parts: Sequence[Any]) -> Callable[[Sequence[int]], Any]:
-    used = {each.input for each in parts if type(each) is Linear}
-    return itemgetter(*used) if used else len
+    variable = where if type(where) is Variable else rule.space.field(where.key, what)
+    return Formula(variable, [each.input for each in values if type(each) is Linear], code)

@@ -1,64 +1,72 @@
 """What a rule does over whole ranges of its numbers, from which comes its lottery in any state within them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import compress
+from math import inf
+from operator import itemgetter
 from typing import Any
 
 from rulewright.common.errors import Invalid
+from rulewright.core.run.choices import Choice
 from rulewright.odds.model.rules.effects import Effect, Lottery
-from rulewright.odds.model.states import Feature, Variable
+from rulewright.odds.model.states import Feature, Patch, Variable
 
 MOST_ALIKE = 64
 """How many summaries may differ only in their ranges, since those are searched one by one."""
 
-Picker = Callable[[Sequence[int]], Any]
-"""Gives a key made of the inputs that matter, leaving out those that were only compared."""
-
 
 class Formula:
-    """The new code of a variable, from a summary's inputs. `code` raises `Invalid` for a value out of range."""
+    """The new code of a variable, from some of a summary's inputs. `code` raises `Invalid` for a value out of range."""
 
-    __slots__ = ("code", "known", "used", "variable")
+    __slots__ = ("code", "inputs", "key", "known", "variable")
 
-    def __init__(self, variable: Variable, used: Picker, code: Callable[[Sequence[int]], int]) -> None:
-        self.variable, self.used, self.code = variable, used, code
-        self.known: dict[Any, tuple[tuple[Variable, int]]] = {}
+    def __init__(self, variable: Variable, inputs: Sequence[int], code: Callable[[Sequence[int]], int]) -> None:
+        self.variable, self.inputs, self.code, self.key = variable, inputs, code, _picker(inputs)
+        self.known: dict[Any, Patch] = {}
 
 
 class Summary:
-    """While each input is within its range, the rule gives this lottery, with the formulas added to its effects."""
+    """While each input is within its range, the rule has these effects and weights, with what the formulas add."""
 
     def __init__(
-        self, ranges: list[tuple[float, float]], lottery: Lottery, formulas: list[tuple[Formula, ...]], used: Picker
+        self,
+        ranges: list[tuple[float, float]],
+        ways: list[tuple[Effect, int, list[Formula]]],
+        asked: tuple[Choice, ...],
+        rolled: bool,
     ) -> None:
-        self.ranges, self.used, self._lottery = list(enumerate(ranges)), used, lottery
-        self._ways = [(*way, each) for way, each in zip(lottery.effects, formulas, strict=True)]
+        limited = [(at, low, high) for at, (low, high) in enumerate(ranges) if low > -inf or high < inf]
+        self.ranges = sorted(limited, key=lambda each: each[2] - each[1])
+        """The narrowest first, since it is the likeliest to rule a state out."""
+        self._ways, self._asked, self._rolled = ways, asked, rolled
+        self.key = _picker({at for _, _, formulas in ways for formula in formulas for at in formula.inputs})
         self.codes: dict[Any, int] = {}
-        """Those of the rule's lotteries, by the inputs that are used."""
+        """Those of the rule's lotteries, by a key that leaves out the inputs that were only compared."""
 
     def at(self, inputs: Sequence[int]) -> Lottery | None:
         """None if a value would leave its range, which only the rule itself can put into words."""
         effects = []
         for effect, weight, formulas in self._ways:
-            if formulas:
-                patch = effect.patch
-                for formula in formulas:
-                    if (write := formula.known.get(key := formula.used(inputs))) is None:
-                        try:
-                            write = formula.known[key] = ((formula.variable, formula.code(inputs)),)
-                        except Invalid:
-                            return None
-                    patch += write
-                effect = Effect(patch, effect.outcome, goes_on=effect.goes_on)
-            effects.append((effect, weight))
-        return Lottery(tuple(effects), self._lottery.asked, self._lottery.rolled)
+            patch = effect.patch
+            for formula in formulas:
+                if (write := formula.known.get(key := formula.key(inputs))) is None:
+                    try:
+                        write = formula.known[key] = ((formula.variable, formula.code(inputs)),)
+                    except Invalid:
+                        return None
+                patch += write
+            effects.append((Effect(patch, effect.outcome, "", None, False, effect.goes_on), weight))
+        return Lottery(tuple(effects), self._asked, self._rolled)
+
+
+def _picker(inputs: Collection[int]) -> Callable[[Sequence[int]], Any]:
+    return itemgetter(*inputs) if inputs else type
 
 
 class Summaries:
     """Those that need the same `features` exactly, and whose inputs are the same `arguments` and then `variables`."""
 
     def __init__(self, features: Sequence[Feature], arguments: Sequence[bool], variables: Sequence[Variable]) -> None:
-        self.reads = *features, *variables
         self._mask = sum(each.mask for each in features if isinstance(each, Variable))
         self._derived = [each for each in features if not isinstance(each, Variable)]
         self._arguments, self._exact, self._variables = arguments, [not each for each in arguments], variables
@@ -74,10 +82,13 @@ class Summaries:
             return None
         inputs = [*compress(args, self._arguments)]
         for each in self._variables:
-            inputs.append(each.values[(state & each.mask) >> each.shift])  # noqa: PERF401 - this is quicker
+            inputs.append(each.values[(state & each.mask) >> each.shift])
+        for value in inputs:
+            if type(value) is not int:
+                return None
         for summary in alike:
-            for at, (low, high) in summary.ranges:
-                if type(value := inputs[at]) is not int or not low <= value <= high:
+            for at, low, high in summary.ranges:
+                if not low <= inputs[at] <= high:
                     break
             else:
                 return summary, inputs

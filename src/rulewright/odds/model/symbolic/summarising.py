@@ -7,9 +7,9 @@ from rulewright.common.errors import TooBig
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Undecided
 from rulewright.odds.model.rules.inspection import asks_for_types
-from rulewright.odds.model.states import Feature, StateView
-from rulewright.odds.model.symbolic.one_run import Shape, SymbolicView, summarise
-from rulewright.odds.model.symbolic.summaries import Summaries
+from rulewright.odds.model.states import StateView
+from rulewright.odds.model.symbolic.one_run import Setting, Shape, SymbolicView, summarise
+from rulewright.odds.model.symbolic.summaries import Formula, Summaries
 from rulewright.odds.model.symbolic.symbols import NeedsItsValue, NoSummary
 
 if TYPE_CHECKING:
@@ -25,25 +25,26 @@ class Summariser:
     def __init__(self, rule: "Rule") -> None:
         self._rule, self._needed = rule, Counter[Any]()
         self._by_shape: dict[Shape, Summaries] = {}
+        self._formulas: dict[Setting, Formula] = {}
         self._credit = 0 if asks_for_types(type(rule.space.rules)) else _FIRST_CREDIT
 
     def forget(self) -> None:
         self._by_shape = {}
 
-    def find(self, state: int) -> tuple[int, tuple[Feature, ...]] | None:
-        """If a summary covers this state: the code of the rule's lottery, and what that depends on but for a call."""
-        rule = self._rule
-        args = rule.calls.read(state).args if rule.calls else ()
+    def code(self, state: int) -> int | None:
+        """That of the rule's lottery, if a summary covers this state."""
+        rule, calls = self._rule, self._rule.calls
+        args = calls.values[(state & calls.mask) >> calls.shift].args if calls else ()
         for summaries in reversed(self._by_shape.values()):
             if (found := summaries.find(state, args)) is not None:
                 summary, inputs = found
-                if (code := summary.codes.get(used := summary.used(inputs))) is None:
+                if (code := summary.codes.get(key := summary.key(inputs))) is None:
                     if (lottery := summary.at(inputs)) is None:
                         return None
                     rule.shared.dice.budget.spend(5 + 2 * len(lottery.effects))
-                    code = summary.codes[used] = rule.number(lottery)
-                self._credit += 1
-                return code, summaries.reads
+                    code = summary.codes[key] = rule.number(lottery)
+                    self._credit, rule.cases = self._credit + 1, rule.cases + 1
+                return code
         return None
 
     def run(self, view: StateView) -> Lottery | None:
@@ -53,7 +54,7 @@ class Summariser:
             self._credit -= 1
             by_shape, symbolic = self._by_shape, SymbolicView(rule, view, plain)  # the run may make it forget
             try:
-                runs, summary = rule.shared.dice.runs, summarise(rule, symbolic)
+                runs, summary = rule.shared.dice.runs, summarise(rule, symbolic, self._formulas)
             except NeedsItsValue as needs:
                 plain.add(needs.place)
                 self._needed[needs.place] += 1
