@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -11,6 +11,7 @@ from types import FunctionType, ModuleType
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import did_you_mean, unknown
+from rulewright.core.described import actions_of, readable_fields
 from rulewright.core.ruleset import Ruleset
 
 ENTRY_POINTS = "rulewright.rulesets"
@@ -79,6 +80,7 @@ def load_variants(path: str | Path) -> list[type[Ruleset]]:
         if each.name in (Blank.name, *_installed()):
             raise Invalid(f"{path} calls its ruleset {each.name}, which is an installed game. Give it its own name.")
         _check_overrides(each, source, path)
+        _check_types(each, path)
         each.title = vars(each).get("title", each.name)  # or it would pass for the game that it changes
         _variants[each.name], variant_files[each.name] = each, file
     return named
@@ -91,6 +93,20 @@ def _check_overrides(variant: type[Ruleset], source: bytes, path: str | Path) ->
         unused = isinstance(value, FunctionType) and not vars(value) and source.count(name.encode()) == 1
         if unused and not name.startswith("_") and name not in rules and (near := did_you_mean(name, rules)):
             raise Invalid(f"{path}: {name} replaces no rule, and nothing calls it. {near}")
+
+
+def _check_types(variant: type[Ruleset], path: str | Path) -> None:
+    """Catch a type that can't be described now, and not when its action is first wanted at the table."""
+    own = [each for each in actions_of(variant).values() if each.function.__module__ == variant.__module__]
+    kinds = [each for each in variant.kinds if each.__module__ == variant.__module__]
+    for name, describe in [
+        *((kind.__name__, partial(readable_fields, variant, kind)) for kind in kinds),
+        *((each.name, partial(attrgetter("sheet_inputs", "outcome"), each)) for each in own),
+    ]:
+        try:
+            describe()
+        except (TypeError, NameError) as error:
+            raise Invalid(f"{path}: in {name}, {error}") from error
 
 
 def place_of_fault(error: Exception) -> str:

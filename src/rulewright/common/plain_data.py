@@ -20,7 +20,7 @@ def _with_lists(value: Any) -> Any:
     if type(value) is dict:
         return {key: _with_lists(item) for key, item in value.items()}
     if type(value) is tuple or type(value) is list:
-        return [_with_lists(item) for item in value]
+        return [item if type(item) is int else _with_lists(item) for item in value]
     return value
 
 

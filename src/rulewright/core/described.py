@@ -91,12 +91,17 @@ def _readable(cls: type, kind: type[Record]) -> Mapping[str, Field]:
 
 @cached
 def _derived(cls: type, kind: type[Record]) -> Mapping[str, Field]:
-    found = {}
-    for owner in reversed(cls.__mro__):
+    return {field.name: field for kinds, field in _all_derived(cls) if issubclass(kind, kinds)}
+
+
+@cached
+def _all_derived(cls: type) -> list[tuple[tuple[type, ...], Field]]:
+    """Each with the kinds of sheet that it takes. A variant's come last."""
+    found = []
+    for owner in reversed(cls.__mro__[:-1]):
         for name, method in vars(owner).items():
             if getattr(method, "derived", None) is True:
                 *takes, gives = get_type_hints(method, include_extras=True).values()
-                sheet = describe(takes[0])
-                if isinstance(sheet, SheetInput) and issubclass(kind, sheet.kinds):
-                    found[name.removeprefix(VALUE)] = describe(gives, name.removeprefix(VALUE))
+                if isinstance(sheet := describe(takes[0]), SheetInput):
+                    found.append((sheet.kinds, describe(gives, name.removeprefix(VALUE))))
     return found

@@ -142,6 +142,8 @@ class Distribution(Mapping[Any, Fraction]):
 
 def in_order(value: Any) -> tuple[int, Any]:
     """A sort key for values of any type: null, then numbers, words and lists."""
+    if type(value) is int:
+        return 1, value
     if isinstance(value, Struct):
         value = [getattr(value, name) for name in value.__struct_fields__]
     if isinstance(value, tuple | list):

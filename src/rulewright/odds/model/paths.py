@@ -46,7 +46,9 @@ class SheetPaths:
             for each in actions
             if any(field.about.new and each.args.get(name) is None for name, field in each.action.inputs.items())
         ]
-        trial = self._rules.using(Random(0), Records(map(snapshot, self._first.values() if makers else ())), [])
+        if not makers:
+            return []
+        trial = self._rules.using(Random(0), Records(map(snapshot, self._first.values())), [])
         for each in makers:
             with suppress(RulewrightError):  # the odds say so in their own time
                 perform(trial, each.action.name, each.args)

@@ -221,6 +221,8 @@ class FrozenDict(dict[str, Any]):
 
 def frozen(value: Any) -> Any:
     """A value that can be a key: itself, if it already can."""
+    if type(value) is int or type(value) is bool:
+        return value
     try:
         hash(value)
     except TypeError:

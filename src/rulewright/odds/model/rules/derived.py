@@ -1,6 +1,7 @@
 """Derived values as features. A rule that asks only whether a figure is down then needn't depend on its damage."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from math import inf
 from typing import Any, NoReturn
 
@@ -38,6 +39,7 @@ class Derived(Memo):
         self.key, self.name, self.method = key, name, derived_attribute(runner.space.rules, name)
         self._runner, self._tracker = runner, runner.tracker()
         self._rules = runner.space.rules.using(_NoDice(), self._tracker)
+        self._has = cache(lambda kind: name in derived_of(runner.space.rules, kind))
         self._ignored: set[Variable] = set()
         """What rules have changed and then gone by its old value, since it had never been seen to read those."""
         for used in self.space.lessons.used:
@@ -60,7 +62,7 @@ class Derived(Memo):
 
     def _work_out(self, view: StateView) -> Any:
         kind, tracker = view.value(self.key, KIND), self._tracker
-        if kind is None or self.name not in derived_of(self._rules, kind):
+        if kind is None or not self._has(kind):
             return None
         self.space.budget.spend(10)
         tracker.start(view, self._runner.is_constant, self.space.varying)

@@ -72,6 +72,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
+@cached
 def _is_foreign(module: str | None) -> bool:
     package = (module or "").partition(".")[0]
     return package not in ("rulewright", "msgspec") and package not in sys.stdlib_module_names
