@@ -389,3 +389,27 @@ def test_hooks_keep_the_games_stages():
         rules = rw.load({"extends": name, "fields": {"shock": {}}} | hooks)
     harm = odds(step(Volley().volley, Unit(id="u"), 20), measure="u.harm").mean
     assert odds(step(rules.volley, rules.sheet("u"), 20), measure="u.shock").mean == harm + Fraction(3, 2)
+
+
+class Packer(rw.Sheet, kw_only=True):
+    bag: tuple[int, ...] = ()
+    load: int = 0
+
+
+class Packing(rw.Ruleset):
+    name = "packing"
+    kinds = (Packer,)
+
+    @rw.action
+    def pack(self, packer: Packer) -> None:
+        packer.bag, packer.load = [self.dice.die(2, packer, "Pack")], 4 / 2
+        return self.then(self.add_more, packer)
+
+    def add_more(self, packer):
+        packer.bag.append(len(str(packer.load)))
+
+
+def test_the_next_stage_finds_a_field_just_as_it_was_written():
+    rules = Packing()
+    found = odds(step(rules.pack, Packer(id="p")), measure="sum(p.bag)")
+    assert dict(found) == {4: Fraction(1, 2), 5: Fraction(1, 2)}

@@ -105,8 +105,8 @@ class Solver:
         widest = self._tuning.widest * (1 if ceiling is None else 5)
         if not self._query.best and (graph := explore(phases, plan.until, ceiling, widest)):
             return graph, [], []
-        from rulewright.odds.model.arrays import Lookups  # NumPy and SciPy are slow to load
         from rulewright.odds.model.frontier import explore_frontiers
+        from rulewright.odds.model.lookups import Lookups  # NumPy and SciPy are slow to load
         from rulewright.odds.reductions.slicing import explore_sliced
 
         if not self._tuning.slice:

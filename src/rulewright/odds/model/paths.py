@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from rulewright.common.errors import Invalid, RulewrightError, at
@@ -18,7 +19,7 @@ from rulewright.expressions import Binary, Logic, Node, Path, Reader, owned_by, 
 from rulewright.odds.model.rules.derived import Runner, Unusual
 from rulewright.odds.model.rules.tracking import KIND
 from rulewright.odds.model.rules.transitions import Transitions
-from rulewright.odds.model.states import StateView, frozen
+from rulewright.odds.model.states import Feature, StateView, frozen
 
 
 class SheetPaths:
@@ -88,16 +89,22 @@ class SheetPaths:
             raise unknown(f"field of {path.owner} called", name, fields)
         space, exists = self._runner.space, self._runner.space.field(key, KIND)
 
+        @cache
+        def feature_of(kind: Any) -> Feature | None:
+            if name in derived_of(self._rules, kind):
+                return self._runner.derived(key, name)
+            return space.field(key, name) if name in kind.__struct_fields__ else None
+
         def read(view: StateView) -> Any:
             kind = view.read(exists)
             if kind is None or name == KIND:
                 return kind and kind_name(kind)
-            if name not in derived_of(self._rules, kind):
-                return frozen(view.read(space.field(key, name))) if name in kind.__struct_fields__ else None
-            value = view.read(self._runner.derived(key, name))
-            if type(value) is Unusual and value.error is not None:
+            value = (feature := feature_of(kind)) and view.read(feature)
+            if type(value) is not Unusual:
+                return frozen(value)
+            if value.error is not None:
                 raise value.error
-            return value.value if type(value) is Unusual else value
+            return value.value
 
         return Reader(read, with_words(fields[name], self._rules, self.first([path.owner])))
 

@@ -8,9 +8,12 @@ from math import inf
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from rulewright.common.errors import TooBig
-from rulewright.odds.model.arrays import Lookups, MoveTable, States
+from rulewright.odds.model.arrays import States
+from rulewright.odds.model.lookups import Lookups
+from rulewright.odds.model.move_table import MoveTable
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Sampled
@@ -37,6 +40,15 @@ class _SeldomAlike(Exception):
     """So many runs are playing the rules for themselves that they would do better one by one."""
 
 
+class _Met(Struct):
+    """The cases of one phase that runs have met: each one's code and branch, and the most moves that any has."""
+
+    codes: Any
+    branches: Any
+    widest: int
+    unlisted: bool
+
+
 class Simulation:
     """`values` and `lengths` count the runs by their measure and their rounds. `branches` are some that they took."""
 
@@ -47,7 +59,8 @@ class Simulation:
         """Whether a rule had too many paths to list."""
         self._plan, self._budget = plan, plan.space.budget
         self._lookups, self._table = Lookups(plan.space), MoveTable()
-        self._uniform = np.random.default_rng(random.Random(seed).getrandbits(128)).random
+        self._met: dict[Phase, _Met] = {}
+        self._uniform = np.random.Generator(np.random.SFC64(random.Random(seed).getrandbits(128))).random
         self._dice, self._seed = Sampled(seed, self._budget), seed
         self._rolls = self._direct_work = 0.0
         """How many steps runs have played for themselves, and about what all the steps would cost one by one."""
@@ -130,28 +143,38 @@ class Simulation:
         self._budget.spend(60 + states.size * (4 + len(phase.writes)) / 80)
         for each in phase.actions:
             each.allowance = (each.allowance or 0) + _ROLL_WORK * states.size / len(phase.actions)
-        table = self._table
-        branches = table.numbers(phase, self._lookups.codes(phase, states))
-        taken = [table.branches[at] for at in np.bincount(branches).nonzero()[0].tolist()]
+        table, (cases, codes) = self._table, self._lookups.cases(phase, states)
+        met = self._met.get(phase)
+        if met is None or met.codes is not codes or len(met.branches) < len(codes):
+            met = self._met[phase] = self._newly_met(phase, codes, met)
+        branches, widest = met.branches.take(cases), met.widest
         self._direct_work += states.size * (self._plan.dice.run_work + 5 * len(phase.alternatives))
-        if ROLL_EACH in taken:
-            self.unlisted = True
-            rows = np.flatnonzero(branches == table.number(ROLL_EACH))
-            self._rolls += len(rows)
+        if met.unlisted and len(rows := np.flatnonzero(branches == table.number(ROLL_EACH))):
+            self.unlisted, self._rolls = True, self._rolls + len(rows)
             if daring is None and self._rolls > max(_MANY_ROLLS, self._direct_work / _ROLL_COST):
                 raise _SeldomAlike
             rolled = [self._roll(phase, state) for state in states.as_numbers(rows)]
-            branches[rows], taken = list(map(table.number, rolled)), [*taken, *rolled]
-        self.branches |= {each: None for each in taken if each.refusal or each.asked}
-        widest = max([len(each.moves) for each in taken])
+            branches[rows], widest = list(map(table.number, rolled)), max(widest, self._note(rolled))
         uniform = self._uniform(states.size) if widest > 1 else None
         if daring is None or uniform is None:
             moves = table.sample(branches, uniform, widest)
         else:
             moves = table.sample_oddly(branches, uniform, self._uniform(states.size) < daring)
-        if any(patch for each in taken for patch, _ in each.moves):
-            table.apply(states, moves, phase.writes)
+        table.apply(states, moves, phase.writes)
         return moves
+
+    def _newly_met(self, phase: Phase, codes: Any, met: _Met | None) -> _Met:
+        if met is None or met.codes is not codes:
+            met = _Met(codes, np.zeros(0, int), 1, unlisted=False)
+        new = codes[len(met.branches) :]
+        taken = [phase.values[code] for code in new]
+        branches = np.concatenate([met.branches, list(map(self._table.number, taken))])
+        return _Met(codes, branches, max(met.widest, self._note(taken)), met.unlisted or ROLL_EACH in taken)
+
+    def _note(self, taken: list[Branch]) -> int:
+        """Keep those that have something to report. Gives the most moves that any has."""
+        self.branches |= {each: None for each in taken if each.refusal or each.asked}
+        return max([len(each.moves) for each in taken])
 
     def _roll(self, phase: Phase, state: int) -> Branch:
         view = phase.view(state)

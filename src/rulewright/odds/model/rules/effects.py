@@ -17,6 +17,7 @@ from rulewright.odds.model.rules.tracking import KIND, Tracked, Tracker, Write
 from rulewright.odds.model.states import Patch, StateSpace, StateView, Variable
 
 _SIMPLE = frozenset({int, bool, float, str, type(None)})
+_AS_THEY_ARE = frozenset({int, bool, str, type(None), *STAND_INS})
 
 
 class Effect(Struct, frozen=True):
@@ -122,6 +123,15 @@ class PatchReader:
             earlier = [key for key in view.read(added) if key not in moved]
             patch[added] = added.write((*earlier, *filter(self._tracker.at, moved)))
         return tuple(patch.items())
+
+    def would_be_tidied(self, writes: Sequence[Write]) -> bool:
+        """Whether a field would be stored otherwise than it was written, as a list is, which a later stage could see."""
+        for tracked, name, value in writes:
+            if type(value) not in _AS_THEY_ARE and name is not KIND and value is getattr(tracked.record, name):
+                stored = fields_of(type(tracked.record))[name].read(value)
+                if stored != value or (type(value) is float and type(stored) is int):
+                    return True
+        return False
 
     def validate(self, record: Record | None) -> None:
         if self._validate and isinstance(record, Sheet):

@@ -82,6 +82,8 @@ class Stage(Rule):
         key = then.function, *[each if type(each) is int else TRACKED.get(id(each)) for each in then.args]
         try:
             patch = self.patches.patch(view) if self.tracker.writes else ()
+            if self.patches.would_be_tidied(self.tracker.writes):
+                return False
             call = None if self.tracker.moved else self._next.get(key)
             if call is None:
                 variable, args = self._stages.variable, packed(then.args, self.tracker)

@@ -10,7 +10,6 @@ from rulewright.dice.source import Dice, Handful, Reading, Who
 from rulewright.odds.model.rules.enumerating import MAX_POOLS
 from rulewright.odds.model.symbolic.symbols import Input, NoSummary, Symbol
 
-
 _Span = tuple[PoolOdds, int, int]
 """A pool's odds, and the positions of its first answer and of the one after its last. The rule is given the first."""
 

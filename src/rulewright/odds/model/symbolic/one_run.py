@@ -110,6 +110,8 @@ def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tupl
     patch = rule.patches.patch(view, fixed) if fixed else ()
     if then is None:
         effect = Effect(patch, tuple([frozen(getattr(outcome, name)) for name in rule.shared.wanted]))
+    elif rule.patches.would_be_tidied(fixed):
+        raise NoSummary
     else:
         effect = Effect(patch, goes_on=True)
         settings.append(_calling(rule, then))
