@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -97,16 +97,17 @@ def _check_overrides(variant: type[Ruleset], source: bytes, path: str | Path) ->
 
 def _check_types(variant: type[Ruleset], path: str | Path) -> None:
     """Catch a type that can't be described now, and not when its action is first wanted at the table."""
-    own = [each for each in actions_of(variant).values() if each.function.__module__ == variant.__module__]
-    kinds = [each for each in variant.kinds if each.__module__ == variant.__module__]
-    for name, describe in [
-        *((kind.__name__, partial(readable_fields, variant, kind)) for kind in kinds),
-        *((each.name, partial(attrgetter("sheet_inputs", "outcome"), each)) for each in own),
-    ]:
-        try:
-            describe()
-        except (TypeError, NameError) as error:
-            raise Invalid(f"{path}: in {name}, {error}") from error
+    name = ""
+    try:
+        for kind in variant.kinds:
+            if kind.__module__ == variant.__module__:
+                name = kind.__name__
+                readable_fields(variant, kind)
+        for name, action in actions_of(variant).items():  # noqa: B007 - the error names it
+            if action.function.__module__ == variant.__module__:
+                attrgetter("sheet_inputs", "outcome")(action)
+    except (TypeError, NameError) as error:
+        raise Invalid(f"{path}: in {name}, {error}") from error
 
 
 def place_of_fault(error: Exception) -> str:

@@ -53,7 +53,7 @@ class Lookups:
 
     def _derived(self, memo: Memo, states: States) -> Any:
         """A simulation asks again at each step, often with the same columns. None is ever changed in place."""
-        version, columns, codes = self._last.get(memo) or (-1, (), None)
+        version, columns, codes = self._last.get(memo) or (-1, (), ())
         now = [states.columns.get(each) for each in self.key(memo)]
         if not (version == self._space.version and all(map(is_, now, columns)) and len(codes) == states.size):
             codes = self.codes(memo, states)

@@ -137,9 +137,9 @@ def _is_ahead(symbol: Symbol, other: Any, by: int) -> bool:
     if type(other) is not int:
         symbol, other = symbol - other, 0
         if type(symbol) is not Symbol:
-            return symbol >= by
+            return bool(symbol >= by)
     input, slope = symbol._input, symbol._slope
-    lead = slope * input.value + symbol._offset - other - by
+    lead: int = slope * input.value + symbol._offset - other - by
     room = (lead if lead >= 0 else -lead - 1) // abs(slope)
     if (lead >= 0) == (slope > 0):
         if input.value - room > input.low:
