@@ -71,7 +71,7 @@ ROWS = [
         "Four against four with a d20, at 30 and 44 hit points, written plainly",
         Ask(MELEE, load="benchmarks/games/melee.py"),
         [by_hand("four_against_four", heroes=HEROES, foes=FOES)],
-        tolerance=0.02,
+        tolerance=1e-9,
         seconds=4,
     ),
 ]

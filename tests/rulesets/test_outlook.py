@@ -215,3 +215,11 @@ def test_a_controlled_figure_is_on_its_controllers_side():
     rules = holding(AcidAge(), hero(), pet, thrall, Figure(id="foe", max_health=3))
     sides = {dial.name: dial.value for dial in rules.outlook({"hero", "thrall"}, {}).dials}
     assert (sides["pet.side"], sides["thrall.side"]) == ("players", "foes")
+
+
+def test_with_no_best_play_it_says_why():
+    rules = holding(AcidAge(), hero(), warriors(2))
+    assert (
+        "No best play is worked out: the players have only one target and weapon."
+        in work_out(rules, [], {})["assumptions"]
+    )

@@ -275,6 +275,12 @@ def test_slips_in_a_variant(cli, method, line, said):
     assert said in ran.out + ran.err
 
 
+def test_a_type_that_cannot_be_described_is_refused_as_its_file_loads(cli):
+    head = 'import rulewright as rw\nclass Game(rw.Ruleset):\n  name = "sets"\n  @rw.action\n'
+    Path("sets.py").write_text(f"{head}  def pick(self, faces: set[int]) -> None: pass\n", encoding="utf-8")
+    assert "sets.py: in pick, faces is typed set[int]" in cli.fails("--load sets.py rules")
+
+
 def test_what_runs_no_rule_needs_no_variant(cli):
     load = ["--load", str(Path(__file__).parents[3] / "examples" / "lucky_six.py")]
     cli([*load, "new", "lucky.rulewright", "--rules", "lucky-six"])

@@ -155,7 +155,11 @@ def test_a_few_runs_serve_a_whole_range_of_a_field_and_of_a_die():
     assert rules.runs["earn"] < 500  # of 80 times 100
 
 
-@pytest.mark.parametrize(("kind", "gold"), [(Counting, 70), (type("Free", (Counting,), {"validate": Base.validate}), 90)])
+class Unchecked(Counting):
+    validate = Base.validate
+
+
+@pytest.mark.parametrize(("kind", "gold"), [(Counting, 70), (Unchecked, 90)])
 def test_a_summary_stops_where_a_value_would_leave_its_range(kind, gold):
     query = read_query({"steps": [step("earn", fighter="a")], "repeat": 12, "measure": "a.gold"})
     with pytest.raises(rw.Invalid, match="On some dice and not on others"):

@@ -47,6 +47,8 @@ def outlook(
         say("\nTheir best play", "bold")
         for line in advice:
             say(line)
+    elif reply["has_best_play"] and reply.get("best_play", True) is None:
+        say("\nTheir best play was too much to work out.")
     say()
     for sentence in filter(None, [*reply["assumptions"], reply["note"]]):
         say(sentence, "dim")

@@ -125,7 +125,7 @@ class PatchReader:
         return tuple(patch.items())
 
     def would_be_tidied(self, writes: Sequence[Write]) -> bool:
-        """Whether a field would be stored otherwise than it was written, as a list is, which a later stage could see."""
+        """Whether a field would be stored otherwise than it was written, as a list is. A later stage could tell."""
         for tracked, name, value in writes:
             if type(value) not in _AS_THEY_ARE and name is not KIND and value is getattr(tracked.record, name):
                 stored = fields_of(type(tracked.record))[name].read(value)

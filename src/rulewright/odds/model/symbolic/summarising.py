@@ -35,6 +35,7 @@ class Summariser:
         """That of the rule's lottery, if a summary covers this state."""
         rule, calls = self._rule, self._rule.calls
         args = calls.values[(state & calls.mask) >> calls.shift].args if calls else ()
+        rule.shared.dice.budget.spend(2 + len(self._by_shape))
         for summaries in reversed(self._by_shape.values()):
             if (found := summaries.find(state, args)) is not None:
                 summary, inputs = found

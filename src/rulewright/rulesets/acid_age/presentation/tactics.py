@@ -71,10 +71,15 @@ class Fight:
         """About how many ways the fighters' Health and wounds can stand."""
         return prod((self.rules.health(each) + 1) * (8 if self.can_bleed(each) else 1) for each in self.fighters)
 
+    def why_no_best_play(self) -> str:
+        if not any(len(self.choices(each)) > 1 for each in self.party):
+            return "the players have only one target and weapon"
+        if any(weapon.item for each in self.fighters for weapon in self.weapons(each)):
+            return "items can wear in too many ways"
+        return "this fight is too large" if self.ways() > SMALL_FIGHT else ""
+
     def best_play(self) -> Scenario | None:
-        if self.ways() > SMALL_FIGHT or not any(len(self.choices(each)) > 1 for each in self.party):
-            return None
-        if any(weapon.item for each in self.fighters for weapon in self.weapons(each)):  # wear is too many more ways
+        if self.why_no_best_play():
             return None
         bar = replace(self.won, label="With their best choice of target and weapon")
         return Scenario(self.records(), self.ask(best=True), (bar,), small=self.ways() <= SMALL_FIGHT / 5)
@@ -93,6 +98,7 @@ class Fight:
             *(["An item is used until it breaks."] if any(weapon.item for weapon in firsts) else []),
             *([f"{listed(users)} on one target, {how_often}."] if users else []),
             f"Nobody defends, heals or flees. It ends once one side is down, or unwon after {MOST_ROUNDS} rounds.",
+            *([f"No best play is worked out: {why}."] if (why := self.why_no_best_play()) else []),
             "Attacks are inferred rules: the game's own are not available to us.",
         )
 
@@ -220,8 +226,8 @@ class FightOnTheBoard(Fight):
         board = self.rules.board
         return (*self.fighters, *filter(None, [board.surface, *map(board.token, self.fighters)]))
 
-    def best_play(self) -> None:
-        """Where to stand is too many choices."""
+    def why_no_best_play(self) -> str:
+        return "on a board there are too many places to stand"
 
     def tactics(self) -> list[str]:
         off = [each.name for each in self.fighters if not self.rules.board.token(each)]
