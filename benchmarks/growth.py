@@ -13,7 +13,9 @@ from pathlib import Path
 
 from rulewright import Campaign, load
 from rulewright.protocol import answer
-from rulewright.transfer import export_campaign, export_log, read_sheets, restore_campaign
+from rulewright.transfer.campaigns import export_campaign, restore_campaign
+from rulewright.transfer.markdown import export_log
+from rulewright.transfer.sheets import read_sheets
 
 MOST = 15  # ten times, and a half again for noise
 FOLDER = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

@@ -18,7 +18,8 @@ with atheris.instrument_imports(include=["rulewright"]):
     from rulewright.house_rules import choose
     from rulewright.house_rules.format.sentences import sentences
     from rulewright.house_rules.reading import read_upload
-    from rulewright.transfer import read_sheets, write_sheets
+    from rulewright.transfer.sheets import read_sheets
+    from rulewright.transfer.writing import write_sheets
 
     # These are imported late, and would not be instrumented then.
     for package in map(import_module, ("rulewright.dice", "rulewright.expressions", "rulewright.house_rules")):

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from rulewright import Invalid, TooBig
 from rulewright.core.schema.fields import Flag, ListOf, Text, Whole, Word
-from rulewright.expressions import Lacking, Path, Reader, owned_by, parse, reader, uses
+from rulewright.expressions.nodes import Path, owned_by, uses
+from rulewright.expressions.parsing import parse
+from rulewright.expressions.readers import Lacking, Reader, reader
 from tests.properties import examples
 
 KNOWN = {
@@ -124,5 +126,5 @@ def test_a_tree_is_written_as_text_that_parses_to_it(text):
 
 
 def test_a_lone_path_does_not_load_the_parser():
-    code = "import sys; from rulewright.expressions import parse; parse('ann.gold'); sys.exit('lark' in sys.modules)"
+    code = "import sys, rulewright.expressions.parsing as it; it.parse('ann.gold'); sys.exit('lark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from rulewright import Invalid
-from rulewright.expressions import parse
+from rulewright.expressions.parsing import parse
 from rulewright.house_rules import choose
 from rulewright.house_rules.format.english import in_english
 from rulewright.protocol import answer

@@ -15,7 +15,7 @@ import pytest
 from rulewright import Campaign, Invalid
 from rulewright.protocol import answer
 from rulewright.table import GM
-from rulewright.transfer import restore_campaign
+from rulewright.transfer.campaigns import restore_campaign
 
 FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
 

@@ -15,7 +15,7 @@ import pytest
 from rulewright import Campaign, StorageError
 from rulewright.protocol import answer
 from rulewright.store import backup_files, backups, database, files
-from rulewright.transfer import export_campaign, restore_campaign
+from rulewright.transfer.campaigns import export_campaign, restore_campaign
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows won't move or delete a file that is open.")
 WAYS_TO_REPLACE = [shutil.copyfile, pytest.param(shutil.copy2, marks=posix), pytest.param(os.replace, marks=posix)]

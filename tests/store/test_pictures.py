@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from rulewright import Campaign, transfer
+from rulewright import Campaign
 from rulewright.common.errors import Invalid
 from rulewright.common.pictures import Picture
 from rulewright.protocol import answer
 from rulewright.store import files
 from rulewright.store.backup_files import backups_of
+from rulewright.transfer.campaigns import export_campaign, restore_campaign
 
 SIZE = 400_000
 
@@ -113,8 +114,8 @@ def test_every_backup_that_is_kept_has_its_pictures_once_the_oldest_are_removed(
 def test_an_export_has_the_pictures_under_its_checksum(played, tmp_path):
     path, pictures = played
     with Campaign.open(path) as campaign:
-        export = transfer.export_campaign(campaign)
-    transfer.restore_campaign(export, "export.json", restored := tmp_path / "restored.rulewright")
+        export = export_campaign(campaign)
+    restore_campaign(export, "export.json", restored := tmp_path / "restored.rulewright")
     assert held(restored, pictures) == list(pictures)
     with pytest.raises(Invalid, match="changed after it was exported"):
-        transfer.restore_campaign(export.replace(b'"width":1', b'"width":2'), "export.json", tmp_path / "x.rulewright")
+        restore_campaign(export.replace(b'"width":1', b'"width":2'), "export.json", tmp_path / "x.rulewright")

@@ -8,7 +8,7 @@ from rulewright import NeedDice, RulewrightError
 from rulewright.dice import rollers
 from rulewright.protocol import encode
 from rulewright.table.records import OFFSTAGE
-from rulewright.transfer import export_log
+from rulewright.transfer.markdown import export_log
 from tests.pictures import give_picture
 from tests.table.moves import (
     NEW_IDS,

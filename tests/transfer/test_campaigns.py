@@ -9,8 +9,8 @@ from msgspec import json as fast_json
 from rulewright import Campaign, Invalid
 from rulewright.protocol import answer
 from rulewright.table import GM
-from rulewright.transfer import export_campaign, export_log, restore_campaign
-from rulewright.transfer.campaigns import _Export
+from rulewright.transfer.campaigns import _Export, export_campaign, restore_campaign
+from rulewright.transfer.markdown import export_log
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_restored_campaign_is_the_same_and_plays_on(campaign, tmp_path, saved_
         assert export_log(copy, players=True) == export_log(campaign, players=True)
         assert [player.sheets for player in copy.view().players] == [("ilse",)]
         with copy.session() as session:
-            assert (dict(session.private), copy.check()) == ({}, [])
+            assert (session.private.get("token"), copy.check()) == (None, [])
         copy.redo()
         assert copy.sheets["brakka"].damage == 2
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from rulewright import Invalid, RulewrightError, TooBig, load
 from rulewright.testing.generating import Maker
-from rulewright.transfer import ENCODINGS, FORMATS, read_sheets, write_sheets
-from rulewright.transfer.sheets import MAX_SHEETS
+from rulewright.transfer.sheets import ENCODINGS, FORMATS, MAX_SHEETS, read_sheets
+from rulewright.transfer.writing import write_sheets
 from tests.properties import examples
 
 LF2, ACID = load("lf2"), load("acid-age")

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from rulewright import Invalid, TooBig, load
-from rulewright.transfer import read_sheets
+from rulewright.transfer.sheets import read_sheets
 
 LF2, ACID = load("lf2"), load("acid-age")
 every_format = pytest.mark.parametrize("ending", ["xlsx", "ods", "xls"])

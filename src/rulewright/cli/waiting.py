@@ -10,11 +10,12 @@ from msgspec import convert, to_builtins
 from rulewright.cli.invocation import Invocation
 from rulewright.cli.parse.names import expand
 from rulewright.cli.real_dice import CommandDice
-from rulewright.cli.render.events import NEEDS, option_word, options_in_words, print_dice
+from rulewright.cli.render.events import NEEDS, options_in_words, print_dice
 from rulewright.cli.render.output import read_line, say
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
 from rulewright.core.run.choices import Choice, NeedChoice, Option
+from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Flag
 from rulewright.core.schema.from_text import from_text, read_number
 from rulewright.dice.source import NeedDice
@@ -134,7 +135,7 @@ def _ask(choice: Choice, pools: Sequence[Any], asking_for_dice: bool, default: O
     default = choice.options[0] if default is None else default
     while True:
         try:
-            typed = read_line(f"  Choice [{option_word(default)}]: ")
+            typed = read_line(f"  Choice [{in_words(default)}]: ")
         except Invalid:
             return None
         try:
@@ -156,7 +157,7 @@ def _chosen(typed: str, choice: Choice) -> Option:
 
 def _option(typed: str, options: Sequence[Option]) -> Option | None:
     """A word may be cut short, but a number may not: 1 is not 10."""
-    by_word = {option_word(each): each for each in options}
+    by_word = {in_words(each): each for each in options}
     word = typed.strip()
     if isinstance(number := read_number(word), int) and str(number) in by_word:
         return by_word[str(number)]

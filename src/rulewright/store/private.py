@@ -1,7 +1,6 @@
 """What a campaign's file keeps beside its log, and never exports: replies to repeat, and digests of tokens."""
 
 import zlib
-from collections.abc import Iterator, MutableMapping
 from typing import Any
 
 from msgspec import json
@@ -50,26 +49,15 @@ def _format_1_digest(value: Any) -> str:
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
 
-class Private(MutableMapping[str, Any]):
-    """JSON values by name."""
+class Private:
+    """Texts by name."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def __getitem__(self, key: str) -> Any:
-        if (body := self._database.one("SELECT body FROM private WHERE key = ?", key)) is None:
-            raise KeyError(key)
-        return json.decode(body)
+    def get(self, key: str) -> str | None:
+        body = self._database.one("SELECT body FROM private WHERE key = ?", key)
+        return None if body is None else json.decode(body, type=str)
 
-    def __setitem__(self, key: str, value: Any) -> None:
+    def __setitem__(self, key: str, value: str) -> None:
         self._database.execute("INSERT OR REPLACE INTO private VALUES (?, ?)", key, json.encode(value).decode())
-
-    def __delitem__(self, key: str) -> None:
-        if not self._database.execute("DELETE FROM private WHERE key = ?", key).rowcount:
-            raise KeyError(key)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([key for (key,) in self._database.execute("SELECT key FROM private")])
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)

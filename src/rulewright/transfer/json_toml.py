@@ -1,16 +1,13 @@
-"""Sheets as JSON and TOML."""
+"""Reads sheets from JSON and TOML."""
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import is_id, quoted
-from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheets import Sheet
-from rulewright.house_rules.toml_values import for_toml
-from rulewright.transfer.raw_sheets import Beside, RawSheet, SheetReader, stated_fields
+from rulewright.transfer.raw_sheets import RawSheet, SheetReader
 
 _BESIDE_SHEETS = {"id", "op", "outcome", "narration", "event", "warnings"}
 """What a request or a reply may have as well, so that either can be imported."""
@@ -88,20 +85,3 @@ def _raw_sheet(sheet: Any, where: str, reader: SheetReader, implied: dict[str, s
     # Like a blank cell, a null where none can stand leaves the default.
     given = {name: value for name, value in values.items() if value is not None or reader.fields[name].nullable}
     return RawSheet(where, implied | given, {}, derived=derived)
-
-
-def write_json(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
-    data = {"sheets": {sheet.id: {**sheet.to_json(), **beside.get(sheet.id, {})} for sheet in sheets}}
-    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
-
-
-def write_toml(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
-    from tomli_w import dumps
-
-    tables = {sheet.id: {**_toml_table(rules, sheet), **beside.get(sheet.id, {})} for sheet in sheets}
-    return dumps({"sheets": tables}).encode()
-
-
-def _toml_table(rules: Ruleset, sheet: Sheet) -> dict[str, Any]:
-    values, fields = sheet.to_json(), stated_fields(rules, sheet)
-    return {"kind": sheet.kind} | {name: for_toml(field, values[name]) for name, field in fields.items()}

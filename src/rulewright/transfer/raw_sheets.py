@@ -6,7 +6,6 @@ from math import inf
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
@@ -22,8 +21,6 @@ MAX_PROBLEMS_SHOWN = 10
 
 PLAYER_NOTES = "player_notes"
 """Beside a sheet's fields in a file: what its player wrote, which is a text apart from the GM's `notes`."""
-Beside = Mapping[str, Mapping[str, str]]
-"""By a sheet's id, the texts to write beside its fields."""
 
 
 class RawSheet(Struct):
@@ -167,14 +164,3 @@ def _values(raw: RawSheet, fields: Mapping[str, Field], besides: str = "") -> di
         if field.required and name not in raw.values and name != besides:
             raise raw.error(name, f"{name} is missing: give {field.expects}.")
     return {name: raw.value(field) for name, field in fields.items() if name in raw.values}
-
-
-def stated_fields(rules: Ruleset, sheet: Sheet) -> dict[str, Field]:
-    """The fields that a file has to give: all but those that are empty, and would be anyway."""
-    values = asdict(sheet)
-    defaults = rules.sheet_defaults(type(sheet), values)
-    return {
-        name: field
-        for name, field in fields_of(type(sheet)).items()
-        if values[name] not in (None, "", ()) or values[name] != defaults.get(name, field.default)
-    }

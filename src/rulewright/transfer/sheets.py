@@ -1,21 +1,19 @@
-"""Sheets in and out of files. It all works on bytes, so an upload is read just as a file is."""
+"""Reads sheets from files. It all works on bytes, so an upload is read just as a file is."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.text import assumed_encoding, check_size, decode, parse_toml
-from rulewright.common.words import counted, id_from, unknown
+from rulewright.common.words import counted, id_from
 from rulewright.core.ruleset import Ruleset
-from rulewright.core.sheet_data import read_sheet
 from rulewright.table.actions.committing import MAX_SHEETS
-from rulewright.transfer.json_toml import parse_json, read_structured, write_json, write_toml
-from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, PLAYER_NOTES, RawSheet, SheetReader
-from rulewright.transfer.spreadsheets.csv_files import read_csv, write_csv
-from rulewright.transfer.without_rules import write_stored
+from rulewright.transfer.json_toml import parse_json, read_structured
+from rulewright.transfer.raw_sheets import MAX_PROBLEMS_SHOWN, RawSheet, SheetReader
+from rulewright.transfer.spreadsheets.csv_files import read_csv
 
 MAX_BYTES = 10_000_000
 
@@ -142,15 +140,3 @@ class _Ids:
             id = f"{usual}_{self._tries[usual] + 1}"
         self._taken.add(id)
         return id, [] if id == usual else [f"The id {usual!r} is in use, so this one is {id!r}."]
-
-
-def write_sheets(rules: Ruleset | None, sheets: Mapping[str, Mapping[str, Any]], format: str) -> bytes:
-    """A file of sheets that `read_sheets` reads back exactly. Without the rules, the fields are written as given."""
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    if rules is None:
-        return write_stored(sheets, format)
-    fields = {id: dict(sheet) for id, sheet in sheets.items()}
-    beside = {id: {PLAYER_NOTES: sheet.pop(PLAYER_NOTES)} for id, sheet in fields.items() if PLAYER_NOTES in sheet}
-    checked = [read_sheet(rules, id, sheet) for id, sheet in fields.items()]
-    return {"csv": write_csv, "toml": write_toml, "json": write_json}[format](rules, checked, beside)

@@ -7,7 +7,8 @@ import pytest
 from rulewright import Invalid, NotAllowed
 from rulewright.common.errors import Forbidden
 from rulewright.rulesets.acid_age import AcidAge, Figure, Item, Member, Mob, Stash
-from rulewright.transfer.sheets import read_sheets, write_sheets
+from rulewright.transfer.sheets import read_sheets
+from rulewright.transfer.writing import write_sheets
 from tests.odds.asking import odds
 
 

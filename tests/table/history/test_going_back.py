@@ -9,7 +9,7 @@ from rulewright.store.changes import SECRET
 from rulewright.table.actions.committing import made_by
 from rulewright.table.history.applying import apply, holds
 from rulewright.table.history.timeline import Timeline
-from rulewright.transfer import export_campaign, restore_campaign
+from rulewright.transfer.campaigns import export_campaign, restore_campaign
 from tests.table.evenings import SEEDS, Evening
 from tests.table.moves import PARTIES, amendment, move, table_move
 

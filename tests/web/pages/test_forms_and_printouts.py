@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 
 from rulewright import load
-from rulewright.transfer import read_sheets
+from rulewright.transfer.sheets import read_sheets
 
 
 def chips(html, name, *, ticked=False):

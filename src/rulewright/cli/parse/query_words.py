@@ -81,14 +81,11 @@ def in_full(text: str, games: Sequence[Ruleset], steps: Sequence[Step]) -> str:
         *(it for step in actions_in(steps) for it in step.args.values() if isinstance(it, str)),
     }  # or new ids
 
-    def one(typed: str, known: Iterable[str]) -> str:
-        return found[0] if len(found := matches(typed, known)) == 1 else typed
-
     def path(found: re.Match[str]) -> str:
-        owner = found[1] if found[1] in fixed else one(found[1], sheet_names(games[0]))
+        owner = found[1] if found[1] in fixed else _if_clear(found[1], sheet_names(games[0]))
         sheets = [(rules, rules.records.find(Sheet, owner)) for rules in games]
         fields = [name for rules, sheet in sheets if sheet for name in readable_fields(rules, type(sheet))]
-        return f"{owner}.{one(found[2], fields)}"
+        return f"{owner}.{_if_clear(found[2], fields)}"
 
     return re.sub(r"(?<![\w.])([^\W\d]\w*)\.(\w+)", path, text)
 
@@ -143,8 +140,11 @@ def _action(words: list[str], rules: Ruleset) -> Json:
 
 def sheet_id(typed: str, games: Sequence[Ruleset]) -> str:
     """The id that a name or its start stands for. One that is unclear is left for the question's own error."""
-    found = matches(typed, sheet_names(games[0]))
-    return found[0] if len(found) == 1 else typed
+    return _if_clear(typed, sheet_names(games[0]))
+
+
+def _if_clear(typed: str, known: Iterable[str]) -> str:
+    return found[0] if len(found := matches(typed, known)) == 1 else typed
 
 
 def read_target(text: str) -> float | str:

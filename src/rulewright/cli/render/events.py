@@ -9,6 +9,7 @@ import msgspec
 from rulewright.cli.render.output import say
 from rulewright.common.words import counted, listed
 from rulewright.core.run.choices import Choice
+from rulewright.core.run.outcomes import in_words
 from rulewright.dice.source import Pool
 
 Event = Mapping[str, Any]
@@ -44,15 +45,8 @@ def print_event(event: Event, *, err: bool = False) -> None:
         _print_rolls(event, " " * (len(stamp) + 2))
 
 
-def option_word(option: object) -> str:
-    """One of a choice's options, as it is shown and typed."""
-    if isinstance(option, bool):
-        return "yes" if option else "no"
-    return str(option)
-
-
 def options_in_words(options: Sequence[object]) -> str:
-    words = [option_word(each) for each in options]
+    words = [in_words(each) for each in options]
     return listed(words if len(words) <= _MOST_OPTIONS else [*words[: _MOST_OPTIONS - 2], "…", words[-1]], "or")
 
 
@@ -72,4 +66,4 @@ def _print_rolls(event: Event, lead: str) -> None:
     if event.get("action"):  # a free roll's narration is its dice
         print_dice(event["pools"], lead)
     for choice in msgspec.convert(event.get("choices", [])[:MOST_POOLS], list[Choice]):
-        say(f"{choice.label} {option_word(choice.answer)}", "dim", lead=lead)
+        say(f"{choice.label} {in_words(choice.answer)}", "dim", lead=lead)

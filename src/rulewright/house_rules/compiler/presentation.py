@@ -16,7 +16,7 @@ from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import ListOf, SheetInput, Word
 from rulewright.core.sheet_data import values_of
 from rulewright.core.sheets import Sheet
-from rulewright.expressions import paths_in
+from rulewright.expressions.nodes import paths_in
 from rulewright.house_rules.compiler import examples
 from rulewright.house_rules.compiler.sheets import added_fields, is_new_kind
 from rulewright.house_rules.format.shape import Definition

@@ -14,7 +14,7 @@ from rulewright.core.described import VALUE, derived_of, sheet_kinds
 from rulewright.core.schema.fields import Field, ListOf, SheetInput, Text
 from rulewright.core.schema.hints import describe
 from rulewright.core.sheets import Sheet
-from rulewright.expressions import Node, paths_in
+from rulewright.expressions.nodes import Node, paths_in
 from rulewright.house_rules.compiler.sheets import basis_in, check_is_free, kinds_named
 from rulewright.house_rules.format.shape import Definition, Entry
 from rulewright.house_rules.format.terms import expression

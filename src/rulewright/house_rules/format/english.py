@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulewright.common.words import listed, titled
-from rulewright.expressions import INDEX, Binary, Call, Literal, Logic, Node, Path, path_named
-from rulewright.expressions.nodes import ARITHMETIC
+from rulewright.expressions.nodes import ARITHMETIC, INDEX, Binary, Call, Literal, Logic, Node, Path, path_named
 from rulewright.house_rules.format.terms import expression
 
 Names = Mapping[str, str]

@@ -10,7 +10,7 @@ from rulewright.core.described import actions_of, sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.hints import fields_of
-from rulewright.expressions import Binary, Node, Path
+from rulewright.expressions.nodes import Binary, Node, Path
 from rulewright.house_rules.format.english import Names, condition_in_english, in_english
 from rulewright.house_rules.format.shape import Definition, Entry, entries, in_full, kind_of, one_or_more, type_of
 from rulewright.house_rules.format.terms import expression, pieces

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulewright.common.errors import Invalid
-from rulewright.expressions import Literal, Node, Path, parse
+from rulewright.expressions.nodes import Literal, Node, Path
+from rulewright.expressions.parsing import parse
 
 BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 

@@ -9,7 +9,7 @@ from rulewright.common.words import hint, listed, plain, quoted
 from rulewright.core.clocks_and_lists import in_any_order
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, Text, Whole, Word
 from rulewright.core.schema.hints import fields_of
-from rulewright.expressions import INDEX, Call, Path
+from rulewright.expressions.nodes import INDEX, Call, Path
 from rulewright.house_rules.format.shape import Entry
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps.running import RETRIES, Frame, Read

@@ -14,7 +14,9 @@ from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Field, Flag, Group, Id, ListOf, Number, SheetInput, Text, Whole, Word
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
-from rulewright.expressions import Literal, Path, Reader, functions
+from rulewright.expressions import functions
+from rulewright.expressions.nodes import Literal, Path
+from rulewright.expressions.readers import Reader
 from rulewright.house_rules.format.shape import Entry, kind_of, steps_in
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps import changes, playing, rolls, tables, telling

@@ -12,7 +12,7 @@ from rulewright.core.run.action import Action
 from rulewright.core.run.outcomes import Done
 from rulewright.core.schema.fields import Group, read_all
 from rulewright.core.schema.hints import fields_of
-from rulewright.expressions import Reader
+from rulewright.expressions.readers import Reader
 from rulewright.house_rules.format.shape import Entry
 from rulewright.house_rules.steps.retrying import Tape
 from rulewright.house_rules.steps.running import METER, REPLACING, RETRIES, RULES, STORY, Frame, Read, Use, spend

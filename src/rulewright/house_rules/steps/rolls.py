@@ -9,7 +9,7 @@ from typing import Any
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.core.schema.fields import Flag, Number
 from rulewright.dice.notation.grammar import EXPLODE_LIMIT, MAX_LENGTH, read
-from rulewright.expressions import INDEX, Call, paths_in, walk
+from rulewright.expressions.nodes import INDEX, Call, paths_in, walk
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps.running import RULES, STORY, Frame, Read, spend
 from rulewright.house_rules.steps.scope import Scope

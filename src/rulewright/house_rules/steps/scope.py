@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright import expressions
 from rulewright.catalog import called
 from rulewright.common.errors import Invalid
 from rulewright.common.words import hint, quoted, unknown
@@ -18,8 +17,9 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Field, Group, Id, ListOf, Number, SheetInput, TableOf, Text, Word
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, kind_name
-from rulewright.expressions import INDEX, Call, Node, Path, Reader, functions, walk
-from rulewright.expressions.readers import operand
+from rulewright.expressions import functions, readers
+from rulewright.expressions.nodes import INDEX, Call, Node, Path, path_named, walk
+from rulewright.expressions.readers import Reader, operand
 from rulewright.house_rules.format.terms import expression
 from rulewright.house_rules.steps.running import OUTCOME, RULES, Frame, Read, Use
 from rulewright.house_rules.steps.types import one_of
@@ -154,10 +154,10 @@ class Scope:
         return self.sheet(self._first) if self._first else lambda _: None
 
     def reader(self, value: Any) -> Reader:
-        return expressions.reader(self.parse(value), self.lookup)
+        return readers.reader(self.parse(value), self.lookup)
 
     def condition(self, value: Any) -> Read:
-        return expressions.condition(self.parse(value), self.lookup)
+        return readers.condition(self.parse(value), self.lookup)
 
     def parse(self, value: Any) -> Node:
         node = value if isinstance(value, Node) else expression(value)
@@ -196,7 +196,7 @@ class Scope:
         if root not in self.names():
             raise unknown("name", root, self.names())
         if way:
-            self.lookup(expressions.path_named(term.owner))  # so that an error names the first part that is wrong
+            self.lookup(path_named(term.owner))  # so that an error names the first part that is wrong
         if name not in fields:
             of = {"options": f"option of {called(self.game.ruleset)}", "who": "field"}.get(term.owner)
             raise unknown(f"{of or 'field of ' + term.owner} called", name, fields)
@@ -226,7 +226,7 @@ class Scope:
 
     def _indexed(self, call: Call) -> Reader:
         word, paths = self.targets(call)
-        found = {path.field: expressions.reader(path, self.lookup) for path in paths}
+        found = {path.field: readers.reader(path, self.lookup) for path in paths}
         reads, field = {name: each.read for name, each in found.items()}, next(iter(found.values())).field
         for each in found.values():
             field = functions.either(str(call), field, each.field)

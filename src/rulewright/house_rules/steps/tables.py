@@ -11,7 +11,8 @@ from rulewright.common.errors import Invalid, at
 from rulewright.common.words import quoted, unknown
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, Text, Whole, Word
 from rulewright.core.schema.hints import fields_of
-from rulewright.expressions import Reader, functions
+from rulewright.expressions import functions
+from rulewright.expressions.readers import Reader
 from rulewright.house_rules.format.names import check_name
 from rulewright.house_rules.format.shape import Entry
 from rulewright.house_rules.steps.running import Frame

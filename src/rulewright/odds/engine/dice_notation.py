@@ -21,7 +21,10 @@ from rulewright.dice.notation.grammar import EXPLODE_LIMIT, read
 from rulewright.dice.notation.odds import chances
 from rulewright.dice.notation.words import reading
 from rulewright.dice.sampling import Sampler, variance
-from rulewright.expressions import Logic, Node, Path, bounds, of_number, parse, parse_measure, uses
+from rulewright.expressions.bounds import bounds
+from rulewright.expressions.nodes import Logic, Node, Path, uses
+from rulewright.expressions.parsing import parse, parse_measure
+from rulewright.expressions.readers import of_number
 from rulewright.odds.engine.methods import VARIANCE_WORK, Runs, by_its_method
 from rulewright.odds.model.plan import EXCLUDED
 from rulewright.odds.query.parts import Query

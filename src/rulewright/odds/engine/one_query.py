@@ -21,7 +21,7 @@ from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.choices import Choice
 from rulewright.dice.rollers import IN_ODDS
 from rulewright.dice.source import Pool
-from rulewright.expressions import parse
+from rulewright.expressions.parsing import parse
 from rulewright.odds.engine.choosing_a_solver import Solver, Tuning, refusals
 from rulewright.odds.engine.methods import VARIANCE_WORK, Runs, by_its_method
 from rulewright.odds.model.lessons import Lessons, StartAgain

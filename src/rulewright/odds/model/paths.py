@@ -15,7 +15,8 @@ from rulewright.core.run.performing import perform
 from rulewright.core.schema.fields import Field, Flag, Number, Text, Word
 from rulewright.core.sheets import Sheet, key_for, kind_name
 from rulewright.dice.rollers import Random
-from rulewright.expressions import Binary, Logic, Node, Path, Reader, owned_by, paths_in
+from rulewright.expressions.nodes import Binary, Logic, Node, Path, owned_by, paths_in
+from rulewright.expressions.readers import Reader
 from rulewright.odds.model.rules.derived import Runner, Unusual
 from rulewright.odds.model.rules.tracking import KIND
 from rulewright.odds.model.rules.transitions import Transitions

@@ -12,7 +12,9 @@ from rulewright.core.described import action_named
 from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import Field, Flag, Number
 from rulewright.dice.source import Pool
-from rulewright.expressions import Binary, Call, Node, Path, condition, parse, parse_measure, paths_in, reader
+from rulewright.expressions.nodes import Binary, Call, Node, Path, paths_in
+from rulewright.expressions.parsing import parse, parse_measure
+from rulewright.expressions.readers import condition, reader
 from rulewright.odds.model.choosing.cases import Cases
 from rulewright.odds.model.choosing.labels import Labels
 from rulewright.odds.model.paths import SheetPaths

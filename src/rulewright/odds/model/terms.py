@@ -11,8 +11,10 @@ from rulewright.common.errors import Invalid
 from rulewright.common.intervals import TRUTH, ZERO, Interval
 from rulewright.common.words import unknown
 from rulewright.core.schema.fields import Field, Flag, Group, ListOf, Number, Whole, Word
-from rulewright.expressions import Call, Lacking, Lookup, Node, Path, Reader, bounds, condition, paths_in, reader, uses
+from rulewright.expressions.bounds import bounds
 from rulewright.expressions.functions import called
+from rulewright.expressions.nodes import Call, Node, Path, paths_in, uses
+from rulewright.expressions.readers import Lacking, Lookup, Reader, condition, reader
 from rulewright.odds.model.paths import SheetPaths, with_words
 from rulewright.odds.model.states import StateSpace, Variable
 from rulewright.odds.model.steps import After, Phase, Tally

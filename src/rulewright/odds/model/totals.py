@@ -6,7 +6,8 @@ from math import inf, lcm
 from typing import Any
 
 from rulewright.common.intervals import Interval
-from rulewright.expressions import Binary, Call, Literal, Node, Path, bounds, paths_in, walk
+from rulewright.expressions.bounds import bounds
+from rulewright.expressions.nodes import Binary, Call, Literal, Node, Path, paths_in, walk
 
 ROUNDS, STEP = Path("", "rounds"), Path("", "step")
 

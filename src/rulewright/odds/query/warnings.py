@@ -6,7 +6,8 @@ from rulewright.common.words import did_you_mean, listed
 from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import Word
-from rulewright.expressions import Call, Node, Path, parse, parse_measure, uses, walk
+from rulewright.expressions.nodes import Call, Node, Path, uses, walk
+from rulewright.expressions.parsing import parse, parse_measure
 from rulewright.odds.query.fixed_answers import answers_in
 from rulewright.odds.query.parts import Query, Step, actions_in
 from rulewright.odds.results.odds import Odds

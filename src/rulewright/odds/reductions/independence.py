@@ -7,7 +7,7 @@ from typing import Any
 from rulewright.common.errors import RulewrightError
 from rulewright.dice.arithmetic import Arithmetic
 from rulewright.dice.distribution import Distribution
-from rulewright.expressions import Binary, Call, Literal, Node, Path, paths_in
+from rulewright.expressions.nodes import Binary, Call, Literal, Node, Path, paths_in
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.states import Variable
 from rulewright.odds.model.steps import Phase

@@ -1,18 +1,12 @@
-"""Sheets as CSV."""
+"""Reads sheets from CSV."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rulewright.common.errors import Invalid
-from rulewright.core.described import sheet_kinds
-from rulewright.core.ruleset import Ruleset
-from rulewright.core.schema.fields import Text
-from rulewright.core.schema.hints import fields_of
-from rulewright.core.sheets import Sheet
-from rulewright.transfer.raw_sheets import Beside, RawSheet, SheetReader, stated_fields
-from rulewright.transfer.spreadsheets.cells import write_cell
+from rulewright.transfer.raw_sheets import RawSheet, SheetReader
 from rulewright.transfer.spreadsheets.grid import Grid, Row
 from rulewright.transfer.spreadsheets.headers import find_header, no_header
 from rulewright.transfer.spreadsheets.rows import read_rows
@@ -54,19 +48,3 @@ def _rows(text: str, separator: str, filename: str, strict: bool = True) -> Iter
         raise Invalid(
             f'{filename}, row {done + 1}: A cell that starts with " must end with one. Inside it, write "" for ".'
         ) from None
-
-
-def write_csv(rules: Ruleset, sheets: Sequence[Sheet], beside: Beside) -> bytes:
-    """With no sheets, the header alone, to fill in. Excel needs the byte-order mark to know UTF-8."""
-    kinds = dict.fromkeys(type(sheet) for sheet in sheets) or sheet_kinds(rules).values()
-    own = dict.fromkeys(name for kind in kinds for name in fields_of(kind) if name not in fields_of(Sheet))
-    more = dict.fromkeys(name for texts in beside.values() for name in texts)
-    out = io.StringIO()
-    writer = csv.DictWriter(out, ["id", "kind", "name", *own, "conditions", "notes", *more])
-    writer.writeheader()
-    for sheet in sheets:
-        values = sheet.to_json()
-        cells = {name: write_cell(field, values[name]) for name, field in stated_fields(rules, sheet).items()}
-        cells |= {name: write_cell(Text(), text) for name, text in beside.get(sheet.id, {}).items()}
-        writer.writerow({"id": sheet.id, "kind": sheet.kind, **cells})
-    return out.getvalue().encode("utf-8-sig")

@@ -20,7 +20,7 @@ from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet
 from rulewright.table import Actor, Campaign, SeenRequest, Session, View
 from rulewright.table.history import amending
-from rulewright.transfer import ENCODINGS
+from rulewright.transfer.sheets import ENCODINGS
 from rulewright.web.auth import joining
 from rulewright.web.auth.access import host, run
 from rulewright.web.pages import cards, forms, log

@@ -7,12 +7,15 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rulewright import transfer
 from rulewright.common.budget import Progress
 from rulewright.common.words import id_from
 from rulewright.house_rules.reading import MAX_BYTES as MAX_RULES_BYTES
 from rulewright.house_rules.reading import read_upload
 from rulewright.table import Actor, Campaign, rule_changes
+from rulewright.transfer import campaigns as whole
+from rulewright.transfer import markdown
+from rulewright.transfer.sheets import FORMATS, MAX_BYTES, read_sheets
+from rulewright.transfer.writing import write_sheets
 from rulewright.web.auth.access import Role, host, route, run, visitor
 from rulewright.web.pages.rendering import render
 from rulewright.web.routes import campaigns
@@ -23,10 +26,10 @@ MAX_RESTORE_BYTES = 200_000_000
 
 
 async def import_sheets(request: Request) -> Response:
-    data, name = await read_body(request, transfer.MAX_BYTES), request.query_params.get("name", "sheets.csv")
+    data, name = await read_body(request, MAX_BYTES), request.query_params.get("name", "sheets.csv")
     encoding = request.query_params.get("encoding", "")
     rules, taken = await run(request, lambda campaign, _: (campaign.rules, list(campaign.sheets)))
-    sheets, warnings = await asyncio.to_thread(transfer.read_sheets, rules, data, name, taken, encoding)
+    sheets, warnings = await asyncio.to_thread(read_sheets, rules, data, name, taken, encoding)
     await run(request, lambda campaign, _: campaign.add(sheets))
     return json_reply({"sheets": list(sheets), "warnings": warnings})
 
@@ -49,7 +52,7 @@ async def import_rules(request: Request) -> Response:
 async def import_campaign(request: Request) -> Response:
     table, name = host(request), request.query_params.get("name", "The file")
     data, path = await read_body(request, MAX_RESTORE_BYTES), table.recent.new_path("restored")
-    await asyncio.to_thread(transfer.restore_campaign, data, name, path)
+    await asyncio.to_thread(whole.restore_campaign, data, name, path)
     await asyncio.to_thread(table.recent.tell_apart, path.resolve(), "restored")
     await table.switch(path)
     return await campaigns.show(request)
@@ -59,17 +62,15 @@ async def export_sheets(request: Request) -> Response:
     format = request.path_params["format"]
 
     def export(campaign: Campaign, _: Actor) -> Response:
-        data = transfer.write_sheets(campaign.rules, campaign.view().exported_sheets(), format)
-        return download(data, f"{id_from(campaign.title)}_sheets.{format}", transfer.FORMATS[format])
+        data = write_sheets(campaign.rules, campaign.view().exported_sheets(), format)
+        return download(data, f"{id_from(campaign.title)}_sheets.{format}", FORMATS[format])
 
     return await run(request, export)
 
 
 async def export_campaign(request: Request) -> Response:
     def export(campaign: Campaign, _: Actor) -> Response:
-        return download(
-            transfer.export_campaign(campaign), f"{id_from(campaign.title)}_campaign.json", "application/json"
-        )
+        return download(whole.export_campaign(campaign), f"{id_from(campaign.title)}_campaign.json", "application/json")
 
     return await run(request, export)
 
@@ -84,7 +85,7 @@ async def export_log(request: Request) -> Response:
 
 def _log_of(path: Path, players: bool, _: Progress) -> bytes:
     with Campaign.open(path) as campaign:
-        return transfer.export_log(campaign, players=players)
+        return markdown.export_log(campaign, players=players)
 
 
 routes = [

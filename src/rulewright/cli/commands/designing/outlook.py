@@ -13,6 +13,7 @@ from rulewright.cli.waiting import play_through
 from rulewright.common.columns import grid, widest
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
+from rulewright.core.schema.from_text import read_number
 
 
 @command()
@@ -67,8 +68,7 @@ def _setting(word: str) -> tuple[str, int | str]:
     name, equals, value = word.partition("=")
     if not equals:
         raise Invalid(f"{quoted(word)} sets nothing. Write DIAL=VALUE. With no words, outlook lists its dials.")
-    digits = value.removeprefix("-").removeprefix("+")
-    return name, int(value) if digits.isdecimal() and len(digits) < 10 and len(value) <= len(digits) + 1 else value
+    return name, number if isinstance(number := read_number(value), int) else value
 
 
 def _chart(bars: Sequence[dict[str, Any]]) -> None:

@@ -29,7 +29,7 @@ def import_(invocation: Invocation, file: Path, hidden: bool, playable: bool, en
     They are added all or none, as one event that can be undone. A spreadsheet has a sheet on each row, and fields as
     its columns. For one to fill in, export a campaign's sheets, even if it has none yet.
     """
-    from rulewright.transfer import MAX_BYTES, read_sheets
+    from rulewright.transfer.sheets import MAX_BYTES, read_sheets
 
     campaign = invocation.campaign
     sheets, warnings = read_sheets(campaign.rules, read_bytes(file, MAX_BYTES), str(file), campaign.sheets, encoding)
@@ -63,7 +63,8 @@ def export() -> None:
 @pass_invocation
 def export_sheets(invocation: Invocation, file: Path, only: tuple[str, ...], format: str | None, force: bool) -> None:
     """Write the sheets as CSV, TOML or JSON, for `import`."""
-    from rulewright.transfer import format_of, write_sheets
+    from rulewright.transfer.sheets import format_of
+    from rulewright.transfer.writing import write_sheets
 
     rules = invocation.rules_if_any()  # a variant need not be loaded
     stored = invocation.campaign.view().exported_sheets()
@@ -80,9 +81,9 @@ def export_sheets(invocation: Invocation, file: Path, only: tuple[str, ...], for
 @pass_invocation
 def export_campaign(invocation: Invocation, file: Path, force: bool) -> None:
     """Write everything as JSON, secrets too, for `restore`."""
-    from rulewright import transfer
+    from rulewright.transfer import campaigns
 
-    data = transfer.export_campaign(invocation.campaign)
+    data = campaigns.export_campaign(invocation.campaign)
     save(file, data, force, "the whole campaign, with the GM's secrets,", invocation.path)
 
 
@@ -93,10 +94,10 @@ def export_campaign(invocation: Invocation, file: Path, force: bool) -> None:
 @pass_invocation
 def export_log(invocation: Invocation, file: Path, players: bool, force: bool) -> None:
     """Write the log as Markdown, for the GM or for the players."""
-    from rulewright import transfer
+    from rulewright.transfer import markdown
 
     whose = "the players' log" if players else "the GM's log, with her secrets,"
-    data = transfer.export_log(invocation.campaign, players=players)
+    data = markdown.export_log(invocation.campaign, players=players)
     save(file, data, force, whose, None if players else invocation.path)
 
 
@@ -109,7 +110,7 @@ def restore(invocation: Invocation, export: Path, file: Path | None) -> None:
 
     FILE may also be given with -c. It must not exist yet. Players join again, since an export holds no tokens.
     """
-    from rulewright.transfer import MAX_EXPORT_BYTES, restore_campaign
+    from rulewright.transfer.campaigns import MAX_EXPORT_BYTES, restore_campaign
 
     path = file or invocation.given
     if path is None:

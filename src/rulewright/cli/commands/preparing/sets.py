@@ -120,7 +120,7 @@ def _list(invocation: Invocation, name: str | None) -> None:
 
 
 def _read(invocation: Invocation, file: Path, taken: Mapping[str, Any]) -> dict[str, Any]:
-    from rulewright.transfer import MAX_BYTES, read_sheets
+    from rulewright.transfer.sheets import MAX_BYTES, read_sheets
 
     sheets, warnings = read_sheets(invocation.rules, read_bytes(file, MAX_BYTES), str(file), taken, "")
     for warning in warnings:

@@ -10,9 +10,9 @@ from rulewright.cli.completions import starting_with
 from rulewright.cli.invocation import Invocation, command
 from rulewright.cli.parse.names import pick
 from rulewright.cli.real_dice import CommandDice, dice_options
-from rulewright.cli.render.events import option_word
 from rulewright.cli.waiting import play_through, reveal_option
 from rulewright.common.errors import Invalid, NotAllowed
+from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import Flag
 from rulewright.core.schema.from_text import from_text
 from rulewright.table import SeenRequest
@@ -21,7 +21,7 @@ from rulewright.table import SeenRequest
 def _complete(ctx: click.Context, _: click.Parameter, start: str) -> list[str]:
     invocation = ctx.ensure_object(Invocation)
     requests = invocation.campaign.view().requests if invocation.rules_if_any() else []
-    return starting_with(start, dict.fromkeys(option_word(each) for it in requests for each in it.options))
+    return starting_with(start, dict.fromkeys(in_words(each) for it in requests for each in it.options))
 
 
 @command()

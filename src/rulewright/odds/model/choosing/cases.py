@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulewright.common.errors import Invalid
-from rulewright.expressions import Lookup, Node, Path, condition, parse
+from rulewright.expressions.nodes import Node, Path
+from rulewright.expressions.parsing import parse
+from rulewright.expressions.readers import Lookup, condition
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.tracking import KIND
 from rulewright.odds.model.states import Feature, Variable
