@@ -200,7 +200,8 @@ class State:
             true, seen = self._filled_in(true, seen), self._filled_in(seen, true)
         if true and seen and key.startswith(SHEET):
             seen = seen | {"notes": true["notes"]}
-        old = [f"{SECRET}{key}/{name}" for name in self.secret_fields.get(key, ())]
+        secrets, names = self.under(SECRET), {KIND: None, **(self.get(key) or {})}
+        old = [f"{SECRET}{key}/{name}" for name in names if f"{key}/{name}" in secrets] if secrets else []
         self.put_json(key, true)
         for place, value in (dict.fromkeys(old) | secrets_between(key, true, seen)).items():
             self.put_json(place, value)

@@ -53,9 +53,18 @@ def needed(state: State, true: Run) -> list[Place]:
     kept = [place for place in present if true.touches(place[0])]
     if not enough(kept) and enough(present):
         kept = present
-    for place in sorted(kept, key=lambda it: it[1] == KIND):  # a field first, since it brings out any sheets it names
-        if enough(others := [each for each in kept if each != place]):
-            kept = others
+    untried = sorted(kept, key=lambda it: it[1] == KIND)  # a field first, since it brings out any sheets it names
+    spared: set[Place] = set()
+    count = 1
+    while untried:  # most are seldom needed, so it tries to spare twice as many each time that it can
+        trying = spared.union(untried[:count])
+        if enough(place for place in kept if place not in trying):
+            spared, untried, count = trying, untried[count:], 2 * count
+        elif count > 1:
+            count //= 2
+        else:
+            del untried[0]
+    kept = [place for place in kept if place not in spared]
     return Disclosure.on_a_copy(state, [*fixed, *kept]).places
 
 

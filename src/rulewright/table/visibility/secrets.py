@@ -63,15 +63,16 @@ def standing(state: State, places: Iterable[Place] | None = None) -> list[Standi
 class Disclosure:
     """The secrets that come out in one event."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, *, telling: bool = True) -> None:
+        self.state, self._telling = state, telling
         self.places: list[Place] = []
         self._told: list[tuple[str, str]] = []
         self._arrivals: list[str] = []
 
     @classmethod
     def on_a_copy(cls, state: State, places: Iterable[Place]) -> "Disclosure":
-        disclosure = cls(state.copy())
+        """For a trial, which nobody is told of."""
+        disclosure = cls(state.copy(), telling=False)
         disclosure.reveal(places)
         return disclosure
 
@@ -118,6 +119,13 @@ class Disclosure:
         self.places += [(key, name) for name in names]
         if new is None and key.startswith(SHEET):
             follow_out_of_play(state, {}, {id: None})
+        if old is None and key.startswith(SHEET) and id not in state.owners:
+            state.put(HIDDEN + id, True)
+        if self._telling:
+            self._tell(key, names, old, new)
+
+    def _tell(self, key: str, names: list[str], old: Any, new: Any) -> None:
+        state, id = self.state, key.partition("/")[2]
         if key.startswith(TOKEN):
             if (sheet := state.seen(SHEET + id)) and sheet["name"] not in self._arrivals:
                 self._told.append(("", f"{sheet['name']}: {_where(new)}."))
@@ -128,8 +136,6 @@ class Disclosure:
                 self._told.append(("", f"It is about the {_kind_in_words(key)}."))
         elif old is None:
             self._arrivals.append(new["name"])
-            if id not in state.owners:
-                state.put(HIDDEN + id, True)
         else:
             before, after = (body and decoded(state.game, key, body) for body in (old, new))
             text = tell_change(state.game, Change(key, before, after))
