@@ -17,10 +17,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: make test ARGS=--ignore=tests/browser/test_second_host.py
+      - run: make test ARGS=--ignore=tests/browser/connecting/test_second_host.py
       - run: make docs
       - name: Join from a second host, which takes root
-        run: sudo --preserve-env=CI,HOME .venv/bin/pytest -q -p no:cacheprovider tests/browser/test_second_host.py
+        run: sudo --preserve-env=CI,HOME .venv/bin/pytest -q -p no:cacheprovider tests/browser/connecting/test_second_host.py
 
   # The rest of the suite, on the other systems and the newest Python.
   suite:

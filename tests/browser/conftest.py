@@ -32,12 +32,15 @@ class Table:
 
     def phone(self, name, character=None):
         """A player's phone, already seated. Joining through the page costs two more page loads."""
-        client, screen = self.server.player(name), self.screen()
+        client = self.server.player(name)
         if character:
             sheets = self.server.ask("show")["sheets"]
             [id] = [id for id, sheet in sheets.items() if sheet["name"] == character]
             self.server.ask("assign", sheet=id, player=client.id)
-        home = f"http://{self.server.NAME}:{self.server.port}/"
+        return self.screen_of(client)
+
+    def screen_of(self, client):
+        screen, home = self.screen(), f"http://{self.server.NAME}:{self.server.port}/"
         screen.context.add_cookies(
             [{"name": name, "value": value, "url": home} for name, value in client.cookies.items()]
         )

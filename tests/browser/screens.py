@@ -1,8 +1,6 @@
 """A person at a browser, for the tests and the screenshots."""
 
-import math
 import shutil
-import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -10,22 +8,41 @@ from playwright.sync_api import expect
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 860}}
 PATIENCE = 30_000
-DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.4, 30
 
-# Each window would draw an address bar that nobody sees, in a process of its own. The first two are Playwright's.
+# Fewer processes, and no address bar, which nobody would see. The first two disabled features are Playwright's.
 _LEAN = [
     "--disable-gpu",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
     "--disable-features=HttpsUpgrades,PaintHolding,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,"
     "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 ]
 _CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 """The first costs about a third less to run."""
-_FIREFOX = {"network.dns.localDomains": "table.test", "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
-_CENTRE = """it => {
-    it.scrollIntoView({block: "nearest"});
-    const {x, y, width, height} = it.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
+_FIREFOX = {
+    "network.dns.localDomains": "table.test",
+    "network.proxy.type": 0,
+    "ui.prefersReducedMotion": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+    "layout.frame_rate": 20,
+}
+# A script is quicker than any finger, and two taps in one place would count as a double tap. So each seems to be late.
+_UNHURRIED = """{
+    let delay = 0;
+    addEventListener("click", tap => {
+        if (!window.hurried || tap.detail < 2) delay += 1000;
+        if (tap.isTrusted) Object.defineProperty(tap, "timeStamp", {value: tap.timeStamp + delay});
+    }, {capture: true});
 }"""
+_SET_HIDDEN = """hidden => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, _CHROMIUMS)), None)
 
 
 def launch(playwright, name="chromium"):
@@ -36,7 +53,7 @@ def launch(playwright, name="chromium"):
         stock = {"channel": "moz-firefox", "executable_path": found} if found else {}  # driven by WebDriver BiDi
         return playwright.firefox.launch(firefox_user_prefs=_FIREFOX, **stock)
     return playwright.chromium.launch(
-        executable_path=next(filter(None, map(shutil.which, _CHROMIUMS)), None),
+        executable_path=chromium_path(),
         args=["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server", *_LEAN],
     )
 
@@ -54,7 +71,7 @@ class Screen:
         self.dialog = self.page.locator("#dialog")
         self.taps = 0
         self.errors = []
-        self._last_tap = (0, (0, 0))
+        self.context.add_init_script(_UNHURRIED)
         self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -72,16 +89,20 @@ class Screen:
     def tap(self, name, within=None):
         """Tap the button or chip of that name: in the dialog unless told where, and else on the page."""
         scope = within or self.page.locator("body:not(:has(dialog[open])) #page, dialog[open]")
-        button, chip = (scope.get_by_role(role, name=name, exact=True) for role in ("button", "checkbox"))
-        target = button.or_(chip).or_(scope.get_by_role("radio", name=name, exact=True))
-        self.press(target.or_(scope.get_by_role("switch", name=name)))
+        button, box, radio = (
+            self.page.get_by_role(it, name=name, exact=True) for it in ("button", "checkbox", "radio")
+        )
+        self.press(scope.locator(button.or_(box).or_(radio).or_(self.page.get_by_role("switch", name=name))))
 
     def press(self, target):
         """Tap what a locator finds."""
-        self._aim(target)
         target.tap() if self.touch else target.click()
-        self._last_tap = (time.monotonic(), self._last_tap[1])
         self.taps += 1
+
+    def double_click(self, target):
+        self.page.evaluate("window.hurried = true")
+        target.dblclick()
+        self.page.evaluate("window.hurried = false")
 
     @contextmanager
     def at_most(self, taps):
@@ -137,9 +158,9 @@ class Screen:
         """Wait for the newest entry in the log to say this."""
         expect(self.latest).to_contain_text(text)
 
-    def _aim(self, target):
-        """A script is quicker than any finger, and two taps in one place would count as a double tap."""
-        here, (when, where) = target.evaluate(_CENTRE), self._last_tap
-        if math.dist(here, where) < DOUBLE_TAP_PIXELS:
-            time.sleep(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()))
-        self._last_tap = (when, here)
+    def forgive_lost_connections(self):
+        self.errors[:] = [error for error in self.errors if "net::ERR_" not in error]
+
+    def set_hidden(self, hidden):
+        """As when its tab goes to the back, or comes forward."""
+        self.page.evaluate(_SET_HIDDEN, hidden)

@@ -2,15 +2,6 @@
 
 from playwright.sync_api import expect
 
-SET_HIDDEN = """hidden => {
-    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-    document.dispatchEvent(new Event("visibilitychange"));
-}"""
-
-
-def forgive_lost_connections(screen):
-    screen.errors[:] = [error for error in screen.errors if "net::ERR_" not in error]
-
 
 def test_a_phone_catches_up_and_keeps_its_character(table):
     table = table("lf2")
@@ -24,11 +15,11 @@ def test_a_phone_catches_up_and_keeps_its_character(table):
     robin.sees("Fear 0 → 2")
     expect(offline).to_be_hidden()
 
-    gm.page.evaluate(SET_HIDDEN, True)  # her hidden tab gives up its stream
+    gm.set_hidden(True)  # her hidden tab gives up its stream
     table.edit("maya", fear=3)
     robin.sees("Fear 2 → 3")
     expect(gm.latest).not_to_contain_text("Fear 2 → 3")
-    gm.page.evaluate(SET_HIDDEN, False)
+    gm.set_hidden(False)
     gm.sees("Fear 2 → 3")
 
     table.server.stop()
@@ -38,7 +29,7 @@ def test_a_phone_catches_up_and_keeps_its_character(table):
     for screen in (robin, gm):
         screen.sees("Fear 3 → 4")
         expect(screen.page.locator("#offline")).to_be_hidden()
-        forgive_lost_connections(screen)
+        screen.forgive_lost_connections()
     robin.open("Belief")
     robin.finish("Roll")
     gm.sees("Maya, Spirit 3")
@@ -81,7 +72,7 @@ def test_a_double_tap_or_a_lost_reply_rolls_once(table):
     table = table("lf2")
     robin = table.phone("Robin", "Maya")
     robin.open("3 Feet")
-    robin.dialog.get_by_role("button", name="Roll").dblclick()
+    robin.double_click(robin.dialog.get_by_role("button", name="Roll"))
     robin.sees("Feet 3")
     assert len(table.events()) == 1
 
@@ -102,13 +93,13 @@ def test_a_double_tap_or_a_lost_reply_rolls_once(table):
     robin.finish("Roll")
     assert len(sent) == 2
     assert len(table.events()) == 2
-    forgive_lost_connections(robin)
+    robin.forgive_lost_connections()
 
 
 def test_a_new_phone_gets_its_kid_back_and_a_removed_player_is_out(table):
     table = table("lf2")
     gm = table.gm()
-    table.phone("Robin", "Maya").page.close()
+    table.server.ask("assign", sheet="maya", player=table.server.player("Robin").id)
     new = table.screen()
     new.page.goto(table.server.join_link)
     new.tap("I'm Robin")
@@ -122,3 +113,14 @@ def test_a_new_phone_gets_its_kid_back_and_a_removed_player_is_out(table):
     gm.page.once("dialog", lambda question: question.accept())
     gm.choose("Remove Robin")
     expect(new.page.locator("#join")).to_be_visible()
+
+
+def test_a_phone_comes_back_with_its_campaign(table):
+    table = table("lf2")
+    robin, gm = table.phone("Robin", "Maya"), table.server.gm
+    [first] = gm.get("/api/campaigns").json()["campaigns"]
+    gm.post("/api/campaigns", json={"rules": "lf1"})
+    expect(robin.page.get_by_text("Ask the GM for her QR code")).to_be_visible()
+    gm.post("/api/campaigns/open", json={"id": first["id"]})
+    expect(robin.sheet("maya")).to_be_visible()
+    robin.errors[:] = [error for error in robin.errors if "401" not in error]  # its stream may have asked again

@@ -15,7 +15,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rulewright import Campaign
-from tests.browser.screens import LAPTOP, PATIENCE, PHONE, Screen
+from tests.browser.screens import LAPTOP, PATIENCE, PHONE, Screen, chromium_path
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not (os.environ.get("CI") or (os.geteuid() == 0 and shutil.which("ip"))),
@@ -50,7 +50,7 @@ def hosts():
 
 @contextmanager
 def screen_on(host, device, browser, folder):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or browser.browser_type.executable_path
+    chromium = chromium_path() or browser.browser_type.executable_path
     script = folder / host
     script.write_text(f'#!/bin/sh\nexec ip netns exec {host} {shlex.quote(chromium)} "$@"\n', encoding="utf-8")
     script.chmod(0o755)

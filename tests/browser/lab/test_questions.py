@@ -3,36 +3,24 @@
 import tomllib
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from rulewright.house_rules import load
+from tests.browser.accessibility import check_with_axe
+from tests.browser.lab.pages import figures, lab
 from tests.browser.screens import LAPTOP, PHONE
-
-SLOW = {"timeout": 30_000}  # the first answer starts a worker
-
-
-def lab(at, address=None, device=LAPTOP):
-    page = at.screen(device).page
-    page.goto(f"{at.server.gm_link}?to=lab", **SLOW)
-    if address:
-        page.goto(address, **SLOW)
-    expect(page.locator("#findings svg")).to_be_visible(**SLOW)
-    return page
-
-
-def figures(page):
-    return page.locator(".headlines b")
 
 
 def test_a_house_rule_goes_from_the_lab_to_the_table(table):
     at = table()
-    phone, page = at.phone("Ann", "Maya"), lab(at)
+    page = lab(at)
     page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
     expect(figures(page)).to_have_text(["3.14", "3.14"])
     page.locator("#side-2").get_by_label("Tick limit", exact=True).fill("5")
     expect(figures(page)).to_have_text(["3.14", "3.24"])
 
-    afresh = lab(at, page.url)
+    afresh = at.screen(LAPTOP, storage_state={"cookies": page.context.cookies()}).page
+    afresh.goto(page.url)
     expect(afresh.locator("#findings h2")).to_have_text("Fear after 20 checks at Spirit 3")
     expect(figures(afresh)).to_have_text(["3.14", "3.24"])
     with afresh.expect_download() as saved:
@@ -40,7 +28,6 @@ def test_a_house_rule_goes_from_the_lab_to_the_table(table):
     assert tomllib.loads(saved.value.path().read_text(encoding="utf-8"))["options"] == {"tick_limit": 5}
     afresh.get_by_role("button", name="Play these rules").click()
     expect(afresh.locator("#toast")).to_contain_text("10 → 5")
-    phone.sees("10 → 5")
 
     for _ in range(5):
         maya = at.server.ask("play", action="fear-check", args={"kid": "maya"}, dice=[6])["sheets"]["maya"]
@@ -81,12 +68,30 @@ def test_a_question_is_built_from_forms(table):
     expect(figures(page)).to_have_text(["7"])
 
 
+def parts_of(value, place=""):
+    """Where a question has values, and of what types. Which sheet, field or input it is makes no difference."""
+    if not isinstance(value, dict | list | tuple):
+        return {(place, type(value))}
+    named = isinstance(value, dict) and not place.endswith(("sheets", "args", "*"))
+    items = value.items() if isinstance(value, dict) else enumerate(value)
+    mark = "*" if isinstance(value, dict) else "[]"
+    return {part for key, it in items for part in parts_of(it, f"{place}.{key if named else mark}")}
+
+
+def one_of_each_kind(questions):
+    """The titles of a few that between them have every part that any has."""
+    left = {each.title: parts_of(each.ask) for each in questions}
+    while any(left.values()):
+        yield (title := max(left, key=lambda it: len(left[it])))
+        left = {other: parts - left[title] for other, parts in left.items()}
+
+
 @pytest.mark.parametrize("rules", ["lf2", "acid-age"])
-def test_the_forms_hold_each_standard_question_whole(table, rules):
+def test_the_forms_hold_each_kind_of_standard_question_whole(table, rules):
     page = lab(table(rules))
-    for button in page.locator(".gallery button").all():
-        button.click()
-        expect(page.locator("#findings h2")).to_have_text(button.inner_text(), **SLOW)
+    for title in one_of_each_kind(load(rules).questions()):
+        page.locator(".gallery").get_by_text(title, exact=True).click()
+        expect(page.locator("#findings h2")).to_have_text(title)
         standard = page.locator(".figures").all_inner_texts()
         with page.expect_response("**/lab/answer"):
             page.locator("#scenario input").first.dispatch_event("input")
@@ -104,22 +109,21 @@ def test_a_long_question_shows_progress_and_stops(table):
     page.get_by_label("Effort", exact=True).fill("100")
     page.get_by_label("Rounds", exact=True).fill("50")
     page.get_by_label("Trials", exact=True).fill("5000000")
-    expect(page.locator("#working progress[value]")).to_be_visible(**SLOW)
+    expect(page.locator("#working progress[value]")).to_be_visible()
     expect(page.locator("#findings")).to_have_css("opacity", "0.3")  # the last answer is not to this question
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("alert")).to_have_text("Stopped.")
     page.get_by_label("Trials", exact=True).fill("100")
-    expect(page.locator("#findings")).to_contain_text("100 simulated runs", **SLOW)
+    expect(page.locator("#findings")).to_contain_text("100 simulated runs")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_lab_has_no_axe_violations(table, scheme):
+def test_the_lab_has_no_axe_violations(table):
     page = lab(table("acid-age"))
-    page.emulate_media(color_scheme=scheme)
-    for mode in ("Gallery", "Build", "Dice"):
+    page.get_by_label("Build", exact=True).check()
+    check_with_axe(page, dark=True)
+    for mode in ("Gallery", "Dice"):
         page.get_by_label(mode, exact=True).check()
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
+        check_with_axe(page, "#question", dark=True)
 
 
 def test_no_work_is_dropped_and_no_answer_outlives_its_question(table):
@@ -164,7 +168,7 @@ def test_seeking_and_wide_tables_at_1280_pixels(table):
     page.get_by_text("Try a range of values").click()
     page.get_by_label("Vary").fill("tick_limit")
     page.get_by_label("Look for a mean of").fill("4")
-    expect(figures(page)).to_have_text(["3"] * 4, **SLOW)
+    expect(figures(page)).to_have_text(["3"] * 4)
 
 
 def test_best_play_is_built_from_forms(table):
@@ -180,6 +184,6 @@ def test_best_play_is_built_from_forms(table):
     expect(figures(page)).to_have_text(["2.50"] * 2)
     page.get_by_text("Best play", exact=True).click()
     page.get_by_label("Choose for").select_option(label="The lowest mean")
-    expect(page.locator("#findings")).to_contain_text("Always do nothing.", **SLOW)
+    expect(page.locator("#findings")).to_contain_text("Always do nothing.")
     page.reload()
     expect(figures(page)).to_have_text(["0"] * 2)

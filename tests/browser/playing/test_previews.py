@@ -23,13 +23,12 @@ def test_a_form_guides_both_sides_of_an_attack(table):
     expect(kit.dialog.locator(".chances .soft")).to_have_text("Ilse: Defense · roll 3d10, counting each 9 or more")
     expect(kit.dialog.locator(".chance").last).to_have_text("351%64/125")  # all three hits get through: 0.8 ** 3
 
-
-def test_a_chance_and_its_opposite_add_up_to_100(table):
+    # A chance and its opposite add up to 100.
     briefly = """async (distribution) => {
         const address = new URL("preview.js", document.querySelector("script[type=module][src^='/static']").src);
         return (await import(address)).briefly({ distribution, measure: "result" }, {});
     }"""
-    assert table("lf2").gm().page.evaluate(briefly, [["hit", "1/8"], ["miss", "7/8"]]) == "12% hit, 88% miss"
+    assert kit.page.evaluate(briefly, [["hit", "1/8"], ["miss", "7/8"]]) == "12% hit, 88% miss"
 
 
 def test_a_form_speaks_in_its_own_words(table):

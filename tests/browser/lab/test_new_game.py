@@ -3,10 +3,10 @@
 import re
 import tomllib
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.test_lab_mechanics import EXAMPLES, SLOW, add, lab
+from tests.browser.accessibility import check_with_axe
+from tests.browser.lab.pages import EXAMPLES, add, lab
 
 
 def fill(form, **boxes):
@@ -15,7 +15,7 @@ def fill(form, **boxes):
         box = form.locator("label", has=form.page.get_by_text(label.replace("_", " "), exact=True)).locator(
             "input, select"
         )
-        box.select_option(label=text) if box.evaluate("it => it.tagName") == "SELECT" else box.fill(text)
+        box.select_option(label=text) if label in ("What", "How") else box.fill(text)
 
 
 def step(form, kind, **boxes):
@@ -37,7 +37,7 @@ def test_a_game_is_made_renamed_and_played_from_a_phone(table):
     at = table()
     page = lab(at)
     page.get_by_role("button", name="Start a new game").click()
-    expect(page.locator("#trouble")).to_contain_text("Nothing is asked yet", **SLOW)
+    expect(page.locator("#trouble")).to_contain_text("Nothing is asked yet")
     card = page.locator(".side[open]")
     card.get_by_label("Name", exact=True).fill("Night Watch")
 
@@ -82,12 +82,11 @@ def test_a_game_is_made_renamed_and_played_from_a_phone(table):
 
     fear.locator("summary").first.click()
     fear.get_by_role("button", name="See its odds").click()
-    expect(page.locator("#findings h2")).to_contain_text(re.compile("fear", re.IGNORECASE), **SLOW)
+    expect(page.locator("#findings h2")).to_contain_text(re.compile("fear", re.IGNORECASE))
     fill(fear, Called="Dread")
     page.keyboard.press("Enter")
     expect(page.locator("#findings h2")).to_contain_text(re.compile("dread", re.IGNORECASE))
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
+    check_with_axe(page, ".side[open]")
 
     page.reload()
     with page.expect_download() as saved:
@@ -97,8 +96,8 @@ def test_a_game_is_made_renamed_and_played_from_a_phone(table):
 
     page.once("dialog", lambda asked: asked.accept())
     card.get_by_role("button", name="Start a campaign").click()
-    expect(page.locator("#sheet-ida")).to_be_visible(**SLOW)
-    phone = at.screen().join(at.server.join_link, "Ann", "Ida")
+    expect(page.locator("#sheet-ida")).to_be_visible()
+    phone = at.phone("Ann", "Ida")
     phone.open("Face the dark")
     phone.finish("Lore", "Roll")
     expect(phone.request.or_(phone.latest.filter(has_text="Ida rolls"))).to_be_visible()

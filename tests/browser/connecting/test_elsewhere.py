@@ -12,11 +12,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_staying_live import SET_HIDDEN, forgive_lost_connections
 from tests.pictures import picture_file
 
 CADDY = shutil.which("caddy", path=Path(sys.executable).parent) or shutil.which("caddy")
-MANUAL = Path(__file__).parents[2] / "docs/playing/server.md"
+MANUAL = Path(__file__).parents[3] / "docs/playing/server.md"
 # All that differs from the recipe: it keeps to loopback, and makes its own certificate.
 ON_LOOPBACK = """{
 	admin off
@@ -91,7 +90,7 @@ def test_a_friend_joins_by_the_copied_link_and_plays_through_a_proxy(table, tmp_
         robin.finish("Roll")
         gm.sees("Maya, Spirit 3")
         robin.page.goto("about:blank")
-    forgive_lost_connections(robin)
+    robin.forgive_lost_connections()
 
 
 def test_a_request_calls_a_player_whose_tab_is_hidden(table):
@@ -101,7 +100,8 @@ def test_a_request_calls_a_player_whose_tab_is_hidden(table):
     page.evaluate(COUNT_CALLS)
 
     def is_asked():
-        page.evaluate(f"calls = [], ({SET_HIDDEN})(true)")
+        page.evaluate("calls = []")
+        robin.set_hidden(True)
         page.evaluate("performance.now = (now => () => now() + 60_000)(performance.now.bind(performance))")
         asked = table.server.ask("ask", action="belief", args={"kid": "maya"})
         expect(page).to_have_title("● The table is waiting for you")

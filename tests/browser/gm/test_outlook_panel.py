@@ -29,5 +29,5 @@ def test_a_small_fight_is_exact_and_comes_with_advice(table):
     table.server.ask("add", sheets={"ann": {"fierce": 3}, **foes})
     gm = table.gm()
     gm.open("How will this go?")
-    expect(gm.dialog).to_contain_text("Exact, until rounded.", timeout=30_000)
-    expect(gm.dialog.locator("[data-advice]")).to_contain_text("attack imp first", ignore_case=True, timeout=30_000)
+    expect(gm.dialog).to_contain_text("Exact, until rounded.")
+    expect(gm.dialog.locator("[data-advice]")).to_contain_text("attack imp first", ignore_case=True)

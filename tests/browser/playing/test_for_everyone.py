@@ -3,33 +3,10 @@
 import re
 
 import pytest
-from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from rulewright.house_rules import load
-
-LAYOUT_FAULTS = """width => [
-    ...[...document.querySelectorAll("button, a, input, select, textarea, summary")]
-        .filter(it => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
-        .map(it => "too small to tap: " + it.outerHTML.slice(0, 200)),
-    ...[...document.querySelectorAll(".sheet :is(.label, .stat span, .badge)")]
-        .filter(it => parseFloat(getComputedStyle(it).fontSize) < 13)
-        .map(it => "too small to read: " + it.outerHTML.slice(0, 200)),
-    ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
-]"""
-# An open dialog makes the rest of the page inert, and only the violations are worth sending back.
-AXE_FAULTS = """options => axe.run(document.querySelector("dialog[open]") ?? document, options).then(
-    ({violations}) => violations.flatMap(({id, nodes}) => nodes.map(it => `${id}: ${it.html} ${it.failureSummary}`)))"""
-
-
-def check(screen):
-    page = screen.page
-    assert page.evaluate(LAYOUT_FAULTS, page.viewport_size["width"]) == []
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(AXE_SCRIPT)
-    for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):  # only the colours differ
-        page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(AXE_FAULTS, {"resultTypes": ["violations"], **rules}) == [], scheme
+from tests.browser.accessibility import check
 
 
 def pages_of(page, paper):
@@ -56,18 +33,18 @@ def test_the_table(table, game, character, call):
     gm.choose(character)
     if game != "lf2":
         gm.press(gm.dialog.get_by_text("More", exact=True))
-    check(gm)
+    check(gm, dark=game != "lf2")
     gm.finish(*{"lf2": ["Feet"], "acid-age": ["Trample"]}[game], "Ask")
     for screen in (gm, robin):
         expect(screen.page.locator(".request")).to_be_visible()
-        check(screen)
+        check(screen, dark=True)
     robin.press(robin.page.locator(".requests button").first)
     robin.choose("Real dice")
     expect(robin.dialog.locator(".chance").first).to_be_visible()
-    check(robin)
+    check(robin, dark=True)
     robin.choose("Roll")
     expect(robin.dialog.locator(".keys")).to_be_visible()
-    check(robin)
+    check(robin, dark=True)
 
 
 def test_the_way_in_and_the_gms_panels(table):
@@ -77,6 +54,7 @@ def test_the_way_in_and_the_gms_panels(table):
     for link in (f"http://table.test:{table.server.port}/", table.server.join_link):
         robin.page.goto(link)
         check(robin)
+    expect(robin.page.get_by_text("Safari 16.2")).to_be_hidden()
     check(robin.join(table.server.join_link, "Robin"))
     robin.open("Make a kid")
     check(robin)
@@ -107,28 +85,25 @@ def test_weight_and_printing(table, game, character, kinds):
         table.server.ask("board", clear=True)
     for _ in range(20):
         table.server.ask("roll", notation="6d6")
-    robin = table.phone("Robin", character)
+    robin, home = table.server.player("Robin"), f"http://table.test:{table.server.port}/"
+    table.server.ask("assign", sheet=character.lower(), player=robin.id)
 
     def write(notes):
-        robin.press(robin.page.locator(".notes"))
-        robin.fill("Notes", notes)
-        robin.finish("Save")
+        table.server.ask("play", robin, action="write-notes", args={"sheet": character.lower(), "notes": notes})
 
     write("A long note. " * 1_000 + "\nA second line.\nThe last line.")
-    cookies = robin.context.storage_state()
-    page = table.screen(storage_state=cookies).page  # with nothing cached
-    page.goto(f"http://table.test:{table.server.port}/")
+    page = table.screen_of(robin).page
     expect(page.locator(".sheet")).to_be_visible()
     shell = len(page.evaluate("fetch('/').then(reply => reply.text())").encode())
     files = "performance.getEntriesByType('resource').filter(it => it.initiatorType !== 'fetch')"
     assert 40_000 < shell + page.evaluate(f"{files}.reduce((sum, it) => sum + it.decodedBodySize, 0)") < 100_000
 
-    page.goto(f"http://table.test:{table.server.port}/print")
+    page.goto(f"{home}print")
     assert page.locator(".written").inner_text().splitlines()[-2:] == ["A second line.", "The last line."]
     assert pages_of(page, "A4") > 2
     write("A short note. " * 40)
     for query in ("", *(f"?blank={kind}" for kind in kinds)):
-        page.goto(f"http://table.test:{table.server.port}/print{query}")
+        page.goto(f"{home}print{query}")
         assert (character in page.locator("main").text_content()) == (not query)
         assert page.locator(".tags-part:not(:has(.write))").count() == 0, "every list has room to write"
         assert page.locator(".tags-part").count() >= 2
@@ -138,9 +113,7 @@ def test_weight_and_printing(table, game, character, kinds):
 
 def test_an_old_browser_is_told_so(table):
     table = table("lf2")
-    for old in (False, True):
-        screen = table.screen()
-        if old:
-            screen.page.add_init_script("CSS.supports = (...asked) => !asked.join().includes('color-mix')")
-        screen.page.goto(table.server.join_link)
-        expect(screen.page.get_by_text("Safari 16.2")).to_be_visible(visible=old)
+    page = table.screen().page
+    page.add_init_script("CSS.supports = (...asked) => !asked.join().includes('color-mix')")
+    page.goto(table.server.join_link)
+    expect(page.get_by_text("Safari 16.2")).to_be_visible()

@@ -1,10 +1,10 @@
-"""What the GM does between rolls: campaigns, house rules, secrets, files, and a game that has no look."""
+"""What the GM does between rolls: house rules, secrets, mobs, and a game that has no look."""
 
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.test_for_everyone import check
+from tests.browser.accessibility import check
 
 NASTY = "<img src=x onerror=alert(1)>\"'"
 
@@ -74,7 +74,7 @@ def test_house_rules_secrets_and_undoing_further_back(table):
 
 def test_the_house_rules_dialog_removes_renames_and_loads(table):
     table = table("acid-age")
-    gm, robin = table.gm(), table.phone("Robin", "Brakka")
+    gm = table.gm()
     blocks = list(table.server.ask("show")["options"]["stat_blocks"])
     gm.open("Menu")
     gm.choose("House rules")
@@ -94,68 +94,33 @@ def test_the_house_rules_dialog_removes_renames_and_loads(table):
     upload = gm.dialog.get_by_label("Load a house-rule file")
     upload.set_input_files({"name": "ours.toml", "mimeType": "text/plain", "buffer": b'extends = "acid-aeg"'})
     expect(gm.dialog.locator(".problem")).to_contain_text("Did you mean 'acid-age'")
-    upload.set_input_files(Path(__file__).parents[2] / "examples" / "luck.toml")
+    upload.set_input_files(Path(__file__).parents[3] / "examples" / "luck.toml")
     expect(gm.dialog).to_contain_text("Award luck")
     assert "luck" not in table.server.ask("show")["sheets"]["brakka"]
     gm.dialog.get_by_role("button", name="Put them in force").click()
-    expect(robin.sheet("brakka")).to_contain_text("Luck")
+    expect(gm.sheet("brakka")).to_contain_text("Luck")
     gm.open("Award luck", gm.sheet("brakka"))
     gm.finish("Award luck")
-    robin.sees("Luck 2 → 3")
-    for query in ("", "?blank=figure"):
-        robin.page.goto(f"http://table.test:{table.server.port}/print{query}")
-        expect(robin.page.locator(".sheet")).to_contain_text("Luck")
-
-
-def test_a_new_campaign_with_sheets_in_and_out(table):
-    table = table("lf2")
-    gm = table.gm({"viewport": {"width": 1351, "height": 640}})
-    gm.open("Start your own campaign")
-    gm.fill("Title", "The Salt Road")
-    gm.choose("Acid Age", "Start the campaign")
-    expect(gm.page.locator("h1")).to_have_text("The Salt Road")
-    gm.page.wait_for_load_state()
-
-    gm.open("Menu")
-    for cell, told in (("many", "row 2"), ("3", "Sheets added: 1")):
-        file = {"name": "party.csv", "mimeType": "text/csv", "buffer": f"name,fierce\nUlla,{cell}\n".encode()}
-        gm.dialog.get_by_label("Import sheets").set_input_files(file)
-        expect(gm.dialog.get_by_text(told)).to_be_in_viewport()
-    with gm.page.expect_download() as download:
-        gm.press(gm.dialog.get_by_role("link", name="Sheets as CSV"))
-    assert "Ulla" in download.value.path().read_text(encoding="utf-8")
-    gm.choose("Any mob, no limits")
-    expect(gm.dialog.locator("h2")).to_have_text("Any mob, no limits")
-    gm.fill("Name", "Rats")
-    gm.choose("Add to Members")
-    gm.fill("Count", 40)
-    gm.finish("Add")
-    expect(gm.sheet("rats")).to_contain_text("160/160")
-
-    # A player is offered only what the GM has made playable.
-    robin = table.phone("Robin")
-    expect(robin.page.locator("#picker .choice")).to_have_count(0)
-    gm.open("Offer some")
-    gm.choose("Ulla")
-    expect(robin.page.locator("#picker .choice")).to_have_text(["Ulla"])
+    gm.sees("Luck 2 → 3")
+    assert all("Luck" in table.server.gm.get(f"/print?{query}").text for query in ("sheet=brakka", "blank=figure"))
 
 
 def test_a_game_with_no_web_code(table, other_games):
     table = table("storm-watch")
     table.server.ask("settings", values={"physical_dice": True})
-    gm, robin = table.gm(), table.phone("Robin", "Ada")
+    robin = table.phone("Robin", "Ada")
     robin.open("2 Nerve")
     expect(robin.dialog.locator(".chance").first).to_have_text("42%clean · 5/12")
     robin.choose("Real dice", "Roll")
     robin.keypad("Ada: Risk", 1, 2)
-    gm.sees("5: a miss")
-    check(gm)
+    robin.sees("5: a miss")
+    check(robin, dark=True)
     expect(robin.page.locator("[data-part=stress] .box.on")).to_have_count(2)
 
 
 def test_a_small_laptop_shows_the_whole_party_and_keeps_it_still(table):
     table = table("lf2")
-    table.phone("Robin", "Maya")
+    table.server.ask("assign", sheet="maya", player=table.server.player("Robin").id)
     gm = table.gm({"viewport": {"width": 1351, "height": 640}})
     for id in ("maya", "sam", "theo", "june"):
         expect(gm.sheet(id)).to_be_in_viewport(ratio=1)
@@ -172,48 +137,9 @@ def test_a_small_laptop_shows_the_whole_party_and_keeps_it_still(table):
         expect(gm.page.locator(always)).to_be_in_viewport(ratio=1)
 
 
-def test_a_tick_stays_with_its_choice_when_the_form_is_redrawn(table):
-    table = table("lf2")
-    gm = table.gm()
-    gm.open("Test")
-    gm.press(gm.dialog.get_by_role("checkbox", name="Maya"))
-    expect(gm.dialog.get_by_role("radio", name="Maya")).to_have_count(0)
-    gm.press(gm.dialog.get_by_role("radio", name="Sam"))
-    gm.press(gm.dialog.get_by_text("More", exact=True))
-    gm.choose("Imaginary Friend")
-    gm.press(gm.dialog.get_by_role("radio", name="Theo"))
-    expect(gm.dialog.get_by_role("checkbox", name="Big for His Age")).not_to_be_checked()
-
-
-def test_long_rows_of_boxes_stay_on_their_card(table):
-    table = table("acid-age")
-    table.edit("walker", max_health=30)
-    table.edit("warriors", members=[{"count": 30, "max_health": 1}])
-    gm = table.gm({"viewport": {"width": 1351, "height": 640}})
-    assert (
-        gm.page.locator(".boxes").evaluate_all("rows => rows.filter(it => it.scrollWidth > it.clientWidth + 3)") == []
-    )
-    assert gm.sheet("warriors").locator("[data-part=standing] .box").first.bounding_box()["width"] > 15
-
-
-def test_little_fears_before_the_house_rules(table):
-    table = table("lf1")
-    gm, robin = table.gm(), table.phone("Robin", "Maya")
-    table.server.ask("settings", values={"physical_dice": True})
-    gm.open("Fear check")
-    gm.finish("Maya", "Ask")
-    robin.open("Roll for Maya")
-    robin.choose("Real dice", "Roll")
-    robin.keypad("Maya: Fear check", 6)
-    robin.keypad("Maya: Fear table", 2)
-    gm.sees("Failure")
-    expect(robin.page.locator("[data-part=fear] .box")).to_have_count(0)
-    expect(robin.sheet("maya")).to_contain_text("Soul 10")
-
-
 def test_a_mob_is_split_and_meets_a_saved_hazard(table):
     table = table("acid-age")
-    gm = table.gm()
+    gm = table.gm({"viewport": {"width": 1351, "height": 640}})
     gm.open("More for Tribal Warriors")
     gm.choose("Split")
     gm.fill("Name", "Left flank")
@@ -231,6 +157,15 @@ def test_a_mob_is_split_and_meets_a_saved_hazard(table):
     expect(gm.dialog.get_by_role("radio", name="Left flank")).to_be_checked()
     gm.finish("Join")
     expect(gm.sheet("warriors")).to_contain_text("Standing 5")
+
+    # Long rows of boxes stay on their card.
+    table.edit("walker", max_health=30)
+    table.edit("warriors", members=[{"count": 30, "max_health": 1}])
+    expect(gm.sheet("warriors")).to_contain_text("Standing 30")
+    assert (
+        gm.page.locator(".boxes").evaluate_all("rows => rows.filter(it => it.scrollWidth > it.clientWidth + 3)") == []
+    )
+    assert gm.sheet("warriors").locator("[data-part=standing] .box").first.bounding_box()["width"] > 15
 
 
 def test_a_roll_by_keyboard_alone(table):

@@ -37,10 +37,12 @@ def test_typed_text_is_thrown_away_only_if_she_agrees(table):
     assert asked == ["Throw away what you have typed?"] * 4
 
 
-def test_several_qualities_in_one_box_are_several(table):
+def test_the_gms_forms_follow_what_she_types_and_picks(table):
     table = table("lf2")
     table.edit("maya", positive=["Small, but fierce"])
     gm = table.gm()
+
+    # Several Qualities in one box are several.
     gm.open("More for Maya")
     gm.choose("Edit anything")
     for typed in ("Brave, Fast (on foot, mostly)", "Slow, but sure; Clever"):
@@ -50,11 +52,8 @@ def test_several_qualities_in_one_box_are_several(table):
     expected = ["Small, but fierce", "Brave", "Fast (on foot, mostly)", "Slow, but sure", "Clever"]
     assert table.sheet("maya")["positive"] == expected
 
-
-def test_picking_a_secret_sheet_ticks_in_secret(table):
-    table = table("lf2")
+    # Picking a secret sheet ticks "In secret".
     table.server.ask("add", sheets={"ghost": {"name": "Ghost", "age": 9}}, secret=True)
-    gm = table.gm()
     gm.open("Sleep", gm.page.locator("#calls"))
     gm.choose("Ghost (secret)")
     expect(gm.dialog.get_by_label("In secret")).to_be_checked()
@@ -64,6 +63,16 @@ def test_picking_a_secret_sheet_ticks_in_secret(table):
     gm.tap("Roll")
     gm.sees("1d6")
     assert [table.events(kind)[-1]["secret"] for kind in ("play", "roll")] == [True, True]
+
+    # A tick stays with its choice when the form is redrawn.
+    gm.open("Test")
+    gm.press(gm.dialog.get_by_role("checkbox", name="Maya"))
+    expect(gm.dialog.get_by_role("radio", name="Maya")).to_have_count(0)
+    gm.press(gm.dialog.get_by_role("radio", name="Sam"))
+    gm.press(gm.dialog.get_by_text("More", exact=True))
+    gm.choose("Imaginary Friend")
+    gm.press(gm.dialog.get_by_role("radio", name="Theo"))
+    expect(gm.dialog.get_by_role("checkbox", name="Big for His Age")).not_to_be_checked()
 
 
 def test_a_request_is_in_sight_from_the_foot_of_the_log(table):
@@ -77,24 +86,3 @@ def test_a_request_is_in_sight_from_the_foot_of_the_log(table):
     for screen in screens:
         expect(screen.page.get_by_role("button", name="Roll for Maya")).to_be_in_viewport(ratio=1)
         expect(screen.sheet("maya")).not_to_be_in_viewport()
-
-
-def test_a_phone_comes_back_with_its_campaign(table):
-    table = table("lf2")
-    robin, gm = table.phone("Robin", "Maya"), table.server.gm
-    [first] = gm.get("/api/campaigns").json()["campaigns"]
-    gm.post("/api/campaigns", json={"rules": "lf1"})
-    expect(robin.page.get_by_text("Ask the GM for her QR code")).to_be_visible()
-    gm.post("/api/campaigns/open", json={"id": first["id"]})
-    expect(robin.sheet("maya")).to_be_visible()
-    robin.errors[:] = [error for error in robin.errors if "401" not in error]  # its stream may have asked again
-
-
-def test_house_rules_offers_the_other_edition(table):
-    table = table("lf1")
-    gm = table.gm()
-    gm.open("Menu")
-    gm.choose("House rules", "Move to Little Fears (Now)")
-    expect(gm.dialog).to_contain_text("Soul 10 is gone")
-    gm.finish("Move the campaign")
-    assert table.server.ask("show")["rules"] == "lf2"

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_for_everyone import check
+from tests.browser.accessibility import check
 
 
-def test_faces_are_entered_and_shown_as_they_look(table, other_games):
+def test_faces_are_entered_even_in_haste_and_shown_as_they_look(table, other_games):
     table = table("odd-dice")
     table.server.ask("settings", values={"physical_dice": True})
     robin = table.phone("Robin", "Ada")
@@ -25,13 +25,8 @@ def test_faces_are_entered_and_shown_as_they_look(table, other_games):
         expect(robin.latest.locator(".die")).to_have_text(list(keys))
     assert [event["outcome"]["total"] for event in table.events("roll")] == [3, 14]
 
-
-def test_a_tap_elsewhere_ends_a_double_tap(table, other_games):
-    table = table("odd-dice")
-    table.server.ask("settings", values={"physical_dice": True})
-    robin = table.phone("Robin", "Ada")
+    # A tap elsewhere ends a double tap.
     robin.open("Climb")
-    robin.choose("Real dice")
     tap_at_one_moment = """(it, clientX) => {
         const tap = new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1, clientX});
         it.dispatchEvent(Object.defineProperty(tap, "timeStamp", {value: 0}));
@@ -63,11 +58,10 @@ def test_a_choice_is_one_tap_under_the_dice(table, other_games):
     table.server.ask("settings", values={"physical_dice": True})
     gm, robin = table.gm(), table.phone("Robin", "Ada")
 
-    # With the app's dice, which a restart and a reload don't change.
+    # With the app's dice, which a reload doesn't change.
     robin.open("Attempt")
     robin.finish("Roll")
     face = robin.request.locator(".die").text_content()
-    table.server.restart()
     robin.page.reload()
     expect(robin.request.locator(".die")).to_have_text(face)
     expect(robin.request.get_by_role("button", name="Keep")).to_contain_text(face)
@@ -76,8 +70,6 @@ def test_a_choice_is_one_tap_under_the_dice(table, other_games):
     with robin.at_most(1):
         robin.tap("Keep")
         gm.sees(f"Total {face}.")
-    for screen in (gm, robin):
-        screen.errors[:] = [error for error in screen.errors if "net::ERR_" not in error]
 
     # With real dice, before and after the choice.
     robin.open("Attempt")

@@ -129,18 +129,17 @@ def test_a_fight_by_touch(duel):
 
 def test_a_fight_by_keyboard_alone(duel):
     duel.server.ask("offer", sheet="brakka")
-    gm, tv = duel.gm(), television(duel)
-    board = Board(gm)
+    board = Board(gm := duel.gm())
     expect(gm.page.locator("#board-rings circle")).to_have_count(2)
     board.keys("d", "Enter", ".", "Enter")
     board.says("5 inches from Brakka to Raider")
     board.keys("Escape", ",", "Enter")
     board.says("Now tap a spot")
-    board.keys(*["ArrowRight"] * 4)
+    with gm.page.expect_request("**/board/ghost"):
+        board.keys(*["ArrowRight"] * 4)
     board.says("6, 5. 4 inches: move. Beside Raider.")
-    expect(tv.ghost("brakka")).to_be_visible()
     board.keys("Enter")
-    tv.shows("brakka", 6, 5)
+    board.shows("brakka", 6, 5)
     expect(board.foe("raider")).to_contain_text("%")
     board.keys(".")
     board.says(f"1 inch from Brakka. In range, with a {chance_of_damage(duel)} chance")
@@ -150,7 +149,7 @@ def test_a_fight_by_keyboard_alone(duel):
     for title, successes in (("Brakka: Attack", "2"), ("Raider: Defense", "0")):
         gm.keypad(title)
         board.keys(successes)
-    expect(tv.token("raider")).to_have_class(re.compile("down"))
+    expect(board.token("raider")).to_have_class(re.compile("down"))
     expect(gm.page.locator("#board-view")).to_be_focused()
 
 

@@ -1,30 +1,9 @@
 """A GM who doesn't program invents a mechanic, and plays it."""
 
-import re
-from pathlib import Path
-
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.screens import LAPTOP
-
-SLOW = {"timeout": 30_000}  # the first answer starts a worker
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-def lab(at):
-    page = at.screen(LAPTOP).page
-    page.goto(f"{at.server.gm_link}?to=lab", **SLOW)
-    expect(page.locator("#findings svg")).to_be_visible(**SLOW)
-    return page
-
-
-def add(page, what):
-    count = page.locator(".side[open] .mechanic").count()
-    page.locator(".side[open] .new").get_by_role("button", name=re.compile(f"^{what}")).click()
-    form = page.locator(f".side[open] .mechanic[data-at='{count}']")
-    expect(form).to_have_attribute("open", "")
-    return form
+from tests.browser.accessibility import check_with_axe
+from tests.browser.lab.pages import EXAMPLES, add, lab
 
 
 def change(form, number, what, how, amount):
@@ -40,7 +19,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     at = table()
     at.edit("maya", ticks=4)
     before = at.sheet("maya")
-    phone, page = at.phone("Ann", "Maya"), lab(at)
+    page = lab(at)
     page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
     expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"])
 
@@ -70,8 +49,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     hook.get_by_role("button", name="success").click()
     change(hook, 0, "Kid: Ticks", "goes up by", "kid.luck")
     expect(page.locator(".headlines b")).to_have_text(["3.14", "5.24"])
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
+    check_with_axe(page, ".side[open] .mechanic[open]")
 
     page.reload()
     card = page.locator(".side[open]")
@@ -87,6 +65,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     assert len(at.events("options")) == 1
     expect(page.locator(".headlines .label")).to_have_text(["Before", "House rules"])
 
+    phone = at.phone("Ann", "Maya")
     phone.open("Rub <b>charm")
     phone.finish("Rub <b>charm")
     phone.sees("Ticks 4 → 1, Luck 2 → 1")
@@ -103,7 +82,7 @@ def test_a_file_is_loaded_and_saved_and_nothing_is_dropped_unasked(table):
     expect(card.locator(".mechanic")).to_have_count(3)
     card.get_by_text("Award luck", exact=True).first.click()
     card.get_by_role("button", name="See its odds").click()
-    expect(page.locator("#findings")).to_contain_text("have no action award-luck", **SLOW)
+    expect(page.locator("#findings")).to_contain_text("have no action award-luck")
     card.get_by_role("button", name="Done").click()
     card.locator(".mechanic > summary").last.click()
     card.get_by_role("button", name="Remove Luck").click()  # Playwright answers the question with no
@@ -134,12 +113,13 @@ def test_work_outlasts_a_visit_to_the_table_and_a_lost_connection(table):
     expect(page.locator(".side[open] .mechanic")).to_contain_text("Grit")
     expect(page.locator("#sides > .warning")).to_contain_text("the table plays now")
 
-    expect(page.locator("#findings svg")).to_be_visible(**SLOW)
-    page.evaluate("() => { const real = fetch; fetch = () => ((fetch = real), Promise.reject(new TypeError())); }")
+    expect(page.locator("#findings svg")).to_be_visible()
+    page.evaluate("() => { window.real = fetch; fetch = () => Promise.reject(new TypeError()); }")
     page.locator(".side[open] .new").get_by_role("button", name="Action").first.click()
     expect(page.locator(".side[open] [data-card-problem]")).to_contain_text("can't be reached")
+    page.evaluate("() => { fetch = real; }")
     page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
-    expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"], **SLOW)
+    expect(page.locator(".headlines b")).to_have_text(["3.14", "3.14"])
 
     page.once("dialog", lambda asked: asked.accept())
     page.get_by_role("button", name="Start afresh").click()

@@ -11,7 +11,7 @@ def a_picture():
 
 def test_a_fight_and_a_handout_are_prepared_and_after_a_restart_deployed_and_shared(table):
     table = table("acid-age")
-    gm, robin, kit = table.gm(), table.phone("Robin", "Brakka"), table.phone("Kit", "Orrin")
+    gm, kit = table.gm(), table.server.player("Kit")
     gm.open("Menu")
     gm.page.get_by_role("link", name="Prepare").click()
     gm.open("New set")
@@ -35,12 +35,13 @@ def test_a_fight_and_a_handout_are_prepared_and_after_a_restart_deployed_and_sha
     gm.finish("Save")
 
     table.server.restart()
+    robin = table.phone("Robin", "Brakka")
     gm.page.get_by_role("link", name="The table").click()
     expect(gm.page.locator("#page")).not_to_contain_text("Added to")
     with gm.at_most(2):
         gm.open("Prepared")
         gm.finish("Deploy The <b>ridge with numbers hidden")
-    expect(kit.page.locator("#person-flayed_man_2")).to_have_text("Flayed Man 2Numbers hidden")
+    expect(robin.page.locator("#person-flayed_man_2")).to_have_text("Flayed Man 2Numbers hidden")
     assert table.sheet("flayed_man_2")["notes"] == "Limps.\nHas the key."
 
     gm.open("Handouts")
@@ -48,6 +49,7 @@ def test_a_fight_and_a_handout_are_prepared_and_after_a_restart_deployed_and_sha
     gm.finish("Robin", "Share")
     expect(robin.dialog).to_contain_text("North of <i>the ford")
     expect(robin.dialog.locator("img")).to_have_js_property("naturalWidth", 40)
+    assert "torn map" not in kit.get("/").text + kit.get("/dialog/handouts").text
     robin.finish("Close")
     robin.page.reload()
     robin.open("Handouts")
@@ -55,11 +57,7 @@ def test_a_fight_and_a_handout_are_prepared_and_after_a_restart_deployed_and_sha
     gm.open("Handouts")
     gm.choose("Take back A torn map")
     expect(robin.dialog).not_to_contain_text("torn map")
-    table.server.ask("note", text="Dawn.", secret=False)
-    kit.sees("Dawn.")
-    assert "torn map" not in kit.page.content()
-    for screen in (gm, robin, kit):  # the restart cut their streams
-        screen.errors[:] = [error for error in screen.errors if "net::ERR_" not in error]
+    gm.forgive_lost_connections()  # the restart cut its stream
 
 
 def test_the_box_rolls_dice_says_words_and_never_lets_a_whisper_or_a_doubt_out(table):

@@ -1,4 +1,4 @@
-"""An evening of each game, with a GM and three phones. One is played in Firefox too.
+"""An evening of each game, with a GM and several phones. One is played in Chromium, and the other in Firefox.
 
 They play the sources' worked examples on real dice, and count the taps that the common jobs take.
 """
@@ -144,14 +144,14 @@ def test_an_evening_of_little_fears(table):
     expect(ash.request).to_have_count(0)
 
 
-@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+@pytest.mark.parametrize("browser", ["firefox"], indirect=True)
 def test_an_evening_of_acid_age(table):
     table = table("acid-age")
     table.server.ask("settings", values={"physical_dice": True})
-    gm, robin, kit, ash = table.gm(), table.phone("Robin", "Brakka"), table.phone("Kit", "Orrin"), table.phone("Ash")
+    gm, robin, kit = table.gm(), table.phone("Robin", "Brakka"), table.phone("Kit")
     gm.tap("Start the evening")
-    expect(ash.page.locator("#picker .choice")).to_have_text(["Ilse"])
-    ash.tap("Ilse")
+    expect(kit.page.locator("#picker .choice")).to_have_text(["Ilse", "Orrin"])
+    kit.tap("Orrin")
     expect(robin.page.locator("#person-walker")).to_have_text("Wooly WalkerNumbers hidden")
 
     # The text's example: five warriors get 3 successes against a trample, and take 14.
@@ -213,11 +213,8 @@ def test_an_evening_of_acid_age(table):
     robin.sees("Brakka attacks Wooly Walker with Bone Axe")
     expect(robin.latest).not_to_contain_text("Defense")
     gm.tap("Reveal Flayed Man")
-    expect(ash.page.locator("#person-flayed_man")).to_have_text("Flayed ManNumbers hidden")
+    expect(kit.page.locator("#person-flayed_man")).to_have_text("Flayed ManNumbers hidden")
 
     gm.open("End the encounter")
     gm.finish("End the encounter")
     expect(kit.page.locator("#turns")).to_have_count(0)
-    gm.open("End the evening")
-    gm.finish("End the evening")
-    ash.sees("Recap")

@@ -1,0 +1,34 @@
+"""Whether a screen can be read and tapped."""
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+_LAYOUT_FAULTS = """width => [
+    ...[...document.querySelectorAll("button, a, input, select, textarea, summary")]
+        .filter(it => it.checkVisibility() && Math.min(it.offsetWidth, it.offsetHeight) < 44)
+        .map(it => "too small to tap: " + it.outerHTML.slice(0, 200)),
+    ...[...document.querySelectorAll(".sheet :is(.label, .stat span, .badge)")]
+        .filter(it => parseFloat(getComputedStyle(it).fontSize) < 13)
+        .map(it => "too small to read: " + it.outerHTML.slice(0, 200)),
+    ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
+]"""
+# An open dialog makes the rest of the page inert, and only the violations are worth sending back.
+_AXE_FAULTS = """([part, rules]) => axe
+    .run(document.querySelector(part) ?? document, {resultTypes: ["violations"], selectors: false, preload: false, ...rules})
+    .then(it => it.violations.flatMap(({id, nodes}) => nodes.map(node => `${id}: ${node.html} ${node.failureSummary}`)))"""
+
+
+def check(screen, *, dark=False):
+    page = screen.page
+    assert page.evaluate(_LAYOUT_FAULTS, page.viewport_size["width"]) == []
+    check_with_axe(page, dark=dark)
+
+
+def check_with_axe(page, part="dialog[open]", *, dark=False):
+    """One part of the page, or all of it if it has no such part. In the `dark`, only the colours differ."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    assert page.evaluate(_AXE_FAULTS, [part, {}]) == []
+    if dark:
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate(_AXE_FAULTS, [part, {"runOnly": ["color-contrast"]}]) == []
+        page.emulate_media(color_scheme="light")
