@@ -12,9 +12,11 @@ _LAYOUT_FAULTS = """width => [
     ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
 ]"""
 # An open dialog makes the rest of the page inert, and only the violations are worth sending back.
-_AXE_FAULTS = """([part, rules]) => axe
-    .run(document.querySelector(part) ?? document, {resultTypes: ["violations"], selectors: false, preload: false, ...rules})
-    .then(it => it.violations.flatMap(({id, nodes}) => nodes.map(node => `${id}: ${node.html} ${node.failureSummary}`)))"""
+_AXE_FAULTS = """async ([part, rules]) => {
+    const options = {resultTypes: ["violations"], selectors: false, preload: false, ...rules};
+    const {violations} = await axe.run(document.querySelector(part) ?? document, options);
+    return violations.flatMap(({id, nodes}) => nodes.map(it => `${id}: ${it.html} ${it.failureSummary}`));
+}"""
 
 
 def check(screen, *, dark=False):

@@ -39,7 +39,7 @@ def held(path, pictures):
         return [
             id
             for id, data in pictures.items()
-            if (view.picture(id), view.picture(id, small=True)) == (data, data[:100])
+            if (view.pictures.data(id), view.pictures.data(id, small=True)) == (data, data[:100])
         ]
 
 

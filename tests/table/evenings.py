@@ -130,7 +130,7 @@ class Evening:
         logs = [view.events(limit=1_000 if whole_log else 3, latest=True, bookkeeping=True) for view in views]
         assert all(view.recent_events(5) == view.events(limit=5, latest=True)[::-1] for view in views)
         screens = [
-            [player("show"), list(view.sheets), view.undo_offer, view.redoable, view.players, sorted(view.pictures)]
+            [player("show"), list(view.sheets), view.undo_offer, view.redoable, view.players, sorted(view.pictures.ids)]
             for player, view in zip(self.players.values(), views, strict=True)
         ]
         text = encode([self.heard, screens, logs]).decode()

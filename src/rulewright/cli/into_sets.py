@@ -13,7 +13,7 @@ def add_to_set(invocation: Invocation, typed: str, given: Mapping[str, Any], *, 
     if for_play:
         raise Invalid("--to keeps it out of play, so leave out the options for dice and for who sees it.")
     with invocation.campaign.session():  # both or neither
-        sets = invocation.campaign.view().prepared
+        sets = invocation.campaign.view().out_of_play.prepared
         name = next(iter(whole_matches(typed, sets)), typed)
         if name not in sets:
             invocation.ask({"op": "prepare", "name": name, "replace": False})

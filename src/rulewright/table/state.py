@@ -1,7 +1,8 @@
 """A campaign's current records: the game's own, and the table's, whose keys start with @."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
+from operator import is_
 from typing import Any, TypeVar
 
 from msgspec import convert, json
@@ -42,14 +43,14 @@ class State:
 
     def reset(self, stored: Groups) -> None:
         """Start again from these records, with no edits."""
-        self.stored, self._groups = stored, dict(stored)
+        self.stored, self.groups = stored, dict(stored)
         self._edited: dict[str, None] = {}
         self._copied: set[str] = set()
 
     def copy(self) -> "State":
         """The records as they stand, to edit apart. What it remembers doesn't crowd out what this one does."""
         self._copied = set()
-        return State(dict(self._groups), dict(self._cache))
+        return State(dict(self.groups), dict(self._cache))
 
     def unedited(self) -> "State":
         return State(self.stored, self._cache)
@@ -60,7 +61,7 @@ class State:
 
     def under(self, prefix: str) -> Mapping[str, Any]:
         """The records whose keys start so, by the rest of the key. With "", the game's own."""
-        return self._groups.get(prefix, _EMPTY)
+        return self.groups.get(prefix, _EMPTY)
 
     def put(self, key: str, value: Any) -> None:
         """Set a record to JSON or a struct, or with None, remove it."""
@@ -71,12 +72,12 @@ class State:
             return
         group, name = group_of(key)
         if group not in self._copied:
-            self._groups[group] = dict(self.under(group))
+            self.groups[group] = dict(self.under(group))
             self._copied.add(group)
         if body is None:
-            del self._groups[group][name]
+            del self.groups[group][name]
         else:
-            self._groups[group][name] = body
+            self.groups[group][name] = body
         self._edited[key] = None
 
     def apply(self, changes: Mapping[str, Change], *, backward: bool = False) -> None:
@@ -265,11 +266,11 @@ class State:
         self._cache["decoded seen"] = (game, secrets, bodies, held)
         return held
 
-    def remembered(self, name: str, prefixes: list[str], work_out: Callable[[], T]) -> T:
+    def remembered(self, name: str, prefixes: Collection[str], work_out: Callable[[], T]) -> T:
         """Something that follows from these groups of records, remembered until one of them is replaced."""
         sources = [self.under(prefix) for prefix in prefixes]
-        last_sources, value = self._cache.get(name, (None, None))
-        if last_sources is None or any(one is not other for one, other in zip(sources, last_sources, strict=True)):
+        last_sources, value = self._cache.get(name, ((), None))
+        if len(sources) != len(last_sources) or not all(map(is_, sources, last_sources)):
             self._copied.difference_update(prefixes)  # the next edit must replace these groups, not change them
             value = work_out()
             self._cache[name] = (sources, value)

@@ -33,13 +33,13 @@ def export_log(campaign: Campaign, *, players: bool = False) -> bytes:
 def _out_of_play(view: View) -> dict[str, list[str]]:
     """By heading. Of all this, the players' version has only the handouts that everyone has."""
     handouts = (_titled(it.title, it.text, "With a picture." if it.picture else "") for it in view.handouts)
-    sets = view.prepared.items()
+    sets = view.out_of_play.prepared.items()
     return {
         "Handouts": list(handouts),
         "Prepared": [
             _titled(name, listed(it["name"] for it in kept.sheets.values()), kept.notes) for name, kept in sets
         ],
-        "Offstage": [_titled(sheet.name, sheet.notes) for sheet in view.offstage.values()],
+        "Offstage": [_titled(sheet.name, sheet.notes) for sheet in view.out_of_play.offstage.values()],
     }
 
 

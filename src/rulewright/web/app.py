@@ -1,6 +1,7 @@
 """The web application: every route, behind the guard.
 
 A module adds routes with `access.route(path, handler, role)`, and touches the campaign only inside `access.run`.
+For a template that is drawn from the asker's view, the handler is `rendering.drawing(template, context)`.
 The Content-Security-Policy allows no inline script or style. A request with `Prefer: errors-in-body` gets a refusal
 with status 200, which keeps expected errors out of the browser's console.
 

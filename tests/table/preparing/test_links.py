@@ -140,7 +140,7 @@ def test_undoing_a_secret_trip_offstage_leaves_the_removal_that_players_saw(gm):
     trip = gm("offstage", sheets=["wolf"])["event"]["id"]
     gm.play("remove", sheet="brakka")
     gm("undo", event=trip)
-    assert ("brakka" in gm.sheets, list(gm.view.offstage)) == (False, [])
+    assert ("brakka" in gm.sheets, list(gm.view.out_of_play.offstage)) == (False, [])
     assert gm.sheets["wolf"]["controlled_by"] is None
 
 
@@ -148,7 +148,7 @@ def test_a_removal_outlasts_the_undo_of_a_set_that_it_changed(gm):
     prepared = gm("prepare", name="Pack", sheets=["beast"])["event"]["id"]
     gm.play("remove", sheet="brakka")
     gm("undo", event=prepared)
-    assert (list(gm.sheets), gm.view.prepared) == (["beast"], {})
+    assert (list(gm.sheets), gm.view.out_of_play.prepared) == (["beast"], {})
 
 
 def test_a_set_forgets_a_master_who_is_taken_out_of_it_or_whose_arrival_is_undone(gm):
@@ -156,7 +156,7 @@ def test_a_set_forgets_a_master_who_is_taken_out_of_it_or_whose_arrival_is_undon
     pack = {"brakka": {}, "wolf": {"controlled_by": "brakka"}, "crow": {"controlled_by": "witch"}}
     gm("prepare", name="Pack", sheets=pack)
     gm.play("remove", sheet="brakka")  # not the set's own
-    assert gm.view.prepared["Pack"].sheets["wolf"]["controlled_by"] == "brakka"
+    assert gm.view.out_of_play.prepared["Pack"].sheets["wolf"]["controlled_by"] == "brakka"
     gm("edit-set", name="Pack", remove="brakka")
     gm("undo", event=arrival)
-    assert [it["controlled_by"] for it in gm.view.prepared["Pack"].sheets.values()] == [None, None]
+    assert [it["controlled_by"] for it in gm.view.out_of_play.prepared["Pack"].sheets.values()] == [None, None]

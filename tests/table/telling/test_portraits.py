@@ -12,7 +12,7 @@ def portraits(person):
 
 
 def sees(person, picture):
-    whole, small = person.view.picture(picture), person.view.picture(picture, small=True)
+    whole, small = person.view.pictures.data(picture), person.view.pictures.data(picture, small=True)
     assert (whole is None) == (small is None)
     return whole is not None
 

@@ -25,10 +25,10 @@ def show(session: Session) -> Reply:
         {"order": view.turn_order, "turn_parts": view.turn_parts, "requests": view.requests, "settings": view.settings}
     )
     reply |= {"ended": as_json(view.ended), "offered": [seen.id for seen in view.offered]}
-    reply |= as_json({"board": view.board, "handouts": view.handouts, "portraits": view.portraits})
+    reply |= as_json({"board": view.board, "handouts": view.handouts, "portraits": view.pictures.portraits})
     if view.actor.gm:
-        reply |= as_json({"prepared": view.prepared})
-        reply["offstage"] = {id: sheet.to_json() for id, sheet in view.offstage.items()}
+        reply |= as_json({"prepared": view.out_of_play.prepared})
+        reply["offstage"] = {id: sheet.to_json() for id, sheet in view.out_of_play.offstage.items()}
         reply["options"] = as_json(view.rules.options)
         reply["players"] = as_json(view.players)
         reply["hidden"] = [id for id, seen in view.sheets.items() if seen.hidden]

@@ -51,6 +51,6 @@ def outlook(
     """
     from rulewright.protocol.queries import outlook_reply, portable
 
-    records, players, edits = view.forecast_from(prepared)
+    records, players, edits = view.out_of_play.forecast_from(prepared)
     asked = {"players": players, "dials": dials or {}, "even": even, "best": best}
     return portable(partial(outlook_reply, view.choice, records, asked, edits))

@@ -157,6 +157,7 @@ def _is_hers_to_bring(state: State, field: Field, sheet: str) -> bool:
         return True
     if field.about.among is None or SHEET + sheet not in (held := state.held(seen=True)):
         return False
+    rules = state.game.using(records=state.shared_records(seen=True))
     written = {plain(text) for text in strings_in(state.seen(SHEET + sheet))}
-    words = {plain(word) for word in field.about.among(state.rules(held.values()), held[SHEET + sheet])}
+    words = {plain(word) for word in field.about.among(rules, held[SHEET + sheet])}
     return words <= written and (bool(words) or isinstance(field, ListOf))

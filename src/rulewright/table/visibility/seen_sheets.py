@@ -72,18 +72,13 @@ def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
     """The sheet is the true one for the GM, and for a player the one that players see."""
     id, player = sheet.id, state.players.get(state.player_of(sheet.id))
     mine, hidden = actor.gm or state.may_act_for(actor.id, id), state.is_hidden(id)
-    shown: Sheet | None = sheet
-    if not actor.gm:
-        shown = (
-            None if hidden and not mine else replace(sheet, notes=notes.text_of(state, id, actor.id) if mine else "")
-        )
     seen = SeenSheet(
         id=id,
         name=sheet.name,
         label=_label(state, actor, sheet, player),
         kind=sheet.kind,
         conditions=sheet.conditions,
-        sheet=shown,
+        sheet=as_shown(state, actor, sheet),
         player=player and seen_player(state, actor, player),
         mine=mine,
         playable=id in state.under(PLAYABLE),
@@ -95,6 +90,15 @@ def seen_sheet(state: State, actor: Actor, sheet: Sheet) -> SeenSheet:
         seen.secret, seen.player_notes = state.is_secret(sheet.key), notes.of_players(state, id)
         seen.secrets = _secrets(state, sheet) if sheet.key in state.secret_fields and not seen.secret else []
     return seen
+
+
+def as_shown(state: State, actor: Actor, sheet: Sheet) -> Sheet | None:
+    """With this person's own notes. None if its numbers are hidden from her."""
+    if actor.gm:
+        return sheet
+    if state.may_act_for(actor.id, sheet.id):
+        return replace(sheet, notes=notes.text_of(state, sheet.id, actor.id))
+    return None if state.is_hidden(sheet.id) else replace(sheet, notes="")
 
 
 def seen_player(state: State, actor: Actor, player: Player) -> Player:

@@ -1,14 +1,14 @@
 """Who sees what. Everything that leaves a campaign for a person passes through here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from math import inf
-from typing import Any, cast
+from typing import Any, TypeVar
 
 from msgspec import convert
 from msgspec.structs import replace
 
-from rulewright.common.errors import Forbidden, NotAllowed
+from rulewright.common.errors import NotAllowed
 from rulewright.core.board.board import Board
 from rulewright.core.described import action_named
 from rulewright.core.presentation.layout import TurnOrder, TurnPart
@@ -26,30 +26,30 @@ from rulewright.table.gm_controls import scene_inputs
 from rulewright.table.records import (
     ENDED,
     EVENING,
-    OFFSTAGE,
     PLAYABLE,
     PLAYER,
-    PORTRAIT,
-    PREPARED,
     SCENE,
     SHEET,
     TITLE,
     Actor,
     Player,
-    PreparedSet,
     Request,
     RequestEnding,
     Settings,
 )
 from rulewright.table.requests import asking, waiting
-from rulewright.table.state import State, decoded
+from rulewright.table.state import State
 from rulewright.table.telling.handouts import SeenHandout, seen_handouts
 from rulewright.table.visibility import searching
+from rulewright.table.visibility.out_of_play import OutOfPlay
 from rulewright.table.visibility.secrets import StandingSecret, standing
 from rulewright.table.visibility.seen_board import SeenBoard, seen_board
 from rulewright.table.visibility.seen_events import SeenEvent, seen_event
+from rulewright.table.visibility.seen_pictures import SeenPictures
 from rulewright.table.visibility.seen_requests import SeenRequest, seen_request
-from rulewright.table.visibility.seen_sheets import SeenSheet, seen_player, seen_sheet
+from rulewright.table.visibility.seen_sheets import SeenSheet, as_shown, seen_player, seen_sheet
+
+T = TypeVar("T")
 
 
 class View:
@@ -85,6 +85,10 @@ class View:
     def last_recap(self) -> str:
         """The recap that the last evening ended with."""
         return str((self._state.get(EVENING) or {}).get("recap", ""))
+
+    def remembered(self, name: str, work_out: Callable[[], T]) -> T:
+        """Something of this person's that follows from the records alone, kept until any of them changes."""
+        return self._state.remembered(f"{name} {self.actor.id}", self._state.groups, work_out)
 
     # Players and sheets.
 
@@ -145,18 +149,24 @@ class View:
     def rules(self) -> Ruleset:
         """The rules, on a copy of the records whose numbers this person may see. Their options are the GM's."""
         others = [record for record in self._held.values() if not isinstance(record, Sheet)]
-        return self._state.rules([*(seen.sheet for seen in self.sheets.values() if seen.sheet), *others])
+        sheets = (as_shown(self._state, self.actor, each) for each in self._held.values() if isinstance(each, Sheet))
+        return self._state.rules([*filter(None, sheets), *others])
 
-    @property
+    @cached_property
     def turn_order(self) -> TurnOrder | None:
         order = self._known.turn_order()
         return order and replace(order, turns=tuple(turn for turn in order.turns if SHEET + turn.id in self._held))
 
+    @cached_property
+    def acting(self) -> str | None:
+        """The id of the sheet whose turn it is."""
+        order = self.turn_order
+        return next((turn.id for turn in order.turns if turn.current), None) if order else None
+
     @property
     def turn_parts(self) -> list[TurnPart]:
         """What is left of this turn, unless the acting sheet's numbers are hidden from this person."""
-        order = self.turn_order
-        acting = self._some_sheets(turn.id for turn in order.turns if turn.current) if order else []
+        acting = self._some_sheets([self.acting] if self.acting else [])
         return [part for seen in acting if seen.sheet for part in self._known.turn_parts(seen.sheet)]
 
     def everyone(self, action: str, args: Mapping[str, Any] | None = None) -> list[str]:
@@ -196,50 +206,17 @@ class View:
             raise NotAllowed(f"{off[0]} is not on the board, so there is nothing to measure.")
         return Board(self._known.records).distance(*sheets) or 0
 
-    # What is out of play.
-
-    @property
-    def prepared(self) -> dict[str, PreparedSet]:
-        """For the GM: the prepared sets, by name."""
-        return convert(self._state.under(PREPARED), dict[str, PreparedSet]) if self.actor.gm else {}
-
-    @property
-    def offstage(self) -> dict[str, Sheet]:
-        """For the GM: the sheets that are offstage, by the ids that they have there."""
-        away = self._state.under(OFFSTAGE).items() if self.actor.gm else ()
-        return {id: cast(Sheet, decoded(self._state.game, SHEET + id, each["sheet"])) for id, each in away}
-
-    def forecast_from(self, prepared: str | None) -> tuple[dict[str, Any], set[str], dict[str, Any]]:
-        """For the GM: see `forecasts.starting_point`."""
-        from rulewright.table.preparing import forecasts
-
-        if not self.actor.gm:
-            raise Forbidden("Only the GM can ask that.")
-        return forecasts.starting_point(self._state, prepared)
-
     @cached_property
     def handouts(self) -> list[SeenHandout]:
         return seen_handouts(self._state, self.actor)
 
-    # Pictures.
+    @property
+    def pictures(self) -> SeenPictures:
+        return SeenPictures(self._store, self._state, self.actor)
 
     @property
-    def portraits(self) -> dict[str, str]:
-        """Their pictures' ids, for the sheets that this person knows of, in the sheets' order."""
-        portraits = self._state.under(PORTRAIT)
-        ids = (key.removeprefix(SHEET) for key in self._held if key.startswith(SHEET)) if portraits else ()
-        return {id: portraits[id] for id in ids if id in portraits}
-
-    @property
-    def pictures(self) -> set[str]:
-        """The ids of the pictures on what this person can now see. Anything new that shows one belongs here."""
-        shown = [*self.portraits.values(), *(each.picture for each in self.handouts), self.board and self.board.picture]
-        return {id for id in shown if id}
-
-    def picture(self, id: str, *, small: bool = False) -> bytes | None:
-        """A picture or its thumbnail, as WebP, if this person may see it. The GM may see any."""
-        with self._store.transaction():
-            return self._store.pictures.data(id, small=small) if self.actor.gm or id in self.pictures else None
+    def out_of_play(self) -> OutOfPlay:
+        return OutOfPlay(self._state, self.actor)
 
     # Requests.
 
@@ -315,20 +292,15 @@ class View:
     @cached_property
     def undoable(self) -> SeenEvent | None:
         """What this person's Undo would take back."""
-        from rulewright.table.history import undo
-
-        with self._store.transaction():
-            entry = undo.undoable(self._store, self.actor)
-            return self.event(entry) if entry else None
+        return self.event(self._undoable) if self._undoable else None
 
     @cached_property
     def undo_offer(self) -> SeenEvent | SeenRequest | None:
         """What a page's Undo takes back: `undoable`, or a later action that is still waiting. None if it couldn't."""
         from rulewright.table.history import undo
 
-        store, state, actor = self._store, self._state, self.actor
+        store, state, actor, entry = self._store, self._state, self.actor, self._undoable
         with store.transaction():
-            entry = undo.undoable(store, actor)
             if request := undo.unfinished_since(state, actor, entry.since or 0 if entry and actor.gm else 0):
                 seen = self.request(request)
                 return seen if seen and seen.can_cancel else None
@@ -342,6 +314,13 @@ class View:
         with self._store.transaction():
             entry = redo.redoable(self._store, self._state, self.actor)
             return self.event(entry) if entry and self.gets(entry) else None
+
+    @cached_property
+    def _undoable(self) -> Entry | None:
+        from rulewright.table.history import undo
+
+        with self._store.transaction():
+            return undo.undoable(self._store, self.actor)
 
     @property
     def _requests(self) -> Iterable[Request]:

@@ -1,8 +1,8 @@
 """Who is asking, and whether a route is open to them."""
 
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -69,19 +69,26 @@ async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
     return await table.run(as_actor, actor and (role, actor.id))
 
 
+def in_turn(function: Callable[[Request, Campaign, Actor], Response]) -> Handler:
+    """A handler that does all of its work inside `run`."""
+    return lambda request: run(request, partial(function, request))
+
+
 def route(path: str, handler: Handler, role: Role, methods: Sequence[str] = ("GET",)) -> Route:
     """A route for that role and those above it."""
 
     async def endpoint(request: Request) -> Response:
         who = request.state.visitor = await _identify(request)
-        _limit_rate(request, who)
+        asker = who.actor.id if who.actor else request.client.host if request.client else ""
+        if not host(request).within_rate((who.role, asker), REQUESTS_A_SECOND[who.role], BURST_SECONDS):
+            raise HTTPException(429, "Too many requests at once. Wait a moment.", {"Retry-After": "1"})
         if who.role < role:
             if who.role is Role.STRANGER:
                 raise _unknown()
             raise Forbidden("Only the GM can do that." if role is Role.GM else "Join the table first.")
         return await handler(request)
 
-    return Route(path, endpoint, methods=methods, name=handler.__name__)
+    return Route(path, endpoint, methods=methods)
 
 
 def cookie_name(table: Host, role: Role) -> str:
@@ -124,16 +131,6 @@ async def _identify(request: Request) -> Visitor:
         return Visitor(Role.GUEST if invited else Role.STRANGER, None, table.id)
 
     return await table.run(by_token)
-
-
-def _limit_rate(request: Request, who: Visitor) -> None:
-    """A leaky bucket for each visitor, so that a flood of requests slows only its sender."""
-    spent, now = host(request).rate_limits, time.monotonic()
-    key = (who.role, who.actor.id if who.actor else request.client.host if request.client else "")
-    until = max(now, spent.get(key, now)) + 1 / REQUESTS_A_SECOND[who.role]
-    if until > now + BURST_SECONDS:
-        raise HTTPException(429, "Too many requests at once. Wait a moment.", {"Retry-After": "1"})
-    spent[key] = until
 
 
 def _unknown() -> HTTPException:

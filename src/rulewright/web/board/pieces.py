@@ -11,7 +11,6 @@ from rulewright.core.presentation.board import TokenFace
 from rulewright.core.ruleset import Ruleset
 from rulewright.table import SeenSheet, View
 from rulewright.table.visibility.seen_board import SeenToken
-from rulewright.web.server.feed import Moment
 
 Drawing = dict[str, Mapping[str, Any]]
 """The `surface`, and by sheet the `tokens`, the `moves` that the reader may make, and the GM's `tray`."""
@@ -50,14 +49,11 @@ class Drag(Struct, frozen=True, omit_defaults=True):
 class BoardReader:
     sent: Drawing | None = None
 
-    def read(self, view: View, common: View, moment: Moment) -> bytes:
+    def read(self, view: View, common: View) -> bytes:
         """`common` is the view that this screen shares with others, so that its tokens are worked out once."""
         if common.board is None and self.sent is None:
             return b""
-        shared = ("pieces", common.actor.id)
-        if shared not in moment.shared:
-            moment.shared[shared] = _pieces(common)
-        drawing = _drawing(view, common, moment.shared[shared])
+        drawing = _drawing(view, common, common.remembered("pieces", lambda: _pieces(common)))
         changed = drawing | {"whole": True} if self.sent is None else _since(self.sent, drawing)
         self.sent = drawing
         return b"event: board\ndata: %s\n\n" % json.encode(changed) if changed else b""
@@ -83,18 +79,17 @@ def _drawing(view: View, common: View, pieces: dict[str, Piece]) -> Drawing:
     spare = [seen for seen in own.values() if gm and seen.id not in pieces]
     return {
         "surface": {"width": board.width, "height": board.height, "picture": board.picture},
-        "tokens": pieces | {seen.id: _piece(view, seen, _acting(view)) for seen in hidden} if hidden else pieces,
+        "tokens": pieces | {seen.id: _piece(view, seen) for seen in hidden} if hidden else pieces,
         "moves": _drags(rules, [seen for seen in own.values() if seen.id in pieces], gm),
         "tray": {seen.id: {"name": seen.label, "secret": seen.secret or seen.id in board.secret} for seen in spare},
     }
 
 
 def _pieces(view: View) -> dict[str, Piece]:
-    acting = _acting(view)
-    return {id: _piece(view, view.sheets[id], acting) for id in view.board.tokens} if view.board else {}
+    return {id: _piece(view, view.sheets[id]) for id in view.board.tokens} if view.board else {}
 
 
-def _piece(view: View, seen: SeenSheet, acting: str | None) -> Piece:
+def _piece(view: View, seen: SeenSheet) -> Piece:
     assert view.board is not None
     token, looks = view.board.tokens[seen.id], seen.appearance
     return Piece(
@@ -106,7 +101,7 @@ def _piece(view: View, seen: SeenSheet, acting: str | None) -> Piece:
         seen.conditions,
         seen.portrait,
         party=seen.in_the_party,
-        current=seen.id == acting,
+        current=seen.id == view.acting,
         secret=seen.secret or seen.id in view.board.secret,
         seems=view.board.secret.get(seen.id),
     )
@@ -119,8 +114,3 @@ def _drags(rules: Ruleset, sheets: list[SeenSheet], gm: bool) -> dict[str, Drag]
         id: Drag(it.action, action_named(rules, it.action).subject, it.left, it.running, it.action in sweeping)
         for id, it in movements.items()
     }
-
-
-def _acting(view: View) -> str | None:
-    order = view.turn_order
-    return next((turn.id for turn in order.turns if turn.current), None) if order else None

@@ -1,7 +1,5 @@
 """Ghosts and pings: what others see while someone drags or points. They are never logged."""
 
-import time
-
 from msgspec import Struct, json
 from starlette.requests import Request
 from starlette.responses import Response
@@ -69,8 +67,4 @@ def _show(request: Request, event: str, data: dict[str, object]) -> None:
 
 def _within_rate(request: Request, kind: str) -> bool:
     """Too many are dropped without a word: the next one says all that they did."""
-    spent, now, key = host(request).rate_limits, time.monotonic(), (kind, visitor(request).actor)
-    until = max(now, spent.get(key, now)) + 1 / A_SECOND[kind]
-    if allowed := until <= now + BURST_SECONDS:
-        spent[key] = until
-    return allowed
+    return host(request).within_rate((kind, visitor(request).actor), A_SECOND[kind], BURST_SECONDS)

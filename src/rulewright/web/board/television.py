@@ -3,43 +3,32 @@
 Its link has a token of its own, which no other route takes, so it can do nothing.
 """
 
-from dataclasses import dataclass, field
+from functools import partial
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rulewright import protocol
 from rulewright.table import Campaign, View
 from rulewright.table.records import ONLOOKER
 from rulewright.web.auth.access import host, run
 from rulewright.web.auth.seats import same_token
-from rulewright.web.board.pieces import BoardReader
 from rulewright.web.pages.fragments import Page
-from rulewright.web.pages.live import Common
-from rulewright.web.pages.rendering import macro, render, render_view
-from rulewright.web.routes import api
-from rulewright.web.routes.pictures import picture_reply
+from rulewright.web.pages.live import Common, PageReader
+from rulewright.web.pages.rendering import Context, macro, render
+from rulewright.web.routes import api, pictures
 from rulewright.web.routes.replies import json_reply
 from rulewright.web.server.feed import RELOAD, Moment
 from rulewright.web.server.host import Host
 
 
-@dataclass
-class ScreenReader:
-    table: Host
-    token: str
-    sent: Page = field(default_factory=Page)
-    board: BoardReader = field(default_factory=BoardReader)
+class ScreenReader(PageReader):
+    def __init__(self, table: Host, token: str) -> None:
+        super().__init__(partial(_draw, table, token))
+        self.table, self.token = table, token
 
     def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
-        if not _opens(self.table, self.token):
-            return RELOAD, True
-        page, common = Page(), Common.at(moment)
-        _draw(page, common, self.table, self.token)
-        changed, self.sent = page.since(self.sent), page
-        fragments = b"data: %s\n\n" % protocol.encode(changed) if changed else b""
-        return fragments + self.board.read(common.view, common.view, moment), True
+        return super().read(view, moment) if _opens(self.table, self.token) else (RELOAD, True)
 
 
 async def screen(request: Request) -> Response:
@@ -47,37 +36,31 @@ async def screen(request: Request) -> Response:
 
     def draw(campaign: Campaign) -> Response:
         if not _opens(table, token):
-            reply = render("board/no_screen.html")
-            reply.status_code = 404
-            return reply
-        page, common = Page(), Common(campaign)
-        return render("board/screen.html", view=common.view, content=page.whole(_draw(page, common, table, token)))
+            return render("board/no_screen.html", 404)
+        page, view = Page(), campaign.view(ONLOOKER)
+        stub = _draw(table, token, page, view, Moment(campaign))
+        return render("board/screen.html", view=view, content=page.whole(stub))
 
     return await table.run(draw, ONLOOKER)
 
 
 async def stream(request: Request) -> Response:
-    table, token = host(request), request.path_params["token"]
-    if not _opens(table, token):
-        raise HTTPException(404)
-    return api.stream(request, ONLOOKER, ScreenReader(table, token))
+    return api.stream(request, ONLOOKER, ScreenReader(host(request), _token(request)))
 
 
 async def picture(request: Request) -> Response:
-    table, (token, id) = host(request), (request.path_params[name] for name in ("token", "id"))
+    def find(campaign: Campaign) -> Response:
+        _token(request)
+        return pictures.show(request, campaign, ONLOOKER)
 
-    def find(campaign: Campaign) -> bytes | None:
-        small = request.query_params.get("size") == "small"
-        return campaign.view(ONLOOKER).picture(id, small=small) if _opens(table, token) else None
-
-    return picture_reply(request, id, await table.run(find, ONLOOKER))
+    return await host(request).run(find, ONLOOKER)
 
 
-async def dialog(request: Request) -> Response:
+def dialog(request: Request, _: View) -> Context:
     table = host(request)
-    token = await run(request, lambda *_: table.seats.screen or table.seats.renew_screen())
+    token = table.seats.screen or table.seats.renew_screen()
     local, *others = [f"{url}/screen/{token}" for url in (table.network.url(), *table.network.for_players)]
-    return await render_view(request, "board/screen_link.html", lambda _: {"local": local, "others": others})
+    return {"local": local, "others": others}
 
 
 async def renew(request: Request) -> Response:
@@ -88,12 +71,19 @@ async def renew(request: Request) -> Response:
     return json_reply({})
 
 
+def _token(request: Request) -> str:
+    if not _opens(host(request), token := request.path_params["token"]):
+        raise HTTPException(404)
+    return str(token)
+
+
 def _opens(table: Host, token: str) -> bool:
     return table.seats.screen is not None and same_token(token, table.seats.screen)
 
 
-def _draw(page: Page, common: Common, table: Host, token: str) -> str:
+def _draw(table: Host, token: str, page: Page, _: View, moment: Moment) -> str:
     """The last action is shown above the last dice, since a hidden sheet's roll has none to show."""
+    common = Common.at(moment)
     events = [it.event for it in common.recent if it.event.kind in ("play", "roll")]
     standing = [event for event in events if not (event.undone or event.amended)]
     ids = dict.fromkeys(event.id for event in standing[:1] + [event for event in standing if event.pools][:1])

@@ -4,25 +4,26 @@ Everything is drawn from a `View`, so a page can't show what its reader may not 
 buttons and forms post the protocol's requests to `/api`.
 """
 
-from rulewright.web.auth.access import Role, route
+from rulewright.web.auth.access import Role, in_turn, route
 from rulewright.web.pages import dialogs, live, preparing, screens, telling
+from rulewright.web.pages.rendering import drawing
 
 routes = [
     route("/", screens.home, Role.STRANGER),
     route("/live", live.stream, Role.PLAYER),
-    route("/print", screens.printout, Role.PLAYER),
-    route("/dialog/menu", dialogs.menu, Role.PLAYER),
-    route("/dialog/sheet", dialogs.sheet, Role.PLAYER),
-    route("/dialog/action", dialogs.action, Role.PLAYER),
-    route("/dialog/answer", dialogs.answer, Role.PLAYER),
-    route("/dialog/event", dialogs.event, Role.GM),
-    route("/dialog/edit", dialogs.edit, Role.GM),
-    route("/dialog/add", dialogs.add, Role.GM),
-    route("/dialog/playable", dialogs.playable, Role.GM),
-    route("/dialog/options", dialogs.options, Role.GM),
-    route("/dialog/edition", dialogs.edition, Role.GM),
-    route("/dialog/notes", dialogs.notes, Role.GM),
-    route("/dialog/phones", dialogs.phones, Role.GM),
+    route("/print", in_turn(screens.printout), Role.PLAYER),
+    route("/dialog/menu", drawing("dialogs/menu.html", dialogs.menu), Role.PLAYER),
+    route("/dialog/sheet", drawing("dialogs/sheet.html", dialogs.sheet), Role.PLAYER),
+    route("/dialog/action", drawing("dialogs/action.html", dialogs.action), Role.PLAYER),
+    route("/dialog/answer", drawing("dialogs/answer.html", dialogs.answer), Role.PLAYER),
+    route("/dialog/event", in_turn(dialogs.event), Role.GM),
+    route("/dialog/edit", drawing("dialogs/edit.html", dialogs.edit), Role.GM),
+    route("/dialog/add", drawing("dialogs/add.html", dialogs.add), Role.GM),
+    route("/dialog/playable", drawing("dialogs/playable.html"), Role.GM),
+    route("/dialog/options", drawing("dialogs/options.html", dialogs.options), Role.GM),
+    route("/dialog/edition", in_turn(dialogs.edition), Role.GM),
+    route("/dialog/notes", drawing("dialogs/notes.html", dialogs.notes), Role.GM),
+    route("/dialog/phones", drawing("dialogs/phones.html", dialogs.phones), Role.GM),
     route("/dialog/campaigns", dialogs.campaign_list, Role.GM),
     *preparing.routes,
     *telling.routes,

@@ -1,6 +1,6 @@
 """A sheet as a page shows it: its parts, and the actions that it offers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -17,7 +17,7 @@ from rulewright.web.pages.targets import fits, has_targets
 NOTES_SHOWN = 600
 
 
-class Card(Struct, kw_only=True):
+class Card(Struct):
     """All that is drawn of a sheet, as plain data, so that an unchanged card is not rendered again."""
 
     id: str
@@ -64,16 +64,15 @@ def brief_card(rules: Ruleset, seen: SeenSheet) -> Card:
     return card
 
 
-def full_card(known: View, view: View, seen: SeenSheet, *, acting: str | None, present: Collection[str] = ()) -> Card:
+def full_card(known: View, view: View, seen: SeenSheet) -> Card:
     """A sheet that the reader may act for. The rules and the other sheets come from `known`, which phones share."""
     assert seen.sheet is not None, "whoever plays a sheet sees its numbers"
     rules, gm = known.rules, view.actor.gm
     card, actions = _heading(seen), actions_of(rules)
-    card.current = seen.id == acting
+    card.current = seen.id == known.acting
     if gm:
         card.playable, card.secret = seen.playable and not seen.player, seen.secret
         card.secrets = [(it.field, f"{it.label} {it.seen} → {it.true}") for it in seen.secrets]
-    card.away = gm and seen.player is not None and seen.player.id not in present
     card.notes = "" if gm else seen.sheet.notes[: NOTES_SHOWN + 1]
     card.parts = parts_of(rules, seen.sheet)
 
@@ -144,8 +143,4 @@ def _may_start(rules: Ruleset, view: View, action: Action, sheet: str) -> bool:
 
 def _heading(seen: SeenSheet) -> Card:
     player = seen.player.name if seen.player else ""
-    card = Card(
-        id=seen.id, name=seen.label, kind=seen.kind, conditions=seen.conditions, hidden=seen.hidden, player=player
-    )
-    card.portrait = seen.portrait
-    return card
+    return Card(seen.id, seen.label, seen.kind, seen.conditions, seen.hidden, player, seen.portrait)

@@ -22,10 +22,10 @@ from rulewright.table import Actor, Campaign, SeenRequest, Session, View
 from rulewright.table.history import amending
 from rulewright.transfer.sheets import ENCODINGS
 from rulewright.web.auth import joining
-from rulewright.web.auth.access import host, run
+from rulewright.web.auth.access import host
 from rulewright.web.pages import cards, forms, log
 from rulewright.web.pages.controls import Control, default_of, editors
-from rulewright.web.pages.rendering import render, render_view
+from rulewright.web.pages.rendering import Context, render
 from rulewright.web.pages.screens import event_number
 from rulewright.web.pages.targets import fits
 from rulewright.web.routes import campaigns
@@ -35,135 +35,94 @@ EVENTS_SEARCHED_FOR_NOTES = 2_000
 _SOME_IDS = ListOf(item=Id())
 
 
-async def menu(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
-        settings = editors(fields_of(type(view.settings)), as_json(view.settings))
-        listed = (cards.table_actions if view.actor.gm else cards.makers)(view.rules, view)
-        actions = [action for action in listed if forms.can_be_filled(view, action, None)]
-        return {"actions": actions, "settings": settings, "encodings": ENCODINGS}
-
-    return await render_view(request, "dialogs/menu.html", context)
+def menu(request: Request, view: View) -> Context:
+    settings = editors(fields_of(type(view.settings)), as_json(view.settings))
+    listed = (cards.table_actions if view.actor.gm else cards.makers)(view.rules, view)
+    actions = [action for action in listed if forms.can_be_filled(view, action, None)]
+    return {"actions": actions, "settings": settings, "encodings": ENCODINGS}
 
 
-async def sheet(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
-        found = cards.find(view, request.query_params.get("sheet", ""))
-        return {"seen": found, "menu": forms.menu_of(view, found)}
-
-    return await render_view(request, "dialogs/sheet.html", context)
+def sheet(request: Request, view: View) -> Context:
+    found = cards.find(view, request.query_params.get("sheet", ""))
+    return {"seen": found, "menu": forms.menu_of(view, found)}
 
 
-async def action(request: Request) -> Response:
+def action(request: Request, view: View) -> Context:
     query = request.query_params
-    given = protocol.decode(query.get("args", "{}"))
+    chosen = action_named(view.rules, query.get("action", ""))
+    own = cards.find(view, query["sheet"]) if "sheet" in query else None
+    if own and not (chosen.subject and fits(view.rules, own, chosen.inputs[chosen.subject])):
+        raise Invalid(f"{chosen.label} is not for {own.name}.")
+    args = _usable(chosen, protocol.decode(query.get("args", "{}")))
+    if own and not view.actor.gm and (asked := forms.answered_by(view, chosen, own, args)):
+        return _answer_form(view, asked) | {"template": "dialogs/answer.html"}
+    return {"form": forms.starting(view, chosen, own, args), "seen": own, "new_id": cards.new_id(chosen)}
 
-    def draw(view: View) -> Response:
-        chosen = action_named(view.rules, query.get("action", ""))
-        own = cards.find(view, query["sheet"]) if "sheet" in query else None
-        if own and not (chosen.subject and fits(view.rules, own, chosen.inputs[chosen.subject])):
-            raise Invalid(f"{chosen.label} is not for {own.name}.")
-        args = _usable(chosen, given)
-        if own and not view.actor.gm and (asked := forms.answered_by(view, chosen, own, args)):
+
+def answer(request: Request, view: View) -> Context:
+    for asked in view.requests:
+        if asked.id == request.query_params.get("request") and asked.needs == "dice":
             return _answer_form(view, asked)
-        form = forms.starting(view, chosen, own, args)
-        return render(
-            "dialogs/action.html", view=view, gm=view.actor.gm, form=form, seen=own, new_id=cards.new_id(chosen)
-        )
-
-    return await run(request, lambda campaign, actor: draw(campaign.view(actor)))
+    raise NotAllowed("That request is no longer waiting.")
 
 
-async def answer(request: Request) -> Response:
-    def draw(view: View) -> Response:
-        for asked in view.requests:
-            if asked.id == request.query_params.get("request") and asked.needs == "dice":
-                return _answer_form(view, asked)
-        raise NotAllowed("That request is no longer waiting.")
-
-    return await run(request, lambda campaign, actor: draw(campaign.view(actor)))
-
-
-async def playable(request: Request) -> Response:
-    return await render_view(request, "dialogs/playable.html", lambda _: {})
-
-
-async def event(request: Request) -> Response:
+def event(request: Request, campaign: Campaign, actor: Actor) -> Response:
     """The GM's overrides for one action. Its form is as it would have been then."""
     number = event_number(request, "event")
-
-    def draw(campaign: Campaign, actor: Actor) -> Response:
-        with campaign.session(actor, write=False) as session:
-            chosen, then = amending.as_found(session, number)
-            form = forms.amending(then, chosen)
-            results = {} if chosen.each else form.possible_results(then.rules)
-            needs = _forcible(session, chosen.id, form, {*results} - {chosen.outcome.get("result", "")})
-            # Notes outlast the undo that takes their sheet away, and then there is nothing to play them again on.
-            named = strings_in([chosen.args.get(name) for name in form.action.sheet_inputs])
-            if not all(id in then.sheets for id in named):
-                return render("dialogs/event.html", entry=log.item(chosen, then.rules), form=None)
-            context = {"entry": log.item(chosen, then.rules), "form": form, "results": results, "needs": needs}
-            return render("dialogs/event.html", view=session.view(), gm=True, **context)
-
-    return await run(request, draw)
+    with campaign.session(actor, write=False) as session:
+        chosen, then = amending.as_found(session, number)
+        form = forms.amending(then, chosen)
+        results = {} if chosen.each else form.possible_results(then.rules)
+        needs = _forcible(session, chosen.id, form, {*results} - {chosen.outcome.get("result", "")})
+        # Notes outlast the undo that takes their sheet away, and then there is nothing to play them again on.
+        named = strings_in([chosen.args.get(name) for name in form.action.sheet_inputs])
+        if not all(id in then.sheets for id in named):
+            return render("dialogs/event.html", entry=log.item(chosen, then.rules), form=None)
+        context = {"entry": log.item(chosen, then.rules), "form": form, "results": results, "needs": needs}
+        return render("dialogs/event.html", view=session.view(), gm=True, **context)
 
 
-async def edit(request: Request) -> Response:
+def edit(request: Request, view: View) -> Context:
     """All of a sheet's stored fields, or only those named."""
     wanted = request.query_params.get("fields", "").split()
-
-    def context(view: View) -> dict[str, Any]:
-        found = cards.find(view, request.query_params.get("sheet", ""))
-        assert found.sheet is not None, "the GM sees every sheet"
-        fields = fields_of(type(found.sheet))
-        chosen = {name: fields[name] for name in wanted if name in fields} or own_first(fields)
-        secret = found.secret or any(each.field in wanted for each in found.secrets)
-        return {"seen": found, "controls": editors(chosen, found.sheet.to_json()), "secret": secret}
-
-    return await render_view(request, "dialogs/edit.html", context)
+    found = cards.find(view, request.query_params.get("sheet", ""))
+    assert found.sheet is not None, "the GM sees every sheet"
+    fields = fields_of(type(found.sheet))
+    chosen = {name: fields[name] for name in wanted if name in fields} or own_first(fields)
+    secret = found.secret or any(each.field in wanted for each in found.secrets)
+    return {"seen": found, "controls": editors(chosen, found.sheet.to_json()), "secret": secret}
 
 
-async def add(request: Request) -> Response:
+def add(request: Request, view: View) -> Context:
     """A sheet of any kind, with none of the game's limits on making one."""
     kind = request.query_params.get("kind", "")
-    return await render_view(
-        request, "dialogs/add.html", lambda view: {"kind": kind, "controls": blank_form(view, kind)}
-    )
+    return {"kind": kind, "controls": blank_form(view, kind)}
 
 
-async def options(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
-        controls = editors(fields_of(type(view.rules.options)), as_json(view.rules.options))
-        return {"controls": controls, "editions": _other_editions(view)}
-
-    return await render_view(request, "dialogs/options.html", context)
+def options(request: Request, view: View) -> Context:
+    controls = editors(fields_of(type(view.rules.options)), as_json(view.rules.options))
+    return {"controls": controls, "editions": _other_editions(view)}
 
 
-async def edition(request: Request) -> Response:
+def edition(request: Request, campaign: Campaign, actor: Actor) -> Response:
     """What moving to another edition would do to each sheet."""
     name = request.query_params.get("rules", "")
-
-    def draw(campaign: Campaign, actor: Actor) -> Response:
-        view = campaign.view(actor)
-        if name not in (others := _other_editions(view)):
-            raise unknown("other edition", name, others)
-        effects = protocol.answer({"op": "preview-rules", "rules": name}, campaign, actor)["effects"]
-        return render("dialogs/edition.html", view=view, name=name, title=others[name], effects=effects)
-
-    return await run(request, draw)
+    view = campaign.view(actor)
+    if name not in (others := _other_editions(view)):
+        raise unknown("other edition", name, others)
+    effects = protocol.answer({"op": "preview-rules", "rules": name}, campaign, actor)["effects"]
+    return render("dialogs/edition.html", view=view, name=name, title=others[name], effects=effects)
 
 
-async def notes(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
-        events = view.events(limit=EVENTS_SEARCHED_FOR_NOTES, latest=True)
-        return {"notes": [each for each in events[::-1] if each.kind == "note" and each.secret and not each.undone]}
-
-    return await render_view(request, "dialogs/notes.html", context)
+def notes(request: Request, view: View) -> Context:
+    events = view.events(limit=EVENTS_SEARCHED_FOR_NOTES, latest=True)
+    return {"notes": [each for each in events[::-1] if each.kind == "note" and each.secret and not each.undone]}
 
 
-async def phones(request: Request) -> Response:
+def phones(request: Request, _: View) -> Context:
     table = host(request)
     lobby = {"invitation": joining.invitation(request), "claims": table.seats.claims, "present": table.feed.present()}
-    return await render_view(request, "dialogs/phones.html", lambda _: lobby | {"own_address": table.network.url()})
+    return lobby | {"own_address": table.network.url()}
 
 
 async def campaign_list(request: Request) -> Response:
@@ -193,9 +152,9 @@ def _forcible(session: Session, event: int, form: forms.ActionForm, results: set
     return found
 
 
-def _answer_form(view: View, asked: SeenRequest) -> Response:
+def _answer_form(view: View, asked: SeenRequest) -> Context:
     form, pools = forms.answering(view, asked), log.drawn_pools(asked.pools, labelled=True)
-    return render("dialogs/answer.html", view=view, asked=asked, form=form, terms=forms.terms(view, asked), pools=pools)
+    return {"asked": asked, "form": form, "terms": forms.terms(view, asked), "pools": pools}
 
 
 def _other_editions(view: View) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """The two live pages, the GM's screen and a player's phone, and the stream that brings them their changed fragments."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -48,65 +50,59 @@ class Common:
     def __init__(self, campaign: Campaign) -> None:
         self.view = view = campaign.view(ONLOOKER)
         self.order = _order(view)
-        self.acting = self.order.acting if self.order else None
         self.scene = forms.in_brief(view.scene_inputs, view.scene)
         self.players = [(player.id, player.name) for player in view.players]
         self.recent = _recent(view, RECENT_EVENTS)
         entry, person = macro("story.html", "entry"), macro("sheet.html", "person")
         self.entries = {it.event.id: drawn(entry, it, False, "event") for it in self.recent}
-        self.people = {id: drawn(person, cards.brief_card(view.rules, seen)) for id, seen in view.sheets.items()}
+        self.people = view.remembered(
+            "people", lambda: {id: drawn(person, cards.brief_card(view.rules, it)) for id, it in view.sheets.items()}
+        )
 
     @staticmethod
     def at(moment: Moment) -> "Common":
-        if "common" not in moment.shared:
-            moment.shared["common"] = Common(moment.campaign)
-        return cast(Common, moment.shared["common"])
+        moment.common = moment.common or Common(moment.campaign)
+        return cast(Common, moment.common)
 
 
 @dataclass
 class PageReader:
     """Reads for the feed: one message with the fragments that differ from those last sent."""
 
-    table: Host
+    draw: Callable[[Page, View, Moment], str]
     sent: Page = field(default_factory=Page)
     board: BoardReader = field(default_factory=BoardReader)
 
     def read(self, view: View, moment: Moment) -> tuple[bytes, bool]:
-        page = Page()
-        if view.actor.gm:
-            _gm_screen(page, view, self.table)
-        else:
-            _phone(page, view, Common.at(moment), self.table)
-        board = self.board.read(view, view if view.actor.gm else Common.at(moment).view, moment)
+        self.draw(page := Page(), view, moment)
+        board = self.board.read(view, view if view.actor.gm else Common.at(moment).view)
         changed, self.sent = page.since(self.sent), page
         return (b"data: %s\n\n" % protocol.encode(changed) if changed else b"") + board, True
 
 
-async def whole_page(request: Request) -> Response:
-    table = host(request)
-
-    def draw(campaign: Campaign, actor: Actor) -> Response:
-        page, view = Page(), campaign.view(actor)
-        stub = _gm_screen(page, view, table) if actor.gm else _phone(page, view, Common(campaign), table)
-        return render("table.html", view=view, content=page.whole(stub))
-
-    return await run(request, draw)
+def whole_page(request: Request, campaign: Campaign, actor: Actor) -> Response:
+    page, view = Page(), campaign.view(actor)
+    return render("table.html", view=view, content=page.whole(_screen(host(request), page, view, Moment(campaign))))
 
 
 async def stream(request: Request) -> Response:
     actor = await run(request, lambda _, actor: actor)
-    return api.stream(request, actor, PageReader(host(request)))
+    return api.stream(request, actor, PageReader(partial(_screen, host(request))))
+
+
+def _screen(table: Host, page: Page, view: View, moment: Moment) -> str:
+    return _gm_screen(page, view, table) if view.actor.gm else _phone(page, view, Common.at(moment), table)
 
 
 def _phone(page: Page, view: View, common: Common, table: Host) -> str:
-    own = view.own_sheets
+    own = view.remembered("own sheets", lambda: view.own_sheets)
     if any(seen.hidden for seen in own.values()):  # only then does she know more of the rules and the log than others
         known, story = view, _story(view, _recent(view, RECENT_EVENTS), {})
     elif view.last_event_id != common.view.last_event_id:  # she has had whispers, so her events have other numbers
         known, story = common.view, _story(view, _recent(view, RECENT_EVENTS), {})
     else:
         known, story = common.view, _story(view, common.recent, common.entries)
-    mine = [cards.full_card(known, view, seen, acting=common.acting) for seen in own.values()]
+    mine = view.remembered("cards", lambda: [cards.full_card(known, view, seen) for seen in own.values()])
     return macro("player.html", "screen")(
         page,
         view,
@@ -124,7 +120,9 @@ def _phone(page: Page, view: View, common: Common, table: Host) -> str:
 
 def _gm_screen(page: Page, view: View, table: Host) -> str:
     rules, order, present = view.rules, _order(view), table.feed.present()
-    acting, scene = order.acting if order else None, []
+    full = view.remembered("cards", lambda: [cards.full_card(view, view, seen) for seen in view.sheets.values()])
+    away = {id for id, seen in view.sheets.items() if seen.player and seen.player.id not in present}
+    scene = []
     for name, input in view.scene_inputs.items():
         scene.append(control(input, view.scene.get(name, default_of(input))))
         scene[-1].unsent = (default_of(input),)
@@ -132,7 +130,7 @@ def _gm_screen(page: Page, view: View, table: Host) -> str:
     return macro("gm.html", "screen")(
         page,
         view,
-        cards=[cards.full_card(view, view, seen, acting=acting, present=present) for seen in view.sheets.values()],
+        cards=[replace(card, away=card.id in away) for card in full],
         box={"sheets": [(id, seen.label, seen.secret) for id, seen in view.sheets.items()], "stat": ""}
         | {"hearers": [(player.id, player.name) for player in view.players]},
         fallen=cards.fallen(view) if order is None else [],
@@ -181,10 +179,7 @@ def _order(view: View) -> ShownOrder | None:
     order = view.turn_order
     if order is None:
         return None
-    acting, action = (
-        next((turn.id for turn in order.turns if turn.current), None),
-        action_named(view.rules, order.action),
-    )
+    acting, action = view.acting, action_named(view.rules, order.action)
     ending = {"op": "play", "action": action.name, "args": {action.subject: acting} if action.subject else {}}
     turns = [(view.sheets[turn.id].label, turn) for turn in order.turns]
     return ShownOrder(order.round, turns, acting, ending, action.label, view.turn_parts)

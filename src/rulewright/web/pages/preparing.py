@@ -4,7 +4,6 @@ from typing import Any
 
 from msgspec import Struct
 from starlette.requests import Request
-from starlette.responses import Response
 
 from rulewright.common.words import unknown
 from rulewright.core.described import action_named, actions_of
@@ -17,7 +16,7 @@ from rulewright.table.state import decoded
 from rulewright.web.auth.access import Role, route
 from rulewright.web.pages import cards, dialogs, forms
 from rulewright.web.pages.controls import Control, editors
-from rulewright.web.pages.rendering import render_view
+from rulewright.web.pages.rendering import Context, drawing
 
 
 class ShownSet(Struct):
@@ -32,76 +31,61 @@ class ShownSet(Struct):
         return [decoded(view.rules, SHEET + id, body) for id, body in self.kept.sheets.items()]
 
 
-async def page(request: Request) -> Response:
-    return await render_view(request, "prepare.html", lambda view: {"sets": _sets(view)})
+def page(request: Request, view: View) -> Context:
+    return {"sets": _sets(view)}
 
 
-async def prepared(request: Request) -> Response:
+def prepared(request: Request, view: View) -> Context:
     """Every set, or only the one named, ready to deploy."""
-
-    def context(view: View) -> dict[str, Any]:
-        one = "name" in request.query_params
-        return {"sets": [_named(request, view)] if one else _sets(view), "one": one}
-
-    return await render_view(request, "dialogs/preparing/deploy.html", context)
+    one = "name" in request.query_params
+    return {"sets": [_named(request, view)] if one else _sets(view), "one": one}
 
 
-async def one_set(request: Request) -> Response:
+def one_set(request: Request, view: View) -> Context:
     """A set's name and notes, or with no name, a new set."""
-
-    def context(view: View) -> dict[str, Any]:
-        it = _named(request, view) if "name" in request.query_params else None
-        name = Control(kind="text", name="rename" if it else "name", label="Name", high=200, required=True)
-        notes = Control(kind="long", name="notes", label="Your notes", high=20_000)
-        if it is None:
-            return {"it": None, "controls": [name, notes, *_in_play(view, "Start with copies of", required=False)]}
-        name.value, notes.value, name.unsent, notes.unsent = it.name, it.kept.notes, (it.name,), (it.kept.notes,)
-        return {"it": it, "controls": [name, notes]}
-
-    return await render_view(request, "dialogs/preparing/set.html", context)
+    it = _named(request, view) if "name" in request.query_params else None
+    name = Control(kind="text", name="rename" if it else "name", label="Name", high=200, required=True)
+    notes = Control(kind="long", name="notes", label="Your notes", high=20_000)
+    if it is None:
+        return {"it": None, "controls": [name, notes, *_in_play(view, "Start with copies of", required=False)]}
+    name.value, notes.value, name.unsent, notes.unsent = it.name, it.kept.notes, (it.name,), (it.kept.notes,)
+    return {"it": it, "controls": [name, notes]}
 
 
-async def add(request: Request) -> Response:
+def add(request: Request, view: View) -> Context:
     """The ways of adding to a set, or the form for one: an `action` that makes sheets, or a `kind` of sheet."""
     query = request.query_params
-
-    def context(view: View) -> dict[str, Any]:
-        found: dict[str, Any] = {"it": _named(request, view), "kind": query.get("kind"), "form": None}
-        if "action" in query:
-            action = action_named(view.rules, query["action"])
-            return found | {"form": forms.starting(view, action, None, {}), "new_id": cards.new_id(action)}
-        if "kind" in query:
-            return found | {"controls": dialogs.blank_form(view, query["kind"])}
-        return found | {
-            "makers": _makers(view),
-            "controls": _in_play(view, "Or copies of sheets in play", required=True),
-        }
-
-    return await render_view(request, "dialogs/preparing/add.html", context)
+    found: dict[str, Any] = {"it": _named(request, view), "kind": query.get("kind"), "form": None}
+    if "action" in query:
+        action = action_named(view.rules, query["action"])
+        return found | {"form": forms.starting(view, action, None, {}), "new_id": cards.new_id(action)}
+    if "kind" in query:
+        return found | {"controls": dialogs.blank_form(view, query["kind"])}
+    return found | {
+        "makers": _makers(view),
+        "controls": _in_play(view, "Or copies of sheets in play", required=True),
+    }
 
 
-async def sheet(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
-        it, id = _named(request, view), request.query_params.get("sheet", "")
-        if id not in it.kept.sheets:
-            raise unknown("sheet in that set", id, it.kept.sheets)
-        found = decoded(view.rules, SHEET + id, it.kept.sheets[id])
-        controls = editors(dialogs.own_first(fields_of(type(found))), found.to_json())
-        return {"it": it, "sheet": found, "controls": controls}
-
-    return await render_view(request, "dialogs/preparing/sheet.html", context)
+def sheet(request: Request, view: View) -> Context:
+    it, id = _named(request, view), request.query_params.get("sheet", "")
+    if id not in it.kept.sheets:
+        raise unknown("sheet in that set", id, it.kept.sheets)
+    found = decoded(view.rules, SHEET + id, it.kept.sheets[id])
+    controls = editors(dialogs.own_first(fields_of(type(found))), found.to_json())
+    return {"it": it, "sheet": found, "controls": controls}
 
 
-async def offstage(request: Request) -> Response:
-    def context(view: View) -> dict[str, Any]:
-        away: list[Sheet] = [*view.offstage.values()][::-1]
-        return {"away": away, "controls": _in_play(view, "Who goes offstage", required=True)}
-
-    return await render_view(request, "dialogs/preparing/offstage.html", context)
+def offstage(request: Request, view: View) -> Context:
+    away: list[Sheet] = [*view.out_of_play.offstage.values()][::-1]
+    return {"away": away, "controls": _in_play(view, "Who goes offstage", required=True)}
 
 
 def _sets(view: View) -> list[ShownSet]:
-    return [ShownSet(name, kept) for name, kept in sorted(view.prepared.items(), key=lambda item: _in_order(item[0]))]
+    return [
+        ShownSet(name, kept)
+        for name, kept in sorted(view.out_of_play.prepared.items(), key=lambda item: _in_order(item[0]))
+    ]
 
 
 def _in_order(name: str) -> list[str]:
@@ -110,7 +94,7 @@ def _in_order(name: str) -> list[str]:
 
 
 def _named(request: Request, view: View) -> ShownSet:
-    name, sets = request.query_params.get("name", ""), view.prepared
+    name, sets = request.query_params.get("name", ""), view.out_of_play.prepared
     if name not in sets:
         raise unknown("prepared set", name, sets)
     return ShownSet(name, sets[name])
@@ -129,10 +113,10 @@ def _makers(view: View) -> list[Action]:
 
 
 routes = [
-    route("/prepare", page, Role.GM),
-    route("/dialog/prepared", prepared, Role.GM),
-    route("/dialog/set", one_set, Role.GM),
-    route("/dialog/add-to-set", add, Role.GM),
-    route("/dialog/prepared-sheet", sheet, Role.GM),
-    route("/dialog/offstage", offstage, Role.GM),
+    route("/prepare", drawing("prepare.html", page), Role.GM),
+    route("/dialog/prepared", drawing("dialogs/preparing/deploy.html", prepared), Role.GM),
+    route("/dialog/set", drawing("dialogs/preparing/set.html", one_set), Role.GM),
+    route("/dialog/add-to-set", drawing("dialogs/preparing/add.html", add), Role.GM),
+    route("/dialog/prepared-sheet", drawing("dialogs/preparing/sheet.html", sheet), Role.GM),
+    route("/dialog/offstage", drawing("dialogs/preparing/offstage.html", offstage), Role.GM),
 ]

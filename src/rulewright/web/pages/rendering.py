@@ -14,8 +14,10 @@ from starlette.responses import HTMLResponse
 from rulewright.core.described import sheet_kinds
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
-from rulewright.table import View
-from rulewright.web.auth.access import host, run
+from rulewright.table import Actor, Campaign, View
+from rulewright.web.auth.access import Handler, host, in_turn
+
+Context = dict[str, Any]
 
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
@@ -76,14 +78,16 @@ def macro(template: str, name: str) -> Callable[..., str]:
     return found
 
 
-def render(template: str, /, **context: Any) -> HTMLResponse:
-    return HTMLResponse(in_reading_order(_TEMPLATES.get_template(template).render(context)))
+def render(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(in_reading_order(_TEMPLATES.get_template(template).render(context)), status)
 
 
-async def render_view(request: Request, template: str, context: Callable[[View], dict[str, Any]]) -> HTMLResponse:
-    """A template, drawn from the campaign as the asker may see it."""
+def drawing(template: str, context: Callable[[Request, View], Context] = lambda *_: {}) -> Handler:
+    """A handler that draws a template from the campaign as the asker may see it. The context may name another."""
 
-    def draw(view: View) -> HTMLResponse:
-        return render(template, view=view, gm=view.actor.gm, table=host(request).id, **context(view))
+    def draw(request: Request, campaign: Campaign, actor: Actor) -> HTMLResponse:
+        view = campaign.view(actor)
+        found = context(request, view)
+        return render(found.pop("template", template), view=view, gm=actor.gm, table=host(request).id, **found)
 
-    return await run(request, lambda campaign, actor: draw(campaign.view(actor)))
+    return in_turn(draw)

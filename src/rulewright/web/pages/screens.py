@@ -1,5 +1,6 @@
 """Whole pages: the join page, and sheets to print."""
 
+from functools import partial
 from typing import Any
 
 from starlette.requests import Request
@@ -23,33 +24,26 @@ async def home(request: Request) -> Response:
         return render("stranger.html")
     if role is Role.GUEST:
         return await table.run(lambda campaign: _join_page(request, campaign))
-    return await live.whole_page(request)
+    return await run(request, partial(live.whole_page, request))
 
 
-async def printout(request: Request) -> Response:
+def printout(request: Request, campaign: Campaign, actor: Actor) -> Response:
     """One sheet, a blank of one kind, or with neither, all of the asker's sheets.
 
     What the GM prints gets handed round, so a player's sheet is as that player sees it, unless she asks for her `own`.
     """
     id, kind, own = request.query_params.get("sheet"), request.query_params.get("blank"), "own" in request.query_params
-
-    def page(campaign: Campaign, view: View) -> dict[str, Any]:
-        if kind is not None:
-            return {"blank": _blank(view, kind), "sheets": [], "for_players": False}
-        chosen = [cards.find(view, id)] if id else [each for each in view.sheets.values() if each.mine]
-        if not all(each.mine for each in chosen):
-            raise Forbidden("You can print only your own characters.")
-        readers = [_reader(each) if view.actor.gm else None for each in chosen]
-        views = {None: view} | {reader: view if own else campaign.view(reader) for reader in {*readers} if reader}
-        printed = [(views[reader], views[reader].sheets[each.id]) for each, reader in zip(chosen, readers, strict=True)]
-        sheets = [(seen, cards.parts_of(its.rules, seen.sheet)) for its, seen in printed]
-        return {"blank": None, "sheets": sheets, "for_players": any(readers)}
-
-    def draw(campaign: Campaign, actor: Actor) -> Response:
-        view = campaign.view(actor)
-        return render("printout.html", view=view, own=own, only=id, **page(campaign, view))
-
-    return await run(request, draw)
+    draw = partial(render, "printout.html", view=(view := campaign.view(actor)), own=own, only=id)
+    if kind is not None:
+        return draw(blank=_blank(view, kind), sheets=[], for_players=False)
+    chosen = [cards.find(view, id)] if id else [each for each in view.sheets.values() if each.mine]
+    if not all(each.mine for each in chosen):
+        raise Forbidden("You can print only your own characters.")
+    readers = [_reader(each) if actor.gm else None for each in chosen]
+    views = {None: view} | {reader: view if own else campaign.view(reader) for reader in {*readers} if reader}
+    printed = [(views[reader], views[reader].sheets[each.id]) for each, reader in zip(chosen, readers, strict=True)]
+    sheets = [(seen, cards.parts_of(its.rules, seen.sheet)) for its, seen in printed]
+    return draw(blank=None, sheets=sheets, for_players=any(readers))
 
 
 def event_number(request: Request, name: str) -> int | None:

@@ -16,7 +16,7 @@ from rulewright.transfer import campaigns as whole
 from rulewright.transfer import markdown
 from rulewright.transfer.sheets import FORMATS, MAX_BYTES, read_sheets
 from rulewright.transfer.writing import write_sheets
-from rulewright.web.auth.access import Role, host, route, run, visitor
+from rulewright.web.auth.access import Role, host, in_turn, route, run, visitor
 from rulewright.web.pages.rendering import render
 from rulewright.web.routes import campaigns
 from rulewright.web.routes.changing_rules import fingerprint, preview
@@ -58,21 +58,14 @@ async def import_campaign(request: Request) -> Response:
     return await campaigns.show(request)
 
 
-async def export_sheets(request: Request) -> Response:
+def export_sheets(request: Request, campaign: Campaign, _: Actor) -> Response:
     format = request.path_params["format"]
-
-    def export(campaign: Campaign, _: Actor) -> Response:
-        data = write_sheets(campaign.rules, campaign.view().exported_sheets(), format)
-        return download(data, f"{id_from(campaign.title)}_sheets.{format}", FORMATS[format])
-
-    return await run(request, export)
+    data = write_sheets(campaign.rules, campaign.view().exported_sheets(), format)
+    return download(data, f"{id_from(campaign.title)}_sheets.{format}", FORMATS[format])
 
 
-async def export_campaign(request: Request) -> Response:
-    def export(campaign: Campaign, _: Actor) -> Response:
-        return download(whole.export_campaign(campaign), f"{id_from(campaign.title)}_campaign.json", "application/json")
-
-    return await run(request, export)
+def export_campaign(request: Request, campaign: Campaign, _: Actor) -> Response:
+    return download(whole.export_campaign(campaign), f"{id_from(campaign.title)}_campaign.json", "application/json")
 
 
 async def export_log(request: Request) -> Response:
@@ -92,7 +85,7 @@ routes = [
     route("/api/import/sheets", import_sheets, Role.GM, ["POST"]),
     route("/api/import/rules", import_rules, Role.GM, ["POST"]),
     route("/api/import/campaign", import_campaign, Role.GM, ["POST"]),
-    route("/api/export/sheets.{format}", export_sheets, Role.GM),
-    route("/api/export/campaign.json", export_campaign, Role.GM),
+    route("/api/export/sheets.{format}", in_turn(export_sheets), Role.GM),
+    route("/api/export/campaign.json", in_turn(export_campaign), Role.GM),
     route("/api/export/log.md", export_log, Role.PLAYER),
 ]

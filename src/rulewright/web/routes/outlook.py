@@ -6,14 +6,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright import protocol
+from rulewright.table import View
 from rulewright.web.auth.access import Role, host, route, run
 from rulewright.web.pages.controls import Control, worded
-from rulewright.web.pages.rendering import render
+from rulewright.web.pages.rendering import Context, drawing, render
 from rulewright.web.routes.api import while_connected
 
 
-async def dialog(request: Request) -> Response:
-    return render("dialogs/outlook.html", prepared=request.query_params.get("prepared"))
+def dialog(request: Request, _: View) -> Context:
+    return {"prepared": request.query_params.get("prepared")}
 
 
 async def chart(request: Request) -> Response:
@@ -45,4 +46,7 @@ def _control(dial: dict[str, Any]) -> Control:
     )
 
 
-routes = [route("/dialog/outlook", dialog, Role.GM), route("/dialog/outlook/chart", chart, Role.GM)]
+routes = [
+    route("/dialog/outlook", drawing("dialogs/outlook.html", dialog), Role.GM),
+    route("/dialog/outlook/chart", chart, Role.GM),
+]

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from rulewright.common.pictures import MAX_BYTES, MEDIA_TYPE, read_picture, too_long
 from rulewright.table import Actor, Campaign
-from rulewright.web.auth.access import Role, host, route, run
+from rulewright.web.auth.access import Role, host, in_turn, route, run
 from rulewright.web.routes.replies import json_reply, read_body
 
 
@@ -30,14 +30,10 @@ async def add(request: Request) -> Response:
     return json_reply({"picture": await run(request, keep)})
 
 
-async def show(request: Request) -> Response:
-    id, small = request.path_params["id"], request.query_params.get("size") == "small"
-    data = await run(request, lambda campaign, actor: campaign.view(actor).picture(id, small=small))
-    return picture_reply(request, id, data)
-
-
-def picture_reply(request: Request, id: str, data: bytes | None) -> Response:
+def show(request: Request, campaign: Campaign, actor: Actor) -> Response:
     """A browser keeps it, but asks each time whether it may still show it. No proxy keeps it."""
+    id = request.path_params["id"]
+    data = campaign.view(actor).pictures.data(id, small=request.query_params.get("size") == "small")
     if data is None:
         raise HTTPException(404, "There is no such picture.")
     headers = {"ETag": f'"{id}"', "Cache-Control": "private, no-cache"}
@@ -46,4 +42,4 @@ def picture_reply(request: Request, id: str, data: bytes | None) -> Response:
     return Response(data, headers=headers, media_type=MEDIA_TYPE)
 
 
-routes = [route("/api/pictures", add, Role.PLAYER, ["POST"]), route("/api/pictures/{id}", show, Role.PLAYER)]
+routes = [route("/api/pictures", add, Role.PLAYER, ["POST"]), route("/api/pictures/{id}", in_turn(show), Role.PLAYER)]

@@ -31,11 +31,12 @@ RELOAD = b"event: reload\ndata: {}\n\n"
 
 @dataclass
 class Moment:
-    """The campaign after one event. Readers keep in `shared` whatever they can work out once for all the screens."""
+    """The campaign after one event."""
 
     campaign: Campaign
-    latest: int
-    shared: dict[Hashable, Any] = field(default_factory=dict)
+    latest: int = -1
+    common: Any = None
+    """What a reader has worked out once for all the screens."""
 
 
 class FeedReader(Protocol):

@@ -1,6 +1,7 @@
 """The running table: the open campaign, the one thread that touches it, and all that the routes share."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -51,6 +52,14 @@ class Host:
 
     def invitation_links(self) -> list[str]:
         return [link(url, self.seats.invitation) for url in self.network.for_players]
+
+    def within_rate(self, key: Hashable, a_second: float, burst_seconds: float) -> bool:
+        """A leaky bucket for each key, so that a flood of requests slows only its sender."""
+        now = time.monotonic()
+        until = max(now, self.rate_limits.get(key, now)) + 1 / a_second
+        if allowed := until <= now + burst_seconds:
+            self.rate_limits[key] = until
+        return allowed
 
     async def run(self, function: Callable[[Campaign], T], asker: Hashable = None) -> T:
         """Call a function with the campaign, and then tell the screens of anything that has been written."""

@@ -32,7 +32,7 @@ def outlook(
     dials = dict(map(_setting, settings))
     if apply and not even:
         raise Invalid("--apply keeps what --even finds, so give --even DIAL too.")
-    prepared = prepared and pick("prepared set", prepared, invocation.campaign.view().prepared)
+    prepared = prepared and pick("prepared set", prepared, invocation.campaign.view().out_of_play.prepared)
     reply = invocation.ask({"op": "outlook", "dials": dials, "even": even, "best": best, "prepared": prepared})
     applied = invocation.ask(reply["apply"]) if apply and "apply" in reply else None
     if invocation.as_json:

@@ -32,7 +32,7 @@ def picture(invocation: Invocation, given: Path, copy: Path | None) -> None:
         return
     if copy.suffix.lower() != ".webp":
         raise Invalid("Pictures are kept as WebP, so --save needs a file whose name ends in .webp.")
-    if (data := invocation.campaign.view().picture(str(given))) is None:
+    if (data := invocation.campaign.view().pictures.data(str(given))) is None:
         raise Invalid(f"There is no picture {quoted(str(given))}. --save goes with a picture's id.")
     save(copy, data, False, "the picture", invocation.path)
 
@@ -52,7 +52,7 @@ def portrait(invocation: Invocation, name: str, given: Path | None, remove: bool
     if prepared is None:
         sheet = find_sheet(invocation.rules, name).id
     else:
-        sets = invocation.campaign.view().prepared
+        sets = invocation.campaign.view().out_of_play.prepared
         sheets = sets[prepared := pick("prepared set", prepared, sets)].sheets
         sheet = pick("sheet", name, Aliased({id: each["name"] for id, each in sheets.items()}))
     request = {"op": "portrait", "sheet": sheet, "prepared": prepared}

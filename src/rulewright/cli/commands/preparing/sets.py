@@ -31,7 +31,8 @@ def prepare(
     if name is None or not (names or file or notes is not None):
         _list(invocation, name)
         return
-    sets, copied = invocation.campaign.view().prepared, [find_sheet(invocation.rules, each) for each in names]
+    sets = invocation.campaign.view().out_of_play.prepared
+    copied = [find_sheet(invocation.rules, each) for each in names]
     name = next(iter(whole_matches(name, sets)), name)
     sheets, board = dict(sets[name].sheets) if name in sets else {}, sets[name].board if name in sets else None
     sheets |= {sheet.id: sheet.to_json() for sheet in copied} | (_read(invocation, file, sheets) if file else {})
@@ -78,7 +79,8 @@ def offstage(invocation: Invocation, names: Sequence[str], fallen: bool) -> None
     elif fallen:
         say("Nobody has fallen, apart from any of the players' own.")
     else:
-        say("\n".join(f"{sheet.name} ({id})" for id, sheet in view.offstage.items()) or "Nobody is offstage.")
+        away = view.out_of_play.offstage
+        say("\n".join(f"{sheet.name} ({id})" for id, sheet in away.items()) or "Nobody is offstage.")
 
 
 @command()
@@ -86,7 +88,7 @@ def offstage(invocation: Invocation, names: Sequence[str], fallen: bool) -> None
 @click.option("--secret", is_flag=True, help="Players don't know that they are back.")
 def onstage(invocation: Invocation, names: Sequence[str], secret: bool) -> None:
     """Bring sheets back from offstage."""
-    away = Aliased({id: sheet.name for id, sheet in invocation.campaign.view().offstage.items()})
+    away = Aliased({id: sheet.name for id, sheet in invocation.campaign.view().out_of_play.offstage.items()})
     ids = [pick("sheet that is offstage", name, away) for name in names]
     _bring_in(invocation, {"op": "onstage", "sheets": ids, "secret": secret})
 
@@ -99,7 +101,7 @@ def duplicate(invocation: Invocation, name: str) -> None:
 
 
 def find_set(invocation: Invocation, typed: str) -> str:
-    return pick("prepared set", typed, invocation.campaign.view().prepared)
+    return pick("prepared set", typed, invocation.campaign.view().out_of_play.prepared)
 
 
 def _list(invocation: Invocation, name: str | None) -> None:
