@@ -65,7 +65,7 @@ def offer(tx: Transaction, id: str, *, playable: bool = True) -> None:
     """The GM makes a sheet playable, so that pages offer it to the players, or stops offering it."""
     tx.gm_only("make a sheet playable")
     state = tx.state
-    state.rules().records.get(Sheet, id)
+    state.shared_records().get(Sheet, id)
     if bool(state.get(PLAYABLE + id)) != playable:
         state.put(PLAYABLE + id, playable or None)
         story = f"{_name(state, id)} is {'now' if playable else 'no longer'} playable."
@@ -75,7 +75,7 @@ def offer(tx: Transaction, id: str, *, playable: bool = True) -> None:
 def claim(tx: Transaction, id: str) -> Entry | None:
     """A player picks a playable character that nobody has."""
     state = tx.state
-    sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
+    sheet = state.shared_records(seen=True).get(Sheet, id)
     if not tx.actor.gm and state.owners.get(id) == tx.actor.id:
         return None
     if tx.actor.gm or not state.get(PLAYABLE + id) or state.is_hidden(id) or id in state.owners:
@@ -87,7 +87,7 @@ def claim(tx: Transaction, id: str) -> Entry | None:
 def release(tx: Transaction, id: str) -> Entry:
     """A player gives a character back to the GM."""
     state = tx.state
-    sheet = state.rules(state.held(seen=True).values()).records.get(Sheet, id)
+    sheet = state.shared_records(seen=True).get(Sheet, id)
     if tx.actor.gm or state.owners.get(id) != tx.actor.id:
         raise Forbidden(f"{sheet.name} is not yours to give back.")
     hand_over(state, id, "")
@@ -98,7 +98,7 @@ def assign(tx: Transaction, id: str, player: str | None) -> None:
     """The GM hands a character to a player, or takes it back."""
     tx.gm_only("assign a character")
     state = tx.state
-    state.rules().records.get(Sheet, id)
+    state.shared_records().get(Sheet, id)
     hand_over(state, id, _player(tx, player).id if player else "")
     if state.changes():
         _tell(tx, id, secret=state.is_secret(SHEET + id))

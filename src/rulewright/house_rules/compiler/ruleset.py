@@ -10,7 +10,7 @@ from msgspec import defstruct
 from msgspec.structs import asdict
 
 from rulewright.catalog import Blank
-from rulewright.common.caching import cached
+from rulewright.common.caching import cached, one_class
 from rulewright.common.errors import Invalid, RulewrightError, at
 from rulewright.common.plain_data import as_json
 from rulewright.common.words import id_from
@@ -87,7 +87,7 @@ def _check(game: Any, text: str, options: str) -> None:
     _compiled(game, json.loads(text), game(**{name: it for name, it in json.loads(options).items() if name in known}))
 
 
-@cached
+@one_class
 def _ruleset_with(game: type[Ruleset], text: str, title: str) -> type[Ruleset]:
     definition = json.loads(text)
     base, own = _compiled(game, definition, None)
@@ -146,7 +146,7 @@ def _for_callers(files: Callable[..., Any], games: Callable[..., Any]) -> Callab
     return wraps(files)(lambda rules, /, *args, **named: (games if rules._running else files)(rules, *args, **named))
 
 
-@cached
+@one_class
 def _with_sheets(game: type[Ruleset], pairs: tuple[tuple[type[Record], type[Record]], ...], options: str) -> Any:
     kinds = dict(pairs)
     gaining = {plain: kind for plain, kind in pairs if plain is not kind and not is_new_kind(kind)}

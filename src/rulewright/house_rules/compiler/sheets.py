@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, cast, get_type_hints
 
 from msgspec import defstruct
 
 from rulewright.catalog import Blank, called
+from rulewright.common.caching import one_class
 from rulewright.common.errors import Invalid, at
 from rulewright.common.words import unknown
 from rulewright.core.clashes import later_names
@@ -138,13 +138,13 @@ def _declared(entry: Entry, basis: Basis) -> tuple[Any, Any]:
     return declared(entry, PARTS["fields"], low=0, basis=basis, alias=was, unordered=type_of(entry) == "numbers")
 
 
-@cache
+@one_class
 def _new_kind(name: str) -> type[Sheet]:
     own = {"_from_a_file": True}
     return cast(type[Sheet], defstruct(name.title(), [], bases=(Sheet,), namespace=own, tag=name, kw_only=True))
 
 
-@cache
+@one_class
 def _with_fields(base: type[Sheet] | str, text: str) -> type[Sheet]:
     """The same fields give the same class, so that sheets outlast a change of steps."""
     kind, own = _new_kind(base) if isinstance(base, str) else base, json.loads(text)

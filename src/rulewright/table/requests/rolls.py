@@ -148,7 +148,7 @@ def _sheet_read(tx: Transaction, id: str | None) -> str:
     """The id of the sheet that this person names, or of a player's only one."""
     known = tx.state.held(seen=not tx.actor.gm).values()
     if id is not None:
-        sheet = tx.state.rules(known).records.get(Sheet, id)
+        sheet = tx.state.shared_records(seen=not tx.actor.gm).get(Sheet, id)
         if not tx.controls(id):
             raise Forbidden(f"{sheet.name} is not yours, so a roll of yours can't read that sheet.")
         return sheet.id

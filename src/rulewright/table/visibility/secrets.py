@@ -148,7 +148,7 @@ def hide(tx: Transaction, id: str) -> Entry:
     """Hide a sheet's numbers."""
     tx.gm_only("hide a sheet")
     state, key = tx.state, SHEET + id
-    state.rules().records.get(Sheet, id)
+    state.shared_records().get(Sheet, id)
     state.put(HIDDEN + id, True)
     story = f"{(state.seen(key) or state.get(key))['name']}'s numbers are hidden."
     return tx.log("hide", story=story, gist=story, fetched=[key], secret=state.is_secret(key))
@@ -163,7 +163,7 @@ def reveal(tx: Transaction, key: str, field: str | None = None, *, numbers: bool
     if not names and not key.startswith(SHEET):
         raise unknown("record with a secret", key, state.secret_fields)
     if not names:
-        state.rules().records.get(Sheet, id)
+        state.shared_records().get(Sheet, id)
     if field is not None and field not in names:
         raise unknown("secret field", field, names)
     if not names and not token and not numbers:

@@ -1,12 +1,15 @@
 """Runs a table until it is told to stop."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
+from rulewright.protocol import operations
 from rulewright.web.app import make_app
 from rulewright.web.server.host import Host
 from rulewright.web.server.network import Network, link
@@ -65,7 +68,16 @@ class Server:
             if signal.getsignal(closing_the_terminal) != signal.SIG_IGN:  # as it is under nohup
                 signal.signal(closing_the_terminal, lambda *_: self.stop())
             ready()
+            _load_ahead()
 
         # Windows' usual loop stops listening for good if a phone drops off while it is connecting (CPython bug 93821).
         with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             runner.run(self.serve(listen_for_signals))
+
+
+def _load_ahead() -> None:
+    """A command loads only the code that it needs. Here that would hold up someone's roll, in the middle of play."""
+    for name in operations.IN_A_CAMPAIGN:
+        operations.operation_named(name)
+    import_module("rulewright.protocol.previews")
+    gc.freeze()  # so that no collection looks through it all again
