@@ -10,13 +10,12 @@ import secrets
 import shutil
 import statistics
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
 from playwright.async_api import async_playwright
-from table import AS_A_PAGE, milliseconds, verdict
+from table import AS_A_PAGE, milliseconds, run, verdict
 from table_clients import TOKEN, Connection, player, serving
 
 from rulewright import Campaign
@@ -163,17 +162,5 @@ async def frames(path: Path, given: argparse.Namespace) -> bool:
     return verdict(f"{dragging:.0f} frames a second ({idle:.0f} when left alone)", dragging >= LEAST_FRAMES)
 
 
-def main() -> int:
-    parts = {part.__name__: part for part in (crowd, growth, frames)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    for name, usual in {"tokens": 200, "screens": 20}.items():
-        parser.add_argument(f"--{name}", type=int, default=usual)
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        met = [asyncio.run(parts[name](Path(folder, f"{name}.rulewright"), given)) for name in given.parts]
-    return 0 if all(met) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run([crowd, growth, frames], __doc__, tokens=200, screens=20))

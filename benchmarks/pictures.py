@@ -7,12 +7,11 @@ import asyncio
 import io
 import os
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 from PIL import Image
-from table import AS_A_PAGE, MOST_WAIT_MS, campaign_of, memory, milliseconds, verdict
+from table import AS_A_PAGE, MOST_WAIT_MS, campaign_of, memory, milliseconds, run, verdict
 from table_clients import Connection, player, serving
 
 from rulewright import Campaign
@@ -35,7 +34,7 @@ def large_photograph() -> bytes:
     return file.getvalue()
 
 
-async def photograph(path: Path) -> bool:
+async def photograph(path: Path, _: object) -> bool:
     data = large_photograph()
     with serving(campaign_of(path, 4)) as (port, pid):
         phone = await player(port, "Player", "kid1")
@@ -59,7 +58,7 @@ async def photograph(path: Path) -> bool:
     return verdict(f"a roll meanwhile: {now}; with no photograph: {usual}", 1000 * max(busy) < MOST_WAIT_MS) and met
 
 
-async def backups(path: Path) -> bool:
+async def backups(path: Path, _: object) -> bool:
     with Campaign.open(campaign_of(path, 4)) as campaign:
         with campaign.session() as session:
             for _ in range(PICTURES):
@@ -75,12 +74,5 @@ async def backups(path: Path) -> bool:
     return verdict(line, sum(kept) <= MOST_COPIES * own)
 
 
-def main() -> int:
-    parts = {part.__name__: part for part in (photograph, backups)}
-    with tempfile.TemporaryDirectory() as folder:
-        met = [asyncio.run(parts[name](Path(folder, f"{name}.rulewright"))) for name in sys.argv[1:] or parts]
-    return 0 if all(met) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run([photograph, backups], __doc__))

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import cycle, starmap
 from pathlib import Path
 
@@ -224,17 +225,17 @@ async def lab(path: Path, _: argparse.Namespace) -> bool:
     return verdict(line, waits[slowest] <= MOST_LAB_MS)
 
 
-def main() -> int:
-    parts = {part.__name__: part for part in (crowd, size, asking, costly, lab)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    for name, usual in {"screens": 50, "rate": 20, "seconds": 20, "connections": 6}.items():
+def run(parts: list[Callable], about: str, **options: int) -> int:
+    """Run the parts that the command line names, each with a file of its own. Gives the exit status."""
+    named, parser = {part.__name__: part for part in parts}, argparse.ArgumentParser(description=about)
+    parser.add_argument("parts", nargs="*", default=list(named))
+    for name, usual in options.items():
         parser.add_argument(f"--{name}", type=int, default=usual)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        met = [asyncio.run(parts[name](Path(folder, f"{name}.rulewright"), given)) for name in given.parts]
+        met = [asyncio.run(named[name](Path(folder, f"{name}.rulewright"), given)) for name in given.parts]
     return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run([crowd, size, asking, costly, lab], __doc__, screens=50, rate=20, seconds=20, connections=6))

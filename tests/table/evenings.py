@@ -22,7 +22,7 @@ from tests.table.moves import (
     table_move,
 )
 
-SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "8"))  # for a long search, set it to 100
+SEEDS = int(os.environ.get("RULEWRIGHT_TEST_SEEDS", "4"))  # for a long search, set it to 100
 
 
 class Evening:

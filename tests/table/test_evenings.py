@@ -26,7 +26,7 @@ def test_two_evenings_that_differ_only_in_secrets_look_the_same_until_the_gm_is_
 ):
     steps_with_secrets = 0
     for seed in range(SEEDS // 2):
-        variant = careless if game == "lf2" and seed % 4 > 1 else None
+        variant = careless if game == "lf2" and (seed + 1) % 4 > 1 else None
         twins = [kind(host, game, seed, monkeypatch, variant) for _ in range(2)]
         for step in range(20):
             for number, evening in enumerate(twins):

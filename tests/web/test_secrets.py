@@ -95,12 +95,15 @@ def everything(table, client):
     queries = [f"sheet={sheet}" for sheet in ("brakka", "ilse", "walker", "lurker")]
     queries += ["action=summon", "action=attack&sheet=brakka", *(f"request={each['id']}" for each in waiting)]
     queries += ["search=hush", "only=" + ",".join(each["id"] for each in table.ask("show")["handouts"])]
-    unread, seen = [*paths, *(f"{path}?{query}" for path in paths for query in queries)], {}
+    # The GM only shows that the search finds what is there, which takes few pages.
+    unread, seen = ["/", "/log", "/api/export/campaign.json"] if client is table.gm else [*paths], {}
     while unread:
         if (path := unread.pop()) not in seen:
-            seen[path] = client.get(path).text
-            offered = re.findall(r'"(/dialog/[^"]*)"', seen[path]) if client is not table.gm else ()
-            unread += map(unescape, offered)
+            seen[path] = (reply := client.get(path)).text
+            if client is not table.gm:
+                unread += map(unescape, re.findall(r'"(/dialog/[^"]*)"', reply.text))
+            if client is not table.gm and path in paths and "Only the GM can do that." not in reply.text:
+                unread += (f"{path}?{query}" for query in queries)  # the others refuse her before they read any
     for asked in requests_of(waiting) if client is not table.gm else ():
         seen[json.dumps(asked)] = client.post("/api", json=asked).text
     table.ask("note", text="The end.", secret=False)

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
 from rulewright.common.errors import Invalid
+
+T = TypeVar("T")
 
 MAX_ID = 64
 _FEW = 12  # more names than this are not worth listing in an error
@@ -40,6 +43,13 @@ def hint(word: object, known: Iterable[str]) -> str:
 def unknown(what: str, word: object, known: Iterable[str]) -> Invalid:
     """The error for a name that is not among the known ones."""
     return Invalid(f"There is no {what} {quoted(word)}. {hint(word, known)}")
+
+
+def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
+    """The thing with this name, or else that error."""
+    if name not in known:
+        raise unknown(what, name, known)
+    return known[name]
 
 
 def quoted(value: object) -> str:
@@ -87,6 +97,11 @@ def counted(number: int, one: str, many: str = "") -> str:
 def signed(number: int) -> str:
     """A modifier with its sign: "+1", "−2"."""
     return f"−{-number}" if number < 0 else f"+{number}"
+
+
+def in_brief(names: Collection[str], noun: str) -> str:
+    """Names in a row, or if there are over a dozen, how many."""
+    return listed(names) if len(names) <= 12 else counted(len(names), noun)
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:

@@ -6,7 +6,7 @@ import unicodedata
 from msgspec.structs import replace
 
 from rulewright.common.errors import Forbidden, NotAllowed, TooBig
-from rulewright.common.words import plain, unknown
+from rulewright.common.words import look_up, plain
 from rulewright.core.schema.fields import Text, read_at
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
@@ -53,7 +53,7 @@ def seat(tx: Transaction, name: str) -> tuple[Actor, str]:
 def remove(tx: Transaction, id: str) -> None:
     """The GM sends a player away. Her characters stay."""
     tx.gm_only("remove a player")
-    player = _player(tx, id)
+    player = look_up("player", id, tx.state.players)
     begun = [request for request in waiting.unfinished(tx.state) if request.by == id]
     waiting.end(tx, begun, "dropped", f"{player.name} has left")
     tx.state.put(PLAYER + id, None)
@@ -99,7 +99,7 @@ def assign(tx: Transaction, id: str, player: str | None) -> None:
     tx.gm_only("assign a character")
     state = tx.state
     state.shared_records().get(Sheet, id)
-    hand_over(state, id, _player(tx, player).id if player else "")
+    hand_over(state, id, look_up("player", player, state.players).id if player else "")
     if state.changes():
         _tell(tx, id, secret=state.is_secret(SHEET + id))
 
@@ -130,10 +130,3 @@ def _tell(tx: Transaction, sheet: str, *, secret: bool) -> None:
 
 def _name(state: State, sheet: str) -> str:
     return str((state.seen(SHEET + sheet) or state.get(SHEET + sheet))["name"])
-
-
-def _player(tx: Transaction, id: str) -> Player:
-    players = tx.state.players
-    if id not in players:
-        raise unknown("player", id, players)
-    return players[id]

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
+from rulewright.common.words import look_up
 from rulewright.core.run.choices import Choice
 from rulewright.core.schema.fields import About
 from rulewright.dice.rollers import all_rolled
@@ -72,6 +73,9 @@ class PreparedSet(Struct, frozen=True):
     """Its `width`, `height`, `picture` and `tokens`."""
     portraits: dict[str, str] = {}
     """Pictures' ids, by their sheets'."""
+
+    def sheet(self, id: str) -> dict[str, Any]:
+        return look_up("sheet in that set", id, self.sheets)
 
 
 class Offstage(Struct):

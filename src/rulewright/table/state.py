@@ -133,7 +133,8 @@ class State:
 
     def player_of(self, sheet: str) -> str:
         """The id of whoever has been given a sheet, unless the game says that it is for now played with another."""
-        return self.owners.get(self.played_with.get(sheet, sheet), "") if self.owners else ""
+        owners = self.owners
+        return owners.get(self.played_with.get(sheet, sheet), "") if owners else ""
 
     def may_act_for(self, player: str, sheet: str) -> bool:
         """Never for one that has gone, since whether its id is still hers depends on whether a secret has taken it."""
@@ -268,7 +269,7 @@ class State:
 
     def remembered(self, name: str, prefixes: Collection[str], work_out: Callable[[], T]) -> T:
         """Something that follows from these groups of records, remembered until one of them is replaced."""
-        sources = [self.under(prefix) for prefix in prefixes]
+        sources = list(map(self.groups.get, prefixes))
         last_sources, value = self._cache.get(name, ((), None))
         if len(sources) != len(last_sources) or not all(map(is_, sources, last_sources)):
             self._copied.difference_update(prefixes)  # the next edit must replace these groups, not change them

@@ -25,10 +25,11 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import BaseRoute
 
-from rulewright.web import lab, pages
+from rulewright.web import pages
 from rulewright.web.auth import joining
 from rulewright.web.auth.guard import Guard
 from rulewright.web.board import routes as board
+from rulewright.web.lab import views as lab
 from rulewright.web.routes import api, assets, campaigns, files, outlook, pictures
 from rulewright.web.routes.replies import ERROR_HANDLERS
 from rulewright.web.server.host import Host

@@ -37,7 +37,7 @@ OPEN_TO = {
         *("GET /api/export/sheets.{format}", "GET /api/export/campaign.json"),
         *("POST /lab", *(f"POST /lab/rules/{name}" for name in ("mechanics", "try", "save", "load", "play"))),
         *("POST /lab/rules/rename", "POST /lab/rules/start"),
-        *("GET /lab", "POST /lab/answer", "GET /lab/odds.csv", "GET /lab/odds.svg", "GET /lab/rules.toml"),
+        *("GET /lab", "POST /lab/answer", "GET /lab/odds.csv", "GET /lab/odds.svg"),
         "GET /lab/advice.csv",
         *(f"GET /dialog/{name}" for name in ("event", "edit", "add", "options", "notes", "phones", "campaigns")),
         *(f"GET /dialog/{name}" for name in ("prepared", "set", "add-to-set", "prepared-sheet", "offstage")),

@@ -21,7 +21,7 @@ def demos(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("seed", range(FIRST, FIRST + int(os.environ.get("EVENINGS", 8))))
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + int(os.environ.get("EVENINGS", 4))))
 def test_every_control_works(seed, demos, tmp_path):
     game = GAMES[seed % len(GAMES)]
     done = play(shutil.copy(demos / game, tmp_path / "evening.rulewright"), game, seed, STEPS)

@@ -41,8 +41,8 @@ def test_an_answer_and_its_downloads(serve):
     assert "die" not in address_in(reply)
     assert "Gentle <b>,1,0.58333" in table.gm.get(f"/lab/odds.csv?{address_in(reply)}").text
     assert "Gentle &lt;b&gt;" in table.gm.get(f"/lab/odds.svg?{address_in(reply)}").text
-    house_rules = tomllib.loads(table.gm.get(f"/lab/rules.toml?{address_in(reply)}").text)
-    assert house_rules == {"name": "Gentle <b>", "extends": "lf2", "options": {"tick_limit": 1}}
+    saved = table.gm.post("/lab/rules/save", json={"card": GENTLE}).json()["text"]
+    assert tomllib.loads(saved) == {"name": "Gentle <b>", "extends": "lf2", "options": {"tick_limit": 1}}
 
 
 def test_a_long_experiment_has_a_short_address(serve):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import NotAllowed, TooBig
 from rulewright.common.plain_data import as_json
-from rulewright.common.words import counted, listed
+from rulewright.common.words import in_brief
 from rulewright.core.run.outcomes import Outcome, Several
 from rulewright.core.sheet_data import read_sheet
 from rulewright.core.sheets import Sheet
@@ -54,8 +54,7 @@ def carry_out(state: State, worlds: Worlds, revealed: Sequence[tuple[str, str]],
     play, before = replace(true.play, each=true.each), state.copy()
     secret, title = play.is_secret(state), play.title(state, seen=not play.is_secret(state))
     true_changes, seen_changes = true.changes, {} if secret else seen.changes
-    for key in {**true_changes, **seen_changes}:
-        state.put_both(key, _after(key, state.get(key), true_changes), _after(key, state.seen(key), seen_changes))
+    _change_both(state, true_changes, seen_changes)
     forget_gone(state, before, {**true_changes, **seen_changes})
     _keep_notes_apart(state, before, true)
     for id in made_by(true_changes):
@@ -150,9 +149,8 @@ def announce(
         state.put(PLAYABLE + id, playable or None)
         state.put(PORTRAIT + id, portraits.get(id) if portraits else None)
     check_count(state, state.changes())
-    names = ((state.get if secret else state.seen)(SHEET + id)["name"] for id in ids)
-    story = f"New in the story: {listed(names) if len(ids) <= 12 else counted(len(ids), 'sheet')}."
-    story = story if ids else "The board is set."
+    names = [(state.get if secret else state.seen)(SHEET + id)["name"] for id in ids]
+    story = f"New in the story: {in_brief(names, 'sheet')}." if ids else "The board is set."
     entry = tx.log(kind, story=story, gist=story, secret=secret, hidden=[id for id in made if id in unseen], **told)
     for id in state.owners.keys() & made:
         players.give_new(tx, id, "", secret=secret)
@@ -163,15 +161,18 @@ def in_each_world(state: State, true: Play, seen: Play | None) -> Run | None:
     """Edit the records by a play with no dice in the truth, and another in what players see, whose run this gives."""
     changes = Run.again(state, true, (), (), seen=False).finished().changes
     run = Run.again(state, seen, (), (), seen=True).finished() if seen else None
-    seen_changes = run.changes if run else {}
-    for key in {**changes, **seen_changes}:
-        state.put_both(key, _after(key, state.get(key), changes), _after(key, state.seen(key), seen_changes))
+    _change_both(state, changes, run.changes if run else {})
     return run
 
 
 def _is_news(state: State, id: str, *, secret: bool) -> bool:
     """Not a secret sheet in place of one that was removed in secret. Players must go on seeing that one as it was."""
     return not (secret and state.seen(SHEET + id))
+
+
+def _change_both(state: State, true: Changes, seen: Changes) -> None:
+    for key in {**true, **seen}:
+        state.put_both(key, _after(key, state.get(key), true), _after(key, state.seen(key), seen))
 
 
 def _after(key: str, body: Any, changes: Changes) -> Any:

@@ -84,7 +84,8 @@ def undoable(store: Store, actor: Actor) -> Entry | None:
 def unfinished_since(state: State, actor: Actor, since: int) -> Request | None:
     """The latest action of this person's that has rolled dice and is still waiting. It is what she did last."""
     begun = (it for it in waiting.unfinished(state) if it.by == actor.id and it.after >= since)
-    return max((it for it in begun if (it.pools or it.held) and not (it.secret and it.by)), key=_after, default=None)
+    rolled = (it for it in begun if (it.pools or it.held) and not (it.secret and it.by))
+    return max(rolled, key=lambda it: it.after, default=None)
 
 
 def is_hers_to_undo(store: Store, state: State, actor: Actor, entry: Entry) -> bool:
@@ -140,7 +141,3 @@ def _returning(store: Store, versions: list[Entry]) -> list[Entry]:
         return []
     taken = [entry for each in versions for entry in plans.undone_by(store, each.event.swapped, each.event.id)]
     return [earlier, *plans.latest_versions(taken)]
-
-
-def _after(request: Request) -> int:
-    return request.after

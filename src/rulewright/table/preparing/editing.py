@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.plain_data import as_json
-from rulewright.common.words import counted, listed, unknown
+from rulewright.common.words import in_brief
 from rulewright.core.described import action_named
 from rulewright.core.records import Records, snapshot
 from rulewright.core.run.choices import Answers, Option
@@ -23,7 +23,7 @@ from rulewright.table.notes import merged
 from rulewright.table.preparing.copies import numbered
 from rulewright.table.preparing.links import following_ids
 from rulewright.table.preparing.sets import check_free, find, save, set_name
-from rulewright.table.records import PORTRAIT, PREPARED, SHEET, PreparedSet
+from rulewright.table.records import PORTRAIT, PREPARED, SHEET
 from rulewright.table.state import decoded
 from rulewright.table.transaction import Transaction
 
@@ -47,7 +47,7 @@ def edit_set(
     if notes is not None:
         kept = replace(kept, notes=notes if was is None else merged(was, notes, kept.notes))
     if remove is not None:
-        story = f"Taken out of {name}: {_sheet_in(kept, remove)['name']}."
+        story = f"Taken out of {name}: {kept.sheet(remove)['name']}."
         board = kept.board and kept.board | {"tokens": _without(kept.board["tokens"], remove)}
         sheets = {id: following_ids(state, it, {remove: None}) for id, it in _without(kept.sheets, remove).items()}
         kept = replace(kept, sheets=sheets, board=board, portraits=_without(kept.portraits, remove))
@@ -62,7 +62,7 @@ def edit_sheet(tx: Transaction, name: str, id: str, values: Mapping[str, Any], w
     """Change some fields of one sheet in a set. `was` is as for a set's notes."""
     tx.gm_only("prepare")
     name, kept = find(tx.state, name)
-    body = _sheet_in(kept, id) | dict(values)
+    body = kept.sheet(id) | dict(values)
     if was is not None and isinstance(body["notes"], str):
         body["notes"] = merged(was, values.get("notes", was), kept.sheets[id]["notes"])
     edited = read_sheet(tx.state.game, id, body)
@@ -79,7 +79,7 @@ def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[
     name, kept = find(state, name)
     faces: Mapping[str, str] = {}
     if isinstance(sheets, str):
-        sheets, faces = {sheets: _sheet_in(kept, sheets)}, kept.portraits
+        sheets, faces = {sheets: kept.sheet(sheets)}, kept.portraits
     elif not isinstance(sheets, Mapping):
         sheets, faces = {id: state.shared_records().get(Sheet, id).to_json() for id in sheets}, state.under(PORTRAIT)
     if not sheets:
@@ -96,7 +96,7 @@ def add_to_set(tx: Transaction, name: str, sheets: Mapping[str, Any] | Sequence[
             added.append(_free_name(body["name"], names))
             names.add(added[-1])
             bodies[ids[id]] = following_ids(state, body, ids) | {"name": added[-1]}
-    told = listed(added) if len(added) <= 12 else counted(len(added), "sheet")
+    told = in_brief(added, "sheet")
     return save(tx, name, replace(kept, sheets=bodies, portraits=portraits), f"Added to {name}: {told}.")
 
 
@@ -111,12 +111,6 @@ def made_for_set(tx: Transaction, name: str, action: str, args: Mapping[str, Any
     if not made:
         raise Invalid(f"It must make a sheet, and {action_named(state.game, action).label} made none.", "action")
     return made
-
-
-def _sheet_in(kept: PreparedSet, id: str) -> dict[str, Any]:
-    if id not in kept.sheets:
-        raise unknown("sheet in that set", id, kept.sheets)
-    return kept.sheets[id]
 
 
 def _without(table: Mapping[str, Any], key: str) -> dict[str, Any]:

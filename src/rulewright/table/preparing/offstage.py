@@ -5,11 +5,12 @@ They leave the game's records, so no rule, list or forecast meets them, and thei
 
 import os
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import convert
 
 from rulewright.common.errors import Invalid, NotAllowed
-from rulewright.common.words import counted, listed, unknown
+from rulewright.common.words import in_brief, look_up
 from rulewright.core.putting_away import PUT_AWAY
 from rulewright.core.sheets import Sheet
 from rulewright.store import Entry
@@ -33,21 +34,17 @@ def offstage(tx: Transaction, ids: Sequence[str]) -> Entry:
         state.shared_records().get(Sheet, id)
     kept = list(numbered(ids, state.under(OFFSTAGE)).values())
     known = [body["name"] for id in ids if (body := state.seen(SHEET + id))]
-    unknown_names = [state.get(SHEET + id)["name"] for id in ids if state.is_secret(SHEET + id)]
+    unknown = [state.get(SHEET + id)["name"] for id in ids if state.is_secret(SHEET + id)]
     mark = os.urandom(6).hex()  # others with these ids may be offstage, and a count would tell of them
     seen = put_away(state, ids, kept, mark)
-    story = f"Out of the story: {_in_brief(known)}." if known else f"Offstage: {_in_brief(unknown_names)}."
     return tx.log(
         "offstage",
         args={"sheets": ids, "kept": kept, "mark": mark},
-        story=story,
-        gist=story,
         notices=list(seen.notices) if seen else [],
         hidden=hidden_among(state.unedited(), seen.records.fetched if seen else ()),
-        for_gm=[f"In secret, {_in_brief(unknown_names)} too."] if known and unknown_names else [],
         fetched=[SHEET + id for id in ids],
         listed=[""],  # the game may tidy any record that names them
-        secret=not known,
+        **_told("Out of the story" if known else "Offstage", known, unknown),
     )
 
 
@@ -64,16 +61,8 @@ def onstage(tx: Transaction, kept: Sequence[str], *, secret: bool = False) -> tu
             notes.write(state, id, player, text)
     check_count(state, state.changes())
     known = [body["name"] for id in ids.values() if (body := state.seen(SHEET + id))]
-    unknown_names = [away[name].sheet["name"] for name in in_secret]
-    story = f"Back in the story: {_in_brief(known or unknown_names)}."
-    entry = tx.log(
-        "onstage",
-        args={"sheets": list(ids.values()), "kept": list(ids), "secret": secret},
-        story=story,
-        gist=story,
-        for_gm=[f"In secret, {_in_brief(unknown_names)} too."] if known and unknown_names else [],
-        secret=not known,
-    )
+    told = _told("Back in the story", known, [away[name].sheet["name"] for name in in_secret])
+    entry = tx.log("onstage", args={"sheets": list(ids.values()), "kept": list(ids), "secret": secret}, **told)
     for name, id in ids.items():
         # Always, and unannounced: whether she still has the id depends on whether a secret sheet has had it since.
         players.give_new(tx, id, away[name].player, secret=True)
@@ -114,9 +103,14 @@ def bring_back(state: State, ids: Mapping[str, str], *, secret: bool) -> None:
 
 
 def _find(state: State, name: str) -> Offstage:
-    if (body := state.get(OFFSTAGE + name)) is None:
-        raise unknown("sheet that is offstage", name, state.under(OFFSTAGE))
-    return convert(body, Offstage)
+    return convert(look_up("sheet that is offstage", name, state.under(OFFSTAGE)), Offstage)
+
+
+def _told(heading: str, known: list[str], unknown: list[str]) -> dict[str, Any]:
+    """Given the names of those whom players know of, and of the others."""
+    story = f"{heading}: {in_brief(known or unknown, 'sheet')}."
+    for_gm = [f"In secret, {in_brief(unknown, 'sheet')} too."] if known and unknown else []
+    return {"story": story, "gist": story, "for_gm": for_gm, "secret": not known}
 
 
 def _removing(ids: Sequence[str]) -> Play:
@@ -127,7 +121,3 @@ def _some(ids: Sequence[str]) -> list[str]:
     if not ids:
         raise Invalid("It must list at least one sheet's id.", "sheets")
     return list(dict.fromkeys(ids))
-
-
-def _in_brief(names: Sequence[str]) -> str:
-    return listed(names) if len(names) <= 12 else counted(len(names), "sheet")

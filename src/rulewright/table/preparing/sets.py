@@ -72,9 +72,7 @@ def save(tx: Transaction, name: str, kept: PreparedSet, story: str, *, edit: boo
 def set_portrait(tx: Transaction, name: str, id: str, picture: str | None) -> Entry:
     tx.gm_only("prepare")
     name, kept = find(tx.state, name)
-    if id not in kept.sheets:
-        raise unknown(f"sheet of {name}", id, kept.sheets)
-    story = pictures.portrait_change(tx, f"In {name}, {kept.sheets[id]['name']}", kept.portraits.get(id), picture)
+    story = pictures.portrait_change(tx, f"In {name}, {kept.sheet(id)['name']}", kept.portraits.get(id), picture)
     portraits = {each: it for each, it in (kept.portraits | {id: picture}).items() if it}
     return save(tx, name, replace(kept, portraits=portraits), story)
 

@@ -17,10 +17,10 @@ from rulewright.table.actions.committing import commit
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
 from rulewright.table.actions.worlds import Worlds
-from rulewright.table.records import Request, RequestEnding
+from rulewright.table.records import Request
 from rulewright.table.requests import permissions, waiting
 from rulewright.table.requests.sharing import SharedChoices, SharedDice, SomeoneElses
-from rulewright.table.transaction import Transaction, now
+from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secret_ids import make_room
 from rulewright.table.visibility.secrets import Disclosure
 
@@ -60,9 +60,7 @@ def _roll_blind(tx: Transaction, request: Request, own: Roller) -> Entry | Reque
         first = list(run.pools[len(request.pools) :][:1])
         if not first or first[0].unfinished:  # whether her dice run out or go wrong after that is not for her to hear
             raise permissions.discreet(tx, run)
-    title = play.title(tx.state, seen=True)
-    ending = RequestEnding(request.id, title, "secret", f"{title}. {waiting.ROLLED_IN_SECRET}", now())
-    waiting.notify(tx.state, tx.actor.id, ending)
+    waiting.ends_in_secret(tx.state, request, [tx.actor.id], waiting.ROLLED_IN_SECRET)
     tx.log("request", story="A secret roll is made.", secret=True)
     request = replace(request, pools=[*request.pools, *first])
     try:

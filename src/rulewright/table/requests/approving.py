@@ -7,11 +7,11 @@ from rulewright.dice.rollers import Random
 from rulewright.store import Entry
 from rulewright.table.actions.plays import Play
 from rulewright.table.actions.runs import Run
-from rulewright.table.records import REQUEST, Request, RequestEnding
+from rulewright.table.records import REQUEST, Request
 from rulewright.table.requests import asking, rolls, waiting
 from rulewright.table.requests.advancing import Attempt
 from rulewright.table.requests.sharing import SharedDice
-from rulewright.table.transaction import Transaction, now
+from rulewright.table.transaction import Transaction
 from rulewright.table.visibility.secrets import Disclosure
 
 
@@ -47,12 +47,8 @@ def _made_secret(tx: Transaction, request: Request) -> Request:
     """Whoever was waiting hears only that the rest is not for her to see."""
     if request.held and not request.may_keep_secret:
         raise NotAllowed(f"{request.title} can't be kept secret. Reveal what it needs, or refuse it.")
-    state, title = tx.state, Play.of(request).title(tx.state, seen=True)
-    audience = waiting.audience(state, request)
-    for player in audience:
-        waiting.notify(
-            state, player, RequestEnding(request.id, title, "secret", f"{title}. {waiting.KEPT_SECRET}", now())
-        )
+    state, audience = tx.state, waiting.audience(tx.state, request)
+    waiting.ends_in_secret(state, request, audience, waiting.KEPT_SECRET)
     request = replace(request, secret=True, reveals=[])
     state.put(REQUEST + request.id, request)
     tx.log("request", story="A request is answered.", secret=not audience)

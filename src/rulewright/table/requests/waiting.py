@@ -126,6 +126,13 @@ def notify(state: State, person: str, ending: RequestEnding) -> None:
     state.put(ENDED + person, [*(state.get(ENDED + person) or ()), ending][-ENDINGS_KEPT:])
 
 
+def ends_in_secret(state: State, request: Request, people: Iterable[str], words: str) -> None:
+    """Tell these players that the rest of it is not for them to see."""
+    title = Play.of(request).title(state, seen=True)
+    for person in people:
+        notify(state, person, RequestEnding(request.id, title, "secret", f"{title}. {words}", now()))
+
+
 def kept_key(state: State, play: Play) -> str:
     """Where a cancelled try leaves its dice. The next try by the same sheet finds them, whatever its other inputs."""
     return f"{KEPT}{play.action}/{''.join(play.sheets(state)[:1])}{'/secret' if play.secret else ''}"

@@ -61,17 +61,11 @@ def for_page(experiment: Experiment, progress: Progress) -> Findings:
     )
 
 
-def as_csv(experiment: Experiment, progress: Progress) -> bytes:
-    return results.as_csv(evaluate(experiment.query(), progress, from_menus=True))
-
-
-def advice_as_csv(experiment: Experiment, progress: Progress) -> bytes:
-    return results.advice_as_csv(evaluate(experiment.query(), progress, from_menus=True))
-
-
-def as_svg(experiment: Experiment, progress: Progress) -> bytes:
+def as_file(name: str, experiment: Experiment, progress: Progress) -> bytes:
     result = evaluate(experiment.query(), progress, from_menus=True)
-    return draw(results.chart(result, _title(experiment, result)))
+    if name == "odds.svg":
+        return draw(results.chart(result, _title(experiment, result)))
+    return results.advice_as_csv(result) if name == "advice.csv" else results.as_csv(result)
 
 
 def _fitted(block: Block) -> Sequence[Block]:

@@ -1,8 +1,9 @@
 """What a question in the lab can take from the campaign: its sheets, and records such as saved hazards."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from rulewright.common.plain_data import strings_in
 from rulewright.common.words import plain
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.hints import fields_of
@@ -21,7 +22,8 @@ def other_records(rules: Ruleset) -> dict[str, Any]:
 
 def with_named_records(ask: dict[str, Any], records: Mapping[str, Any]) -> dict[str, Any]:
     """A question with a copy of each record that it names, so that its link works at any table."""
-    words = {plain(word) for word in _words([ask.get("steps"), ask.get("over")])}
+    texts = strings_in([ask.get("steps"), ask.get("over")])
+    words = {plain(word) for text in texts for word in (text, *text.split("."))}
     named = {
         key: record
         for key, record in records.items()
@@ -29,14 +31,6 @@ def with_named_records(ask: dict[str, Any], records: Mapping[str, Any]) -> dict[
     }
     own = ask.get("records", {})
     return ask | {"records": named | own} if named and isinstance(own, dict) else ask
-
-
-def _words(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from (value, *value.split("."))
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _words(item)
 
 
 def _numbers(sheet: Sheet) -> dict[str, Any]:

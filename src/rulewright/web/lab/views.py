@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from rulewright.catalog import Blank
-from rulewright.common.budget import Progress
 from rulewright.common.errors import Invalid, RulewrightError
 from rulewright.house_rules import choose
 from rulewright.protocol.queries import portable
@@ -22,7 +21,6 @@ from rulewright.table import Actor, Campaign
 from rulewright.web.auth.access import Role, host, route, run
 from rulewright.web.lab import findings, plot
 from rulewright.web.lab.cards import views as cards
-from rulewright.web.lab.cards.files import as_file
 from rulewright.web.lab.cards.options import card_forms
 from rulewright.web.lab.experiment import DAMAGED_LINK, MAX_SIDES, Experiment
 from rulewright.web.lab.forms import Forms
@@ -35,6 +33,7 @@ from rulewright.web.routes.changing_rules import fingerprint
 from rulewright.web.routes.replies import download, read_body
 
 _ASKER = "the lab"
+_FILES = {"advice.csv": "text/csv", "odds.csv": "text/csv", "odds.svg": "image/svg+xml"}
 
 
 async def page(request: Request) -> Response:
@@ -105,31 +104,9 @@ async def answer(request: Request) -> Response:
     return EventSourceResponse(messages(), sep="\n")
 
 
-async def table_file(request: Request) -> Response:
-    return download(await _file(request, findings.as_csv), "odds.csv", "text/csv")
-
-
-async def advice_file(request: Request) -> Response:
-    return download(await _file(request, findings.advice_as_csv), "advice.csv", "text/csv")
-
-
-async def chart_file(request: Request) -> Response:
-    return download(await _file(request, findings.as_svg), "odds.svg", "image/svg+xml")
-
-
-async def rules_file(request: Request) -> Response:
-    """The last side, as a house-rule file."""
-    name, text = as_file(_asked(request).sides[-1])
-    return download(text, name, "application/toml")
-
-
-def _asked(request: Request) -> Experiment:
-    return Experiment.from_address(request.query_params)
-
-
-async def _file(request: Request, write: Callable[[Experiment, Progress], Any]) -> Any:
-    job = portable(partial(write, _asked(request)))
-    return await while_connected(request, host(request).workers.run(job, _ASKER))
+async def file(name: str, request: Request) -> Response:
+    job = portable(partial(findings.as_file, name, Experiment.from_address(request.query_params)))
+    return download(await while_connected(request, host(request).workers.run(job, _ASKER)), name, _FILES[name])
 
 
 def _page(experiment: Experiment, table: dict[str, Any]) -> str:
@@ -156,9 +133,6 @@ def _page(experiment: Experiment, table: dict[str, Any]) -> str:
 routes = [
     route("/lab", page, Role.GM, ["GET", "POST"]),
     route("/lab/answer", answer, Role.GM, ["POST"]),
-    route("/lab/advice.csv", advice_file, Role.GM),
-    route("/lab/odds.csv", table_file, Role.GM),
-    route("/lab/odds.svg", chart_file, Role.GM),
-    route("/lab/rules.toml", rules_file, Role.GM),
+    *(route(f"/lab/{name}", partial(file, name), Role.GM) for name in _FILES),
     *cards.routes,
 ]

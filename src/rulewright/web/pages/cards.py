@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rulewright.common.words import unknown
+from rulewright.common.words import look_up
 from rulewright.core.described import actions_of
 from rulewright.core.presentation.layout import Call, Part, Value, Values
 from rulewright.core.ruleset import Ruleset
@@ -51,9 +51,7 @@ class Card(Struct):
 
 
 def find(view: View, id: str) -> SeenSheet:
-    if id not in view.sheets:
-        raise unknown("sheet", id, view.sheets)
-    return view.sheets[id]
+    return look_up("sheet", id, view.sheets)
 
 
 def brief_card(rules: Ruleset, seen: SeenSheet) -> Card:

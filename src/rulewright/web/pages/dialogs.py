@@ -12,7 +12,7 @@ from rulewright import protocol
 from rulewright.catalog import game, is_game
 from rulewright.common.errors import Invalid, NotAllowed
 from rulewright.common.plain_data import as_json, strings_in
-from rulewright.common.words import unknown
+from rulewright.common.words import look_up
 from rulewright.core.described import action_named, sheet_kinds
 from rulewright.core.run.action import Action
 from rulewright.core.schema.fields import Field, Id, ListOf, Number
@@ -108,10 +108,9 @@ def edition(request: Request, campaign: Campaign, actor: Actor) -> Response:
     """What moving to another edition would do to each sheet."""
     name = request.query_params.get("rules", "")
     view = campaign.view(actor)
-    if name not in (others := _other_editions(view)):
-        raise unknown("other edition", name, others)
+    title = look_up("other edition", name, _other_editions(view))
     effects = protocol.answer({"op": "preview-rules", "rules": name}, campaign, actor)["effects"]
-    return render("dialogs/edition.html", view=view, name=name, title=others[name], effects=effects)
+    return render("dialogs/edition.html", view=view, name=name, title=title, effects=effects)
 
 
 def notes(request: Request, view: View) -> Context:
@@ -131,9 +130,7 @@ async def campaign_list(request: Request) -> Response:
 
 def blank_form(view: View, kind: str) -> list[Control]:
     """The controls for a new sheet."""
-    if kind not in (kinds := sheet_kinds(view.rules)):
-        raise unknown("kind of sheet", kind, kinds)
-    fields = own_first(fields_of(kinds[kind]))
+    fields = own_first(fields_of(look_up("kind of sheet", kind, sheet_kinds(view.rules))))
     # A default below the field's range, such as 0, means that the game works the value out.
     worked_out = [name for name, it in fields.items() if isinstance(it, Number) and (default_of(it) or 0) < it.low]
     controls = editors(fields, dict.fromkeys(worked_out))

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 from starlette.requests import Request
 
-from rulewright.common.words import unknown
+from rulewright.common.words import look_up
 from rulewright.core.described import action_named, actions_of
 from rulewright.core.run.action import Action
 from rulewright.core.schema.hints import fields_of
@@ -69,9 +69,7 @@ def add(request: Request, view: View) -> Context:
 
 def sheet(request: Request, view: View) -> Context:
     it, id = _named(request, view), request.query_params.get("sheet", "")
-    if id not in it.kept.sheets:
-        raise unknown("sheet in that set", id, it.kept.sheets)
-    found = decoded(view.rules, SHEET + id, it.kept.sheets[id])
+    found = decoded(view.rules, SHEET + id, it.kept.sheet(id))
     controls = editors(dialogs.own_first(fields_of(type(found))), found.to_json())
     return {"it": it, "sheet": found, "controls": controls}
 
@@ -94,10 +92,8 @@ def _in_order(name: str) -> list[str]:
 
 
 def _named(request: Request, view: View) -> ShownSet:
-    name, sets = request.query_params.get("name", ""), view.out_of_play.prepared
-    if name not in sets:
-        raise unknown("prepared set", name, sets)
-    return ShownSet(name, sets[name])
+    name = request.query_params.get("name", "")
+    return ShownSet(name, look_up("prepared set", name, view.out_of_play.prepared))
 
 
 def _in_play(view: View, label: str, *, required: bool) -> list[Control]:

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rulewright.common.errors import Forbidden, Invalid
-from rulewright.common.words import unknown
+from rulewright.common.words import look_up
 from rulewright.core.described import sheet_kinds
 from rulewright.core.schema.fields import Field, Flag, ListOf, Number, Text, Word
 from rulewright.core.schema.hints import fields_of
@@ -70,10 +70,8 @@ def _reader(seen: SeenSheet) -> Actor | None:
 
 def _blank(view: View, name: str) -> Any:
     """The layout of any sheet of a kind. The page leaves its values out."""
-    kinds = sheet_kinds(view.rules)
-    if name not in kinds:
-        raise unknown("kind of sheet", name, kinds)
-    sheet = view.rules.sheet("blank", kind=name, **_required_values(fields_of(kinds[name])))
+    kind = look_up("kind of sheet", name, sheet_kinds(view.rules))
+    sheet = view.rules.sheet("blank", kind=name, **_required_values(fields_of(kind)))
     return cards.parts_of(view.rules, view.rules.blank(sheet))
 
 

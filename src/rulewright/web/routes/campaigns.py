@@ -60,12 +60,9 @@ async def show(request: Request) -> Response:
 
 async def start(request: Request) -> Response:
     table, form = host(request), await read_form(request, Starting)
-    choose(form.rules, form.options, files=False)  # refuses a path
-    if form.demo:
-        path = await asyncio.to_thread(table.recent.start_demo, form.rules)
-    else:
-        path = await asyncio.to_thread(table.recent.start, form.title.strip(), form.rules, form.options)
-    await table.switch(path)
+    choice = choose(form.rules, form.options, files=False)  # refuses a path
+    rules, title = (form.rules, None) if form.demo else (choice, form.title.strip())
+    await table.switch(await asyncio.to_thread(table.recent.start, rules, title))
     return await show(request)
 
 

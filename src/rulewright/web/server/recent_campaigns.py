@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 from platformdirs import user_data_path
@@ -134,13 +133,13 @@ class RecentCampaigns:
         demos = {demo.title: name for name in games() if (demo := game(name)().demo())}
         if not demos:
             raise Invalid("There is no campaign to serve. Make one with: rulewright new FILE --rules RULES")
-        return [self.start_demo(name) for name in demos.values()][-1]
+        return [self.start(name) for name in demos.values()][-1]
 
-    def start(self, title: str, rules: str | RulesChoice, options: dict[str, Any]) -> Path:
-        return _closed(Campaign.create(self.new_path(title), rules, options, title))
-
-    def start_demo(self, rules: str | RulesChoice) -> Path:
-        return _closed(Campaign.demo(self.new_path(f"{rules} demo" if isinstance(rules, str) else rules.name), rules))
+    def start(self, rules: str | RulesChoice, title: str | None = None) -> Path:
+        """A new campaign with this title, or with none, the rules' demo."""
+        path = self.new_path(title or (f"{rules} demo" if isinstance(rules, str) else rules.name))
+        (Campaign.demo(path, rules) if title is None else Campaign.create(path, rules, title=title)).close()
+        return path
 
     def new_path(self, title: str) -> Path:
         """A free place for a campaign. Only a title's letters and digits reach the file's name."""
@@ -192,11 +191,6 @@ def rename(path: Path, title: str) -> None:
     """Change a campaign's title. Its file keeps its name."""
     with Campaign.open(path) as campaign, campaign.session() as session:
         session.retitle(title)
-
-
-def _closed(campaign: Campaign) -> Path:
-    campaign.close()
-    return campaign.path
 
 
 def _short_names(paths: list[Path]) -> dict[Path, str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from rulewright.common.plain_data import strings_in
 from rulewright.common.words import titled
 from rulewright.core.described import actions_of, readable_fields
 from rulewright.core.ruleset import Ruleset
@@ -111,7 +112,7 @@ class Questions:
         if action.subject not in args or any(it.required and it.name not in args for it in action.inputs.values()):
             return None
         ids = {name: args[name] for name in action.sheet_inputs if isinstance(args.get(name), str)}
-        sheets = {it.id: _numbers(it) for it in self.rules.records.all(Sheet) if it.id in _flat(args)}
+        sheets = {it.id: _numbers(it) for it in self.rules.records.all(Sheet) if it.id in strings_in(args)}
         ask = {"sheets": sheets, "steps": [{"action": action.name, "args": args}]}
         return action, ask, {"who": args[action.subject], **ids}
 
@@ -182,7 +183,3 @@ def _numbers(sheet: Sheet) -> dict[str, Any]:
     fields = fields_of(type(sheet))
     stored = {name: it for name, it in sheet.to_json().items() if name not in fields_of(Sheet)}
     return {name: it for name, it in stored.items() if name == "kind" or it != default_of(fields[name])}
-
-
-def _flat(args: dict[str, Any]) -> list[Any]:
-    return [each for value in args.values() for each in (value if isinstance(value, list) else [value])]

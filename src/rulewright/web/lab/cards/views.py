@@ -75,11 +75,8 @@ async def load(request: Request) -> Response:
 async def start_campaign(request: Request) -> Response:
     """Switch the table to a new campaign under a card's rules, with the sheets of its demo if it has one."""
     choice, table = await asyncio.to_thread((await read_form(request, CardRequest)).card.choice), host(request)
-    if "demo" in choice.mechanics:
-        path = await asyncio.to_thread(table.recent.start_demo, choice)
-    else:
-        path = await asyncio.to_thread(table.recent.start, choice.name or "A new campaign", choice, {})
-    await table.switch(path)
+    title = None if "demo" in choice.mechanics else choice.name or "A new campaign"
+    await table.switch(await asyncio.to_thread(table.recent.start, choice, title))
     return json_reply({"campaign": table.id, "seen": fingerprint(choice)})
 
 
