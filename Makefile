@@ -67,6 +67,7 @@ lowest: .venv-lowest/installed
 soak: .venv/installed-dev
 	RULEWRIGHT_KILLS=300 $(BIN)/pytest -q tests/store/test_kills.py
 	RULEWRIGHT_EXAMPLES=20 $(BIN)/pytest -q -m hypothesis tests/cli tests/dice tests/expressions tests/reports tests/store tests/transfer
+	RULEWRIGHT_EXAMPLES=5 $(BIN)/pytest -n auto -q tests/odds tests/testing
 
 mutants: .venv/installed-dev
 	$(BIN)/python $(INSTALL) mutmut==3.10.0

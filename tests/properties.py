@@ -4,7 +4,12 @@ import os
 
 from hypothesis import settings
 
+TIMES = int(os.environ.get("RULEWRIGHT_EXAMPLES", "1"))
+
+
+def seeds(count):
+    return range(count * TIMES)
+
 
 def examples(count, **more):
-    times = int(os.environ.get("RULEWRIGHT_EXAMPLES", "1"))
-    return settings(max_examples=count * times, derandomize=True, deadline=None, database=None, **more)
+    return settings(max_examples=count * TIMES, derandomize=True, deadline=None, database=None, **more)

@@ -1,5 +1,4 @@
 import itertools
-import os
 import random
 from typing import Annotated, Literal
 
@@ -21,11 +20,12 @@ from rulewright import (
     derived,
 )
 from rulewright.testing import Nonconforming, check_ruleset
+from tests.properties import TIMES
 
 
 @pytest.mark.parametrize("game", ["lf1", "lf2", "acid-age"])
 def test_the_games_conform(game):
-    assert check_ruleset(game, scenes=int(os.environ.get("RULEWRIGHT_SEEDS", "15"))) == []
+    assert check_ruleset(game, scenes=15 * TIMES) == []
 
 
 class Diver(Sheet, kw_only=True):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import About, Invalid, Move, NotAllowed, Outcome, Ruleset, Sheet, action, derived, notation
@@ -16,6 +16,7 @@ from rulewright.common.budget import Budget
 from rulewright.core.records import Records
 from rulewright.odds import odds, step
 from rulewright.testing.enumeration import play_out
+from tests.properties import examples
 
 
 class Hero(Sheet, kw_only=True):
@@ -133,7 +134,7 @@ def compare(rules, moves, repeat):
     assert dict(found) == expected
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@examples(30)
 @given(
     st.lists(
         st.lists(st.sampled_from(READS) | st.sampled_from(WRITES), min_size=1, max_size=4), min_size=2, max_size=2

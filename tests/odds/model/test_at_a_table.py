@@ -1,6 +1,5 @@
 """The odds of generated rules equal what a real campaign does with every face of every die, and every button."""
 
-import os
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -17,8 +16,9 @@ from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from tests.odds.reference import game
 from tests.odds.support import seated
+from tests.properties import seeds
 
-SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "14")))
+SEEDS = seeds(8)
 OUT_OF_RANGE = "out of range"
 
 PLAIN = ["pass", "p.x = min(3, p.x + roll(2))", "p.x = min(3, p.x + d)", "p.y = 1 - min(1, p.y)"]

@@ -15,6 +15,7 @@ from rulewright.core.records import Records
 from rulewright.odds import odds, step
 from rulewright.testing.enumeration import every_way
 from tests.odds.reference import Base, Pawn, Rolled, absorbed, pawns
+from tests.properties import seeds
 
 STATEMENTS = [
     "d = roll(2)",
@@ -85,7 +86,7 @@ def facts(found):
 
 @pytest.mark.parametrize("extras", [(), REFUSALS, CHOICES, CHOICES + REFUSALS], ids=["dice", "no", "choices", "both"])
 def test_the_odds_are_those_of_plain_calls_and_of_real_play(extras):
-    for seed in range(12):
+    for seed in seeds(7):
         bodies = stages(seed, extras)
         rules, ask = game(bodies), {"measure": EVERYTHING, "repeat": 2}
         assert facts(asked(rules, **ask)) == facts(asked(game(bodies, "plainly"), **ask)), bodies
@@ -98,7 +99,7 @@ def test_the_odds_are_those_of_plain_calls_and_of_real_play(extras):
 @pytest.mark.parametrize("extras", [CHOICES, CHOICES + REFUSALS], ids=["choices", "refusals"])
 @pytest.mark.parametrize("ask", [{"best": "max"}, {"best": "min", "against": ["b"]}], ids=["alone", "opposed"])
 def test_the_best_play_is_that_of_plain_calls(extras, ask):
-    for seed in range(8):
+    for seed in seeds(5):
         bodies = stages(seed, extras)
         staged, plain = (
             asked(game(bodies, then), measure="sum(outcome.value) + a.x - b.y", **ask).mean
@@ -141,7 +142,7 @@ class Noted(rw.Outcome):
 
 def test_loops_have_exact_odds_or_are_endless():
     endless = []
-    for seed in range(16):
+    for seed in seeds(12):
         bodies, choices = stages(seed, CHOICES[:2], loops=True), {"Again?": True} if seed % 2 else {}
         expected, acting = one_stage_at_a_time(bodies, choices), step(game(bodies).act, *pawns(START))
         endless.append(expected is None)

@@ -1,7 +1,6 @@
 """A rule that is run on symbols has the odds that it has on plain numbers, whatever it does with them."""
 
 import math
-import os
 import random
 from collections import Counter
 from fractions import Fraction
@@ -16,8 +15,7 @@ from rulewright.odds.engine.choosing_a_solver import Tuning
 from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import read_query
 from tests.odds.support import brute_force, seated, step
-
-GAMES = int(os.environ.get("GAMES", "15"))
+from tests.properties import seeds
 
 
 class Fighter(rw.Sheet, kw_only=True):
@@ -86,12 +84,13 @@ CLOSER = [
 ]
 
 
-def game(seed):
+def game(seed, choosing=()):
     pick = random.Random(seed)
     first, second = (
         [pick.choice(CLOSER if pick.random() < 0.15 else LINEAR) for _ in range(pick.randint(2, 3))] for _ in "12"
     )
     first.insert(pick.randint(0, 2), "o.hp = max(0, o.hp - roll(3))")
+    first[:0] = choosing
     onward = pick.choice(["self.then(self.rest, p, o, +d)", "self.rest(p, o, +d)"])
     lines = ["class Game(Base):", "  @rw.action", "  def act(self, p: Fighter, o: Fighter) -> Rolled:"]
     roll = "roll = lambda n: self.dice.die(n, p, 'Roll')"
@@ -114,13 +113,13 @@ def asked(rules, few, **ask):
 
 @pytest.mark.parametrize("more", [[], ["outcome.value"]], ids=["sheets", "outcome"])
 def test_generated_rules_have_the_same_odds_on_symbols(more):
-    for seed in range(GAMES):
+    for seed in seeds(15):
         (rules, text), ask = game(seed), {"repeat": 2, "measure": [*map(".".join, FIELDS), *more]}
         assert asked(rules, 0, **ask) == asked(rules, inf, **ask), text
 
 
 def test_and_those_of_real_play():
-    for seed in range(GAMES // 5):
+    for seed in seeds(3):
         rules, text = game(seed)
         if "choose" not in text:
             played, _ = brute_force(rules, STEPS, 1, lambda sheets, _: tuple(sheets[id][name] for id, name in FIELDS))
@@ -128,9 +127,14 @@ def test_and_those_of_real_play():
 
 
 def test_and_the_same_best_play():
-    for seed in range(GAMES // 3):
-        (rules, text), ask = game(seed), {"repeat": 2, "measure": "a.hp - b.hp + a.gold", "best": "max"}
-        assert asked(rules, 0, **ask)[0] == asked(rules, inf, **ask)[0], text
+    for seed in seeds(3):
+        rules, text = game(seed, ["d = self.choose(p, 'How many?', (0, 3))", "p.gold = (p.gold + d) % 4"])
+        ask = {"repeat": 2, "measure": "a.hp - b.hp + a.gold", "best": "max", "against": ["b"][: seed % 2]}
+        exact = answer(rules, read_query({"steps": STEPS, **ask}), Budget(), tuning=Tuning(few=inf))
+        assert asked(rules, 0, **ask)[0] == dict(exact), text
+        in_floats = read_query({"steps": STEPS, **ask, "method": "float"})
+        by_layers = answer(rules, in_floats, Budget(), tuning=Tuning(few=0, least_group=0))
+        assert abs(by_layers.mean - exact.mean) <= by_layers.mean_error < 1e-6, text
 
 
 class Counting(Base):
@@ -153,6 +157,19 @@ def test_a_few_runs_serve_a_whole_range_of_a_field_and_of_a_die():
     query = read_query({"steps": [step("earn", fighter="a")], "repeat": 80, "measure": "a.gold"})
     assert answer(rules, query, Budget()).mean == 20
     assert rules.runs["earn"] < 500  # of 80 times 100
+
+
+class Drifting(Counting):
+    @rw.action
+    def earn(self, fighter: Fighter) -> None:
+        self.runs["earn"] += 1
+        fighter.gold += self.dice.die(2, fighter, "Luck") + (self.runs["earn"] % 2 if fighter.gold % 50 > 20 else 0)
+
+
+def test_a_rule_that_stops_repeating_itself_only_later_is_refused():
+    query = read_query({"steps": [step("earn", fighter="a")], "repeat": 25, "measure": "a.gold"})
+    with pytest.raises(rw.Invalid, match="doesn't repeat itself"):
+        answer(seated(Drifting(), {"a": {}}), query, Budget())
 
 
 class Unchecked(Counting):

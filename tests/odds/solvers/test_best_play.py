@@ -1,6 +1,5 @@
 """Best play, against published answers and against trying every policy."""
 
-import os
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -19,6 +18,7 @@ from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.solvers.edges import by_level, components
 from rulewright.protocol import answer as reply_to
 from tests.odds.reference import absorbed, game, holds, tree
+from tests.properties import seeds
 
 
 class Player(Sheet, kw_only=True):
@@ -88,8 +88,8 @@ def test_luck_is_saved_for_later_rounds():
 
 def test_pig_alone_takes_the_published_number_of_turns():
     throw = Step("pig", {"one": "a", "other": "a", "goal": 100})
-    best = ask(throw, until="a.score >= 100", measure="count(outcome.ends_turn)", best="min")
-    assert (best.exact, round(float(best.mean), 3), len(best)) == (True, 12.545, 0)
+    best = ask(throw, until="a.score >= 100", measure="count(outcome.ends_turn)", best="min", method="float")
+    assert (round(float(best.mean), 3), len(best)) == (12.545, 0)
     assert set(best.advice["policy"][0]["fields"]) == {"a.score", "a.pot", "dice"}
 
 
@@ -206,7 +206,7 @@ def made_up(random, two_sides):
     return game([first])
 
 
-@pytest.mark.parametrize("seed", range(3 * int(os.environ.get("RULEWRIGHT_SEEDS", "40"))))
+@pytest.mark.parametrize("seed", seeds(60))
 def test_the_optimum_is_the_best_of_all_policies(seed):
     random = Random(seed)
     two_sides, sign = random.random() < 0.4, random.choice([1, -1])

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright import load
@@ -14,10 +14,7 @@ from rulewright.dice.handful_odds import pool_odds
 from rulewright.dice.source import Pool
 from tests.odds.asking import odds
 from tests.odds.support import Tricky, brute_force, chances, seated, step
-
-
-def seeded(examples):
-    return settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+from tests.properties import examples
 
 
 @pytest.mark.parametrize("reading", ["highest", "lowest", "total", "successes"])
@@ -54,7 +51,7 @@ TRICKS = [step(name, pawn=id) for name in ALONE for id in "ab"] + [step("copy", 
 PATHS = [f"{id}.{name}" for id in "ab" for name in ("x", "y", "coins", "lucky", "backing")]
 
 
-@seeded(60)
+@examples(35)
 @given(
     st.lists(st.sampled_from(TRICKS), min_size=1, max_size=4),
     st.integers(0, 3),
@@ -80,7 +77,7 @@ KID_STEPS = [
 ]
 
 
-@seeded(25)
+@examples(15)
 @given(st.sampled_from(["lf1", "lf2"]), st.lists(st.sampled_from(KID_STEPS), min_size=1, max_size=3), st.integers(1, 3))
 def test_little_fears(game, steps, repeat):
     rules = load(game, die=3, boxes_per_innocence=2, fear_table=[{"reaction": "gasp"}, {"reaction": "run", "fear": 1}])
@@ -101,7 +98,7 @@ FIGHT_STEPS = [
 ]
 
 
-@seeded(30)
+@examples(18)
 @given(st.lists(st.sampled_from(FIGHT_STEPS), min_size=1, max_size=3), st.integers(1, 3), st.booleans())
 def test_acid_age(steps, repeat, stops):
     mob = {"kind": "mob", "members": [{"count": 2, "fierce": 1, "primal": 1, "presence": 1, "max_health": 3}]}

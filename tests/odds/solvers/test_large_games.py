@@ -1,6 +1,5 @@
 """Bundles and levels give the best play that the exact solver finds on the whole graph."""
 
-import os
 from math import inf
 from random import Random
 
@@ -15,8 +14,9 @@ from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.solvers import levels
 from tests.odds.support import seated
+from tests.properties import seeds
 
-SEEDS = range(int(os.environ.get("RULEWRIGHT_SEEDS", "15")))
+SEEDS = seeds(9)
 PLAIN, BUNDLES, LEVELS = Tuning(bundle_after=inf, least_group=inf), Tuning(bundle_after=0), Tuning(0, least_group=0)
 TURN, GAMBLE = Step("turn", {"card": "a", "rival": "b"}), Step("gamble", {"card": "a"})
 

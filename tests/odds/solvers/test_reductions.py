@@ -1,6 +1,5 @@
 """Every reduction and every solver gives what plain enumeration gives, on generated rules and questions."""
 
-import os
 from collections import Counter
 from fractions import Fraction
 from math import inf
@@ -15,8 +14,9 @@ from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import Query, Step
 from rulewright.odds.reductions import slicing
 from tests.odds.reference import absorbed, game, holds, one_round, player
+from tests.properties import seeds
 
-SEEDS = range(10, 10 + int(os.environ.get("RULEWRIGHT_SEEDS", "25")))
+SEEDS = [10 + seed for seed in seeds(14)]
 STATEMENTS = [
     *(f"d = roll(2); p.{name} = min(3, p.{name} + d)" for name in "xxxyz"),
     *(f"d = roll(3); p.{name} = d" for name in "xyz"),

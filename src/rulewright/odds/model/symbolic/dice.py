@@ -42,8 +42,12 @@ class SymbolicDice(Dice):
         """Yields once for each run that is needed. Each must be followed by `covered`."""
         while self._waiting:
             self._path = self._waiting.pop()
-            self._given, self.rolled, self._inputs = len(self._path), 0, {}
+            self._given = len(self._path)
+            self.start_again()
             yield
+
+    def start_again(self) -> None:
+        self.rolled, self._inputs = 0, {}
 
     def covered(self, used: Container[int]) -> tuple[list[tuple[dict[int, int], int]], int]:
         """The falls that went as this run did, by the answers of the inputs that are `used`, with weights and a total.

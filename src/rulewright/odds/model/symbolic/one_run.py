@@ -8,7 +8,7 @@ from rulewright.core.run.stages import Then
 from rulewright.odds.model.rules.calls import Call, packed
 from rulewright.odds.model.rules.derived import Derived, Unusual
 from rulewright.odds.model.rules.effects import Effect
-from rulewright.odds.model.rules.enumerating import over_one_total
+from rulewright.odds.model.rules.enumerating import Unrepeatable, over_one_total
 from rulewright.odds.model.states import Feature, StateView, Variable, frozen
 from rulewright.odds.model.symbolic.dice import SymbolicDice
 from rulewright.odds.model.symbolic.summaries import Formula, Summary
@@ -16,6 +16,8 @@ from rulewright.odds.model.symbolic.symbols import Input, Linear, NoSummary, Sym
 
 if TYPE_CHECKING:
     from rulewright.odds.model.rules.running import Rule
+
+_SPOT_CHECK = 32  # one run in so many is made twice
 
 Shape = tuple[tuple[Feature, ...], tuple[bool, ...], tuple[Variable, ...]]
 """What a run read, as `Summaries` takes it."""
@@ -70,6 +72,10 @@ def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]
     listing.replay, play, rolled = iter(()), rule.bound(view), False  # where a choice would look for its answer
     for _ in dice.runs():
         effect, settings = _one_path(rule, view, play)
+        if not listing.runs % _SPOT_CHECK:
+            dice.start_again()
+            if _one_path(rule, view, play) != (effect, settings):
+                raise Unrepeatable
         rolls = {it.input for each in settings for it in each if type(it) is Linear and it.input < 0}
         falls, total = dice.covered(rolls)
         listing.budget.spend(15 + 2 * listing.run_work + len(falls) * (5 + total.bit_length() / 500))
