@@ -134,6 +134,23 @@ def test_one_sheets_refusal_leaves_what_another_did_before_it():
     assert [(change.key, change.after.luck) for change in report.changes] == [("sheet/ann", 0)]
 
 
+@pytest.mark.parametrize("reach", ["input", "by id", "among all"])
+def test_a_sheet_that_several_change_before_their_choices_is_changed_once_by_each(reach):
+    class Sharing(Ruleset):
+        kinds = (Hero,)
+
+        @action
+        def give(self, hero: Hero, to: Hero | None = None) -> None:
+            friend = to or (self.records.get(Hero, "cy") if reach == "by id" else self.records.all(Hero)[-1])
+            friend.luck += 1
+            hero.luck += self.choose(hero, "Keep?", (0, 10))
+
+    records = Records([Hero(id="ann"), Hero(id="bo"), Hero(id="cy")])
+    args = {"to": "cy"} if reach == "input" else {}
+    perform(Sharing().using([], records, [10, 0, 10]), "give", args, each=["ann", "bo", "cy"])
+    assert [hero.luck for hero in records.all(Hero)] == [11, 1, 14]
+
+
 def test_what_came_before_a_choice_happens_once_though_the_rule_is_run_again():
     outcome = Gambles().using([5, 6, 1, 2, 3, {"successes": 2}], choices=[2]).any_dice(Hero(id="ann"))
     assert (outcome.face, len(outcome.report.pools)) == (2 * (3 + 5 + 7 + 5 + 2), 4)

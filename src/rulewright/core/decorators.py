@@ -52,7 +52,7 @@ def guarded(described: Action) -> Callable[..., Any]:
         sheets = described.sheets_in(arguments)
         for sheet in sheets:
             check_sheet(rules, sheet)
-        return run(rules, partial(attempt, rules, partial(described.play, rules, arguments), True), sheets)[0]
+        return run(rules, partial(attempt, rules, partial(described.play, rules, arguments)), sheets)[0]
 
     method.action = described  # type: ignore[attr-defined]
     return method

@@ -49,10 +49,12 @@ class Savepoint(Struct, frozen=True):
 class Journal:
     """What a running action has touched, so that the engine can log it or put it all back."""
 
-    __slots__ = ("adopted", "given", "held_before", "seen")
+    __slots__ = ("adopted", "given", "held_before", "seen", "since_mark")
 
     def __init__(self) -> None:
         self.seen: dict[int, tuple[Record, Record]] = {}
+        self.since_mark: dict[int, Record] | None = None
+        """Each record that has been reached since `Records.mark`, as it was then."""
         self.held_before: dict[str, Record] | None = None
         """Everything that was held, noted only once the action adds or removes a record."""
         self.adopted: tuple[str, ...] = ()
@@ -63,6 +65,9 @@ class Journal:
     def note(self, record: Record) -> None:
         if id(record) not in self.seen:
             self.seen[id(record)] = (record, snapshot(record))
+        if self.since_mark is not None and id(record) not in self.since_mark:
+            before = self.seen[id(record)][1]
+            self.since_mark[id(record)] = before if record == before else snapshot(record)
 
     def changes(self, held: dict[str, Record], check: Callable[[Record], None]) -> list[Change]:
         """What differs from the start. Each record that has changed must pass `check`."""
@@ -118,7 +123,10 @@ class Records:
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first."""
-        given = set(map(id, self._given()))  # which are noted already, and may have no id
+        given = set(map(id, self._given()))  # which may have no id
+        if self.journal is not None:
+            for record in self.journal.given:
+                self.journal.note(record)
         return [it if id(it) in given else self.get(kind, it.id) for it in self._present() if isinstance(it, kind)]
 
     def add(self, record: R) -> R:
@@ -158,6 +166,19 @@ class Records:
         changed = {key: snapshot(record) for key, (record, before) in journal.seen.items() if record != before}
         held = None if journal.held_before is None else dict(self.held)
         return Savepoint(changed, held, journal.adopted, journal.given)
+
+    def mark(self, reached: Iterable[Record]) -> Callable[[], Savepoint]:
+        """A `savepoint` that is worked out only if it is needed. `reached` are the records that the next rule is given.
+
+        It costs no more than the rule touches, so one action for a thousand sheets needn't compare them all each time.
+        """
+        journal = self.journal
+        assert journal is not None
+        since = journal.since_mark = {}
+        for record in reached:
+            journal.note(record)
+        held, adopted, given = None if journal.held_before is None else dict(self.held), journal.adopted, journal.given
+        return lambda: Savepoint(self.savepoint().changed | since, held, adopted, given)
 
     def roll_back(self, savepoint: Any) -> None:
         """Take back every change that the running action has made since a savepoint."""

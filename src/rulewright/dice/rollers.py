@@ -39,7 +39,8 @@ class Roller(Dice):
 
     def summary(self, reading: Reading, count: int, sides: int, at_least: int, who: Who | None, purpose: str) -> int:
         id, name = ("", "") if who is None else (who.id, who.name)
-        count, sides, at_least = map(from_numpy, (count, sides, at_least))
+        if not type(count) is type(sides) is type(at_least) is int:
+            count, sides, at_least = map(from_numpy, (count, sides, at_least))
         return self.roll(Pool(reading, count, sides, at_least, id, name, purpose)).value
 
     def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:
@@ -90,9 +91,12 @@ class Random(Roller):
             pool.faces = ()
             return
         faces = list(pool.faces)
-        for dice in (pool.last(lacking) if pool.faces else pool).kinds if lacking else ():
-            numbers = self._numbers(dice.count, dice.sides, 0 if dice.faces else dice.first_face)
-            faces += map(dice.faces.__getitem__, numbers) if dice.faces else numbers
+        if not pool.dice:
+            faces += self._numbers(lacking, pool.sides, pool.first_face)
+        elif lacking:
+            for dice in pool.last(lacking).dice:
+                numbers = self._numbers(dice.count, dice.sides, 0 if dice.faces else dice.first_face)
+                faces += map(dice.faces.__getitem__, numbers) if dice.faces else numbers
         pool.faces, pool.value = tuple(faces), pool.read(faces)
 
     def _numbers(self, count: int, sides: int, first: int) -> list[int]:
@@ -104,7 +108,9 @@ class Random(Roller):
                 numbers += self._random.randbytes(lacking).translate(faces, unfair)
             else:
                 fair, drawn = 2**32 - 2**32 % sides, unpack(f"<{lacking}I", self._random.randbytes(4 * lacking))
-                numbers += [first + number % sides for number in drawn if number < fair]
+                for number in drawn:
+                    if number < fair:
+                        numbers.append(first + number % sides)
         return numbers
 
     def _binomial(self, trials: int, winning: int, sides: int) -> int:

@@ -166,12 +166,12 @@ class Action:
 
     def read(self, fields: Mapping[str, Field], given: Mapping[str, Any], noun: str) -> dict[str, Any]:
         """Check inputs. One given as dice is a number in range for now, and waits under `ROLLED` for `play`."""
-        rolled = {name: it for name, it in given.items() if type(it) is dict and isinstance(fields.get(name), Whole)}
-        if not rolled:
+        if dict not in map(type, given.values()):
             return read_all(fields, given, noun)
+        rolled = {name: it for name, it in given.items() if type(it) is dict and isinstance(fields.get(name), Whole)}
         texts = {name: read_at(name, _DICE, it).roll for name, it in rolled.items()}
         least = {name: int(cast(Whole, fields[name]).low) for name in rolled}
-        return read_all(fields, {**given, **least}, noun) | {ROLLED: texts}
+        return read_all(fields, {**given, **least}, noun) | ({ROLLED: texts} if texts else {})
 
     def by_name(self, args: Mapping[str, Any], rules: Any) -> dict[str, Any]:
         """Flat inputs to keep for later: each position becomes the name of the thing that is there now."""

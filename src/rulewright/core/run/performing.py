@@ -53,7 +53,7 @@ def _call(action: Action, rules: Ruleset, arguments: Args) -> Outcome:
     journal, given = rules.records.journal, action.sheets_in(arguments)
     assert isinstance(journal, Running)
     told = len(journal.notices)
-    outcome = attempt(rules, partial(action.call, rules, arguments))
+    outcome = attempt(rules, partial(action.call, rules, arguments), given)
     outcome.__dict__["notices"] = journal.notices[told:]
     if given and journal.held_before is not None:
         for record, _ in journal.seen.values():

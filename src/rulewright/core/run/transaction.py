@@ -43,21 +43,21 @@ class Running(Journal):
         self.sources = dict(sources)
 
 
-def attempt(rules: Any, rule: Callable[[], T], first: bool = False) -> T:
+def attempt(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet] | None = None) -> T:
     """Within `run`, call one action's rule. A refusal after one of its choices goes back to that choice.
 
-    `first` says that nothing has happened yet, which spares a savepoint.
+    It is given the `sheets`. None says that nothing has happened yet, which spares marking where it starts.
     """
     if not rules.dice.keeps_pools:
         return Attempt(rules, rule, partial(_checked_changes, rules), {}).play()
     running, chooser, rolled = rules._running, rules.chooser, len(rules.dice.pools)
-    given, start = running.given, None if first else (rules.records.savepoint(), running.savepoint())
+    given, start = running.given, None if sheets is None else (rules.records.mark(sheets), running.savepoint())
     rules.chooser = STOP_AT_A_CHOICE  # most actions have none, and are quicker without the means to go back
     try:
         return rule()
     except NewChoice:
-        records, said = start or (Savepoint(given=given), Running().savepoint())
-        rules.records.roll_back(records)
+        records, said = start or (partial(Savepoint, given=given), Running().savepoint())
+        rules.records.roll_back(records())
         running.roll_back(said)
     finally:
         rules.chooser = chooser
@@ -100,8 +100,8 @@ def run(rules: Any, rule: Callable[[], T], sheets: Iterable[Sheet]) -> tuple[T, 
         rules.dice = source
     if running.unless_forced and any(pool.forced for pool in dice.pools):
         running.notices = [notice for notice in running.notices if notice not in running.unless_forced]
-    report = Report(dice.pools, changes, running.notices, running.approvals, running.choices)
-    report.sources, report.effects = running.sources, partial(tell_changes, rules, changes)
+    effects = partial(tell_changes, rules, changes)
+    report = Report(dice.pools, changes, running.notices, running.approvals, running.choices, running.sources, effects)
     if isinstance(value, Outcome):
         value.__dict__["report"] = report
     return value, report, running
