@@ -9,6 +9,9 @@ _LAYOUT_FAULTS = """width => [
     ...[...document.querySelectorAll(".sheet :is(.label, .stat span, .badge)")]
         .filter(it => parseFloat(getComputedStyle(it).fontSize) < 13)
         .map(it => "too small to read: " + it.outerHTML.slice(0, 200)),
+    ...[...document.querySelectorAll(".stat span")]
+        .filter(it => it.offsetWidth > it.parentElement.offsetWidth - 2 || it.offsetHeight > 26)
+        .map(it => "too long for its tile: " + it.textContent),
     ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
 ]"""
 # An open dialog makes the rest of the page inert, and only the violations are worth sending back.
@@ -19,18 +22,18 @@ _AXE_FAULTS = """async ([part, rules]) => {
 }"""
 
 
-def check(screen, *, dark=False):
+def check(screen, *, colours=False):
     page = screen.page
     assert page.evaluate(_LAYOUT_FAULTS, page.viewport_size["width"]) == []
-    check_with_axe(page, dark=dark)
+    check_with_axe(page, colours=colours)
 
 
-def check_with_axe(page, part="dialog[open]", *, dark=False):
-    """One part of the page, or all of it if it has no such part. In the `dark`, only the colours differ."""
+def check_with_axe(page, part="dialog[open]", *, colours=False):
+    """One part of the page, or all of it if it has no such part. Contrast is by far the slowest thing to check."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    assert page.evaluate(_AXE_FAULTS, [part, {}]) == []
-    if dark:
+    assert page.evaluate(_AXE_FAULTS, [part, {"rules": {"color-contrast": {"enabled": colours}}}]) == []
+    if colours:
         page.emulate_media(color_scheme="dark")
         assert page.evaluate(_AXE_FAULTS, [part, {"runOnly": ["color-contrast"]}]) == []
         page.emulate_media(color_scheme="light")

@@ -114,13 +114,13 @@ def test_a_game_with_no_web_code(table, other_games):
     robin.choose("Real dice", "Roll")
     robin.keypad("Ada: Risk", 1, 2)
     robin.sees("5: a miss")
-    check(robin, dark=True)
+    check(robin, colours=True)
     expect(robin.page.locator("[data-part=stress] .box.on")).to_have_count(2)
 
 
 def test_a_small_laptop_shows_the_whole_party_and_keeps_it_still(table):
     table = table("lf2")
-    table.server.ask("assign", sheet="maya", player=table.server.player("Robin").id)
+    table.phone("Robin", "Maya")
     gm = table.gm({"viewport": {"width": 1351, "height": 640}})
     for id in ("maya", "sam", "theo", "june"):
         expect(gm.sheet(id)).to_be_in_viewport(ratio=1)

@@ -49,7 +49,7 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     hook.get_by_role("button", name="success").click()
     change(hook, 0, "Kid: Ticks", "goes up by", "kid.luck")
     expect(page.locator(".headlines b")).to_have_text(["3.14", "5.24"])
-    check_with_axe(page, ".side[open] .mechanic[open]")
+    check_with_axe(page, ".side[open] .mechanic[open]", colours=True)
 
     page.reload()
     card = page.locator(".side[open]")

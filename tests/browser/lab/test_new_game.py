@@ -57,6 +57,7 @@ def test_a_game_is_made_renamed_and_played_from_a_phone(table):
     for number, row in enumerate([("6", "miss", "2"), ("9", "partial", "1"), ("", "hit", "0")], 1):
         for column, cell in zip(("Up to", "Result", "Dread"), row, strict=True):
             bands.get_by_label(f"{column}, row {number}").fill(cell)
+    check_with_axe(page, ".side[open] .mechanic[open]")
 
     fill(face := add(page, "Action"), Called="Face the dark")
     face.get_by_label("Ask for an input").select_option(label="One of some words")
@@ -86,7 +87,6 @@ def test_a_game_is_made_renamed_and_played_from_a_phone(table):
     fill(fear, Called="Dread")
     page.keyboard.press("Enter")
     expect(page.locator("#findings h2")).to_contain_text(re.compile("dread", re.IGNORECASE))
-    check_with_axe(page, ".side[open]")
 
     page.reload()
     with page.expect_download() as saved:

@@ -118,12 +118,11 @@ def test_a_long_question_shows_progress_and_stops(table):
 
 
 def test_the_lab_has_no_axe_violations(table):
-    page = lab(table("acid-age"))
-    page.get_by_label("Build", exact=True).check()
-    check_with_axe(page, dark=True)
-    for mode in ("Gallery", "Dice"):
+    page = lab(table())
+    check_with_axe(page, colours=True)
+    for mode in ("Build", "Dice"):
         page.get_by_label(mode, exact=True).check()
-        check_with_axe(page, "#question", dark=True)
+        check_with_axe(page, "#question")
 
 
 def test_no_work_is_dropped_and_no_answer_outlives_its_question(table):

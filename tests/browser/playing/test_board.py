@@ -105,6 +105,8 @@ def test_a_fight_by_touch(duel):
     board.tap(6.5, 5)
     tv.shows("brakka", 6.5, 5)
     expect(board.foe("raider")).to_have_text(chance_of_damage(duel))
+    one, other = (name.bounding_box() for name in phone.page.locator("#board-names text").all())
+    assert one["x"] + one["width"] <= other["x"] or one["y"] != other["y"], "Their names run into each other."
     board.tap(8, 5)
     phone.choose("Real dice", "Roll")
     phone.keypad("Brakka: Attack", 3)

@@ -33,18 +33,18 @@ def test_the_table(table, game, character, call):
     gm.choose(character)
     if game != "lf2":
         gm.press(gm.dialog.get_by_text("More", exact=True))
-    check(gm, dark=game != "lf2")
+    check(gm, colours=game == "lf2")
     gm.finish(*{"lf2": ["Feet"], "acid-age": ["Trample"]}[game], "Ask")
     for screen in (gm, robin):
         expect(screen.page.locator(".request")).to_be_visible()
-        check(screen, dark=True)
+        check(screen, colours=True)
     robin.press(robin.page.locator(".requests button").first)
     robin.choose("Real dice")
     expect(robin.dialog.locator(".chance").first).to_be_visible()
-    check(robin, dark=True)
+    check(robin, colours=True)
     robin.choose("Roll")
     expect(robin.dialog.locator(".keys")).to_be_visible()
-    check(robin, dark=True)
+    check(robin, colours=True)
 
 
 def test_the_way_in_and_the_gms_panels(table):

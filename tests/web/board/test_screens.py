@@ -100,9 +100,8 @@ def test_a_ghost_is_of_your_own_token_is_never_logged_and_is_limited(table, monk
     table.ask("place", sheet="brakka", x=2, y=2, secret=True)  # she must not learn of this from her ghost's absence
     log = table.ask("log")
     monkeypatch.setitem(A_SECOND, "ghost", 1)
-    monkeypatch.setattr(
-        "rulewright.web.server.host.time", type("Clock", (), {"monotonic": lambda now=time.monotonic(): now})
-    )
+    stopped = time.monotonic()
+    monkeypatch.setattr("rulewright.web.server.host.time", type("Clock", (), {"monotonic": lambda: stopped}))
     with table.stream(table.gm, "/live") as messages, table.stream(table.gm) as script:
         until(messages, "board")
         for x in (3, 4):

@@ -57,7 +57,10 @@ class About(Struct, frozen=True):
     foe: bool = False
     """This input is the sheet that an action is aimed against, so a form offers the other side first."""
     names_a_sheet: bool = False
-    """This field holds another sheet's id, and follows that sheet when it is copied or goes offstage."""
+    """This field holds another sheet's id, and follows that sheet when it is copied or goes offstage.
+
+    If that sheet is removed while this one is secret, offstage or prepared, the field goes back to its default.
+    """
     clock: bool = False
     """This number only counts up. The odds leave it out until a rule reads it."""
     unordered: bool = False

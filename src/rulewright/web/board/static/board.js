@@ -2,6 +2,7 @@
 
 import { frame } from "./camera.js";
 import { drawGhost, drawPing } from "./ghosts.js";
+import { arrangeNames, drawName } from "./names.js";
 import { apply, moves, reader, surface, tokens } from "./state.js";
 import { drawSurface, drawToken } from "./tokens.js";
 
@@ -21,6 +22,7 @@ function update(message) {
   const watching = reader === "player" && !moves.size;
   for (const id of apply(message)) {
     drawToken(id);
+    drawName(id);
     drawGhost({ sheet: id, x: null });
   }
   if (surface.width && Object.keys(surface).some((name) => surface[name] !== drawn[name])) {
@@ -28,6 +30,7 @@ function update(message) {
     frameAfresh();
   } else if (watching && moves.size) frameAfresh();
   drawn = { ...surface };
+  arrangeNames();
   controls?.then((it) => it.changed(message));
 }
 

@@ -10,6 +10,7 @@ const LABEL_PIXELS = 56;
 
 const view = part("view");
 let [x, y, wanted] = [0, 0, 0]; // its centre, and its pixels to an inch, where 0 is whatever fits
+let drawnAt = 0; // the scale
 let size = { width: 1, height: 1 };
 
 const fitting = () => Math.min(size.width / surface.width, size.height / surface.height);
@@ -22,8 +23,11 @@ function draw() {
   [x, y] = [within(x, width, surface.width), within(y, height, surface.height)];
   const box = [x - width / 2, y - height / 2, width, height].map((inches) => inches * UNITS).join(" ");
   for (const layer of view.children) layer.setAttribute("viewBox", box);
+  if (scale() === drawnAt) return;
+  drawnAt = scale();
   view.style.setProperty("--pixel", UNITS / scale());
   view.classList.toggle("far", scale() < PIXELS_FOR_NAMES);
+  view.dispatchEvent(new Event("zoomed"));
 }
 
 /** Take up the board's shape, and show this point at about this many pixels to an inch. */

@@ -76,18 +76,14 @@ function parts(token) {
 export function drawToken(id) {
   const token = tokens.get(id);
   if (!token) {
-    drawn.get(id)?.forEach((element) => element.remove());
+    drawn.get(id)?.remove();
     return drawn.delete(id);
   }
-  if (!drawn.has(id)) drawn.set(id, [shape("g", { "data-token": id }), shape("g", { class: "name" })]);
-  const [body, name] = drawn.get(id);
+  if (!drawn.has(id)) drawn.set(id, shape("g", { "data-token": id }));
+  const body = drawn.get(id);
   if (!body.isConnected || body.matches(".down") !== token.face.down) part("tokens")[token.face.down ? "prepend" : "append"](body);
-  if (!name.isConnected) part("names").append(name);
   body.setAttribute("class", ["token", token.face.down && "down", token.secret && "unknown", token.current && "acting"].filter(Boolean).join(" "));
   moveTo(body, token).replaceChildren(...parts(token));
-  const words = [token.name.length > 18 ? `${[...token.name].slice(0, 17).join("")}…` : token.name, token.conditions?.[0]];
-  const text = !token.face.down && shape("text", { class: "steady", y: 15 }, words.filter(Boolean).join(" · "));
-  moveTo(name, { x: token.x, y: token.y + token.base / 2 }).replaceChildren(text || "");
 }
 
 export function describe({ name, face: { meter, figures, marks, down }, conditions = [], current, secret }) {

@@ -15,6 +15,7 @@ const AT_THE_END = "+";
 /** Each card's drafts from before its last change, to go back to if the forms for a new shape can't be had. */
 const onScreen = new WeakMap();
 const latest = new WeakMap();
+const underWay = new WeakMap();
 
 /** Change the list or table that holds a path's last key, making whatever isn't there yet. */
 function edit(side, path, how) {
@@ -35,7 +36,10 @@ async function redraw(side, reshaped = null) {
   latest.set(side, turn);
   holder.inert = Boolean(turn.reshaped); // until then, its paths are out of date
   if (!holder.inert) tell("lab:keep");
-  const reply = await post("/lab/rules/mechanics", { card: readSide(side) });
+  await underWay.get(side); // one at a time, or quick typing would have the server draw every keystroke
+  if (latest.get(side) !== turn) return;
+  underWay.set(side, post("/lab/rules/mechanics", { card: readSide(side) }));
+  const reply = await underWay.get(side);
   if (latest.get(side) !== turn) return;
   showCardProblem(side, reply.error);
   if (reply.error && holder.inert) {
