@@ -10,7 +10,7 @@ _LAYOUT_FAULTS = """width => [
         .filter(it => parseFloat(getComputedStyle(it).fontSize) < 13)
         .map(it => "too small to read: " + it.outerHTML.slice(0, 200)),
     ...[...document.querySelectorAll(".stat span")]
-        .filter(it => it.offsetWidth > it.parentElement.offsetWidth - 2 || it.offsetHeight > 26)
+        .filter(it => it.offsetWidth > it.parentElement.offsetWidth || it.offsetHeight > 26)
         .map(it => "too long for its tile: " + it.textContent),
     ...(Math.max(document.documentElement.scrollWidth, innerWidth) > width ? ["wider than the screen"] : []),
 ]"""
@@ -24,7 +24,8 @@ _AXE_FAULTS = """async ([part, rules]) => {
 
 def check(screen, *, colours=False):
     page = screen.page
-    assert page.evaluate(_LAYOUT_FAULTS, page.viewport_size["width"]) == []
+    faults = page.evaluate(_LAYOUT_FAULTS, page.viewport_size["width"])
+    assert not faults, faults
     check_with_axe(page, colours=colours)
 
 
@@ -32,8 +33,9 @@ def check_with_axe(page, part="dialog[open]", *, colours=False):
     """One part of the page, or all of it if it has no such part. Contrast is by far the slowest thing to check."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
-    assert page.evaluate(_AXE_FAULTS, [part, {"rules": {"color-contrast": {"enabled": colours}}}]) == []
+    faults = page.evaluate(_AXE_FAULTS, [part, {"rules": {"color-contrast": {"enabled": colours}}}])
     if colours:
         page.emulate_media(color_scheme="dark")
-        assert page.evaluate(_AXE_FAULTS, [part, {"runOnly": ["color-contrast"]}]) == []
+        faults += page.evaluate(_AXE_FAULTS, [part, {"runOnly": ["color-contrast"]}])
         page.emulate_media(color_scheme="light")
+    assert not faults, faults

@@ -24,11 +24,6 @@ _FIREFOX = {
     "network.proxy.type": 0,
     "ui.prefersReducedMotion": 1,
     "dom.ipc.processPrelaunch.enabled": False,
-    "browser.newtab.preload": False,
-    "layout.frame_rate": 20,
-    "layout.css.devPixelsPerPx": "0.5",  # a quarter of the pixels to paint
-    "fission.autostart": False,
-    "javascript.options.ion": False,  # no page lives long enough to gain by it
 }
 # A script is quicker than any finger, and two taps in one place would count as a double tap. So each seems to be late.
 _UNHURRIED = """{

@@ -133,6 +133,7 @@ def _acid_age(rng, who, other, small, new):
         ("damage", {"target": who, "amount": small}),
         ("heal", {"target": who, "amount": small}),
         ("wound", {"target": who, "difficulty": small}),
+        ("set", {"sheet": who, "values": {"controlled_by": other}}),
         ("set", {"sheet": who, "values": {rng.choice(["defense", "speed", "presence"]): small + 3}}),
         rng.choice([("add-item", {"target": who, "item": "club"}), ("rest", {"target": who})]),
         ("start-encounter", {}),

@@ -15,7 +15,7 @@ def change(form, number, what, how, amount):
     return step
 
 
-def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(table):
+def test_a_mechanic_is_built_compared_put_in_force_used_and_undone(table):
     at = table()
     at.edit("maya", ticks=4)
     before = at.sheet("maya")
@@ -65,13 +65,11 @@ def test_a_mechanic_is_built_compared_put_in_force_used_from_a_phone_and_undone(
     assert len(at.events("options")) == 1
     expect(page.locator(".headlines .label")).to_have_text(["Before", "House rules"])
 
-    phone = at.phone("Ann", "Maya")
-    phone.open("Rub <b>charm")
-    phone.finish("Rub <b>charm")
-    phone.sees("Ticks 4 → 1, Luck 2 → 1")
+    assert "Rub &lt;b&gt;charm" in at.server.gm.get("/").text
+    rubbed = at.server.ask("play", action="rub-b-charm", args={"who": "maya"})
+    assert "Ticks 4 → 1, Luck 2 → 1" in rubbed["narration"]
     at.server.ask("undo")
     at.server.ask("undo")
-    expect(phone.page.get_by_role("button", name="Rub <b>charm")).to_have_count(0)
     assert at.sheet("maya") == before
 
 

@@ -1,12 +1,14 @@
-// Puts each token's name on whichever side has room for it. One with no room waits until the board is zoomed in.
+// Puts each token's name where there is room for it, or hides it.
 
 import { scale } from "./camera.js";
 import { moveTo, shape } from "./shapes.js";
-import { moves, part, tokens } from "./state.js";
+import { part, tokens } from "./state.js";
 
-const LINE = 14; // pixels, as are all the places here
+const LINE = 14; // pixels
 const ruler = document.createElement("canvas").getContext("2d");
 const drawn = new Map();
+
+ruler.font = `bold 11px ${getComputedStyle(part("names")).fontFamily}`;
 
 export function drawName(id) {
   const token = tokens.get(id);
@@ -18,33 +20,25 @@ export function drawName(id) {
   const text = shape("text", { class: "steady" }, [name, token.conditions?.[0]].filter(Boolean).join(" · "));
   const group = drawn.get(id)?.group ?? part("names").appendChild(shape("g", { class: "name" }));
   moveTo(group, token).replaceChildren(text);
-  if (!drawn.size) ruler.font = `bold 11px ${getComputedStyle(text).fontFamily}`;
-  drawn.set(id, { group, text, width: ruler.measureText(text.textContent).width + 6 });
+  drawn.set(id, { token, group, text, width: ruler.measureText(text.textContent).width + 6 });
 }
 
-const overlap = (one, other) => Math.abs(one.x - other.x) < (one.width + other.width) / 2 && Math.abs(one.y - other.y) < (one.height + other.height) / 2;
+const apart = (a, b) => 2 * Math.abs(a.x - b.x) >= a.width + b.width || 2 * Math.abs(a.y - b.y) >= a.height + b.height;
+const discOf = ({ token: { x, y, base } }) => ({ x: x * scale(), y: y * scale(), width: base * scale(), height: base * scale() });
 
-function discOf(id) {
-  const { x, y, base } = tokens.get(id);
-  return { x: x * scale(), y: y * scale(), width: base * scale(), height: base * scale() };
-}
-
-/** Whoever is acting chooses first, and then the reader's own. */
 export function arrangeNames() {
-  const rank = (id) => 2 * Boolean(tokens.get(id).current) + moves.has(id);
-  const discs = new Map([...drawn.keys()].sort((one, other) => rank(other) - rank(one)).map((id) => [id, discOf(id)]));
-  const taken = [...discs.values()];
-  for (const [id, disc] of discs) {
-    const { text, width } = drawn.get(id);
-    const [across, down, aside] = [(disc.width + width) / 2 + 2, (disc.height + LINE) / 2 + 2, Math.max(0, width - disc.width) / 2];
-    const ways = [[0, down], [aside, down], [-aside, down], [across, 0], [-across, 0], [0, -down], [aside, -down], [-aside, -down]];
-    const sides = ways.map(([x, y]) => ({ x: disc.x + x, y: disc.y + y, width, height: LINE }));
-    const place = sides.find((side) => !taken.some((other) => overlap(side, other)));
-    text.style.display = place ? "" : "none";
-    if (!place) continue;
-    taken.push(place);
-    text.setAttribute("x", Math.round(place.x - disc.x));
-    text.setAttribute("y", Math.round(place.y - disc.y) + 4);
+  const taken = [...drawn.values()].map(discOf);
+  for (const name of drawn.values()) {
+    const [{ text, width }, disc] = [name, discOf(name)];
+    const [across, down, aside] = [(width + disc.width) / 2 + 2, (LINE + disc.height) / 2 + 2, (width - disc.width) / 2];
+    const boxAt = ([x, y]) => ({ x: disc.x + x, y: disc.y + y, width, height: LINE });
+    const ways = [[0, down], [aside, down], [-aside, down], [across, 0], [-across, 0]];
+    const way = ways.find((it) => taken.every((other) => apart(boxAt(it), other)));
+    text.style.display = way ? "" : "none";
+    if (!way) continue;
+    taken.push(boxAt(way));
+    text.setAttribute("x", way[0]);
+    text.setAttribute("y", way[1] + 4);
   }
 }
 
