@@ -159,6 +159,21 @@ def test_a_few_runs_serve_a_whole_range_of_a_field_and_of_a_die():
     assert rules.runs["earn"] < 500  # of 80 times 100
 
 
+class Halving(Counting):
+    @rw.action
+    def earn(self, fighter: Fighter) -> None:
+        if self.dice.die(2, fighter, "Luck") == 1:
+            fighter.gold += 1
+        elif fighter.gold > 3:
+            fighter.gold = 8 / 2
+
+
+def test_a_value_that_is_no_change_in_one_state_is_still_set_in_others():
+    query = read_query({"steps": [step("earn", fighter="a")], "repeat": 9, "measure": "a.gold"})
+    found = [answer(seated(Halving(), {"a": {}}), query, Budget(), tuning=Tuning(few=few)) for few in (0, inf)]
+    assert found[0] == found[1]
+
+
 class Drifting(Counting):
     @rw.action
     def earn(self, fighter: Fighter) -> None:

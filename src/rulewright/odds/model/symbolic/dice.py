@@ -13,6 +13,7 @@ from rulewright.odds.model.symbolic.symbols import Input, NoSummary, Symbol
 _Span = tuple[PoolOdds, int, int]
 """A pool's odds, and the positions of its first answer and of the one after its last. The rule is given the first."""
 
+_MOST_FALLS = 20_000  # of one run, since they are listed before they are paid for
 _ANSWER, _WEIGHT = itemgetter(0), itemgetter(1)
 
 
@@ -66,7 +67,8 @@ class SymbolicDice(Dice):
             if input is None:
                 weight *= answers[first][1]
             elif input.number in used:
-                some = answers[first:alike]
+                if len(some := answers[first:alike]) * len(falls) > _MOST_FALLS:
+                    raise NoSummary
                 falls = [({**fall, input.number: it}, share * more) for fall, share in falls for it, more in some]
             else:
                 weight *= sum(map(_WEIGHT, answers[first:alike]))

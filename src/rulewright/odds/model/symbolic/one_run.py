@@ -86,14 +86,8 @@ def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]
         listing.runs, rolled = listing.runs + 1, rolled or bool(dice.rolled)
     weights = over_one_total(by_total)
     common = gcd(*weights.values())
-    found = [
-        (
-            effect,
-            weights[number] // common,
-            [formulas.get(it) or formulas.setdefault(it, _formula(rule, it)) for it in some],
-        )
-        for (effect, some), number in ways.items()
-    ]
+    formulas |= {each: _formula(rule, each) for _, settings in ways for each in settings if each not in formulas}
+    found = [(effect, weights[at] // common, [formulas[it] for it in some]) for (effect, some), at in ways.items()]
     return Summary([(it.low, it.high) for it in view.inputs], found, tuple(rule.shared.deciding.asked), rolled)
 
 
@@ -105,14 +99,13 @@ def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tupl
         raise NoSummary
     fixed, settings = [], list[Setting]()
     for (tracked, name), value in {(tracked, name): value for tracked, name, value in tracker.writes}.items():
-        if type(value) is Symbol:
-            settings.append((tracked, name, Linear.of(value)))
-            rule.patches.validate(tracked.record)
-        elif type(value) is int and type(tracked.filled.get(name)) is Symbol:  # a change, if only in other states
-            settings.append((tracked, name, value))
-            rule.patches.validate(tracked.record)
-        else:
+        if type(value) is not Symbol and (value is None or type(tracked.filled.get(name)) is not Symbol):
             fixed.append((tracked, name, value))
+            continue
+        if type(value) not in (Symbol, int):
+            raise NoSummary
+        settings.append((tracked, name, Linear.of(value) if type(value) is Symbol else value))  # a change in some state
+        rule.patches.validate(tracked.record)
     patch = rule.patches.patch(view, fixed) if fixed else ()
     if then is None:
         effect = Effect(patch, tuple([frozen(getattr(outcome, name)) for name in rule.shared.wanted]))
