@@ -32,7 +32,7 @@ class SymbolicDice(Dice):
         (answers, _), first, stop = self._next((reading, count, sides, at_least))
         if stop == first + 1 or (place := (reading, sides, purpose)) in self._plain:
             return answers[first][0]
-        input = self._inputs[self.rolled - 1] = Input(-self.rolled, place, answers[first][0], breadth=0)
+        input = self._inputs[self.rolled - 1] = Input(-self.rolled, place, answers[first][0])
         return Symbol(input)
 
     def handful(self, handful: Handful, who: Who | None, purpose: str) -> Any:

@@ -12,14 +12,15 @@ from rulewright.odds.model.rules.enumerating import Unrepeatable, over_one_total
 from rulewright.odds.model.states import Feature, StateView, Variable, frozen
 from rulewright.odds.model.symbolic.dice import SymbolicDice
 from rulewright.odds.model.symbolic.summaries import Formula, Summary
-from rulewright.odds.model.symbolic.symbols import Input, Linear, NoSummary, Symbol
+from rulewright.odds.model.symbolic.symbols import Input, Linear, NeedsItsValue, NoSummary, Sum, Symbol
 
 if TYPE_CHECKING:
     from rulewright.odds.model.rules.running import Rule
 
+_MOST_INPUTS = 50  # past which no more sums are made
 _SPOT_CHECK = 32  # one run in so many is made twice
 
-Shape = tuple[tuple[Feature, ...], tuple[bool, ...], tuple[Variable, ...]]
+Shape = tuple[tuple[Feature, ...], tuple[bool, ...], tuple[Variable | Sum, ...]]
 """What a run read, as `Summaries` takes it."""
 
 Setting = tuple[Any, ...]
@@ -33,9 +34,10 @@ class SymbolicView(StateView):
         super().__init__(rule.space, view.state, view._known, view._on_read)
         self._calls, self.plain, self._few = rule.calls, plain, rule.shared.runner.few
         self.inputs: list[Input] = []
-        self.symbols: dict[Variable, Symbol] = {}
+        self._sources: dict[Variable | Sum, Input] = {}
+        """The inputs after the arguments, by where each comes from."""
         given = enumerate(view.read(rule.calls).args if rule.calls else ())
-        self.args = [self._symbol(at, it, 1) if type(it) is int and at not in plain else it for at, it in given]
+        self.args = [Symbol(self._input(at, it)) if type(it) is int and at not in plain else it for at, it in given]
 
     def read(self, feature: Feature) -> Any:
         if feature is self._calls:
@@ -48,20 +50,27 @@ class SymbolicView(StateView):
         value, variable = super().value(key, name), self.space.field(key, name)
         if type(value) is not int or not self._suits(variable):
             return value
-        if variable not in self.symbols:
-            self.symbols[variable] = self._symbol(variable, value, len(variable.values))
-        return self.symbols[variable]
+        if variable not in self._sources:
+            self._sources[variable] = self._input(variable, value)
+        return Symbol(self._sources[variable])
 
     def shape(self) -> Shape:
-        exact = [each for each in self.seen if each.varies and each not in self.symbols]
-        return tuple(exact), tuple([type(each) is Symbol for each in self.args]), tuple(self.symbols)
+        exact = [each for each in self.seen if each.varies and each not in self._sources]
+        return tuple(exact), tuple([type(each) is Symbol for each in self.args]), tuple(self._sources)
 
     def _suits(self, variable: Variable) -> bool:
         return variable.varies and len(variable.values) > self._few and variable not in self.plain
 
-    def _symbol(self, place: Any, value: int, breadth: int) -> Symbol:
-        self.inputs.append(Input(len(self.inputs), place, value, breadth))
-        return Symbol(self.inputs[-1])
+    def _input(self, place: Any, value: int) -> Input:
+        self.inputs.append(Input(len(self.inputs), place, value, self._sum_of))
+        return self.inputs[-1]
+
+    def _sum_of(self, one: Input, slope: int, other: Input, other_slope: int) -> Input:
+        if (key := (one.number, slope, other.number, other_slope)) not in self._sources:
+            if len(self.inputs) > _MOST_INPUTS:
+                raise NeedsItsValue(other)
+            self._sources[key] = self._input(other.place, slope * one.value + other_slope * other.value)
+        return self._sources[key]
 
 
 def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]) -> Summary:

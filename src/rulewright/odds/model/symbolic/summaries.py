@@ -10,6 +10,7 @@ from rulewright.common.errors import Invalid
 from rulewright.core.run.choices import Choice
 from rulewright.odds.model.rules.effects import Effect, Lottery
 from rulewright.odds.model.states import Feature, Patch, Variable
+from rulewright.odds.model.symbolic.symbols import Sum
 
 MOST_ALIKE = 64
 """How many summaries may differ only in their ranges, since those are searched one by one."""
@@ -64,12 +65,14 @@ def _picker(inputs: Collection[int]) -> Callable[[Sequence[int]], Any]:
 
 
 class Summaries:
-    """Those that need the same `features` exactly, and whose inputs are the same `arguments` and then `variables`."""
+    """Those that need the same `features` exactly, and whose inputs are the same `arguments` and then `sources`."""
 
-    def __init__(self, features: Sequence[Feature], arguments: Sequence[bool], variables: Sequence[Variable]) -> None:
+    def __init__(
+        self, features: Sequence[Feature], arguments: Sequence[bool], sources: Sequence[Variable | Sum]
+    ) -> None:
         self._mask = sum(each.mask for each in features if isinstance(each, Variable))
         self._derived = [each for each in features if not isinstance(each, Variable)]
-        self._arguments, self._exact, self._variables = arguments, [not each for each in arguments], variables
+        self._arguments, self._exact, self._sources = arguments, [not each for each in arguments], sources
         self._by_key: dict[tuple[Any, ...], list[Summary]] = {}
 
     def add(self, summary: Summary, state: int, args: Sequence[Any]) -> None:
@@ -81,11 +84,15 @@ class Summaries:
         if (alike := self._by_key.get(self._key(state, args))) is None:
             return None
         inputs = [*compress(args, self._arguments)]
-        for each in self._variables:
-            inputs.append(each.values[(state & each.mask) >> each.shift])
         for value in inputs:
             if type(value) is not int:
                 return None
+        for each in self._sources:
+            if isinstance(each, tuple):
+                value = inputs[each[0]] * each[1] + inputs[each[2]] * each[3]
+            elif type(value := each.values[(state & each.mask) >> each.shift]) is not int:
+                return None
+            inputs.append(value)
         for summary in alike:
             for at, low, high in summary.ranges:
                 if not low <= inputs[at] <= high:

@@ -4,6 +4,7 @@ This is concolic execution. A symbol has a real value, so each comparison has an
 range of the input that the symbol came from. Any use but adding, scaling and comparing raises `NeedsItsValue`.
 """
 
+from collections.abc import Callable
 from math import inf
 from typing import Any, NoReturn
 
@@ -12,15 +13,20 @@ from msgspec import Struct
 from rulewright.core.clocks_and_lists import OTHER_USES
 
 
+Sum = tuple[int, int, int, int]
+"""The number of an input and its slope, and then those of another."""
+
+
 class Input(Struct, eq=False):
-    """A field, an argument or a roll. With any value from `low` to `high`, each comparison so far would go the same."""
+    """A field, an argument, a roll or a `Sum`. From `low` to `high`, each comparison so far would go the same."""
 
     number: int
     """From 0 up for those of the state, and from -1 down for rolls."""
     place: Any
+    """What to give as a plain number, if its value is needed."""
     value: int
-    breadth: float
-    """About how many values it takes. Where two inputs meet, the narrower is the one to give as a plain number."""
+    sum_of: Callable[["Input", int, "Input", int], "Input"] | None = None
+    """Gives the input that is the sum of two, each times its slope. A roll has none."""
     low: float = -inf
     high: float = inf
 
@@ -60,10 +66,12 @@ class Symbol:
             return Symbol(self._input, self._slope, self._offset + other)
         if type(other) is not Symbol:
             raise NeedsItsValue(self._input)
-        if other._input is not self._input:
-            raise NeedsItsValue(self._input if self._input.breadth < other._input.breadth else other._input)
-        slope, offset = self._slope + other._slope, self._offset + other._offset
-        return Symbol(self._input, slope, offset) if slope else offset
+        ours, theirs, offset = self._input, other._input, self._offset + other._offset
+        if ours is theirs:
+            return Symbol(ours, slope, offset) if (slope := self._slope + other._slope) else offset
+        if ours.sum_of is None or theirs.sum_of is None:
+            raise NeedsItsValue(ours if theirs.sum_of else theirs)
+        return Symbol(ours.sum_of(ours, self._slope, theirs, other._slope), 1, offset)
 
     def __mul__(self, other: Any) -> Any:
         if type(other) is not int and type(other) is not bool:
