@@ -44,14 +44,15 @@ class Ask:
     """Makes the campaign to ask, at the path that it is given."""
 
     def prepare(self):
-        from rulewright import catalog, expressions, house_rules, protocol
+        from rulewright import catalog, house_rules, protocol
+        from rulewright.expressions.parsing import parse
 
         for name in LIBRARIES:
             import_module(name)
         for package in map(import_module, PACKAGES):
             for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
                 import_module(module.name)
-        expressions.parse("0", "a first expression")  # Lark builds its tables on first use
+        parse("0", "a first expression")  # Lark builds its tables on first use
         if self.load:
             catalog.load_variants(ROOT / self.load)
         if "rules" in self.request:

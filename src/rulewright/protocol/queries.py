@@ -15,6 +15,7 @@ from rulewright.core.described import action_named
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.schema.fields import REQUIRED, Field, Text, read_at
 from rulewright.house_rules import RulesChoice, choose
+from rulewright.odds.engine.one_query import not_collecting
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.outlook import work_out
 from rulewright.odds.query.parts import FIELDS, NOTATION, Query, Rules, Side, actions_in, read_query
@@ -113,7 +114,8 @@ def _label(rules: Rules, options: Json) -> str:
 
 
 def _reply(query: Query, progress: Progress | None = None) -> Json:
-    return evaluate(query, progress).to_json()
+    with not_collecting():
+        return evaluate(query, progress).to_json()
 
 
 def _with_variants(variants: Mapping[str, Path], work: Callable[..., T], progress: Progress | None = None) -> T:

@@ -43,7 +43,7 @@ def solve_game(plan: Plan, graph: ArrayGraph, least_group: float, *, exact: bool
         worth[code] = +worth_of(plan.result.values[code])
     final[ends] = worth[codes]
     game = Game(edges, np.array(wants, np.int8)[graph.branch_of], final, rewards_of(plan, edges))
-    if not exact and (play := best_play_by_levels(game, least_group) or best_play_by_layers(game, least_group / 4)):
+    if not exact and (play := best_play_by_layers(game, least_group / 4) or best_play_by_levels(game, least_group)):
         return game, play
     graph.budget.spend(len(graph.targets) / 6)  # policy iteration makes several more passes over the edges
     return game, best_play(game, side, opposed=bool(plan.query.against), exact=exact)
@@ -75,6 +75,5 @@ def following(game: Game, play: Policy, *, stop_at_choices: bool = False) -> tup
 def value_of(game: Game, play: Policy, edge: int) -> Fraction:
     """The mean from taking an edge, and playing best after it."""
     value, reward = play.values[game.edges.targets[edge]], game.rewards[edge : edge + 1].tolist()[0]
-    return Fraction(repr(reward)) + (
-        Fraction(value) if isinstance(value, float) else Fraction(int(value), play.denominator)
-    )
+    after = Fraction(value) if isinstance(value, float) else Fraction(int(value), play.denominator)
+    return after + Fraction(repr(reward)) if reward else after

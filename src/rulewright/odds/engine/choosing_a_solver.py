@@ -194,8 +194,11 @@ class Solver:
         self._budget.task = "Finding the best play"
         game, play = solve_game(plan, graph, self._tuning.least_group, exact=exact)
         self.advice = advise(plan, game, play, exact=exact)
-        edges, _ = following(game, play)
-        edges.visits = None if exact else levels.visits(edges, self._tuning.least_group)
+        edges, nodes = following(game, play)
+        if play.visits is not None:
+            edges.visits = play.visits[0].take(nodes), play.visits[1].take(nodes)
+        elif not exact:
+            edges.visits = levels.visits(edges, self._tuning.least_group)
         self._taken = {plan.phases[0]: (edges.graph.used(), [])}
         ending = self._absorb(edges, Stopping(self._result, None, early=True, timed=False), exact)
         ending.reward_error = (ending.reward_error or 0) + play.error

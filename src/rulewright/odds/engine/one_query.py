@@ -231,10 +231,9 @@ def lacking(rules: Ruleset, query: Query, *, lenient: bool) -> list[str]:
 
 @contextmanager
 def _running(rules: Ruleset, budget: Budget, lessons: Lessons) -> Iterator[Runner]:
-    collecting, token = gc.isenabled(), IN_ODDS.set(True)
-    gc.disable()  # a query makes many small tuples, and searching them for cycles takes up to a quarter of its time
+    token = IN_ODDS.set(True)
     try:
-        with closing(Runner(StateSpace(rules, budget, lessons))) as runner:
+        with not_collecting(), closing(Runner(StateSpace(rules, budget, lessons))) as runner:
             before = random.getstate()
             yield runner
             if random.getstate() != before and not lessons.random_moved and has_foreign_code(type(rules)):
@@ -242,6 +241,16 @@ def _running(rules: Ruleset, budget: Budget, lessons: Lessons) -> Iterator[Runne
                 raise StartAgain
     finally:
         IN_ODDS.reset(token)
+
+
+@contextmanager
+def not_collecting() -> Iterator[None]:
+    """A query makes many small tuples, and searching them for cycles takes up to a quarter of its time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
         if collecting:
             gc.enable()
 

@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from rulewright.core.clocks_and_lists import OTHER_USES
 
-
 Sum = tuple[int, int, int, int]
 """The number of an input and its slope, and then those of another."""
 

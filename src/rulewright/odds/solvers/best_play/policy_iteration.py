@@ -47,6 +47,8 @@ class Policy(Struct):
     usable: Any
     """The edges that keep the end certain."""
     error: float
+    visits: tuple[Any, Any] | None = None
+    """The expected visits to each node under it, and their errors, if those came cheaply."""
 
 
 def best_play(game: Game, side: int, *, opposed: bool, exact: bool) -> Policy:
