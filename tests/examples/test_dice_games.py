@@ -10,6 +10,7 @@ from rulewright import Invalid
 from rulewright.catalog import offered
 from rulewright.protocol import answer
 from rulewright.testing import check_ruleset
+from tests.house_rules.support import own_actions
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 Skirmish = runpy.run_path(str(EXAMPLES / "skirmish.py"))["Skirmish"]
@@ -24,7 +25,7 @@ def odds(game, sheets, action, args, measure):
 
 @pytest.mark.parametrize("game", [Skirmish, Heist])
 def test_the_games_conform(game):
-    assert check_ruleset(game, scenes=5) == []
+    assert check_ruleset(game, scenes=5, only=own_actions(game)) == []
 
 
 @pytest.mark.parametrize(

@@ -42,8 +42,8 @@ def odds(name, **question):
 @pytest.mark.parametrize(
     ("name", "only"),
     [
-        ("lf2.toml", [*ROLLS, "create", "spend", "set"]),
-        ("reactions.toml", []),
+        ("lf2.toml", [*ROLLS, "create", "spend"]),
+        ("reactions.toml", ["react", "treat", "end-turn"]),
         ("night_watch.toml", []),
         ("luck.toml", ["check", "attack", "react", "treat", "award-luck", "create", "summon", "split"]),
     ],

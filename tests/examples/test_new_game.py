@@ -13,6 +13,7 @@ import pytest
 from rulewright import load
 from rulewright.testing import check_ruleset
 from tests.cli.conftest import Terminal
+from tests.house_rules.support import own_actions
 
 PACKAGE = Path(__file__).parents[2] / "examples" / "storm_watch"
 
@@ -87,4 +88,4 @@ def test_it_gets_the_lab(installed, serve):
 
 
 def test_it_passes_the_kit(installed):
-    assert check_ruleset("storm-watch", scenes=10) == []
+    assert check_ruleset("storm-watch", scenes=10, only=own_actions(load("storm-watch"))) == []

@@ -8,6 +8,7 @@ from rulewright import NotAllowed
 from rulewright.catalog import offered
 from rulewright.protocol import answer
 from rulewright.testing import check_ruleset
+from tests.house_rules.support import own_actions
 
 FILE = Path(__file__).parents[2] / "examples" / "pig.py"
 Pig = runpy.run_path(str(FILE))["Pig"]
@@ -15,7 +16,7 @@ Pig = runpy.run_path(str(FILE))["Pig"]
 
 def test_pig_is_short_and_conforms():
     assert len(FILE.read_text(encoding="utf-8").splitlines()) < 60
-    assert check_ruleset(Pig, scenes=5) == []
+    assert check_ruleset(Pig, scenes=5, only=own_actions(Pig)) == []
 
 
 def test_a_game_of_pig():

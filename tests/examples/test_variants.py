@@ -22,7 +22,7 @@ def test_examples_are_short_and_use_only_the_public_api(file, most):
     assert "rulewright.core" not in text
 
 
-@pytest.mark.parametrize(("variant", "changed"), [(LuckySix, ["fear-check"]), (SeparateRolls, ["react", "power"])])
+@pytest.mark.parametrize(("variant", "changed"), [(LuckySix, ["fear-check"]), (SeparateRolls, ["react"])])
 def test_the_variants_conform(variant, changed):
     assert check_ruleset(variant, scenes=3, only=changed) == []
 

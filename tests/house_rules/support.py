@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from rulewright import NeedChoice, NeedDice, NotAllowed, load
 from rulewright.common.errors import OutOfRange
+from rulewright.core.described import actions_of
 from rulewright.core.records import Records, snapshot
 from rulewright.core.run.performing import perform
 from rulewright.core.sheet_data import read_sheet
@@ -69,3 +70,8 @@ def by_playing(rules, steps, measure):
 
 def chances(reply):
     return {tuple(v) if isinstance(v, list) else v: Fraction(chance) for v, chance in reply["distribution"]}
+
+
+def own_actions(game):
+    """Those that not every game has. The others are checked in the shipped games, and in one from a file."""
+    return [name for name, action in actions_of(game).items() if not action.common]

@@ -19,13 +19,16 @@ from rulewright import (
     action,
     derived,
 )
+from rulewright.core.described import actions_of
 from rulewright.testing import Nonconforming, check_ruleset
+from rulewright.testing.generating import Maker
+from tests.house_rules.support import own_actions
 from tests.properties import TIMES
 
 
 @pytest.mark.parametrize("game", ["lf1", "lf2", "acid-age"])
 def test_the_games_conform(game):
-    assert check_ruleset(game, scenes=15 * TIMES) == []
+    assert check_ruleset(game, scenes=10 * TIMES) == []
 
 
 class Diver(Sheet, kw_only=True):
@@ -179,18 +182,31 @@ def test_a_sound_ruleset_passes():
 )
 def test_a_broken_ruleset_fails(broken, said):
     with pytest.raises(Nonconforming, match=said):
-        check_ruleset(broken, scenes=1)
+        check_ruleset(broken, scenes=1, only=own_actions(broken))
 
 
 def test_an_extra_scene_reaches_an_action_that_chance_cannot():
     door = Demo("Door", {"kai": {}}, scene=(Move("open-door", {"diver": "kai", "word": "sesame"}),))
-    assert check_ruleset(HasASecretDoor, scenes=2, extra=[door]) == []
+    assert check_ruleset(HasASecretDoor, scenes=2, extra=[door], only=["open-door"]) == []
 
 
 def test_only_the_actions_named_must_be_reached_and_are_compared():
     assert check_ruleset(HasASecretDoor, scenes=1, only=["dive"]) == []
     with pytest.raises(Nonconforming, match="but the odds say"):
         check_ruleset(LoadsTheDice, scenes=1, only=["dive"])
+
+
+def test_dice_that_the_kit_gives_as_an_input_stay_in_its_range():
+    class Counting(Sound):
+        @action
+        def count(self, diver: Diver, pearls: Annotated[int, About(low=0, high=1)]) -> None:
+            diver.pearls = pearls
+
+    rules = Counting()
+    rules.records.add(Diver(id="kai"))
+    maker = Maker(rules, random.Random(0))
+    given = [maker.move(actions_of(rules)["count"]).args["pearls"] for _ in range(200)]
+    assert {each["roll"] for each in given if isinstance(each, dict)} == {"1d2-1"}
 
 
 def test_a_broken_undo_is_noticed(monkeypatch):

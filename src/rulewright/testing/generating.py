@@ -67,7 +67,7 @@ class Maker:
                 args[name] = self.some(fields_of(type(sheet)), sheet, one_in=5)
             elif field.required or self.one_in(min(rarity, 2) if name in action.positional else rarity):
                 args[name] = self.value(field, sheet)
-                if isinstance(field, Whole) and args[name] is not None and self.one_in(10):
+                if isinstance(field, Whole) and args[name] not in (None, field.high) and self.one_in(10):  # 1 more fits
                     args[name] = {"roll": f"1d2{int(args[name]) - 1:+}"}
         return Move(action.name, args)
 

@@ -14,6 +14,7 @@ from rulewright.core.presentation.layout import Part, Tags, Value, Values, in_br
 from rulewright.core.ruleset import Ruleset
 from rulewright.core.run.outcomes import in_words
 from rulewright.core.schema.fields import ListOf, SheetInput, Word
+from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheet_data import values_of
 from rulewright.core.sheets import Sheet
 from rulewright.expressions.nodes import paths_in
@@ -81,8 +82,9 @@ class FromAFile(Ruleset):
             *(it for it in parts if isinstance(it, Tags)),
         ]
         own = self._own(sheet, shown)
-        left = added_fields(type(sheet)).keys() - {it.field for it in shown}
-        lists = [it for it in Ruleset.layout(self, sheet) if isinstance(it, Tags) and it.field in left]
+        lists = [
+            Tags(it.label, tuple(map(in_words, getattr(sheet, name))), name) for name, it in self._lists(sheet, shown)
+        ]
         stats = [] if parts else self._stats(sheet, own)
         rest = tuple(value for value in own if not any(value.field == it.field for row in stats for it in row.values))
         return [*parts, *stats, *([Values("House rules" if parts else "", rest)] if rest else []), *lists]
@@ -137,6 +139,10 @@ class FromAFile(Ruleset):
             for name in (*stored, *worked_out)
             if name in fields and not isinstance(fields[name], ListOf) and taken.isdisjoint({name, fields[name].label})
         )
+
+    def _lists(self, sheet: Sheet, shown: Sequence[Value | Tags]) -> list[tuple[str, ListOf]]:
+        own = added_fields(type(sheet)).keys() - {it.field for it in shown}
+        return [(name, it) for name, it in fields_of(type(sheet)).items() if name in own and isinstance(it, ListOf)]
 
     def _stats(self, sheet: Sheet, values: Sequence[Value]) -> list[Values]:
         """The fields that one of an action's inputs chooses among, as a row to tap."""
