@@ -18,6 +18,7 @@ from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.testing import check_ruleset
 from tests.house_rules.support import seated
+from tests.properties import TIMES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STATS = ("hands", "feet", "muscle", "smarts", "spirit")
@@ -97,7 +98,7 @@ def a_roll(random):
     return {"action": action, "args": args}
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(2 * TIMES))
 def test_lf2_from_a_file_has_the_same_odds(batch):
     for seed in range(batch * 25, batch * 25 + 25):
         random = Random(seed)
@@ -149,7 +150,7 @@ def test_lf2_from_a_file_makes_the_same_kids():
     assert 30 < made < 270
 
 
-@pytest.mark.parametrize("batch", range(2))
+@pytest.mark.parametrize("batch", range(TIMES))
 def test_reactions_from_a_file_have_the_same_odds_as_acid_age(batch):
     for seed in range(batch * 25, batch * 25 + 25):
         random = Random(seed)

@@ -12,6 +12,7 @@ from rulewright.house_rules.reading import MAX_BYTES, MAX_EXTENDS
 from rulewright.house_rules.writing import starter_house_rules, write_house_rules
 from rulewright.rulesets.acid_age import AcidAge
 from rulewright.testing.generating import Maker
+from tests.properties import TIMES
 
 GAMES = ["lf1", "lf2", "acid-age"]
 GENTLE = 'name = "Gentle Café"\nextends = "lf2"\n[options]\ntick_limit = 12\n'
@@ -154,7 +155,7 @@ def test_the_starter_file_changes_nothing_even_with_every_option_switched_on(tmp
 
 @pytest.mark.parametrize("write", [write_house_rules, starter_house_rules])
 @pytest.mark.parametrize("game", GAMES)
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@settings(max_examples=10 * TIMES, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_written_rules_read_back(tmp_path_factory, game, write, data):
     changes = Maker(load(game), data.draw(st.randoms()), wild=True).option_changes()

@@ -13,6 +13,7 @@ from rulewright.house_rules.format.sentences import sentences
 from rulewright.house_rules.writing import write_house_rules
 from rulewright.protocol import answer
 from tests.house_rules.support import by_playing, chances, seated
+from tests.properties import TIMES
 
 SHEETS = {"a": {"age": 9, "spirit": 2, "ticks": 1}, "b": {"age": 7, "muscle": 2}}
 FIELDS = ("luck", "ticks", "fear", "damage")
@@ -78,7 +79,7 @@ class Inventor:
             holder[key] = deepcopy(self.pick(JUNK))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(10 * TIMES))
 def test_odds_equal_play(seed):
     choice = choose(Inventor(seed).document())
     assert choose(tomllib.loads(write_house_rules(choice))).mechanics == choice.mechanics

@@ -18,6 +18,7 @@ from rulewright.protocol import answer
 from rulewright.testing.enumeration import play_out
 from tests.house_rules.support import chances, seated
 from tests.house_rules.test_generated import Inventor
+from tests.properties import TIMES
 
 SHEETS = {"a": {"grit": 1, "scars": [2, 1]}, "b": {"lore": 2}}
 MOVE = {"action": "act", "args": {"who": "a", "other": "b", "stat": "lore"}}
@@ -97,7 +98,7 @@ def compare(seed):
     return True
 
 
-@pytest.mark.parametrize("batch", range(2))
+@pytest.mark.parametrize("batch", range(TIMES))
 def test_odds_equal_play(batch):
     assert sum(map(compare, range(batch * 20, batch * 20 + 20))) >= 15
 
