@@ -19,8 +19,10 @@ NEVER_LOADED = {
 PROGRAM = """
 import sys
 from rulewright.cli.invocation import Invocation
+from rulewright.cli.render.output import suit_any_console
 from rulewright.cli.root import run
 
+suit_any_console()
 for lines in sys.argv[1:]:
     assert not any(run(line.split(), Invocation()) for line in lines.split(","))
     print(*sys.modules, file=sys.stderr)
