@@ -88,5 +88,5 @@ def test_advice_names_a_chance_and_the_choosers_own_fields_plainly():
     question = next(each for each in load("lf2").questions() if "best" in each.ask)
     shown = blocks(evaluate(replace(read_query(question.ask), rules=RulesChoice("lf2"))))
     assert "highest chance that" in (text := as_text(shown))
-    assert "Round ↓ Ticks →" in text
-    assert "Just failed fear yes; Fear 0; Ticks 0 " in text
+    assert "Just failed fear ↓ Round →" in text
+    assert "Ticks 0; Just failed fear yes; Fear 0 " in text
