@@ -52,6 +52,15 @@ def test_a_request_that_waits_over_a_secret_is_not_worked_out_again_for_other_sh
     gm.campaign.play("hurt", kid="kid_1", boxes=1)
 
 
+def test_the_one_secret_that_matters_among_many_is_found_in_a_few_runs(gm, monkeypatch):
+    ids, tried, trial = [f"kid_{number}" for number in range(64)], [], worlds.Disclosure.on_a_copy
+    gm("play", action="hurt", each=ids, args={"boxes": 1}, secret=True, brief=True)
+    gm("play", action="set", args={"sheet": "kid_40", "values": {"feet": 5}}, secret=True, brief=True)
+    monkeypatch.setattr(worlds.Disclosure, "on_a_copy", lambda *given: tried.append(given) or trial(*given))
+    waiting = gm("play", action="quiz", each=ids, args={"stat": "feet"}, brief=True)["waiting"]
+    assert ([text.partition(": ")[2] for text in waiting["reveals"]], len(tried) < 32) == (["Feet 1 → 5"], True)
+
+
 def test_a_long_cascade_is_told_in_short(gm, ana):
     with gm.campaign.session():
         for ticks in range(300):

@@ -46,6 +46,8 @@ class State:
         self.stored, self.groups = stored, dict(stored)
         self._edited: dict[str, None] = {}
         self._copied: set[str] = set()
+        self._checked: dict[str, Any] = {}
+        """What `remembered` has given since the last edit."""
 
     def copy(self) -> "State":
         """The records as they stand, to edit apart. What it remembers doesn't crowd out what this one does."""
@@ -79,6 +81,7 @@ class State:
         else:
             self.groups[group][name] = body
         self._edited[key] = None
+        self._checked.clear()
 
     def apply(self, changes: Mapping[str, Change], *, backward: bool = False) -> None:
         """Make an event's changes again, or take them back."""
@@ -269,12 +272,15 @@ class State:
 
     def remembered(self, name: str, prefixes: Collection[str], work_out: Callable[[], T]) -> T:
         """Something that follows from these groups of records, remembered until one of them is replaced."""
+        if name in self._checked:
+            return self._checked[name]  # type: ignore[no-any-return]
         sources = list(map(self.groups.get, prefixes))
         last_sources, value = self._cache.get(name, ((), None))
         if len(sources) != len(last_sources) or not all(map(is_, sources, last_sources)):
             self._copied.difference_update(prefixes)  # the next edit must replace these groups, not change them
             value = work_out()
             self._cache[name] = (sources, value)
+        self._checked[name] = value
         return value  # type: ignore[no-any-return]
 
 

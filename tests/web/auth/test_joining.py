@@ -3,6 +3,9 @@
 import httpx
 import pytest
 
+from rulewright import Campaign
+from rulewright.protocol import answer
+
 SHOW = {"op": "show"}
 
 
@@ -45,6 +48,15 @@ def test_a_new_phone_gets_an_old_seat_only_if_the_gm_agrees(serve, allow):
     assert new.get("/api/join").json()["state"] == ("in" if allow else "refused")
     roll = new.post("/api", json={"op": "play", "action": "fear-check", "args": {"kid": "maya"}})
     assert roll.status_code == (200 if allow else 403)
+
+
+def test_a_player_whom_another_program_removes_is_out_at_her_next_request(serve):
+    table = serve()
+    player = table.player("Ann")
+    assert player.get("/log").status_code == 200
+    with Campaign.open(table.path) as campaign:
+        answer({"op": "remove-player", "player": player.id}, campaign)
+    assert [player.get(path).status_code for path in ("/log", "/live", "/api/schema")] == [401] * 3
 
 
 def test_a_removed_player_is_out_at_once(serve):

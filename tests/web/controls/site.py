@@ -17,7 +17,7 @@ class InlineHost(Host):
     def __init__(self, path):
         super().__init__(path, RecentCampaigns(), NETWORK)
 
-    async def run(self, function, asker=None):
+    async def run(self, function, asker=None, rests=False):
         self.rate_limits.clear()
         return function(self._campaign)
 

@@ -66,7 +66,7 @@ async def run(request: Request, function: Callable[[Campaign, Actor], T]) -> T:
             raise _unknown()
         return function(campaign, actor)
 
-    return await table.run(as_actor, actor and (role, actor.id))
+    return await table.run(as_actor, actor and (role, actor.id), rests=role is Role.PLAYER)
 
 
 def in_turn(function: Callable[[Request, Campaign, Actor], Response]) -> Handler:
@@ -78,7 +78,7 @@ def route(path: str, handler: Handler, role: Role, methods: Sequence[str] = ("GE
     """A route for that role and those above it."""
 
     async def endpoint(request: Request) -> Response:
-        who = request.state.visitor = await _identify(request)
+        who = request.state.visitor = await _identify(request, role)
         asker = who.actor.id if who.actor else request.client.host if request.client else ""
         if not host(request).within_rate((who.role, asker), REQUESTS_A_SECOND[who.role], BURST_SECONDS):
             raise HTTPException(429, "Too many requests at once. Wait a moment.", {"Retry-After": "1"})
@@ -118,10 +118,13 @@ def _came_by_https(request: Request) -> bool:
     return usual.strip() == "https" or "proto=https" in (pair.strip() for pair in standard.replace('"', "").split(";"))
 
 
-async def _identify(request: Request) -> Visitor:
+async def _identify(request: Request, needed: Role) -> Visitor:
     table = host(request)
     if same_token(token_of(request, Role.GM), table.gm_token):
         return Visitor(Role.GM, GM, table.id, table.path)
+    # A player's routes all go through `run`, which checks that she is still here, so she needn't wait her turn twice.
+    if needed is Role.PLAYER and (known := (seats := table.seats).known.get(digest(token_of(request, Role.PLAYER)))):
+        return Visitor(Role.PLAYER, known, seats.id)
 
     def by_token(campaign: Campaign) -> Visitor:
         actor = table.seats.player(token_of(request, Role.PLAYER))

@@ -37,6 +37,8 @@ class Seats:
         self._campaign = campaign
         self._refused: set[str] = set()
         self.claims: tuple[Claim, ...] = ()
+        self.known: dict[str, Actor | None] = {}
+        """Whose each token was when it was last looked up, by its digest. Any thread may read this."""
         self.id = self._load("table") or self._save("table", secrets.token_hex(4))
         self.invitation = self._load("invitation") or self._save("invitation", new_token())
         self.screen = self._load("screen")
@@ -53,7 +55,9 @@ class Seats:
     def player(self, token: str) -> Actor | None:
         """Whose token this is, unless they have been removed."""
         id = self._load(f"seat/{digest(token)}") if token else None
-        return self._campaign.view().player(id) if id else None
+        if id:
+            self.known[digest(token)] = self._campaign.view().player(id)
+        return self.known[digest(token)] if id else None
 
     def join(self, name: str) -> str:
         """Seat a new player, and give their token."""

@@ -5,7 +5,10 @@ slow screen costs no memory and loses nothing.
 """
 
 import asyncio
+import sqlite3
+import time
 import traceback
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +22,7 @@ from rulewright.table.records import ONLOOKER
 
 POLL_SECONDS = 0.05
 """How often to look for what the terminal has written."""
+TURN_SECONDS = 0.01
 PAGE = 100
 STREAMS_PER_BROWSER = 3
 """A browser has six connections to a server. If streams held them all, no roll could be sent."""
@@ -27,6 +31,9 @@ LATER = b"event: later\ndata: {}\n\n"
 LOBBY = b"event: lobby\ndata: {}\n\n"
 REQUESTS = b"event: requests\ndata: {}\n\n"
 RELOAD = b"event: reload\ndata: {}\n\n"
+
+News = tuple[bytes, float]
+"""What to send, and the event that it goes up to: -inf if there is more."""
 
 
 @dataclass
@@ -68,6 +75,9 @@ class Screen:
     """What the windows of one browser have in common. A script has none."""
     once: bool = False
     """Whether its browser has no connection to spare, so that it gets the news once and is told to ask again."""
+    waits: bool = False
+    """For its `news`."""
+    news: News = (b"", -inf)
     lobby_changed: bool = False
     last_message: bytes | None = None
     """Set when its stream is to end."""
@@ -81,9 +91,10 @@ class Screen:
 
 
 class Feed:
-    def __init__(self, run: Callable[[Callable[[Campaign], Any], Hashable], Awaitable[Any]]) -> None:
+    def __init__(self, run: Callable[[Callable[[Campaign], Any]], Awaitable[Any]]) -> None:
         self._run = run
         self._screens: tuple[Screen, ...] = ()
+        self._turns = defaultdict[type, asyncio.Lock](asyncio.Lock)
         self._latest = -1
         self._moment: Moment | None = None
 
@@ -151,31 +162,45 @@ class Feed:
         finally:
             self._set_screens(tuple(other for other in self._screens if other is not screen))
 
-    async def _news(self, screen: Screen) -> tuple[bytes, float]:
-        """What to send, and the event that it goes up to: -inf if there is more."""
-        try:
-            # All the pages share one place in the queue, and all the scripts another.
-            news: tuple[bytes, float] = await self._run(partial(self._read, screen), type(screen.reader))
-        except StorageError:  # the disk may come back, and the screen still has its place
-            await asyncio.sleep(POLL_SECONDS)
-            return b"", -inf
-        except Exception:  # a fault in how a game draws one sheet must not silence the screen for good
-            traceback.print_exc()
-            return b"", self._latest
-        return news
+    async def _news(self, screen: Screen) -> News:
+        """All the pages share one place in the campaign's queue, and all the scripts another."""
+        kind, screen.waits = type(screen.reader), True
+        async with self._turns[kind]:
+            while screen.waits and screen.last_message is None:  # it may have been read for in another's turn
+                others = [it for it in self._screens if type(it.reader) is kind and it.waits and it is not screen]
+                try:
+                    await self._run(partial(self._read_some, [screen, *others]))
+                except StorageError:  # the disk may come back, and the screen still has its place
+                    await asyncio.sleep(POLL_SECONDS)
+        return screen.news
 
-    def _read(self, screen: Screen, campaign: Campaign) -> tuple[bytes, float]:
+    def _read_some(self, screens: list[Screen], campaign: Campaign) -> None:
+        """As many as fit in a short turn, since a turn for each would cost more than the reading does."""
+        end = time.monotonic() + TURN_SECONDS
         with campaign.session(write=False):
             latest, moment = campaign.view().last_event_id, self._moment
             if moment is None or moment.campaign is not campaign or moment.latest != latest:
                 moment = self._moment = Moment(campaign, latest)
-            view = campaign.view(screen.actor)
-            if not screen.actor.gm and screen.actor != ONLOOKER and view.player(screen.actor.id) is None:
-                return RELOAD, latest
-            messages, whole = screen.reader.read(view, moment)
-        return messages, latest if whole else -inf
+            for screen in screens:
+                screen.news, screen.waits = _read(screen, moment), False
+                if time.monotonic() > end:
+                    break
 
     def _set_screens(self, screens: tuple[Screen, ...]) -> None:
         before, self._screens = self.present(), screens
         if self.present() != before:
             self.lobby_changed()
+
+
+def _read(screen: Screen, moment: Moment) -> News:
+    view = moment.campaign.view(screen.actor)
+    if not screen.actor.gm and screen.actor != ONLOOKER and view.player(screen.actor.id) is None:
+        return RELOAD, moment.latest
+    try:
+        messages, whole = screen.reader.read(view, moment)
+    except (StorageError, sqlite3.Error):
+        raise
+    except Exception:  # a fault in how a game draws one sheet must not silence the screen for good
+        traceback.print_exc()
+        return b"", moment.latest
+    return messages, moment.latest if whole else -inf

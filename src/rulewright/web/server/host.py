@@ -21,6 +21,10 @@ from rulewright.web.server.workers import Workers
 
 T = TypeVar("T")
 
+CHEAP_SECONDS = 0.015
+REST = 3
+"""How many times as long as a job has run over that."""
+
 
 class Host:
     """Waiting for the disk never stalls the event loop, and requests reach the campaign one at a time."""
@@ -42,6 +46,7 @@ class Host:
         """For each person, held while the server has a picture's file of hers."""
         self.decoding = asyncio.Lock()
         self._turns = defaultdict[Hashable, asyncio.Lock](asyncio.Lock)
+        self._resting: dict[Hashable, float] = {}
         self._thread = ThreadPoolExecutor(1, "campaign")
         self._open(path or recent.last_played())
 
@@ -61,12 +66,20 @@ class Host:
             self.rate_limits[key] = until
         return allowed
 
-    async def run(self, function: Callable[[Campaign], T], asker: Hashable = None) -> T:
-        """Call a function with the campaign, and then tell the screens of anything that has been written."""
+    async def run(self, function: Callable[[Campaign], T], asker: Hashable = None, *, rests: bool = False) -> T:
+        """Call a function with the campaign, and then tell the screens of anything that has been written.
+
+        If the asker `rests`, then after a costly job her next one leaves the thread to others for a while.
+        """
         loop = asyncio.get_running_loop()
 
         def and_tell(campaign: Campaign) -> T:
-            result = function(campaign)
+            began = time.thread_time()
+            try:
+                result = function(campaign)
+            finally:
+                if rests:
+                    self._resting[asker] = time.monotonic() + REST * (time.thread_time() - began - CHEAP_SECONDS)
             with suppress(StorageError):  # the work is done, and `watch_file` will look again
                 loop.call_soon_threadsafe(self.feed.committed, self._campaign.view().last_event_id)
             return result
@@ -98,7 +111,7 @@ class Host:
         self._thread.shutdown(cancel_futures=True)
         self._close_campaign(self._campaign, self._database)
 
-    async def _in_turn(self, function: Callable[[Campaign], T], asker: Hashable) -> T:
+    async def _in_turn(self, function: Callable[[Campaign], T], asker: Hashable = None) -> T:
         """Each asker has one place in the thread's queue, so however much one asks, others wait for one job of hers.
 
         A job with no asker must be a short one.
@@ -110,6 +123,8 @@ class Host:
             return function(self._campaign)
 
         async with self._turns[asker] if asker else nullcontext():
+            if (rest := self._resting.get(asker, 0) - time.monotonic()) > 0:
+                await asyncio.sleep(rest)
             return await loop.run_in_executor(self._thread, job)
 
     def _follow_file(self, loop: asyncio.AbstractEventLoop) -> None:
