@@ -4,6 +4,7 @@ import json
 import re
 import time
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
@@ -100,8 +101,9 @@ def test_a_ghost_is_of_your_own_token_is_never_logged_and_is_limited(table, monk
     table.ask("place", sheet="brakka", x=2, y=2, secret=True)  # she must not learn of this from her ghost's absence
     log = table.ask("log")
     monkeypatch.setitem(A_SECOND, "ghost", 1)
-    stopped = time.monotonic()
-    monkeypatch.setattr("rulewright.web.server.host.time", type("Clock", (), {"monotonic": lambda: stopped}))
+    now = time.monotonic()
+    stopped = SimpleNamespace(monotonic=lambda: now, thread_time=lambda: 0)
+    monkeypatch.setattr("rulewright.web.server.host.time", stopped)
     with table.stream(table.gm, "/live") as messages, table.stream(table.gm) as script:
         until(messages, "board")
         for x in (3, 4):

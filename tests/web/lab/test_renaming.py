@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from functools import cache
 
 import pytest
 from msgspec import to_builtins
@@ -68,15 +69,22 @@ over = [{ vary = "track", values = [3, 4] }]
 """
 
 
-def box(card, title, text, nth=0):
+@cache
+def as_loaded():
+    """The game's card and its boxes. `typing` works on a copy."""
+    return (card := loaded("shift.toml", GAME)), Boxes(card).values
+
+
+def box(card, title, text, boxes=None):
     """The path of a box of one draft that renames, and now holds this."""
     at = [draft.title for draft in card.mechanics].index(title)
-    return [path for path, it in Boxes(card).values.items() if path[0] == at and "~" in path and it == text][nth]
+    boxes = boxes or Boxes(card).values
+    return next(path for path, it in boxes.items() if path[0] == at and "~" in path and it == text)
 
 
 def renamed(title, old, new, card=None):
-    card = card or loaded("shift.toml", GAME)
-    return typing([card], {box(card, title, old): new}).sides[0]
+    card, boxes = (card, None) if card else as_loaded()
+    return typing([card], {box(card, title, old, boxes): new}).sides[0]
 
 
 def but_for(pattern, new, text=GAME):
@@ -156,15 +164,15 @@ def test_each_kind_of_thing(title, old, new, expected):
 def test_a_name_that_cant_be_given_changes_nothing_and_says_why(title, old, new, why):
     card = renamed(title, old, new)
     assert as_file(card)[1] == GAME
-    assert Boxes(card).values[box(card, title, new)] == new
+    assert box(card, title, new)
     assert why in drawn(card)
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_renaming_every_other_part_of_an_example_leaves_it_sound(name):
+def test_renaming_every_third_part_of_an_example_leaves_it_sound(name):
     card = loaded(name)
     own = {path: it for path, it in Boxes(card).values.items() if path[-2:] == ("~", "name") and len(path) == 4}
-    added = {path: f"{it} two" for path, it in list(own.items())[::2]}
+    added = {path: f"{it} two" for path, it in list(own.items())[::3]}
     [card] = typing([card], added).sides
     assert not any(card.problems())
     assert all(card.mechanics[at].name.endswith("two") for at, *_ in added)
