@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from math import inf
 from typing import Annotated
@@ -11,6 +12,7 @@ import pytest
 
 import rulewright as rw
 from rulewright.common.budget import Budget
+from rulewright.common.errors import TooBig
 from rulewright.odds.engine.choosing_a_solver import Tuning
 from rulewright.odds.engine.one_query import answer
 from rulewright.odds.query.parts import read_query
@@ -198,3 +200,48 @@ def test_a_summary_stops_where_a_value_would_leave_its_range(kind, gold):
     query = read_query({"steps": [step("earn", fighter="a")], "repeat": 12, "measure": "a.gold"})
     with pytest.raises(rw.Invalid, match="On some dice and not on others"):
         answer(seated(kind(), {"a": {"gold": gold}}), query, Budget())
+
+
+class Timed(Fighter, kw_only=True):
+    hours: Annotated[int, rw.About(low=0, clock=True)] = 0
+
+
+class Awkward(Unchecked):
+    kinds = (Timed,)
+
+    @rw.action
+    def walk(self, fighter: Timed) -> None:
+        fighter.hours += self.dice.die(3, fighter, "Hours")
+        fighter.hp -= self.dice.die(2, fighter, "Toll") - 1
+
+    @rw.action
+    def rank(self, fighter: Timed) -> None:
+        fighter.hp -= 2 if fighter.hp in range(20, 10**15) else 1
+
+    @rw.action
+    def sort(self, fighter: Timed) -> None:
+        fighter.hp -= 0 if isinstance(fighter.hp, Iterable) else 1
+
+    @rw.action
+    def volley(self, fighter: Timed) -> None:
+        fighter.hp -= 1
+        for _ in range(30 if fighter.hp < 3 else 0):
+            self.runs["volley"] += 1
+            fighter.gold += self.dice.die(6, fighter, "Shot") > 3
+
+
+def until_down(action, work):
+    query = {"steps": [step(action, fighter="a")], "until": "a.hp == 0", "measure": "a.hp", "method": "exact"}
+    return answer(seated(Awkward(), {"a": {}}), read_query(query), Budget(work=work))
+
+
+@pytest.mark.parametrize("action", ["walk", "rank", "sort"], ids=["clock", "range", "iterable"])
+def test_a_symbol_makes_no_small_question_endless(action):
+    assert dict(until_down(action, 50_000)) == {0: 1}
+
+
+def test_a_long_run_on_symbols_is_paid_for_by_its_length():
+    Awkward.runs.clear()
+    with pytest.raises(TooBig):
+        until_down("volley", 70_000)
+    assert Awkward.runs["volley"] < 55_000  # it is 71,000 if each run is priced like the first short ones

@@ -81,7 +81,8 @@ class Enumerating(Dice):
             weights[result] = weights.get(result, 0) + self._weight
             self.runs += 1
             if not self.runs % _BATCH:
-                self._run_again(rule, result)
+                self.replay = iter(answers)
+                self.run_again(rule, result)
                 bits = out_of.bit_length()
                 self.budget.spend(_BATCH * (self.run_work + (bits / 1500) ** (1.6 if forks[1:] else 1)))
                 self.budget.hold(len(weights), bits)
@@ -94,11 +95,10 @@ class Enumerating(Dice):
             answers[-1], share = following  # type: ignore[misc]
             self._weight = weight * share
 
-    def _run_again(self, rule: Callable[[], int], result: int) -> None:
+    def run_again(self, rule: Callable[[], Any], result: Any) -> None:
         """A spot check. Rules differ tenfold in cost, so now and then it also counts the calls that a run makes."""
         events: list[None] = []
         counting = self.runs % (16 * _BATCH) == _BATCH and sys.getprofile() is None
-        self.replay = iter(self.answers)
         if counting:
             sys.setprofile(lambda *_: events.append(None))
         try:

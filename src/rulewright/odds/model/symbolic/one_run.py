@@ -1,6 +1,7 @@
 """Runs a rule on symbols in one state, down every way that the dice can fall, to make a summary of it."""
 
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from math import gcd
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ from rulewright.core.run.stages import Then
 from rulewright.odds.model.rules.calls import Call, packed
 from rulewright.odds.model.rules.derived import Derived, Unusual
 from rulewright.odds.model.rules.effects import Effect
-from rulewright.odds.model.rules.enumerating import Unrepeatable, over_one_total
+from rulewright.odds.model.rules.enumerating import over_one_total
 from rulewright.odds.model.states import Feature, StateView, Variable, frozen
 from rulewright.odds.model.symbolic.dice import SymbolicDice
 from rulewright.odds.model.symbolic.summaries import Formula, Summary
@@ -83,8 +84,7 @@ def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]
         effect, settings = _one_path(rule, view, play)
         if not listing.runs % _SPOT_CHECK:
             dice.start_again()
-            if _one_path(rule, view, play) != (effect, settings):
-                raise Unrepeatable
+            listing.run_again(partial(_one_path, rule, view, play), (effect, settings))
         rolls = {it.input for each in settings for it in each if type(it) is Linear and it.input < 0}
         falls, total = dice.covered(rolls)
         listing.budget.spend(15 + 2 * listing.run_work + len(falls) * (5 + total.bit_length() / 500))
@@ -102,6 +102,8 @@ def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]
 
 def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tuple[Effect, tuple[Setting, ...]]:
     """What is the same for every input, and the rest."""
+    for each in view.inputs:
+        each.compared = 0
     outcome, tracker = play(), rule.tracker
     then, rule.running.then = rule.running.then, None
     if tracker.moved or (then is not None and then is not outcome):

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from rulewright.common.errors import TooBig
+from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Undecided
 from rulewright.odds.model.rules.inspection import asks_for_types
@@ -61,7 +62,7 @@ class Summariser:
                 self._needed[needs.place] += 1
             except TooBig:
                 raise
-            except (Exception, NoSummary, Undecided):  # if it is an error, the usual run says so
+            except (Exception, NoSummary, Undecided, LookedCloser):  # the usual run raises any that no symbol caused
                 self._credit -= _FAILURE
                 break
             else:

@@ -12,6 +12,8 @@ from msgspec import Struct
 
 from rulewright.core.clocks_and_lists import OTHER_USES
 
+_MOST_COMPARED = 200  # in one run. Past that it is a loop, such as `in range(…)`, which is far quicker on a number.
+
 Sum = tuple[int, int, int, int]
 """The number of an input and its slope, and then those of another."""
 
@@ -28,6 +30,8 @@ class Input(Struct, eq=False):
     """Gives the input that is the sum of two, each times its slope. A roll has none."""
     low: float = -inf
     high: float = inf
+    compared: int = 0
+    """How many times in this run."""
 
 
 class NeedsItsValue(BaseException):
@@ -119,7 +123,8 @@ class Symbol:
 
 
 for _name in {*OTHER_USES, "__reduce_ex__"} - vars(Symbol).keys():
-    setattr(Symbol, _name, lambda symbol, *_: hash(symbol))
+    if hasattr(int, _name):  # with a list's methods too, it would pass for an `Iterable`
+        setattr(Symbol, _name, lambda symbol, *_: hash(symbol))
 
 
 class Linear(Struct, frozen=True):
@@ -146,6 +151,9 @@ def _is_ahead(symbol: Symbol, other: Any, by: int) -> bool:
         if type(symbol) is not Symbol:
             return bool(symbol >= by)
     input, slope = symbol._input, symbol._slope
+    input.compared += 1
+    if input.compared > _MOST_COMPARED:
+        raise NeedsItsValue(input)
     lead: int = slope * input.value + symbol._offset - other - by
     room = (lead if lead >= 0 else -lead - 1) // abs(slope)
     if (lead >= 0) == (slope > 0):
