@@ -24,7 +24,6 @@ from rulewright.odds.model.rules.enumerating import Deciding, Enumerating, Sampl
 from rulewright.odds.model.rules.inspection import has_foreign_code
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import StateView, Variable, as_bits, frozen
-from rulewright.odds.model.symbolic.summarising import Summariser
 
 MAX_DECISIONS = 100
 """One after another, in one stage."""
@@ -67,7 +66,6 @@ class Rule(Memo):
         self._foreign, self._listed = has_foreign_code(type(self.rules)), 0
         self.most_paths: float = 0
         self._rolled = False
-        self._summariser: Summariser | None = None
         self._goes_back = chooser is not None  # until it is seen to be needed, the bare rule gives the same, quicker
 
     def bound(self, view: StateView) -> Callable[[], Any]:
@@ -134,23 +132,8 @@ class Rule(Memo):
         )
 
     def _on_symbols(self, view: StateView) -> Lottery | None:
-        if self._goes_back or self.tracker.everything or self.space.lessons.random_moved or self.shared.dice.rolled:
-            return None
-        if self._summariser is None:
-            self._summariser, self._tree = Summariser(self), None  # the tree asks for more than summaries need
-        return self._summariser.run(view)
-
-    def _learn(self, state: int) -> int:
-        """What a summary gives is not put in the tree, since it is found again almost as quickly."""
-        if self._summariser is not None and (code := self._summariser.code(state)) is not None:
-            return code
-        self.cases += 1
-        return super()._learn(state)
-
-    def _forget(self) -> None:
-        super()._forget()
-        if self._summariser is not None:
-            self._summariser.forget()
+        """See `SummarisedRule`. None if the rule must be run as usual."""
+        raise NotImplementedError
 
     def _watched(self, view: StateView, dice: Enumerating) -> Lottery:
         """Repeat a rule with too few paths for spot checks, and watch `random`. The kit does this for our own."""

@@ -20,6 +20,7 @@ from rulewright.odds.model.rules.elimination import Row, Trapped, endings
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.running import Rule, Shared
 from rulewright.odds.model.states import StateView, Variable
+from rulewright.odds.model.symbolic.summarising import SummarisedRule
 
 Moves = list[tuple[int, int, int, Effect | None]]
 """A lottery's patches as masks, each with its weight, and with its effect if that ends the action."""
@@ -35,7 +36,7 @@ class HasChoices(Exception):
     """Best play has a choice to make part-way, so the stages can't be put together."""
 
 
-class Stage(Rule):
+class Stage(SummarisedRule):
     """One stage. Its call is in the state, and each of its effects names the next or ends the action."""
 
     def __init__(self, stages: "Stages", function: Callable[..., Any] | None) -> None:

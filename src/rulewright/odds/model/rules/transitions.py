@@ -17,6 +17,7 @@ from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.running import Rule, Shared
 from rulewright.odds.model.rules.stages import HasChoices, Stages
 from rulewright.odds.model.states import StateView
+from rulewright.odds.model.symbolic.summarising import SummarisedRule
 
 _MOST_TO_LIST = 30_000  # work, for one state of a simulation
 _SAMPLES_TO_COMPARE = 20
@@ -30,7 +31,7 @@ class _HasStages(BaseException):
     """The action has turned out to be in stages, which are quicker to list one by one."""
 
 
-class Transitions(Rule):
+class Transitions(SummarisedRule):
     """`made` are the action's choices so far, if it has begun. Taken `whole`, its stages are plain calls."""
 
     def __init__(

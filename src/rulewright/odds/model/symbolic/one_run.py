@@ -3,20 +3,18 @@
 from collections.abc import Callable, Container, Sequence
 from functools import partial
 from math import gcd
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulewright.core.run.stages import Then
 from rulewright.odds.model.rules.calls import Call, packed
 from rulewright.odds.model.rules.derived import Derived, Unusual
 from rulewright.odds.model.rules.effects import Effect
 from rulewright.odds.model.rules.enumerating import over_one_total
+from rulewright.odds.model.rules.running import Rule
 from rulewright.odds.model.states import Feature, StateView, Variable, frozen
 from rulewright.odds.model.symbolic.dice import SymbolicDice
 from rulewright.odds.model.symbolic.summaries import Formula, Summary
 from rulewright.odds.model.symbolic.symbols import Input, Linear, NeedsItsValue, NoSummary, Sum, Symbol
-
-if TYPE_CHECKING:
-    from rulewright.odds.model.rules.running import Rule
 
 _MOST_INPUTS = 50  # past which no more sums are made
 _SPOT_CHECK = 32  # one run in so many is made twice
@@ -31,7 +29,7 @@ Setting = tuple[Any, ...]
 class SymbolicView(StateView):
     """Gives a symbol for each whole number that has many values, unless its place is among the `plain`."""
 
-    def __init__(self, rule: "Rule", view: StateView, plain: Container[Any]) -> None:
+    def __init__(self, rule: Rule, view: StateView, plain: Container[Any]) -> None:
         super().__init__(rule.space, view.state, view._known, view._on_read)
         self._calls, self.plain, self._few = rule.calls, plain, rule.shared.runner.few
         self.inputs: list[Input] = []
@@ -74,7 +72,7 @@ class SymbolicView(StateView):
         return self._sources[key]
 
 
-def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]) -> Summary:
+def summarise(rule: Rule, view: SymbolicView, formulas: dict[Setting, Formula]) -> Summary:
     """`formulas` are those of the rule's summaries so far, which this one shares."""
     listing, ways = rule.shared.dice, dict[tuple[Effect, tuple[Setting, ...]], int]()
     dice, by_total = SymbolicDice(listing.odds, view.plain), dict[int, dict[int, int]]()
@@ -100,7 +98,7 @@ def summarise(rule: "Rule", view: SymbolicView, formulas: dict[Setting, Formula]
     return Summary([(it.low, it.high) for it in view.inputs], found, tuple(rule.shared.deciding.asked), rolled)
 
 
-def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tuple[Effect, tuple[Setting, ...]]:
+def _one_path(rule: Rule, view: SymbolicView, play: Callable[[], Any]) -> tuple[Effect, tuple[Setting, ...]]:
     """What is the same for every input, and the rest."""
     for each in view.inputs:
         each.compared = 0
@@ -129,7 +127,7 @@ def _one_path(rule: "Rule", view: SymbolicView, play: Callable[[], Any]) -> tupl
     return effect, tuple(settings)
 
 
-def _calling(rule: "Rule", then: Then) -> Setting:
+def _calling(rule: Rule, then: Then) -> Setting:
     if (stage := rule.next_stage(then.function)) is None:
         raise NoSummary
     plain = packed(tuple([0 if type(each) is Symbol else each for each in then.args]), rule.tracker)
@@ -142,7 +140,7 @@ def _as_rolled(settings: tuple[Setting, ...], answers: dict[int, int]) -> tuple[
     )
 
 
-def _formula(rule: "Rule", setting: Setting) -> Formula:
+def _formula(rule: Rule, setting: Setting) -> Formula:
     where, what, *values = setting
 
     def code(inputs: Sequence[int]) -> int:

@@ -1,20 +1,18 @@
 """Keeps a rule's summaries, and goes on making them for as long as they get used."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulewright.common.errors import TooBig
 from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Undecided
 from rulewright.odds.model.rules.inspection import asks_for_types
+from rulewright.odds.model.rules.running import Rule
 from rulewright.odds.model.states import StateView
 from rulewright.odds.model.symbolic.one_run import Setting, Shape, SymbolicView, summarise
 from rulewright.odds.model.symbolic.summaries import Formula, Summaries
 from rulewright.odds.model.symbolic.symbols import NeedsItsValue, NoSummary
-
-if TYPE_CHECKING:
-    from rulewright.odds.model.rules.running import Rule
 
 _FIRST_CREDIT, _FAILURE = 50, 20  # a try costs 1, a failure more, and each use or run that is spared earns 1
 _MOST_NEEDED = 2  # how often an input may be needed as a plain number before it is always given as one
@@ -23,7 +21,7 @@ _MOST_NEEDED = 2  # how often an input may be needed as a plain number before it
 class Summariser:
     """Like the rule's memo, its summaries leave out constants, so it must `forget` them when one begins to vary."""
 
-    def __init__(self, rule: "Rule") -> None:
+    def __init__(self, rule: Rule) -> None:
         self._rule, self._needed = rule, Counter[Any]()
         self._by_shape: dict[Shape, Summaries] = {}
         self._formulas: dict[Setting, Formula] = {}
@@ -75,3 +73,28 @@ class Summariser:
             finally:
                 rule.running.then = None
         return None
+
+
+class SummarisedRule(Rule):
+    """A rule that looks among its summaries before it is run."""
+
+    _summariser: Summariser | None = None
+
+    def _on_symbols(self, view: StateView) -> Lottery | None:
+        if self._goes_back or self.tracker.everything or self.space.lessons.random_moved or self.shared.dice.rolled:
+            return None
+        if self._summariser is None:
+            self._summariser, self._tree = Summariser(self), None  # the tree asks for more than summaries need
+        return self._summariser.run(view)
+
+    def _learn(self, state: int) -> int:
+        """What a summary gives is not put in the tree, since it is found again almost as quickly."""
+        if self._summariser is not None and (code := self._summariser.code(state)) is not None:
+            return code
+        self.cases += 1
+        return super()._learn(state)
+
+    def _forget(self) -> None:
+        super()._forget()
+        if self._summariser is not None:
+            self._summariser.forget()
