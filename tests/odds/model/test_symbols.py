@@ -85,6 +85,7 @@ CLOSER = [
     "d = self.choose(p, 'Which?', (1, 2))",
     "if p.hp == 3: raise rw.NotAllowed('Not now.')",
     "if type(p.hp) is int: d = 1",
+    "if p.hp is o.hp: d = 0",
 ]
 
 
@@ -176,6 +177,17 @@ def test_a_value_that_is_no_change_in_one_state_is_still_set_in_others():
     query = read_query({"steps": [step("earn", fighter="a")], "repeat": 9, "measure": "a.gold"})
     found = [answer(seated(Halving(), {"a": {}}), query, Budget(), tuning=Tuning(few=few)) for few in (0, inf)]
     assert found[0] == found[1]
+
+
+class Matching(Counting):
+    @rw.action
+    def earn(self, fighter: Fighter) -> None:
+        fighter.gold += 20 if fighter.gold is fighter.hp else self.dice.die(2, fighter, "Luck") - 1
+
+
+def test_a_rule_that_tests_numbers_with_is_gets_no_symbols():
+    query = read_query({"steps": [step("earn", fighter="a")], "repeat": 10, "measure": "a.gold == 29"})
+    assert answer(seated(Matching(), {"a": {}}), query, Budget()).mean == Fraction(1, 2**9)
 
 
 class Drifting(Counting):

@@ -4,6 +4,7 @@ import dis
 import sys
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
+from itertools import pairwise
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -41,9 +42,9 @@ def has_foreign_code(ruleset: type[Any]) -> bool:
 
 
 @cached
-def asks_for_types(ruleset: type[Any]) -> bool:
-    """Whether a rule may call `type`, which would tell a symbol from the number that it stands for."""
-    return any("type" in code.co_names for code in foreign_code(ruleset))
+def can_tell_symbols(ruleset: type[Any]) -> bool:
+    """Whether a rule may call `type` on a number, or test one with `is`. A symbol can't answer for those."""
+    return any("type" in code.co_names or _tests_a_number(code) for code in foreign_code(ruleset))
 
 
 @cached
@@ -51,6 +52,15 @@ def can_hide_reads(ruleset: type[Any]) -> bool:
     """Whether a rule could catch the error that reports an unseen read, or a record answers for its own fields."""
     hooked = any(getattr(kind, "__getattr__") is not vars(Record)["__getattr__"] for kind in ruleset.kinds)  # noqa: B009
     return hooked or any(_HANDLER in code.co_code[::2] for code in foreign_code(ruleset))
+
+
+def _tests_a_number(code: CodeType) -> bool:
+    """Whether `is` comes straight after a field or a whole number."""
+    steps = dis.get_instructions(code) if dis.opmap["IS_OP"] in code.co_code[::2] else ()
+    return any(
+        test.opname == "IS_OP" and (last.opname == "LOAD_ATTR" or type(last.argval) is int)
+        for last, test in pairwise(steps)
+    )
 
 
 def _parts(thing: Any) -> list[Any]:

@@ -53,7 +53,8 @@ class SymbolicDice(Dice):
     def covered(self, used: Container[int]) -> tuple[list[tuple[dict[int, int], int]], int]:
         """The falls that went as this run did, by the answers of the inputs that are `used`, with weights and a total.
 
-        The other falls of its pools are left for later runs.
+        The other falls are left for later runs. Those keep the spans that this run was given, which an earlier run
+        found to be the same pools throughout, and forget the pools that only this run has met.
         """
         path, weight, total = self._path, 1, 1
         falls: list[tuple[dict[int, int], int]] = [({}, 1)]

@@ -108,12 +108,13 @@ def _one_path(rule: Rule, view: SymbolicView, play: Callable[[], Any]) -> tuple[
         raise NoSummary
     fixed, settings = [], list[Setting]()
     for (tracked, name), value in {(tracked, name): value for tracked, name, value in tracker.writes}.items():
-        if type(value) is not Symbol and (value is None or type(tracked.filled.get(name)) is not Symbol):
+        replaces_a_symbol = type(tracked.filled.get(name)) is Symbol and value is not None  # if only in other states
+        if type(value) is not Symbol and not replaces_a_symbol:
             fixed.append((tracked, name, value))
             continue
         if type(value) not in (Symbol, int):
             raise NoSummary
-        settings.append((tracked, name, Linear.of(value) if type(value) is Symbol else value))  # a change in some state
+        settings.append((tracked, name, Linear.of(value) if type(value) is Symbol else value))
         rule.patches.validate(tracked.record)
     patch = rule.patches.patch(view, fixed) if fixed else ()
     if then is None:

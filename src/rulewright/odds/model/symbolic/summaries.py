@@ -61,7 +61,7 @@ class Summary:
 
 
 def _picker(inputs: Collection[int]) -> Callable[[Sequence[int]], Any]:
-    return itemgetter(*inputs) if inputs else type
+    return itemgetter(*inputs) if inputs else lambda _: None
 
 
 class Summaries:

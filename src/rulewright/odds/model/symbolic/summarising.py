@@ -7,14 +7,14 @@ from rulewright.common.errors import TooBig
 from rulewright.core.clocks_and_lists import LookedCloser
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Undecided
-from rulewright.odds.model.rules.inspection import asks_for_types
+from rulewright.odds.model.rules.inspection import can_tell_symbols
 from rulewright.odds.model.rules.running import Rule
 from rulewright.odds.model.states import StateView
 from rulewright.odds.model.symbolic.one_run import Setting, Shape, SymbolicView, summarise
 from rulewright.odds.model.symbolic.summaries import Formula, Summaries
 from rulewright.odds.model.symbolic.symbols import NeedsItsValue, NoSummary
 
-_FIRST_CREDIT, _FAILURE = 50, 20  # a try costs 1, a failure more, and each use or run that is spared earns 1
+_FIRST_CREDIT, _FAILURE = 50, 20  # a try costs 1, a failure more, and each use of a summary earns 1
 _MOST_NEEDED = 2  # how often an input may be needed as a plain number before it is always given as one
 
 
@@ -25,7 +25,7 @@ class Summariser:
         self._rule, self._needed = rule, Counter[Any]()
         self._by_shape: dict[Shape, Summaries] = {}
         self._formulas: dict[Setting, Formula] = {}
-        self._credit = 0 if asks_for_types(type(rule.space.rules)) else _FIRST_CREDIT
+        self._credit = 0 if can_tell_symbols(type(rule.space.rules)) else _FIRST_CREDIT
 
     def forget(self) -> None:
         self._by_shape = {}
@@ -64,7 +64,8 @@ class Summariser:
                 self._credit -= _FAILURE
                 break
             else:
-                self._credit += 2 * (rule.shared.dice.runs - runs) <= rule.most_paths
+                if rule.shared.dice.runs - runs <= rule.most_paths / 2:  # the dice alone have made it worth while
+                    self._credit += 1
                 if symbolic.inputs:
                     summaries = by_shape.get(shape := symbolic.shape()) or by_shape.setdefault(shape, Summaries(*shape))
                     summaries.add(summary, view.state, view.read(rule.calls).args if rule.calls else ())
