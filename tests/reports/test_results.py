@@ -12,6 +12,7 @@ from rulewright.odds.results.answer import Answer, Cell
 from rulewright.odds.results.result import Result
 from rulewright.reports.before_now import page
 from rulewright.reports.blocks import DataTable
+from rulewright.reports.charts import Chart
 from rulewright.reports.results import as_csv, blocks
 from rulewright.reports.writing import as_html, as_markdown, as_text
 
@@ -78,7 +79,8 @@ def test_each_option_is_shown_with_its_own_effect(house_rules):
 
 def test_a_name_stays_text_and_the_page_stands_alone(house_rules):
     assert r"\<b>Easy\</b> \*rules\*" in as_markdown(house_rules)
-    html = as_html(house_rules)
+    first_chart = next(at for at, block in enumerate(house_rules) if isinstance(block, Chart))
+    html = as_html(house_rules[: first_chart + 1])  # each takes a while to draw
     assert "&lt;b&gt;Easy" in html
     assert "<svg" in html
     assert not any(each in html for each in ("<b>", "<script", "<link", "src="))

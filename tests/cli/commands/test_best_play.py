@@ -9,7 +9,7 @@ from rulewright.house_rules import choose
 from rulewright.odds.engine.sides_and_cells import evaluate
 from rulewright.odds.query.parts import read_query
 from rulewright.reports.results import blocks
-from rulewright.reports.writing import as_html, as_markdown
+from rulewright.reports.writing import as_html, as_markdown, as_text
 
 ROOT = Path(__file__).parents[3]
 ATTEMPT = "odds --rules second-try --sheet 'ann luck=2' attempt ann"
@@ -44,14 +44,7 @@ def test_advice_is_a_sentence_and_the_worth_of_each_option(cli):
     assert "Reroll on 1. Otherwise keep." in text
 
 
-def test_a_wide_policy_is_drawn_as_a_map(cli):
-    question = "--sheet p throw p --until p.won --measure 'count(outcome.turn_over)' --best min"
-    text = cli(f"odds --rules pig --option goal=36 {question}")
-    assert "across" in text and "··" in text and "██" in text
-    assert max(map(len, text.splitlines())) <= 100
-
-
-def test_a_grid_in_markdown_and_html():
+def test_a_wide_policy_is_drawn_as_a_map_in_each_format():
     ask = {"sheets": {"p": {}}, "steps": [{"action": "throw", "args": {"player": "p"}}]}
     ask |= {
         "rules": choose("pig"),
@@ -61,6 +54,9 @@ def test_a_grid_in_markdown_and_html():
         "options": {"goal": 36},
     }
     found = blocks(evaluate(read_query(ask)))
+    text = as_text(found)
+    assert "across" in text and "··" in text and "██" in text
+    assert max(map(len, text.splitlines())) <= 100
     assert "    Pot across, Score down" in as_markdown(found)
     assert all(part in as_html(found) for part in ('<td class="o0"', '<td class="o1"', ".policy .o1"))
 

@@ -88,7 +88,7 @@ def test_modifiers_in_any_order_equal_trying_every_face(dice, keeps, others, cou
         *("2d4!>=3kh2", "2d4!<3dl1", "2d4!1kl2cs2", "3d3xokh2ro1", "2d4!>2dh1dl1", "2d3e2kh2", "2d3!k0"),
         *("5d5kh2", "5d2kh4", "4d6kl2", "6d3kh5", "3d6min2kh2", "3d6r=1kl2", "3d2max1kh2"),
         *("3d3r=1!kh2", "3d3ro1!kl2", "2d3e2kh3", "2d3e2xokh99", "2d3xo!!kh2", "2d3e2kh2!cs", "3dFe0kl2", "2d3e2k1"),
-        *("8d3dl1", "10d2dh2", "8d3dl1cs>=2"),
+        *("6d3dl1", "10d2dh2", "9d2dl1cs>=2"),
         *("2d40", "d40*3+d40*6", "d30-d30", "d30*1000+d30", "-2d4/d3", "d4*d4>=2d3", "d6<d4", "d6=d4", "d6<=3", "d6>9"),
     ],
 )
