@@ -130,9 +130,11 @@ class Advice:
             elif field == ROUNDS:
                 when.append("in round " + span.replace("or less", "or earlier").replace("or more", "or later"))
             elif about.owner and chosen in ([True], [False]) and isinstance(chosen[0], bool):
-                when.append(
-                    f"while {self.words.sheets[about.owner]} is{' not' * (not chosen[0])} {about.label.lower()}"
-                )
+                name, label = self.words.sheets[about.owner], about.label
+                if " " in label:  # which is seldom an adjective
+                    when.append(f"while {name} {'has' if chosen[0] else 'lacks'} “{label}”")
+                else:
+                    when.append(f"while {name} is{' not' * (not chosen[0])} {label.lower()}")
             elif acts:
                 owner = f"{self.words.sheets[about.owner]}'s " if about.owner else ""
                 having.append(f"{owner}{about.label} {'is' if all_numbers(values[at]) else 'shows'} {span}")
