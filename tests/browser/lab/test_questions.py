@@ -18,6 +18,7 @@ def test_a_house_rule_goes_from_the_lab_to_the_table(table):
     expect(figures(page)).to_have_text(["3.14", "3.14"])
     page.locator("#side-2").get_by_label("Tick limit", exact=True).fill("5")
     expect(figures(page)).to_have_text(["3.14", "3.24"])
+    check_with_axe(page, colours=True)
 
     afresh = at.screen(LAPTOP, storage_state={"cookies": page.context.cookies()}).page
     afresh.goto(page.url)
@@ -32,12 +33,6 @@ def test_a_house_rule_goes_from_the_lab_to_the_table(table):
     for _ in range(5):
         maya = at.server.ask("play", action="fear-check", args={"kid": "maya"}, dice=[6])["sheets"]["maya"]
     assert (maya["fear"], maya["ticks"]) == (1, 0)
-
-
-def test_a_narrow_screen_goes_to_the_answer(table):
-    page = lab(table(), device=PHONE)
-    page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
-    expect(figures(page).first).to_be_in_viewport()
 
 
 def test_a_question_is_built_from_forms(table):
@@ -61,11 +56,13 @@ def test_a_question_is_built_from_forms(table):
     expect(page.locator("#rules-3 :checked")).to_have_text("Little Fears (Before)")
     page.reload()
     expect(figures(page)).to_have_text(["83.33%", "83.33%", "100%"])
+    check_with_axe(page, "#question")
 
     page.get_by_label("Dice", exact=True).check()
     expect(figures(page)).to_have_text(["10.50", "12.24"])
     page.get_by_label("Dice notation").fill("2d6")
     expect(figures(page)).to_have_text(["7"])
+    check_with_axe(page, "#question")
 
 
 def parts_of(value, place=""):
@@ -101,30 +98,6 @@ def test_the_forms_hold_each_kind_of_standard_question_whole(table, rules):
         assert page.locator(".figures").all_inner_texts() == standard
 
 
-def test_a_long_question_shows_progress_and_stops(table):
-    page = lab(table())
-    page.get_by_label("Build").check()
-    page.get_by_text("Estimate instead").click()
-    page.get_by_label("Method").select_option(label="Simulate")
-    page.get_by_label("Effort", exact=True).fill("100")
-    page.get_by_label("Rounds", exact=True).fill("50")
-    page.get_by_label("Trials", exact=True).fill("5000000")
-    expect(page.locator("#working progress[value]")).to_be_visible()
-    expect(page.locator("#findings")).to_have_css("opacity", "0.3")  # the last answer is not to this question
-    page.get_by_role("button", name="Stop").click()
-    expect(page.get_by_role("alert")).to_have_text("Stopped.")
-    page.get_by_label("Trials", exact=True).fill("100")
-    expect(page.locator("#findings")).to_contain_text("100 simulated runs")
-
-
-def test_the_lab_has_no_axe_violations(table):
-    page = lab(table())
-    check_with_axe(page, colours=True)
-    for mode in ("Build", "Dice"):
-        page.get_by_label(mode, exact=True).check()
-        check_with_axe(page, "#question")
-
-
 def test_no_work_is_dropped_and_no_answer_outlives_its_question(table):
     page = lab(table())
     page.get_by_label("Build").check()
@@ -154,10 +127,12 @@ def test_no_work_is_dropped_and_no_answer_outlives_its_question(table):
     expect(page.locator("#trouble")).to_be_hidden()
 
 
-def test_seeking_and_wide_tables_at_1280_pixels(table):
-    page = lab(table(), device=LAPTOP | {"viewport": {"width": 1280, "height": 800}})
+def test_a_narrow_screen_goes_to_the_answer_and_at_1280_pixels_wide_tables_fit(table):
+    page = lab(table(), device={"viewport": PHONE["viewport"]})
     page.get_by_role("button", name="Fear after 20 checks at Spirit 3").click()
     expect(figures(page)).to_have_text(["3.14"] * 2)
+    expect(figures(page).first).to_be_in_viewport()
+    page.set_viewport_size({"width": 1280, "height": 800})
     for count in (3, 4):
         page.get_by_role("button", name="Compare with another").click()
         expect(figures(page)).to_have_count(count)
@@ -170,9 +145,24 @@ def test_seeking_and_wide_tables_at_1280_pixels(table):
     expect(figures(page)).to_have_text(["3"] * 4)
 
 
-def test_best_play_is_built_from_forms(table):
+def test_a_long_question_shows_progress_and_stops_and_best_play_is_built_from_forms(table):
     page = lab(table())
     page.get_by_label("Build").check()
+    page.get_by_text("Estimate instead").click()
+    page.get_by_label("Method").select_option(label="Simulate")
+    page.get_by_label("Effort", exact=True).fill("100")
+    page.get_by_label("Rounds", exact=True).fill("50")
+    page.get_by_label("Trials", exact=True).fill("5000000")
+    expect(page.locator("#working progress[value]")).to_be_visible()
+    expect(page.locator("#findings")).to_have_css("opacity", "0.3")  # the last answer is not to this question
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("alert")).to_have_text("Stopped.")
+    page.get_by_label("Trials", exact=True).fill("100")
+    expect(page.locator("#findings")).to_contain_text("100 simulated runs")
+    page.get_by_label("Method").select_option(label="Automatic")
+    for box in ("Rounds", "Trials"):
+        page.get_by_label(box, exact=True).fill("")
+
     page.get_by_label("Remove step 1").click()
     expect(page.locator("[data-step]")).to_have_count(0)
     page.get_by_label("Add a step").select_option("hurt")
