@@ -24,15 +24,15 @@ export function drawName(id) {
 }
 
 const apart = (a, b) => 2 * Math.abs(a.x - b.x) >= a.width + b.width || 2 * Math.abs(a.y - b.y) >= a.height + b.height;
-const discOf = ({ token: { x, y, base } }) => ({ x: x * scale(), y: y * scale(), width: base * scale(), height: base * scale() });
+const discOf = ({ x, y, base }) => ({ x: x * scale(), y: y * scale(), width: base * scale(), height: base * scale() });
 
 export function arrangeNames() {
-  const taken = [...drawn.values()].map(discOf);
-  for (const name of drawn.values()) {
-    const [{ text, width }, disc] = [name, discOf(name)];
+  const taken = [...tokens.values()].map(discOf);
+  for (const { token, text, width } of drawn.values()) {
+    const disc = discOf(token);
     const [across, down, aside] = [(width + disc.width) / 2 + 2, (LINE + disc.height) / 2 + 2, (width - disc.width) / 2];
     const boxAt = ([x, y]) => ({ x: disc.x + x, y: disc.y + y, width, height: LINE });
-    const ways = [[0, down], [aside, down], [-aside, down], [across, 0], [-across, 0]];
+    const ways = [[0, down], [aside, down], [-aside, down], [across, 0], [-across, 0], [0, -down]];
     const way = ways.find((it) => taken.every((other) => apart(boxAt(it), other)));
     text.style.display = way ? "" : "none";
     if (!way) continue;
