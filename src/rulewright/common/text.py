@@ -68,12 +68,16 @@ def _without_fence(text: str) -> str:
 
 
 def read_toml(path: Path, limit: int) -> dict[str, Any]:
-    """A TOML file's data, however it was saved. A guess at its encoding is told as a `UnicodeWarning`."""
+    return parse_toml(read_text(path, limit), str(path))
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A file's text, however it was saved. A guess at its encoding is told as a `UnicodeWarning`."""
     text, assumed = decode(read_bytes(path, limit), str(path))
     if assumed:
         notice = f"{assumed_encoding(str(path), assumed, text)} If that is wrong, save it as UTF-8."
         warnings.warn(notice, UnicodeWarning, stacklevel=1)
-    return parse_toml(text, str(path))
+    return text
 
 
 def parse_toml(text: str, filename: str) -> dict[str, Any]:

@@ -3,14 +3,15 @@
 import os
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Any
 
 from msgspec.structs import replace
 
-from rulewright.catalog import Blank, games, is_game
+from rulewright.catalog import Blank, game, games, is_game
 from rulewright.common.errors import Invalid, TooBig, at
-from rulewright.common.text import check_size, decode, parse_toml, read_toml
+from rulewright.common.text import check_size, decode, parse_toml, read_text
 from rulewright.common.words import hint, listed, quoted
 from rulewright.core.schema.fields import Field, Group, ListOf, TableOf, Text, Word, read_at
 from rulewright.core.schema.from_text import NULL, means_null
@@ -21,18 +22,32 @@ from rulewright.house_rules.format.shape import PARTS
 MAX_BYTES = 5_000_000
 MAX_EXTENDS = 50
 
+_FILES_KEPT = 8  # since a batch of requests names the same file again and again
 _KEYS = ("name", "extends", "options", *PARTS)
 _TITLE = Text(high=200)
 
 
 def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoice:
     """The rules that a file describes, on top of whatever it extends. `extending` are the files that led here."""
-    document, chain = read_toml(path, MAX_BYTES), (*extending, path)
+    document, chain = _document(text := read_text(path, MAX_BYTES), path), (*extending, path)
     with at(source=path):
-        other = None if is_game(name := _extends(document)) else _extended(path, name, chain)
-    base = RulesChoice.of_game(name) if other is None else read_house_rules(other, chain)
+        if is_game(name := _extends(document)):
+            return _on_a_game(text, path, game(name))
+        other = _extended(path, name, chain)
+    base = read_house_rules(other, chain)
     with at(source=path):
         return _on_top(base, document, path.stem)
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _document(text: str, path: Path) -> Mapping[str, Any]:
+    return parse_toml(text, str(path))
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _on_a_game(text: str, path: Path, _: object) -> RulesChoice:
+    """The game's class is part of the key, since a variant can be loaded again under its name."""
+    return read_document(_document(text, path), path.stem)
 
 
 def read_upload(data: bytes, filename: str) -> RulesChoice:

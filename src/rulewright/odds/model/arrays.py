@@ -8,6 +8,7 @@ import numpy as np
 from rulewright.odds.model.states import BITS, Feature, Variable
 
 _DIRECT_BITS = 22  # keys this short index a table directly
+_FEW_ROWS = 5
 _NONE = np.zeros(0, int)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 
@@ -30,8 +31,8 @@ class States:
     def as_numbers(self, rows: Any) -> list[int]:
         """Some rows, each as the one integer that a `Feature` reads."""
         varying = [it for it in self.columns if isinstance(it, Variable) and it.varies]
-        if not varying:
-            return [0] * len(rows)
+        if len(rows) <= _FEW_ROWS or not varying:
+            return [sum([self.columns[it].item(row) << it.shift for it in varying]) for row in rows.tolist()]
         codes = np.zeros((len(rows), varying[0].space.width // BITS), "<i4")
         for variable in varying:
             codes[:, variable.shift // BITS] = self.columns[variable][rows]

@@ -61,9 +61,8 @@ class _Nodes:
             nodes.frombytes(np.arange(self.size, self.size + len(new), dtype=np.int32).tobytes())
             self.size += len(new)
         same = index.size == self.size and not inside
-        return numbers if same else np.frombuffer(nodes, np.int32).take(numbers), self.parts[-1] if len(
-            new
-        ) else States(0)
+        found = self.parts[-1] if len(new) else States(0)
+        return numbers if same else np.frombuffer(nodes, np.int32).take(numbers), found
 
 
 def explore_frontiers(
@@ -132,7 +131,7 @@ def _find_branches(
             continue
         here = states.take(rows) if len(rows) < states.size else states
         if at == 0 and until is not None and (stops := lookups.holds(until, here)).any():
-            rows, here = rows[~stops], here.take(np.flatnonzero(~stops))
+            rows, here = rows[going := (~stops).nonzero()[0]], here.take(going)
         branches[rows] = table.numbers(place.values[at], lookups.codes(place.values[at], here))
 
 

@@ -21,7 +21,7 @@ from rulewright.odds.solvers.edges import Edges
 MOST_STAYING = 0.999
 """A round that is likelier than this to change nothing may be a stall, and loses digits."""
 
-_AT_ONCE = 16_000  # nodes, whose edges then stay in the processor's cache
+_AT_ONCE = 6_000  # nodes, whose edges then stay in the processor's cache
 
 
 class NotOneWay(Exception):

@@ -19,7 +19,7 @@ from rulewright.odds.model.rules.effects import Effect, Lottery
 from rulewright.odds.model.rules.elimination import Row, Trapped, endings
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.running import Rule, Shared
-from rulewright.odds.model.states import StateView, Variable
+from rulewright.odds.model.states import Feature, StateView, Variable
 from rulewright.odds.model.symbolic.summarising import SummarisedRule
 
 Moves = list[tuple[int, int, int, Effect | None]]
@@ -107,6 +107,8 @@ class Stages:
         self._moves: dict[tuple[Stage, int], Moves] = {}
         """By stage, and by the code of its lottery."""
         self._written: set[Variable] = set()
+        self._reads: tuple[Any, list[Feature]] = None, []
+        """What the whole last depended on, after the things that decide that."""
 
     def of(self, function: Callable[..., Any]) -> Stage:
         return self.later.get(function) or self.later.setdefault(function, Stage(self, function))
@@ -190,14 +192,14 @@ class Stages:
 
     def _note_reads(self, view: StateView, stages: dict[Stage, None]) -> None:
         """The whole depends on what its stages read, and on the first value of all that they write."""
-        for feature in [feature for stage in stages if stage.function for feature in stage.features]:
-            if isinstance(feature, Derived) and feature.ignores(self._written):
-                view.note(feature)
-                continue
-            for variable in feature.variables() - {self.variable}:
-                view.note(variable)
-        for variable in self._written:
-            view.note(variable)
+        if (key := (*stages, view.space.version, len(self._written))) != self._reads[0]:
+            reads = list[Feature]()
+            for feature in [feature for stage in stages if stage.function for feature in stage.features]:
+                whole = isinstance(feature, Derived) and feature.ignores(self._written)
+                reads += [feature] if whole else feature.variables() - {self.variable}
+            self._reads = key, list(dict.fromkeys([*reads, *self._written]))
+        for feature in self._reads[1]:
+            view.note(feature)
 
     def _effect(self, start: int, end: Any) -> Effect:
         if type(end) is Effect:

@@ -32,6 +32,8 @@ class SymbolicView(StateView):
     def __init__(self, rule: Rule, view: StateView, plain: Container[Any]) -> None:
         super().__init__(rule.space, view.state, view._known, view._on_read)
         self._calls, self.plain, self._few = rule.calls, plain, rule.shared.runner.few
+        self._direct: dict[Feature, bool] = {}
+        """For each derived value, whether the rule is to work it out itself, from a symbol."""
         self.inputs: list[Input] = []
         self._sources: dict[Variable | Sum, Input] = {}
         """The inputs after the arguments, by where each comes from."""
@@ -41,9 +43,9 @@ class SymbolicView(StateView):
     def read(self, feature: Feature) -> Any:
         if feature is self._calls:
             return Call(feature.read(self.state).stage, tuple(self.args))
-        if isinstance(feature, Derived) and any(it in self._known and self._suits(it) for it in feature.variables()):
-            return Unusual()  # so the rule works it out, from a symbol
-        return super().read(feature)
+        if feature not in self._direct and type(feature) is Derived:
+            self._direct[feature] = any(it in self._known and self._suits(it) for it in feature.variables())
+        return Unusual() if self._direct.get(feature) else super().read(feature)
 
     def value(self, key: str, name: str) -> Any:
         value, variable = super().value(key, name), self.space.field(key, name)

@@ -98,6 +98,9 @@ class Summaries:
                 if not low <= inputs[at] <= high:
                     break
             else:
+                if summary is not alike[0]:  # the next state is likely to need it too
+                    alike.remove(summary)
+                    alike.insert(0, summary)
                 return summary, inputs
         return None
 
