@@ -23,7 +23,7 @@ class States:
         return self.columns[feature] if feature in self.columns else np.zeros(self.size, np.int32)
 
     def take(self, rows: Any) -> "States":
-        return States(len(rows), {feature: column.take(rows) for feature, column in self.columns.items()})
+        return States(len(rows), {feature: column.take(rows, mode="wrap") for feature, column in self.columns.items()})
 
     def without(self, variables: Collection[Variable]) -> "States":
         return States(self.size, {each: column for each, column in self.columns.items() if each not in variables})
@@ -76,7 +76,7 @@ class Index:
                 self._widths = {each: (len(each.values) - 1).bit_length() + 2 for each in self._widths}
             self._rebuild(states.size)
         keys = self._keys(states)
-        if not len(self._held) and np.count_nonzero(numbers := self._numbers.take(keys)) == states.size:
+        if not len(self._held) and np.count_nonzero(numbers := pick(self._numbers, keys)) == states.size:
             numbers -= 1
             return numbers, _NONE
         slots, new = self._claim(keys) if len(self._held) else (keys, self._first_in(keys, (numbers == 0).nonzero()[0]))
@@ -84,7 +84,7 @@ class Index:
             self._numbers[slots[new]] = np.arange(self.size + 1, self.size + 1 + len(new))
             self.size += len(new)
             self._parts.append(states.take(new))
-        numbers = self._numbers.take(slots)
+        numbers = pick(self._numbers, slots)
         numbers -= 1
         return numbers, new
 
@@ -136,9 +136,14 @@ class Index:
     def _first_in(self, slots: Any, rows: Any) -> Any:
         """One of these rows for each distinct slot: all write their positions there, and one is left."""
         if len(rows):
-            self._numbers[wanted := slots.take(rows)] = marks = (~rows).astype(np.int32)
-            rows = rows.compress(self._numbers.take(wanted) == marks)
+            self._numbers[wanted := pick(slots, rows)] = marks = (~rows).astype(np.int32)
+            rows = rows.compress(pick(self._numbers, wanted) == marks)
         return rows
+
+
+def pick(table: Any, places: Any) -> Any:
+    """Some items of an array of either sort. The places are known to be in range, and "wrap" spares the check."""
+    return (table if type(table) is np.ndarray else np.frombuffer(table, table.typecode)).take(places, mode="wrap")
 
 
 def distinct(numbers: Any) -> Any:

@@ -132,7 +132,8 @@ def _find_branches(
         here = states.take(rows) if len(rows) < states.size else states
         if at == 0 and until is not None and (stops := lookups.holds(until, here)).any():
             rows, here = rows[going := (~stops).nonzero()[0]], here.take(going)
-        branches[rows] = table.numbers(place.values[at], lookups.codes(place.values[at], here))
+        found = table.numbers(place.values[at], lookups.codes(place.values[at], here))
+        branches[rows if len(rows) < states.size else slice(None)] = found
 
 
 def _resume_stages(branches: Any, states: States, place: Feature, lookups: Lookups, table: MoveTable) -> None:

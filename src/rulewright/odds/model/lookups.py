@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import Index, States
+from rulewright.odds.model.arrays import Index, States, pick
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, StateSpace, Variable
@@ -24,7 +24,7 @@ class Lookups:
 
     def codes(self, memo: Memo, states: States) -> Any:
         cases, codes = self.cases(memo, states)
-        return np.frombuffer(codes, np.int32).take(cases)
+        return pick(codes, cases)
 
     def cases(self, memo: Memo, states: States) -> tuple[Any, "array[int]"]:
         """The number of each state's case, and the memo's code in every case so far."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import States
+from rulewright.odds.model.arrays import States, pick
 from rulewright.odds.model.rules.calls import Call
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import BITS, Feature, Variable
@@ -39,7 +39,7 @@ class MoveTable:
         known = self._by_code.setdefault(feature, array("q"))
         if len(known) < len(feature.values):
             known.extend([self.number(it) if type(it) is Branch else 0 for it in feature.values[len(known) :]])
-        return np.frombuffer(known, np.int64).take(codes)
+        return pick(known, codes)
 
     def stages(self, pending: Variable, codes: Any) -> tuple[list[Memo], Any]:
         """For codes whose values are calls: the stages met so far, and which of them each one calls."""
@@ -55,17 +55,19 @@ class MoveTable:
     def all_moves(self, branches: Any) -> tuple[Any, Any]:
         """Every move of each row's branch: the row, and the move's number."""
         starts = np.frombuffer(self._starts, np.int64)
-        first = starts.take(branches)
-        counts = starts.take(branches + 1) - first
+        stops = pick(starts[1:], branches)
+        counts = stops - pick(starts, branches)
         rows = np.arange(len(branches)).repeat(counts)
-        return rows, np.arange(len(rows)) + (first + counts - counts.cumsum()).take(rows)
+        moves = pick(stops - counts.cumsum(), rows)
+        moves += np.arange(len(rows))
+        return rows, moves
 
     def sample(self, branches: Any, uniform: Any, widest: int) -> Any:
         """One move of each row's branch, none of which has more than `widest`: by a scan, or a binary search."""
-        bounds, moves = np.frombuffer(self._bounds), np.frombuffer(self._starts, np.int64).take(branches)
+        bounds, moves = np.frombuffer(self._bounds), pick(self._starts, branches)
         if widest <= _FEW_MOVES:
             for _ in range(widest - 1):
-                moves += uniform >= bounds.take(moves)
+                moves += uniform >= bounds.take(moves, mode="wrap")
             return moves
         last = np.frombuffer(self._starts, np.int64)[1:].take(branches) - 1
         for power in reversed(range((widest - 1).bit_length())):
@@ -87,8 +89,9 @@ class MoveTable:
         """Make a move in each row, setting only these variables."""
         for variable in sorted(variables, key=attrgetter("shift")):
             if variable.varies and (sets := self._sets.get(variable)) is not None:
-                sets.extend([0] * (len(self._bounds) - len(sets)))
-                codes = np.frombuffer(sets, np.int32).take(moves)
+                if len(sets) < len(self._bounds):
+                    sets.frombytes(bytes(sets.itemsize * (len(self._bounds) - len(sets))))
+                codes = pick(sets, moves)
                 np.maximum(codes, states[variable], out=codes)  # this and the mask are quicker than `where`
                 codes &= _SET - 1
                 states.columns[variable] = codes
@@ -101,7 +104,9 @@ class MoveTable:
                 self._rewards.append(reward)
                 for variable, code in patch:
                     sets = self._sets.get(variable) or self._sets.setdefault(variable, array("i"))
-                    sets.extend([*[0] * (move - len(sets)), code + _SET])
+                    if len(sets) < move:
+                        sets.frombytes(bytes(sets.itemsize * (move - len(sets))))
+                    sets.append(code + _SET)
             self._bounds.extend([weight / branch.total for weight in accumulate(branch.weights)])
             self._starts.append(len(self._bounds))
         return self._numbers[branch]

@@ -1,7 +1,7 @@
 """The steps of a round: conditions, actions and running totals, as moves from one state to others."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any
 
@@ -25,11 +25,8 @@ class Branch:
     With a `choice` there is a move for each option. Otherwise the dice pick one, by its weight.
     """
 
-    __slots__ = ("asked", "before", "bits", "choice", "moves", "refusal", "so_far", "step", "total", "weights")
-
     def __init__(self, moves: Sequence[Move] = (), weights: Sequence[int] = (), step: int = 0) -> None:
         self.moves, self.weights, self.total, self.step = moves, weights, sum(weights) or 1, step
-        self.bits = [as_bits(patch) for patch, _ in moves]
         self.refusal = ""
         self.asked: tuple[Choice, ...] = ()
         self.choice: Choice | None = None
@@ -37,6 +34,11 @@ class Branch:
         """For each move that leads to a choice, the dice and choices of this action before it."""
         self.before: tuple[Any, ...] = ()
         """The same for its own choice, where a step or a stage opens with that."""
+
+    @cached_property
+    def bits(self) -> list[tuple[int, int]]:
+        """Each move as two masks."""
+        return [as_bits(patch) for patch, _ in self.moves]
 
 
 END = Branch()
@@ -104,6 +106,8 @@ class Phase(Memo):
         """The ids of the sheets that the step's text names."""
         self.writes: set[Variable] = set()
         self._rolls: dict[tuple[int, int], Move] = {}
+        self._endings: dict[tuple[Any, str], tuple[dict[str, Any], Patch]] = {}
+        """For an action and its outcome: the outcome by name, and what the step then keeps and forgets."""
         self._alike: dict[Any, Branch] = {}
         self._of_lottery: dict[int, Branch] = {}
         self._resumed: dict[Memo, Memo] = {}
@@ -223,21 +227,24 @@ class Phase(Memo):
             return self._entering(self._chance(view, played, ((effect, 1),)))
         if effect.goes_on or not (self.tallies or self.outcome or self.forgets):
             return effect.patch, 0
+        if (key := (played.transitions, repr(effect.outcome))) not in self._endings:  # by its text, since True is 1
+            wanted = played.transitions.wanted if played.transitions else ()
+            outcome = dict(zip(wanted, effect.outcome or (), strict=False))
+            kept = {variable: variable.write(None) for variable in self.forgets}
+            kept |= {variable: variable.write(outcome.get(name)) for name, variable in self.outcome.items()}
+            self._endings[key] = outcome, tuple(kept.items())
+        outcome, ending = self._endings[key]
+        if not self.tallies or effect.outcome is None:
+            return effect.patch + ending, 0
         patch, reward = dict(effect.patch), 0
-        wanted = played.transitions.wanted if played.transitions else ()
-        outcome = dict(zip(wanted, effect.outcome or (), strict=False))
         after = After(view, patch, outcome)
-        for tally in self.tallies if effect.outcome is not None else ():
+        for tally in self.tallies:
             amount = tally.amount(after)
             if tally.fold is None:
                 reward += amount * tally.factor
             elif amount:
                 patch[tally.variable] = tally.variable.write(tally.fold(after.read(tally.variable) + amount))
-        for variable in self.forgets:
-            patch[variable] = variable.write(None)
-        for name, variable in self.outcome.items():
-            patch[variable] = variable.write(outcome.get(name))
-        return tuple(patch.items()), reward
+        return (*patch.items(), *ending), reward
 
 
 def _numbered(labels: list[str]) -> tuple[str, ...]:

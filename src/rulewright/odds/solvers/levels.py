@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import distinct
+from rulewright.odds.model.arrays import distinct, pick
 from rulewright.odds.model.frontier import ArrayGraph
 from rulewright.odds.model.states import Variable
 from rulewright.odds.solvers.edges import Edges
@@ -70,8 +70,8 @@ def visits(edges: Edges, least_group: float) -> tuple[Any, Any] | None:
     """The expected visits to every node and their errors, which shows that every run ends. None if not one-way."""
     try:
         levels = Levels(edges, least_group)
-        rank = np.empty(edges.size, np.int32)
-        rank[levels.order] = np.arange(edges.size, dtype=np.int32)
+        rank = np.empty(edges.size, np.intp)
+        rank[levels.order] = np.arange(edges.size)
         times, staying, batch = np.zeros(edges.size), 0.0, []
         times[rank[0]] = 1
         for cuts in levels.cuts:
@@ -93,9 +93,9 @@ def _pass_on(times: Any, edges: Edges, levels: Levels, rank: Any, batch: list[li
     counts, opens = edges.counts.take(nodes), edges.rounds.take(nodes)
     sources, starts = np.arange(len(nodes)).repeat(counts), np.concatenate([[0], counts.cumsum()])
     edges.budget.spend(200 + 10 * sum(map(len, batch)) + len(sources) / 30)
-    within = np.arange(len(sources)) - starts.take(sources)
-    targets = rank.take(edges.targets.take(edges.starts.take(nodes).take(sources) + within)).astype(np.intp)
-    chances = edges.chance_of_move.take(edges.first_moves.take(edges.branch_of.take(nodes)).take(sources) + within)
+    places, moves = np.arange(len(sources)), edges.first_moves.take(edges.branch_of.take(nodes))
+    targets = pick(rank, pick(edges.targets, pick(edges.starts.take(nodes) - starts[:-1], sources) + places))
+    chances = pick(edges.chance_of_move, pick(moves - starts[:-1], sources) + places)
 
     bounds = np.array([first, *(cuts[-1] for cuts in batch)])
     idle = np.flatnonzero(targets < bounds[1:].repeat(np.diff(starts.take(bounds - first))))
@@ -124,10 +124,11 @@ def _pass_on(times: Any, edges: Edges, levels: Levels, rank: Any, batch: list[li
     repeats = 1 / (1 - staying)
     for cuts in batch:
         level = slice(cuts[0] - first, cuts[-1] - first)
-        np.add.at(ours, home[level], ours[level] * back[level])
-        ours[level] *= repeats[level]
+        here = ours[level]
+        np.add.at(ours, home[level], here * back[level])
+        here *= repeats[level]
         for begin, end in pairwise(cuts):
-            group = slice(starts[begin - first], starts[end - first])
+            group = slice(starts.item(begin - first), starts.item(end - first))
             np.add.at(times, targets[group], ours.take(sources[group]) * chances[group])
     return float(staying.max())
 

@@ -22,7 +22,7 @@ SMALL = 32
 DENSE = 200
 """A component of more nodes than this is solved by iterative refinement."""
 
-_WORTH_FLINT = 4_000  # bits, past which its arithmetic beats Python's
+_WORTH_FLINT = 1_000  # bits, past which its arithmetic beats Python's
 
 Terms = tuple[Any, Any, Any]
 """Rows, columns and coefficients."""

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 
 from rulewright.common.errors import TooBig
-from rulewright.odds.model.arrays import States
+from rulewright.odds.model.arrays import States, pick
 from rulewright.odds.model.lookups import Lookups
 from rulewright.odds.model.move_table import MoveTable
 from rulewright.odds.model.plan import EXCLUDED, Plan
@@ -147,7 +147,7 @@ class Simulation:
         met = self._met.get(phase)
         if met is None or met.codes is not codes or len(met.branches) < len(codes):
             met = self._met[phase] = self._newly_met(phase, codes, met)
-        branches, widest = met.branches.take(cases), met.widest
+        branches, widest = pick(met.branches, cases), met.widest
         self._direct_work += states.size * (self._plan.dice.run_work + 5 * len(phase.alternatives))
         if met.unlisted and len(rows := np.flatnonzero(branches == table.number(ROLL_EACH))):
             self.unlisted, self._rolls = True, self._rolls + len(rows)

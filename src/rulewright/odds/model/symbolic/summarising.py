@@ -80,6 +80,8 @@ class SummarisedRule(Rule):
     """A rule that looks among its summaries before it is run."""
 
     _summariser: Summariser | None = None
+    _last = -1, 0
+    """A state and its code, which whatever reads the rule asks for two or three times in a row."""
 
     def _on_symbols(self, view: StateView) -> Lottery | None:
         if self._goes_back or self.tracker.everything or self.space.lessons.random_moved or self.shared.dice.rolled:
@@ -90,7 +92,10 @@ class SummarisedRule(Rule):
 
     def _learn(self, state: int) -> int:
         """What a summary gives is not put in the tree, since it is found again almost as quickly."""
+        if state == self._last[0]:
+            return self._last[1]
         if self._summariser is not None and (code := self._summariser.code(state)) is not None:
+            self._last = state, code
             return code
         self.cases += 1
         return super()._learn(state)
