@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable
-from operator import is_
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from rulewright.odds.model.arrays import Index, States, pick
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.memo import Memo
+from rulewright.odds.model.rules.tracking import KIND
 from rulewright.odds.model.states import Feature, StateSpace, Variable
 
 
@@ -20,7 +20,7 @@ class Lookups:
         self._space = space
         self._keys: dict[Memo, tuple[int, list[Feature]]] = {}
         self._known: dict[Memo, tuple[list[Feature], Index, array[int]]] = {}
-        self._last: dict[Memo, tuple[int, Any, Any]] = {}
+        self._by_value: dict[tuple[Memo, Variable], array[int]] = {}
 
     def codes(self, memo: Memo, states: States) -> Any:
         cases, codes = self.cases(memo, states)
@@ -52,14 +52,16 @@ class Lookups:
         )
 
     def _derived(self, memo: Memo, states: States) -> Any:
-        """A simulation asks again at each step, often with the same columns. None is ever changed in place."""
-        version, columns, codes = self._last.get(memo) or (-1, (), ())
-        now = [states.columns.get(each) for each in self.key(memo)]
-        if not (version == self._space.version and all(map(is_, now, columns)) and len(codes) == states.size):
-            codes = self.codes(memo, states)
-            if all(isinstance(each, Variable) for each in self.key(memo)):
-                self._last[memo] = self._space.version, [states.columns.get(each) for each in self.key(memo)], codes
-        return codes
+        """Most depend on one field. Those are worked out for each of its values, since no state can make one fail."""
+        features = self.key(memo)
+        if len(features) == 1 and isinstance(field := features[0], Variable) and field.name is not KIND:
+            codes = self._by_value.setdefault((memo, field), array("i"))
+            while len(codes) < len(field.values) and self.key(memo) == features:
+                self._space.budget.spend(2)
+                codes.append(memo.code(len(codes) << field.shift))
+            if self.key(memo) == features:
+                return pick(codes, states[field])
+        return self.codes(memo, states)
 
     def key(self, memo: Memo) -> list[Feature]:
         """The varying variables and derived values that a memo depends on, leaving out any that the others decide."""
