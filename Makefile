@@ -13,7 +13,7 @@ BENCH_PYTHON ?= $(shell for each in $(BENCH_PYTHONS) $(PYTHON); do $$each -c '' 
 # Without bytecode, every command compiles Rulewright before it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run play test lint suite docs reference bench soak mutants fuzz portability windows webkit lowest
+.PHONY: run play test apt-browsers lint suite docs reference bench soak mutants fuzz portability windows webkit lowest
 
 run: .venv/installed
 	@$(BIN)/rulewright serve $(ARGS)
@@ -22,8 +22,13 @@ run: .venv/installed
 play: .venv/installed
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/rulewright demo lf2 --play; else $(BIN)/rulewright demo --scenes; fi
 
-test: .venv/installed-dev
+# On a fresh machine, apt and pip work side by side.
+test:
+	@$(MAKE) --no-print-directory --jobs=2 .venv/installed-dev apt-browsers
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 lint suite
+
+apt-browsers:
+	@$(PYTHON) scripts/install_test_programs.py --apt-only
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """Installs the programs that some tests need, where it may. Root on Debian gets them all from apt.
 
-Name what they are for: `browsers`, which is the default, `webkit` or `wine`.
+Name what they are for: `browsers`, which is the default, `webkit` or `wine`. `--apt-only` gets just the browsers
+that apt has, and so needs no venv.
 """
 
 import os
@@ -45,11 +46,17 @@ def unpack_caddy():
             shutil.move(Path(folder, "usr/bin/caddy"), beside)
 
 
-def main(purpose="browsers"):
+def install_with_apt(purpose):
     if missing(purpose) and shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=False)
         install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing(purpose), "fonts-dejavu-core"]
         subprocess.run(install, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
+
+
+def main(purpose="browsers"):
+    if purpose == "--apt-only":
+        return install_with_apt("browsers")
+    install_with_apt(purpose)
     lacking = missing(purpose)
     if purpose != "browsers":
         return f"These tests need: sudo apt-get install {' '.join(lacking)}" if lacking else 0
