@@ -112,7 +112,7 @@ def test_a_huge_pool_is_counted_without_its_faces():
 @pytest.mark.parametrize(("winning", "sides"), [(4, 10), (1, 2), (5, 6)])
 def test_the_quick_count_is_binomial(winning, sides):
     dice, tries, chance = Random(1), 20_000, winning / sides
-    seen = Counter(dice._binomial(4, winning, sides) for _ in range(tries))
+    seen = Counter(dice.binomial(4, winning, sides) for _ in range(tries))
     for count in range(5):
         assert seen[count] / tries == pytest.approx(
             comb(4, count) * chance**count * (1 - chance) ** (4 - count), abs=0.015
@@ -186,19 +186,20 @@ def test_a_kept_pool_that_lacks_nothing_is_not_marked_as_entered():
     assert dice.pools == [Pool("lowest", 2, 6, 0, "maya", "Maya", "Quiz", faces=(2, 5), value=2)]
 
 
-def test_numbers_that_would_favour_low_faces_are_drawn_again():
+def test_numbers_that_would_favour_low_faces_are_drawn_again(monkeypatch):
     dice, numbers = Random(1), iter([2**32 - 4, 2**32 - 5])  # 2**32 is 4 past a multiple of 7
-    dice._random.randbytes = lambda _: next(numbers).to_bytes(4, "little")
+    monkeypatch.setattr(random.Random, "randbytes", lambda *_: next(numbers).to_bytes(4, "little"))
     assert dice.die(7, MAYA, "A") == 7
 
 
-def test_unseeded_dice_come_from_the_systems_entropy():
-    assert isinstance(Random()._random, random.SystemRandom)
+def test_unseeded_dice_come_from_the_systems_entropy(monkeypatch):
+    monkeypatch.setattr(random.SystemRandom, "randbytes", lambda *_: (12_345).to_bytes(4, "little"))
+    assert Random().die(100_000, MAYA, "A") == 12_346
 
 
-def test_random_dice_add_to_the_faces_that_a_pool_has():
+def test_random_dice_add_to_the_faces_that_a_pool_has(monkeypatch):
     dice, numbers = Random(1), iter([2])
-    dice._random.randbytes = lambda _: next(numbers).to_bytes(4, "little")
+    monkeypatch.setattr(random.Random, "randbytes", lambda *_: next(numbers).to_bytes(4, "little"))
     assert dice.roll(Pool("total", 2, 6, 0, "", "", "A", faces=(6,))).faces == (6, 3)
 
 

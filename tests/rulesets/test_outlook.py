@@ -8,7 +8,7 @@ import pytest
 from rulewright import Campaign, Dial, Invalid, NotAllowed, Ruleset
 from rulewright.core.board.records import Surface, Token
 from rulewright.core.records import Records
-from rulewright.odds.outlook import _nearest_even, work_out
+from rulewright.odds.outlook import nearest_even, work_out
 from rulewright.protocol import answer
 from rulewright.reports.advice.sentences import in_sentences
 from rulewright.rulesets.acid_age import AcidAge, Attack, Figure, Item, Member, Mob, Power
@@ -81,7 +81,7 @@ def test_a_mobs_size_moves_the_odds_and_can_be_made_even():
 def test_the_search_for_an_even_fight_finds_the_nearest_in_few_tries(steepness):
     for start, middle in product([1, 8, 200], [0.4, 1.7, 9.2, 57.6, 199.2, 400]):
         chances, tried = {size: 1 / (1 + (size / middle) ** steepness) for size in range(1, 201)}, []
-        found = _nearest_even(Dial("size", "", start, 1, 200), start, lambda it: tried.append(it) or chances[it], 0)  # noqa: B023
+        found = nearest_even(Dial("size", "", start, 1, 200), start, lambda it: tried.append(it) or chances[it], 0)  # noqa: B023
         assert found == (min(chances, key=lambda size: abs(log(size / middle))), 1 < middle < 200)
         assert len(set(tried)) == len(tried) <= 14
 

@@ -87,7 +87,7 @@ class Random(Roller):
         lacking = pool.count - len(pool.faces)
         if pool.reading == "successes" and pool.count > MAX_FACES_KEPT:
             winning = min(pool.sides, max(0, pool.sides - pool.at_least + 1))
-            pool.value = pool.read(pool.faces) + self._binomial(lacking, winning, pool.sides)
+            pool.value = pool.read(pool.faces) + self.binomial(lacking, winning, pool.sides)
             pool.faces = ()
             return
         faces = list(pool.faces)
@@ -113,7 +113,7 @@ class Random(Roller):
                         numbers.append(first + number % sides)
         return numbers
 
-    def _binomial(self, trials: int, winning: int, sides: int) -> int:
+    def binomial(self, trials: int, winning: int, sides: int) -> int:
         """Exactly how many uniform numbers fall under winning/sides, comparing them all a binary digit at a time."""
         under = 0
         while trials and winning:

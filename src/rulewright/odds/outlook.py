@@ -78,8 +78,8 @@ def work_out(
             return float(_part(odds, 0, len(bars)).mean)
 
         dial = turnable[even]
-        near, _ = _nearest_even(dial, int(dial.value), partial(chance_at, roughly=True), _ROUGHLY_EVEN)
-        value, reached = _nearest_even(dial, near, partial(chance_at, roughly=False), 0)
+        near, _ = nearest_even(dial, int(dial.value), partial(chance_at, roughly=True), _ROUGHLY_EVEN)
+        value, reached = nearest_even(dial, near, partial(chance_at, roughly=False), 0)
         outlook, answers = tried[value, False]
         text = _tell_even(turnable[even], value, reached)
         reply["even"] = {"dial": even, "value": value, "reached": reached, "text": text}
@@ -166,7 +166,7 @@ def _is_chance(odds: Distribution) -> bool:
     return all(isinstance(value, bool) for value in odds)
 
 
-def _nearest_even(dial: Dial, start: int, chance_at: Callable[[int], float], close: float) -> tuple[int, bool]:
+def nearest_even(dial: Dial, start: int, chance_at: Callable[[int], float], close: float) -> tuple[int, bool]:
     """The value whose chance is nearest a half, or one that is `close` to that, and whether the range reaches it.
 
     The chance falls as the dial rises, and its log odds fall nearly in a line, so a few guesses find where that is 0.

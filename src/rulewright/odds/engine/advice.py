@@ -16,8 +16,8 @@ from rulewright.core.sheets import Sheet, kind_name
 from rulewright.dice.distribution import in_order
 from rulewright.odds.engine.best_play import following, value_of
 from rulewright.odds.engine.priorities import priorities
-from rulewright.odds.model.arrays import Index, States, distinct
-from rulewright.odds.model.frontier import ArrayGraph
+from rulewright.odds.model.columns.arrays import Index, States, distinct
+from rulewright.odds.model.columns.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.calls import Call, unpacked
 from rulewright.odds.model.rules.effects import Changed

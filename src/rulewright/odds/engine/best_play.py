@@ -7,9 +7,9 @@ import numpy as np
 
 from rulewright.common.errors import Invalid
 from rulewright.common.words import quoted
-from rulewright.odds.model.arrays import distinct, spans
-from rulewright.odds.model.frontier import ArrayGraph
-from rulewright.odds.model.lookups import Lookups
+from rulewright.odds.model.columns.arrays import distinct, spans
+from rulewright.odds.model.columns.frontier import ArrayGraph
+from rulewright.odds.model.columns.lookups import Lookups
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.solvers.best_play.attractors import reached

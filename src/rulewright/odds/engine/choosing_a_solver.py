@@ -105,8 +105,8 @@ class Solver:
         widest = self._tuning.widest * (1 if ceiling is None else 5)
         if not self._query.best and (graph := explore(phases, plan.until, ceiling, widest)):
             return graph, [], []
-        from rulewright.odds.model.frontier import explore_frontiers
-        from rulewright.odds.model.lookups import Lookups  # NumPy and SciPy are slow to load
+        from rulewright.odds.model.columns.frontier import explore_frontiers
+        from rulewright.odds.model.columns.lookups import Lookups  # NumPy and SciPy are slow to load
         from rulewright.odds.reductions.slicing import explore_sliced
 
         if not self._tuning.slice:
@@ -182,7 +182,7 @@ class Solver:
     def _best(self, exact: bool) -> Ending:
         from rulewright.odds.engine.advice import advise
         from rulewright.odds.engine.best_play import following, solve_game
-        from rulewright.odds.model.frontier import check_size
+        from rulewright.odds.model.columns.frontier import check_size
         from rulewright.odds.solvers import levels
 
         plan, bundles = self._plan, self._bundles

@@ -8,9 +8,9 @@ import numpy as np
 from msgspec import Struct
 
 from rulewright.odds.engine.best_play import wanted, worth_of
-from rulewright.odds.model.arrays import States
 from rulewright.odds.model.bundles import Bundles
-from rulewright.odds.model.frontier import ArrayGraph
+from rulewright.odds.model.columns.arrays import States
+from rulewright.odds.model.columns.frontier import ArrayGraph
 from rulewright.odds.model.states import Feature
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.solvers.best_play.backward_induction import BackwardInduction

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import distinct, spans
+from rulewright.odds.model.columns.arrays import distinct, spans
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
 
 MOST_OPTIONS = 8

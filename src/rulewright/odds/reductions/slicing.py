@@ -13,10 +13,10 @@ from random import Random
 import numpy as np
 
 from rulewright.common.errors import RulewrightError, TooBig
-from rulewright.odds.model.arrays import Index, States, distinct
-from rulewright.odds.model.frontier import ArrayGraph, explore_frontiers
-from rulewright.odds.model.lookups import Lookups
-from rulewright.odds.model.move_table import MoveTable
+from rulewright.odds.model.columns.arrays import Index, States, distinct
+from rulewright.odds.model.columns.frontier import ArrayGraph, explore_frontiers
+from rulewright.odds.model.columns.lookups import Lookups
+from rulewright.odds.model.columns.move_table import MoveTable
 from rulewright.odds.model.plan import Plan
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable

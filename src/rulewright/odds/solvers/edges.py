@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from rulewright.odds.model.arrays import distinct, spans
+from rulewright.odds.model.columns.arrays import distinct, spans
 from rulewright.odds.model.graph import Graph
 
 

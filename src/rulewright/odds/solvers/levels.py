@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import distinct, pick
-from rulewright.odds.model.frontier import ArrayGraph
+from rulewright.odds.model.columns.arrays import distinct, pick
+from rulewright.odds.model.columns.frontier import ArrayGraph
 from rulewright.odds.model.states import Variable
 from rulewright.odds.solvers.edges import Edges
 

@@ -13,7 +13,7 @@ import numpy as np
 from flint import fmpz, fmpz_mat
 
 from rulewright.common.budget import Budget
-from rulewright.odds.model.arrays import distinct, spans
+from rulewright.odds.model.columns.arrays import distinct, spans
 from rulewright.odds.solvers.edges import whole
 from rulewright.odds.solvers.refinement import refine
 

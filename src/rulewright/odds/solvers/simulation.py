@@ -11,9 +11,9 @@ import numpy as np
 from msgspec import Struct
 
 from rulewright.common.errors import TooBig
-from rulewright.odds.model.arrays import States, pick
-from rulewright.odds.model.lookups import Lookups
-from rulewright.odds.model.move_table import MoveTable
+from rulewright.odds.model.columns.arrays import States, pick
+from rulewright.odds.model.columns.lookups import Lookups
+from rulewright.odds.model.columns.move_table import MoveTable
 from rulewright.odds.model.plan import EXCLUDED, Plan
 from rulewright.odds.model.rules.effects import Lottery
 from rulewright.odds.model.rules.enumerating import Sampled

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.solvers.edges import Edges
 
 UNREACHED = np.iinfo(np.int32).max

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from rulewright.odds.model.arrays import spans
 from rulewright.odds.model.bundles import Block, Bundles
-from rulewright.odds.model.frontier import MAX_BYTES
+from rulewright.odds.model.columns.arrays import spans
+from rulewright.odds.model.columns.frontier import MAX_BYTES
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.model.totals import ROUNDS
 from rulewright.odds.solvers.ending import Ending, from_floats

@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import Struct
 
 from rulewright.common.errors import Endless
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.solvers import floats, linear
 from rulewright.odds.solvers.best_play.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
 from rulewright.odds.solvers.best_play.policy_values import Block

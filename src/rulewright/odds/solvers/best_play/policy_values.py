@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import spans
+from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.solvers import floats
 from rulewright.odds.solvers.edges import Edges
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import Index, States, pick
+from rulewright.odds.model.columns.arrays import Index, States, pick
 from rulewright.odds.model.rules.derived import Derived
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.rules.tracking import KIND

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import Index, States, distinct
+from rulewright.odds.model.columns.arrays import Index, States, distinct
+from rulewright.odds.model.columns.lookups import Lookups
+from rulewright.odds.model.columns.move_table import MoveTable
 from rulewright.odds.model.graph import Graph
-from rulewright.odds.model.lookups import Lookups
-from rulewright.odds.model.move_table import MoveTable
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import Feature, Variable
 from rulewright.odds.model.steps import Branch, Phase

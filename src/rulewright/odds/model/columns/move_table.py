@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rulewright.odds.model.arrays import States, pick
+from rulewright.odds.model.columns.arrays import States, pick
 from rulewright.odds.model.rules.calls import Call
 from rulewright.odds.model.rules.memo import Memo
 from rulewright.odds.model.states import BITS, Feature, Variable
