@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from rulewright import Conversion, Ruleset, Sheet
 from rulewright.common.words import counted
 
-from .rules import SharedRules
+from .shared_rules import SharedRules
 from .sheets import AnyKid, Kid, LF1Kid
 
 

@@ -8,7 +8,7 @@ from rulewright import About, NotAllowed, Record, Ruleset, action
 from rulewright.common.words import counted, plain
 
 from .options import SharedOptions
-from .rules import K
+from .shared_rules import K
 from .sheets import STATS, Count, Negatives, Positives, Rating, Stat, Threat, innocence_at
 
 StartingFear = Annotated[Count, About("Fear taken for extra Playaround Points.")]

@@ -12,7 +12,7 @@ from .presentation.forms import Forms
 from .presentation.layout import Layout
 from .presentation.outlook import Forecast
 from .presentation.questions import QUESTIONS
-from .rules import K
+from .shared_rules import K
 
 
 class LittleFears(Creation[K], Layout[K], Forecast[K], Forms[K]):

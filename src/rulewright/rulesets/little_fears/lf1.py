@@ -10,7 +10,7 @@ from .game import LittleFears
 from .options import LF1Options
 from .outcomes import Belief, Extra, FearCheck, LF1Quiz, LF1Test, Modifier, Roll
 from .presentation import guide
-from .rules import GrownUp, OpponentStat
+from .shared_rules import GrownUp, OpponentStat
 from .sheets import NO_EDGE, Age, Edge, LF1Kid, Stat, Threat
 from .threats import Against
 

@@ -10,7 +10,7 @@ from .game import LittleFears
 from .options import LF2Options
 from .outcomes import Belief, Extra, FearCheck, Modifier, Quiz, Result, Roll, Test
 from .presentation import guide
-from .rules import GrownUp, OpponentStat
+from .shared_rules import GrownUp, OpponentStat
 from .sheets import NO_EDGE, STATS, Age, Edge, Kid, Stat, Threat
 from .threats import Against
 

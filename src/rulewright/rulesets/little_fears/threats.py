@@ -6,7 +6,7 @@ from rulewright import About, Invalid, NotAllowed, action, derived
 from rulewright.common.errors import at
 
 from .outcomes import Struck
-from .rules import K, SharedRules
+from .shared_rules import K, SharedRules
 from .sheets import Threat
 
 Against = Annotated[Threat | None, About("The threat that calls for it.", foe=True)]

@@ -20,7 +20,7 @@ routes = [
     route("/dialog/edit", drawing("dialogs/edit.html", dialogs.edit), Role.GM),
     route("/dialog/add", drawing("dialogs/add.html", dialogs.add), Role.GM),
     route("/dialog/playable", drawing("dialogs/playable.html"), Role.GM),
-    route("/dialog/options", drawing("dialogs/options.html", dialogs.options), Role.GM),
+    route("/dialog/options", drawing("dialogs/rules/options.html", dialogs.options), Role.GM),
     route("/dialog/edition", in_turn(dialogs.edition), Role.GM),
     route("/dialog/notes", drawing("dialogs/notes.html", dialogs.notes), Role.GM),
     route("/dialog/phones", drawing("dialogs/phones.html", dialogs.phones), Role.GM),

@@ -110,7 +110,7 @@ def edition(request: Request, campaign: Campaign, actor: Actor) -> Response:
     view = campaign.view(actor)
     title = look_up("other edition", name, _other_editions(view))
     effects = protocol.answer({"op": "preview-rules", "rules": name}, campaign, actor)["effects"]
-    return render("dialogs/edition.html", view=view, name=name, title=title, effects=effects)
+    return render("dialogs/rules/edition.html", view=view, name=name, title=title, effects=effects)
 
 
 def notes(request: Request, view: View) -> Context:

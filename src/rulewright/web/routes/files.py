@@ -41,7 +41,7 @@ async def import_rules(request: Request) -> Response:
 
     def change(campaign: Campaign, actor: Actor) -> Response:
         if request.query_params.get("seen") != fingerprint(campaign.view().choice):
-            return render("dialogs/rules_file.html", name=choice.name, preview=preview(campaign, choice))
+            return render("dialogs/rules/rules_file.html", name=choice.name, preview=preview(campaign, choice))
         with campaign.session(actor) as session:
             rule_changes.change_rules(session, choice)
         return json_reply({"name": choice.name})

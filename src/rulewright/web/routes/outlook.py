@@ -28,7 +28,7 @@ async def chart(request: Request) -> Response:
     numbers = [(dial, _control(dial)) for dial in reply["dials"] if not dial["words"]]
     words = [_control(dial) for dial in reply["dials"] if dial["words"]]
     return render(
-        "dialogs/outlook_chart.html",
+        "dialogs/outlook/chart.html",
         groups=groups,
         numbers=numbers,
         words=words,
@@ -47,6 +47,6 @@ def _control(dial: dict[str, Any]) -> Control:
 
 
 routes = [
-    route("/dialog/outlook", drawing("dialogs/outlook.html", dialog), Role.GM),
+    route("/dialog/outlook", drawing("dialogs/outlook/panel.html", dialog), Role.GM),
     route("/dialog/outlook/chart", chart, Role.GM),
 ]

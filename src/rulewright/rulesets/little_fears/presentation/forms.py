@@ -6,7 +6,7 @@ from typing import Any
 from rulewright import Call
 
 from ..options import LF2Options
-from ..rules import K, SharedRules
+from ..shared_rules import K, SharedRules
 from ..sheets import STATS, AnyKid, Threat
 
 

@@ -6,7 +6,7 @@ from rulewright import Appearance, Boxes, Part, Tags, Track, Value, Values
 from rulewright.common.words import signed
 
 from ..options import LF2Options
-from ..rules import K, SharedRules
+from ..shared_rules import K, SharedRules
 from ..sheets import STATS, AnyKid, Kid, LF1Kid, Threat
 from ..threats import Threats
 

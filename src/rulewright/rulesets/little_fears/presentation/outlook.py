@@ -9,7 +9,7 @@ from rulewright import Bar, Dial, Outlook, Scenario, TooBig
 from rulewright.common.words import counted
 
 from ..options import LF2Options
-from ..rules import K, SharedRules
+from ..shared_rules import K, SharedRules
 from ..sheets import AnyKid, Threat
 from ..threats import Threats
 
