@@ -1,4 +1,4 @@
-"""Reads `name=value` words. Values are read by `core.typed`, and the names in them may be cut short."""
+"""Reads `name=value` words. Values go to `core/schema/from_text.py`, and the names in them may be cut short."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -180,7 +180,7 @@ class Solver:
         return absorbing.solve(rewards.with_total(edges, amounts, total), listed, exact=exact)
 
     def _best(self, exact: bool) -> Ending:
-        from rulewright.odds.engine.advice import advise
+        from rulewright.odds.advice.situations import advise
         from rulewright.odds.engine.best_play import following, solve_game
         from rulewright.odds.model.columns.frontier import check_size
         from rulewright.odds.solvers import levels
@@ -221,7 +221,7 @@ class Solver:
         return None if work and plan.reward and bundles.edges < _LISTABLE else bundles  # they give a total's mean alone
 
     def _best_in_bundles(self, bundles: Bundles) -> Ending:
-        from rulewright.odds.engine.advice import advise
+        from rulewright.odds.advice.situations import advise
         from rulewright.odds.engine.large_games import solve_bundles
 
         self._budget.task = "Finding the best play"

@@ -276,7 +276,7 @@ def _check_for_an_end(plan: Plan, lenient: bool) -> None:
 
 
 def _words(plan: Plan) -> Words:
-    from rulewright.odds.engine.advice import words_for
+    from rulewright.odds.advice.situations import words_for
 
     return words_for(plan)
 

@@ -13,10 +13,8 @@ from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.model.columns.frontier import MAX_BYTES
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.model.totals import ROUNDS
+from rulewright.odds.solvers.best_play.ties import TIE
 from rulewright.odds.solvers.ending import Ending, from_floats
-
-TIE = 1e-12
-"""Options whose values differ by a smaller share than this are tied, and the earlier is taken."""
 
 _AT_ONCE = 60_000  # values, which then stay in the processor's cache
 _STATE_BYTES = 24

@@ -19,12 +19,12 @@ from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.solvers import floats, linear
 from rulewright.odds.solvers.best_play.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
 from rulewright.odds.solvers.best_play.policy_values import Block
+from rulewright.odds.solvers.best_play.ties import TIE
 from rulewright.odds.solvers.edges import Edges, by_level, closed, components, over_one_denominator
 
 _BLOCK = 12_000  # nodes
 _NARROW = 300  # levels with fewer nodes than this, on average, cost more to find than they save
 _HASTY_ROUNDS = 10  # in which both sides improve at once, which usually settles sooner but need not settle
-_NOISE = 1e-12  # in floats, a smaller gain than this share of a value is no gain
 
 
 class Game(Struct):
@@ -118,14 +118,14 @@ class _Iteration:
                 block = Block(
                     edges, nodes, component.take(nodes), chooses, self.rewards, self.values, self.steps, self._local
                 )
-                self._iterate(nodes, partial(block.evaluate, self.policy), _NOISE)
+                self._iterate(nodes, partial(block.evaluate, self.policy), TIE)
                 lately[edges.branch_of[choosers]] = self.policy[choosers] - edges.starts[choosers]
                 residual = max(residual, block.residual)
         everywhere = np.flatnonzero(self.alive)
         if exact and len(everywhere):
             self._iterate(everywhere, partial(self._evaluate_exactly, everywhere), 0)
         error = 0 if exact else self._error(residual)
-        self._prefer_earlier(everywhere, 0 if exact else 100 * _NOISE)
+        self._prefer_earlier(everywhere, 0 if exact else 100 * TIE)
         return Policy(self.policy, self.values, self.scale * self.unit, self.usable, error)
 
     def _iterate(self, nodes: Any, evaluate: Callable[[], None], noise: float) -> None:
@@ -196,7 +196,7 @@ class _Iteration:
     def _error(self, residual: float) -> float:
         """The most that any node is out of balance, times the longest that play from a node is expected to last."""
         largest, longest = float(abs(self.values).max()), float(self.steps.max())
-        error = (residual + 101 * _NOISE * largest) * longest
+        error = (residual + 101 * TIE * largest) * longest
         floats.checked(error / (largest or 1))
         return error
 

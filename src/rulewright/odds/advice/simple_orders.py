@@ -7,10 +7,10 @@ import numpy as np
 
 from rulewright.odds.model.columns.arrays import distinct, spans
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
+from rulewright.odds.solvers.best_play.ties import TIE
 
 MOST_OPTIONS = 8
 _MOST_EDGES = 200_000
-_NOISE = 1e-12
 
 
 def priorities(game: Game, play: Policy, nodes: Any, codes: Any, may_stall: Callable[[], bool]) -> list[int]:
@@ -24,7 +24,7 @@ def priorities(game: Game, play: Policy, nodes: Any, codes: Any, may_stall: Call
     if order := _order(by_use, options, owners, edges == taken):
         return order
     ours, theirs = (play.values[game.edges.targets[each]] for each in (edges, taken))
-    tied = ours == theirs if ours.dtype == object else abs(ours - theirs) <= _NOISE * abs(theirs)
+    tied = ours == theirs if ours.dtype == object else abs(ours - theirs) <= TIE * abs(theirs)
     tied &= (game.rewards[edges] == game.rewards[taken]) & play.usable[edges]
     order = _order(by_use, options, owners, tied)
     return [] if order and may_stall() else order  # options that are as good may still never end

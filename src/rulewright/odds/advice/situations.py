@@ -14,8 +14,8 @@ from rulewright.core.run.stages import argument_names
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Sheet, kind_name
 from rulewright.dice.distribution import in_order
+from rulewright.odds.advice.simple_orders import priorities
 from rulewright.odds.engine.best_play import following, value_of
-from rulewright.odds.engine.order_of_preference import priorities
 from rulewright.odds.model.columns.arrays import Index, States, distinct
 from rulewright.odds.model.columns.frontier import ArrayGraph
 from rulewright.odds.model.plan import Plan
