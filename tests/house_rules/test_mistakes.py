@@ -1,7 +1,7 @@
 import pytest
 
 from rulewright import Invalid, TooBig, load
-from rulewright.house_rules.format.definition import MAX_ENTRIES
+from rulewright.house_rules.format.checking import MAX_ENTRIES
 from tests.house_rules.support import house
 
 RULE = "\n[rules.roll]\ninputs = { bonus = 'number' }\nsteps = [{ roll = '1d6 + bonus' }]"

@@ -35,7 +35,7 @@ from rulewright.house_rules.compiler.sheets import (
     removed_fields,
 )
 from rulewright.house_rules.compiler.values import compile_values
-from rulewright.house_rules.format.definition import merged, read_definition
+from rulewright.house_rules.format.checking import merged, read_definition
 from rulewright.house_rules.format.shape import PARTS, Definition, entries, one_or_more
 from rulewright.house_rules.steps.scope import Game
 from rulewright.house_rules.steps.tables import table

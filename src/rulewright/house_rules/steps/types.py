@@ -12,7 +12,7 @@ from rulewright.core.schema.fields import MAX_NUMBER, REQUIRED, About, Field, Fl
 from rulewright.core.schema.hints import describe, fields_of
 from rulewright.core.sheets import Name
 from rulewright.expressions.functions import either, words_of
-from rulewright.house_rules.format.definition import check_keys_suit
+from rulewright.house_rules.format.checking import check_keys_suit
 from rulewright.house_rules.format.shape import TYPES, Entry, Shape, type_of
 
 _EMPTY = {"flag": False, "text": "", "numbers": (), "words": ()}

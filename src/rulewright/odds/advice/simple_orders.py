@@ -7,7 +7,7 @@ import numpy as np
 
 from rulewright.odds.model.columns.arrays import distinct, spans
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
-from rulewright.odds.solvers.best_play.ties import TIE
+from rulewright.odds.solvers.best_play.tolerance import TIE
 
 MOST_OPTIONS = 8
 _MOST_EDGES = 200_000

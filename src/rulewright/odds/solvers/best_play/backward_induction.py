@@ -13,7 +13,7 @@ from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.model.columns.frontier import MAX_BYTES
 from rulewright.odds.model.steps import END, Branch
 from rulewright.odds.model.totals import ROUNDS
-from rulewright.odds.solvers.best_play.ties import TIE
+from rulewright.odds.solvers.best_play.tolerance import TIE
 from rulewright.odds.solvers.ending import Ending, from_floats
 
 _AT_ONCE = 60_000  # values, which then stay in the processor's cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from rulewright.odds.model.columns.arrays import distinct, spans
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
-from rulewright.odds.solvers.best_play.ties import TIE
+from rulewright.odds.solvers.best_play.tolerance import TIE
 from rulewright.odds.solvers.edges import Edges
 
 

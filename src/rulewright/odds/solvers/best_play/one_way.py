@@ -13,7 +13,7 @@ import numpy as np
 
 from rulewright.odds.model.columns.arrays import Index, States
 from rulewright.odds.solvers.best_play.policy_iteration import Game, Policy
-from rulewright.odds.solvers.best_play.ties import TIE
+from rulewright.odds.solvers.best_play.tolerance import TIE
 from rulewright.odds.solvers.levels import MOST_STAYING, Levels, NotOneWay
 
 _SETTLED = 1e-9  # as a share of a value

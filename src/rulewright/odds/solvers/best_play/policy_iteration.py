@@ -19,7 +19,7 @@ from rulewright.odds.model.columns.arrays import spans
 from rulewright.odds.solvers import floats, linear
 from rulewright.odds.solvers.best_play.attractors import UNREACHED, attractor, some_policy_stalls, sure_to_end
 from rulewright.odds.solvers.best_play.policy_values import Block
-from rulewright.odds.solvers.best_play.ties import TIE
+from rulewright.odds.solvers.best_play.tolerance import TIE
 from rulewright.odds.solvers.edges import Edges, by_level, closed, components, over_one_denominator
 
 _BLOCK = 12_000  # nodes

@@ -15,7 +15,7 @@ from rulewright.core.schema.fields import About
 from rulewright.core.schema.hints import fields_of
 from rulewright.core.sheets import Name
 from rulewright.house_rules import RulesChoice, choose
-from rulewright.house_rules.format.definition import MAX_ENTRIES
+from rulewright.house_rules.format.checking import MAX_ENTRIES
 from rulewright.house_rules.format.shape import PARTS
 from rulewright.house_rules.reading import MAX_BYTES
 from rulewright.reports.differences import same_game

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rulewright.common.errors import Invalid, TooBig
 from rulewright.common.words import listed, titled
-from rulewright.house_rules.format.definition import read_definition
+from rulewright.house_rules.format.checking import read_definition
 from rulewright.house_rules.format.sentences import sentences, step_sentence
 from rulewright.house_rules.format.shape import PARTS
 from rulewright.web.lab.cards.card import RulesCard
