@@ -8,7 +8,7 @@ import { ask, showTrouble, stop } from "./asking.js";
 import { giveNames } from "./cards/mechanics.js";
 import { renamed } from "./cards/naming.js";
 import { markChanges, sideButtons } from "./cards/saving-and-loading.js";
-import { changeGame, forgetDraft, goToGame, keepDraft, resume, showDrafts, startAfresh } from "./keeping.js";
+import { changeGame, forgetDraft, goToGame, keepDraft, resume, showDrafts, startAfresh } from "./unsaved-work.js";
 import { UNREACHABLE, all, one } from "./page.js";
 import { experiment, keepAsk, keptAsk, mode, readAsk } from "./reading.js";
 

@@ -3,7 +3,7 @@
 import { post, upload } from "/static/api.js";
 import { element } from "/static/dom.js";
 import { valuesOf } from "/static/values.js";
-import { goToGame, keepForCampaign } from "../keeping.js";
+import { goToGame, keepForCampaign } from "../unsaved-work.js";
 import { all, one, toast } from "../page.js";
 import { readSide, showCardProblem } from "./card.js";
 import { mechanicButtons } from "./mechanics.js";
