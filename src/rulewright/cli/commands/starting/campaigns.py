@@ -15,7 +15,7 @@ from rulewright.web.server.recent_campaigns import Listed, RecentCampaigns, camp
 _which = click.argument("which", metavar="CAMPAIGN")
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, subcommand_metavar="[COMMAND] [ARGS]...")
 @click.option("--all", "everything", is_flag=True, help="Include those that are put away.")
 @json_option
 @click.pass_context
