@@ -21,10 +21,12 @@ def test_the_recap_has_open_notes_loot_and_changes_and_nothing_that_players_may_
     gm.play("set", sheet="maya", values={"belongings": ["torch", "key"]})
     gm.secretly("hurt", kid="maya", boxes=1)
     gm.play("hurt", kid="it", boxes=66)
+    gm("add", sheets={"uncle": {"kind": "threat", "name": "Uncle"}}, hidden=True)
     assert gm("recap")["recap"].splitlines() == [
         "The door was open.",
         "Ana: Never again.",
         "Loot: key.",
+        "New in the story: Uncle.",
         "Maya: Belongings none → (torch, key).",
         "Sam: Belongings torch → none.",
     ]

@@ -66,11 +66,13 @@ class _Recap:
         told = {key: text for key, change in changes.items() if (text := tell_change(rules, change))}
 
         self.number: int = evening["number"]
-        self.lines = [*_notes(store), *_loot(state, before.values(), after.values())]
+        # Players don't get a hidden sheet's effects, but that it has come or gone gives no number away.
+        came_or_went = secrets.hidden_among(state, before.keys() ^ after.keys())
         self.effects = {key.removeprefix(SHEET): text for key, text in told.items()}
-        self.hidden = secrets.hidden_among(state, told)
-        numbers = {id for id in self.hidden if SHEET + id in before and SHEET + id in after}
-        shown = [text for id, text in self.effects.items() if id not in numbers]
+        self.lines = [*_notes(store), *_loot(state, before.values(), after.values())]
+        self.lines += [self.effects.pop(id) for id in came_or_went if id in self.effects]
+        self.hidden = secrets.hidden_among(state, (SHEET + id for id in self.effects))
+        shown = [text for id, text in self.effects.items() if id not in self.hidden]
         self.text = "\n".join([*self.lines, *shown])[:MAX_RECAP]
 
 
