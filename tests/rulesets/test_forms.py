@@ -162,7 +162,8 @@ def test_a_kid_changes_edition():
     )
     assert "Feet 5 is over the cap of 3 at age 7" in moved.notes[3]
     before.soul = 10
-    assert LF1().convert(LF2(), kid).sheet == before
+    back = LF1().convert(LF2(), kid)
+    assert (back.sheet, back.notes[0]) == (before, "Soul starts at 10.")
     with pytest.raises(NotAllowed, match="can't use sheets from Acid Age"):
         LF2().convert(AcidAge(), Figure())
 

@@ -22,7 +22,8 @@ def convert(rules: SharedRules[Any], before: Ruleset, sheet: Sheet) -> Conversio
     if isinstance(sheet, LF1Kid) and isinstance(kid, Kid):
         notes.append(f"Soul {sheet.soul} is gone, and Fear ticks start at 0.")
     elif isinstance(sheet, Kid) and isinstance(kid, LF1Kid):
-        notes.append(f"Soul starts at {kid.soul}, and {counted(sheet.ticks, 'Fear tick is', 'Fear ticks are')} gone.")
+        lost = f", and {counted(sheet.ticks, 'Fear tick is', 'Fear ticks are')} gone" if sheet.ticks else ""
+        notes.append(f"Soul starts at {kid.soul}{lost}.")
     if before.boxes(sheet) != rules.boxes(kid):
         notes.append(f"Health boxes {before.boxes(sheet)} → {rules.boxes(kid)}.")
     if before.feeling(sheet) != rules.feeling(kid):
