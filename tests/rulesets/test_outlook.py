@@ -119,6 +119,9 @@ def test_the_best_play_chooses_for_the_players_alone():
     assert (reply["method"], reply["best_play"]["exact"]) == ("exact", True)
     assert reply["best_play"]["chance"] == pytest.approx(best)
     assert reply["best_play"]["advice"][0].startswith("Hero: Attack Runt first.")
+    rules = holding(AcidAge(), hero(), foes[0], Figure(id="runt", fierce=3, max_health=1))
+    reply = work_out(rules, (), {}, best=True, advise=in_sentences)
+    assert reply["best_play"]["advice"] == ["Hero: Attack Runt whenever possible."]
 
     # With one foe and two equal weapons the players have nothing to gain, unless the foe were to help them.
     twins = (Attack("Left"), Attack("Right"))

@@ -111,11 +111,13 @@ class Advice:
 
     def _in_order(self, order: Sequence[Any]) -> str:
         first, *others = map(self._doing, order)
+        verb = first.partition(" ")[0] + " "
         if not others:
-            return f"Always {first}."
+            # With several targets, this one may fall. The last one left is no choice, so the order doesn't have it.
+            alike = [it for it in self.policy["options"] if self.words.options.get(it, "").startswith(verb)]
+            return _sentence(f"{first} whenever possible") if alike[1:] else f"Always {first}."
         if not all(isinstance(option, str) for option in order):
             return f"Of {listed(map(value_text, order))}, take the first that is offered."
-        verb = first.partition(" ")[0] + " "
         same = all(each.startswith(verb) for each in others)
         return _sentence(", then ".join([f"{first} first", *(it.removeprefix(verb) if same else it for it in others)]))
 
