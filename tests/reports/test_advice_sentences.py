@@ -63,3 +63,10 @@ def test_the_clauses_cover_an_option_and_nothing_else():
             told += 1
             assert best == {each: any(all(each[at] in box[at] for at in box) for box in boxes) for each in best}
     assert told > 150
+
+
+def test_of_equal_first_options_the_best_is_the_one_that_the_rule_names():
+    tie = {"options": [{"option": "no", "value": 1}, {"option": "yes", "value": 1}], "best": "no"}
+    policy = {"who": "hero", "fields": [], "rows": [], "options": ("no", "yes"), "more": 0}
+    assert Advice(WORDS, [tie], policy).best(tie) == "no"
+    assert Advice(WORDS, [tie], policy | {"order": ["yes"]}).best(tie) == "yes"

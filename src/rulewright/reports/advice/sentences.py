@@ -43,13 +43,17 @@ class Advice:
     def chooser(self) -> str:
         return str(self.words.sheets.get(self.who, self.who)) if self.who else "The GM"
 
+    def best(self, situation: Entry) -> Any:
+        """The option to take in one of `first`. Of equals, it is the one that the rule names."""
+        offered = [it["option"] for it in situation["options"]]
+        return next((each for each in self.policy.get("order", ()) if each in offered), situation["best"])
+
     def opening(self) -> str:
         """The first move, if it comes in only one situation and the rule for the rest doesn't begin with it."""
         if len(self.first) != 1:
             return ""
-        offered, order = [it["option"] for it in self.first[0]["options"]], self.policy.get("order", ())
-        best = next((each for each in order if each in offered), self.first[0]["best"])
-        return "" if best in order[:1] else _sentence(f"{self._doing(best)} first")
+        best = self.best(self.first[0])
+        return "" if best in self.policy.get("order", ())[:1] else _sentence(f"{self._doing(best)} first")
 
     def rule(self) -> str:
         """The whole policy, or nothing if that would take more than a few clauses."""

@@ -96,9 +96,9 @@ def _first_decision(advice: Advice, text: Any, rows: int | None) -> DataTable:
         said = [advice.value(name, each["situation"].get(name)) for name in names]
         if names[1:]:  # as one label, which a table that is too wide can give again
             said = [f"{advice.heading(name)} {value}" for name, value in zip(names, said, strict=True)]
-        worth = [*(values.get(option, "—") for option in options), advice.option(each["best"])]
+        worth = [*(values.get(option, "—") for option in options), advice.option(advice.best(each))]
         if len(options) > MOST_COLUMNS:
-            worth = [cell for option in _best_two(each) for cell in (advice.option(option), values[option])]
+            worth = [cell for it in _best_two(each, advice.best(each)) for cell in (advice.option(it), values[it])]
         lines.append(["; ".join(said) or "At the start", text(each["chance"], True), *worth])
     heading = advice.heading(names[0]) if len(names) == 1 else "When"
     if len(options) > MOST_COLUMNS:
@@ -106,10 +106,10 @@ def _first_decision(advice: Advice, text: Any, rows: int | None) -> DataTable:
     return DataTable([heading, "Comes up", *map(advice.option, options), "Best"], lines)
 
 
-def _best_two(situation: Any) -> tuple[Any, Any]:
+def _best_two(situation: Any, best: Any) -> tuple[Any, Any]:
     values = {each["option"]: each["value"] for each in situation["options"]}
-    best = values.pop(situation["best"])
-    return situation["best"], min(values, key=lambda it: inf if values[it] is None else abs(values[it] - best))
+    most = values.pop(best)
+    return best, min(values, key=lambda it: inf if values[it] is None else abs(values[it] - most))
 
 
 def _grid(advice: Advice) -> PolicyGrid | None:
