@@ -11,10 +11,6 @@ from tests.browser.board import Board
 
 TELEVISION = {"viewport": {"width": 960, "height": 540}}
 WALKER, WARRIORS, BRAKKA = (10.5, 8), (13.25, 8), (8.75, 8.5)
-CLEAR_OF = """selectors => {
-    const [a, b] = selectors.map(it => document.querySelector(it)?.getBoundingClientRect());
-    return a && b && (a.right < b.left || b.right < a.left || a.bottom < b.top || b.bottom < a.top);
-}"""
 
 
 def television(table):
@@ -74,9 +70,6 @@ def test_the_texts_trample_and_a_fight_by_mouse(table):
 
     expect(board.foe("brakka")).to_contain_text("%")
     expect(board.foe("orrin")).to_have_count(0)
-    table.server.ask("place", sheet="ilse", x=8.75, y=7.4)  # where Brakka's chance was
-    board.shows("ilse", 8.75, 7.4)
-    gm.page.wait_for_function(CLEAR_OF, arg=['[data-foe="brakka"] rect', '[data-token="ilse"] .base'])
     board.tap(*BRAKKA)
     gm.choose("Roll")
     gm.keypad("Wooly Walker: Attack", 0)

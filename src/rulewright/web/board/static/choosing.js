@@ -3,9 +3,8 @@
 import { get } from "../../static/api.js";
 import { open } from "../../static/dialog.js";
 import { gap, inWords } from "./geometry.js";
-import { apart, discOf } from "./names.js";
 import { address } from "./requests.js";
-import { circle, label, plateSize, shape } from "./shapes.js";
+import { circle, label, shape } from "./shapes.js";
 import { moves, part, say, tokens } from "./state.js";
 import { describe } from "./tokens.js";
 
@@ -28,22 +27,10 @@ async function findFoes(token, options) {
   return { of: token.id, found: new Map(Object.entries(reply.foes ?? {})) };
 }
 
-/** A chance goes on the first side of its token where it covers nobody standing, or else on the token itself. */
-function chancePlate(token, chance, taken) {
-  const [disc, size] = [discOf(token), plateSize(chance)];
-  const [across, down] = [(size.width + disc.width) / 2 + 5, (size.height + disc.height) / 2 + 5];
-  const boxAt = ([x, y]) => ({ x: disc.x + x, y: disc.y + y, ...size });
-  const ways = [[0, -down], [across, 0], [-across, 0], [0, down]];
-  const [x, y] = ways.find((it) => taken.every((other) => apart(boxAt(it), other))) ?? [0, 0];
-  taken.push(boxAt([x, y]));
-  return label(token, chance, "chance-to-hurt", -y, x);
-}
-
 function drawFoes() {
-  const taken = [...tokens.values()].filter((it) => !it.face.down).map(discOf);
   const marks = [...tokens.values()].filter((it) => foe(it)?.in_range).map((it) => {
     const { chance } = foe(it);
-    const plate = chance && chancePlate(it, chance, taken);
+    const plate = chance && label({ x: it.x, y: it.y - it.base / 2 }, chance, "chance-to-hurt", 16);
     return shape("g", { "data-foe": it.id }, circle(it, it.base / 2 + 0.1, "in-range"), plate);
   });
   part("foes").replaceChildren(...marks);
@@ -94,5 +81,3 @@ export async function attack(token) {
   open(found.form);
   return true;
 }
-
-part("view").addEventListener("zoomed", drawFoes);

@@ -23,8 +23,8 @@ export function drawName(id) {
   drawn.set(id, { token, group, text, width: ruler.measureText(text.textContent).width + 6 });
 }
 
-export const apart = (a, b) => 2 * Math.abs(a.x - b.x) >= a.width + b.width || 2 * Math.abs(a.y - b.y) >= a.height + b.height;
-export const discOf = ({ x, y, base }) => ({ x: x * scale(), y: y * scale(), width: base * scale(), height: base * scale() });
+const apart = (a, b) => 2 * Math.abs(a.x - b.x) >= a.width + b.width || 2 * Math.abs(a.y - b.y) >= a.height + b.height;
+const discOf = ({ x, y, base }) => ({ x: x * scale(), y: y * scale(), width: base * scale(), height: base * scale() });
 
 export function arrangeNames() {
   const taken = [...tokens.values()].map(discOf);

@@ -21,11 +21,9 @@ export const circle = ({ x, y }, radius, style) => shape("circle", { cx: x * UNI
 export const line = (from, to, style) =>
   shape("line", { x1: from.x * UNITS, y1: from.y * UNITS, x2: to.x * UNITS, y2: to.y * UNITS, class: style });
 
-export const plateSize = (text) => ({ width: 14 + 7.4 * text.length, height: 22 });
-
-/** Words on a plate, as big on the screen at any zoom, and so many pixels above a point and to its right. */
-export function label(at, text, style = "", above = 0, right = 0) {
-  const { width, height } = plateSize(text);
-  const plate = shape("rect", { x: right - width / 2, y: -above - height / 2, width, height, rx: height / 2 });
-  return group(at, `plate ${style}`, shape("g", { class: "steady" }, plate, shape("text", { x: right, y: -above + 4.5 }, text)));
+/** Words on a plate, as big on the screen at any zoom, and so many pixels above a point. */
+export function label(at, text, style = "", above = 0) {
+  const width = 14 + 7.4 * text.length;
+  const plate = shape("rect", { x: -width / 2, y: -above - 11, width, height: 22, rx: 11 });
+  return group(at, `plate ${style}`, shape("g", { class: "steady" }, plate, shape("text", { y: -above + 4.5 }, text)));
 }
