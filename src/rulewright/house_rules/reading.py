@@ -32,7 +32,7 @@ def read_house_rules(path: Path, extending: tuple[Path, ...] = ()) -> RulesChoic
     document, chain = _document(text := read_text(path, MAX_BYTES), path), (*extending, path)
     with at(source=path):
         if is_game(name := _extends(document)):
-            return _on_a_game(text, path, game(name))
+            return _on_a_game(text, path, game(name))  # type: ignore[arg-type]  # a class is hashable
         other = _extended(path, name, chain)
     base = read_house_rules(other, chain)
     with at(source=path):
