@@ -183,7 +183,7 @@ class Rule(Memo):
             return attempt.play()
         finally:
             self.running.choices.clear()
-            self.space.budget.spend(10 * attempt.runs)
+            self.space.budget.spend(20 + 15 * attempt.runs)
             for refusal in attempt.refused_by_dice:
                 if isinstance(refusal, OutOfRange):
                     raise self.left_its_range(str(refusal))
