@@ -14,7 +14,8 @@ from rulewright.odds.model.symbolic.one_run import Setting, Shape, SymbolicView,
 from rulewright.odds.model.symbolic.summaries import Formula, Summaries
 from rulewright.odds.model.symbolic.symbols import NeedsItsValue, NoSummary
 
-_FIRST_CREDIT, _FAILURE = 50, 20  # a try costs 1, a failure more, and each use of a summary earns 1
+_FIRST_CREDIT, _FAILURE = 50.0, 20  # a try costs 1, a failure more, and each use of a summary earns 1
+_PER_RUN, _PER_RUN_SAVED = 0.1, 0.04  # added to those, since a run on symbols is two or three times as slow
 _MOST_NEEDED = 2  # how often an input may be needed as a plain number before it is always given as one
 
 
@@ -25,6 +26,8 @@ class Summariser:
         self._rule, self._needed = rule, Counter[Any]()
         self._by_shape: dict[Shape, Summaries] = {}
         self._formulas: dict[Setting, Formula] = {}
+        self._runs = 0
+        """How many the latest summary took."""
         self._credit = 0 if can_tell_symbols(type(rule.space.rules)) else _FIRST_CREDIT
 
     def forget(self) -> None:
@@ -43,7 +46,8 @@ class Summariser:
                         return None
                     rule.shared.dice.budget.spend(5 + 2 * len(lottery.effects))
                     code = summary.codes[key] = rule.number(lottery)
-                    self._credit, rule.cases = self._credit + 1, rule.cases + 1
+                    self._credit += 1 + self._runs * _PER_RUN_SAVED
+                    rule.cases += 1
                 return code
         return None
 
@@ -64,8 +68,11 @@ class Summariser:
                 self._credit -= _FAILURE
                 break
             else:
-                if rule.shared.dice.runs - runs <= rule.most_paths / 2:  # the dice alone have made it worth while
+                self._runs = rule.shared.dice.runs - runs
+                if self._runs <= rule.most_paths / 2:  # the dice alone have made it worth while
                     self._credit += 1
+                else:
+                    self._credit -= self._runs * _PER_RUN
                 if symbolic.inputs:
                     summaries = by_shape.get(shape := symbolic.shape()) or by_shape.setdefault(shape, Summaries(*shape))
                     summaries.add(summary, view.state, view.read(rule.calls).args if rule.calls else ())
