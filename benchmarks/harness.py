@@ -93,12 +93,10 @@ class Peer:
     side: Ask | Call
     floor: float | None = None
     same_answer: bool = True
-    short_of: float | None = None
-    """A higher floor that we want and don't yet reach. It is printed, and fails nothing."""
 
 
-def icepool(function, floor, short_of=None, **arguments):
-    return Peer("icepool", Call(f"odds_icepool.{function}", arguments), floor, short_of=short_of)
+def icepool(function, floor, **arguments):
+    return Peer("icepool", Call(f"odds_icepool.{function}", arguments), floor)
 
 
 def storm(function, floor=None, **arguments):

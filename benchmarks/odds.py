@@ -47,8 +47,6 @@ def verdicts(row, ours, theirs):
     for peer, run in theirs:
         if peer.floor:
             yield f"{peer.floor:.3g} times {peer.name}", run.seconds >= peer.floor * ours.seconds
-        if peer.short_of and run.seconds < peer.short_of * ours.seconds:
-            yield f"SHORT of the {peer.short_of:g} that is wanted", True
         if peer.same_answer and not agree(ours.answer, run.answer, row.tolerance):
             yield f"the same answer as {peer.name}", False
 

@@ -61,7 +61,9 @@ def main():
         archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
         sides = [(Path(release, "src"), 0), (ROOT / "src", 0), (ROOT / "src", 50)]
-        turns = [[run(source, "roll", count) for source, count in sides] for _ in range(4)]  # the machine's speed drifts
+        turns = [
+            [run(source, "roll", count) for source, count in sides] for _ in range(4)
+        ]  # the machine's speed drifts
     before, plain, secrets = map(min, zip(*turns, strict=True))
     near, far = (run(ROOT / "src", "undo", count) for count in (1_000, 10_000))
     rows = [

@@ -41,8 +41,8 @@ MELEE = {
 }
 
 
-def by_hand(function, floor=None, short_of=None, **arguments):
-    return Peer("by hand", Call(f"by_hand.{function}", arguments), floor, short_of=short_of)
+def by_hand(function, floor=None, **arguments):
+    return Peer("by hand", Call(f"by_hand.{function}", arguments), floor)
 
 
 ROWS = [
@@ -50,7 +50,7 @@ ROWS = [
         "volley",
         "A volley of 20 shots through hit, wound, save and damage",
         Ask(VOLLEY, "distribution", load=GAMES),
-        [icepool("volley", 1 / 3, short_of=1)],
+        [icepool("volley", 1)],
     ),
     Row(
         "staged-battle",
@@ -63,7 +63,7 @@ ROWS = [
         "zilch",
         "A whole turn of Zilch at its best, floats",
         Ask(ZILCH, load=GAMES),
-        [by_hand("zilch", 1 / 10, short_of=1 / 5)],
+        [by_hand("zilch", 1 / 5)],
         tolerance=1e-6,
     ),
     Row(
