@@ -185,9 +185,17 @@ class Matching(Counting):
         fighter.gold += 20 if fighter.gold is fighter.hp else self.dice.die(2, fighter, "Luck") - 1
 
 
-def test_a_rule_that_tests_numbers_with_is_gets_no_symbols():
+class MatchingLocals(Counting):
+    @rw.action
+    def earn(self, fighter: Fighter) -> None:
+        gold, hp = fighter.gold, fighter.hp
+        fighter.gold += 20 if gold is hp else self.dice.die(2, fighter, "Luck") - 1
+
+
+@pytest.mark.parametrize("rules", [Matching, MatchingLocals])
+def test_a_rule_that_tests_numbers_with_is_gets_no_symbols(rules):
     query = read_query({"steps": [step("earn", fighter="a")], "repeat": 10, "measure": "a.gold == 29"})
-    assert answer(seated(Matching(), {"a": {}}), query, Budget()).mean == Fraction(1, 2**9)
+    assert answer(seated(rules(), {"a": {}}), query, Budget()).mean == Fraction(1, 2**9)
 
 
 class Drifting(Counting):

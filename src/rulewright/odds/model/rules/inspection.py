@@ -55,10 +55,10 @@ def can_hide_reads(ruleset: type[Any]) -> bool:
 
 
 def _tests_a_number(code: CodeType) -> bool:
-    """Whether `is` comes straight after a field or a whole number."""
+    """Whether `is` compares with anything but a constant such as None."""
     steps = dis.get_instructions(code) if dis.opmap["IS_OP"] in code.co_code[::2] else ()
     return any(
-        test.opname == "IS_OP" and (last.opname == "LOAD_ATTR" or type(last.argval) is int)
+        test.opname == "IS_OP" and (last.opname != "LOAD_CONST" or type(last.argval) is int or test.is_jump_target)
         for last, test in pairwise(steps)
     )
 
