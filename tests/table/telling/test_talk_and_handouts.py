@@ -3,16 +3,6 @@ import pytest
 from rulewright import Invalid, NotAllowed
 
 
-@pytest.fixture
-def ana(gm):
-    return gm.seat("Ana", "maya")
-
-
-@pytest.fixture
-def bo(gm):
-    return gm.seat("Bo", "sam")
-
-
 def said(person, **fields):
     return [event["narration"] for event in person("log", **fields)["events"] if event["kind"] != "settings"][
         0 if fields else 1 :
